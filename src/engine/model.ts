@@ -1,0 +1,49 @@
+/** What the engine tells about a PDF. Plain data, so that it crosses threads. */
+
+/**
+ * Whether the text stands for the page. `"required"`: it must be read by eye. `"figure"`: the text is good, but
+ * there is also a chart or photo, or very little text. `"none"`: plain text, or blank.
+ */
+export type PictureNeed = "required" | "figure" | "none"
+
+export interface OutlineEntry {
+  readonly title: string
+  /** From 1, for the top level. */
+  readonly level: number
+  /** Absent when the entry leads nowhere in this file. */
+  readonly page?: number
+}
+
+export interface Summary {
+  readonly pageCount: number
+  /** Empty when the file gives none. */
+  readonly title: string
+  readonly outline: ReadonlyArray<OutlineEntry>
+  readonly encrypted: boolean
+}
+
+export interface Page {
+  /** The position in the file, from 1. */
+  readonly page: number
+  /** The printed page label, such as `iv`; the position when the file has none. */
+  readonly label: string
+  readonly markdown: string
+  readonly picture: PictureNeed
+  /** How many characters that no one can see were left out of `markdown`. */
+  readonly hiddenCharacters: number
+  /** Whatever else `markdown` lacks, each as a short phrase that says what and why. */
+  readonly omissions: ReadonlyArray<string>
+  /** In points, as shown. */
+  readonly width: number
+  readonly height: number
+}
+
+/** Rows of pixels with no padding: one byte each for grey, three for RGB. */
+export interface Bitmap {
+  readonly data: Uint8Array<ArrayBuffer>
+  readonly width: number
+  readonly height: number
+  readonly channels: 1 | 3
+}
+
+export type OpenFailure = "password" | "damaged" | "no_pages" | "unsupported_encryption"

@@ -1,0 +1,86 @@
+/** What is on a page, as plain data: the engine fills it in, and layout reads nothing else. */
+import type { Box } from "./geometry.ts"
+
+/** Quarter turns clockwise from left-to-right. Vertical writing, which advances down the page, is 1. */
+export type Turn = 0 | 1 | 2 | 3
+
+/** Shared by all the glyphs of one text object. */
+export interface TextStyle {
+  /** The em size in points, as shown. */
+  readonly size: number
+  readonly bold: boolean
+  readonly monospace: boolean
+  readonly turn: Turn
+  /** Unpainted text that transcribes the scan around it. */
+  readonly ocr: boolean
+  readonly tag: Tag | undefined
+}
+
+/** Where a tagged PDF's structure tree puts some text. */
+export interface Tag {
+  readonly role: "heading" | "paragraph" | "item" | "cell" | "figure" | "other"
+  /** The place of the enclosing block element in the tree's reading order, within this page. */
+  readonly block: number
+  /** 1 to 6 for a heading, else 0. */
+  readonly level: number
+  readonly cell: { readonly table: number; readonly row: number; readonly column: number } | undefined
+}
+
+/**
+ * The box is the glyph's advance along the line, and one em across it: 0.8 above the baseline and 0.2 below. So
+ * the glyphs of a word touch, and those of a line share their edges.
+ */
+export interface Glyph extends Box {
+  /** One character, a ligature's several, a space that the file draws, or U+FFFD where no code can be had. */
+  readonly text: string
+  readonly style: TextStyle
+}
+
+/** A filled upright rectangle too thick to be a rule: a shaded cell, a band, a chart's bar. */
+export interface Fill extends Box {
+  /** 0xRRGGBB */
+  readonly colour: number
+}
+
+/** Any other painted path or shading: curves, slanted lines, polygons. */
+export interface Drawing extends Box {
+  readonly segments: number
+}
+
+export interface Link extends Box {
+  readonly url: string
+}
+
+export interface Field extends Box {
+  /** The field's tooltip or name, for when no printed label is near. */
+  readonly name: string
+  /** A check box or radio button holds a boolean. */
+  readonly value: string | boolean
+}
+
+export interface Comment extends Box {
+  readonly kind: "note" | "typed" | "highlight" | "underline" | "strikeout" | "stamp" | "mark"
+  readonly author: string
+  readonly text: string
+  /** The stretches of page text that it marks. */
+  readonly marks: ReadonlyArray<Box>
+}
+
+export interface PageContent {
+  readonly width: number
+  readonly height: number
+  /** The text a person can see, plus a scan's OCR layer, in drawing order. */
+  readonly glyphs: ReadonlyArray<Glyph>
+  /** Horizontal and vertical lines, however they were drawn: stroked, as a rectangle's edges, or as thin fills. */
+  readonly rules: ReadonlyArray<Box>
+  readonly fills: ReadonlyArray<Fill>
+  readonly drawings: ReadonlyArray<Drawing>
+  readonly images: ReadonlyArray<Box>
+  readonly links: ReadonlyArray<Link>
+  readonly fields: ReadonlyArray<Field>
+  readonly comments: ReadonlyArray<Comment>
+  /** How many characters were left out of `glyphs` because no one can see them. */
+  readonly hiddenCharacters: number
+  /** How many of `glyphs` come from a font that does not say which characters it draws. */
+  readonly unmappedCharacters: number
+}

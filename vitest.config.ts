@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config"
+
+export default defineConfig({
+  test: {
+    testTimeout: 60_000,
+    projects: [
+      { extends: true, test: { name: "offline", include: ["test/**/*.test.ts"], exclude: ["test/live/**"] } },
+      { extends: true, test: { name: "live", include: ["test/live/*.test.ts"] } },
+    ],
+  },
+})
