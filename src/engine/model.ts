@@ -20,6 +20,8 @@ export interface Summary {
   readonly title: string
   readonly outline: ReadonlyArray<OutlineEntry>
   readonly encrypted: boolean
+  /** A portfolio or dynamic XFA form: its own pages only stand in for the content, so its raw bytes mislead a model. */
+  readonly placeholder: boolean
 }
 
 export interface Page {
