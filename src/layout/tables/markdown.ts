@@ -1,0 +1,10 @@
+/** Writes a table as a Markdown pipe table. */
+import type { Cell, Table } from "./table.ts"
+
+/** The first row is the header, since Markdown has no table without one. */
+export function tableMarkdown(table: Table, cellText: (cell: Cell) => string): string {
+  const [header = [], ...body] = table.rows.map((row) => row.map((cell) => escapeCell(cellText(cell))))
+  return [header, header.map(() => "---"), ...body].map((row) => `| ${row.join(" | ")} |`).join("\n")
+}
+
+const escapeCell = (text: string): string => text.replaceAll("|", "\\|").replaceAll(/\s*\n\s*/g, " ")
