@@ -3,6 +3,10 @@ import type { Box } from "./geometry.ts"
 
 /** A run of glyphs with no space in it, or one form value, turned so that its line runs across the page. */
 export interface Word extends Box {
+  /** As seen from left to right: right-to-left text is put in reading order line by line, later. */
   readonly text: string
   readonly style: TextStyle
 }
+
+/** The text of a row of dots that leads the eye to the next column, however long the row is. */
+export const LEADER = "…"

@@ -1,0 +1,75 @@
+/** Builds pages from text and positions. Every character is half an em wide, or a whole em if it is CJK. */
+import type { Glyph, PageContent, TextStyle } from "../../src/layout/content.ts"
+import type { Box } from "../../src/layout/geometry.ts"
+import type { Word } from "../../src/layout/word.ts"
+import { wordsOf } from "../../src/layout/words.ts"
+
+export const box = (left: number, top: number, right: number, bottom: number): Box => ({ left, top, right, bottom })
+
+export const styleOf = (style: Partial<TextStyle> = {}): TextStyle => ({
+  size: 10,
+  bold: false,
+  monospace: false,
+  turn: 0,
+  ocr: false,
+  tag: undefined,
+  ...style,
+})
+
+export interface Setting extends Partial<TextStyle> {
+  /** Extra room after each character, in points. */
+  readonly tracking?: number
+}
+
+/** One line of glyphs with drawn spaces, from left to right. */
+export const text = (content: string, left: number, top: number, { tracking = 0, ...rest }: Setting = {}): Glyph[] => {
+  const style = styleOf(rest)
+  let x = left
+  return Array.from(content, (character) => {
+    const advance = character >= "\u2e80" && character < "\ud800" ? style.size : style.size / 2
+    const glyph = { ...box(x, top, x + advance, top + style.size), text: character, style }
+    x += advance + tracking
+    return glyph
+  })
+}
+
+/** Lines under one another, 1.2 em apart. An empty string leaves a blank line. */
+export const lines = (contents: readonly string[], left: number, top: number, setting: Setting = {}): Glyph[] =>
+  contents.flatMap((content, index) => text(content, left, top + index * 1.2 * (setting.size ?? 10), setting))
+
+export const words = (content: string, left: number, top: number, setting: Setting = {}): Word[] =>
+  wordsOf(text(content, left, top, setting))
+
+/** A Letter page that holds only what is given. */
+export const page = (parts: Partial<PageContent> = {}): PageContent => ({
+  width: 612,
+  height: 792,
+  glyphs: [],
+  rules: [],
+  fills: [],
+  drawings: [],
+  images: [],
+  links: [],
+  fields: [],
+  comments: [],
+  hiddenCharacters: 0,
+  unmappedCharacters: 0,
+  ...parts,
+})
+
+/** The rules of a full grid with these edges. */
+export const grid = (xs: readonly number[], ys: readonly number[]): Box[] => [
+  ...xs.map((x) => box(x - 0.25, Math.min(...ys), x + 0.25, Math.max(...ys))),
+  ...ys.map((y) => box(Math.min(...xs), y - 0.25, Math.max(...xs), y + 0.25)),
+]
+
+/** A repeatable source of random choices (the Park-Miller generator). */
+export const seeded = (seed: number) => {
+  const modulus = 2 ** 31 - 1
+  let state = ((seed + 1) * 2_654_435) % modulus
+  const next = () => (state = (state * 48_271) % modulus) / modulus
+  /** A whole number from `low` to `high`, both included. */
+  const between = (low: number, high: number) => low + Math.floor(next() * (high - low + 1))
+  const pick = <T>(choices: readonly T[]) => choices[between(0, choices.length - 1)] as T
+  return { next, between, pick }
+}
