@@ -1,0 +1,109 @@
+/** Reads everything on a page that is not text: rules, fills, drawings and images. */
+import type { Drawing, Fill } from "../../layout/content.ts"
+import { boundsOf, type Box } from "../../layout/geometry.ts"
+import type { Handle } from "./api.ts"
+import type { Library } from "./library.ts"
+import { areaScale, exists, intersection } from "./matrix.ts"
+import { boundsOfObject, type Ink, inkOf, matrixOf, ObjectType, type PageObject } from "./objects.ts"
+import { CURVE, readOutline } from "./segments.ts"
+import { filledShapes, isThin, type Shapes, strokedShapes } from "./shapes.ts"
+
+/** An area of paint, which may lie behind text or over it. */
+export interface Paint {
+  /** A figure is an outline of any shape, so it paints only some of its box. */
+  readonly kind: "rectangle" | "figure" | "image"
+  readonly box: Box
+  readonly order: number
+  /** Undefined for an image or a shading. */
+  readonly ink: Ink | undefined
+}
+
+export interface Art {
+  readonly rules: Array<Box>
+  readonly fills: Array<Fill>
+  readonly drawings: Array<Drawing>
+  readonly images: Array<Box>
+  /** In drawing order. */
+  readonly paints: Array<Paint>
+}
+
+/** Some producers draw a line by stretching an image of a pixel or a few. */
+const MAX_RULE_PIXELS = 16
+
+const addShapes = (art: Art, { rules, rectangles, others }: Shapes, object: PageObject, ink: Ink, segments: number) => {
+  const shown = (boxes: ReadonlyArray<Box>): Array<Box> =>
+    boxes.map((box) => intersection(box, object.clip)).filter(exists)
+  for (const rule of shown(rules)) art.rules.push(rule)
+  for (const box of shown(rectangles)) {
+    if (isThin(box)) art.rules.push(box)
+    else art.fills.push({ left: box.left, top: box.top, right: box.right, bottom: box.bottom, colour: ink.colour })
+    art.paints.push({ kind: "rectangle", box, order: object.order, ink })
+  }
+  if (others.length > 0) for (const box of shown([boundsOf(others)])) art.drawings.push({ ...box, segments })
+}
+
+const visibleInk = (library: Library, object: PageObject, use: "fill" | "stroke"): Ink | undefined => {
+  const { colour, opacity } = inkOf(library, object.handle, use)
+  return opacity > 0 ? { colour, opacity: opacity * object.container.opacity } : undefined
+}
+
+const addPath = (art: Art, library: Library, object: PageObject, box: Box): void => {
+  const { api, memory } = library
+  api.FPDFPath_GetDrawMode(object.handle, memory.scratch, memory.scratch + 4)
+  const [isFilled, isStroked] = [memory.integer(0) !== 0, memory.integer(1) !== 0]
+  const fill = isFilled ? visibleInk(library, object, "fill") : undefined
+  const stroke = isStroked ? visibleInk(library, object, "stroke") : undefined
+  if (fill === undefined && stroke === undefined) return
+
+  const segments = api.FPDFPath_CountSegments(object.handle)
+  const segmentAt = (index: number): Handle => api.FPDFPath_GetPathSegment(object.handle, index)
+  let straight = 0
+  while (straight < segments && api.FPDFPathSegment_GetType(segmentAt(straight)) !== CURVE) straight++
+  if (straight < segments) {
+    art.drawings.push({ ...box, segments })
+    if (fill) art.paints.push({ kind: "figure", box, order: object.order, ink: fill })
+    return
+  }
+
+  const matrix = matrixOf(library, object)
+  const outline = readOutline(library, segments, segmentAt, matrix)
+  const filled = fill && filledShapes(outline)
+  if (fill && filled) {
+    addShapes(art, filled, object, fill, segments)
+    if (filled.others.length > 0) {
+      art.paints.push({ kind: "figure", box, order: object.order, ink: fill })
+      return
+    }
+  }
+  if (stroke) {
+    api.FPDFPageObj_GetStrokeWidth(object.handle, memory.scratch)
+    const pen = memory.float(0) * Math.sqrt(areaScale(matrix))
+    addShapes(art, strokedShapes(outline, pen), object, stroke, segments)
+  }
+}
+
+const addImage = (art: Art, { api, memory }: Library, { handle, order }: PageObject, box: Box): void => {
+  api.FPDFImageObj_GetImagePixelSize(handle, memory.scratch, memory.scratch + 4)
+  if (isThin(box) && memory.integer(0) * memory.integer(1) <= MAX_RULE_PIXELS) {
+    art.rules.push(box)
+    return
+  }
+  art.images.push(box)
+  art.paints.push({ kind: "image", box, order, ink: undefined })
+}
+
+export const readArt = (library: Library, objects: ReadonlyArray<PageObject>): Art => {
+  const art: Art = { rules: [], fills: [], drawings: [], images: [], paints: [] }
+  for (const object of objects) {
+    if (object.type === ObjectType.text || object.container.opacity === 0) continue
+    const box = intersection(boundsOfObject(library, object), object.clip)
+    if (!exists(box)) continue
+    if (object.type === ObjectType.path) addPath(art, library, object, box)
+    else if (object.type === ObjectType.image) addImage(art, library, object, box)
+    else {
+      art.drawings.push({ ...box, segments: 0 })
+      art.paints.push({ kind: "figure", box, order: object.order, ink: undefined })
+    }
+  }
+  return art
+}

@@ -1,0 +1,65 @@
+/** The line that a text object is written along, and the boxes of glyphs on it. Pure. */
+import type { Turn } from "../../layout/content.ts"
+import type { Box } from "../../layout/geometry.ts"
+import { areaScale, type Matrix } from "./matrix.ts"
+
+export const ASCENT = 0.8
+/** The sine of the angle beyond which text is too steep to be read as a row or a column. */
+const MAX_SLOPE = 0.15
+const MAX_SHEAR = 0.01
+
+export interface Baseline {
+  /** From ems at the object's origin to the page, as shown. */
+  readonly matrix: Matrix
+  readonly turn: Turn
+  /** The length of an em across the line, in points. */
+  readonly size: number
+  /** The length of an em along it, which differs in condensed text. */
+  readonly stretch: number
+  /** At a slant, like a watermark. */
+  readonly oblique: boolean
+  /** Neither sheared nor at any angle, so that the bounds of a glyph are the glyph's own rectangle. */
+  readonly square: boolean
+}
+
+export const baselineOf = (text: Matrix, fontSize: number, vertical: boolean): Baseline => {
+  const [a, b, c, d] = [text.a * fontSize, text.b * fontSize, text.c * fontSize, text.d * fontSize]
+  const matrix = { a, b, c, d, e: text.e, f: text.f }
+  const [x, y] = vertical ? [-c, -d] : [a, b]
+  const stretch = Math.hypot(x, y)
+  const isAcross = Math.abs(x) >= Math.abs(y) * (1 - MAX_SHEAR)
+  const skew = Math.min(Math.abs(a), Math.abs(b)) + Math.min(Math.abs(c), Math.abs(d))
+  return {
+    matrix,
+    turn: isAcross ? (x >= 0 ? 0 : 2) : y > 0 ? 1 : 3,
+    size: areaScale(matrix) / stretch || 0,
+    stretch,
+    oblique: Math.min(Math.abs(x), Math.abs(y)) > MAX_SLOPE * stretch,
+    square: skew <= MAX_SHEAR * stretch,
+  }
+}
+
+/** How far a point is in the direction of writing. */
+export const along = (turn: Turn, x: number, y: number): number =>
+  turn === 0 ? x : turn === 1 ? y : turn === 2 ? -x : -y
+
+/** How far a point is in the direction from the tops of the letters to their feet. */
+export const across = (turn: Turn, x: number, y: number): number => along(turn, y, -x)
+
+/** The box as seen by a reader who turns the page to read it. */
+export const upright = (turn: Turn, box: Box): Box => {
+  if (turn === 0) return box
+  const { left, top, right, bottom } = box
+  if (turn === 1) return { left: top, top: -right, right: bottom, bottom: -left }
+  if (turn === 2) return { left: -right, top: -bottom, right: -left, bottom: -top }
+  return { left: -bottom, top: left, right: -top, bottom: right }
+}
+
+const UNDO: Readonly<Record<Turn, Turn>> = { 0: 0, 1: 3, 2: 2, 3: 1 }
+
+/** The opposite of `upright`. */
+export const onPage = (turn: Turn, box: Box): Box => upright(UNDO[turn], box)
+
+/** How many ems along the line a step on the page goes. */
+export const emsAlong = ({ matrix: { a, b, c, d } }: Baseline, dx: number, dy: number): number =>
+  (dx * d - dy * c) / (a * d - b * c)

@@ -1,0 +1,89 @@
+/** Decides which character a glyph is, from the code that PDFium gives and the shape of its ink. Pure. */
+import { symbolFor } from "./symbols.ts"
+
+export const UNKNOWN = "\uFFFD"
+
+/** The bounds of a glyph's ink in ems, from its origin, with heights above the baseline. */
+export interface Shape {
+  readonly start: number
+  readonly end: number
+  readonly low: number
+  readonly high: number
+}
+
+export interface Evidence {
+  readonly code: number
+  /** The font does not say which character this is, so `code` is only its place in the font. */
+  readonly unmapped: boolean
+  readonly shape: Shape
+  readonly font: { readonly name: string; readonly isType3: boolean }
+}
+
+/** PDFium gives a glyph with no ink a sliver of a box. */
+const MIN_INK = 0.015
+const MINUS = { minLength: 0.4, maxThickness: 0.11, lowest: 0.15, highest: 0.45 }
+const NOT_TEXT = /[\p{Cc}\p{Noncharacter_Code_Point}]/u
+/** The codes that maths fonts are known to give their minus sign: letters, digits and codes with no meaning. */
+const MAY_HIDE_MINUS = /[\p{Cc}\p{Co}\p{Script=Latin}\d\uFFFD]/u
+
+/** The ligatures of TeX's two text encodings, and the least width of each in ems. */
+const TEX_LIGATURES = new Map(
+  ["ff", "fi", "fl", "ffi", "ffl"].flatMap((text, index) => [
+    [0x0b + index, text],
+    [0x1b + index, text],
+  ]),
+)
+const LIGATURE = { minWidthPerLetter: 0.22, minHeight: 0.6, maxDepth: 0.05 }
+
+const hasInk = ({ low, high }: Shape): boolean => high - low > MIN_INK
+
+const isMinus = (shape: Shape): boolean =>
+  hasInk(shape) &&
+  shape.end - shape.start >= MINUS.minLength &&
+  shape.high - shape.low <= MINUS.maxThickness &&
+  shape.low >= MINUS.lowest &&
+  shape.high <= MINUS.highest
+
+/** TeX's maths fonts keep Greek letters at the same codes, and none of those is as tall, wide and shallow. */
+const texLigature = (code: number, { start, end, low, high }: Shape): string | undefined => {
+  const text = TEX_LIGATURES.get(code)
+  const fits = high >= LIGATURE.minHeight && low >= -LIGATURE.maxDepth
+  return text && fits && end - start >= text.length * LIGATURE.minWidthPerLetter ? text : undefined
+}
+
+export const characterOf = ({ code, unmapped, shape, font }: Evidence): string => {
+  const symbol = symbolFor(font.name, code, unmapped)
+  if (symbol !== undefined) return symbol
+  const text = code <= 0x10ffff ? String.fromCodePoint(code) : UNKNOWN
+  if (isMinus(shape) && MAY_HIDE_MINUS.test(text)) return "−"
+  if (!NOT_TEXT.test(text)) return text
+  if (!hasInk(shape)) return " "
+  return (font.isType3 ? texLigature(code, shape) : undefined) ?? UNKNOWN
+}
+
+const RIGHT_TO_LEFT = /[\u0590-\u08FF\uFB1D-\uFDFF\uFE70-\uFEFC]/
+const LETTER = /\p{L}/u
+
+export type Direction = "left" | "right" | "neutral"
+
+export const directionOf = (text: string): Direction =>
+  !LETTER.test(text) ? "neutral" : RIGHT_TO_LEFT.test(text) ? "right" : "left"
+
+const MIRROR_PAIRS = "()[]{}<>«»‹›≤≥"
+
+export const mirrored = (text: string): string => {
+  const index = MIRROR_PAIRS.indexOf(text)
+  return index < 0 ? text : MIRROR_PAIRS.charAt(index ^ 1)
+}
+
+/** What the common presentation forms expand to: lam-alef, Allah, and a Hebrew letter with its points. */
+const EXPANDED_FORM = /^(?:\u0644[\u0622\u0623\u0625\u0627]|\u0627\u0644\u0644\u0647|[\u05D0-\u05F2]\p{M}+)$/u
+
+/**
+ * The text of one glyph that stands for several characters. PDFium reverses right-to-left letters one by one, even
+ * within a ligature, but expands a presentation form after that, in the right order.
+ */
+export const ligatureOf = (pieces: ReadonlyArray<string>): string => {
+  const text = pieces.join("")
+  return (RIGHT_TO_LEFT.test(text) && !EXPANDED_FORM.test(text) ? pieces.toReversed().join("") : text).toWellFormed()
+}

@@ -1,0 +1,121 @@
+/** One PDF file, open in PDFium, and the pages loaded from it. */
+import type { OpenFailure } from "../model.ts"
+import type { Handle, Pointer } from "./api.ts"
+import type { Library } from "./library.ts"
+import type { Matrix } from "./matrix.ts"
+
+export interface LoadedPage extends Library {
+  readonly document: Handle
+  readonly handle: Handle
+  /** The form environment, which knows this page's fields. 0 when the page has none. */
+  readonly form: Handle
+  /** In points, as shown. */
+  readonly width: number
+  readonly height: number
+  /** From the page's own coordinates to those of a `Box`. */
+  readonly matrix: Matrix
+}
+
+export interface PdfFile extends Library {
+  readonly document: Handle
+  readonly pageCount: number
+  /** Loads a page, counted from 0, for the length of a call. Gives undefined if it cannot be loaded. */
+  withPage<A>(index: number, use: (page: LoadedPage) => A): A | undefined
+  close(): void
+}
+
+const FAILURES: Readonly<Record<number, OpenFailure>> = { 4: "password", 5: "unsupported_encryption" }
+export const WIDGET = 20
+/** Room for FPDF_FORMFILLINFO, whose callbacks may all be null. */
+const FORM_CALLBACKS_BYTES = 256
+
+const shownMatrix = ({ api, memory }: Library, page: Handle): Matrix => {
+  api.FPDF_GetPageBoundingBox(page, memory.scratch)
+  const [left, top, right, bottom] = [memory.float(0), memory.float(1), memory.float(2), memory.float(3)]
+  switch (api.FPDFPage_GetRotation(page)) {
+    case 1:
+      return { a: 0, b: 1, c: 1, d: 0, e: -bottom, f: -left }
+    case 2:
+      return { a: -1, b: 0, c: 0, d: 1, e: right, f: -bottom }
+    case 3:
+      return { a: 0, b: -1, c: -1, d: 0, e: top, f: right }
+    default:
+      return { a: 1, b: 0, c: 0, d: -1, e: -left, f: top }
+  }
+}
+
+/** Visits each of a page's annotations, and gives the results that are defined. */
+export const mapAnnotations = <A>(
+  { api }: Library,
+  page: Handle,
+  read: (annotation: Handle, subtype: number) => A | undefined,
+): Array<A> => {
+  const results: Array<A> = []
+  for (let index = 0, count = api.FPDFPage_GetAnnotCount(page); index < count; index++) {
+    const annotation = api.FPDFPage_GetAnnot(page, index)
+    if (annotation === 0) continue
+    const result = read(annotation, api.FPDFAnnot_GetSubtype(annotation))
+    api.FPDFPage_CloseAnnot(annotation)
+    if (result !== undefined) results.push(result)
+  }
+  return results
+}
+
+const fileOf = (library: Library, document: Handle, bytes: Pointer): PdfFile => {
+  const { api, memory } = library
+  const callbacks = memory.allocate(FORM_CALLBACKS_BYTES)
+  memory.view(callbacks, 1)[0] = 1 // the struct's version
+  let environment: Handle = 0
+
+  const formFor = (page: Handle): Handle => {
+    if (!mapAnnotations(library, page, (_, subtype) => subtype).includes(WIDGET)) return 0
+    environment ||= api.FPDFDOC_InitFormFillEnvironment(document, callbacks)
+    api.FORM_OnAfterLoadPage(page, environment)
+    return environment
+  }
+
+  return {
+    ...library,
+    document,
+    pageCount: api.FPDF_GetPageCount(document),
+    withPage(index, use) {
+      const handle = api.FPDF_LoadPage(document, index)
+      if (handle === 0) return undefined
+      const form = formFor(handle)
+      const [width, height] = [api.FPDF_GetPageWidthF(handle), api.FPDF_GetPageHeightF(handle)]
+      try {
+        return use({ ...library, document, handle, form, width, height, matrix: shownMatrix(library, handle) })
+      } finally {
+        if (form !== 0) api.FORM_OnBeforeClosePage(handle, form)
+        api.FPDF_ClosePage(handle)
+      }
+    },
+    close() {
+      if (environment !== 0) api.FPDFDOC_ExitFormFillEnvironment(environment)
+      api.FPDF_CloseDocument(document)
+      api.free(callbacks)
+      api.free(bytes)
+    },
+  }
+}
+
+/** PDFium gives up on a header that is more than a kilobyte in, so it is given nothing that comes before. */
+const fromHeader = (bytes: Uint8Array): Uint8Array =>
+  bytes.subarray(Math.max(0, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).indexOf("%PDF-")))
+
+export const openFile = (library: Library, content: Uint8Array, password = ""): PdfFile | OpenFailure => {
+  const { api, memory } = library
+  const pdf = fromHeader(content)
+  const bytes = memory.copy(pdf)
+  const key = memory.copy(password)
+  const document = api.FPDF_LoadMemDocument(bytes, pdf.length, key)
+  api.free(key)
+  if (document === 0) {
+    api.free(bytes)
+    return FAILURES[api.FPDF_GetLastError()] ?? "damaged"
+  }
+  const file = fileOf(library, document, bytes)
+  if (file.pageCount > 0) return file
+  file.close()
+  return "no_pages"
+}

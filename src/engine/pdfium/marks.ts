@@ -1,0 +1,52 @@
+/** Reads the marked content that a text object lies in. */
+import type { Handle } from "./api.ts"
+import type { Library } from "./library.ts"
+
+/** Text that the file gives in place of what the glyphs say. One may span several objects. */
+export interface Replacement {
+  readonly text: string
+}
+
+export interface Marks {
+  readonly replacement: Replacement | undefined
+  /** Names the optional-content layers that the object is in. Empty for none. */
+  readonly layers: string
+}
+
+const STRING = 3
+const UNMARKED: Marks = { replacement: undefined, layers: "" }
+
+/** A text string is UTF-16 or UTF-8 after a byte order mark, and otherwise close to Latin-1. */
+const decode = (bytes: Uint8Array): string =>
+  new TextDecoder(bytes[0] === 0xfe ? "utf-16be" : bytes[0] === 0xef ? "utf-8" : "latin1").decode(bytes)
+
+export const marksReader = ({ api, memory }: Library): ((object: Handle) => Marks) => {
+  const known = new Map<Handle, Marks>()
+  const actualText = memory.constant("ActualText")
+  const layerName = memory.constant("Name")
+
+  const parameter = (mark: Handle, key: number): string | undefined =>
+    api.FPDFPageObjMark_GetParamValueType(mark, key) === STRING
+      ? decode(memory.bytes(memory.sized((...out) => api.FPDFPageObjMark_GetParamBlobValue(mark, key, ...out))))
+      : undefined
+
+  const within = (outer: Marks, mark: Handle): Marks => {
+    const text = parameter(mark, actualText)
+    const layer = parameter(mark, layerName)
+    if (text === undefined && layer === undefined) return outer
+    return {
+      replacement: outer.replacement ?? (text ? { text } : undefined),
+      layers: layer === undefined ? outer.layers : `${outer.layers}/${layer}`,
+    }
+  }
+
+  return (object) => {
+    let marks = UNMARKED
+    for (let index = 0, count = api.FPDFPageObj_CountMarks(object); index < count; index++) {
+      const mark = api.FPDFPageObj_GetMark(object, index)
+      marks = known.get(mark) ?? within(marks, mark)
+      known.set(mark, marks)
+    }
+    return marks
+  }
+}

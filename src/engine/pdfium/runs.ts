@@ -1,0 +1,83 @@
+/** Reads what the glyphs of each text object have in common. */
+import type { Glyph, Tag, TextStyle } from "../../layout/content.ts"
+import type { Box } from "../../layout/geometry.ts"
+import type { Handle } from "./api.ts"
+import { type Baseline, baselineOf } from "./baseline.ts"
+import type { Library } from "./library.ts"
+import { type Marks, marksReader } from "./marks.ts"
+import { boundsOfObject, inkOf, matrixOf, ObjectType, type PageObject } from "./objects.ts"
+import { readTypeface, type Typeface } from "./typeface.ts"
+
+/** A text object. */
+export interface Run {
+  readonly object: PageObject
+  readonly typeface: Typeface
+  readonly baseline: Baseline
+  readonly bounds: Box
+  readonly marks: Marks
+  /** 0xRRGGBB. "mixed" is outlined in a second colour, or filled with whatever is drawn next. */
+  readonly colour: number | "unpainted" | "mixed"
+  style: TextStyle
+  /** Empty when PDFium takes the object for a second printing of one just before it. */
+  glyphs: Array<Glyph>
+  /** How many of the glyphs the font gives no character for. */
+  unmapped: number
+}
+
+const Mode = { fill: 0, stroke: 1, both: 2, neither: 3 } as const
+
+const colourOf = (library: Library, { handle, container }: PageObject, mode: number): Run["colour"] => {
+  if (mode > Mode.neither) return "mixed"
+  if (mode === Mode.neither || container.opacity === 0) return "unpainted"
+  const ink = inkOf(library, handle, mode === Mode.stroke ? "stroke" : "fill")
+  if (mode === Mode.both) {
+    const outline = inkOf(library, handle, "stroke")
+    if (outline.colour !== ink.colour || outline.opacity !== ink.opacity) return "mixed"
+  }
+  return ink.opacity === 0 ? "unpainted" : ink.colour
+}
+
+export const readRuns = (
+  library: Library,
+  objects: ReadonlyArray<PageObject>,
+  tagOf: (object: PageObject) => Tag | undefined,
+): Array<Run> => {
+  const { api, memory } = library
+  const typefaces = new Map<Handle, Typeface>()
+  const marksOf = marksReader(library)
+
+  const typefaceOf = (object: Handle): Typeface => {
+    const font = api.FPDFTextObj_GetFont(object)
+    const typeface = typefaces.get(font) ?? readTypeface(library, font)
+    typefaces.set(font, typeface)
+    return typeface
+  }
+
+  const runOf = (object: PageObject): Run => {
+    const typeface = typefaceOf(object.handle)
+    const matrix = matrixOf(library, object)
+    api.FPDFTextObj_GetFontSize(object.handle, memory.scratch)
+    const baseline = baselineOf(matrix, memory.float(0), typeface.vertical)
+    const mode = api.FPDFTextObj_GetTextRenderMode(object.handle)
+    return {
+      object,
+      typeface,
+      baseline,
+      bounds: boundsOfObject(library, object),
+      marks: marksOf(object.handle),
+      colour: colourOf(library, object, mode),
+      style: {
+        size: baseline.size,
+        bold: typeface.bold || mode === Mode.both,
+        monospace: typeface.monospace,
+        turn: baseline.turn,
+        ocr: false,
+        tag: tagOf(object),
+      },
+      glyphs: [],
+      unmapped: 0,
+    }
+  }
+
+  return objects.filter((object) => object.type === ObjectType.text).map(runOf)
+}

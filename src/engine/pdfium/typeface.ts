@@ -1,0 +1,44 @@
+/** What is known of a font, read once for each page that uses it. */
+import type { Handle } from "./api.ts"
+import type { Library } from "./library.ts"
+
+export interface Typeface {
+  readonly handle: Handle
+  readonly name: string
+  readonly bold: boolean
+  readonly monospace: boolean
+  readonly vertical: boolean
+  /** Its glyphs are drawings in units of its own, so its nominal size may be anything. */
+  readonly isType3: boolean
+}
+
+const FIXED_PITCH = 1
+const FORCE_BOLD = 1 << 18
+/** PDFium works weight out from stem width, which many files get wrong, so the name has the first word. */
+const BOLD_WEIGHT = 650
+const BOLD_NAME = /bold|black|heavy|demi|-medi(?!um)|-bd|[.+]B$|^(\w+\+)?(cm|ec|sf)(ss)?bx/i
+const PLAIN_NAME = /regu|roman|book|light|medium/i
+const MONOSPACE_NAME = /mono(?!type)|courier|consol|menlo|typewriter|nimbusmon|^(\w+\+)?(cm|ec|sf)tt/i
+/** CJK fonts claim a fixed pitch too, but their space is half an em or a whole one. */
+const MONOSPACE_PITCH = { min: 0.51, max: 0.7 }
+
+/** In ems; negative in a font that writes downwards. */
+export const declaredAdvance = ({ api, memory }: Library, font: Handle, code: number): number =>
+  api.FPDFFont_GetGlyphWidth(font, code, 1, memory.scratch) ? memory.float(0) : 0
+
+export const readTypeface = (library: Library, handle: Handle): Typeface => {
+  const { api, memory } = library
+  const name = memory.utf8((...out) => api.FPDFFont_GetBaseFontName(handle, ...out))
+  const flags = api.FPDFFont_GetFlags(handle)
+  const space = declaredAdvance(library, handle, 0x20)
+  const isHeavy = (flags & FORCE_BOLD) !== 0 || api.FPDFFont_GetWeight(handle) >= BOLD_WEIGHT
+  const isFixed = (flags & FIXED_PITCH) !== 0 && space >= MONOSPACE_PITCH.min && space <= MONOSPACE_PITCH.max
+  return {
+    handle,
+    name,
+    bold: BOLD_NAME.test(name) || (isHeavy && !PLAIN_NAME.test(name)),
+    monospace: isFixed || MONOSPACE_NAME.test(name),
+    vertical: space < 0,
+    isType3: name === "" && !api.FPDFFont_GetIsEmbedded(handle),
+  }
+}
