@@ -17,6 +17,9 @@ type View = [...Area, rotate: number, flags: number]
 
 interface Documents {
   FPDF_InitLibrary(): void
+  FPDF_SetSystemFontInfo(callbacks: Pointer): void
+  FSDK_SetUnSpObjProcessHandler(callbacks: Pointer): Bool
+  FPDF_CreateNewDocument(): Handle
   FPDF_LoadMemDocument(bytes: Pointer, size: number, password: Pointer): Handle
   FPDF_GetLastError(): number
   FPDF_CloseDocument(document: Handle): void
@@ -49,7 +52,9 @@ interface Pages {
   FPDFPage_GetRotation(page: Handle): number
   FPDFPage_CountObjects(page: Handle): number
   FPDFPage_GetObject(page: Handle, index: number): Handle
-  FPDFPage_Flatten(page: Handle, usage: number): number
+  FPDFPage_New(document: Handle, index: number, width: number, height: number): Handle
+  FPDFPage_InsertObject(page: Handle, object: Handle): void
+  FPDFPage_RemoveObject(page: Handle, object: Handle): Bool
 }
 
 interface PageObjects {
@@ -96,16 +101,12 @@ interface Text {
   FPDFTextObj_GetFont(object: Handle): Handle
   FPDFTextObj_GetFontSize(object: Handle, size: Pointer): Bool
   FPDFTextObj_GetTextRenderMode(object: Handle): number
-  FPDFTextObj_GetRenderedBitmap(document: Handle, page: Handle, object: Handle, scale: number): Handle
   FPDFFont_GetBaseFontName(font: Handle, ...out: Fill): number
-  FPDFFont_GetFamilyName(font: Handle, ...out: Fill): number
+  FPDFFont_GetFontData(font: Handle, ...out: FillOut): Bool
   FPDFFont_GetIsEmbedded(font: Handle): Bool
   FPDFFont_GetFlags(font: Handle): number
   FPDFFont_GetWeight(font: Handle): number
   FPDFFont_GetGlyphWidth(font: Handle, character: number, size: number, width: Pointer): Bool
-  FPDFFont_GetGlyphPath(font: Handle, character: number, size: number): Handle
-  FPDFGlyphPath_CountGlyphSegments(path: Handle): number
-  FPDFGlyphPath_GetGlyphPathSegment(path: Handle, index: number): Handle
 }
 
 interface Annotations {
@@ -119,6 +120,8 @@ interface Annotations {
   FPDFAnnot_GetStringValue(annotation: Handle, key: Pointer, ...out: Fill): number
   FPDFAnnot_CountAttachmentPoints(annotation: Handle): number
   FPDFAnnot_GetAttachmentPoints(annotation: Handle, index: number, quad: Pointer): Bool
+  FPDFAnnot_GetObjectCount(annotation: Handle): number
+  FPDFAnnot_GetObject(annotation: Handle, index: number): Handle
   FPDFAnnot_GetFileAttachment(annotation: Handle): Handle
   FPDFAnnot_GetLink(annotation: Handle): Handle
   FPDFLink_GetAction(link: Handle): Handle

@@ -5,6 +5,7 @@ import { judgePicture } from "../../layout/picture/judge.ts"
 import type { Bitmap, OpenFailure, Page, Summary } from "../model.ts"
 import { openFile } from "./file.ts"
 import type { Library } from "./library.ts"
+import { render } from "./render.ts"
 import { scanPage } from "./scan.ts"
 
 /** Pages count from 1. */
@@ -34,8 +35,10 @@ export const openDocument = (library: Library, bytes: Uint8Array, password?: str
       const picture = judgePicture(content, tables)
       return { page, label: String(page), markdown, picture, hiddenCharacters, omissions: [], width, height }
     },
-    renderPage() {
-      throw new Error("Rendering is not connected")
+    renderPage(page, pixels) {
+      const bitmap = file.withPage(page - 1, (loaded) => render(loaded, pixels))
+      if (bitmap === undefined) throw new Error(`Page ${page} cannot be loaded`)
+      return bitmap
     },
     close: () => file.close(),
   }

@@ -1,25 +1,18 @@
 /** Starts one instance of PDFium. */
 import { PDFiumModule } from "@hyzyla/pdfium"
 import type { Api } from "./api.ts"
+import { type AddFunction, installFonts } from "./fonts.ts"
 import { Memory } from "./memory.ts"
-
-/** The module's in-memory file system, where PDFium looks for fonts. */
-export interface FileSystem {
-  mkdirTree(path: string): void
-  writeFile(path: string, bytes: Uint8Array): void
-  unlink(path: string): void
-}
 
 export interface Library {
   readonly api: Api
   readonly memory: Memory
-  readonly FS: FileSystem
 }
 
 /** What the module holds beyond the little that its package declares. */
 interface Instance {
   readonly wasmExports: Api
-  readonly FS: FileSystem
+  readonly addFunction: AddFunction
 }
 
 const silence = (): void => {}
@@ -31,8 +24,9 @@ export const loadLibrary = async (compiled: WebAssembly.Module): Promise<Library
     print: silence,
     printErr: silence,
   }
-  const { wasmExports: api, FS } = (await PDFiumModule(options)) as unknown as Instance
-  const library = { api, memory: new Memory(api), FS }
+  const { wasmExports: api, addFunction } = (await PDFiumModule(options)) as unknown as Instance
+  const library = { api, memory: new Memory(api) }
   api.FPDF_InitLibrary()
+  installFonts(library, addFunction)
   return library
 }

@@ -1,0 +1,57 @@
+/** Lends PDFium a font for Chinese, Japanese and Korean text whose own font is not embedded. */
+import { readFileSync } from "node:fs"
+import { createRequire } from "node:module"
+import type { Pointer } from "./api.ts"
+import type { Library } from "./library.ts"
+import { unpackWoff } from "./woff.ts"
+
+/** Makes a C function pointer. The signature is the result's type, then each parameter's: `i` integer, `v` void. */
+export type AddFunction = (callback: (...parameters: Array<number>) => number | void, signature: string) => Pointer
+
+const FONT_FILE = "@fontsource/unifontex/files/unifontex-latin-400-normal.woff"
+const FONT_NAME = Buffer.from("UnifontEX\0")
+/** Windows' numbers for Shift JIS, Hangul, GB 2312 and Big5. */
+const CJK_CHARSETS = new Set([128, 129, 134, 136])
+const INTERFACE_VERSION = 1
+const NONE = 0
+const THE_FONT = 1
+const WHOLE_FILE = 0
+
+let unpacked: Uint8Array | undefined
+
+const fontBytes = (): Uint8Array =>
+  (unpacked ??= unpackWoff(readFileSync(createRequire(import.meta.url).resolve(FONT_FILE))))
+
+/**
+ * Stands in for the system's fonts. PDFium lists a font folder only once, but it asks these callbacks about every
+ * font that a file lacks. So nothing is read until a page needs it, and other text keeps PDFium's built-in fonts.
+ */
+export const installFonts = ({ api, memory }: Library, addFunction: AddFunction): void => {
+  const give = (bytes: Uint8Array, buffer: Pointer, size: number): number => {
+    if (size >= bytes.length) memory.view(buffer, bytes.length).set(bytes)
+    return bytes.length
+  }
+  const ignore = addFunction(() => {}, "vii")
+  const notKnown = addFunction(() => NONE, "iii")
+
+  // The fields of FPDF_SYSFONTINFO, in order.
+  const fields = Object.values({
+    version: INTERFACE_VERSION,
+    release: NONE,
+    enumFonts: ignore,
+    mapFont: addFunction(
+      (_self, _weight, _italic, charset) => (CJK_CHARSETS.has(charset) ? THE_FONT : NONE),
+      "iiiiiiii",
+    ),
+    getFont: notKnown,
+    getFontData: addFunction(
+      (_self, _font, table, buffer, size) => (table === WHOLE_FILE ? give(fontBytes(), buffer, size) : NONE),
+      "iiiiii",
+    ),
+    // Under one name, the fonts of a file share one copy of the data.
+    getFaceName: addFunction((_self, _font, buffer, size) => give(FONT_NAME, buffer, size), "iiiii"),
+    getFontCharset: notKnown,
+    deleteFont: ignore,
+  })
+  api.FPDF_SetSystemFontInfo(memory.copy(new Uint8Array(Uint32Array.from(fields).buffer)))
+}
