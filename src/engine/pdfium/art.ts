@@ -10,8 +10,8 @@ import { filledShapes, isThin, type Shapes, strokedShapes } from "./shapes.ts"
 
 /** An area of paint, which may lie behind text or over it. */
 export interface Paint {
-  /** A figure is an outline of any shape, so it paints only some of its box. */
-  readonly kind: "rectangle" | "figure" | "image"
+  /** Lettering is a shape intricate enough to be text that was turned into curves. */
+  readonly kind: "shape" | "lettering" | "image"
   readonly box: Box
   readonly order: number
   /** Undefined for an image or a shading. */
@@ -29,6 +29,8 @@ export interface Art {
 
 /** Some producers draw a line by stretching an image of a pixel or a few. */
 const MAX_RULE_PIXELS = 16
+/** More than a rounded rectangle has. */
+const MIN_LETTERING_SEGMENTS = 22
 
 const addShapes = (art: Art, { rules, rectangles, others }: Shapes, object: PageObject, ink: Ink, segments: number) => {
   const shown = (boxes: ReadonlyArray<Box>): Array<Box> =>
@@ -37,7 +39,7 @@ const addShapes = (art: Art, { rules, rectangles, others }: Shapes, object: Page
   for (const box of shown(rectangles)) {
     if (isThin(box)) art.rules.push(box)
     else art.fills.push({ left: box.left, top: box.top, right: box.right, bottom: box.bottom, colour: ink.colour })
-    art.paints.push({ kind: "rectangle", box, order: object.order, ink })
+    art.paints.push({ kind: "shape", box, order: object.order, ink })
   }
   if (others.length > 0) for (const box of shown([boundsOf(others)])) art.drawings.push({ ...box, segments })
 }
@@ -57,11 +59,12 @@ const addPath = (art: Art, library: Library, object: PageObject, box: Box): void
 
   const segments = api.FPDFPath_CountSegments(object.handle)
   const segmentAt = (index: number): Handle => api.FPDFPath_GetPathSegment(object.handle, index)
+  const kind = segments >= MIN_LETTERING_SEGMENTS ? "lettering" : "shape"
   let straight = 0
   while (straight < segments && api.FPDFPathSegment_GetType(segmentAt(straight)) !== CURVE) straight++
   if (straight < segments) {
     art.drawings.push({ ...box, segments })
-    if (fill) art.paints.push({ kind: "figure", box, order: object.order, ink: fill })
+    if (fill) art.paints.push({ kind, box, order: object.order, ink: fill })
     return
   }
 
@@ -71,7 +74,7 @@ const addPath = (art: Art, library: Library, object: PageObject, box: Box): void
   if (fill && filled) {
     addShapes(art, filled, object, fill, segments)
     if (filled.others.length > 0) {
-      art.paints.push({ kind: "figure", box, order: object.order, ink: fill })
+      art.paints.push({ kind, box, order: object.order, ink: fill })
       return
     }
   }
@@ -102,7 +105,7 @@ export const readArt = (library: Library, objects: ReadonlyArray<PageObject>): A
     else if (object.type === ObjectType.image) addImage(art, library, object, box)
     else {
       art.drawings.push({ ...box, segments: 0 })
-      art.paints.push({ kind: "figure", box, order: object.order, ink: undefined })
+      art.paints.push({ kind: "shape", box, order: object.order, ink: undefined })
     }
   }
   return art

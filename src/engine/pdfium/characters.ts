@@ -23,42 +23,54 @@ export interface Evidence {
 const MIN_INK = 0.015
 const MINUS = { minLength: 0.4, maxThickness: 0.11, lowest: 0.15, highest: 0.45 }
 const NOT_TEXT = /[\p{Cc}\p{Noncharacter_Code_Point}]/u
+const EM_DASH_LENGTH = 0.85
 /** The codes that maths fonts are known to give their minus sign: letters, digits and codes with no meaning. */
 const MAY_HIDE_MINUS = /[\p{Cc}\p{Co}\p{Script=Latin}\d\uFFFD]/u
 
-/** The ligatures of TeX's two text encodings, and the least width of each in ems. */
+/** TeX's bitmap fonts name no characters, and keep these at control codes. Ligatures have a place in two encodings. */
 const TEX_LIGATURES = new Map(
   ["ff", "fi", "fl", "ffi", "ffl"].flatMap((text, index) => [
     [0x0b + index, text],
     [0x1b + index, text],
   ]),
 )
+const TEX_QUOTES = new Map([
+  [0x10, "“"],
+  [0x11, "”"],
+])
+const TEX_EN_DASHES = new Set([0x15, 0x7b])
 const LIGATURE = { minWidthPerLetter: 0.22, minHeight: 0.6, maxDepth: 0.05 }
+const MIN_QUOTE_HEIGHT = 0.3
 
 const hasInk = ({ low, high }: Shape): boolean => high - low > MIN_INK
 
-const isMinus = (shape: Shape): boolean =>
+const isBar = (shape: Shape): boolean =>
   hasInk(shape) &&
   shape.end - shape.start >= MINUS.minLength &&
   shape.high - shape.low <= MINUS.maxThickness &&
   shape.low >= MINUS.lowest &&
   shape.high <= MINUS.highest
 
-/** TeX's maths fonts keep Greek letters at the same codes, and none of those is as tall, wide and shallow. */
-const texLigature = (code: number, { start, end, low, high }: Shape): string | undefined => {
+/** TeX's maths fonts keep Greek letters at the same codes, so the shape must fit too. */
+const texCharacter = (code: number, { start, end, low, high }: Shape): string | undefined => {
+  if (low >= MIN_QUOTE_HEIGHT) return TEX_QUOTES.get(code)
   const text = TEX_LIGATURES.get(code)
   const fits = high >= LIGATURE.minHeight && low >= -LIGATURE.maxDepth
   return text && fits && end - start >= text.length * LIGATURE.minWidthPerLetter ? text : undefined
 }
 
-export const characterOf = ({ code, unmapped, shape, font }: Evidence): string => {
+const dashOf = ({ code, shape, font }: Evidence): string =>
+  shape.end - shape.start >= EM_DASH_LENGTH ? "—" : font.isType3 && TEX_EN_DASHES.has(code) ? "–" : "−"
+
+export const characterOf = (evidence: Evidence): string => {
+  const { code, unmapped, shape, font } = evidence
   const symbol = symbolFor(font.name, code, unmapped)
   if (symbol !== undefined) return symbol
   const text = code <= 0x10ffff ? String.fromCodePoint(code) : UNKNOWN
-  if (isMinus(shape) && MAY_HIDE_MINUS.test(text)) return "−"
+  if (isBar(shape) && text !== "-" && (unmapped || MAY_HIDE_MINUS.test(text))) return dashOf(evidence)
   if (!NOT_TEXT.test(text)) return text
   if (!hasInk(shape)) return " "
-  return (font.isType3 ? texLigature(code, shape) : undefined) ?? UNKNOWN
+  return (font.isType3 ? texCharacter(code, shape) : undefined) ?? UNKNOWN
 }
 
 const RIGHT_TO_LEFT = /[\u0590-\u08FF\uFB1D-\uFDFF\uFE70-\uFEFC]/

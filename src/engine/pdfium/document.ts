@@ -1,14 +1,17 @@
 /** A PDF as the rest of the engine sees it. */
 import type { PageContent } from "../../layout/content.ts"
-import { layOut } from "../../layout/page.ts"
-import { judgePicture } from "../../layout/picture/judge.ts"
-import type { Bitmap, OpenFailure, Page, Summary } from "../model.ts"
-import { openFile } from "./file.ts"
+import type { Bitmap, OpenFailure, OutlineEntry, Page, Summary } from "../model.ts"
+import { type LoadedPage, openFile, type PdfFile } from "./file.ts"
 import type { Library } from "./library.ts"
+import { outlineOf } from "./outline.ts"
+import { readPage } from "./page.ts"
+import { lastPageOf, type Part, partsOf } from "./portfolio.ts"
 import { render } from "./render.ts"
 import { scanPage } from "./scan.ts"
+import { oneLine } from "./strings.ts"
+import { isPlaceholder } from "./supplement.ts"
 
-/** Pages count from 1. */
+/** Pages count from 1. `contentOf` and `renderPage` throw for a page that cannot be loaded; `readPage` says so. */
 export interface OpenDocument {
   summary(): Summary
   contentOf(page: number): PageContent
@@ -17,29 +20,47 @@ export interface OpenDocument {
   close(): void
 }
 
+const NOT_ENCRYPTED = -1
+
+const titleOf = ({ api, memory, document }: PdfFile): string =>
+  oneLine(memory.utf16((...out) => api.FPDF_GetMetaText(document, memory.constant("Title"), ...out)))
+
+/** A portfolio's member has an entry, with its own outline beneath. */
+const entriesOf = ({ file, name, depth, firstPage }: Part): Array<OutlineEntry> => [
+  ...(depth === 0 ? [] : [{ title: name, level: depth, page: firstPage }]),
+  ...outlineOf(file, depth + 1, firstPage),
+]
+
 export const openDocument = (library: Library, bytes: Uint8Array, password?: string): OpenDocument | OpenFailure => {
   const file = openFile(library, bytes, password)
   if (typeof file === "string") return file
-  const contentOf = (page: number): PageContent => {
-    const content = file.withPage(page - 1, scanPage)
-    if (content === undefined) throw new Error(`Page ${page} cannot be loaded`)
-    return content
+  const { root, parts } = partsOf(file, password)
+  const pageCount = lastPageOf(root)
+
+  const partWith = (page: number): Part => {
+    const part = page <= pageCount ? parts.findLast(({ firstPage }) => firstPage <= page) : undefined
+    if (part === undefined) throw new RangeError(`There is no page ${page} in a document of ${pageCount}.`)
+    return part
   }
+
+  const withPage = <A>(page: number, use: (loaded: LoadedPage) => A): A => {
+    const part = partWith(page)
+    const result = part.file.withPage(page - part.firstPage, use)
+    if (result === undefined) throw new Error(`Page ${page} is damaged and cannot be loaded.`)
+    return result
+  }
+
   return {
-    summary: () => ({ pageCount: file.pageCount, title: "", outline: [], encrypted: false, placeholder: false }),
-    contentOf,
-    readPage(page) {
-      const content = contentOf(page)
-      const { markdown, tables } = layOut(content)
-      const { hiddenCharacters, width, height } = content
-      const picture = judgePicture(content, tables)
-      return { page, label: String(page), markdown, picture, hiddenCharacters, omissions: [], width, height }
-    },
-    renderPage(page, pixels) {
-      const bitmap = file.withPage(page - 1, (loaded) => render(loaded, pixels))
-      if (bitmap === undefined) throw new Error(`Page ${page} cannot be loaded`)
-      return bitmap
-    },
-    close: () => file.close(),
+    summary: () => ({
+      pageCount,
+      title: titleOf(file),
+      outline: parts.flatMap(entriesOf),
+      encrypted: library.api.FPDF_GetSecurityHandlerRevision(file.document) !== NOT_ENCRYPTED,
+      placeholder: root.members.length > 0 || isPlaceholder(root),
+    }),
+    contentOf: (page) => withPage(page, scanPage).content,
+    readPage: (page) => readPage(partWith(page), page),
+    renderPage: (page, pixels) => withPage(page, (loaded) => render(loaded, pixels)),
+    close: () => parts.forEach((part) => part.file.close()),
   }
 }

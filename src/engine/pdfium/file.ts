@@ -1,7 +1,7 @@
 /** One PDF file, open in PDFium, and the pages loaded from it. */
 import type { OpenFailure } from "../model.ts"
 import type { Handle, Pointer } from "./api.ts"
-import type { Library } from "./library.ts"
+import { type Library, STRUCT_VERSION } from "./library.ts"
 import type { Matrix } from "./matrix.ts"
 
 export interface LoadedPage extends Library {
@@ -19,15 +19,17 @@ export interface LoadedPage extends Library {
 export interface PdfFile extends Library {
   readonly document: Handle
   readonly pageCount: number
+  readonly isPortfolio: boolean
   /** Loads a page, counted from 0, for the length of a call. Gives undefined if it cannot be loaded. */
   withPage<A>(index: number, use: (page: LoadedPage) => A): A | undefined
   close(): void
 }
 
 const FAILURES: Readonly<Record<number, OpenFailure>> = { 4: "password", 5: "unsupported_encryption" }
+const PORTFOLIO = 2
 export const WIDGET = 20
-/** Room for FPDF_FORMFILLINFO, whose callbacks may all be null. */
-const FORM_CALLBACKS_BYTES = 256
+/** More than FPDF_FORMFILLINFO has. All may be null. */
+const NO_FORM_CALLBACKS = Array.from({ length: 64 }, () => 0)
 
 const shownMatrix = ({ api, memory }: Library, page: Handle): Matrix => {
   api.FPDF_GetPageBoundingBox(page, memory.scratch)
@@ -44,31 +46,28 @@ const shownMatrix = ({ api, memory }: Library, page: Handle): Matrix => {
   }
 }
 
-/** Visits each of a page's annotations, and gives the results that are defined. */
-export const mapAnnotations = <A>(
+export const eachAnnotation = (
   { api }: Library,
   page: Handle,
-  read: (annotation: Handle, subtype: number) => A | undefined,
-): Array<A> => {
-  const results: Array<A> = []
+  visit: (annotation: Handle, subtype: number) => void,
+): void => {
   for (let index = 0, count = api.FPDFPage_GetAnnotCount(page); index < count; index++) {
     const annotation = api.FPDFPage_GetAnnot(page, index)
     if (annotation === 0) continue
-    const result = read(annotation, api.FPDFAnnot_GetSubtype(annotation))
+    visit(annotation, api.FPDFAnnot_GetSubtype(annotation))
     api.FPDFPage_CloseAnnot(annotation)
-    if (result !== undefined) results.push(result)
   }
-  return results
 }
 
 const fileOf = (library: Library, document: Handle, bytes: Pointer): PdfFile => {
   const { api, memory } = library
-  const callbacks = memory.allocate(FORM_CALLBACKS_BYTES)
-  memory.view(callbacks, 1)[0] = 1 // the struct's version
+  const callbacks = memory.struct([STRUCT_VERSION, ...NO_FORM_CALLBACKS])
   let environment: Handle = 0
 
   const formFor = (page: Handle): Handle => {
-    if (!mapAnnotations(library, page, (_, subtype) => subtype).includes(WIDGET)) return 0
+    let hasWidgets = false
+    eachAnnotation(library, page, (_, subtype) => (hasWidgets ||= subtype === WIDGET))
+    if (!hasWidgets) return 0
     environment ||= api.FPDFDOC_InitFormFillEnvironment(document, callbacks)
     api.FORM_OnAfterLoadPage(page, environment)
     return environment
@@ -78,6 +77,7 @@ const fileOf = (library: Library, document: Handle, bytes: Pointer): PdfFile => 
     ...library,
     document,
     pageCount: api.FPDF_GetPageCount(document),
+    isPortfolio: library.unsupported.has(PORTFOLIO),
     withPage(index, use) {
       const handle = api.FPDF_LoadPage(document, index)
       if (handle === 0) return undefined
@@ -103,16 +103,32 @@ const fileOf = (library: Library, document: Handle, bytes: Pointer): PdfFile => 
 const fromHeader = (bytes: Uint8Array): Uint8Array =>
   bytes.subarray(Math.max(0, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).indexOf("%PDF-")))
 
+/**
+ * One password serves all the files of a call, so a file that needs none must open in spite of it. AES-256 takes a
+ * password in its normal form, which PDFium leaves to its caller.
+ */
+const spellingsOf = (password: string): Set<string> => new Set([password, password.normalize("NFKC"), ""])
+
+const load = ({ api, memory }: Library, bytes: Pointer, size: number, password: string): Handle | OpenFailure => {
+  for (const spelling of spellingsOf(password)) {
+    const key = memory.copy(spelling)
+    const document = api.FPDF_LoadMemDocument(bytes, size, key)
+    api.free(key)
+    if (document !== 0) return document
+    const failure = FAILURES[api.FPDF_GetLastError()] ?? "damaged"
+    if (failure !== "password") return failure
+  }
+  return "password"
+}
+
 export const openFile = (library: Library, content: Uint8Array, password = ""): PdfFile | OpenFailure => {
-  const { api, memory } = library
   const pdf = fromHeader(content)
-  const bytes = memory.copy(pdf)
-  const key = memory.copy(password)
-  const document = api.FPDF_LoadMemDocument(bytes, pdf.length, key)
-  api.free(key)
-  if (document === 0) {
-    api.free(bytes)
-    return FAILURES[api.FPDF_GetLastError()] ?? "damaged"
+  const bytes = library.memory.copy(pdf)
+  library.unsupported.clear()
+  const document = load(library, bytes, pdf.length, password)
+  if (typeof document === "string") {
+    library.api.free(bytes)
+    return document
   }
   const file = fileOf(library, document, bytes)
   if (file.pageCount > 0) return file

@@ -27,6 +27,11 @@ export const glyphOf = ({ left, top, right, bottom }: Box, text: string, style: 
   style,
 })
 
+export const restyle = (run: Run, style: TextStyle): void => {
+  run.style = style
+  run.glyphs = run.glyphs.map((glyph) => glyphOf(glyph, glyph.text, style))
+}
+
 /** In nominal ems. */
 const advanceOf = ({ baseline }: Run, { overhang }: Letter, { x, y }: Point, cell: Box): number => {
   const { turn, stretch, square } = baseline

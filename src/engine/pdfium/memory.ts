@@ -1,9 +1,9 @@
 /** Moves numbers, strings and bytes in and out of the module's memory. */
 import type { Api, Pointer } from "./api.ts"
 
-const SCRATCH_BYTES = 1024
+const SCRATCH_BYTES = 64
 
-/** A C function that fills a buffer if it is large enough, and gives the size it needs. */
+/** A C function that fills a buffer, if given one, and gives the size it needs. */
 type Filler = (buffer: Pointer, size: number) => number
 
 const utf8 = new TextDecoder()
@@ -20,7 +20,7 @@ export class Memory {
 
   constructor(api: Api) {
     this.#api = api
-    this.scratch = this.allocate(SCRATCH_BYTES + 4) // `sized` keeps its count after the rest
+    this.scratch = this.allocate(SCRATCH_BYTES)
   }
 
   /** The nth `float` of the scratch area. A view is emptied when the memory grows, so a miss renews it. */
@@ -57,6 +57,11 @@ export class Memory {
     return pointer
   }
 
+  /** A struct of 32-bit members, which the caller frees. */
+  struct(members: ReadonlyArray<number>): Pointer {
+    return this.copy(new Uint8Array(Int32Array.from(members).buffer))
+  }
+
   /** A C string that is never freed, for dictionary keys. */
   constant(text: string): Pointer {
     const pointer = this.#constants.get(text) ?? this.copy(text)
@@ -64,9 +69,9 @@ export class Memory {
     return pointer
   }
 
-  bytes(fill: Filler): Uint8Array {
-    const size = fill(this.scratch, SCRATCH_BYTES)
-    if (size <= SCRATCH_BYTES) return this.view(this.scratch, size).slice()
+  /** Asks for the size first, because some functions abort on a buffer that is too small. */
+  bytes(fill: Filler, size = fill(0, 0)): Uint8Array {
+    if (size === 0) return new Uint8Array()
     const buffer = this.allocate(size)
     fill(buffer, size)
     const bytes = this.view(buffer, size).slice()
@@ -84,8 +89,7 @@ export class Memory {
 
   /** Adapts the C functions that write the size they need to a pointer, and give whether they succeeded. */
   sized(fill: (buffer: Pointer, size: number, needed: Pointer) => number): Filler {
-    const needed = this.scratch + SCRATCH_BYTES
-    return (buffer, size) => (fill(buffer, size, needed) ? this.integer(SCRATCH_BYTES / 4) : 0)
+    return (buffer, size) => (fill(buffer, size, this.scratch) ? this.integer(0) : 0)
   }
 
   #renewViews(): this {

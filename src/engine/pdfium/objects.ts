@@ -13,6 +13,8 @@ export const ObjectType = { text: 1, path: 2, image: 3, shading: 4, form: 5 } as
 export interface Container {
   /** 0 for the page. */
   readonly handle: Handle
+  /** The form on the page itself that holds this one, or is this one. 0 for the page. */
+  readonly outermost: Handle
   /** From its coordinates to the page's, as shown. */
   readonly matrix: Matrix
   readonly clip: Box
@@ -107,13 +109,19 @@ export const objectsOf = (page: LoadedPage): Array<PageObject> => {
         continue
       }
       const opacity = container.opacity * inkOf(page, handle, "fill").opacity
-      const form = { handle, matrix: matrixOf(page, object), clip: object.clip, opacity }
+      const form = {
+        handle,
+        outermost: container.outermost || handle,
+        matrix: matrixOf(page, object),
+        clip: object.clip,
+        opacity,
+      }
       walk(form, api.FPDFFormObj_CountObjects(handle), (child) => api.FPDFFormObj_GetObject(handle, child))
     }
   }
 
   const clip = { left: 0, top: 0, right: page.width, bottom: page.height }
-  const root = { handle: 0, matrix: page.matrix, clip, opacity: 1 }
+  const root = { handle: 0, outermost: 0, matrix: page.matrix, clip, opacity: 1 }
   walk(root, api.FPDFPage_CountObjects(page.handle), (index) => api.FPDFPage_GetObject(page.handle, index))
   return objects
 }

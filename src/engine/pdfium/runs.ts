@@ -7,6 +7,7 @@ import type { Library } from "./library.ts"
 import { type Marks, marksReader } from "./marks.ts"
 import { boundsOfObject, inkOf, matrixOf, ObjectType, type PageObject } from "./objects.ts"
 import { readTypeface, type Typeface } from "./typeface.ts"
+import type { Printing } from "./visibility.ts"
 
 /** A text object. */
 export interface Run {
@@ -15,8 +16,7 @@ export interface Run {
   readonly baseline: Baseline
   readonly bounds: Box
   readonly marks: Marks
-  /** 0xRRGGBB. "mixed" is outlined in a second colour, or filled with whatever is drawn next. */
-  readonly colour: number | "unpainted" | "mixed"
+  readonly colour: Printing["colour"]
   style: TextStyle
   /** Empty when PDFium takes the object for a second printing of one just before it. */
   glyphs: Array<Glyph>
@@ -24,17 +24,18 @@ export interface Run {
   unmapped: number
 }
 
+const MAX_UNSEEN_OPACITY = 0.02
 const Mode = { fill: 0, stroke: 1, both: 2, neither: 3 } as const
 
 const colourOf = (library: Library, { handle, container }: PageObject, mode: number): Run["colour"] => {
   if (mode > Mode.neither) return "mixed"
-  if (mode === Mode.neither || container.opacity === 0) return "unpainted"
+  if (mode === Mode.neither || container.opacity <= MAX_UNSEEN_OPACITY) return "unpainted"
   const ink = inkOf(library, handle, mode === Mode.stroke ? "stroke" : "fill")
   if (mode === Mode.both) {
     const outline = inkOf(library, handle, "stroke")
     if (outline.colour !== ink.colour || outline.opacity !== ink.opacity) return "mixed"
   }
-  return ink.opacity === 0 ? "unpainted" : ink.colour
+  return ink.opacity <= MAX_UNSEEN_OPACITY ? "unpainted" : ink.colour
 }
 
 export const readRuns = (

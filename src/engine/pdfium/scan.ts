@@ -1,28 +1,41 @@
 /** Reads a loaded page into plain data, in one pass. */
-import type { PageContent } from "../../layout/content.ts"
+import type { Glyph, PageContent } from "../../layout/content.ts"
+import { readAnnotations } from "./annotations.ts"
 import { readArt } from "./art.ts"
 import type { LoadedPage } from "./file.ts"
 import { addGlyphs } from "./glyphs.ts"
+import { removeHidden } from "./hidden.ts"
+import { applyReplacements, removeOverprints, straighten } from "./mending.ts"
 import { objectsOf } from "./objects.ts"
 import { readRuns } from "./runs.ts"
+import { tagReader } from "./tags.ts"
 
-export const scanPage = (page: LoadedPage): PageContent => {
+export interface Scan {
+  readonly content: PageContent
+  /** The names of the files that are pinned to the page. */
+  readonly attachments: ReadonlyArray<string>
+}
+
+export const scanPage = (page: LoadedPage): Scan => {
   const objects = objectsOf(page)
-  const { rules, fills, drawings, images } = readArt(page, objects)
-  const runs = readRuns(page, objects, () => undefined)
+  const { paints, ...art } = readArt(page, objects)
+  const runs = readRuns(page, objects, tagReader(page))
   addGlyphs(page, runs)
+  applyReplacements(runs)
+  const hiddenCharacters = removeHidden(page, objects, paints, runs)
+  removeOverprints(runs)
+  straighten(runs)
+
+  const glyphs: Array<Glyph> = []
+  let unmappedCharacters = 0
+  for (const run of runs) {
+    for (const glyph of run.glyphs) glyphs.push(glyph)
+    unmappedCharacters += Math.min(run.unmapped, run.glyphs.length)
+  }
+  const { attachments, ...annotations } = readAnnotations(page)
+  const { width, height } = page
   return {
-    width: page.width,
-    height: page.height,
-    glyphs: runs.flatMap((run) => run.glyphs),
-    rules,
-    fills,
-    drawings,
-    images,
-    links: [],
-    fields: [],
-    comments: [],
-    hiddenCharacters: 0,
-    unmappedCharacters: runs.reduce((sum, run) => sum + run.unmapped, 0),
+    content: { width, height, glyphs, ...art, ...annotations, hiddenCharacters, unmappedCharacters },
+    attachments,
   }
 }

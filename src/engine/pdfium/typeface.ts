@@ -8,6 +8,7 @@ export interface Typeface {
   readonly bold: boolean
   readonly monospace: boolean
   readonly vertical: boolean
+  readonly embedded: boolean
   /** Its glyphs are drawings in units of its own, so its nominal size may be anything. */
   readonly isType3: boolean
 }
@@ -39,6 +40,7 @@ export const readTypeface = (library: Library, handle: Handle): Typeface => {
     bold: BOLD_NAME.test(name) || (isHeavy && !PLAIN_NAME.test(name)),
     monospace: isFixed || MONOSPACE_NAME.test(name),
     vertical: space < 0,
-    isType3: name === "" && !api.FPDFFont_GetIsEmbedded(handle),
+    embedded: api.FPDFFont_GetIsEmbedded(handle) === 1,
+    isType3: api.FPDFFont_GetFontData(handle, 0, 0, memory.scratch) === 1 && memory.integer(0) === 0,
   }
 }

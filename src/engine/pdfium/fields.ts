@@ -1,0 +1,52 @@
+/** Reads the value that a form field shows. */
+import type { Field } from "../../layout/content.ts"
+import type { Box } from "../../layout/geometry.ts"
+import type { Handle } from "./api.ts"
+import { appearanceText } from "./appearance.ts"
+import type { LoadedPage } from "./file.ts"
+import { oneLine, tidy } from "./strings.ts"
+
+const FieldType = { button: 1, checkBox: 2, radio: 3, combo: 4, list: 5, text: 6, signature: 7 } as const
+const PASSWORD = 1 << 13
+/** Of one length, whatever the password's. */
+const MASK = "••••••"
+
+const chosenLabels = ({ api, memory, form }: LoadedPage, widget: Handle): string =>
+  Array.from({ length: api.FPDFAnnot_GetOptionCount(form, widget) }, (_, index) => index)
+    .filter((index) => api.FPDFAnnot_IsOptionSelected(form, widget, index))
+    .map((index) => oneLine(memory.utf16((...out) => api.FPDFAnnot_GetOptionLabel(form, widget, index, ...out))))
+    .join(", ")
+
+const valueOf = (page: LoadedPage, widget: Handle, type: number): Field["value"] => {
+  const { api, memory, form } = page
+  const stored = (): string => tidy(memory.utf16((...out) => api.FPDFAnnot_GetFormFieldValue(form, widget, ...out)))
+  const drawn = (): string => tidy(appearanceText(page, widget))
+  switch (type) {
+    case FieldType.checkBox:
+    case FieldType.radio:
+      return api.FPDFAnnot_IsChecked(form, widget) === 1
+    case FieldType.combo:
+    case FieldType.list:
+      return chosenLabels(page, widget) || stored()
+    case FieldType.signature: {
+      const isSigned = api.FPDFAnnot_GetValueType(widget, memory.constant("V")) !== 0
+      return isSigned ? oneLine(`(signed) ${drawn()}`) : drawn()
+    }
+    case FieldType.text:
+      return api.FPDFAnnot_GetFormFieldFlags(form, widget) & PASSWORD ? stored() && MASK : stored() || drawn()
+    default:
+      return drawn()
+  }
+}
+
+/** Undefined for a push button, and for a field with no area, though a signature counts even without one. */
+export const readField = (page: LoadedPage, widget: Handle, box: Box): Field | undefined => {
+  const { api, memory, form } = page
+  const type = api.FPDFAnnot_GetFormFieldType(form, widget)
+  const hasArea = box.left < box.right && box.top < box.bottom
+  if (type === FieldType.button || (!hasArea && type !== FieldType.signature)) return undefined
+  const name =
+    oneLine(memory.utf16((...out) => api.FPDFAnnot_GetFormFieldAlternateName(form, widget, ...out))) ||
+    oneLine(memory.utf16((...out) => api.FPDFAnnot_GetFormFieldName(form, widget, ...out)))
+  return { ...box, name, value: valueOf(page, widget, type) }
+}

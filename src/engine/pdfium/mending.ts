@@ -1,0 +1,93 @@
+/** Makes runs say what a reader takes them to say. Pure, but for changing the runs that it is given. */
+import type { Glyph } from "../../layout/content.ts"
+import { boundsOf, type Box, overlapY, width } from "../../layout/geometry.ts"
+import { across, along, ASCENT, onPage, upright } from "./baseline.ts"
+import { directionOf } from "./characters.ts"
+import { glyphOf } from "./glyphs.ts"
+import type { Run } from "./runs.ts"
+import type { Point } from "./shapes.ts"
+
+/** How far apart two printings of one glyph may be, as a share of its width and of its size. */
+const OVERPRINT = { along: 0.3, across: 0.1 }
+/** Bounds the work on a page whose text is all in one row. */
+const MAX_ROW_LOOKBACK = 300
+/** In ems. */
+const SAME_BASELINE = 0.3
+
+/** The pieces share the line in proportion to their lengths. */
+const spread = (text: string, line: Box, { style }: Run): Array<Glyph> => {
+  const words = text.split(/(\s)/).filter((word) => word !== "")
+  const unit = width(line) / text.length
+  let left = line.left
+  return (directionOf(text) === "right" ? words.toReversed() : words).map((word) => {
+    const box = { ...line, left, right: left + unit * word.length }
+    left = box.right
+    return glyphOf(onPage(style.turn, box), word.trim() || " ", style)
+  })
+}
+
+/** Puts the text that the file gives for some runs in the place of their glyphs, along the first line they take up. */
+export const applyReplacements = (runs: ReadonlyArray<Run>): void => {
+  const replaced = runs.filter((run) => run.marks.replacement !== undefined)
+  for (const [replacement, members] of Map.groupBy(replaced, (run) => run.marks.replacement)) {
+    const [first] = members
+    if (replacement === undefined || first === undefined) continue
+    const { turn, size } = first.style
+    const { e: x, f: y } = first.baseline.matrix
+    const top = across(turn, x, y) - ASCENT * size
+    const start = { left: along(turn, x, y), top, right: along(turn, x, y), bottom: top + size }
+    const inks = members.map((run) => upright(turn, run.bounds)).filter((ink) => overlapY(ink, start) > 0)
+    const { left, right } = boundsOf([start, ...inks])
+    for (const run of members) Object.assign(run, { glyphs: [], unmapped: 0 })
+    first.glyphs = spread(replacement.text, { ...start, left, right }, first)
+  }
+}
+
+const isOverprint = (a: Glyph, b: Glyph): boolean =>
+  a.text === b.text &&
+  Math.abs(a.left - b.left) < OVERPRINT.along * width(a) &&
+  Math.abs(a.top - b.top) < OVERPRINT.across * a.style.size &&
+  Math.abs(a.bottom - b.bottom) < OVERPRINT.across * a.style.size
+
+/** Text is printed twice to look bold or shadowed. PDFium drops the second printing only when it follows at once. */
+export const removeOverprints = (runs: ReadonlyArray<Run>): void => {
+  const rows = new Map<number, { right: number; readonly glyphs: Array<Glyph> }>()
+  for (const run of runs) {
+    const [first] = run.glyphs
+    if (first === undefined) continue
+    const level = Math.round(first.top)
+    const reach = first.left + (1 - OVERPRINT.along) * width(first)
+    for (let near = level - 1; near <= level + 1; near++) {
+      const row = rows.get(near)
+      if (row === undefined || row.right <= reach) continue
+      const earlier = row.glyphs.slice(-MAX_ROW_LOOKBACK)
+      run.glyphs = run.glyphs.filter((glyph) => !earlier.some((other) => isOverprint(glyph, other)))
+    }
+    const row = rows.get(level) ?? { right: -Infinity, glyphs: [] }
+    rows.set(level, row)
+    for (const glyph of run.glyphs) {
+      row.glyphs.push(glyph)
+      row.right = Math.max(row.right, glyph.right)
+    }
+  }
+}
+
+/** Swings slanted text about its start onto the nearest axis, where its glyphs touch and so make words. */
+export const straighten = (runs: ReadonlyArray<Run>): void => {
+  let pivot: Point | undefined
+  for (const run of runs) {
+    if (!run.baseline.oblique || run.typeface.vertical) continue
+    const { matrix, turn, stretch } = run.baseline
+    const { size } = run.style
+    const [cos, sin] = [matrix.a / stretch, matrix.b / stretch]
+    const isOnLine = ({ x, y }: Point) => Math.abs((matrix.f - y) * cos - (matrix.e - x) * sin) < SAME_BASELINE * size
+    if (pivot === undefined || !isOnLine(pivot)) pivot = { x: matrix.e, y: matrix.f }
+    const start = along(turn, pivot.x, pivot.y)
+    const top = across(turn, pivot.x, pivot.y) - ASCENT * size
+    run.glyphs = run.glyphs.map((glyph) => {
+      const box = upright(turn, glyph)
+      const left = start + (box.left - start) / along(turn, cos, sin)
+      return glyphOf(onPage(turn, { left, top, right: left + width(box), bottom: top + size }), glyph.text, run.style)
+    })
+  }
+}

@@ -1,0 +1,39 @@
+/** Turns one page of a file into what the model is given. */
+import { layOut } from "../../layout/page.ts"
+import { judgePicture } from "../../layout/picture/judge.ts"
+import type { Page } from "../model.ts"
+import type { LoadedPage, PdfFile } from "./file.ts"
+import type { Part } from "./portfolio.ts"
+import { scanPage } from "./scan.ts"
+import { oneLine } from "./strings.ts"
+import { attachedFiles, isPlaceholder, joined, supplementOf } from "./supplement.ts"
+
+type Body = Omit<Page, "page" | "label">
+
+const EMPTY: Body = { markdown: "", picture: "none", hiddenCharacters: 0, omissions: [], width: 0, height: 0 }
+const UNLOADABLE: Body = { ...EMPTY, omissions: ["the whole page, which is damaged and cannot be loaded"] }
+
+const emptied = ({ width, height }: LoadedPage): Body => ({ ...EMPTY, width, height })
+
+const bodyOf = (page: LoadedPage): Body => {
+  const { content, attachments } = scanPage(page)
+  const { markdown, tables } = layOut(content)
+  return {
+    ...joined([{ markdown, omissions: [] }, attachedFiles(attachments)]),
+    picture: judgePicture(content, tables),
+    hiddenCharacters: content.hiddenCharacters,
+    width: content.width,
+    height: content.height,
+  }
+}
+
+const labelOf = ({ api, memory, document }: PdfFile, index: number): string =>
+  oneLine(memory.utf16((...out) => api.FPDF_GetPageLabel(document, index, ...out)))
+
+/** `page` is the page's number in the whole document. */
+export const readPage = (part: Part, page: number): Page => {
+  const index = page - part.firstPage
+  const body = part.file.withPage(index, isPlaceholder(part) ? emptied : bodyOf) ?? UNLOADABLE
+  const whole = index === 0 ? joined([body, supplementOf(part)]) : body
+  return { ...body, ...whole, page, label: labelOf(part.file, index) || String(page) }
+}

@@ -1,0 +1,12 @@
+/** Tidies the strings that a file holds outside its pages' content. */
+
+/** Line breaks of any kind become "\n", and other control codes go. */
+export const tidy = (text: string): string =>
+  text
+    .replaceAll(/\r\n?|[\u2028\u2029]/g, "\n")
+    .replaceAll("\t", " ")
+    .replaceAll(/[^\P{Cc}\n]|[\uFEFF\uFFFE\uFFFF]/gu, "")
+    .toWellFormed()
+    .trim()
+
+export const oneLine = (text: string): string => tidy(text).replaceAll(/\s+/g, " ")

@@ -1,0 +1,92 @@
+/** What a file holds beyond its pages, as Markdown: a portfolio's members, attachments and XFA data. */
+import type { Field } from "../../layout/content.ts"
+import { escapeInline, escapeStart } from "../../layout/prose/escape.ts"
+import { readAnnotations } from "./annotations.ts"
+import { attachmentsOf } from "./attachments.ts"
+import type { PdfFile } from "./file.ts"
+import { lastPageOf, type Member, type Part } from "./portfolio.ts"
+import { oneLine } from "./strings.ts"
+import { type Datum, needsRendering, xfaData, xfaWording } from "./xfa.ts"
+
+export interface Supplement {
+  readonly markdown: string
+  readonly omissions: ReadonlyArray<string>
+}
+
+const MAX_NAMES_IN_OMISSION = 10
+/** The fields of a long form are not worth loading all its pages for. Their values are then repeated. */
+const MAX_PAGES_FOR_FIELDS = 20
+
+const list = (title: string, lines: ReadonlyArray<string>): string =>
+  lines.length === 0 ? "" : `${title}\n\n${lines.map((line) => `- ${escapeStart(escapeInline(line))}`).join("\n")}`
+
+export const joined = (supplements: ReadonlyArray<Supplement>): Supplement => ({
+  markdown: supplements.flatMap(({ markdown }) => markdown || []).join("\n\n"),
+  omissions: supplements.flatMap(({ omissions }) => omissions),
+})
+
+/** Whether the file's one page only tells the reader to get another viewer. */
+export const isPlaceholder = ({ file, members }: Part): boolean =>
+  file.pageCount === 1 &&
+  (members.length > 0 || (needsRendering(file) && file.withPage(0, (page) => page.form === 0) !== false))
+
+export const attachedFiles = (names: ReadonlyArray<string>): Supplement => {
+  const more = names.length - MAX_NAMES_IN_OMISSION
+  const named = names.slice(0, MAX_NAMES_IN_OMISSION).join(", ") + (more > 0 ? ` and ${more} more` : "")
+  return {
+    markdown: list("Attached files:", names),
+    omissions: names.length === 0 ? [] : [`the content of attached files is not read (${named})`],
+  }
+}
+
+const placeOf = (member: Member): string => {
+  if ("problem" in member) return `not read, because ${member.problem}`
+  const last = lastPageOf(member)
+  return last === member.firstPage ? `page ${last}` : `pages ${member.firstPage}-${last}`
+}
+
+const portfolioIndex = (part: Part): Supplement => ({
+  markdown: list(
+    `This is a portfolio${isPlaceholder(part) ? ", whose cover sheet is left out" : ""}. It holds these files:`,
+    part.members.map((member) => `${member.name}: ${placeOf(member)}`),
+  ),
+  omissions: part.members.flatMap((member) =>
+    "problem" in member ? [`the portfolio's file ${member.name} is ${placeOf(member)}`] : [],
+  ),
+})
+
+const fieldsOf = (file: PdfFile): Array<Field> =>
+  Array.from({ length: Math.min(file.pageCount, MAX_PAGES_FOR_FIELDS) }, (_, index) =>
+    file.withPage(index, (page) => readAnnotations(page).fields),
+  ).flatMap((fields) => fields ?? [])
+
+/** An XFA form keeps a check box as 1 or 0. */
+const asStored = ({ value }: Field): string => (typeof value === "string" ? oneLine(value) : String(Number(value)))
+
+const notInFields = (data: ReadonlyArray<Datum>, file: PdfFile): Array<Datum> => {
+  const fields = Map.groupBy(data.length === 0 ? [] : fieldsOf(file), asStored)
+  return data.filter(({ value }) => fields.get(value)?.pop() === undefined)
+}
+
+const xfaForm = (part: Part): Supplement => {
+  const isDynamic = needsRendering(part.file) && isPlaceholder(part)
+  const data = xfaData(part.file)
+  const wording = isDynamic ? xfaWording(part.file) : []
+  const values = notInFields(data ?? [], part.file).map(({ path, value }) => `${path}: ${value}`)
+  return joined([
+    { markdown: list("Form data (XFA):", values), omissions: data ? [] : ["the XFA form's data cannot be read"] },
+    {
+      markdown: list("Form wording (XFA), with field names in brackets:", wording ?? []),
+      omissions: isDynamic
+        ? [`the XFA form cannot be laid out, so only its data ${wording ? "and wording are" : "is"} given`]
+        : [],
+    },
+  ])
+}
+
+/** Goes on the file's first page. */
+export const supplementOf = (part: Part): Supplement =>
+  joined([
+    part.file.isPortfolio ? portfolioIndex(part) : attachedFiles(attachmentsOf(part.file).map(({ name }) => name)),
+    xfaForm(part),
+  ])
