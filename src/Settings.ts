@@ -1,0 +1,122 @@
+/** The operator's settings, checked, with defaults filled in and paths made absolute. */
+import * as Context from "effect/Context"
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as FileSystem from "effect/FileSystem"
+import * as Layer from "effect/Layer"
+import * as Schema from "effect/Schema"
+import { availableParallelism } from "node:os"
+import { dirname } from "node:path"
+import { resolveFrom } from "./paths.ts"
+import { fileProblem, schemaProblem } from "./problems.ts"
+import { type ModelChoice, type Provider, SettingsSchema } from "./settingsSchema.ts"
+
+/** Settings as they are written. */
+export type SettingsInput = typeof SettingsSchema.Encoded
+
+export class InvalidSettings extends Schema.TaggedError<InvalidSettings>()("InvalidSettings", {
+  file: Schema.optional(Schema.String),
+  problem: Schema.String,
+}) {
+  override get message(): string {
+    const where = this.file === undefined ? "" : ` in ${this.file}`
+    return `Invalid settings${where}: ${this.problem}. Correct this; docs/settings.md lists every setting.`
+  }
+}
+
+export class Settings extends Context.Service<
+  Settings,
+  {
+    /** Each of these three is a primary model followed by its fallbacks. */
+    readonly pdfModel: ReadonlyArray<string>
+    readonly imageModel: ReadonlyArray<string>
+    readonly defaultModel: ReadonlyArray<string>
+    /** Lower-case alias to `provider/model`. */
+    readonly aliases: ReadonlyMap<string, string>
+    /** By lower-case id. The secrets in them are read when a model is chosen. */
+    readonly providers: ReadonlyMap<string, Provider>
+    readonly maxBytesMb: number
+    /** The most that a call's own `maxBytesMb` can raise the cap to. */
+    readonly maxBytesMbLimit: number
+    readonly maxPages: number
+    readonly maxOutputTokens: number | undefined
+    readonly workspace: string
+    readonly workspaceOnly: boolean
+    readonly roots: ReadonlyArray<string>
+    readonly sandboxRoot: string | undefined
+    readonly inboundDir: string
+    readonly allowedHostnames: ReadonlyArray<string>
+    readonly blockedHostnames: ReadonlyArray<string>
+    readonly retries: number
+    readonly idleTimeout: Duration.Duration
+    readonly workers: number
+  }
+>()("effect-pdf/Settings") {}
+
+const chainOf = (choice: ModelChoice = {}): ReadonlyArray<string> =>
+  (typeof choice === "string" ? [choice] : [choice.primary ?? "", ...(choice.fallbacks ?? [])])
+    .map((model) => model.trim())
+    .filter((model) => model !== "")
+
+const withDefaults = (
+  { agents, models, tools, pdf = {} }: typeof SettingsSchema.Type,
+  base: string,
+): Settings["Service"] => {
+  const defaults = agents?.defaults ?? {}
+  const ssrfPolicy = tools?.web?.fetch?.ssrfPolicy ?? {}
+  const maxBytesMb = defaults.pdfMaxMb ?? defaults.pdfMaxBytesMb ?? 10
+  const aliases = Object.entries(defaults.models ?? {}).flatMap(([model, { alias }]) =>
+    alias === undefined ? [] : [[alias.toLowerCase(), model] as const],
+  )
+  return {
+    pdfModel: chainOf(defaults.pdfModel),
+    imageModel: chainOf(defaults.imageModel),
+    defaultModel: chainOf(defaults.model),
+    aliases: new Map(aliases),
+    providers: new Map(Object.entries(models?.providers ?? {}).map(([id, provider]) => [id.toLowerCase(), provider])),
+    maxBytesMb,
+    maxBytesMbLimit: pdf.maxBytesMbLimit ?? Math.max(100, maxBytesMb),
+    maxPages: defaults.pdfMaxPages ?? 20,
+    maxOutputTokens: pdf.maxOutputTokens,
+    workspace: defaults.workspace ? resolveFrom(base, defaults.workspace) : process.cwd(),
+    workspaceOnly: pdf.workspaceOnly ?? tools?.fs?.workspaceOnly ?? false,
+    roots: (pdf.roots ?? []).map((root) => resolveFrom(base, root)),
+    sandboxRoot: pdf.sandboxRoot && resolveFrom(base, pdf.sandboxRoot),
+    inboundDir: resolveFrom(base, pdf.inboundDir ?? "~/.openclaw/media/inbound"),
+    allowedHostnames: [...(pdf.allowedHostnames ?? []), ...(ssrfPolicy.allowedHostnames ?? [])],
+    blockedHostnames: [...(pdf.blockedHostnames ?? []), ...(ssrfPolicy.blockedHostnames ?? [])],
+    retries: pdf.retries ?? 2,
+    idleTimeout: Duration.seconds(pdf.idleTimeoutSeconds ?? 300),
+    workers: pdf.workers ?? Math.min(4, availableParallelism()),
+  }
+}
+
+const decode = (input: unknown, file?: string): Effect.Effect<Settings["Service"], InvalidSettings> =>
+  Schema.decodeUnknownEffect(SettingsSchema)(input, { errors: "all" }).pipe(
+    Effect.map((settings) => withDefaults(settings, file === undefined ? process.cwd() : dirname(file))),
+    Effect.mapError((error) => new InvalidSettings({ file, problem: schemaProblem(error) })),
+  )
+
+/** Settings from an object. Relative paths start from the current folder. */
+export const layer = (input: SettingsInput = {}): Layer.Layer<Settings, InvalidSettings> =>
+  Layer.effect(Settings, decode(input))
+
+/** Settings from a JSON5 file. Relative paths start from the file's folder. */
+export const layerFile = (path: string): Layer.Layer<Settings, InvalidSettings, FileSystem.FileSystem> =>
+  Layer.effect(
+    Settings,
+    Effect.gen(function* () {
+      const file = resolveFrom(process.cwd(), path)
+      const fs = yield* FileSystem.FileSystem
+      const { default: JSON5 } = yield* Effect.promise(() => import("json5"))
+      const text = yield* Effect.mapError(
+        fs.readFileString(file),
+        (error) => new InvalidSettings({ file, problem: fileProblem(error) }),
+      )
+      const input = yield* Effect.try({
+        try: (): unknown => JSON5.parse(text),
+        catch: (error) => new InvalidSettings({ file, problem: (error as SyntaxError).message }),
+      })
+      return yield* decode(input, file)
+    }),
+  )

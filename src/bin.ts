@@ -1,0 +1,14 @@
+#!/usr/bin/env node
+import * as NodeRuntime from "@effect/platform-node/NodeRuntime"
+import * as NodeServices from "@effect/platform-node/NodeServices"
+import * as Effect from "effect/Effect"
+import * as Logger from "effect/Logger"
+import { run } from "./hosts/cli/run.ts"
+
+run(process.argv.slice(2)).pipe(
+  // Setting the code, rather than exiting with it, lets a long result drain into a slow pipe.
+  Effect.map((code) => (process.exitCode = code)),
+  Effect.provide(NodeServices.layer),
+  Effect.provideService(Logger.LogToStderr, true),
+  NodeRuntime.runMain,
+)

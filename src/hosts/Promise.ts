@@ -1,0 +1,66 @@
+/** The tool for programs that do not use Effect. A rejection is the tagged error, so `error._tag` works. */
+import * as ConfigProvider from "effect/ConfigProvider"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as ManagedRuntime from "effect/ManagedRuntime"
+import * as Option from "effect/Option"
+import type { ToolDefinition } from "../definition.ts"
+import * as PdfTool from "../PdfTool.ts"
+import type { ReadResult } from "../results.ts"
+import type { SettingsInput } from "../Settings.ts"
+import type { AskArguments, ReadArguments } from "../stages/Input.ts"
+import { SessionModel } from "../stages/Models.ts"
+import { atBoundary, type ToolResult } from "./boundary.ts"
+import { settingsLayer } from "./settingsLayer.ts"
+
+export type { AskArguments, ReadArguments, ReadResult, SettingsInput, ToolDefinition, ToolResult }
+
+export interface CallOptions {
+  /** Stops the call, which then rejects with the signal's reason. */
+  readonly signal?: AbortSignal | undefined
+}
+
+export interface AgentOptions {
+  /** The `provider/model` that the calling agent runs on. */
+  readonly sessionModel?: string | undefined
+}
+
+export interface PdfToolHandle {
+  readonly ask: (input: AskArguments, options?: CallOptions & AgentOptions) => Promise<ToolResult>
+  readonly read: (input: ReadArguments, options?: CallOptions) => Promise<ReadResult>
+  /** The tool to show an agent; `undefined` when no model can be called. */
+  readonly definition: (options?: AgentOptions) => Promise<ToolDefinition | undefined>
+  /** Ends the worker threads. It is optional: an idle tool never keeps the process alive. */
+  readonly dispose: () => Promise<void>
+}
+
+/** `settings` is an object, or the path of a JSON5 file. Keys are read from the environment now. */
+export const createPdfTool = async (settings?: SettingsInput | string): Promise<PdfToolHandle> => {
+  const runtime = ManagedRuntime.make(
+    PdfTool.layerNoSettings.pipe(
+      Layer.provide(settingsLayer(settings)),
+      Layer.provide(ConfigProvider.layer(ConfigProvider.fromEnv())),
+    ),
+  )
+  await runtime.runPromise(Effect.void)
+
+  const run = async <A, E>(
+    effect: Effect.Effect<A, E, PdfTool.PdfTool>,
+    { signal, sessionModel }: CallOptions & AgentOptions = {},
+  ): Promise<A> => {
+    signal?.throwIfAborted()
+    try {
+      return await runtime.runPromise(Effect.provideService(effect, SessionModel, sessionModel), { signal })
+    } catch (error) {
+      signal?.throwIfAborted()
+      throw error
+    }
+  }
+
+  return {
+    ask: (input, options) => run(atBoundary(PdfTool.ask(input)), options),
+    read: (input, options) => run(PdfTool.read(input), options),
+    definition: (options) => run(Effect.map(PdfTool.definition, Option.getOrUndefined), options),
+    dispose: () => runtime.dispose(),
+  }
+}

@@ -1,0 +1,23 @@
+/** At a tool boundary two errors are returned rather than thrown, so that an agent can mend its call. */
+import * as Effect from "effect/Effect"
+import type { AskError } from "../PdfTool.ts"
+import type { AskDetails, AskResult } from "../results.ts"
+
+type RefusalDetails =
+  | { readonly error: "too_many_pdfs"; readonly count: number; readonly max: number }
+  | { readonly error: "unsupported_pdf_reference"; readonly pdf: string }
+
+/** `details.error` tells the two apart. */
+export interface ToolResult {
+  readonly content: AskResult["content"]
+  readonly details: (AskDetails & { readonly error?: undefined }) | RefusalDetails
+}
+
+const refusal = ({ message }: Error, details: RefusalDetails): Effect.Effect<ToolResult> =>
+  Effect.succeed({ content: [{ type: "text", text: message }], details })
+
+export const atBoundary = <R>(answer: Effect.Effect<AskResult, AskError, R>): Effect.Effect<ToolResult, AskError, R> =>
+  Effect.catchTags(answer, {
+    TooManyPdfs: (error) => refusal(error, { error: "too_many_pdfs", count: error.count, max: error.max }),
+    UnsupportedPdfReference: (error) => refusal(error, { error: "unsupported_pdf_reference", pdf: error.pdf }),
+  })

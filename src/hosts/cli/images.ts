@@ -1,0 +1,46 @@
+/** Writes the pictures that `read --images` asks for. */
+import * as Effect from "effect/Effect"
+import * as FileSystem from "effect/FileSystem"
+import * as Schema from "effect/Schema"
+import { basename, join } from "node:path"
+import { resolveFrom } from "../../paths.ts"
+import { fileProblem } from "../../problems.ts"
+import type { ReadResult } from "../../results.ts"
+import { withoutSecrets } from "../../text.ts"
+import { tell } from "./output.ts"
+
+export class ImagesNotWritten extends Schema.TaggedError<ImagesNotWritten>()("ImagesNotWritten", {
+  folder: Schema.String,
+  problem: Schema.String,
+}) {
+  override get message(): string {
+    return `Pictures cannot be written to ${this.folder}: ${this.problem}. Give --images a folder that you can write to.`
+  }
+}
+
+/** The files carry the PDF's name, so that several PDFs can share a folder. */
+const stemOf = (reference: string): string =>
+  basename(/^\w\w+:\/\//.test(reference) ? withoutSecrets(reference) : reference)
+    .replace(/\.pdf\W*$/i, "")
+    .replace(/[^\p{L}\p{M}\p{N}_]+/gu, "-")
+    .replace(/^-|-$/g, "")
+    .slice(0, 60) || "pdf"
+
+export const writeImages = (
+  given: string,
+  reference: string,
+  { pages, pageCount }: ReadResult,
+): Effect.Effect<void, ImagesNotWritten, FileSystem.FileSystem> => {
+  const folder = resolveFrom(process.cwd(), given)
+  return Effect.gen(function* () {
+    const fs = yield* FileSystem.FileSystem
+    yield* fs.makeDirectory(folder, { recursive: true })
+    for (const { page, png } of pages) {
+      if (png === undefined) continue
+      const file = join(folder, `${stemOf(reference)}-page-${String(page).padStart(String(pageCount).length, "0")}.png`)
+      yield* fs.writeFile(file, png)
+      yield* tell(`Wrote ${file}`)
+    }
+    if (pages.every(({ picture }) => picture === "none")) yield* tell("No page needs a picture, so none was written.")
+  }).pipe(Effect.mapError((error) => new ImagesNotWritten({ folder, problem: fileProblem(error) })))
+}

@@ -1,0 +1,50 @@
+/** Runs a command line, and gives its exit code. */
+import * as CliConfig from "effect/cli/CliConfig"
+import * as CliOutput from "effect/cli/CliOutput"
+import * as Command from "effect/cli/Command"
+import * as GlobalFlag from "effect/cli/GlobalFlag"
+import * as Effect from "effect/Effect"
+import { createRequire } from "node:module"
+import { effectPdf } from "./commands.ts"
+import { tell } from "./output.ts"
+
+const { version } = createRequire(import.meta.url)("effect-pdf/package.json") as { version: string }
+
+const FAILED = 1
+const MISUSED = 2
+
+const misuses: ReadonlySet<string> = new Set([
+  "PdfRequired",
+  "TooManyPdfs",
+  "InvalidPages",
+  "InvalidArgument",
+  "InvalidSettings",
+  "InvalidPdfReference",
+  "UnsupportedPdfReference",
+])
+
+/** The default prints the whole help to stdout for a wrong flag, where a script would take it for the answer. */
+const presenter: CliOutput.Presenter = {
+  present: (event) =>
+    event._tag === "InvalidInvocation"
+      ? Effect.forEach(
+          [...event.errors.map(({ message }) => `Error: ${message}`), `See: ${event.commandPath.join(" ")} --help`],
+          tell,
+          { discard: true },
+        )
+      : CliOutput.defaultPresenter.present(event),
+}
+
+export const run = (argv: ReadonlyArray<string>): Effect.Effect<number, never, Command.Environment> =>
+  Command.runWith(effectPdf, { version })(argv).pipe(
+    Effect.as(0),
+    Effect.catch((error) =>
+      error._tag === "ShowHelp"
+        ? Effect.succeed(error.errors.length === 0 ? 0 : MISUSED)
+        : Effect.as(tell(`${error._tag}: ${error.message}`), misuses.has(error._tag) ? MISUSED : FAILED),
+    ),
+    Effect.provide([
+      CliOutput.layerPresenter(presenter),
+      CliConfig.layer({ builtIns: [GlobalFlag.Help, GlobalFlag.Version, GlobalFlag.Completions] }),
+    ]),
+  )

@@ -1,0 +1,60 @@
+/** Why a model gave no answer. */
+import * as Duration from "effect/Duration"
+import * as Schema from "effect/Schema"
+
+const waits = { retryAfter: Schema.optional(Schema.Duration) }
+
+export const Reason = Schema.TaggedUnion({
+  RateLimited: waits,
+  /** Overloaded, unreachable, or it broke off. */
+  Unavailable: waits,
+  TimedOut: {},
+  QuotaExhausted: {},
+  BadCredentials: {},
+  /** The documents were too large for it, or unreadable to it. */
+  InputRefused: {},
+  PicturesRefused: {},
+  /** The server cut the documents to fit its context, and answered from what was left. */
+  InputDropped: {},
+  InvalidRequest: {},
+  /** The model or a filter declined. */
+  Refused: {},
+  /** Blank, or ended for a reason that is no success. */
+  BadReply: {},
+})
+export type Reason = typeof Reason.Type
+
+const remedies: Record<Reason["_tag"], string> = {
+  RateLimited: "Wait and try again, or add a fallback model",
+  Unavailable: "Check that the server is up and its baseUrl is right, or try again later",
+  TimedOut: "Ask for fewer pages, or raise pdf.idleTimeoutSeconds",
+  QuotaExhausted: "Add credit to the account, or use another model",
+  BadCredentials: "Check the provider's API key and the account's access",
+  InputRefused: "Ask for fewer pages or files, or set the model's contextWindow",
+  PicturesRefused: 'Set the model\'s input to ["text"], or use a vision model',
+  InputDropped: "Raise the server's context length, and set the model's contextWindow to match",
+  InvalidRequest: "Check the model id and the provider's api and baseUrl",
+  Refused: "Reword the prompt, or use another model",
+  BadReply: "Try again, or use another model",
+}
+
+/** It keeps no SDK error as its cause, because those can hold a key. */
+export class ProviderError extends Schema.TaggedError<ProviderError>()("ProviderError", {
+  /** `provider/model` */
+  model: Schema.String,
+  reason: Reason,
+  detail: Schema.String,
+}) {
+  get isRetryable(): boolean {
+    return this.reason._tag === "RateLimited" || this.reason._tag === "Unavailable"
+  }
+
+  /** How long the server asked us to wait. */
+  get retryAfter(): Duration.Duration {
+    return ("retryAfter" in this.reason && this.reason.retryAfter) || Duration.zero
+  }
+
+  override get message(): string {
+    return `PDF model failed (${this.model}): ${this.detail.replace(/\.$/, "")}. ${remedies[this.reason._tag]}.`
+  }
+}

@@ -1,0 +1,76 @@
+/** The shape of settings as they are written: OpenClaw's config, plus a `pdf` section. Unknown keys are ignored. */
+import * as Schema from "effect/Schema"
+
+const { optional } = Schema
+const Positive = Schema.Finite.check(Schema.isGreaterThan(0))
+const Count = Schema.Int.check(Schema.isGreaterThan(0))
+const Strings = Schema.Array(Schema.String)
+
+const ModelChoice = Schema.Union([
+  Schema.String,
+  Schema.Struct({ primary: optional(Schema.String), fallbacks: optional(Strings) }),
+])
+export type ModelChoice = typeof ModelChoice.Type
+
+/** The value itself, `${VAR}`, or OpenClaw's pointer into a secret store. */
+const Secret = Schema.Union([
+  Schema.RedactedFromValue(Schema.String),
+  Schema.Redacted(Schema.String),
+  Schema.Struct({ source: Schema.String, id: Schema.String }),
+])
+export type Secret = typeof Secret.Type
+
+const endpointFields = {
+  api: optional(Schema.String),
+  baseUrl: optional(Schema.String),
+  headers: optional(Schema.Record(Schema.String, Secret)),
+}
+
+const Model = Schema.Struct({
+  ...endpointFields,
+  id: Schema.NonEmptyString,
+  input: optional(Strings),
+  contextWindow: optional(Positive),
+  maxTokens: optional(Positive),
+})
+export type Model = typeof Model.Type
+
+const Provider = Schema.Struct({ ...endpointFields, apiKey: optional(Secret), models: optional(Schema.Array(Model)) })
+export type Provider = typeof Provider.Type
+
+const hostnameFields = { allowedHostnames: optional(Strings), blockedHostnames: optional(Strings) }
+
+const section = <const Fields extends Schema.Struct.Fields>(fields: Fields): Schema.optional<Schema.Struct<Fields>> =>
+  optional(Schema.Struct(fields))
+
+export const SettingsSchema = Schema.Struct({
+  agents: section({
+    defaults: section({
+      pdfModel: optional(ModelChoice),
+      imageModel: optional(ModelChoice),
+      model: optional(ModelChoice),
+      models: optional(Schema.Record(Schema.String, Schema.Struct({ alias: optional(Schema.String) }))),
+      pdfMaxBytesMb: optional(Positive),
+      pdfMaxMb: optional(Positive),
+      pdfMaxPages: optional(Count),
+      workspace: optional(Schema.String),
+    }),
+  }),
+  models: section({ providers: optional(Schema.Record(Schema.String, Provider)) }),
+  tools: section({
+    fs: section({ workspaceOnly: optional(Schema.Boolean) }),
+    web: section({ fetch: section({ ssrfPolicy: section(hostnameFields) }) }),
+  }),
+  pdf: section({
+    ...hostnameFields,
+    sandboxRoot: optional(Schema.NonEmptyString),
+    workspaceOnly: optional(Schema.Boolean),
+    roots: optional(Schema.Array(Schema.NonEmptyString)),
+    inboundDir: optional(Schema.NonEmptyString),
+    maxBytesMbLimit: optional(Positive),
+    maxOutputTokens: optional(Count),
+    retries: optional(Schema.Natural),
+    idleTimeoutSeconds: optional(Positive),
+    workers: optional(Count),
+  }),
+})

@@ -1,0 +1,56 @@
+/** Decides whether a URL may be fetched, and from which IP addresses. */
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { lookup } from "node:dns/promises"
+import { isIP } from "node:net"
+import { causeChain } from "../problems.ts"
+import { Settings } from "../Settings.ts"
+import { withoutSecrets } from "../text.ts"
+import { AddressBlocked, DownloadFailed } from "./errors.ts"
+
+export class AddressGuard extends Context.Service<
+  AddressGuard,
+  {
+    /** The download connects to these addresses only, so a second DNS answer cannot lead it elsewhere. */
+    readonly approve: (url: URL) => Effect.Effect<ReadonlyArray<string>, AddressBlocked | DownloadFailed>
+  }
+>()("effect-pdf/sources/AddressGuard") {}
+
+type Resolve = (host: string) => Effect.Effect<ReadonlyArray<string>, Error>
+
+/** Looks up a host's IP addresses. The default asks the system. */
+export const Resolver: Context.Reference<Resolve> = Context.Reference<Resolve>("effect-pdf/sources/Resolver", {
+  defaultValue: () => (host) =>
+    Effect.tryPromise({ try: () => lookup(host, { all: true }), catch: (error) => error as Error }).pipe(
+      Effect.map((answers) => answers.map(({ address }) => address)),
+    ),
+})
+
+export const make: Effect.Effect<AddressGuard["Service"], never, Settings> = Effect.gen(function* () {
+  const { allowedHostnames, blockedHostnames } = yield* Settings
+  const resolve = yield* Resolver
+
+  const approve = Effect.fn("AddressGuard.approve")(function* (url: URL) {
+    const { bareHost, isListed, isLocalName, isPublicAddress } = yield* Effect.promise(() => import("./addresses.ts"))
+    const pdf = withoutSecrets(url.href)
+    const host = bareHost(url.hostname)
+    const trusted = isListed(url, allowedHostnames)
+    if (isListed(url, blockedHostnames)) return yield* new AddressBlocked({ pdf, host, because: "listed" })
+    if (!trusted && isLocalName(host)) return yield* new AddressBlocked({ pdf, host, because: "private" })
+
+    const addresses = isIP(host)
+      ? [host]
+      : yield* Effect.mapError(
+          resolve(host),
+          (error) => new DownloadFailed({ pdf, problem: `its host was not found (${causeChain(error)})` }),
+        )
+    if (!trusted && !addresses.every(isPublicAddress))
+      return yield* new AddressBlocked({ pdf, host, because: "private" })
+    return addresses
+  })
+
+  return AddressGuard.of({ approve })
+})
+
+export const layer: Layer.Layer<AddressGuard, never, Settings> = Layer.effect(AddressGuard, make)

@@ -1,0 +1,96 @@
+/** Downloads a PDF. Every hop is approved by the address guard, and bytes are counted as they arrive. */
+import * as NodeHttpClient from "@effect/platform-node/NodeHttpClient"
+import * as Effect from "effect/Effect"
+import * as HttpClient from "effect/http/HttpClient"
+import type { HttpClientResponse } from "effect/http/HttpClientResponse"
+import * as Predicate from "effect/Predicate"
+import * as Stream from "effect/Stream"
+import { isIP, type LookupFunction } from "node:net"
+import { promisify } from "node:util"
+import { gunzip } from "node:zlib"
+import { causeChain } from "../problems.ts"
+import { oneLine } from "../text.ts"
+import type { AddressGuard } from "./AddressGuard.ts"
+import { DownloadFailed, PdfTooLarge, type SourceError } from "./errors.ts"
+import { describe, type RemoteLocation } from "./location.ts"
+
+const MAX_REDIRECTS = 3
+const SILENCE = "2 minutes"
+const DEADLINE = "15 minutes"
+const headers = { accept: "application/pdf, */*;q=0.5", "accept-encoding": "gzip", "user-agent": "effect-pdf" }
+
+const pinnedTo =
+  (addresses: ReadonlyArray<string>): LookupFunction =>
+  (_host, _options, done) =>
+    queueMicrotask(() =>
+      done(
+        null,
+        addresses.map((address) => ({ address, family: isIP(address) })),
+      ),
+    )
+
+export const download = (
+  guard: AddressGuard["Service"],
+  location: RemoteLocation,
+  maxBytes: number,
+): Effect.Effect<Uint8Array, SourceError> => {
+  const pdf = describe(location)
+  const fail = (problem: string, status?: number): Effect.Effect<never, DownloadFailed> =>
+    Effect.fail(new DownloadFailed({ pdf, problem: oneLine(problem, 300), status }))
+  const silent = fail(`the server sent nothing for ${SILENCE}`)
+  const tooLarge = new PdfTooLarge({ pdf, maxBytes })
+
+  const readBody = Effect.fnUntraced(function* (response: HttpClientResponse) {
+    const declared = Number(response.headers["content-length"])
+    if (declared > maxBytes) return yield* new PdfTooLarge({ pdf, maxBytes, bytes: declared })
+    const body = yield* response.stream.pipe(
+      Stream.mapError(
+        ({ reason }) => new DownloadFailed({ pdf, problem: `it broke off (${causeChain(reason.cause)})` }),
+      ),
+      Stream.timeoutOrElse({ duration: SILENCE, orElse: () => Stream.fromEffect(silent) }),
+      Stream.limitBytes<SourceError, never>(maxBytes, () => Stream.fail(tooLarge)),
+      Stream.mkUint8Array,
+    )
+    if (response.headers["content-encoding"] !== "gzip") return body
+    return yield* Effect.tryPromise({
+      try: () => promisify(gunzip)(body, { maxOutputLength: maxBytes }),
+      catch: (error) =>
+        Predicate.hasProperty(error, "code") && error.code === "ERR_BUFFER_TOO_LARGE"
+          ? tooLarge
+          : new DownloadFailed({ pdf, problem: `its gzip encoding is broken (${causeChain(error)})` }),
+    })
+  })
+
+  /** One request: the body, or where it redirects to. */
+  const hop = Effect.fnUntraced(function* (url: URL) {
+    const response = yield* HttpClient.get(url.href, { headers }).pipe(
+      // The client's own message quotes the URL with its query, which may hold a token.
+      Effect.catch(({ reason }) => fail(causeChain(reason.cause ?? reason._tag))),
+      Effect.timeoutOrElse({ duration: SILENCE, orElse: () => silent }),
+    )
+    const { status, headers: received } = response
+    if (status === 200) return yield* readBody(response)
+    if (status < 300 || status > 399 || received.location === undefined) return yield* fail(`HTTP ${status}`, status)
+    const next = URL.parse(received.location, url.href)
+    if (next === null || !/^https?:$/.test(next.protocol)) return yield* fail("it redirects away from HTTP")
+    return next
+  })
+
+  const follow = Effect.fnUntraced(function* (url: URL, redirects: number): Effect.fn.Return<Uint8Array, SourceError> {
+    const lookup = pinnedTo(yield* guard.approve(url))
+    const outcome = yield* Effect.provide(
+      hop(url),
+      NodeHttpClient.layerNodeHttpOptions({ lookup, autoSelectFamily: true }),
+      { local: true },
+    )
+    if (!(outcome instanceof URL)) return outcome
+    if (redirects === MAX_REDIRECTS) return yield* fail(`it redirects more than ${MAX_REDIRECTS} times`)
+    return yield* follow(outcome, redirects + 1)
+  })
+
+  return follow(location.url, 0).pipe(
+    Effect.timeoutOrElse({ duration: DEADLINE, orElse: () => fail(`it took more than ${DEADLINE}`) }),
+    // A client span would record the URL's query, and send trace headers to a stranger.
+    Effect.provideService(HttpClient.TracerDisabledWhen, () => true),
+  )
+}

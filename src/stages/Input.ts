@@ -1,0 +1,187 @@
+/** Turns arguments, as models and people send them, into one checked shape. */
+import * as Array from "effect/Array"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Predicate from "effect/Predicate"
+import * as Record from "effect/Record"
+import * as Redacted from "effect/Redacted"
+import * as Result from "effect/Result"
+import * as Schema from "effect/Schema"
+import * as PageRanges from "../pageRanges.ts"
+import { schemaProblem } from "../problems.ts"
+import { Settings } from "../Settings.ts"
+import { oneLine } from "../text.ts"
+
+export const MAX_PDFS = 10
+export const DEFAULT_PROMPT = "Analyze this PDF document."
+const MAX_PIXELS = 40_000_000
+
+export class PdfRequired extends Schema.TaggedError<PdfRequired>()("PdfRequired", {}) {
+  override get message(): string {
+    return "pdf required: provide a path or URL to a PDF document"
+  }
+}
+
+export class TooManyPdfs extends Schema.TaggedError<TooManyPdfs>()("TooManyPdfs", {
+  count: Schema.Int,
+  max: Schema.Int,
+}) {
+  override get message(): string {
+    return `Too many PDFs: ${this.count} provided, maximum is ${this.max}. Please reduce the number.`
+  }
+}
+
+export class InvalidPages extends Schema.TaggedError<InvalidPages>()("InvalidPages", {
+  pages: Schema.String,
+  problem: Schema.String,
+}) {
+  override get message(): string {
+    return `Invalid pages "${this.pages}": ${this.problem}. Write whole page numbers from 1, such as "1-5", "1,3,7-9" or "5-".`
+  }
+}
+
+export class InvalidArgument extends Schema.TaggedError<InvalidArgument>()("InvalidArgument", {
+  problem: Schema.String,
+}) {
+  override get message(): string {
+    return `Invalid argument: ${this.problem}. Correct it, or leave it out.`
+  }
+}
+
+export type InputError = PdfRequired | TooManyPdfs | InvalidPages | InvalidArgument
+
+/** `null` and `""` count as left out. */
+type Loose<Fields> = { readonly [Name in keyof Fields]?: Fields[Name] | null | undefined }
+
+interface FileArguments {
+  /** A path, a `file://` or `http(s)://` URL, or `media://inbound/<id>`. */
+  pdf: string
+  /** Such as `1-5` or `1,3,7-9`. */
+  pages: string
+  password: string | Redacted.Redacted
+  maxBytesMb: number
+}
+
+export type AskArguments = Loose<
+  FileArguments & {
+    pdfs: ReadonlyArray<string> | string
+    prompt: string
+    /** `provider/model`. It is then the only model tried. */
+    model: string
+    /** `"extract"` sends text and pictures even to a provider that takes PDFs. */
+    mode: "auto" | "extract"
+  }
+>
+
+export type ReadArguments = Loose<FileArguments & { images: boolean; pixels: number }>
+
+/** What every call says about its files. */
+export interface FileCall {
+  readonly references: Array.NonEmptyReadonlyArray<string>
+  readonly pages: { readonly text: string; readonly ranges: ReadonlyArray<PageRanges.PageRange> } | undefined
+  readonly password: Redacted.Redacted | undefined
+  readonly maxBytesMb: number
+}
+
+export interface AskCall extends FileCall {
+  readonly prompt: string
+  readonly model: string | undefined
+  readonly mode: "auto" | "extract"
+}
+
+export interface ReadCall extends FileCall {
+  readonly images: boolean
+  readonly pixels: number | undefined
+}
+
+export class Input extends Context.Service<
+  Input,
+  {
+    readonly ask: (input: AskArguments) => Effect.Effect<AskCall, InputError>
+    readonly read: (input: ReadArguments) => Effect.Effect<ReadCall, InputError>
+  }
+>()("effect-pdf/stages/Input") {}
+
+const { optional } = Schema
+const ReferenceList = Schema.Array(Schema.NullOr(Schema.String))
+const References = Schema.Union([ReferenceList, Schema.fromJsonString(ReferenceList), Schema.String])
+const PageItem = Schema.Union([Schema.String, Schema.Finite])
+const PageList = Schema.Array(PageItem)
+const Numeric = Schema.Union([Schema.Finite, Schema.FiniteFromString])
+
+const FileFields = Schema.Struct({
+  pdf: optional(References),
+  pdfs: optional(References),
+  pages: optional(Schema.Union([PageList, Schema.fromJsonString(PageList), PageItem])),
+  password: optional(Schema.Union([Schema.RedactedFromValue(Schema.String), Schema.Redacted(Schema.String)])),
+  maxBytesMb: optional(Numeric),
+})
+
+const AskFields = Schema.Struct({
+  ...FileFields.fields,
+  prompt: optional(Schema.String),
+  model: optional(Schema.Trim),
+  mode: optional(Schema.Literals(["auto", "extract"])),
+})
+
+const ReadFields = Schema.Struct({
+  ...FileFields.fields,
+  images: optional(Schema.Boolean),
+  pixels: optional(Schema.Int.check(Schema.isBetween({ minimum: 1, maximum: MAX_PIXELS }))),
+})
+
+const decode = <A>(fields: Schema.Codec<A, unknown>, input: unknown): Effect.Effect<A, InvalidArgument> => {
+  const given = Predicate.isObject(input) ? Record.filter(input, (value) => value !== null && value !== "") : input
+  return Effect.mapError(
+    Schema.decodeUnknownEffect(fields)(given ?? {}),
+    (error) => new InvalidArgument({ problem: schemaProblem(error) }),
+  )
+}
+
+const parsePages = (given: typeof FileFields.Type.pages = ""): Result.Result<FileCall["pages"], InvalidPages> => {
+  const text = [given].flat().join(",").trim()
+  if (/^(all)?$/i.test(text)) return Result.succeed(undefined)
+  return Result.mapBoth(PageRanges.parse(text), {
+    onSuccess: (ranges) => ({ text: oneLine(text, 80), ranges }),
+    onFailure: (problem) => new InvalidPages({ pages: oneLine(text, 80), problem: oneLine(problem, 160) }),
+  })
+}
+
+export const make: Effect.Effect<Input["Service"], never, Settings> = Effect.gen(function* () {
+  const settings = yield* Settings
+
+  const fileCall = Effect.fnUntraced(function* (
+    { pdf, pdfs, pages, password, maxBytesMb = settings.maxBytesMb }: typeof FileFields.Type,
+    max: number,
+  ): Effect.fn.Return<FileCall, InputError> {
+    const references = [...new Set([pdf, pdfs].flat().flatMap((reference) => reference?.trim() || []))]
+    if (!Array.isArrayNonEmpty(references)) return yield* new PdfRequired()
+    if (references.length > max) return yield* new TooManyPdfs({ count: references.length, max })
+    if (maxBytesMb <= 0) return yield* new InvalidArgument({ problem: "maxBytesMb must be greater than 0" })
+    return {
+      references,
+      pages: yield* Effect.fromResult(parsePages(pages)),
+      password: password !== undefined && Redacted.value(password) !== "" ? password : undefined,
+      maxBytesMb: Math.min(maxBytesMb, settings.maxBytesMbLimit),
+    }
+  })
+
+  return Input.of({
+    ask: Effect.fn("Input.ask")(function* (input) {
+      const fields = yield* decode(AskFields, input)
+      return {
+        ...(yield* fileCall(fields, MAX_PDFS)),
+        prompt: fields.prompt?.trim() || DEFAULT_PROMPT,
+        model: fields.model || undefined,
+        mode: fields.mode ?? "auto",
+      }
+    }),
+    read: Effect.fn("Input.read")(function* (input) {
+      const fields = yield* decode(ReadFields, input)
+      return { ...(yield* fileCall(fields, 1)), images: fields.images ?? false, pixels: fields.pixels }
+    }),
+  })
+})
+
+export const layer: Layer.Layer<Input, never, Settings> = Layer.effect(Input, make)

@@ -1,0 +1,126 @@
+/** Gets a location's bytes, sees that they are a PDF, and opens it. */
+import * as Array from "effect/Array"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Schema from "effect/Schema"
+import type * as Scope from "effect/Scope"
+import { InvalidPdf, type OpenError } from "../engine/errors.ts"
+import { type PdfDocument, PdfEngine } from "../engine/PdfEngine.ts"
+import * as PageRanges from "../pageRanges.ts"
+import { report } from "../Progress.ts"
+import { BYTES_PER_MB, type SourceError } from "../sources/errors.ts"
+import { describe, identity, type Location, type Origin, shortName } from "../sources/location.ts"
+import { Source } from "../sources/Source.ts"
+import type { FileCall } from "./Input.ts"
+
+export class NoPagesMatched extends Schema.TaggedError<NoPagesMatched>()("NoPagesMatched", {
+  pdf: Schema.String,
+  pages: Schema.String,
+  pageCount: Schema.Int,
+}) {
+  override get message(): string {
+    const has = PageRanges.phrase(PageRanges.allPages(this.pageCount))
+    return `No PDF pages matched requested range "${this.pages}": ${this.pdf} has only ${has}. Ask for pages that it has.`
+  }
+}
+
+export type LoadError = SourceError | OpenError | NoPagesMatched
+
+export interface LoadedPdf {
+  readonly origin: Origin
+  /** What the model and the closing line call it. No two PDFs of a call share a name. */
+  readonly name: string
+  readonly bytes: Uint8Array
+  readonly document: PdfDocument
+  /** The pages that the call asks for and the document has, ascending. */
+  readonly wanted: ReadonlyArray<number>
+  /** What the call asks for and the file cannot give, each as a phrase. */
+  readonly omissions: ReadonlyArray<string>
+}
+
+export class Load extends Context.Service<
+  Load,
+  {
+    /** Loads each distinct location once. The documents stay open until the scope closes. */
+    readonly all: (
+      locations: Array.NonEmptyReadonlyArray<Location>,
+      call: FileCall,
+    ) => Effect.Effect<Array.NonEmptyReadonlyArray<LoadedPdf>, LoadError, Scope.Scope>
+  }
+>()("effect-pdf/stages/Load") {}
+
+const CONCURRENT_LOADS = 4
+
+const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
+const isHtml = (bytes: Buffer): boolean => /^\s*<.*?\b(html|head|body)\b/is.test(bytes.toString("utf8", 0, 1024))
+const isCutOff = (bytes: Buffer): boolean => bytes.lastIndexOf("%%EOF") < Math.max(0, bytes.lastIndexOf("endobj"))
+
+/** Junk before the header is tolerated, unless it shows the file to be something else that holds a PDF. */
+const requirePdf = Effect.fnUntraced(function* (pdf: string, bytes: Buffer) {
+  const header = bytes.indexOf("%PDF-")
+  if (header === 0) return
+  if (bytes.length === 0) return yield* new InvalidPdf({ pdf, kind: "empty" })
+  if (header < 0 && isHtml(bytes)) return yield* new InvalidPdf({ pdf, kind: "html" })
+  const { fileTypeFromBuffer } = yield* Effect.promise(() => import("file-type"))
+  const type = yield* Effect.orElseSucceed(
+    Effect.tryPromise(() => fileTypeFromBuffer(bytes)),
+    () => undefined,
+  )
+  const mediaType = type?.mime === "application/pdf" ? undefined : type?.mime
+  if (header < 0 || mediaType !== undefined) return yield* new InvalidPdf({ pdf, kind: "other", mediaType })
+})
+
+/** The engine knows only that a file does not open. The bytes often tell why. */
+const explain = (error: InvalidPdf, bytes: Buffer): InvalidPdf =>
+  isHtml(bytes) || isCutOff(bytes)
+    ? new InvalidPdf({ pdf: error.pdf, kind: isHtml(bytes) ? "html" : "cut_off" })
+    : error
+
+export const make: Effect.Effect<Load["Service"], never, Source | PdfEngine> = Effect.gen(function* () {
+  const source = yield* Source
+  const engine = yield* PdfEngine
+
+  const one = Effect.fnUntraced(function* (
+    location: Location,
+    name: string,
+    { maxBytesMb, password, pages }: FileCall,
+  ) {
+    const pdf = describe(location)
+    const bytes = asBuffer(yield* source.read(location, Math.floor(maxBytesMb * BYTES_PER_MB)))
+    yield* requirePdf(pdf, bytes)
+    const document = yield* engine
+      .open({ pdf, bytes, password })
+      .pipe(Effect.catchTag("InvalidPdf", (error) => Effect.fail(explain(error, bytes))))
+
+    const { pageCount } = document
+    const wanted = pages === undefined ? PageRanges.allPages(pageCount) : PageRanges.expand(pages.ranges, pageCount)
+    if (pages !== undefined && wanted.length === 0)
+      return yield* new NoPagesMatched({ pdf, pages: pages.text, pageCount })
+
+    yield* report({ _tag: "Opened", name, pageCount })
+    const omissions: Array<string> = []
+    if (isCutOff(bytes)) omissions.push("the file is cut off, so pages may be missing or incomplete (get another copy)")
+    if (pages !== undefined && PageRanges.overshoots(pages.ranges, pageCount)) {
+      omissions.push(`it ends at page ${pageCount}, so the later pages asked for do not exist`)
+    }
+    const { rewrittenFrom } = location
+    const origin = { pdf: location.pdf, ...(rewrittenFrom !== undefined && { rewrittenFrom }) }
+    return { origin, name, bytes, document, wanted, omissions } satisfies LoadedPdf
+  })
+
+  return Load.of({
+    all: Effect.fn("Load.all")(function* (locations, call) {
+      const distinct = Array.dedupeWith(locations, (a, b) => identity(a) === identity(b))
+      const nameOf = (location: Location, index: number): string => {
+        const name = shortName(location)
+        return distinct.filter((other) => shortName(other) === name).length > 1 ? `${name} (PDF ${index + 1})` : name
+      }
+      return yield* Effect.forEach(distinct, (location, index) => one(location, nameOf(location, index), call), {
+        concurrency: CONCURRENT_LOADS,
+      })
+    }),
+  })
+})
+
+export const layer: Layer.Layer<Load, never, Source | PdfEngine> = Layer.effect(Load, make)

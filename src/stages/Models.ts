@@ -1,0 +1,65 @@
+/** Decides which models to try. It makes no network call and loads no SDK. */
+import * as Array from "effect/Array"
+import * as Config from "effect/Config"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
+import type * as Redacted from "effect/Redacted"
+import * as Schema from "effect/Schema"
+import { variablesIn } from "../providers/candidates.ts"
+import { PASSAGES_MODEL } from "../providers/catalogue.ts"
+import type { Candidate } from "../providers/model.ts"
+import { InvalidSettings, Settings } from "../Settings.ts"
+import { oneLine } from "../text.ts"
+import { type ModelPlan, planModels } from "./modelChain.ts"
+
+export type { ModelPlan, ModelSource, PassedOver } from "./modelChain.ts"
+
+export class NoUsableModel extends Schema.TaggedError<NoUsableModel>()("NoUsableModel", {
+  passedOver: Schema.Array(Schema.Struct({ model: Schema.String, why: Schema.String })),
+}) {
+  override get message(): string {
+    const reasons = this.passedOver.map(({ model, why }) => `${model}: ${why}`).join("; ")
+    return `No PDF model configured that can be called (${oneLine(reasons)}). Supply what is missing, name another model, or use the model "${PASSAGES_MODEL}", which needs no key.`
+  }
+}
+
+/** The `provider/model` that the calling agent runs on. Provide it around a call; it stands in for the default model. */
+export const SessionModel: Context.Reference<string | undefined> = Context.Reference<string | undefined>(
+  "effect-pdf/stages/SessionModel",
+  { defaultValue: () => undefined },
+)
+
+export class Models extends Context.Service<
+  Models,
+  {
+    /** `model` is the call's argument: where it is given, it is the only candidate. */
+    readonly plan: (model?: string) => Effect.Effect<ModelPlan>
+  }
+>()("effect-pdf/stages/Models") {}
+
+export const requireChain = ({
+  chain,
+  passedOver,
+}: ModelPlan): Effect.Effect<Array.NonEmptyReadonlyArray<Candidate>, NoUsableModel> =>
+  Array.isReadonlyArrayNonEmpty(chain) ? Effect.succeed(chain) : Effect.fail(new NoUsableModel({ passedOver }))
+
+export const make: Effect.Effect<Models["Service"], InvalidSettings, Settings> = Effect.gen(function* () {
+  const settings = yield* Settings
+  const environment = new Map<string, Redacted.Redacted>()
+  for (const name of variablesIn(settings)) {
+    const value = yield* Effect.mapError(
+      Config.option(Config.Redacted(name)),
+      () => new InvalidSettings({ problem: `the variable ${name} cannot be read` }),
+    )
+    if (Option.isSome(value)) environment.set(name, value.value)
+  }
+  return Models.of({
+    plan: Effect.fn("Models.plan")(function* (model) {
+      return planModels(settings, environment, { model, sessionModel: yield* SessionModel })
+    }),
+  })
+})
+
+export const layer: Layer.Layer<Models, InvalidSettings, Settings> = Layer.effect(Models, make)

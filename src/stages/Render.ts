@@ -1,0 +1,65 @@
+/** Draws the pages whose text does not stand for them. A page that cannot be drawn does not fail the rest. */
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import type { Page } from "../engine/model.ts"
+import type { Picture } from "../engine/PdfEngine.ts"
+import type { LoadedPdf } from "./Load.ts"
+import { allotPixels, LEGIBLE_PIXELS, needOf } from "./pixelBudget.ts"
+import { inTurns, type Selection } from "./Select.ts"
+
+export type Drawn =
+  /** `reduced`: it got too few pixels for small print. */
+  | { readonly _tag: "Drawn"; readonly picture: Picture; readonly reduced: boolean }
+  | { readonly _tag: "Failed"; readonly problem: string }
+
+/** A page that needs a picture and has no entry got no share of the budget. */
+export type Pictures = ReadonlyMap<Page, Drawn>
+
+export class Render extends Context.Service<
+  Render,
+  {
+    /** Pictures for one request, within its pixel budget. */
+    readonly withinBudget: (selections: ReadonlyArray<Selection>) => Effect.Effect<Pictures>
+    /** A picture of each page that needs one, at `pixels` each. */
+    readonly each: (selection: Selection, pixels?: number) => Effect.Effect<Pictures>
+  }
+>()("effect-pdf/stages/Render") {}
+
+/** Enough to keep the workers and the encoder busy, and few enough to bound the bitmaps in memory. */
+const CONCURRENT_PAGES = 8
+/** The part of its need below which a picture is reported as reduced. */
+const STILL_LEGIBLE = 0.75
+
+const draw = (jobs: ReadonlyArray<{ pdf: LoadedPdf; page: Page; pixels: number }>): Effect.Effect<Pictures> =>
+  Effect.forEach(
+    jobs,
+    ({ pdf, page, pixels }) =>
+      Effect.match(pdf.document.render(page.page, pixels), {
+        onSuccess: (picture): [Page, Drawn] => [
+          page,
+          { _tag: "Drawn", picture, reduced: pixels < needOf(page) * STILL_LEGIBLE },
+        ],
+        onFailure: ({ problem }): [Page, Drawn] => [page, { _tag: "Failed", problem }],
+      }),
+    { concurrency: CONCURRENT_PAGES },
+  ).pipe(Effect.map((entries) => new Map(entries)))
+
+export const layer: Layer.Layer<Render> = Layer.succeed(
+  Render,
+  Render.of({
+    withinBudget: Effect.fn("Render.withinBudget")((selections) => {
+      const pages = inTurns(selections)
+      const allotted = allotPixels(pages.map(({ page }) => page))
+      return draw(
+        pages.flatMap(({ pdf, page }) => {
+          const pixels = allotted.get(page)
+          return pixels === undefined ? [] : [{ pdf, page, pixels }]
+        }),
+      )
+    }),
+    each: Effect.fn("Render.each")(({ pdf, pages }, pixels = LEGIBLE_PIXELS) =>
+      draw(pages.filter(({ picture }) => picture !== "none").map((page) => ({ pdf, page, pixels }))),
+    ),
+  }),
+)

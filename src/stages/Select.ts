@@ -1,0 +1,64 @@
+/** Chooses which pages to send when a PDF has more than `pdfMaxPages`. */
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import type { Page } from "../engine/model.ts"
+import { rank } from "../retrieval/rank.ts"
+import { survey } from "../retrieval/survey.ts"
+import { termsOf } from "../retrieval/terms.ts"
+import { Settings } from "../Settings.ts"
+import type { AskCall } from "./Input.ts"
+import type { LoadedPdf } from "./Load.ts"
+
+export interface Selection {
+  readonly pdf: LoadedPdf
+  /** Best fit first: where a budget runs out, the last are the first to go. */
+  readonly pages: ReadonlyArray<Page>
+}
+
+export class Select extends Context.Service<
+  Select,
+  {
+    /** The pages that are worth extracting. */
+    readonly shortlist: (pdf: LoadedPdf, call: AskCall) => Effect.Effect<ReadonlyArray<number>>
+    readonly choose: (pdf: LoadedPdf, shortlisted: ReadonlyArray<Page>, call: AskCall) => Effect.Effect<Selection>
+  }
+>()("effect-pdf/stages/Select") {}
+
+/** The pages that a prompt names, as in "the table on page 41": by position, and by printed label. */
+const namedIn = (prompt: string, pages: ReadonlyArray<Page>): ReadonlyArray<Page> => {
+  const named = new Set(Array.from(prompt.matchAll(/\b(?:pages?|slides?|pp?\.) ?(\d+)/gi), ([, number]) => number))
+  return pages.filter(({ page, label }) => named.has(String(page)) || named.has(label))
+}
+
+export const make: Effect.Effect<Select["Service"], never, Settings> = Effect.gen(function* () {
+  const { maxPages } = yield* Settings
+  const overview = ({ wanted, document }: LoadedPdf, count: number): ReadonlyArray<number> =>
+    survey(wanted, document.outline, count)
+
+  return Select.of({
+    shortlist: Effect.fn("Select.shortlist")((pdf, call) =>
+      Effect.sync(() => {
+        if (call.pages !== undefined || pdf.wanted.length <= maxPages) return pdf.wanted.slice(0, maxPages)
+        return termsOf(call.prompt).length === 0 ? overview(pdf, maxPages) : pdf.wanted
+      }),
+    ),
+
+    choose: Effect.fn("Select.choose")((pdf, shortlisted, { prompt }) =>
+      Effect.sync(() => {
+        const byNumber = new Map(shortlisted.map((page) => [page.page, page]))
+        const fitting = new Set([...namedIn(prompt, shortlisted), ...rank(shortlisted, prompt)])
+        const rest = overview(pdf, Math.max(0, maxPages - fitting.size)).flatMap((page) => byNumber.get(page) ?? [])
+        return { pdf, pages: [...new Set([...fitting, ...rest, ...shortlisted])].slice(0, maxPages) }
+      }),
+    ),
+  })
+})
+
+export const layer: Layer.Layer<Select, never, Settings> = Layer.effect(Select, make)
+
+/** The pages of several PDFs in turns, each one's best first, so that a shared budget starves none. */
+export const inTurns = (selections: ReadonlyArray<Selection>): ReadonlyArray<{ pdf: LoadedPdf; page: Page }> =>
+  selections
+    .flatMap(({ pdf, pages }) => pages.map((page, turn) => ({ pdf, page, turn })))
+    .sort((a, b) => a.turn - b.turn)

@@ -1,0 +1,54 @@
+/** Stand-ins for all that touches the world outside, for tests of programs that use the tool. */
+import * as ConfigProvider from "effect/ConfigProvider"
+import * as Effect from "effect/Effect"
+import * as FileSystem from "effect/FileSystem"
+import * as Layer from "effect/Layer"
+import * as PdfTool from "../PdfTool.ts"
+import * as Settings from "../Settings.ts"
+import * as AddressGuard from "../sources/AddressGuard.ts"
+import { layerFakeEngine } from "./fakeEngine.ts"
+import { layerMemorySource, type MemoryFiles } from "./memorySource.ts"
+import { type ScriptedProvider, scriptedProvider } from "./scriptedProvider.ts"
+
+export * from "./fakeEngine.ts"
+export * from "./memorySource.ts"
+export * from "./scriptedProvider.ts"
+
+export interface TestOptions {
+  /** Made with `fakePdf`. */
+  readonly files?: MemoryFiles
+  readonly provider?: ScriptedProvider
+  /** The default has one vision model, `test/vision`. */
+  readonly settings?: Settings.SettingsInput
+  /** Takes the place of the real environment, so that no real key is ever found. */
+  readonly env?: Record<string, string>
+}
+
+const oneVisionModel: Settings.SettingsInput = {
+  models: {
+    providers: { test: { baseUrl: "http://127.0.0.1/v1", models: [{ id: "vision", input: ["text", "image"] }] } },
+  },
+}
+
+/** The real stages over the stand-ins: no file, thread, key or network. */
+export const layerTest = ({
+  files = {},
+  provider = scriptedProvider(),
+  settings = oneVisionModel,
+  env = {},
+}: TestOptions = {}): Layer.Layer<PdfTool.PdfTool, Settings.InvalidSettings> =>
+  PdfTool.layerNoDeps.pipe(
+    Layer.provide(PdfTool.layerStages),
+    Layer.provide([
+      provider.layer,
+      layerFakeEngine,
+      layerMemorySource(files),
+      AddressGuard.layer,
+      FileSystem.layerNoop({}),
+    ]),
+    Layer.provide([
+      Settings.layer(settings),
+      ConfigProvider.layer(ConfigProvider.fromEnv({ env })),
+      Layer.succeed(AddressGuard.Resolver, () => Effect.succeed([])),
+    ]),
+  )
