@@ -1,3 +1,4 @@
+import type { PageContent } from "../content.ts"
 import type { Box } from "../geometry.ts"
 import type { Word } from "../word.ts"
 
@@ -7,3 +8,17 @@ export interface Table extends Box {
 }
 
 export type Cell = ReadonlyArray<Word>
+
+/** All that is on a page besides its text. */
+export type Art = Pick<PageContent, "width" | "height" | "rules" | "fills" | "drawings" | "images">
+
+export const isFilled = (cell: Cell): boolean => cell.length > 0
+
+export const blankRow = (columnCount: number): Array<Array<Word>> => Array.from({ length: columnCount }, () => [])
+
+/** A table without the rows and columns that are empty throughout. */
+export const tableOf = (rows: Table["rows"], { left, top, right, bottom }: Box): Table => {
+  const used = (rows[0] ?? []).map((_, column) => rows.some((row) => row[column]?.length))
+  const kept = rows.filter((row) => row.some(isFilled)).map((row) => row.filter((_, column) => used[column]))
+  return { left, top, right, bottom, rows: kept }
+}

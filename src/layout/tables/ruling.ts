@@ -1,0 +1,160 @@
+/** Line art as a reader sees it: whole straight lines, however many pieces and fills drew them. */
+import type { Fill } from "../content.ts"
+import { type Box, boundsOf, height, middleX, middleY, width } from "../geometry.ts"
+import { splitWhere } from "./lists.ts"
+import type { Art } from "./table.ts"
+
+/** A line at a fixed x or y, that runs between two places on the other axis. */
+export interface Stroke {
+  readonly at: number
+  readonly from: number
+  readonly to: number
+}
+
+export interface Ruling {
+  /** Horizontal lines, from top to bottom. */
+  readonly floors: ReadonlyArray<Stroke>
+  /** Vertical lines, from left to right. */
+  readonly walls: ReadonlyArray<Stroke>
+}
+
+export interface Grid extends Ruling, Box {}
+
+/** In points: lines this close are one line, and ends this close meet. */
+export const SNAP = 3
+const SAME_LINE = 1.2
+const SEAM = 0.3
+const MIN_LENGTH = 5
+const WHITE = 0xffffff
+/** How many earlier fills are searched for one that a fill repaints. */
+const REPAINT_REACH = 12
+/** More possible crossings than any table has: a map, or hatching. */
+const MAX_CROSSINGS = 400_000
+
+export function rulingOf({ rules, fills }: Art): Ruling {
+  const shades = withoutRepaints(fills.filter((fill) => fill.colour !== WHITE))
+  const flat = rules.filter((rule) => width(rule) >= height(rule))
+  const upright = rules.filter((rule) => width(rule) < height(rule))
+  return {
+    floors: joined([
+      ...flat.map((rule) => ({ at: middleY(rule), from: rule.left, to: rule.right })),
+      ...visibleEdges(shades, "top", "bottom", "left", "right"),
+    ]),
+    walls: joined([
+      ...upright.map((rule) => ({ at: middleX(rule), from: rule.top, to: rule.bottom })),
+      ...visibleEdges(shades, "left", "right", "top", "bottom"),
+    ]),
+  }
+}
+
+/** Word processors shade a cell, and then each line of text in it again. */
+function withoutRepaints(fills: ReadonlyArray<Fill>): Array<Fill> {
+  const kept: Array<Fill> = []
+  for (const fill of fills) {
+    if (!kept.slice(-REPAINT_REACH).some((under) => under.colour === fill.colour && encloses(under, fill, 1)))
+      kept.push(fill)
+  }
+  return kept
+}
+
+export const encloses = (outer: Box, inner: Box, slack: number): boolean =>
+  inner.left >= outer.left - slack &&
+  inner.right <= outer.right + slack &&
+  inner.top >= outer.top - slack &&
+  inner.bottom <= outer.bottom + slack
+
+/** The edges of fills along one axis, but for the seams between fills of one colour. */
+function visibleEdges(fills: ReadonlyArray<Fill>, near: keyof Box, far: keyof Box, from: keyof Box, to: keyof Box) {
+  return [...Map.groupBy(fills, (fill) => fill.colour).values()].flatMap((alike) => {
+    const edges = alike.flatMap((fill) => [
+      { at: fill[near], from: fill[from], to: fill[to], side: 1 },
+      { at: fill[far], from: fill[from], to: fill[to], side: -1 },
+    ])
+    return collinear(edges, SEAM).flatMap(uncancelled)
+  })
+}
+
+/** The stretches of one line that have a fill on one side only. */
+function uncancelled(edges: ReadonlyArray<Stroke & { readonly side: number }>): Array<Stroke> {
+  const steps = edges.flatMap(({ at, from, to, side }) => [
+    { at, place: from, change: side },
+    { at, place: to, change: -side },
+  ])
+  const strokes: Array<Stroke> = []
+  let balance = 0
+  let from = 0
+  for (const { at, place, change } of steps.sort((a, b) => a.place - b.place)) {
+    if (balance !== 0 && place - from > SNAP) strokes.push({ at, from, to: place })
+    balance += change
+    from = place
+  }
+  return strokes
+}
+
+const collinear = <S extends Stroke>(strokes: ReadonlyArray<S>, slack: number) =>
+  splitWhere(
+    strokes.toSorted((a, b) => a.at - b.at),
+    (stroke, _, [first]) => stroke.at - first.at > slack,
+  )
+
+function joined(pieces: ReadonlyArray<Stroke>): Array<Stroke> {
+  const whole: Array<{ at: number; from: number; to: number }> = []
+  for (const line of collinear(pieces, SAME_LINE)) {
+    const { at } = line[0]
+    for (const { from, to } of line.sort((a, b) => a.from - b.from)) {
+      const last = whole.at(-1)
+      if (last?.at === at && from - last.to <= SNAP) last.to = Math.max(last.to, to)
+      else whole.push({ at, from, to })
+    }
+  }
+  return whole.filter((stroke) => stroke.to - stroke.from >= MIN_LENGTH)
+}
+
+export const passes = (stroke: Stroke, place: number, slack = 0): boolean =>
+  stroke.from - slack <= place && place <= stroke.to + slack
+
+/** The part of a ruling that reaches into a box. */
+export const rulingIn = ({ floors, walls }: Ruling, box: Box, slack: number): Ruling => ({
+  floors: floors.filter(
+    ({ at, from, to }) => at >= box.top - slack && at <= box.bottom + slack && from < box.right && to > box.left,
+  ),
+  walls: walls.filter(
+    ({ at, from, to }) => at >= box.left - slack && at <= box.right + slack && from < box.bottom && to > box.top,
+  ),
+})
+
+/** The sets of floors and walls that touch one another. */
+export function gridsOf({ floors, walls }: Ruling): Array<Grid> {
+  if (floors.length * walls.length > MAX_CROSSINGS) return []
+  const meet = (a: Stroke, b: Stroke) => passes(a, b.at, SNAP) && passes(b, a.at, SNAP)
+  const looseFloors = new Set(floors)
+  const looseWalls = new Set(walls)
+  const grids: Array<Grid> = []
+  for (const seed of looseWalls) {
+    looseWalls.delete(seed)
+    const grid = { floors: new Array<Stroke>(), walls: [seed] }
+    for (const wall of grid.walls) {
+      for (const floor of take(looseFloors, (each) => meet(each, wall))) {
+        grid.floors.push(floor)
+        for (const other of take(looseWalls, (each) => meet(each, floor))) grid.walls.push(other)
+      }
+    }
+    if (grid.floors.length > 0) grids.push(gridOf(grid))
+  }
+  return grids
+}
+
+function take<T>(from: Set<T>, test: (item: T) => boolean): Array<T> {
+  const taken = [...from].filter(test)
+  for (const item of taken) from.delete(item)
+  return taken
+}
+
+const gridOf = ({ floors, walls }: Ruling): Grid => ({
+  floors: floors.toSorted((a, b) => a.at - b.at),
+  walls: walls.toSorted((a, b) => a.at - b.at),
+  ...boundsOf([
+    ...floors.map(({ at, from, to }) => ({ left: from, top: at, right: to, bottom: at })),
+    ...walls.map(({ at, from, to }) => ({ left: at, top: from, right: at, bottom: to })),
+  ]),
+})
