@@ -139,6 +139,7 @@ interface Forms {
   FPDFAnnot_GetFormFieldName(form: Handle, widget: Handle, ...out: Fill): number
   FPDFAnnot_GetFormFieldAlternateName(form: Handle, widget: Handle, ...out: Fill): number
   FPDFAnnot_GetFormFieldValue(form: Handle, widget: Handle, ...out: Fill): number
+  FPDFAnnot_GetFormFieldExportValue(form: Handle, widget: Handle, ...out: Fill): number
   FPDFAnnot_GetOptionCount(form: Handle, widget: Handle): number
   FPDFAnnot_GetOptionLabel(form: Handle, widget: Handle, index: number, ...out: Fill): number
   FPDFAnnot_IsOptionSelected(form: Handle, widget: Handle, index: number): Bool

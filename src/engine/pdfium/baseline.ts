@@ -23,10 +23,14 @@ export interface Baseline {
 }
 
 export const baselineOf = (text: Matrix, fontSize: number, vertical: boolean): Baseline => {
-  const [a, b, c, d] = [text.a * fontSize, text.b * fontSize, text.c * fontSize, text.d * fontSize]
+  const a = text.a * fontSize
+  const b = text.b * fontSize
+  const c = text.c * fontSize
+  const d = text.d * fontSize
   const matrix = { a, b, c, d, e: text.e, f: text.f }
-  const [x, y] = vertical ? [-c, -d] : [a, b]
-  const stretch = Math.hypot(x, y)
+  const x = vertical ? -c : a
+  const y = vertical ? -d : b
+  const stretch = Math.sqrt(x * x + y * y)
   const isAcross = Math.abs(x) >= Math.abs(y) * (1 - MAX_SHEAR)
   const skew = Math.min(Math.abs(a), Math.abs(b)) + Math.min(Math.abs(c), Math.abs(d))
   return {

@@ -21,9 +21,9 @@ export interface Evidence {
 
 /** PDFium gives a glyph with no ink a sliver of a box. */
 const MIN_INK = 0.015
-const MINUS = { minLength: 0.4, maxThickness: 0.11, lowest: 0.15, highest: 0.45 }
+const BAR = { maxThickness: 0.11, lowest: 0.15, highest: 0.45 }
+const MIN_LENGTH = { hyphen: 0.18, minus: 0.4, emDash: 0.85 }
 const NOT_TEXT = /[\p{Cc}\p{Noncharacter_Code_Point}]/u
-const EM_DASH_LENGTH = 0.85
 /** The codes that maths fonts are known to give their minus sign: letters, digits and codes with no meaning. */
 const MAY_HIDE_MINUS = /[\p{Cc}\p{Co}\p{Script=Latin}\d\uFFFD]/u
 
@@ -45,11 +45,7 @@ const MIN_QUOTE_HEIGHT = 0.3
 const hasInk = ({ low, high }: Shape): boolean => high - low > MIN_INK
 
 const isBar = (shape: Shape): boolean =>
-  hasInk(shape) &&
-  shape.end - shape.start >= MINUS.minLength &&
-  shape.high - shape.low <= MINUS.maxThickness &&
-  shape.low >= MINUS.lowest &&
-  shape.high <= MINUS.highest
+  hasInk(shape) && shape.high - shape.low <= BAR.maxThickness && shape.low >= BAR.lowest && shape.high <= BAR.highest
 
 /** TeX's maths fonts keep Greek letters at the same codes, so the shape must fit too. */
 const texCharacter = (code: number, { start, end, low, high }: Shape): string | undefined => {
@@ -59,15 +55,21 @@ const texCharacter = (code: number, { start, end, low, high }: Shape): string | 
   return text && fits && end - start >= text.length * LIGATURE.minWidthPerLetter ? text : undefined
 }
 
-const dashOf = ({ code, shape, font }: Evidence): string =>
-  shape.end - shape.start >= EM_DASH_LENGTH ? "—" : font.isType3 && TEX_EN_DASHES.has(code) ? "–" : "−"
+const dashOf = ({ code, shape, font }: Evidence): string | undefined => {
+  const length = shape.end - shape.start
+  if (!isBar(shape) || length < MIN_LENGTH.hyphen) return undefined
+  if (length < MIN_LENGTH.minus) return "-"
+  if (length >= MIN_LENGTH.emDash) return "—"
+  return font.isType3 && TEX_EN_DASHES.has(code) ? "–" : "−"
+}
 
 export const characterOf = (evidence: Evidence): string => {
   const { code, unmapped, shape, font } = evidence
   const symbol = symbolFor(font.name, code, unmapped)
   if (symbol !== undefined) return symbol
   const text = code <= 0x10ffff ? String.fromCodePoint(code) : UNKNOWN
-  if (isBar(shape) && text !== "-" && (unmapped || MAY_HIDE_MINUS.test(text))) return dashOf(evidence)
+  const dash = text !== "-" && (unmapped || MAY_HIDE_MINUS.test(text)) ? dashOf(evidence) : undefined
+  if (dash !== undefined) return dash
   if (!NOT_TEXT.test(text)) return text
   if (!hasInk(shape)) return " "
   return (font.isType3 ? texCharacter(code, shape) : undefined) ?? UNKNOWN

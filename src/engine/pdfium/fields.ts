@@ -17,6 +17,14 @@ const chosenLabels = ({ api, memory, form }: LoadedPage, widget: Handle): string
     .map((index) => oneLine(memory.utf16((...out) => api.FPDFAnnot_GetOptionLabel(form, widget, index, ...out))))
     .join(", ")
 
+/** A program that fills in a form may set a box's value, and leave its appearance as it was. */
+const isTicked = ({ api, memory, form }: LoadedPage, widget: Handle): boolean => {
+  if (api.FPDFAnnot_IsChecked(form, widget)) return true
+  const value = memory.utf16((...out) => api.FPDFAnnot_GetStringValue(widget, memory.constant("V"), ...out))
+  const whenTicked = memory.utf16((...out) => api.FPDFAnnot_GetFormFieldExportValue(form, widget, ...out))
+  return value !== "" && value !== "Off" && value === whenTicked
+}
+
 const valueOf = (page: LoadedPage, widget: Handle, type: number): Field["value"] => {
   const { api, memory, form } = page
   const stored = (): string => tidy(memory.utf16((...out) => api.FPDFAnnot_GetFormFieldValue(form, widget, ...out)))
@@ -24,7 +32,7 @@ const valueOf = (page: LoadedPage, widget: Handle, type: number): Field["value"]
   switch (type) {
     case FieldType.checkBox:
     case FieldType.radio:
-      return api.FPDFAnnot_IsChecked(form, widget) === 1
+      return isTicked(page, widget)
     case FieldType.combo:
     case FieldType.list:
       return chosenLabels(page, widget) || stored()

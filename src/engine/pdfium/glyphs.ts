@@ -7,8 +7,7 @@ import { across, along, ASCENT, emsAlong, onPage, upright } from "./baseline.ts"
 import { ligatureOf, mirrored } from "./characters.ts"
 import type { LoadedPage } from "./file.ts"
 import type { Run } from "./runs.ts"
-import type { Point } from "./shapes.ts"
-import { TextPage } from "./textPage.ts"
+import { type Place, TextPage } from "./textPage.ts"
 import type { Typeface } from "./typeface.ts"
 
 const SPACE = 0x20
@@ -32,29 +31,27 @@ export const restyle = (run: Run, style: TextStyle): void => {
   run.glyphs = run.glyphs.map((glyph) => glyphOf(glyph, glyph.text, style))
 }
 
-/** In nominal ems. */
-const advanceOf = ({ baseline }: Run, { overhang }: Letter, { x, y }: Point, cell: Box): number => {
+/** In points. */
+const advanceOf = ({ baseline }: Run, { overhang }: Letter, place: Place): number => {
   const { turn, stretch, square } = baseline
-  if (!square) return 2 * emsAlong(baseline, middleX(cell) - x, middleY(cell) - y)
-  const reach = (upright(turn, cell).right - along(turn, x, y)) / stretch
-  return overhang !== undefined && Math.abs(reach - overhang.ink) < SAME_LENGTH ? overhang.advance : reach
+  if (!square) return 2 * stretch * emsAlong(baseline, middleX(place) - place.x, middleY(place) - place.y)
+  const reach = upright(turn, place).right - along(turn, place.x, place.y)
+  const endsAtInk = overhang !== undefined && Math.abs(reach / stretch - overhang.ink) < SAME_LENGTH
+  return endsAtInk ? overhang.advance * stretch : reach
 }
 
-const boxOf = (run: Run, letter: Letter, origin: Point, cell: Box): Box => {
-  const { turn, stretch } = run.baseline
-  const { size } = run.style
+const glyphAt = (place: Place, text: string, letter: Letter, run: Run): Glyph => {
+  const { style } = run
+  const { turn, size } = style
   if (run.typeface.vertical) {
-    const { left, top, right } = upright(turn, cell)
-    return onPage(turn, { left, top, right, bottom: top + size })
+    const cell = upright(turn, place)
+    return glyphOf(onPage(turn, { ...cell, bottom: cell.top + size }), text, style)
   }
-  const left = along(turn, origin.x, origin.y)
-  const top = across(turn, origin.x, origin.y) - ASCENT * size
-  const advance = Math.max(0, advanceOf(run, letter, origin, cell) * stretch)
-  return onPage(turn, { left, top, right: left + advance, bottom: top + size })
+  const left = along(turn, place.x, place.y)
+  const top = across(turn, place.x, place.y) - ASCENT * size
+  const glyph = { left, top, right: left + Math.max(0, advanceOf(run, letter, place)), bottom: top + size, text, style }
+  return turn === 0 ? glyph : glyphOf(onPage(turn, glyph), text, style)
 }
-
-const isSameBox = (a: Box, b: Box): boolean =>
-  a.left === b.left && a.right === b.right && a.top === b.top && a.bottom === b.bottom
 
 const collect = (text: TextPage, runs: ReadonlyMap<Handle, Run>): Set<Run> => {
   const { api } = text.page
@@ -62,7 +59,6 @@ const collect = (text: TextPage, runs: ReadonlyMap<Handle, Run>): Set<Run> => {
   const reordered = new Set<Run>()
   let run: Run | undefined
   let alphabet: Alphabet | undefined
-  let lastCell: Box | undefined
   let pieces: Array<string> | undefined
   // PDFium reverses and mirrors whatever follows a right-to-left letter, up to the next left-to-right one.
   let isReversed = false
@@ -80,24 +76,21 @@ const collect = (text: TextPage, runs: ReadonlyMap<Handle, Run>): Set<Run> => {
       alphabet = alphabets.get(run.typeface) ?? new Alphabet(text, runs, run, index)
       alphabets.set(run.typeface, alphabet)
       if (alphabet.em !== 1) run.style = { ...run.style, size: run.baseline.size * alphabet.em }
-      lastCell = undefined
     }
     if (alphabet === undefined) continue
 
+    const last = text.moveTo(index) ? undefined : run.glyphs.at(-1)
     const letter = alphabet.letter(code, index, run)
     if (letter.direction !== "neutral") isReversed = letter.direction === "right"
     if (isReversed) reordered.add(run)
     const character = isReversed ? mirrored(letter.text) : letter.text
-    const cell = text.cell(index)
-    const last = lastCell !== undefined && isSameBox(cell, lastCell) ? run.glyphs.at(-1) : undefined
-    lastCell = cell
     if (last !== undefined && (pieces?.length ?? 0) < MAX_LIGATURE) {
       pieces = [...(pieces ?? [last.text]), character]
       run.glyphs[run.glyphs.length - 1] = glyphOf(last, ligatureOf(pieces), run.style)
       continue
     }
     pieces = undefined
-    run.glyphs.push(glyphOf(boxOf(run, letter, text.origin(index), cell), character, run.style))
+    run.glyphs.push(glyphAt(text.place, character, letter, run))
     if (letter.unmapped) run.unmapped++
   }
   return reordered

@@ -1,25 +1,28 @@
 /** Takes the text that no one can see out of a page's runs, and marks a scan's OCR layer. */
 import type { Glyph } from "../../layout/content.ts"
-import { area, type Box, sharedArea, width } from "../../layout/geometry.ts"
+import { area, sharedArea, width } from "../../layout/geometry.ts"
 import type { Paint } from "./art.ts"
 import type { LoadedPage } from "./file.ts"
 import { restyle } from "./glyphs.ts"
 import type { PageObject } from "./objects.ts"
 import { blankAmong, boxesMarkedBy } from "./proof.ts"
 import type { Run } from "./runs.ts"
-import { type Judge, judgeOf, type Verdict } from "./visibility.ts"
+import { type Judge, judgeOf } from "./visibility.ts"
 
 /** How far back PDFium looks for the text object that a later one repeats. */
 const REPRINT_REACH = 5
 const MAX_LAYERS = 32
-const BEST_FIRST: ReadonlyArray<Verdict> = ["seen", "ocr", "doubted", "hidden"]
 /** The letters that PDFium's own fonts can draw in place of a font that is not embedded. */
 const ALWAYS_DRAWABLE = /^[ -\u00ff]*$/
 
-const isBlank = (glyph: Glyph): boolean => glyph.text.trim() === "" || area(glyph) === 0
+const isBlank = ({ text }: Glyph): boolean => /^[\s\p{M}\p{Cf}]*$/u.test(text)
 
-/** A glyph that PDFium has no shape for renders as nothing, though other viewers show it. */
-const isDrawable = (run: Run, glyph: Glyph): boolean => run.typeface.embedded || ALWAYS_DRAWABLE.test(glyph.text)
+/**
+ * Whether a blank rendering means that the glyph is unseen. It does not for text that serves as a clip, nor for a
+ * glyph that PDFium has no shape for and other viewers have.
+ */
+const isProvable = ({ typeface, colour }: Run, glyph: Glyph): boolean =>
+  colour === "unpainted" || (colour !== "mixed" && (typeface.embedded || ALWAYS_DRAWABLE.test(glyph.text)))
 
 /** A run and its later printings, which have no glyphs of their own. Text over its own shadow is such a pair. */
 const printingsOf = (runs: ReadonlyArray<Run>, run: Run, index: number): Array<Run> => [
@@ -47,17 +50,63 @@ const runsInBlankLayers = (page: LoadedPage, objects: ReadonlyArray<PageObject>,
   return new Set(samples.length === 0 ? [] : blankAmong(page, objects, samples).flatMap(({ members }) => members))
 }
 
-/** Spaces, and accents with no width, have no ink to judge by, so they go the way of the glyph before them. */
-const withoutHidden = (glyphs: ReadonlyArray<Glyph>, isHidden: (glyph: Glyph) => boolean): Array<Glyph> => {
+/** Spaces and accents have no ink in their own box to judge by, so they go the way of the glyph before them. */
+const withoutHidden = (glyphs: ReadonlyArray<Glyph>, hidden: ReadonlySet<Glyph>): Array<Glyph> => {
   const first = glyphs.find((glyph) => !isBlank(glyph))
-  let hiding = first === undefined || isHidden(first)
+  let hiding = first !== undefined && hidden.has(first)
   return glyphs.filter((glyph) => {
-    if (!isBlank(glyph)) hiding = isHidden(glyph)
+    if (!isBlank(glyph)) hiding = hidden.has(glyph)
     return !hiding
   })
 }
 
-/** Gives how many characters were taken out. */
+/** A run that may be hidden, wholly or in part. */
+interface Suspect {
+  readonly run: Run
+  readonly printings: ReadonlyArray<Run>
+  readonly hidden: ReadonlyArray<Glyph>
+  readonly doubted: ReadonlyArray<Glyph>
+}
+
+const wordsIn = ({ glyphs }: Run): Array<Array<Glyph>> => {
+  const words: Array<Array<Glyph>> = [[]]
+  for (const glyph of glyphs) {
+    if (isBlank(glyph)) words.push([])
+    else words.at(-1)?.push(glyph)
+  }
+  return words
+}
+
+/**
+ * A glyph is as visible as the best of its printings. A word that an edge cuts through is kept whole, since what is
+ * left of it would be another word or number.
+ */
+const examine = (judge: Judge, run: Run, printings: Array<Run>, inBlankLayer: boolean): Suspect | "ocr" => {
+  const rulings = printings.map((printing) => rulingOn(judge, printing))
+  if (rulings.includes("ocr") && !rulings.includes("seen")) return "ocr"
+  const verdictsOn = (glyph: Glyph) => rulings.map((ruling) => (typeof ruling === "string" ? ruling : ruling(glyph)))
+  const isGone = (glyph: Glyph): boolean => verdictsOn(glyph).every((verdict) => verdict === "hidden")
+  const isDoubted = (glyph: Glyph): boolean =>
+    (inBlankLayer || !verdictsOn(glyph).includes("seen")) && isProvable(run, glyph)
+  const words = wordsIn(run)
+  const hidden = words.filter((word) => word.every(isGone)).flat()
+  const doubted = words.flatMap((word) => {
+    const inView = word.filter((glyph) => !isGone(glyph))
+    return inView.length > 0 && inView.every(isDoubted) ? word : inView.filter(isDoubted)
+  })
+  return { run, printings, hidden, doubted }
+}
+
+const confirmed = (page: LoadedPage, objects: ReadonlyArray<PageObject>, all: ReadonlyArray<Suspect>): Array<Glyph> => {
+  const suspects = all.filter(({ doubted }) => doubted.length > 0)
+  if (suspects.length === 0) return []
+  const drawn = suspects.flatMap(({ printings }) => printings.map((run) => run.object))
+  const groups = suspects.map(({ doubted }) => doubted)
+  const marked = boxesMarkedBy(page, objects, drawn, groups)
+  return groups.flat().filter((glyph) => !marked.has(glyph))
+}
+
+/** Gives how many characters were taken out, not counting spaces. */
 export const removeHidden = (
   page: LoadedPage,
   objects: ReadonlyArray<PageObject>,
@@ -66,33 +115,14 @@ export const removeHidden = (
 ): number => {
   const judge = judgeOf({ left: 0, top: 0, right: page.width, bottom: page.height }, paints)
   const switchedOff = runsInBlankLayers(page, objects, runs)
-  const hidden = new Set<Box>()
-  const doubted: Array<Glyph> = []
-  const suspects = new Map<Run, ReadonlyArray<Run>>()
-
-  for (const [index, run] of runs.entries()) {
-    if (run.glyphs.length === 0 || (rulingOn(judge, run) === "seen" && !switchedOff.has(run))) continue
-    const printings = printingsOf(runs, run, index)
-    const rulings = printings.map((printing) => rulingOn(judge, printing))
-    if (rulings.includes("ocr") && !rulings.includes("seen")) {
-      restyle(run, { ...run.style, ocr: true })
-      continue
-    }
-    for (const glyph of run.glyphs) {
-      const verdicts = rulings.map((ruling) => (typeof ruling === "string" ? ruling : ruling(glyph)))
-      const verdict = BEST_FIRST.find((best) => verdicts.includes(best))
-      if (isBlank(glyph) || (verdict === "seen" && !switchedOff.has(run))) continue
-      if (verdict === "hidden") hidden.add(glyph)
-      else if (run.colour === "unpainted" || isDrawable(run, glyph)) doubted.push(glyph)
-      suspects.set(run, printings)
-    }
-  }
-
-  if (doubted.length > 0) {
-    const drawn = [...suspects.values()].flat().map((run) => run.object)
-    const marked = boxesMarkedBy(page, objects, drawn, doubted)
-    for (const glyph of doubted) if (!marked.has(glyph)) hidden.add(glyph)
-  }
-  for (const run of suspects.keys()) run.glyphs = withoutHidden(run.glyphs, (glyph) => hidden.has(glyph))
+  const suspects: Array<Suspect> = []
+  runs.forEach((run, index) => {
+    if (run.glyphs.length === 0 || (rulingOn(judge, run) === "seen" && !switchedOff.has(run))) return
+    const finding = examine(judge, run, printingsOf(runs, run, index), switchedOff.has(run))
+    if (finding === "ocr") restyle(run, { ...run.style, ocr: true })
+    else suspects.push(finding)
+  })
+  const hidden = new Set([...suspects.flatMap((suspect) => suspect.hidden), ...confirmed(page, objects, suspects)])
+  for (const { run } of suspects) run.glyphs = withoutHidden(run.glyphs, hidden)
   return hidden.size
 }

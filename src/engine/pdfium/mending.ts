@@ -6,6 +6,7 @@ import { directionOf } from "./characters.ts"
 import { glyphOf } from "./glyphs.ts"
 import type { Run } from "./runs.ts"
 import type { Point } from "./shapes.ts"
+import { oneLine } from "./strings.ts"
 
 /** How far apart two printings of one glyph may be, as a share of its width and of its size. */
 const OVERPRINT = { along: 0.3, across: 0.1 }
@@ -16,13 +17,13 @@ const SAME_BASELINE = 0.3
 
 /** The pieces share the line in proportion to their lengths. */
 const spread = (text: string, line: Box, { style }: Run): Array<Glyph> => {
-  const words = text.split(/(\s)/).filter((word) => word !== "")
+  const words = text.split(/([\s\p{Cc}])/u).filter((word) => word !== "")
   const unit = width(line) / text.length
   let left = line.left
   return (directionOf(text) === "right" ? words.toReversed() : words).map((word) => {
     const box = { ...line, left, right: left + unit * word.length }
     left = box.right
-    return glyphOf(onPage(style.turn, box), word.trim() || " ", style)
+    return glyphOf(onPage(style.turn, box), oneLine(word) || " ", style)
   })
 }
 

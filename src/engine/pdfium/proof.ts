@@ -7,6 +7,10 @@ import { SAME_COLOUR } from "./visibility.ts"
 
 const PIXELS_PER_POINT = 2
 const MAX_PIXELS = 2_000_000
+const MAX_SIDE = 30_000
+const MAX_WINDOWS = 16
+/** What a rendering costs beyond its pixels, as an area in square points. */
+const WINDOW_OVERHEAD = 5000
 const CHANNELS = 4
 const WHITE = 0xffffffff
 const CLEAR = 0
@@ -18,7 +22,11 @@ interface Window extends Box {
 
 const windowOn = (page: LoadedPage, box: Box): Window => {
   const region = intersection(box, { left: 0, top: 0, right: page.width, bottom: page.height })
-  const scale = Math.min(PIXELS_PER_POINT, Math.sqrt(MAX_PIXELS / Math.max(1, area(region))))
+  const scale = Math.min(
+    PIXELS_PER_POINT,
+    Math.sqrt(MAX_PIXELS / Math.max(1, area(region))),
+    MAX_SIDE / Math.max(page.width, page.height),
+  )
   const [left, top] = [Math.floor(region.left * scale), Math.floor(region.top * scale)]
   const right = Math.max(left + 1, Math.ceil(region.right * scale))
   return { left, top, right, bottom: Math.max(top + 1, Math.ceil(region.bottom * scale)), scale }
@@ -28,7 +36,7 @@ const shoot = (page: LoadedPage, window: Window, paper: number): Uint8Array => {
   const { api, memory } = page
   const [columns, rows] = [width(window), height(window)]
   const bitmap = api.FPDFBitmap_Create(columns, rows, paper === CLEAR ? 1 : 0)
-  if (bitmap === 0) return new Uint8Array()
+  if (bitmap === 0) throw new WebAssembly.RuntimeError(`PDFium has no room for ${columns} x ${rows} pixels`)
   api.FPDFBitmap_FillRect(bitmap, 0, 0, columns, rows, paper)
   const [pageColumns, pageRows] = [Math.round(page.width * window.scale), Math.round(page.height * window.scale)]
   api.FPDF_RenderPageBitmap(bitmap, page.handle, -window.left, -window.top, pageColumns, pageRows, 0, 0)
@@ -41,18 +49,32 @@ const setActive = ({ api }: LoadedPage, objects: ReadonlyArray<PageObject>, acti
   for (const { handle } of objects) api.FPDFPageObj_SetIsActive(handle, Number(active))
 }
 
-const differWithin = (box: Box, window: Window, before: Uint8Array, after: Uint8Array): boolean => {
-  const { scale } = window
-  const left = Math.max(window.left, Math.round(box.left * scale)) - window.left
-  const right = Math.min(window.right, Math.round(box.right * scale)) - window.left
-  const bottom = Math.min(window.bottom, Math.round(box.bottom * scale)) - window.top
-  for (let row = Math.max(window.top, Math.round(box.top * scale)) - window.top; row < bottom; row++) {
-    const start = row * width(window)
-    for (let at = (start + left) * CHANNELS; at < (start + right) * CHANNELS; at++) {
-      if (Math.abs((before[at] ?? 0) - (after[at] ?? 0)) > SAME_COLOUR) return true
+/** Tells whether two pictures differ within a box, from running counts, so that a box of any size costs the same. */
+const comparison = (window: Window, before: Uint8Array, after: Uint8Array): ((box: Box) => boolean) => {
+  const [columns, rows] = [width(window), height(window)]
+  const differs = (at: number): boolean => Math.abs((before[at] ?? 0) - (after[at] ?? 0)) > SAME_COLOUR
+  const counts = new Uint32Array((columns + 1) * (rows + 1))
+  const countBefore = (x: number, y: number): number => counts[y * (columns + 1) + x] ?? 0
+  for (let y = 0, at = 0; y < rows; y++) {
+    for (let x = 1, inRow = 0; x <= columns; x++, at += CHANNELS) {
+      if (differs(at) || differs(at + 1) || differs(at + 2)) inRow++
+      counts[(y + 1) * (columns + 1) + x] = countBefore(x, y) + inRow
     }
   }
-  return false
+  const column = (x: number): number => Math.min(columns, Math.max(0, Math.round(x * window.scale) - window.left))
+  const row = (y: number): number => Math.min(rows, Math.max(0, Math.round(y * window.scale) - window.top))
+  return (box) => {
+    const [left, top, bottom] = [column(box.left), row(box.top), row(box.bottom)]
+    const right = Math.min(columns, Math.max(left + 1, column(box.right)))
+    return countBefore(right, bottom) - countBefore(left, bottom) > countBefore(right, top) - countBefore(left, top)
+  }
+}
+
+/** Rendering costs by the pixel, so a few scattered groups get a window each. */
+const framed = (groups: ReadonlyArray<ReadonlyArray<Box>>): ReadonlyArray<ReadonlyArray<Box>> => {
+  const all = groups.flat()
+  const apart = groups.reduce((sum, boxes) => sum + area(boundsOf(boxes)) + WINDOW_OVERHEAD, 0)
+  return apart < Math.min(area(boundsOf(all)), MAX_WINDOWS * WINDOW_OVERHEAD) ? groups : [all]
 }
 
 /** Which of the boxes look different once the suspects are drawn, on the page without its other text. */
@@ -60,16 +82,20 @@ export const boxesMarkedBy = (
   page: LoadedPage,
   objects: ReadonlyArray<PageObject>,
   suspects: ReadonlyArray<PageObject>,
-  boxes: ReadonlyArray<Box>,
+  groups: ReadonlyArray<ReadonlyArray<Box>>,
 ): ReadonlySet<Box> => {
-  const window = windowOn(page, boundsOf(boxes))
   const text = objects.filter((object) => object.type === ObjectType.text)
   setActive(page, text, false)
-  const before = shoot(page, window, WHITE)
-  setActive(page, suspects, true)
-  const after = shoot(page, window, WHITE)
+  const marked = framed(groups).flatMap((boxes) => {
+    const window = windowOn(page, boundsOf(boxes))
+    const before = shoot(page, window, WHITE)
+    setActive(page, suspects, true)
+    const after = shoot(page, window, WHITE)
+    setActive(page, suspects, false)
+    return boxes.filter(comparison(window, before, after))
+  })
   setActive(page, text, true)
-  return new Set(boxes.filter((box) => differWithin(box, window, before, after)))
+  return new Set(marked)
 }
 
 /** The samples that paint nothing even when they are alone on the page. */

@@ -1,5 +1,6 @@
 /** What a file holds beyond its pages, as Markdown: a portfolio's members, attachments and XFA data. */
 import type { Field } from "../../layout/content.ts"
+import { area } from "../../layout/geometry.ts"
 import { escapeInline, escapeStart } from "../../layout/prose/escape.ts"
 import { readAnnotations } from "./annotations.ts"
 import { attachmentsOf } from "./attachments.ts"
@@ -25,10 +26,17 @@ export const joined = (supplements: ReadonlyArray<Supplement>): Supplement => ({
   omissions: supplements.flatMap(({ omissions }) => omissions),
 })
 
+const fieldsOf = (file: PdfFile): Array<Field> =>
+  Array.from({ length: Math.min(file.pageCount, MAX_PAGES_FOR_FIELDS) }, (_, index) =>
+    file.withPage(index, (page) => readAnnotations(page).fields),
+  ).flatMap((fields) => fields ?? [])
+
+/** A form's own signature is a field too, but has no area. */
+const showsFields = (file: PdfFile): boolean => fieldsOf(file).some((field) => area(field) > 0)
+
 /** Whether the file's one page only tells the reader to get another viewer. */
 export const isPlaceholder = ({ file, members }: Part): boolean =>
-  file.pageCount === 1 &&
-  (members.length > 0 || (needsRendering(file) && file.withPage(0, (page) => page.form === 0) !== false))
+  file.pageCount === 1 && (members.length > 0 || (needsRendering(file) && !showsFields(file)))
 
 export const attachedFiles = (names: ReadonlyArray<string>): Supplement => {
   const more = names.length - MAX_NAMES_IN_OMISSION
@@ -54,11 +62,6 @@ const portfolioIndex = (part: Part): Supplement => ({
     "problem" in member ? [`the portfolio's file ${member.name} is ${placeOf(member)}`] : [],
   ),
 })
-
-const fieldsOf = (file: PdfFile): Array<Field> =>
-  Array.from({ length: Math.min(file.pageCount, MAX_PAGES_FOR_FIELDS) }, (_, index) =>
-    file.withPage(index, (page) => readAnnotations(page).fields),
-  ).flatMap((fields) => fields ?? [])
 
 /** An XFA form keeps a check box as 1 or 0. */
 const asStored = ({ value }: Field): string => (typeof value === "string" ? oneLine(value) : String(Number(value)))

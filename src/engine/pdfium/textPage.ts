@@ -8,7 +8,12 @@ import { mapBox, mapX, mapY } from "./matrix.ts"
 import type { Run } from "./runs.ts"
 import type { Point } from "./shapes.ts"
 
+/** A glyph's origin, and its cell: the advance by the font's height, stretched to take in any ink that overhangs. */
+export type Place = Point & Box
+
 export class TextPage {
+  /** One object that is changed in place, to spare the garbage collector one for each glyph. */
+  readonly place = { x: NaN, y: NaN, left: NaN, top: NaN, right: NaN, bottom: NaN }
   readonly page: LoadedPage
   readonly handle: Handle
   readonly count: number
@@ -19,25 +24,36 @@ export class TextPage {
     this.count = page.api.FPDFText_CountChars(this.handle)
   }
 
-  origin(index: number): Point {
+  /** Points `place` at a character. Gives false when it has not moved, as between the characters of a ligature. */
+  moveTo(index: number): boolean {
     const { api, memory, matrix } = this.page
-    api.FPDFText_GetCharOrigin(this.handle, index, memory.scratch, memory.scratch + 8)
-    const x = memory.double(0)
-    const y = memory.double(1)
-    return { x: mapX(matrix, x, y), y: mapY(matrix, x, y) }
-  }
-
-  /** The glyph's advance and the font's height, stretched to take in any ink that overhangs. */
-  cell(index: number): Box {
-    const { api, memory, matrix } = this.page
+    const { place } = this
     api.FPDFText_GetLooseCharBox(this.handle, index, memory.scratch)
-    return mapBox(matrix, memory.float(0), memory.float(1), memory.float(2), memory.float(3))
+    api.FPDFText_GetCharOrigin(this.handle, index, memory.scratch + 16, memory.scratch + 24)
+    const x = mapX(matrix, memory.double(2), memory.double(3))
+    const y = mapY(matrix, memory.double(2), memory.double(3))
+    const { left, top, right, bottom } = mapBox(
+      matrix,
+      memory.float(0),
+      memory.float(1),
+      memory.float(2),
+      memory.float(3),
+    )
+    if (x === place.x && y === place.y && right === place.right && top === place.top) return false
+    place.x = x
+    place.y = y
+    place.left = left
+    place.top = top
+    place.right = right
+    place.bottom = bottom
+    return true
   }
 
   /** Measured in the run's nominal ems, or in multiples of `em` of them. */
   shape(index: number, { baseline: { turn, size, stretch } }: Run, em = 1): Shape {
     const { api, memory, matrix } = this.page
-    const { x, y } = this.origin(index)
+    this.moveTo(index)
+    const { x, y } = this.place
     const at = memory.scratch
     api.FPDFText_GetCharBox(this.handle, index, at, at + 16, at + 8, at + 24)
     const ink = upright(turn, mapBox(matrix, memory.double(0), memory.double(1), memory.double(2), memory.double(3)))

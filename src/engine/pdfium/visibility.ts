@@ -32,8 +32,15 @@ const BANDS = 64
 /** Bounds the work on a page of countless shapes. Only the largest are looked at. */
 const MAX_PAINTS = 2000
 
+const isClose = (a: number, b: number): boolean => Math.abs((a & 0xff) - (b & 0xff)) <= SAME_COLOUR
+
 const looksLike = (a: number, b: number): boolean =>
-  [16, 8, 0].every((shift) => Math.abs(((a >> shift) & 0xff) - ((b >> shift) & 0xff)) <= SAME_COLOUR)
+  isClose(a, b) && isClose(a >> 8, b >> 8) && isClose(a >> 16, b >> 16)
+
+const blendsIn = (colour: number | "mixed", backdrop: Paint | undefined): boolean => {
+  const behind = backdrop === undefined ? PAPER : backdrop.ink?.colour
+  return colour !== "mixed" && behind !== undefined && looksLike(colour, behind)
+}
 
 const meets = (a: Box, b: Box): boolean => overlapX(a, b) >= 0 && overlapY(a, b) >= 0
 
@@ -45,15 +52,25 @@ const paintFinder = (page: Box, all: ReadonlyArray<Paint>): ((box: Box) => Reado
   const paints = all.length <= MAX_PAINTS ? all : largest().sort((a, b) => a.order - b.order)
   const bandAt = (y: number): number => Math.min(BANDS - 1, Math.max(0, Math.floor((y / height(page)) * BANDS)))
   // A band also lists the paints of the next, so that one list serves a line of text that straddles the two.
-  const bands = Array.from({ length: BANDS }, (): Array<Paint> => [])
+  const bands: Array<Array<Paint> | undefined> = []
   for (const paint of paints) {
-    for (let band = bandAt(paint.box.top) - 1; band <= bandAt(paint.box.bottom); band++) bands[band]?.push(paint)
+    const last = bandAt(paint.box.bottom)
+    for (let band = Math.max(0, bandAt(paint.box.top) - 1); band <= last; band++) (bands[band] ??= []).push(paint)
   }
   return (box) => {
     const first = bandAt(box.top)
-    const near = bandAt(box.bottom) <= first + 1 ? bands[first] : undefined
-    return (near ?? paints).filter((paint) => meets(paint.box, box))
+    const near = bandAt(box.bottom) <= first + 1 ? (bands[first] ?? []) : paints
+    return near.filter((paint) => meets(paint.box, box))
   }
+}
+
+/** The last place in drawing order from which images still cover most of the page, or -1. */
+const startOfScan = (page: Box, paints: ReadonlyArray<Paint>): number => {
+  let covered = 0
+  const first = paints.findLast(
+    ({ kind, box }) => kind === "image" && (covered += area(box)) >= SCAN_SHARE * area(page),
+  )
+  return first?.order ?? -1
 }
 
 /** Judges a printing as a whole where it can, and otherwise gives the judge of each of its glyphs. */
@@ -62,31 +79,27 @@ export type Judge = (printing: Printing) => Verdict | ((glyph: Box) => Verdict)
 export const judgeOf = (page: Box, paints: ReadonlyArray<Paint>): Judge => {
   const paintsAt = paintFinder(page, paints)
   const unreadable = MAX_UNREADABLE_SIZE * Math.min(1, Math.max(width(page), height(page)) / USUAL_PAGE_LENGTH)
-  const images = paints.filter((paint) => paint.kind === "image")
-  const isScan = images.reduce((sum, image) => sum + area(image.box), 0) >= SCAN_SHARE * area(page)
+  const scanStart = startOfScan(page, paints)
 
   return ({ bounds, clip, order, size, colour }) => {
-    if (!meets(bounds, clip)) return "hidden"
+    if (size === 0 || !meets(bounds, clip)) return "hidden"
     const near = paintsAt(bounds)
     if (colour === "unpainted") {
       return near.some(({ kind }) => kind === "image" || kind === "lettering") ? "ocr" : "doubted"
     }
-    const over = near.filter((paint) => paint.order > order)
-    if (isScan && over.some(({ kind, box }) => kind === "image" && holdsMiddleOf(box, bounds))) return "ocr"
+    const isScanOver = (paint: Paint) =>
+      paint.kind === "image" && paint.order > order && holdsMiddleOf(paint.box, bounds)
+    if (order < scanStart && near.some(isScanOver)) return "ocr"
     if (size <= unreadable && Math.min(width(bounds), height(bounds)) <= 2 * unreadable) return "hidden"
 
-    const covers = over.filter(isOpaque)
-    const behind = near.filter((paint) => paint.order < order)
-    const blendsWith = (backdrop: Paint | undefined): boolean =>
-      colour !== "mixed" &&
-      (backdrop === undefined ? looksLike(colour, PAPER) : !!backdrop.ink && looksLike(colour, backdrop.ink.colour))
-    if (contains(clip, bounds) && covers.length === 0 && !blendsWith(undefined) && !behind.some(blendsWith)) {
-      return "seen"
-    }
+    const mayHide = (paint: Paint): boolean => (paint.order > order ? isOpaque(paint) : blendsIn(colour, paint))
+    if (contains(clip, bounds) && !blendsIn(colour, undefined) && !near.some(mayHide)) return "seen"
     return (glyph) => {
       if (!meets(glyph, clip)) return "hidden"
-      const isThere = (paint: Paint): boolean => holdsMiddleOf(paint.box, glyph)
-      return covers.some(isThere) || blendsWith(behind.findLast(isThere)) ? "doubted" : "seen"
+      const here = near.filter((paint) => holdsMiddleOf(paint.box, glyph))
+      const isCovered = here.some((paint) => paint.order > order && isOpaque(paint))
+      const backdrop = here.findLast((paint) => paint.order < order)
+      return isCovered || blendsIn(colour, backdrop) ? "doubted" : "seen"
     }
   }
 }

@@ -65,7 +65,7 @@ const wordingIn = (nodes: ReadonlyArray<XmlNode>): Array<string> =>
     const holder = name === "draw" ? children : (childNamed(children, "caption")?.children ?? [])
     const parts = elementsOf(childNamed(holder, "value")?.children ?? []).filter((part) => part.name !== "image")
     const text = oneLine(textOf(parts))
-    if (text === "" || isButton) return []
+    if (text === "" || isButton || (attributes["presence"] ?? "visible") !== "visible") return []
     return [name === "field" && attributes["name"] ? `${text} (${attributes["name"]})` : text]
   })
 

@@ -16,6 +16,8 @@ type Parsed = Readonly<Record<string, unknown>>
 
 const TEXT = "#text"
 const ATTRIBUTES = ":@"
+/** The parser trips on a processing instruction with an apostrophe in it, and form designers leave many. */
+const INSTRUCTION = /<\?[^?]*\?>/g
 const BREAKS_LINE = new Set(["p", "br", "div", "li"])
 
 const nodeOf = (parsed: Parsed): XmlNode => {
@@ -40,7 +42,7 @@ export const parseXml = (xml: string): Array<XmlNode> | undefined => {
     htmlEntities: true,
   })
   try {
-    return (parser.parse(xml) as Array<Parsed>).map(nodeOf)
+    return (parser.parse(xml.replaceAll(INSTRUCTION, "")) as Array<Parsed>).map(nodeOf)
   } catch {
     return undefined
   }

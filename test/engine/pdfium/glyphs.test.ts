@@ -1,0 +1,198 @@
+import { describe, expect, it } from "@effect/vitest"
+import { edges, font, form, scan, stream, text, textOf, utf16 } from "./support.ts"
+
+/** Makes /M a font whose codes stand for the given texts. */
+const mapped = (meanings, name = "Helvetica") => {
+  const pairs = Object.entries(meanings).map(
+    ([code, meaning]) => `<${code.charCodeAt(0).toString(16)}> ${utf16(meaning).replace("FEFF", "")}`,
+  )
+  const map = `begincmap 1 begincodespacerange <00> <ff> endcodespacerange
+    ${pairs.length} beginbfchar ${pairs.join("\n")} endbfchar endcmap`
+  return { fonts: `/M ${font(name, "/ToUnicode @map")}`, objects: { map: stream(map) } }
+}
+const inM = (string, size = 10) => text(string, 100, 700, size).replace("/F", "/M")
+const texts = ({ glyphs }) => glyphs.map((glyph) => glyph.text)
+
+/** Makes /M a Type 3 font of one glyph, a filled box, that names no character. */
+const boxFont = (code, [left, bottom, right, top], unit = 0.001) => ({
+  fonts: `/M << /Type /Font /Subtype /Type3 /FontBBox [0 0 0 0] /FontMatrix [${unit} 0 0 ${unit} 0 0]
+    /FirstChar ${code} /LastChar ${code} /Widths [${right}]
+    /Encoding << /Differences [${code} /x1] >> /CharProcs << /x1 @shape >> >>`,
+  objects: {
+    shape: stream(
+      `${right} 0 ${left} ${bottom} ${right} ${top} d1 ${left} ${bottom} ${right - left} ${top - bottom} re f`,
+    ),
+  },
+})
+
+describe("a glyph's box", () => {
+  it("is its advance by one em", () => {
+    expect(scan(text("Hi")).glyphs.map(edges)).toEqual([
+      [100, 92, 107.2, 102],
+      [107.2, 92, 109.4, 102],
+    ])
+  })
+
+  it("leaves out ink that overhangs the advance", () => {
+    const { glyphs } = scan(inM("f", 100), { fonts: `/M ${font("Times-Italic")}` })
+    expect(edges(glyphs[0])).toEqual([100, 20, 127.8, 120])
+  })
+
+  it("keeps its advance in sheared text", () => {
+    const [glyph] = scan("BT /F 10 Tf 1 0 0.3 1 100 700 Tm (H) Tj ET").glyphs
+    expect(edges(glyph)).toEqual([100, 92, 107.2, 102])
+  })
+
+  it.each([
+    [90, 1, [698, 100, 708, 107.2]],
+    [180, 2, [492.8, 698, 500, 708]],
+    [270, 3, [92, 492.8, 102, 500]],
+  ])("turns with a page that is rotated by %i", (degrees, turn, box) => {
+    const [glyph] = scan(text("H"), { page: `/Rotate ${degrees}` }).glyphs
+    expect([glyph.style.turn, edges(glyph)]).toEqual([turn, box])
+  })
+
+  it("is measured from the crop box", () => {
+    const content = scan(text("H"), { page: "/CropBox [50 100 550 750]" })
+    expect([content.width, content.height, edges(content.glyphs[0])]).toEqual([500, 650, [50, 42, 57.2, 52]])
+  })
+
+  it("is in the same units as a page with a unit of its own", () => {
+    const content = scan(text("H"), { page: "/UserUnit 10" })
+    expect([content.width, edges(content.glyphs[0])]).toEqual([600, [100, 92, 107.2, 102]])
+  })
+
+  it("follows the matrices of nested forms", () => {
+    const [glyph] = scan("1 0 0 1 10 0 cm /Outer Do", {
+      resources: "/XObject << /Outer @outer >>",
+      objects: {
+        outer: stream(
+          "/Inner Do",
+          "/Subtype /Form /BBox [0 0 600 800] /Matrix [2 0 0 2 0 0] /Resources << /XObject << /Inner @inner >> >>",
+        ),
+        inner: form(text("H", 20, 300), "/Matrix [1 0 0 1 5 0]"),
+      },
+    }).glyphs
+    expect([glyph.style.size, edges(glyph)]).toEqual([20, [60, 184, 74.4, 204]])
+  })
+
+  it("runs down the page in vertical writing", () => {
+    const { glyphs } = scan("BT /M 10 Tf 100 700 Td <30423044> Tj ET", {
+      fonts: `/M << /Type /Font /Subtype /Type0 /BaseFont /Mincho /Encoding /UniJIS-UCS2-V /DescendantFonts [<<
+        /Type /Font /Subtype /CIDFontType0 /BaseFont /Mincho /FontDescriptor << /Flags 6 >>
+        /CIDSystemInfo << /Registry (Adobe) /Ordering (Japan1) /Supplement 2 >> >>] >>`,
+    })
+    expect(glyphs.map((glyph) => [glyph.text, glyph.style.turn, edges(glyph)])).toEqual([
+      ["あ", 1, [95, 100, 105, 110]],
+      ["い", 1, [95, 110, 105, 120]],
+    ])
+  })
+
+  it("takes its size from the ink in a Type 3 font with units of its own", () => {
+    const { glyphs, unmappedCharacters } = scan(inM("AA", 0.1), boxFont(65, [0, 0, 50, 70], 1))
+    expect(edges(glyphs[1])).toEqual([105, 92, 110, 102])
+    expect(unmappedCharacters).toBe(2)
+  })
+
+  it("touches its neighbour in slanted text", () => {
+    const [first, second] = scan("BT /F 10 Tf 0.8 0.6 -0.6 0.8 100 400 Tm (HH) Tj ET").glyphs
+    expect([edges(first), edges(second)]).toEqual([
+      [100, 392, 107.2, 402],
+      [107.2, 392, 114.4, 402],
+    ])
+  })
+})
+
+describe("a glyph's text", () => {
+  it("has the spaces that the file draws, and none that PDFium adds", () => {
+    expect(textOf(scan(text("a b") + text("c", 300) + text("d", 100, 600)))).toBe("a bcd")
+  })
+
+  it("keeps a hyphen at the end of a line", () => {
+    expect(textOf(scan(text("dual-") + text("encoder", 100, 688)))).toBe("dual-encoder")
+  })
+
+  it("holds a whole ligature or surrogate pair", () => {
+    expect(texts(scan(inM("abc"), mapped({ a: "ffi", b: "𝑥", c: "ﬂ" })))).toEqual(["ffi", "𝑥", "fl"])
+  })
+
+  it("is in drawing order and unmirrored in right-to-left text", () => {
+    expect(texts(scan(inM("[ab]c [d]"), mapped({ a: "א", b: "ב", c: "ג" }))).join("")).toBe("[אב]ג [d]")
+  })
+
+  it.each([
+    ["لا", "لا"],
+    ["\uFEFB", "لا"],
+    ["في", "في"],
+  ])("has the right-to-left ligature %s in logical order", (meaning, expected) => {
+    expect(texts(scan(inM("ab"), mapped({ a: meaning, b: "س" })))).toEqual([expected, "س"])
+  })
+
+  it("is what the file says a span stands for, once, across the span", () => {
+    const { glyphs } = scan(`/Span << /ActualText ${utf16("go 🚀")} >> BDC ${text("H")} ${text("H", 120)} EMC`)
+    expect(texts({ glyphs })).toEqual(["go", " ", "🚀"])
+    expect([glyphs[0].left, Math.round(glyphs[2].right)]).toEqual([100, 126])
+  })
+
+  it("marks a control code that has ink as unknown", () => {
+    expect(textOf(scan(inM("a b"), mapped({ a: "\u001b", " ": "\t" })))).toBe("\uFFFD b")
+  })
+
+  it.each([
+    ["a minus sign", 3, [50, 230, 650, 280], "−"],
+    ["a hyphen", 3, [30, 230, 300, 280], "-"],
+    ["a ligature of TeX", 12, [20, 0, 540, 700], "fi"],
+    ["nothing, for a Greek letter of TeX", 12, [20, -200, 540, 700], "\uFFFD"],
+  ])("is recovered from its shape: %s", (_, code, box, expected) => {
+    expect(textOf(scan(inM(`\\${code.toString(8)}`), boxFont(code, box)))).toBe(expected)
+  })
+
+  it.each([
+    ["Symbol", "\uF0B7\uF061\uF0B3", "•α≥"],
+    ["Wingdings", "\uF0A7\uF0FC\uF0FE", "•✓☑"],
+    ["Helvetica", "\uF0B7\uF061x", "•\uF061x"],
+  ])("stands for the private codes of %s", (name, [a, b, c], expected) => {
+    expect(textOf(scan(inM("abc"), mapped({ a, b, c }, name)))).toBe(expected)
+  })
+
+  it("comes once from text that is printed twice, however much lies between", () => {
+    const between = [1, 2, 3, 4, 5, 6].map((n) => text(n, 100, 700 - 20 * n)).join("")
+    expect(textOf(scan(text("all") + between + text("all", 100.3, 700.2)))).toBe("all123456")
+  })
+})
+
+describe("a glyph's style", () => {
+  it.each([
+    ["Helvetica", false, false],
+    ["Times-Bold", true, false],
+    ["Courier", false, true],
+  ])("comes from the font %s", (name, bold, monospace) => {
+    expect(scan(inM("a"), { fonts: `/M ${font(name)}` }).glyphs[0].style).toMatchObject({ bold, monospace })
+  })
+
+  it("has the place of its text in the structure tree", () => {
+    const marked = (id) => `/P << /MCID ${id} >> BDC ${text(id, 100, 700 - 20 * id)} EMC `
+    const element = (type, parent, kids) => `<< /Type /StructElem /S /${type} /P @${parent} /Pg @page /K ${kids} >>`
+    const { glyphs } = scan(marked(0) + marked(1) + marked(2) + marked(3) + text("x", 300), {
+      page: "/StructParents 0",
+      catalog: "/MarkInfo << /Marked true >> /StructTreeRoot @root",
+      objects: {
+        root: "<< /Type /StructTreeRoot /K [@all] /RoleMap << /Sub /H2 >> /ParentTree << /Nums [0 [@body @title @left @right]] >> >>",
+        all: element("Document", "root", "[@title @body @table]"),
+        title: element("Sub", "all", 1),
+        body: element("P", "all", 0),
+        table: element("Table", "all", "[@row]"),
+        row: element("TR", "table", "[@left @right]"),
+        left: element("TH", "row", 2),
+        right: element("TD", "row", 3),
+      },
+    })
+    expect(glyphs.map((glyph) => glyph.style.tag)).toEqual([
+      { role: "paragraph", block: 2, level: 0 },
+      { role: "heading", block: 1, level: 2 },
+      { role: "cell", block: 3, level: 0, cell: { table: 0, row: 0, column: 0 } },
+      { role: "cell", block: 4, level: 0, cell: { table: 0, row: 0, column: 1 } },
+      undefined,
+    ])
+  })
+})

@@ -1,0 +1,94 @@
+import { expect, it } from "@effect/vitest"
+import { form, image, open, scan, text, textOf } from "./support.ts"
+
+const BAND = "90 690 200 30 re f "
+const WORD = text("word")
+
+const page = {
+  catalog: "/OCProperties << /OCGs [@on @off] /D << /OFF [@off] >> >>",
+  resources: `/ExtGState << /Clear << /ca 0 >> /Half << /ca 0.5 >> /Multiply << /BM /Multiply >> >>
+    /Properties << /On @on /Off @off >> /XObject << /Plain @plain /Layered @layered >>
+    /Shading << /Dark << /ShadingType 2 /ColorSpace /DeviceGray /Coords [0 0 600 0]
+      /Function << /FunctionType 2 /Domain [0 1] /C0 [0] /C1 [0.3] /N 1 >> >> >>`,
+  objects: {
+    on: "<< /Type /OCG /Name (on) >>",
+    off: "<< /Type /OCG /Name (off) >>",
+    plain: form(WORD),
+    layered: form(WORD, "/OC @off"),
+  },
+}
+
+it.each([
+  ["white on the paper", `1 g ${WORD}`],
+  ["nearly white on the paper", `0.99 g ${WORD}`],
+  ["the colour of its band", `0 0 1 rg ${BAND} ${WORD}`],
+  ["white on a white band over a dark one", `${BAND} 1 g ${BAND} ${WORD}`],
+  ["transparent", `/Clear gs ${WORD}`],
+  ["in a transparent form", "/Clear gs /Plain Do"],
+  ["unpainted", `3 Tr ${WORD}`],
+  ["unpainted, away from an image", `${image(0, 0, 100, 100)} 3 Tr ${WORD}`],
+  ["off the page", text("word", 700)],
+  ["clipped away", `0 0 50 50 re W n ${WORD}`],
+  ["white, and half off the page", `1 g ${text("word", 590)}`],
+  ["too small to see", text("word", 100, 700, 0.5)],
+  ["under a later fill", `${WORD} 0.5 g ${BAND}`],
+  ["in a layer that is off", `/OC /Off BDC ${WORD} EMC`],
+  ["in a form whose layer is off", "/Layered Do"],
+])("leaves out and counts text that is %s", (_, content) => {
+  const scanned = scan(`${text("seen", 100, 400)} ${content}`, page)
+  expect([textOf(scanned), scanned.hiddenCharacters]).toEqual(["seen", 4])
+})
+
+it.each([
+  ["white on a dark band", `${BAND} 1 g ${WORD}`],
+  ["white on an image", `${image(90, 690, 200, 30)} 1 g ${WORD}`],
+  ["white on a shading", `/Dark sh 1 g ${WORD}`],
+  [
+    "white on a band made of thin lines",
+    `${Array.from({ length: 20 }, (_, n) => `90 ${690 + n} 200 1 re f`).join(" ")} 1 g ${WORD}`,
+  ],
+  ["white with a dark outline", `1 g 2 Tr ${WORD}`],
+  ["printed over a white copy of itself", `1 g ${WORD} 0 g ${text("word", 100.3)}`],
+  ["printed in two halves, each clipped", `q 0 0 110 800 re W n ${WORD} Q 110 0 400 800 re W n ${WORD}`],
+  ["pale", `0.9 g ${WORD}`],
+  ["small", text("word", 100, 700, 2)],
+  ["under a translucent fill", `${WORD} /Half gs ${BAND}`],
+  ["under a highlighter", `${WORD} /Multiply gs 1 1 0 rg ${BAND}`],
+  ["in the hole of a later shape", `${WORD} 0 600 m 300 600 l 300 790 l 0 790 l 0 750 l 280 750 l 280 650 l 0 650 l f`],
+  ["a clip for what follows", `7 Tr ${WORD} ${BAND}`],
+  ["in a layer that is on", `/OC /On BDC ${WORD} EMC`],
+  ["under a small image on a page with a background", `${image(0, 0, 600, 800)} ${WORD} ${image(90, 690, 50, 30)}`],
+  ["in a form", "/Plain Do"],
+])("keeps text that is %s", (_, content) => {
+  const scanned = scan(content, page)
+  expect([textOf(scanned), scanned.hiddenCharacters, scanned.glyphs[0].style.ocr]).toEqual(["word", 0, false])
+})
+
+it.each([
+  ["unpainted over the scan", `${image(0, 0, 600, 800)} 3 Tr ${WORD}`],
+  ["painted beneath the scan", `${WORD} ${image(0, 0, 600, 800)}`],
+])("keeps an OCR layer that is %s", (_, content) => {
+  const scanned = scan(content)
+  expect([textOf(scanned), scanned.hiddenCharacters, scanned.glyphs[0].style.ocr]).toEqual(["word", 0, true])
+})
+
+it("leaves out only the words that are blacked out", () => {
+  const scanned = scan(`${text("pay 1234 now")} 118 695 24 15 re f`)
+  expect([textOf(scanned), scanned.hiddenCharacters]).toEqual(["pay now", 4])
+})
+
+it("keeps the whole of a word that a clip cuts through", () => {
+  const scanned = scan(`135 0 400 800 re W n ${text("gone 12345 kept")}`)
+  expect([textOf(scanned), scanned.hiddenCharacters]).toEqual(["12345 kept", 4])
+})
+
+it("leaves out white text that lies over other text", () => {
+  expect(textOf(scan(`${text("seen")} 1 g ${WORD}`))).toBe("seen")
+})
+
+it("reads and renders a page the same after looking for hidden text in it", () => {
+  const document = open({ ...page, content: `${text("seen", 100, 400)} /Plain Do 1 g ${text("white", 100, 300)}` })
+  const before = document.renderPage(1, 10_000)
+  expect(document.readPage(1)).toMatchObject({ hiddenCharacters: 5 })
+  expect(document.renderPage(1, 10_000)).toEqual(before)
+})
