@@ -8,10 +8,14 @@ export type Turn = 0 | 1 | 2 | 3
 export interface TextStyle {
   /** The em size in points, as shown. */
   readonly size: number
+  /** The same for all the text in one font, within a page. */
+  readonly font: number
+  /** The font does not say which characters some of these glyphs are, so their text is a guess. */
+  readonly unmapped: boolean
   readonly bold: boolean
   readonly monospace: boolean
   readonly turn: Turn
-  /** Unpainted text that transcribes the scan around it. */
+  /** Text that transcribes a scan, and lies unpainted over it or painted beneath it. */
   readonly ocr: boolean
   readonly tag: Tag | undefined
 }
@@ -81,6 +85,4 @@ export interface PageContent {
   readonly comments: ReadonlyArray<Comment>
   /** How many characters were left out of `glyphs` because no one can see them. */
   readonly hiddenCharacters: number
-  /** How many of `glyphs` come from a font that does not say which characters it draws. */
-  readonly unmappedCharacters: number
 }

@@ -1,6 +1,6 @@
 /** What each code of a font comes to on one page. It is worked out at the code's first use, and then looked up. */
 import type { Handle } from "./api.ts"
-import { characterOf, type Direction, directionOf, type Shape } from "./characters.ts"
+import { characterOf, type Direction, directionOf, type Shape, UNKNOWN } from "./characters.ts"
 import type { Run } from "./runs.ts"
 import type { TextPage } from "./textPage.ts"
 import { declaredAdvance } from "./typeface.ts"
@@ -15,6 +15,8 @@ export interface Letter {
 
 /** PDFium's code for a hyphen that ends a line. */
 const LINE_END_HYPHEN = 2
+/** Unlike glyphs may have these codes, so what one of them comes to is not remembered. */
+const SHARED_CODES = new Set([0, LINE_END_HYPHEN, 0xfffd])
 /** In the scripts after Cyrillic, one code may stand for glyphs of several widths. */
 const LAST_SINGLE_FORM = 0x52f
 const MAX_OVERHANG = 0.3
@@ -22,7 +24,7 @@ const MAX_OVERHANG = 0.3
 const SAMPLE = { characters: 400, tallShare: 0.8 }
 /** The height of tall letters, and the width of wide ones, in a usual font. */
 const USUAL = { height: 0.7, width: 0.6 }
-const PLAUSIBLE_EM = { min: 0.5, max: 1.6 }
+const PLAUSIBLE_EM = { min: 0.15, max: 1.6 }
 
 const upperValue = (values: ReadonlyArray<number>): number =>
   values.toSorted((a, b) => a - b)[Math.floor(values.length * SAMPLE.tallShare)] ?? 0
@@ -62,7 +64,7 @@ export class Alphabet {
       return { text: "-", direction: "neutral", unmapped: false, overhang: undefined }
     }
     const letter = this.#study(code, index, run)
-    if (code !== LINE_END_HYPHEN) this.#letters.set(code, letter)
+    if (!SHARED_CODES.has(code)) this.#letters.set(code, letter)
     return letter
   }
 
@@ -74,6 +76,7 @@ export class Alphabet {
     const ink = shape.end * this.em
     const advance = unmapped || code > LAST_SINGLE_FORM ? 0 : declaredAdvance(page, run.typeface.handle, code)
     const overhangs = advance > 0 && advance < ink && ink - advance <= MAX_OVERHANG
-    return { text, direction: directionOf(text), unmapped, overhang: overhangs ? { ink, advance } : undefined }
+    const isGuess = unmapped && (text === UNKNOWN || text.codePointAt(0) === code)
+    return { text, direction: directionOf(text), unmapped: isGuess, overhang: overhangs ? { ink, advance } : undefined }
   }
 }

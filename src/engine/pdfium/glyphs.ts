@@ -90,8 +90,8 @@ const collect = (text: TextPage, runs: ReadonlyMap<Handle, Run>): Set<Run> => {
       continue
     }
     pieces = undefined
+    if (letter.unmapped && !run.style.unmapped) restyle(run, { ...run.style, unmapped: true })
     run.glyphs.push(glyphAt(text.place, character, letter, run))
-    if (letter.unmapped) run.unmapped++
   }
   return reordered
 }

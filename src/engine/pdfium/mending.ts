@@ -39,7 +39,8 @@ export const applyReplacements = (runs: ReadonlyArray<Run>): void => {
     const start = { left: along(turn, x, y), top, right: along(turn, x, y), bottom: top + size }
     const inks = members.map((run) => upright(turn, run.bounds)).filter((ink) => overlapY(ink, start) > 0)
     const { left, right } = boundsOf([start, ...inks])
-    for (const run of members) Object.assign(run, { glyphs: [], unmapped: 0 })
+    for (const run of members) run.glyphs = []
+    first.style = { ...first.style, unmapped: false }
     first.glyphs = spread(replacement.text, { ...start, left, right }, first)
   }
 }

@@ -20,8 +20,6 @@ export interface Run {
   style: TextStyle
   /** Empty when PDFium takes the object for a second printing of one just before it. */
   glyphs: Array<Glyph>
-  /** How many of the glyphs the font gives no character for. */
-  unmapped: number
 }
 
 const MAX_UNSEEN_OPACITY = 0.02
@@ -69,6 +67,8 @@ export const readRuns = (
       colour: colourOf(library, object, mode),
       style: {
         size: baseline.size,
+        font: typeface.handle,
+        unmapped: false,
         bold: typeface.bold || mode === Mode.both,
         monospace: typeface.monospace,
         turn: baseline.turn,
@@ -76,7 +76,6 @@ export const readRuns = (
         tag: tagOf(object),
       },
       glyphs: [],
-      unmapped: 0,
     }
   }
 

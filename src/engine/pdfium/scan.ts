@@ -27,15 +27,11 @@ export const scanPage = (page: LoadedPage): Scan => {
   straighten(runs)
 
   const glyphs: Array<Glyph> = []
-  let unmappedCharacters = 0
-  for (const run of runs) {
-    for (const glyph of run.glyphs) glyphs.push(glyph)
-    unmappedCharacters += Math.min(run.unmapped, run.glyphs.length)
-  }
+  for (const run of runs) for (const glyph of run.glyphs) glyphs.push(glyph)
   const { attachments, ...annotations } = readAnnotations(page)
   const { width, height } = page
   return {
-    content: { width, height, glyphs, ...art, ...annotations, hiddenCharacters, unmappedCharacters },
+    content: { width, height, glyphs, ...art, ...annotations, hiddenCharacters },
     attachments,
   }
 }

@@ -89,9 +89,9 @@ describe("a glyph's box", () => {
   })
 
   it("takes its size from the ink in a Type 3 font with units of its own", () => {
-    const { glyphs, unmappedCharacters } = scan(inM("AA", 0.1), boxFont(65, [0, 0, 50, 70], 1))
+    const { glyphs } = scan(inM("AA", 0.1), boxFont(65, [0, 0, 50, 70], 1))
     expect(edges(glyphs[1])).toEqual([105, 92, 110, 102])
-    expect(unmappedCharacters).toBe(2)
+    expect(glyphs[0].style.unmapped).toBe(true)
   })
 
   it("touches its neighbour in slanted text", () => {
@@ -153,6 +153,10 @@ describe("a glyph's text", () => {
     ["Helvetica", "\uF0B7\uF061x", "•\uF061x"],
   ])("stands for the private codes of %s", (name, [a, b, c], expected) => {
     expect(textOf(scan(inM("abc"), mapped({ a, b, c }, name)))).toBe(expected)
+  })
+
+  it("is judged afresh for each glyph that has no code", () => {
+    expect(textOf(scan(inM("1-2a"), mapped({ "-": "\uFFFD", a: "\uFFFD" })))).toBe("1-2\uFFFD")
   })
 
   it("comes once from text that is printed twice, however much lies between", () => {
