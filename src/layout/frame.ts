@@ -29,11 +29,11 @@ export const asShown = (box: Box, turn: Turn, page: Size): Box => upright(box, O
 export const allUpright = <B extends Box>(boxes: ReadonlyArray<B>, turn: Turn, page: Size): ReadonlyArray<B> =>
   turn === 0 ? boxes : boxes.map((box) => ({ ...box, ...upright(box, turn, page) }))
 
-/** The whole page, turned back by `turn`. Styles keep the turn that they have on the page as shown. */
-export const uprightPage = (page: PageContent, turn: Turn): PageContent => ({
+/** Everything but the glyphs, turned back by `turn`. */
+export const uprightArt = (page: PageContent, turn: Turn): PageContent => ({
   ...page,
   ...uprightSize(page, turn),
-  glyphs: allUpright(page.glyphs, turn, page),
+  glyphs: [],
   rules: allUpright(page.rules, turn, page),
   fills: allUpright(page.fills, turn, page),
   drawings: allUpright(page.drawings, turn, page),
@@ -45,12 +45,3 @@ export const uprightPage = (page: PageContent, turn: Turn): PageContent => ({
     marks: allUpright(comment.marks, turn, page),
   })),
 })
-
-/** The direction of most of the text. */
-export const mainTurn = ({ glyphs }: Pick<PageContent, "glyphs">): Turn => {
-  const counts: Record<Turn, number> = [0, 0, 0, 0]
-  for (const glyph of glyphs) counts[glyph.style.turn]++
-  return TURNS.reduce((best, turn) => (counts[turn] > counts[best] ? turn : best))
-}
-
-export const TURNS: ReadonlyArray<Turn> = [0, 1, 2, 3]

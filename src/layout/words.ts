@@ -1,33 +1,74 @@
 /** Glyphs to words. */
+import { median } from "./collections.ts"
 import type { Glyph } from "./content.ts"
-import { boundsOf } from "./geometry.ts"
-import { shareRow } from "./rows.ts"
+import { withPlainCharacters } from "./glyphs/characters.ts"
+import { PARTING, withShortLeaders } from "./glyphs/leaders.ts"
+import { type Run, runsOf } from "./glyphs/runs.ts"
+import { levelled } from "./glyphs/skew.ts"
+import { withSuperscripts } from "./glyphs/superscripts.ts"
+import { hasUnspaced } from "./scripts.ts"
 import type { Word } from "./word.ts"
 
-const WORD_GAP = 0.13
+// All in ems.
+/** Wider than kerning, and narrower than the space of a tightly justified line. */
+const WORD_GAP = 0.12
+/** Where the file draws its spaces, a gap without one has to be wider to count. */
+const WORD_GAP_AMONG_SPACES = 0.19
+/** Chinese and Japanese are justified by spreading their characters. */
+const UNSPACED_GAP = 0.6
+/** A drawn space with less room than this lies on top of a word, and does not part it. */
+const NO_ROOM = 0.03
+const WIDEST_TRACKING = 0.7
 
-/** The words of upright glyphs. */
-export const wordsOf = (glyphs: ReadonlyArray<Glyph>): Array<Word> => {
-  const groups: Array<[Glyph, ...Array<Glyph>]> = []
-  let last: Glyph | undefined
-  for (const glyph of glyphs) {
-    if (glyph.text === " ") {
-      last = undefined
-      continue
+const FEWEST_TRACKED_GAPS = 3
+
+/** The even spacing between the letters of a letter-spaced run, in points; 0 for any other run. */
+const trackingOf = (run: Run): number => {
+  const gaps: Array<number> = []
+  let tight = 0
+  let previous: Glyph | undefined
+  for (const glyph of run) {
+    if (previous !== undefined && previous.text !== " " && glyph.text !== " ") {
+      const gap = glyph.left - previous.right
+      if (gap > (WORD_GAP / 2) * glyph.style.size && gap < WIDEST_TRACKING * glyph.style.size) gaps.push(gap)
+      else if (++tight * 3 > run.length) return 0
     }
-    if (
-      last &&
-      shareRow(last, glyph) &&
-      glyph.left >= last.left &&
-      glyph.left - last.right < WORD_GAP * glyph.style.size
-    )
-      groups.at(-1)?.push(glyph)
-    else groups.push([glyph])
-    last = glyph
+    previous = glyph
   }
-  return groups.map((group) => ({
-    ...boundsOf(group),
-    text: group.map((glyph) => glyph.text).join(""),
-    style: group[0].style,
-  }))
+  if (gaps.length < FEWEST_TRACKED_GAPS || gaps.length < 2 * tight) return 0
+  // Single digits and symbols in a row are a formula or a scale.
+  return run.filter(({ text }) => /\p{L}/u.test(text)).length * 3 > gaps.length * 2 ? median(gaps) : 0
+}
+
+const addWords = (run: Run, words: Array<Word>): void => {
+  const tracking = trackingOf(run)
+  const wordGap = run.some(({ text }) => text === " ") ? WORD_GAP_AMONG_SPACES : WORD_GAP
+  let word: { -readonly [Key in keyof Word]: Word[Key] } | undefined
+  let spaced = false
+  let last = ""
+  for (const { left, top, right, bottom, text, style } of run) {
+    if (text === " ") spaced = true
+    else if (text === PARTING) word = undefined
+    else {
+      const gap = word === undefined ? Infinity : (left - word.right) / style.size
+      const parted = spaced
+        ? style.ocr || Math.abs(gap) > NO_ROOM
+        : gap > wordGap + tracking / style.size && (gap > UNSPACED_GAP || !hasUnspaced(last) || !hasUnspaced(text))
+      if (word === undefined || parted) words.push((word = { left, top, right, bottom, text, style }))
+      else {
+        word.text += text
+        if (right > word.right) word.right = right
+      }
+      spaced = false
+      last = text
+    }
+  }
+}
+
+/** The words of glyphs that all run from left to right, in the order in which the file draws their lines. */
+export const wordsOf = (glyphs: ReadonlyArray<Glyph>): Array<Word> => {
+  const words: Array<Word> = []
+  for (const run of levelled(runsOf(glyphs)))
+    addWords(withShortLeaders(withSuperscripts(withPlainCharacters(run))), words)
+  return words
 }

@@ -1,0 +1,67 @@
+/** Lays out text that all runs in one direction: words and tables in, blocks of Markdown out. */
+import type { PageContent } from "./content.ts"
+import { columnsOf } from "./order/columns.ts"
+import { isRuby, partsOf } from "./order/margins.ts"
+import { type Item, mirrored, type Phrase, phrasesOf, type PlacedTable } from "./order/phrases.ts"
+import { type Entry, withEntries } from "./overlays/forms.ts"
+import { blocksOf, isParagraph } from "./prose/blocks.ts"
+import { cellText } from "./prose/cells.ts"
+import type { Body } from "./prose/headings.ts"
+import { vocabularyOf } from "./prose/hyphens.ts"
+import { markdownOf } from "./prose/markdown.ts"
+import { hasRightToLeft, isRightToLeft } from "./scripts.ts"
+import { tableMarkdown } from "./tables/markdown.ts"
+import type { Table } from "./tables/table.ts"
+import type { Word } from "./word.ts"
+import { overlapX } from "./geometry.ts"
+
+export interface Flow {
+  readonly page: PageContent
+  readonly body: Body
+  /** The words and form entries that are in no table. */
+  readonly words: ReadonlyArray<Word>
+  readonly entries: ReadonlyArray<Entry>
+  readonly tables: ReadonlyArray<Table>
+}
+
+const readsFromRight = (words: ReadonlyArray<Word>): boolean =>
+  words.some(({ text }) => text >= "\u0590" && hasRightToLeft(text)) &&
+  isRightToLeft(words.map(({ text }) => text).join(""))
+
+/** A table takes its rank from the text above it. */
+const placed = (table: Table, phrases: ReadonlyArray<Phrase>, size: number): PlacedTable => {
+  const { left, top, right, bottom } = table
+  let above: Phrase | undefined
+  for (const phrase of phrases)
+    if (phrase.top < top && phrase.top > (above?.top ?? -Infinity) && overlapX(phrase, table) > 0) above = phrase
+  return { left, top, right, bottom, rank: (above?.rank ?? -1) + 0.5, size, table }
+}
+
+export const flowOf = ({ page, body, words, entries, tables }: Flow): Array<string> => {
+  const rightToLeft = readsFromRight(words)
+  const phrases = withEntries(phrasesOf(words), entries, rightToLeft)
+  const items = [...phrases, ...tables.map((table) => placed(table, phrases, body.size))]
+  const { ruby = [], text = [] } = Object.groupBy<"ruby" | "text", Item>(
+    rightToLeft ? items.map(mirrored) : items,
+    (item) => (isRuby(item, body.size) ? "ruby" : "text"),
+  )
+  const parts = partsOf(text, page.height, body.size)
+  const blocks = [[parts.head], columnsOf(parts.body), [parts.foot], [ruby]].flatMap((columns) =>
+    blocksOf(columns, page, rightToLeft),
+  )
+
+  const vocabulary = vocabularyOf(() =>
+    blocks
+      .filter(isParagraph)
+      .flat(2)
+      .map((line) => line.text),
+  )
+  const writeTable = (table: Table): string => {
+    const reversed =
+      table.rows.some((row) => row.some((cell) => cell.some(({ text }) => text >= "\u0590" && hasRightToLeft(text)))) &&
+      (rightToLeft || readsFromRight(table.rows.flat(2)))
+    const rows = reversed ? table.rows.map((row) => row.toReversed()) : table.rows
+    return tableMarkdown({ ...table, rows }, (cell) => cellText(cell, vocabulary))
+  }
+  return markdownOf(blocks, { body, vocabulary, writeTable })
+}

@@ -1,0 +1,102 @@
+/** Turns what fonts draw into the characters that a person would type. */
+import type { Glyph } from "../content.ts"
+import { middleX, width } from "../geometry.ts"
+import { hasRightToLeft } from "../scripts.ts"
+import type { Run } from "./runs.ts"
+
+/** Control codes, direction overrides, zero-width spaces, tag characters and non-characters. */
+const UNPRINTED =
+  /[\p{Cc}\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffe\uffff\u{e0000}-\u{e007f}]/gu
+/** Ligatures, the joining forms of Arabic, the vertical forms of CJK, and radicals that stand in for ideographs. */
+const PRESENTATION_FORMS = /[\u2f00-\u2fd5\ufb00-\ufdff\ufe10-\ufe19\ufe30-\ufe48\ufe70-\ufefc]/g
+
+/** Accents that take room of their own, and the combining marks that they stand for when drawn over a letter. */
+const ACCENTS: ReadonlyMap<string, string> = new Map([
+  ["`", "\u0300"],
+  ["´", "\u0301"],
+  ["ˆ", "\u0302"],
+  ["˜", "\u0303"],
+  ["¯", "\u0304"],
+  ["˘", "\u0306"],
+  ["˙", "\u0307"],
+  ["¨", "\u0308"],
+  ["˚", "\u030a"],
+  ["˝", "\u030b"],
+  ["ˇ", "\u030c"],
+  ["¸", "\u0327"],
+  ["˛", "\u0328"],
+])
+
+/** Text on one line, with nothing in it that a terminal would act on or a reader could not see. */
+export const plainText = (text: string): string =>
+  text
+    .replace(/[^\S\ufeff]+/g, " ")
+    .replace(UNPRINTED, "")
+    .replace(PRESENTATION_FORMS, (form) => form.normalize("NFKC").trimStart())
+
+/** Printable ASCII, and the Latin letters and punctuation that need no work: nearly every glyph of most pages. */
+const isOrdinary = ({ text }: Glyph): boolean => {
+  const code = text.charCodeAt(0)
+  if (text.length !== 1) return false
+  if (code < 0x7f) return code >= 0x20 && text !== "`"
+  return (code >= 0xc0 && code < 0x250) || (code >= 0x2010 && code < 0x2028) || (code >= 0x4e00 && code < 0xa000)
+}
+
+const withText = ({ left, top, right, bottom, style }: Glyph, text: string): Glyph => ({
+  left,
+  top,
+  right,
+  bottom,
+  text,
+  style,
+})
+
+const typed = (glyph: Glyph): Glyph => {
+  if (isOrdinary(glyph)) return glyph
+  // A soft hyphen that takes room is a hyphen that shows.
+  return withText(glyph, glyph.text === "\u00ad" && width(glyph) > 0 ? "-" : plainText(glyph.text))
+}
+
+const isMark = (glyph: Glyph): boolean => /^[\p{Mn}\p{Me}]+$/u.test(glyph.text)
+
+/** How far the middle of a mark is from the middle of a glyph that could bear it, in half widths of that glyph. */
+const offset = (mark: Glyph, base: Glyph | undefined): number => {
+  if (base === undefined || base.text === " " || ACCENTS.has(base.text)) return Infinity
+  // A mark with no width is drawn once its letter is, where the pen has come to rest.
+  const x = width(mark) > 0 || hasRightToLeft(mark.text) ? middleX(mark) : mark.left - width(base) / 4
+  return Math.abs(x - middleX(base)) / Math.max(width(base) / 2, Number.EPSILON)
+}
+
+const bearing = (base: Glyph, mark: string): Glyph => withText(base, (base.text.replace("ı", "i") + mark).normalize())
+
+const withAccentsOnLetters = (run: Run): Run => {
+  const glyphs: Array<Glyph> = []
+  let carried = ""
+  run.forEach((glyph, index) => {
+    const combining = !isOrdinary(glyph) && isMark(glyph)
+    const mark = combining ? glyph.text : ACCENTS.get(glyph.text)
+    const previous = glyphs.at(-1)
+    const next = run[index + 1]
+    if (mark !== undefined) {
+      const back = offset(glyph, previous)
+      const ahead = offset(glyph, next)
+      if (Math.min(back, ahead) < (combining ? Infinity : 1)) {
+        if (previous && back <= ahead) glyphs[glyphs.length - 1] = bearing(previous, carried + mark)
+        carried = back <= ahead ? "" : carried + mark
+        return
+      }
+    }
+    glyphs.push(carried === "" ? glyph : bearing(glyph, carried))
+    carried = ""
+  })
+  return glyphs
+}
+
+/** The several letters of a right-to-left glyph, in the left-to-right order of the glyphs around it. */
+const asSeen = (glyph: Glyph): Glyph =>
+  glyph.text.length > 1 && hasRightToLeft(glyph.text)
+    ? withText(glyph, Array.from(glyph.text).reverse().join(""))
+    : glyph
+
+export const withPlainCharacters = (run: Run): Run =>
+  run.every(isOrdinary) ? run : withAccentsOnLetters(run.map(typed).filter(({ text }) => text !== "")).map(asSeen)

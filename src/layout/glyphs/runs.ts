@@ -1,0 +1,128 @@
+/** Gathers glyphs into runs: stretches of one line with no wide gap, each from left to right. */
+import { count } from "../collections.ts"
+import type { Glyph } from "../content.ts"
+import { type Box, boundsOf, overlapX, width } from "../geometry.ts"
+import { byLeft, rowsOf, shareRow } from "../rows.ts"
+
+export type Run = ReadonlyArray<Glyph>
+
+/** In ems: the widest gap within a run. */
+const REACH = 1
+/** In ems: pieces of a line that are drawn apart but lie this close may be parts of one word. */
+const TOUCH = 0.15
+/** Text this many times the size of its neighbour is not on the same line, though it is beside it. */
+const SIZE_LEAP = 2.2
+/** When more than this share of the smaller piece's glyphs land on other glyphs, it is printed over them. */
+const OVERPRINT = 0.5
+
+interface Piece extends Box {
+  glyphs: Array<Glyph>
+  readonly size: number
+}
+
+const alike = (a: number, b: number): boolean => a < b * SIZE_LEAP && b < a * SIZE_LEAP
+
+const follows = (previous: Glyph, glyph: Glyph): boolean => {
+  const { size } = glyph.style
+  if (glyph.top === previous.top && size === previous.style.size)
+    return glyph.left - previous.right < REACH * size && previous.left - glyph.right < REACH * size
+  return overlapX(previous, glyph) > -REACH * size && shareRow(previous, glyph) && alike(size, previous.style.size)
+}
+
+/** A large initial letter, moved down to size at the start of the line that it begins. */
+const asDropCap = (initial: Glyph, next: Glyph): Glyph | undefined => {
+  const { size } = next.style
+  const hangsBeside =
+    initial.bottom > next.bottom + size / 2 &&
+    next.top > initial.top - size / 2 &&
+    next.top < initial.top + initial.style.size / 2 &&
+    Math.abs(next.left - initial.right) < size
+  return hangsBeside && /^\p{Lu}\p{L}/u.test(initial.text + next.text)
+    ? {
+        left: initial.left,
+        top: next.top,
+        right: next.left,
+        bottom: next.bottom,
+        text: initial.text,
+        style: next.style,
+      }
+    : undefined
+}
+
+const isInOrder = (glyphs: Run): boolean => {
+  let left = -Infinity
+  for (const glyph of glyphs) {
+    if (glyph.left < left) return false
+    left = glyph.left
+  }
+  return true
+}
+
+/** The stretches that the file draws in one go, in either direction. */
+const piecesOf = (glyphs: Run): Array<Piece> => {
+  const pieces: Array<Piece> = []
+  let piece: Array<Glyph> = []
+  let previous: Glyph | undefined
+  const close = ({ style }: Glyph): void => {
+    const { left, top, right, bottom } = boundsOf(piece)
+    if (Number.isFinite(left + top + right + bottom))
+      pieces.push({ left, top, right, bottom, size: style.size, glyphs: isInOrder(piece) ? piece : piece.sort(byLeft) })
+    else pieces.push({ left: 0, top: 0, right: 0, bottom: 0, size: 0, glyphs: piece.map(atOrigin) })
+  }
+  for (const glyph of glyphs) {
+    if (previous !== undefined && !follows(previous, glyph)) {
+      const dropCap = piece.length === 1 ? asDropCap(previous, glyph) : undefined
+      if (dropCap === undefined) close(previous)
+      piece = dropCap === undefined ? [] : [dropCap]
+    }
+    piece.push(glyph)
+    previous = glyph
+  }
+  if (previous !== undefined) close(previous)
+  return pieces
+}
+
+/** Text with no usable position is still text. */
+const atOrigin = (glyph: Glyph): Glyph => ({ ...glyph, left: 0, top: 0, right: 0, bottom: 0 })
+
+const isOverprinted = (merged: Run, pieces: ReadonlyArray<Piece>): boolean => {
+  const inked = merged.filter((glyph) => glyph.text !== " ")
+  let previous: Glyph | undefined
+  const collisions = count(inked, (glyph) => {
+    const collides = previous !== undefined && overlapX(previous, glyph) > Math.min(width(previous), width(glyph)) / 2
+    previous = glyph
+    return collides
+  })
+  const longest = pieces.reduce((length, piece) => Math.max(length, piece.glyphs.length), 0)
+  return collisions > 1 && collisions > OVERPRINT * (merged.length - longest)
+}
+
+/** Moves the glyphs of pieces that touch into the first of them. */
+const fuse = (pieces: ReadonlyArray<Piece>): void => {
+  if (pieces.length < 2) return
+  const merged = pieces.flatMap((piece) => piece.glyphs).sort(byLeft)
+  if (isOverprinted(merged, pieces)) return
+  pieces.forEach((piece, index) => (piece.glyphs = index === 0 ? merged : []))
+}
+
+/** The runs, in the order in which the file draws them. */
+export const runsOf = (glyphs: Run): Array<Run> => {
+  const pieces = piecesOf(glyphs)
+  // An OCR layer has its words whole, and boxes too rough to tell what touches.
+  for (const row of rowsOf(pieces.filter((piece) => piece.glyphs[0]?.style.ocr === false))) {
+    let touching: Array<Piece> = []
+    let right = -Infinity
+    for (const piece of row) {
+      const last = touching.at(-1)
+      if (last && !(piece.left - right < TOUCH * piece.size && alike(piece.size, last.size) && shareRow(piece, last))) {
+        fuse(touching)
+        touching = []
+        right = -Infinity
+      }
+      touching.push(piece)
+      right = Math.max(right, piece.right)
+    }
+    fuse(touching)
+  }
+  return pieces.map((piece) => piece.glyphs).filter((run) => run.length > 0)
+}

@@ -1,0 +1,97 @@
+/** Reading order: cuts a page at its gutters into columns, each read from top to bottom. */
+import { count, median, most } from "../collections.ts"
+import { boundsOf, height, overlapY, width } from "../geometry.ts"
+import { isMarker } from "../prose/markers.ts"
+import { rowsOf, shareRow } from "../rows.ts"
+import { BLANK, LEADER } from "../word.ts"
+import { crossings, type Gutter, guttersOf } from "./gutters.ts"
+import { type Item, isPhrase } from "./phrases.ts"
+
+export type Column = ReadonlyArray<Item>
+type Row = ReadonlyArray<Item>
+
+/** Bounds the work on a page of scattered labels, such as a map. */
+const DEEPEST_CUT = 24
+/** A column of prose has at least this many lines, each this many ems long. */
+const PROSE_LINES = 3
+const PROSE_WIDTH = 9
+/** In ems: text on one line differs by less than this at the foot. */
+const BASELINE_PLAY = 0.2
+
+const textOf = (item: Item | undefined): string =>
+  item && isPhrase(item) ? item.words.map((word) => word.text).join(" ") : ""
+
+const isFigure = (text: string): boolean => /^[^\p{L}]+$|^[ivxlc]+$/u.test(text)
+
+/** Whether two sides of a row plainly belong together: a line and its number, a label and its value. */
+const isPair = ([left, right]: readonly [Row, Row]): boolean => {
+  const before = textOf(left.at(-1))
+  const after = textOf(right[0])
+  return (
+    /[:：]$/.test(before) ||
+    before.endsWith(LEADER) ||
+    after.startsWith(LEADER) ||
+    after.startsWith(BLANK) ||
+    isMarker(before) ||
+    isFigure(after) ||
+    (left.length === 1 && isFigure(before))
+  )
+}
+
+/** The rows on the left that have a row on the right on the same baseline, each with that row. */
+const levelRows = (left: ReadonlyArray<Row>, right: ReadonlyArray<Row>): Array<[Row, Row]> => {
+  const pairs: Array<[Row, Row]> = []
+  let index = 0
+  for (const row of left) {
+    const last = row.at(-1)
+    if (last === undefined) continue
+    const play = BASELINE_PLAY * last.size
+    while ((right[index]?.[0]?.bottom ?? Infinity) < last.top + play) index++
+    const other = right.slice(index, index + 2).find(([first]) => first && shareRow(first, last))
+    if (other?.[0] && (Math.abs(other[0].bottom - last.bottom) < play || isPair([row, other]))) pairs.push([row, other])
+  }
+  return pairs
+}
+
+const isProse = (rows: ReadonlyArray<Row>): boolean => {
+  const long = count(rows, (row) => row.some((item) => width(item) > PROSE_WIDTH * item.size))
+  return long >= PROSE_LINES && long * 2 > rows.length
+}
+
+/** Whether to read down one side and then the other, rather than across. */
+const partsColumns = (gutter: Gutter): boolean => {
+  if (overlapY(boundsOf(gutter.left), boundsOf(gutter.right)) <= 0) return false
+  const left = rowsOf(gutter.left)
+  const right = rowsOf(gutter.right)
+  const fewest = Math.min(left.length, right.length)
+  const level = levelRows(left, right)
+  if (count(level, isPair) * 2 > fewest) return false
+  if (!gutter.items.every(isPhrase) || level.length * 2 <= fewest)
+    return left.length + right.length > 2 || level.length === 0
+  const isFlush = count(gutter.right, (item) => item.left < gutter.x + item.size) >= PROSE_LINES
+  if (isFlush && isProse(left) && isProse(right)) return true
+  return left.length + right.length > 2 && crossings(gutter) < Math.max(2, fewest / 2) && !most(level, isPair)
+}
+
+const cut = (items: Column, depth: number): Array<Column> => {
+  if (items.length === 0) return []
+  const gutter =
+    depth < DEEPEST_CUT &&
+    guttersOf(items, median(items.map((item) => item.size)))
+      .map((each) => ({ each, length: height(boundsOf(each.items)) }))
+      .sort((a, b) => b.length - a.length || a.each.x - b.each.x)
+      .find(({ each }) => partsColumns(each))?.each
+  if (!gutter) return [items]
+  const beside = new Set(gutter.items)
+  const { top } = boundsOf(gutter.items)
+  const { above = [], below = [] } = Object.groupBy(items, (item) =>
+    beside.has(item) ? "beside" : item.top <= top ? "above" : "below",
+  )
+  return [above, gutter.left, gutter.right, below].flatMap((part) => cut(part, depth + 1))
+}
+
+export const columnsOf = (items: ReadonlyArray<Item>): Array<Column> =>
+  cut(
+    items.toSorted((a, b) => a.top - b.top),
+    0,
+  )

@@ -1,0 +1,44 @@
+/** Lists a page's comments, each with its kind, its author and the words that it marks. */
+import type { Comment, Glyph } from "../content.ts"
+import { holdsMiddleOf } from "../geometry.ts"
+import { plainText } from "../glyphs/characters.ts"
+import { escapeInline } from "../prose/escape.ts"
+import type { Word } from "../word.ts"
+import { wordsOf } from "../words.ts"
+
+const NAMES = {
+  note: "Note",
+  highlight: "Highlight",
+  underline: "Underline",
+  strikeout: "Strikeout",
+  stamp: "Stamp",
+  mark: "Mark",
+} as const
+
+/** A longer quotation keeps only its two ends, of about half this length each. */
+const LONGEST_QUOTATION = 100
+
+const shortened = (text: string): string => {
+  const characters = Array.from(text)
+  if (characters.length <= LONGEST_QUOTATION) return text
+  const start = characters.slice(0, LONGEST_QUOTATION / 2).join("")
+  const end = characters.slice(-LONGEST_QUOTATION / 2).join("")
+  return `${start.replace(/ \S*$/, "")} … ${end.replace(/^\S* /, "")}`
+}
+
+/** One block of Markdown, or none. Typed-on text is left out, since it is in its place on the page. */
+export const commentsMarkdown = (
+  comments: ReadonlyArray<Comment>,
+  glyphs: ReadonlyArray<Glyph>,
+  textOf: (words: ReadonlyArray<Word>) => string,
+): Array<string> => {
+  const items = comments.flatMap(({ kind, author, text, marks }) => {
+    if (kind === "typed") return []
+    const marked = marks.length === 0 ? [] : glyphs.filter((glyph) => marks.some((mark) => holdsMiddleOf(mark, glyph)))
+    const quotation = shortened(textOf(wordsOf(marked)))
+    const [who, says] = [author, text].map((each) => escapeInline(plainText(each).trim()))
+    if (!quotation && !says && kind !== "stamp") return []
+    return [`- ${NAMES[kind]}${who && ` by ${who}`}${quotation && ` on “${quotation}”`}${says && `: ${says}`}`]
+  })
+  return items.length === 0 ? [] : [["Comments on this page:", ...items].join("\n")]
+}

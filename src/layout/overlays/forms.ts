@@ -1,0 +1,109 @@
+/** Puts what was filled in or typed on a page among its printed words. */
+import type { Field, PageContent, TextStyle, Turn } from "../content.ts"
+import { type Box, height, middleX, middleY, overlapX, overlapY, width } from "../geometry.ts"
+import { plainText } from "../glyphs/characters.ts"
+import { type Phrase, phraseOf } from "../order/phrases.ts"
+import { reordered } from "../prose/bidi.ts"
+import { hasRightToLeft, isRightToLeft } from "../scripts.ts"
+import type { Word } from "../word.ts"
+
+/** A word that stands for a field's value, or for typed-on text, which has no field. */
+export interface Entry extends Word {
+  readonly field: Field | undefined
+}
+
+// All in ems.
+/** How far a label may be: along the line, after a tick, and above or below. */
+const REACH_ALONG = 25
+const REACH_AFTER_TICK = 3
+const REACH_ACROSS = 1.5
+/** A field taller than this holds several lines, and its text starts at the top. */
+const ONE_LINE = 2.5
+/** The eye follows a line much more readily than it steps to the next. */
+const STEP_COST = 6
+
+const asSeen = (text: string): string => {
+  const plain = plainText(text).trim()
+  return hasRightToLeft(plain) ? reordered(plain, isRightToLeft(plain)) : plain
+}
+
+const entryOf = (box: Box, value: string, field: Field | undefined, style: TextStyle): Entry => {
+  const text = asSeen(value)
+  const { size } = style
+  const top = height(box) > ONE_LINE * size ? box.top + size / 4 : middleY(box) - size / 2
+  const inset = Math.min(size, width(box)) / 5
+  const right = Math.min(box.right - inset, box.left + inset + (text.length * size) / 2)
+  return { left: box.left + inset, top, right, bottom: top + size, text, style, field }
+}
+
+const valueOf = ({ value }: Field): string => (typeof value === "string" ? value : value ? "[x]" : "[ ]")
+
+export const entriesOf = ({ fields, comments }: PageContent, size: number, turn: Turn): Array<Entry> => {
+  const style = { size, bold: false, monospace: false, turn, ocr: false, tag: undefined }
+  return [
+    ...fields.map((field) => entryOf(field, valueOf(field), field, style)),
+    ...comments.filter(({ kind }) => kind === "typed").map((typed) => entryOf(typed, typed.text, undefined, style)),
+  ].filter(({ text }) => text !== "")
+}
+
+const isTick = (entry: Entry): boolean => typeof entry.field?.value === "boolean"
+
+/** How unlikely a phrase is to be the label of an entry's field; infinite when it cannot be. */
+const distance = (label: Phrase, entry: Entry, field: Field, rightToLeft: boolean): number => {
+  const { size } = entry.style
+  if (overlapY(label, entry) > size / 4) {
+    const gap = Math.max(0, -overlapX(label, field)) / size
+    const isAfter = middleX(label) > middleX(field) !== rightToLeft && overlapX(label, field) < width(field) / 2
+    if (isAfter) return gap > REACH_AFTER_TICK ? Infinity : isTick(entry) ? gap / 2 : gap + REACH_ALONG
+    return gap > REACH_ALONG ? Infinity : /[:：]$/.test(label.words.at(-1)?.text ?? "") ? gap / STEP_COST : gap
+  }
+  const gap = Math.max(0, -overlapY(label, field)) / size
+  if (gap > REACH_ACROSS || overlapX(label, field) <= 0) return Infinity
+  const isBelow = label.top > entry.top
+  return (
+    (gap + 1) * STEP_COST * (isBelow || isTick(entry) ? 3 : 1) + Math.abs(label.left - field.left) / size / STEP_COST
+  )
+}
+
+const labelOf = (entry: Entry, phrases: ReadonlyArray<Phrase>, rightToLeft: boolean): Phrase | undefined => {
+  if (entry.field === undefined) return undefined
+  let label: Phrase | undefined
+  let least = Infinity
+  for (const phrase of phrases) {
+    const far = distance(phrase, entry, entry.field, rightToLeft)
+    if (far < least) [label, least] = [phrase, far]
+  }
+  return label
+}
+
+/** An entry on its label's line keeps its place among the words; one above or below follows them. */
+const labelled = (label: Phrase, entries: ReadonlyArray<Entry>, rightToLeft: boolean): Phrase => {
+  const end = rightToLeft ? -Number.MAX_VALUE : Number.MAX_VALUE
+  const placeOf = (word: Word): number => (overlapY(word, label) > word.style.size / 4 ? middleX(word) : end)
+  return { ...label, words: [...label.words, ...entries].sort((a, b) => placeOf(a) - placeOf(b)) }
+}
+
+const named = (entry: Entry): Entry => {
+  const name = plainText(entry.field?.name ?? "")
+    .trim()
+    .replace(/:$/, "")
+  if (entry.field === undefined || name === "") return entry
+  return { ...entry, text: asSeen(`${name}: ${valueOf(entry.field)}`) }
+}
+
+/** Each entry joins its label's phrase, or else stands alone under its field's name. */
+export const withEntries = (
+  phrases: ReadonlyArray<Phrase>,
+  entries: ReadonlyArray<Entry>,
+  rightToLeft: boolean,
+): ReadonlyArray<Phrase> => {
+  if (entries.length === 0) return phrases
+  const labels = phrases.filter(({ words }) => words.some(({ text }) => /[\p{L}\p{N}]/u.test(text)))
+  const byLabel = Map.groupBy(entries, (entry) => labelOf(entry, labels, rightToLeft))
+  return [
+    ...phrases.map((phrase) =>
+      byLabel.has(phrase) ? labelled(phrase, byLabel.get(phrase) ?? [], rightToLeft) : phrase,
+    ),
+    ...(byLabel.get(undefined) ?? []).map((entry, index) => phraseOf([named(entry)], phrases.length + index)),
+  ]
+}

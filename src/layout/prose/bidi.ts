@@ -1,0 +1,31 @@
+/** Converts between the order in which right-to-left text is seen and the order in which it is read. */
+import { createRequire } from "node:module"
+import type { Bidi } from "bidi-js"
+
+let loaded: Bidi | undefined
+
+/** Loaded on first use, since most files never need it. */
+const bidi = (): Bidi => (loaded ??= (createRequire(import.meta.url)("bidi-js") as () => Bidi)())
+
+/** Files differ on whether a mirrored bracket has the code of its shape or of its meaning, so see which way pairs up. */
+const opensBeforeClosing = (text: string): boolean => {
+  const opening = text.match(/(?:^|\s)[([{«]\S|\S[)\]}»](?:$|[\s.,،؛:])/g)?.length ?? 0
+  const closing = text.match(/(?:^|\s)[)\]}»]\S|\S[([{«](?:$|[\s.,،؛:])/g)?.length ?? 0
+  return opening === closing ? !/^[^([{]*[)\]}].*[([{]/.test(text) : opening > closing
+}
+
+/**
+ * The bidirectional algorithm goes from reading order to the order seen. It only reverses runs, so applying it to
+ * what is seen leads back.
+ */
+export const reordered = (text: string, rightToLeft: boolean): string => {
+  // Digits after an Arabic letter would part from their percent sign and hyphens, but here that letter comes later.
+  const classes = text.replace(/[\u0620-\u064a\u066e-\u06d3]|[\ud800-\udfff]/g, (unit) => (unit < "\ud800" ? "א" : "a"))
+  const levels = bidi().getEmbeddingLevels(classes, rightToLeft ? "rtl" : "ltr")
+  const order = bidi().getReorderedIndices(classes, levels)
+  const mirrors = bidi().getMirroredCharactersMap(text, levels.levels)
+  const mirrored = order.map((index) => mirrors.get(index) ?? text.charAt(index)).join("")
+  return mirrors.size === 0 || opensBeforeClosing(mirrored)
+    ? mirrored
+    : order.map((index) => text.charAt(index)).join("")
+}

@@ -1,0 +1,64 @@
+/** Tells headings from body text, and gives them levels. */
+import { tally } from "../collections.ts"
+import type { Word } from "../word.ts"
+import type { Line } from "./lines.ts"
+
+/** How most of a page is set. */
+export interface Body {
+  readonly size: number
+  readonly bold: boolean
+  readonly monospace: boolean
+}
+
+/** This many characters in one size are body text, even when a chart or footnotes have more in a smaller one. */
+const BODY_CHARACTERS = 300
+/** The least size of a heading of level 1, 2 and 3, against the body's. Bold text of the body's size is level 4. */
+const LEVEL_SIZES = [1.6, 1.3, 1.09]
+const BOLD_LEVEL = 4
+/** An OCR layer's sizes are only estimates. */
+const LEAST_OCR_SIZE = 1.6
+const MOST_LINES = 3
+const MOST_CHARACTERS = 200
+const MOST_BOLD_CHARACTERS = 120
+
+export const bodyOf = (words: ReadonlyArray<Word>): Body => {
+  const balance = { bold: 0, monospace: 0 }
+  for (const { style } of words) {
+    balance.bold += style.bold ? 1 : -1
+    balance.monospace += style.monospace ? 1 : -1
+  }
+  const sizes = tally(
+    words,
+    (word) => Math.round(word.style.size * 4) / 4,
+    (word) => word.text.length,
+  )
+  const [commonest = 1, mostCharacters = 0] = sizes[0] ?? []
+  const size = sizes.reduce(
+    (largest, [each, characters]) =>
+      characters >= Math.max(BODY_CHARACTERS, mostCharacters / 5) ? Math.max(largest, each) : largest,
+    commonest,
+  )
+  return { size, bold: balance.bold > 0, monospace: balance.monospace > 0 }
+}
+
+/** From 1 to 6, or 0 when the paragraph is no heading. */
+export const headingLevel = (lines: ReadonlyArray<Line>, body: Body): number => {
+  const [first] = lines
+  if (first === undefined || lines.length > MOST_LINES) return 0
+  const ratio = first.size / body.size
+  const bySize = LEVEL_SIZES.findIndex((least) => ratio >= least) + 1
+  const isBold = !body.bold && ratio > 0.93 && lines.every((line) => line.bold)
+  const tagged = first.tag?.level ?? 0
+  if (tagged === 0 && bySize === 0 && !isBold) return 0
+
+  const text = lines.map((line) => line.text).join(" ")
+  const isList = first.marker !== undefined && (first.marker.kind !== "number" || !(isBold || tagged || bySize === 1))
+  if (text.length > MOST_CHARACTERS || isList || !/\p{L}.*\p{L}/u.test(text)) return 0
+  const isSentence = /[.,;。]$/.test(text) && (lines.length > 1 || text.length > 60 || !(isBold || tagged))
+  if (isSentence || (first.ocr && ratio < LEAST_OCR_SIZE)) return 0
+  if (lines.some((line) => line.tabbed) && !/^[\dA-Z][\d.]* \D*$/.test(text)) return 0
+  if (tagged > 0) return tagged
+  if (bySize === 0 && (text.length > MOST_BOLD_CHARACTERS || /^\p{Ll}/u.test(text))) return 0
+  const numberingDepth = /^\d{1,2}(?:\.\d{1,2})+/.exec(text)?.[0].split(".").length ?? 0
+  return Math.min(6, Math.max(bySize || BOLD_LEVEL, numberingDepth + 1))
+}

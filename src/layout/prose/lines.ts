@@ -1,0 +1,74 @@
+/** Joins the phrases on one row of a column into a line of text. */
+import { groupsOf } from "../collections.ts"
+import type { Tag } from "../content.ts"
+import { type Box, boundsOf, width } from "../geometry.ts"
+import type { Phrase } from "../order/phrases.ts"
+import { hasRightToLeft, isRightToLeft } from "../scripts.ts"
+import { LEADER, type Word } from "../word.ts"
+import { reordered } from "./bidi.ts"
+import { type Marker, markerOf } from "./markers.ts"
+
+/** A stretch of text in reading order, with the address that it links to. */
+export interface Span {
+  readonly text: string
+  readonly url: string | undefined
+}
+
+export interface Line extends Box {
+  readonly text: string
+  readonly spans: ReadonlyArray<Span>
+  readonly words: ReadonlyArray<Word>
+  readonly marker: Marker | undefined
+  readonly size: number
+  readonly bold: boolean
+  readonly monospace: boolean
+  readonly ocr: boolean
+  readonly tag: Tag | undefined
+  /** Made of parts that stand well apart, as a label and its value or a contents entry and its page do. */
+  readonly tabbed: boolean
+}
+
+/** In ems: wider than any space in justified text. */
+const TAB = 2
+
+const joined = (words: ReadonlyArray<Word>): string => words.map((word) => word.text).join(" ")
+
+const spansOf = (words: ReadonlyArray<Word>, onRightToLeftPage: boolean): Array<Span> => {
+  const seen = groupsOf(words, (word, previous) => word.url !== previous.url).map((group) => ({
+    text: joined(group),
+    url: group[0].url,
+  }))
+  if (!seen.some(({ text }) => hasRightToLeft(text))) return seen
+  const rightToLeft = onRightToLeftPage || isRightToLeft(joined(words))
+  const read = seen.map(({ text, url }) => ({ text: reordered(text, rightToLeft), url }))
+  return rightToLeft ? read.reverse() : read
+}
+
+/** `row` is in reading order, which on a right-to-left page is from the right. */
+export const lineOf = (row: ReadonlyArray<Phrase>, rightToLeft: boolean): Line => {
+  const main = row.reduce((widest, phrase) => (width(phrase) > width(widest) ? phrase : widest))
+  const words = row.length === 1 ? main.words : (rightToLeft ? row.toReversed() : row).flatMap((phrase) => phrase.words)
+  const spans = spansOf(words, rightToLeft)
+  const text = spans.map((span) => span.text).join(" ")
+  const marker = markerOf(text)
+  const style = main.words.at(-1)?.style
+  const { left, right } = boundsOf(row)
+  return {
+    left,
+    top: main.top,
+    right,
+    bottom: main.bottom,
+    text,
+    spans,
+    words,
+    marker,
+    size: main.size,
+    bold: words.every((word) => word.style.bold || word.text.length === 1) && words.some((word) => word.style.bold),
+    monospace: words.every((word) => word.style.monospace),
+    ocr: style?.ocr ?? false,
+    tag: style?.tag,
+    tabbed:
+      row.some((phrase, index) => phrase.left - (row[index - 1]?.right ?? Infinity) > TAB * main.size) ||
+      words.some((word) => word.text === LEADER && width(word) > TAB * main.size),
+  }
+}

@@ -1,0 +1,27 @@
+/** Recognises what begins a list item. */
+
+/** Symbol fonts give their bullets private-use codes. */
+const BULLET = /^[•◦▪▫■●○‣⁃∙·◆◇♦❖➢➤►▶▸\uf020-\uf0ff]/
+const DASH = /^[-–—*](?= \D)/
+const NUMBER = /^(?:\d{1,3}[.)]|\((?:\d{1,3}|[a-zA-Z]|[ivx]{2,5})\)|(?:[a-z]|[ivx]{2,5})[.)]|\[\d{1,3}\])(?= )/
+
+export interface Marker {
+  /** Only a bullet is sure to begin an item: a dash or a number may just have been wrapped to the start of a line. */
+  readonly kind: "bullet" | "dash" | "number"
+  readonly text: string
+}
+
+export const markerOf = (line: string): Marker | undefined => {
+  const [bullet] = BULLET.exec(line) ?? []
+  // A row of symbols, such as a rating, is not a list.
+  if (bullet)
+    return /^ ?$/.test(line.slice(1, 3)) || BULLET.test(line.slice(1).trimStart())
+      ? undefined
+      : { kind: "bullet", text: bullet }
+  const [dash] = DASH.exec(line) ?? []
+  if (dash) return { kind: "dash", text: dash }
+  const [number] = NUMBER.exec(line) ?? []
+  return number ? { kind: "number", text: number } : undefined
+}
+
+export const isMarker = (word: string): boolean => markerOf(`${word} x`)?.text === word
