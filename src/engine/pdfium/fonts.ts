@@ -53,5 +53,5 @@ export const installFonts = ({ api, memory }: Library, addFunction: AddFunction)
     getFontCharset: notKnown,
     deleteFont: ignore,
   })
-  api.FPDF_SetSystemFontInfo(memory.copy(new Uint8Array(Uint32Array.from(fields).buffer)))
+  api.FPDF_SetSystemFontInfo(memory.struct(fields))
 }

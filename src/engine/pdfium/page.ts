@@ -1,12 +1,13 @@
 /** Turns one page of a file into what the model is given. */
 import { layOut } from "../../layout/page.ts"
+import { withoutGarbledText } from "../../layout/picture/garbled.ts"
 import { judgePicture } from "../../layout/picture/judge.ts"
 import type { Page } from "../model.ts"
 import type { LoadedPage, PdfFile } from "./file.ts"
-import type { Part } from "./portfolio.ts"
+import type { Part } from "./embedded/portfolio.ts"
 import { scanPage } from "./scan.ts"
 import { oneLine } from "./strings.ts"
-import { attachedFiles, isPlaceholder, joined, supplementOf } from "./supplement.ts"
+import { attachedFiles, isPlaceholder, joined, supplementOf } from "./embedded/supplement.ts"
 
 type Body = Omit<Page, "page" | "label">
 
@@ -16,11 +17,14 @@ const UNLOADABLE: Body = { ...EMPTY, omissions: ["the whole page, which is damag
 const emptied = ({ width, height }: LoadedPage): Body => ({ ...EMPTY, width, height })
 
 const bodyOf = (page: LoadedPage): Body => {
-  const { content, attachments } = scanPage(page)
+  const { content: scanned, attachments } = scanPage(page)
+  const { content, garbledCharacters } = withoutGarbledText(scanned)
   const { markdown, tables } = layOut(content)
+  const omissions =
+    garbledCharacters > 0 ? [`${garbledCharacters} characters of garbled text, which only a picture shows`] : []
   return {
-    ...joined([{ markdown, omissions: [] }, attachedFiles(attachments)]),
-    picture: judgePicture(content, tables),
+    ...joined([{ markdown, omissions }, attachedFiles(attachments)]),
+    picture: judgePicture(content, tables, garbledCharacters),
     hiddenCharacters: content.hiddenCharacters,
     width: content.width,
     height: content.height,
