@@ -70,6 +70,11 @@ export const make = Effect.fnUntraced(function* (
     strategy: { run: () => Effect.void, onAcquire: () => Effect.void, reclaim: () => Effect.undefined },
   })
 
+  // The pool waits for its jobs when it closes. This runs first, and ends them.
+  yield* Effect.addFinalizer(() =>
+    Effect.promise(() => Promise.all(Array.from(running, (worker) => worker.terminate()))),
+  )
+
   return {
     run: <J extends Job>(job: J) =>
       Pool.use(pool, (worker) =>

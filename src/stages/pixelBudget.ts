@@ -14,7 +14,7 @@ const sum = (numbers: ReadonlyArray<number>): number => numbers.reduce((total, n
 
 /** What a page needs in order to be read: a poster more than a letter, a ticket less. */
 export const needOf = (page: Sized): number =>
-  Math.ceil(Math.min(Math.max(LEGIBLE_PIXELS, pixelsAt(page, 96)), Math.max(1, pixelsAt(page, 300)), PIXEL_BUDGET))
+  Math.round(Math.min(Math.max(LEGIBLE_PIXELS, pixelsAt(page, 96)), Math.max(1, pixelsAt(page, 300)), PIXEL_BUDGET))
 
 /** Each page that the budget has room for gets the least, and what remains goes in proportion to further need. */
 const share = <P extends Sized>(pages: ReadonlyArray<P>, budget: number): Array<readonly [P, number]> => {

@@ -1,0 +1,114 @@
+import { describe, expect, it } from "@effect/vitest"
+import * as Effect from "effect/Effect"
+import { readFileSync } from "node:fs"
+import { createPdfTool } from "../../src/hosts/Promise.ts"
+import { fixture } from "../support/files.ts"
+import { node } from "../support/process.ts"
+import { loopback, modelServer } from "../support/servers.ts"
+
+const toolFor = (url, pdf = {}) =>
+  Effect.acquireRelease(
+    Effect.promise(() =>
+      createPdfTool({
+        agents: { defaults: { pdfModel: "anthropic/m" } },
+        models: {
+          providers: Object.fromEntries(
+            ["anthropic", "google", "openai"].map((id) => [id, { baseUrl: url, apiKey: "key" }]),
+          ),
+        },
+        pdf,
+      }),
+    ),
+    (tool) => Effect.promise(tool.dispose),
+  )
+const settled = (promise) => Effect.promise(() => promise.catch((error) => error))
+
+describe("the Promise API", () => {
+  it.live("sends the very bytes to native providers, and text with pictures to others", () =>
+    Effect.gen(function* () {
+      const server = yield* modelServer("Yes.")
+      const tool = yield* toolFor(server.url)
+      for (const [model, native] of [
+        ["anthropic/m", true],
+        ["google/m", true],
+        ["openai/m", false],
+      ] as const) {
+        const { details } = yield* settled(tool.ask({ pdf: fixture("mixed.pdf"), prompt: "Why?", model }))
+        expect(details).toMatchObject({ model, native, text: "Yes." })
+      }
+      const [anthropic, google, openai] = server.requests.map(({ body }) => body)
+      const raw = readFileSync(fixture("mixed.pdf"), "base64")
+      expect(anthropic.messages[0].content).toMatchObject([{ source: { data: raw } }, { text: "Why?" }])
+      expect(google.contents[0].parts.slice(1)).toMatchObject([{ inlineData: { data: raw } }, { text: "Why?" }])
+      expect(openai.messages[0].content.filter(({ type }) => type === "image_url")).toHaveLength(3)
+      expect(openai.messages[0].content.at(-1)).toEqual({ type: "text", text: "Why?" })
+    }),
+  )
+
+  it.live("reads a URL whose host is allowed, and no other on loopback", () =>
+    Effect.gen(function* () {
+      const files = yield* loopback((response) => response.end(readFileSync(fixture("prose.pdf"))))
+      const pdf = `${files.url}/prose.pdf`
+      const [strict, trusting] = [
+        yield* toolFor(files.url),
+        yield* toolFor(files.url, { allowedHostnames: ["127.0.0.1"] }),
+      ]
+      expect([(yield* settled(strict.read({ pdf })))._tag, files.requests]).toEqual(["AddressBlocked", []])
+      expect((yield* settled(trusting.read({ pdf }))).pageCount).toBe(2)
+    }),
+  )
+
+  it.live("returns two errors, and rejects with the tagged error for the rest", () =>
+    Effect.gen(function* () {
+      const tool = yield* toolFor((yield* modelServer("Yes.")).url)
+      expect(yield* settled(tool.ask({ pdfs: Array.from({ length: 11 }, (_, index) => `${index}.pdf`) }))).toEqual({
+        content: [{ type: "text", text: "Too many PDFs: 11 provided, maximum is 10. Please reduce the number." }],
+        details: { error: "too_many_pdfs", count: 11, max: 10 },
+      })
+      expect((yield* settled(tool.ask({ pdf: "ftp://example.com/a.pdf" }))).details).toEqual({
+        error: "unsupported_pdf_reference",
+        pdf: "ftp://example.com/a.pdf",
+      })
+      const error = yield* settled(tool.ask({}))
+      expect(error).toBeInstanceOf(Error)
+      expect(error).toMatchObject({
+        _tag: "PdfRequired",
+        message: "pdf required: provide a path or URL to a PDF document",
+      })
+      expect((yield* settled(tool.ask({ pdf: fixture("prose.pdf"), pages: "1" })))._tag).toBe("NativePagesUnsupported")
+    }),
+  )
+
+  it("rejects broken settings at once", () =>
+    expect(createPdfTool({ pdf: { workers: 0 } })).rejects.toMatchObject({ _tag: "InvalidSettings" }))
+
+  it.live("stops at a signal, with its reason, and stays usable", () =>
+    Effect.gen(function* () {
+      const controller = new AbortController()
+      const server = yield* loopback(() => controller.abort("stopped"))
+      const tool = yield* toolFor(server.url)
+      expect(yield* settled(tool.ask({ pdf: fixture("prose.pdf") }, controller))).toBe("stopped")
+      expect(server.requests).toHaveLength(1)
+      expect((yield* settled(tool.read({ pdf: fixture("prose.pdf") }))).pageCount).toBe(2)
+    }),
+  )
+
+  it.live("starts no thread and loads no SDK to define the tool, and lets an idle process end", () =>
+    Effect.gen(function* () {
+      const script = `
+        import { registerHooks } from "node:module"
+        const started = []
+        process.on("worker", () => started.push("worker"))
+        registerHooks({ resolve: (name, context, next) => (/^(openai|sharp|@anthropic-ai|@google)/.test(name) && started.push(name), next(name, context)) })
+        const { createPdfTool } = await import(${JSON.stringify(new URL("../../src/hosts/Promise.ts", import.meta.url))})
+        const tool = await createPdfTool()
+        console.log((await tool.definition()).name, started.length)
+        console.log((await tool.read({ pdf: ${JSON.stringify(fixture("prose.pdf"))} })).pageCount, started.join())`
+      const env = { ANTHROPIC_API_KEY: "key", ANTHROPIC_BASE_URL: "http://127.0.0.1:1" }
+      expect(yield* node(["--input-type=module", "-e", script], env)).toMatchObject({
+        code: 0,
+        stdout: "pdf 0\n2 worker\n",
+      })
+    }),
+  )
+})

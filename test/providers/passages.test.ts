@@ -1,0 +1,39 @@
+import { describe, expect, it } from "@effect/vitest"
+import { quotePassages } from "../../src/providers/passages.ts"
+
+const filler =
+  "The committee met on the usual day and went through the usual business without reaching any new decision."
+const answer = (prompt, ...texts) =>
+  quotePassages({
+    instructions: "",
+    documents: [],
+    prompt,
+    pages: texts.map((markdown, index) => ({ name: "a.pdf", page: index + 1, markdown })),
+  })
+
+describe("local/passages", () => {
+  it("quotes what fits, with its page, and says that it is a quotation", () => {
+    expect(
+      answer("When are boilers inspected?", filler, `${filler}\n\n## Heating\n\nThe boiler is inspected in May.`),
+    ).toBe(
+      "Passages that best fit the prompt, quoted as they are (no model wrote an answer):\n\na.pdf, page 2:\n> ## Heating\n>\n> The boiler is inspected in May.",
+    )
+  })
+
+  it("keeps a long table's header with the rows it quotes", () => {
+    const rows = Array.from({ length: 200 }, (_, index) => `| ${index === 150 ? "Walnut" : "Pine"} | ${index} |`)
+    const text = answer("walnut", ["| Timber | Price |", "| --- | --- |", ...rows].join("\n"))
+    expect(text).toMatch(/> \| Timber \| Price \|[^]*\| Walnut \| 150 \|/)
+    expect(text).not.toContain("| Pine | 0 |")
+  })
+
+  it("matches across accents, and in scripts without spaces", () => {
+    expect(answer("resume", filler, "Son résumé.")).toContain("page 2")
+    expect(answer("会議はいつですか", filler, "次の会議は五月に開かれます。")).toContain("page 2")
+  })
+
+  it("does not pass off the opening as a match", () => {
+    expect(answer("zeppelins", filler)).toMatch(/^No passage shares a word with the prompt.*opening/)
+    expect(answer("Analyze this PDF document.", filler)).toMatch(/^The prompt names no subject.*opening/)
+  })
+})

@@ -1,0 +1,53 @@
+import { describe, expect, it } from "@effect/vitest"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { AddressGuard, Settings } from "../../src/index.ts"
+import { isPublicAddress } from "../../src/sources/addresses.ts"
+
+const dns = { "public.test": ["93.184.216.34"], "intranet.test": ["10.0.0.5"], "both.test": ["93.184.216.34", "::1"] }
+const resolver = Layer.succeed(AddressGuard.Resolver, (host) =>
+  host in dns ? Effect.succeed(dns[host]) : Effect.fail(new Error("ENOTFOUND")),
+)
+
+/** The guard only judges; nothing here opens a connection. */
+const verdict = (url, pdf = {}) =>
+  AddressGuard.AddressGuard.use((guard) => guard.approve(new URL(url))).pipe(
+    Effect.catch((error) => Effect.succeed(error._tag)),
+    Effect.provide(Layer.provide(AddressGuard.layer, [Settings.layer({ pdf }), resolver])),
+  )
+
+describe("isPublicAddress", () => {
+  it.each(
+    `0.0.0.0 127.8.8.8 10.1.2.3 172.31.0.1 192.168.1.1 169.254.1.1 100.64.0.1 192.0.0.8 198.18.0.1 203.0.113.9 224.0.0.1
+    255.255.255.255 :: ::1 fe80::1 fec0::1 fd00::1 ff02::1 ::ffff:10.0.0.1 ::7f00:1 64:ff9b::a00:1 2002:a00:1:: 2001::1
+    2001:db8::1 nonsense`.split(/\s+/),
+  )("refuses %s", (address) => expect(isPublicAddress(address)).toBe(false))
+
+  it.each(["93.184.216.34", "172.32.0.1", "2606:4700::1111", "::ffff:93.184.216.34"])("accepts %s", (address) =>
+    expect(isPublicAddress(address)).toBe(true),
+  )
+})
+
+describe("AddressGuard", () => {
+  it.effect.each([
+    ["https://public.test/", {}, ["93.184.216.34"]],
+    ["https://intranet.test/", {}, "AddressBlocked"],
+    ["https://both.test/", {}, "AddressBlocked"],
+    ["http://LOCALHOST./", {}, "AddressBlocked"],
+    ["http://printer.local/", {}, "AddressBlocked"],
+    ["http://2130706433/", {}, "AddressBlocked"],
+    ["http://0x7f.1/", {}, "AddressBlocked"],
+    ["http://[::ffff:127.0.0.1]/", {}, "AddressBlocked"],
+    ["https://gone.test/", {}, "DownloadFailed"],
+    ["https://intranet.test/", { allowedHostnames: ["Intranet.test"] }, ["10.0.0.5"]],
+    ["https://intranet.test/", { allowedHostnames: ["*.test"] }, ["10.0.0.5"]],
+    ["https://intranet.test/", { allowedHostnames: ["https://intranet.test:443/docs"] }, ["10.0.0.5"]],
+    ["https://intranet.test/", { allowedHostnames: ["intranet.test:80", "net.test", ""] }, "AddressBlocked"],
+    ["http://[::1]:8080/", { allowedHostnames: ["::1"] }, ["::1"]],
+    ["https://public.test/", { blockedHostnames: ["public.test"] }, "AddressBlocked"],
+  ] as const)("judges %j", ([url, settings, expected]) =>
+    Effect.gen(function* () {
+      expect(yield* verdict(url, settings)).toEqual(expected)
+    }),
+  )
+})
