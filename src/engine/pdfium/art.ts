@@ -1,6 +1,6 @@
 /** Reads everything on a page that is not text: rules, fills, drawings and images. */
 import type { Drawing, Fill } from "../../layout/content.ts"
-import { boundsOf, type Box } from "../../layout/geometry.ts"
+import { area, boundsOf, type Box } from "../../layout/geometry.ts"
 import type { Handle } from "./api.ts"
 import type { Library } from "./library.ts"
 import { areaScale, exists, intersection } from "./matrix.ts"
@@ -31,12 +31,25 @@ export interface Art {
 const MAX_RULE_PIXELS = 16
 /** More than a rounded rectangle has. */
 const MIN_LETTERING_SEGMENTS = 22
+/** The colour that PDFium reports for a pattern. Some producers paint a whole scan or photo as one. */
+const PATTERN = 0xbfbfbf
+/** In square points. A smaller area of that colour is more likely a grey cell. */
+const MIN_PATTERN_PICTURE = 50_000
+
+const addPicture = (art: Art, { order }: PageObject, box: Box): void => {
+  art.images.push(box)
+  art.paints.push({ kind: "image", box, order, ink: undefined })
+}
 
 const addShapes = (art: Art, { rules, rectangles, others }: Shapes, object: PageObject, ink: Ink, segments: number) => {
   const shown = (boxes: ReadonlyArray<Box>): Array<Box> =>
     boxes.map((box) => intersection(box, object.clip)).filter(exists)
   for (const rule of shown(rules)) art.rules.push(rule)
   for (const box of shown(rectangles)) {
+    if (ink.colour === PATTERN && area(box) >= MIN_PATTERN_PICTURE) {
+      addPicture(art, object, box)
+      continue
+    }
     if (isThin(box)) art.rules.push(box)
     else art.fills.push({ left: box.left, top: box.top, right: box.right, bottom: box.bottom, colour: ink.colour })
     art.paints.push({ kind: "shape", box, order: object.order, ink })
@@ -85,14 +98,10 @@ const addPath = (art: Art, library: Library, object: PageObject, box: Box): void
   }
 }
 
-const addImage = (art: Art, { api, memory }: Library, { handle, order }: PageObject, box: Box): void => {
-  api.FPDFImageObj_GetImagePixelSize(handle, memory.scratch, memory.scratch + 4)
-  if (isThin(box) && memory.integer(0) * memory.integer(1) <= MAX_RULE_PIXELS) {
-    art.rules.push(box)
-    return
-  }
-  art.images.push(box)
-  art.paints.push({ kind: "image", box, order, ink: undefined })
+const addImage = (art: Art, { api, memory }: Library, object: PageObject, box: Box): void => {
+  api.FPDFImageObj_GetImagePixelSize(object.handle, memory.scratch, memory.scratch + 4)
+  if (isThin(box) && memory.integer(0) * memory.integer(1) <= MAX_RULE_PIXELS) art.rules.push(box)
+  else addPicture(art, object, box)
 }
 
 export const readArt = (library: Library, objects: ReadonlyArray<PageObject>): Art => {

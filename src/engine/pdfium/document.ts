@@ -5,11 +5,11 @@ import { type LoadedPage, openFile, type PdfFile } from "./file.ts"
 import type { Library } from "./library.ts"
 import { outlineOf } from "./outline.ts"
 import { readPage } from "./page.ts"
-import { lastPageOf, type Part, partsOf } from "./portfolio.ts"
+import { lastPageOf, type Part, partsOf } from "./embedded/portfolio.ts"
 import { render } from "./render.ts"
 import { scanPage } from "./scan.ts"
 import { oneLine } from "./strings.ts"
-import { isPlaceholder } from "./supplement.ts"
+import { isPlaceholder } from "./embedded/supplement.ts"
 
 /** Pages count from 1. `contentOf` and `renderPage` throw for a page that cannot be loaded; `readPage` says so. */
 export interface OpenDocument {

@@ -103,11 +103,12 @@ const fileOf = (library: Library, document: Handle, bytes: Pointer): PdfFile => 
 const fromHeader = (bytes: Uint8Array): Uint8Array =>
   bytes.subarray(Math.max(0, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).indexOf("%PDF-")))
 
-/**
- * One password serves all the files of a call, so a file that needs none must open in spite of it. AES-256 takes a
- * password in its normal form, which PDFium leaves to its caller.
- */
-const spellingsOf = (password: string): Set<string> => new Set([password, password.normalize("NFKC"), ""])
+/** AES-256 takes a password in this form, which PDFium leaves to its caller. */
+const prepared = (password: string): string =>
+  password.replaceAll(/\p{Default_Ignorable_Code_Point}/gu, "").normalize("NFKC")
+
+/** One password serves all the files of a call, so a file that needs none must open in spite of it. */
+const spellingsOf = (password: string): Set<string> => new Set([password, prepared(password), ""])
 
 const load = ({ api, memory }: Library, bytes: Pointer, size: number, password: string): Handle | OpenFailure => {
   for (const spelling of spellingsOf(password)) {

@@ -1,14 +1,14 @@
 /** Reads a loaded page into plain data, in one pass. */
 import type { Glyph, PageContent } from "../../layout/content.ts"
-import { readAnnotations } from "./annotations.ts"
+import { readAnnotations } from "./annotations/read.ts"
 import { readArt } from "./art.ts"
 import type { LoadedPage } from "./file.ts"
-import { addGlyphs } from "./glyphs.ts"
-import { removeHidden } from "./hidden.ts"
-import { applyReplacements, removeOverprints, straighten } from "./mending.ts"
+import { addGlyphs } from "./text/glyphs.ts"
+import { removeHidden } from "./hidden/remove.ts"
+import { applyReplacements, removeOverprints, straighten, widenOcrWords } from "./text/mending.ts"
 import { objectsOf } from "./objects.ts"
-import { readRuns } from "./runs.ts"
-import { tagReader } from "./tags.ts"
+import { readRuns } from "./text/runs.ts"
+import { tagReader } from "./text/tags.ts"
 
 export interface Scan {
   readonly content: PageContent
@@ -24,6 +24,7 @@ export const scanPage = (page: LoadedPage): Scan => {
   applyReplacements(runs)
   const hiddenCharacters = removeHidden(page, objects, paints, runs)
   removeOverprints(runs)
+  widenOcrWords(runs)
   straighten(runs)
 
   const glyphs: Array<Glyph> = []

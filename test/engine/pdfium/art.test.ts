@@ -1,5 +1,5 @@
 import { expect, it } from "@effect/vitest"
-import { edges, form, image, scan } from "./support.ts"
+import { edges, form, image, scan, stream } from "./support.ts"
 
 it.each([
   ["a stroked line", "2 w 100 700 m 200 700 l S"],
@@ -45,6 +45,15 @@ it("gives an image the bounds that its clips leave, inside a form and out", () =
     objects: { form: form(`0 0 600 200 re W n ${image(0, 100, 300, 300)}`) },
   })
   expect(images.map(edges)).toEqual([[100, 600, 250, 700]])
+})
+
+it("takes a large area that is painted with a pattern as an image", () => {
+  const pattern = "/PatternType 1 /PaintType 1 /TilingType 1 /BBox [0 0 600 800] /XStep 600 /YStep 800 /Resources << >>"
+  const { images, fills } = scan("/Pattern cs /Scan scn 0 0 600 800 re f", {
+    resources: "/Pattern << /Scan @scan >>",
+    objects: { scan: stream(image(0, 0, 600, 800), pattern) },
+  })
+  expect([images.map(edges), fills]).toEqual([[[0, 0, 600, 800]], []])
 })
 
 it("leaves out what is off the page or transparent", () => {

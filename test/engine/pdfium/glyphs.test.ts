@@ -1,5 +1,5 @@
 import { describe, expect, it } from "@effect/vitest"
-import { edges, font, form, scan, stream, text, textOf, utf16 } from "./support.ts"
+import { edges, font, form, image, scan, stream, text, textOf, utf16 } from "./support.ts"
 
 /** Makes /M a font whose codes stand for the given texts. */
 const mapped = (meanings, name = "Helvetica") => {
@@ -92,6 +92,11 @@ describe("a glyph's box", () => {
     const { glyphs } = scan(inM("AA", 0.1), boxFont(65, [0, 0, 50, 70], 1))
     expect(edges(glyphs[1])).toEqual([105, 92, 110, 102])
     expect(glyphs[0].style.unmapped).toBe(true)
+  })
+
+  it("reaches the next word in an OCR layer that is set too narrow, but not the next column", () => {
+    const { glyphs } = scan(`${image(0, 0, 600, 800)} 3 Tr ${text("HH ")} ${text("H ", 122)} ${text("H", 160)}`)
+    expect(glyphs.map((glyph) => Math.round(glyph.right))).toEqual([109, 118, 122, 129, 132, 167])
   })
 
   it("touches its neighbour in slanted text", () => {

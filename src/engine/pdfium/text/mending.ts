@@ -1,12 +1,12 @@
 /** Makes runs say what a reader takes them to say. Pure, but for changing the runs that it is given. */
-import type { Glyph } from "../../layout/content.ts"
-import { boundsOf, type Box, overlapY, width } from "../../layout/geometry.ts"
+import type { Glyph } from "../../../layout/content.ts"
+import { boundsOf, type Box, overlapY, width } from "../../../layout/geometry.ts"
 import { across, along, ASCENT, onPage, upright } from "./baseline.ts"
 import { directionOf } from "./characters.ts"
 import { glyphOf } from "./glyphs.ts"
 import type { Run } from "./runs.ts"
-import type { Point } from "./shapes.ts"
-import { oneLine } from "./strings.ts"
+import type { Point } from "../shapes.ts"
+import { oneLine } from "../strings.ts"
 
 /** How far apart two printings of one glyph may be, as a share of its width and of its size. */
 const OVERPRINT = { along: 0.3, across: 0.1 }
@@ -14,6 +14,9 @@ const OVERPRINT = { along: 0.3, across: 0.1 }
 const MAX_ROW_LOOKBACK = 300
 /** In ems. */
 const SAME_BASELINE = 0.3
+
+/** How much of the gap after an OCR word may be the word's own: a share of its width, and of its size. */
+const OCR_SHORTFALL = { ofWidth: 0.25, ofSize: 0.4 }
 
 /** The pieces share the line in proportion to their lengths. */
 const spread = (text: string, line: Box, { style }: Run): Array<Glyph> => {
@@ -72,6 +75,25 @@ export const removeOverprints = (runs: ReadonlyArray<Run>): void => {
       row.right = Math.max(row.right, glyph.right)
     }
   }
+}
+
+/** OCR starts each word in its place, but often sets it too narrow, which opens gaps like those between columns. */
+export const widenOcrWords = (runs: ReadonlyArray<Run>): void => {
+  const words = runs.filter(({ style, glyphs }) => style.ocr && glyphs.length > 0)
+  words.forEach((run, index) => {
+    const next = words[index + 1]?.glyphs[0]
+    if (next === undefined || run.glyphs.findIndex(({ text }) => text === " ") !== run.glyphs.length - 1) return
+    const { turn, size } = run.style
+    const [word, after] = [upright(turn, boundsOf(run.glyphs)), upright(turn, next)]
+    const gap = after.left - word.right
+    const shortfall = OCR_SHORTFALL.ofWidth * width(word) + OCR_SHORTFALL.ofSize * size
+    if (gap <= 0 || gap > shortfall || width(word) === 0 || overlapY(word, after) < size / 2) return
+    const widened = (x: number): number => x + (gap * (x - word.left)) / width(word)
+    run.glyphs = run.glyphs.map((glyph) => {
+      const { left, top, right, bottom } = upright(turn, glyph)
+      return glyphOf(onPage(turn, { left: widened(left), top, right: widened(right), bottom }), glyph.text, run.style)
+    })
+  })
 }
 
 /** Swings slanted text about its start onto the nearest axis, where its glyphs touch and so make words. */

@@ -1,12 +1,12 @@
 /** Takes the text that no one can see out of a page's runs, and marks a scan's OCR layer. */
-import type { Glyph } from "../../layout/content.ts"
-import { area, sharedArea, width } from "../../layout/geometry.ts"
-import type { Paint } from "./art.ts"
-import type { LoadedPage } from "./file.ts"
-import { restyle } from "./glyphs.ts"
-import type { PageObject } from "./objects.ts"
+import type { Glyph } from "../../../layout/content.ts"
+import { area, sharedArea, width } from "../../../layout/geometry.ts"
+import type { Paint } from "../art.ts"
+import type { LoadedPage } from "../file.ts"
+import { restyle } from "../text/glyphs.ts"
+import type { PageObject } from "../objects.ts"
 import { blankAmong, boxesMarkedBy } from "./proof.ts"
-import type { Run } from "./runs.ts"
+import type { Run } from "../text/runs.ts"
 import { type Judge, judgeOf } from "./visibility.ts"
 
 /** How far back PDFium looks for the text object that a later one repeats. */

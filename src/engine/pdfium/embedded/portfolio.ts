@@ -1,7 +1,7 @@
 /** Lays the PDFs of a portfolio end to end, so that they read as one document. */
-import type { OpenFailure } from "../model.ts"
+import type { OpenFailure } from "../../model.ts"
 import { type Attachment, attachmentsOf } from "./attachments.ts"
-import { openFile, type PdfFile } from "./file.ts"
+import { openFile, type PdfFile } from "../file.ts"
 
 /** A file whose pages are pages of the document: the outermost, or a portfolio's member. */
 export interface Part {

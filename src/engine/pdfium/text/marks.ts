@@ -1,6 +1,6 @@
 /** Reads the marked content that a text object lies in. */
-import type { Handle } from "./api.ts"
-import type { Library } from "./library.ts"
+import type { Handle } from "../api.ts"
+import type { Library } from "../library.ts"
 
 /** Text that the file gives in place of what the glyphs say. One may span several objects. */
 export interface Replacement {
@@ -16,9 +16,11 @@ export interface Marks {
 const STRING = 3
 const UNMARKED: Marks = { replacement: undefined, layers: "" }
 
+const [utf16, utf8, latin1] = [new TextDecoder("utf-16be"), new TextDecoder(), new TextDecoder("latin1")]
+
 /** A text string is UTF-16 or UTF-8 after a byte order mark, and otherwise close to Latin-1. */
 const decode = (bytes: Uint8Array): string =>
-  new TextDecoder(bytes[0] === 0xfe ? "utf-16be" : bytes[0] === 0xef ? "utf-8" : "latin1").decode(bytes)
+  (bytes[0] === 0xfe ? utf16 : bytes[0] === 0xef ? utf8 : latin1).decode(bytes)
 
 export const marksReader = ({ api, memory }: Library): ((object: Handle) => Marks) => {
   const known = new Map<Handle, Marks>()

@@ -1,13 +1,13 @@
 /** Reads what the glyphs of each text object have in common. */
-import type { Glyph, Tag, TextStyle } from "../../layout/content.ts"
-import type { Box } from "../../layout/geometry.ts"
-import type { Handle } from "./api.ts"
+import type { Glyph, Tag, TextStyle } from "../../../layout/content.ts"
+import type { Box } from "../../../layout/geometry.ts"
+import type { Handle } from "../api.ts"
 import { type Baseline, baselineOf } from "./baseline.ts"
-import type { Library } from "./library.ts"
+import type { Library } from "../library.ts"
 import { type Marks, marksReader } from "./marks.ts"
-import { boundsOfObject, inkOf, matrixOf, ObjectType, type PageObject } from "./objects.ts"
+import { boundsOfObject, inkOf, matrixOf, ObjectType, type PageObject } from "../objects.ts"
 import { readTypeface, type Typeface } from "./typeface.ts"
-import type { Printing } from "./visibility.ts"
+import type { Printing } from "../hidden/visibility.ts"
 
 /** A text object. */
 export interface Run {

@@ -1,6 +1,6 @@
 /** Reads an XFA form's XML. PDFium cannot lay such a form out, but its data and wording are there to be read. */
-import type { PdfFile } from "./file.ts"
-import { oneLine } from "./strings.ts"
+import type { PdfFile } from "../file.ts"
+import { oneLine } from "../strings.ts"
 import { elementsOf, parseXml, textOf, type XmlElement, type XmlNode } from "./xml.ts"
 
 export interface Datum {

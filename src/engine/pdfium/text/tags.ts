@@ -1,8 +1,8 @@
 /** Reads where a tagged PDF's structure tree puts each piece of a page's content. */
-import type { Tag } from "../../layout/content.ts"
-import type { Handle } from "./api.ts"
-import type { LoadedPage } from "./file.ts"
-import type { PageObject } from "./objects.ts"
+import type { Tag } from "../../../layout/content.ts"
+import type { Handle } from "../api.ts"
+import type { LoadedPage } from "../file.ts"
+import type { PageObject } from "../objects.ts"
 
 const MAX_DEPTH = 64
 const MAX_ELEMENTS = 100_000

@@ -1,12 +1,12 @@
 /** What a file holds beyond its pages, as Markdown: a portfolio's members, attachments and XFA data. */
-import type { Field } from "../../layout/content.ts"
-import { area } from "../../layout/geometry.ts"
-import { escapeInline, escapeStart } from "../../layout/prose/escape.ts"
-import { readAnnotations } from "./annotations.ts"
+import type { Field } from "../../../layout/content.ts"
+import { area } from "../../../layout/geometry.ts"
+import { escapeLine } from "../../../layout/prose/escape.ts"
+import { readAnnotations } from "../annotations/read.ts"
 import { attachmentsOf } from "./attachments.ts"
-import type { PdfFile } from "./file.ts"
+import type { PdfFile } from "../file.ts"
 import { lastPageOf, type Member, type Part } from "./portfolio.ts"
-import { oneLine } from "./strings.ts"
+import { oneLine } from "../strings.ts"
 import { type Datum, needsRendering, xfaData, xfaWording } from "./xfa.ts"
 
 export interface Supplement {
@@ -19,7 +19,7 @@ const MAX_NAMES_IN_OMISSION = 10
 const MAX_PAGES_FOR_FIELDS = 20
 
 const list = (title: string, lines: ReadonlyArray<string>): string =>
-  lines.length === 0 ? "" : `${title}\n\n${lines.map((line) => `- ${escapeStart(escapeInline(line))}`).join("\n")}`
+  lines.length === 0 ? "" : `${title}\n\n${lines.map((line) => `- ${escapeLine(line)}`).join("\n")}`
 
 export const joined = (supplements: ReadonlyArray<Supplement>): Supplement => ({
   markdown: supplements.flatMap(({ markdown }) => markdown || []).join("\n\n"),

@@ -1,7 +1,7 @@
 /** The line that a text object is written along, and the boxes of glyphs on it. Pure. */
-import type { Turn } from "../../layout/content.ts"
-import type { Box } from "../../layout/geometry.ts"
-import { areaScale, type Matrix } from "./matrix.ts"
+import type { Turn } from "../../../layout/content.ts"
+import type { Box } from "../../../layout/geometry.ts"
+import { areaScale, type Matrix } from "../matrix.ts"
 
 export const ASCENT = 0.8
 /** The sine of the angle beyond which text is too steep to be read as a row or a column. */

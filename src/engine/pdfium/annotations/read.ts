@@ -1,14 +1,14 @@
 /** Reads a page's annotations: links, form fields, comments and attached files. */
-import type { Comment, Field, Link } from "../../layout/content.ts"
-import type { Box } from "../../layout/geometry.ts"
-import type { Handle } from "./api.ts"
+import type { Comment, Field, Link } from "../../../layout/content.ts"
+import type { Box } from "../../../layout/geometry.ts"
+import type { Handle } from "../api.ts"
 import { appearanceText } from "./appearance.ts"
-import { attachmentName } from "./attachments.ts"
+import { attachmentName } from "../embedded/attachments.ts"
 import { readField } from "./fields.ts"
-import { eachAnnotation, type LoadedPage, WIDGET } from "./file.ts"
-import { mapBox } from "./matrix.ts"
-import { oneLine, tidy } from "./strings.ts"
-import { parseXml, textOf } from "./xml.ts"
+import { eachAnnotation, type LoadedPage, WIDGET } from "../file.ts"
+import { mapBox } from "../matrix.ts"
+import { oneLine, tidy } from "../strings.ts"
+import { parseXml, textOf } from "../embedded/xml.ts"
 
 export interface Annotations {
   readonly links: Array<Link>

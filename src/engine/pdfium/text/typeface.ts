@@ -1,6 +1,6 @@
 /** What is known of a font, read once for each page that uses it. */
-import type { Handle } from "./api.ts"
-import type { Library } from "./library.ts"
+import type { Handle } from "../api.ts"
+import type { Library } from "../library.ts"
 
 export interface Typeface {
   readonly handle: Handle

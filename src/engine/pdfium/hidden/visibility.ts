@@ -1,7 +1,7 @@
 /** Judges from geometry and colour whether text can be seen. Pure. */
-import { area, type Box, height, holdsMiddleOf, overlapX, overlapY, width } from "../../layout/geometry.ts"
-import type { Paint } from "./art.ts"
-import { contains } from "./matrix.ts"
+import { area, type Box, height, holdsMiddleOf, overlapX, overlapY, width } from "../../../layout/geometry.ts"
+import type { Paint } from "../art.ts"
+import { contains } from "../matrix.ts"
 
 /**
  * "ocr" is not seen, but transcribes what is. "doubted" is hidden as far as boxes can tell, which a blend mode, a

@@ -1,8 +1,8 @@
 /** The files that are embedded in a PDF. */
-import type { Handle } from "./api.ts"
-import type { PdfFile } from "./file.ts"
-import type { Library } from "./library.ts"
-import { oneLine } from "./strings.ts"
+import type { Handle } from "../api.ts"
+import type { PdfFile } from "../file.ts"
+import type { Library } from "../library.ts"
+import { oneLine } from "../strings.ts"
 
 export interface Attachment {
   readonly name: string

@@ -1,5 +1,5 @@
 /** What each code of a font comes to on one page. It is worked out at the code's first use, and then looked up. */
-import type { Handle } from "./api.ts"
+import type { Handle } from "../api.ts"
 import { characterOf, type Direction, directionOf, type Shape, UNKNOWN } from "./characters.ts"
 import type { Run } from "./runs.ts"
 import type { TextPage } from "./textPage.ts"

@@ -1,6 +1,6 @@
 /** Reads the text that an annotation draws. */
-import type { Handle } from "./api.ts"
-import type { Library } from "./library.ts"
+import type { Handle } from "../api.ts"
+import type { Library } from "../library.ts"
 
 const SHEET_SIZE = 1000
 

@@ -1,10 +1,10 @@
 /** Reads the value that a form field shows. */
-import type { Field } from "../../layout/content.ts"
-import type { Box } from "../../layout/geometry.ts"
-import type { Handle } from "./api.ts"
+import type { Field } from "../../../layout/content.ts"
+import type { Box } from "../../../layout/geometry.ts"
+import type { Handle } from "../api.ts"
 import { appearanceText } from "./appearance.ts"
-import type { LoadedPage } from "./file.ts"
-import { oneLine, tidy } from "./strings.ts"
+import type { LoadedPage } from "../file.ts"
+import { oneLine, tidy } from "../strings.ts"
 
 const FieldType = { button: 1, checkBox: 2, radio: 3, combo: 4, list: 5, text: 6, signature: 7 } as const
 const PASSWORD = 1 << 13

@@ -1,12 +1,12 @@
 /** PDFium's list of a page's characters, with their places turned into the page's coordinates as shown. */
-import type { Box } from "../../layout/geometry.ts"
-import type { Handle } from "./api.ts"
+import type { Box } from "../../../layout/geometry.ts"
+import type { Handle } from "../api.ts"
 import { across, along, upright } from "./baseline.ts"
 import type { Shape } from "./characters.ts"
-import type { LoadedPage } from "./file.ts"
-import { mapBox, mapX, mapY } from "./matrix.ts"
+import type { LoadedPage } from "../file.ts"
+import { mapBox, mapX, mapY } from "../matrix.ts"
 import type { Run } from "./runs.ts"
-import type { Point } from "./shapes.ts"
+import type { Point } from "../shapes.ts"
 
 /** A glyph's origin, and its cell: the advance by the font's height, stretched to take in any ink that overhangs. */
 export type Place = Point & Box
