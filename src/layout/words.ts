@@ -13,7 +13,9 @@ import type { Word } from "./word.ts"
 /** Wider than kerning, and narrower than the space of a tightly justified line. */
 const WORD_GAP = 0.12
 /** Where the file draws its spaces, a gap without one has to be wider to count. */
-const WORD_GAP_AMONG_SPACES = 0.19
+const WORD_GAP_AMONG_SPACES = 0.15
+/** The space after a stop or comma is kerned tighter still. */
+const GAP_AFTER_STOP = 0.06
 /** Chinese and Japanese are justified by spreading their characters. */
 const UNSPACED_GAP = 0.6
 /** A drawn space with less room than this lies on top of a word, and does not part it. */
@@ -40,6 +42,13 @@ const trackingOf = (run: Run): number => {
   return run.filter(({ text }) => /\p{L}/u.test(text)).length * 3 > gaps.length * 2 ? median(gaps) : 0
 }
 
+/** Whether a gap of so many ems, with no space drawn in it, parts two characters. */
+const partsWords = (gap: number, wordGap: number, before: string, after: string): boolean => {
+  if (gap <= GAP_AFTER_STOP) return false
+  if (gap <= wordGap) return (before === "." || before === ",") && /\p{L}/u.test(after)
+  return gap > UNSPACED_GAP || !hasUnspaced(before) || !hasUnspaced(after)
+}
+
 const addWords = (run: Run, words: Array<Word>): void => {
   const tracking = trackingOf(run)
   const wordGap = run.some(({ text }) => text === " ") ? WORD_GAP_AMONG_SPACES : WORD_GAP
@@ -53,7 +62,7 @@ const addWords = (run: Run, words: Array<Word>): void => {
       const gap = word === undefined ? Infinity : (left - word.right) / style.size
       const parted = spaced
         ? style.ocr || Math.abs(gap) > NO_ROOM
-        : gap > wordGap + tracking / style.size && (gap > UNSPACED_GAP || !hasUnspaced(last) || !hasUnspaced(text))
+        : partsWords(gap - tracking / style.size, wordGap, last, text)
       if (word === undefined || parted) words.push((word = { left, top, right, bottom, text, style }))
       else {
         word.text += text

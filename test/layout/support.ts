@@ -8,6 +8,8 @@ export const box = (left: number, top: number, right: number, bottom: number): B
 
 export const styleOf = (style: Partial<TextStyle> = {}): TextStyle => ({
   size: 10,
+  font: 0,
+  unmapped: false,
   bold: false,
   monospace: false,
   turn: 0,
@@ -53,7 +55,7 @@ export const page = (parts: Partial<PageContent> = {}): PageContent => ({
   fields: [],
   comments: [],
   hiddenCharacters: 0,
-  unmappedCharacters: 0,
+
   ...parts,
 })
 

@@ -12,8 +12,10 @@ const SMALLER = 0.9
 /** In ems of the line: how far the baseline must move. */
 const RISE = 0.15
 const DROP = 0.08
-/** How far into a line to look for full-size text, past a footnote's mark. */
-const LONGEST_MARK = 6
+/** A longer stretch of small characters is the line itself. */
+const LONGEST_SCRIPT = 16
+
+const isText = ({ text }: Glyph): boolean => (text >= "a" && text <= "z") || /[\p{L}\p{N}]/u.test(text)
 
 const baseline = (glyph: Glyph): number => glyph.bottom - 0.2 * glyph.style.size
 
@@ -41,11 +43,16 @@ const rewritten = (glyphs: Run, alphabet: string, base: Glyph): Run => {
 export const withSuperscripts = (run: Run): Run => {
   const [first] = run
   if (first === undefined || first.style.ocr || run.every(({ style }) => style.size === first.style.size)) return run
+  // Bullets and other symbols sit at all heights, so only letters and digits show where the line is.
+  const start = run.findIndex(isText)
+  const opening = run.slice(Math.max(start, 0), start + LONGEST_SCRIPT)
   let base =
-    run.slice(1, LONGEST_MARK).find((glyph) => glyph.text !== " " && alphabetOf(first, glyph) === RAISED) ?? first
+    opening.find((glyph) => isText(glyph) && alphabetOf(opening[0] ?? first, glyph) === RAISED) ?? opening[0] ?? first
+  let length = 0
   const placed = run.map((glyph) => {
-    const alphabet = alphabetOf(glyph, base)
-    if (alphabet === PLAIN && glyph.text !== " ") base = glyph
+    const alphabet = length < LONGEST_SCRIPT ? alphabetOf(glyph, base) : PLAIN
+    if (alphabet !== PLAIN) length++
+    else if (isText(glyph)) [base, length] = [glyph, 0]
     return { glyph, alphabet, base }
   })
   if (placed.every(({ alphabet }) => alphabet === PLAIN)) return run

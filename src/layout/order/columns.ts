@@ -1,5 +1,5 @@
 /** Reading order: cuts a page at its gutters into columns, each read from top to bottom. */
-import { count, median, most } from "../collections.ts"
+import { count, median } from "../collections.ts"
 import { boundsOf, height, overlapY, width } from "../geometry.ts"
 import { isMarker } from "../prose/markers.ts"
 import { rowsOf, shareRow } from "../rows.ts"
@@ -66,11 +66,13 @@ const partsColumns = (gutter: Gutter): boolean => {
   const fewest = Math.min(left.length, right.length)
   const level = levelRows(left, right)
   if (count(level, isPair) * 2 > fewest) return false
-  if (!gutter.items.every(isPhrase) || level.length * 2 <= fewest)
-    return left.length + right.length > 2 || level.length === 0
   const isFlush = count(gutter.right, (item) => item.left < gutter.x + item.size) >= PROSE_LINES
   if (isFlush && isProse(left) && isProse(right)) return true
-  return left.length + right.length > 2 && crossings(gutter) < Math.max(2, fewest / 2) && !most(level, isPair)
+  if (!gutter.items.every(isPhrase)) return true
+  // Short lines could be either. The file's own order says which, and has more to prove when they are level.
+  return level.length * 2 < fewest
+    ? crossings(gutter) < 2 * fewest || fewest > PROSE_LINES
+    : left.length + right.length > 2 && crossings(gutter) < Math.max(2, fewest / 2)
 }
 
 const cut = (items: Column, depth: number): Array<Column> => {

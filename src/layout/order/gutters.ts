@@ -1,6 +1,6 @@
 /** Finds the upright strips of white that could part two columns. */
 import { groupsOf, tally } from "../collections.ts"
-import { type Item, isPhrase, NARROWEST_GUTTER } from "./phrases.ts"
+import { type Item, isPhrase } from "./phrases.ts"
 
 /** The items on either side of a strip of white, for as far as it runs; each list from top to bottom. */
 export interface Gutter {
@@ -11,6 +11,9 @@ export interface Gutter {
 }
 
 const MOST_EDGES = 32
+const FEW_CROSSINGS = 3
+/** In ems. This can be narrow, since words drawn one after the other part into phrases only at a wider gap. */
+const NARROWEST_GUTTER = 0.4
 /** In ems: white across both columns that parts them if the file agrees, and white that does unless it disagrees. */
 const PARAGRAPH_GAP = 0.5
 const SECTION_GAP = 2.5
@@ -46,8 +49,8 @@ const stretchesAt = (x: number, items: ReadonlyArray<Item>, em: number): Array<A
 
 /** Splits a gutter where white runs across both columns and reading goes on below it only after both are done. */
 const sectionsOf = (gutter: Gutter, em: number): Array<Gutter> => {
-  const { x, items, left, right } = gutter
-  const drawnByRows = crossings(gutter) > Math.min(left.length, right.length)
+  const { x, items, left } = gutter
+  const drawnByRows = crossings(gutter) > Math.max(FEW_CROSSINGS, items.length / 3)
   const firstRankFrom = items.map((item) => item.rank)
   for (let index = items.length - 2; index >= 0; index--)
     firstRankFrom[index] = Math.min(firstRankFrom[index] ?? 0, firstRankFrom[index + 1] ?? 0)

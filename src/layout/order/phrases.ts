@@ -15,6 +15,8 @@ interface Placed extends Box {
 
 export interface Phrase extends Placed {
   readonly words: ReadonlyArray<Word>
+  /** Holds the value of a form field. */
+  readonly answered: boolean
 }
 
 export interface PlacedTable extends Placed {
@@ -26,23 +28,23 @@ export type Item = Phrase | PlacedTable
 export const isPhrase = (item: Item): item is Phrase => "words" in item
 
 /** In ems. */
-export const NARROWEST_GUTTER = 0.7
+const PHRASE_GAP = 0.7
 const MARKER_REACH = 3
 
 const startsPhrase = (word: Word, previous: Word, phrase: ReadonlyArray<Word>): boolean => {
   if (word.left < previous.left || (word.top !== previous.top && !shareRow(word, previous))) return true
   const gap = (word.left - previous.right) / word.style.size
-  return gap >= NARROWEST_GUTTER && !(phrase.length === 1 && gap < MARKER_REACH && isMarker(previous.text))
+  return gap >= PHRASE_GAP && !(phrase.length === 1 && gap < MARKER_REACH && isMarker(previous.text))
 }
 
 /** The word that shows best how a phrase or line is set. */
-export const longestOf = (words: readonly [Word, ...ReadonlyArray<Word>]): Word =>
+const longestOf = (words: readonly [Word, ...ReadonlyArray<Word>]): Word =>
   words.reduce((longest, word) => (word.text.length > longest.text.length ? word : longest))
 
 export const phraseOf = (words: readonly [Word, ...ReadonlyArray<Word>], rank: number): Phrase => {
   const { left, right } = boundsOf(words)
   const { top, bottom, style } = longestOf(words)
-  return { left, top, right, bottom, rank, size: style.size, words }
+  return { left, top, right, bottom, rank, size: style.size, words, answered: false }
 }
 
 export const phrasesOf = (words: ReadonlyArray<Word>): Array<Phrase> => {

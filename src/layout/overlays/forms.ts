@@ -39,7 +39,7 @@ const entryOf = (box: Box, value: string, field: Field | undefined, style: TextS
 const valueOf = ({ value }: Field): string => (typeof value === "string" ? value : value ? "[x]" : "[ ]")
 
 export const entriesOf = ({ fields, comments }: PageContent, size: number, turn: Turn): Array<Entry> => {
-  const style = { size, bold: false, monospace: false, turn, ocr: false, tag: undefined }
+  const style = { size, font: -1, unmapped: false, bold: false, monospace: false, turn, ocr: false, tag: undefined }
   return [
     ...fields.map((field) => entryOf(field, valueOf(field), field, style)),
     ...comments.filter(({ kind }) => kind === "typed").map((typed) => entryOf(typed, typed.text, undefined, style)),
@@ -80,7 +80,7 @@ const labelOf = (entry: Entry, phrases: ReadonlyArray<Phrase>, rightToLeft: bool
 const labelled = (label: Phrase, entries: ReadonlyArray<Entry>, rightToLeft: boolean): Phrase => {
   const end = rightToLeft ? -Number.MAX_VALUE : Number.MAX_VALUE
   const placeOf = (word: Word): number => (overlapY(word, label) > word.style.size / 4 ? middleX(word) : end)
-  return { ...label, words: [...label.words, ...entries].sort((a, b) => placeOf(a) - placeOf(b)) }
+  return { ...label, words: [...label.words, ...entries].sort((a, b) => placeOf(a) - placeOf(b)), answered: true }
 }
 
 const named = (entry: Entry): Entry => {
@@ -98,12 +98,15 @@ export const withEntries = (
   rightToLeft: boolean,
 ): ReadonlyArray<Phrase> => {
   if (entries.length === 0) return phrases
-  const labels = phrases.filter(({ words }) => words.some(({ text }) => /[\p{L}\p{N}]/u.test(text)))
-  const byLabel = Map.groupBy(entries, (entry) => labelOf(entry, labels, rightToLeft))
+  const { typed = [], filled = [] } = Object.groupBy(entries, ({ field }) => (field ? "filled" : "typed"))
+  const all = phrases.concat(typed.map((entry, index) => phraseOf([entry], phrases.length + index)))
+  const labels = all.filter(({ words }) => words.some(({ text }) => /[\p{L}\p{N}]/u.test(text)))
+  const byLabel = Map.groupBy(filled, (entry) => labelOf(entry, labels, rightToLeft))
   return [
-    ...phrases.map((phrase) =>
-      byLabel.has(phrase) ? labelled(phrase, byLabel.get(phrase) ?? [], rightToLeft) : phrase,
-    ),
-    ...(byLabel.get(undefined) ?? []).map((entry, index) => phraseOf([named(entry)], phrases.length + index)),
+    ...all.map((phrase) => (byLabel.has(phrase) ? labelled(phrase, byLabel.get(phrase) ?? [], rightToLeft) : phrase)),
+    ...(byLabel.get(undefined) ?? []).map((entry, index) => ({
+      ...phraseOf([named(entry)], all.length + index),
+      answered: true,
+    })),
   ]
 }

@@ -15,6 +15,9 @@ const BODY_CHARACTERS = 300
 /** The least size of a heading of level 1, 2 and 3, against the body's. Bold text of the body's size is level 4. */
 const LEVEL_SIZES = [1.6, 1.3, 1.09]
 const BOLD_LEVEL = 4
+const LEAST_SIZE = 0.93
+/** Stands out as much as bold does. */
+const NUMBERED_CAPITALS = /^\d+(?:\.\d+)+ +\p{Lu}{3}[\p{Lu} ,&-]*$/u
 /** An OCR layer's sizes are only estimates. */
 const LEAST_OCR_SIZE = 1.6
 const MOST_LINES = 3
@@ -47,7 +50,9 @@ export const headingLevel = (lines: ReadonlyArray<Line>, body: Body): number => 
   if (first === undefined || lines.length > MOST_LINES) return 0
   const ratio = first.size / body.size
   const bySize = LEVEL_SIZES.findIndex((least) => ratio >= least) + 1
-  const isBold = !body.bold && ratio > 0.93 && lines.every((line) => line.bold)
+  const isBold =
+    ratio > LEAST_SIZE && ((!body.bold && lines.every((line) => line.bold)) || NUMBERED_CAPITALS.test(first.text))
+
   const tagged = first.tag?.level ?? 0
   if (tagged === 0 && bySize === 0 && !isBold) return 0
 
@@ -56,7 +61,7 @@ export const headingLevel = (lines: ReadonlyArray<Line>, body: Body): number => 
   if (text.length > MOST_CHARACTERS || isList || !/\p{L}.*\p{L}/u.test(text)) return 0
   const isSentence = /[.,;。]$/.test(text) && (lines.length > 1 || text.length > 60 || !(isBold || tagged))
   if (isSentence || (first.ocr && ratio < LEAST_OCR_SIZE)) return 0
-  if (lines.some((line) => line.tabbed) && !/^[\dA-Z][\d.]* \D*$/.test(text)) return 0
+  if (lines.some((line) => line.tabbed) && !/^[\dA-Z][\d.]* +\D*$/.test(text)) return 0
   if (tagged > 0) return tagged
   if (bySize === 0 && (text.length > MOST_BOLD_CHARACTERS || /^\p{Ll}/u.test(text))) return 0
   const numberingDepth = /^\d{1,2}(?:\.\d{1,2})+/.exec(text)?.[0].split(".").length ?? 0

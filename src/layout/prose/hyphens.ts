@@ -3,7 +3,7 @@ import { hasUnspaced } from "../scripts.ts"
 
 /** First and last parts that English joins with a hyphen far more often than it breaks a word at them. */
 const FIRST_PARTS = new Set(
-  "all cross eight five four full half high large long low nine non off one open part real self short small third three two well year".split(
+  "all cross double dual eight five four full half high large long low nine non off one open part real self short single small third three two well year".split(
     " ",
   ),
 )

@@ -1,5 +1,5 @@
 /** Joins the phrases on one row of a column into a line of text. */
-import { groupsOf } from "../collections.ts"
+import { groupsOf, median } from "../collections.ts"
 import type { Tag } from "../content.ts"
 import { type Box, boundsOf, width } from "../geometry.ts"
 import type { Phrase } from "../order/phrases.ts"
@@ -31,7 +31,26 @@ export interface Line extends Box {
 /** In ems: wider than any space in justified text. */
 const TAB = 2
 
-const joined = (words: ReadonlyArray<Word>): string => words.map((word) => word.text).join(" ")
+/** The stroke that stretches an Arabic word to fill a line, and keeps it from being found. */
+const KASHIDA = /(?<=[\u0620-\u063f\u0641-\u06d3])\u0640+(?=[\u0620-\u063f\u0641-\u06d3])/g
+
+/** Two spaces stand for a tab. */
+const joined = (words: ReadonlyArray<Word>): string => {
+  let text = ""
+  let previous: Word | undefined
+  for (const word of words) {
+    if (previous) text += Math.abs(word.left - previous.right) > TAB * word.style.size ? "  " : " "
+    text += word.text
+    previous = word
+  }
+  return text
+}
+
+/** That of the largest word, which is the true size of small capitals; a lone symbol or a stray OCR box is ignored. */
+const sizeOf = (words: ReadonlyArray<Word>, main: Phrase): number =>
+  words[0]?.style.ocr
+    ? median(words.map((word) => word.style.size))
+    : words.reduce((size, { text, style }) => (text.length > 1 && style.size > size ? style.size : size), main.size)
 
 const spansOf = (words: ReadonlyArray<Word>, onRightToLeftPage: boolean): Array<Span> => {
   const seen = groupsOf(words, (word, previous) => word.url !== previous.url).map((group) => ({
@@ -40,7 +59,7 @@ const spansOf = (words: ReadonlyArray<Word>, onRightToLeftPage: boolean): Array<
   }))
   if (!seen.some(({ text }) => hasRightToLeft(text))) return seen
   const rightToLeft = onRightToLeftPage || isRightToLeft(joined(words))
-  const read = seen.map(({ text, url }) => ({ text: reordered(text, rightToLeft), url }))
+  const read = seen.map(({ text, url }) => ({ text: reordered(text.replace(KASHIDA, ""), rightToLeft), url }))
   return rightToLeft ? read.reverse() : read
 }
 
@@ -62,13 +81,14 @@ export const lineOf = (row: ReadonlyArray<Phrase>, rightToLeft: boolean): Line =
     spans,
     words,
     marker,
-    size: main.size,
+    size: sizeOf(words, main),
     bold: words.every((word) => word.style.bold || word.text.length === 1) && words.some((word) => word.style.bold),
     monospace: words.every((word) => word.style.monospace),
     ocr: style?.ocr ?? false,
     tag: style?.tag,
     tabbed:
-      row.some((phrase, index) => phrase.left - (row[index - 1]?.right ?? Infinity) > TAB * main.size) ||
-      words.some((word) => word.text === LEADER && width(word) > TAB * main.size),
+      row.some(
+        (phrase, index) => phrase.answered || phrase.left - (row[index - 1]?.right ?? Infinity) > TAB * main.size,
+      ) || words.some((word) => word.text === LEADER && width(word) > TAB * main.size),
   }
 }

@@ -1,5 +1,5 @@
 /** Writes a page's blocks as Markdown. */
-import { groupsOf } from "../collections.ts"
+import { count, groupsOf, median } from "../collections.ts"
 import { boundsOf, width } from "../geometry.ts"
 import { hasRightToLeft, hasUnspaced } from "../scripts.ts"
 import type { Table } from "../tables/table.ts"
@@ -28,8 +28,16 @@ const NESTING = 0.6
 const OTHER_COLUMN = 8
 const DEEPEST_INDENT = 40
 
-const isCode = (line: Line): boolean =>
-  line.monospace && !line.ocr && !hasUnspaced(line.text) && !hasRightToLeft(line.text)
+/** Fonts claim a fixed pitch that they do not have, so the words must bear it out. */
+const isCode = ({ monospace, ocr, text, words }: Line): boolean => {
+  if (!monospace || ocr || hasUnspaced(text) || hasRightToLeft(text)) return false
+  const pitches = words.map((word) => width(word) / word.text.length)
+  const pitch = median(pitches)
+  return (
+    words.every((word) => !word.url) &&
+    count(pitches, (each) => Math.abs(each - pitch) < pitch / 50) > 0.8 * words.length
+  )
+}
 
 const passageLines = (paragraph: Paragraph, vocabulary: Vocabulary, skip: number): Array<string> =>
   paragraph.map((passage, index) => escapeStart(inlineMarkdown(passage, vocabulary, index === 0 ? skip : 0)))
@@ -43,7 +51,7 @@ const partOf = (block: Block, { body, vocabulary, writeTable }: Setting): Part =
       kind: "written",
       markdown: `${"#".repeat(level)} ${inlineMarkdown(lines, vocabulary).replace(/ (#+)$/, " \\$1")}`,
     }
-  if (!body.monospace && lines.every(isCode) && lines.every((line) => line.words.every((word) => !word.url)))
+  if (!body.monospace && lines.every(isCode) && lines.some(({ words }) => words.length > 1))
     return { kind: "code", lines }
   const [[{ marker }]] = block
   if (marker) return { kind: "item", paragraph: block, marker }

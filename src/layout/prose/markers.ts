@@ -3,7 +3,7 @@
 /** Symbol fonts give their bullets private-use codes. */
 const BULLET = /^[•◦▪▫■●○‣⁃∙·◆◇♦❖➢➤►▶▸\uf020-\uf0ff]/
 const DASH = /^[-–—*](?= \D)/
-const NUMBER = /^(?:\d{1,3}[.)]|\((?:\d{1,3}|[a-zA-Z]|[ivx]{2,5})\)|(?:[a-z]|[ivx]{2,5})[.)]|\[\d{1,3}\])(?= )/
+const NUMBER = /^(?:\d{1,3}[.)]|\((?:\d{1,2}|[a-zA-Z]|[ivx]{2,5})\)|(?:[a-z]|[ivx]{2,5})[.)]|\[\d{1,3}\])(?= )/
 
 export interface Marker {
   /** Only a bullet is sure to begin an item: a dash or a number may just have been wrapped to the start of a line. */

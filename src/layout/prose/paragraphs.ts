@@ -1,5 +1,5 @@
 /** Gathers a column's lines into paragraphs, and tells the breaks that an author made from those that the margin did. */
-import { count, groupsOf, median } from "../collections.ts"
+import { groupsOf, median } from "../collections.ts"
 import { boundsOf, middleX, width } from "../geometry.ts"
 import { endsSentence, hasUnspaced, startsInLowerCase } from "../scripts.ts"
 import type { Line } from "./lines.ts"
@@ -16,10 +16,17 @@ const WIDEST_LEADING = 1.6
 /** Leading to go by where a column has too few lines to show its own. */
 const USUAL_LEADING = 0.45
 const INDENT = 0.7
+const DEEPEST_INDENT = 4
 /** Shorter lines are kept as they are unless their text plainly runs on. */
 const PROSE_WIDTH = 16
 /** The room for a space, and for error in estimating a word's width. */
 const SLACK = 1.5
+
+/** The share of its width by which a ragged line may fall short. */
+const RAGGEDNESS = 0.25
+/** The least share of a prose paragraph's lines that run on into the next, or else that are full. */
+const RUNNING_SHARE = 0.34
+const FULL_SHARE = 0.66
 
 const SIZE_CHANGE = 0.07
 const OCR_SIZE_CHANGE = 0.4
@@ -82,23 +89,38 @@ const startsParagraph = (
   return indent > INDENT ? lines.length > 1 || !full : indent < -INDENT && lines.length > 1
 }
 
-const passagesOf = (lines: Passage, columnMargin: number): Paragraph => {
+const isLabelled = (line: Line): boolean => /^\p{Lu}[^:.,]{1,30}: /u.test(line.text)
+
+/** Prose has lines that fill the column or run on into the next. Verse, addresses and code have neither. */
+const isProse = (lines: Passage, columnMargin: number): boolean => {
   const bounds = boundsOf(lines)
-  const filled = count(lines, (line) => line.right > bounds.right - 4 * line.size)
-  const isWide = width(bounds) > PROSE_WIDTH * lines[0].size
-  const isProse =
-    isWide && ((filled >= 3 && filled * 3 > lines.length * 2) || bounds.right > columnMargin - width(bounds) / 5)
-  const wraps = (line: Line, next: Line): boolean => {
-    if (next.tabbed || (line.tabbed && !runsOn(line, next))) return false
-    if (endsInHyphen(line) && startsInLowerCase(next.text)) return true
-    if (!isFull(line, next, bounds.right)) return isWide && runsOn(line, next) && width(line) > 0.8 * width(bounds)
-    return (
-      isProse ||
-      runsOn(line, next) ||
-      (hasUnspaced(line.text.slice(-1)) && isFull(line, next, columnMargin) && !endsSentence(line.text))
-    )
+  const { size, text } = lines[0]
+  const joints = lines.length - 1
+  const share = (test: (line: Line, next: Line) => boolean): number =>
+    lines.filter((next, index) => index > 0 && test(lines[index - 1] ?? next, next)).length / joints
+  if (share(runsOn) >= RUNNING_SHARE) return true
+  const reachesMargin = bounds.right > columnMargin - width(bounds) * RAGGEDNESS
+  const isWide = width(bounds) > PROSE_WIDTH * size * (hasUnspaced(text) ? 0.5 : 1)
+  // Lines that are centred or set flush right have room to spare on the left.
+  const roomOnLeft = (line: Line): number => Math.max(0, line.left - bounds.left - DEEPEST_INDENT * size)
+  const fullShare = share((line, next) => isFull(line, next, bounds.right + roomOnLeft(line)))
+  return isWide && (reachesMargin || joints > 1) && fullShare >= FULL_SHARE
+}
+
+const passagesOf = (lines: Passage, columnMargin: number): Paragraph => {
+  if (lines.length === 1) return [lines]
+  const prose = isProse(lines, columnMargin)
+  const margin = boundsOf(lines).right
+  const wraps = (line: Line, next: Line, before: Line | undefined): boolean => {
+    if (next.tabbed || line.tabbed || (isLabelled(line) && isLabelled(next))) return false
+    if (endsInHyphen(line) && (prose || startsInLowerCase(next.text))) return true
+    if (isFull(line, next, margin)) return prose || runsOn(line, next)
+    // The margin may have moved in, beside a figure.
+    const nearMargin = Math.min(Math.max(line.right, next.right), before?.right ?? margin)
+    const nearlyFull = line.right > nearMargin - width(line) * RAGGEDNESS || isFull(line, next, nearMargin)
+    return prose && nearlyFull && !endsSentence(line.text) && width(line) > (PROSE_WIDTH / 2) * line.size
   }
-  const [first = lines, ...rest] = groupsOf(lines, (line, previous) => !wraps(previous, line))
+  const [first = lines, ...rest] = groupsOf(lines, (line, previous, passage) => !wraps(previous, line, passage.at(-2)))
   return [first, ...rest]
 }
 
