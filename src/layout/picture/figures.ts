@@ -27,6 +27,9 @@ const MAX_PANEL_SEGMENTS = 120
 const MIN_DIAGRAM_DRAWINGS = 2
 /** Arrows between this many panels are a diagram, however much text the panels hold. */
 const MIN_DIAGRAM_PANELS = 3
+const MIN_TABLE_SYMBOLS = 3
+/** In points. A bullet is smaller. */
+const MIN_SYMBOL_SIDE = 6
 
 const WHITE = 0xffffff
 /** Out of 255, in every channel. */
@@ -77,6 +80,8 @@ const runsOffThePage = (box: Box, sheet: Sheet): boolean =>
 const isPale = ({ colour }: Fill): boolean =>
   Math.min(colour >> 16, (colour >> 8) & 0xff, colour & 0xff) >= MIN_PALE_LEVEL
 
+const isSymbol = (box: Box): boolean => Math.min(width(box), height(box)) >= MIN_SYMBOL_SIDE
+
 const isBorder = (box: Box, sheet: Sheet): boolean => area(box) > MIN_BORDER_AREA * sheet.width * sheet.height
 
 const isPanel = (box: Box, sheet: Sheet): boolean =>
@@ -107,17 +112,23 @@ const diagrams = (marks: ReadonlySet<Box>, { drawings, rules, fills }: PageConte
   })
 }
 
+/** Ticks, flags and ratings in a table's cells are data, however small. */
+const tablesOfSymbols = (art: ReadonlyArray<Box>, tables: ReadonlyArray<Box>): Array<Box> =>
+  tables.filter((table) => art.filter((box) => holdsMiddleOf(table, box) && isSymbol(box)).length >= MIN_TABLE_SYMBOLS)
+
 /** The boxes may overlap. */
 export const findFigures = (content: PageContent, tables: ReadonlyArray<Box>): Array<Box> => {
   const sheet = sheetOf(content)
   const drawings = content.drawings.filter((drawing) => !decorates(drawing, sheet))
   const images = content.images.filter((image) => !isBackdrop(image, sheet))
+  const art = [...images, ...drawings]
   const isLoose = (box: Box): boolean => !tables.some((table) => holdsMiddleOf(table, box))
   // A chart's labels can pass for a table, so only pale fills in one are taken for its shading.
   const fills = content.fills.filter((fill) => fill.colour !== WHITE && (!isPale(fill) || isLoose(fill)))
   const charts = barCharts(fills, content.rules.filter(isLoose), (bar) => isBare(bar, sheet))
   return [
-    ...pictures([...images, ...drawings], sheet),
+    ...pictures(art, sheet),
+    ...tablesOfSymbols(art, tables),
     ...diagrams(new Set(drawings), content, sheet),
     ...charts.filter((box) => !isLetterhead(box, sheet)),
   ]

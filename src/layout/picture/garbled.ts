@@ -2,6 +2,7 @@
 import type { Glyph, PageContent } from "../content.ts"
 import { overlapX, overlapY } from "../geometry.ts"
 import { COMMON_LETTERS, isGibberish, MIN_COMMON_SHARE } from "./gibberish.ts"
+import { isLost, textOf } from "./text.ts"
 
 const GARBLED_MARKER = "[garbled]"
 
@@ -21,21 +22,19 @@ interface Stretch {
   readonly suspect: boolean
 }
 
-/** In ems. */
-const WORD_GAP = 0.15
 const MAX_UNUSUAL_SHARE = 0.15
 /** A stretch this long that is not suspect is readable. A shorter one shares the fate of those around it. */
 const TELLING_LENGTH = 20
 
-const [OTHER, RARE_LETTER, COMMON_LETTER, UNUSUAL] = [0, 1, 2, 3]
-const LATIN_1_KINDS = Uint8Array.from({ length: 0x100 }, (_, code) => {
-  const character = String.fromCharCode(code).toLowerCase()
-  if (/[a-z]/.test(character)) return COMMON_LETTERS.includes(character) ? COMMON_LETTER : RARE_LETTER
-  return /[ (-~$%]/.test(character) ? OTHER : UNUSUAL
-})
+const LATIN_1_END = 0x100
 
-/** The replacement character, or one for private use. */
-export const isLost = (code: number): boolean => code === 0xfffd || (code >= 0xe000 && code <= 0xf8ff)
+/** 1 for each code of Latin-1 that matches. Adding these up is much faster than testing each character. */
+const tableOf = (pattern: RegExp): Uint8Array =>
+  Uint8Array.from({ length: LATIN_1_END }, (_, code) => Number(pattern.test(String.fromCharCode(code))))
+
+const LETTERS = tableOf(/[a-z]/i)
+const COMMON = tableOf(new RegExp(`[${COMMON_LETTERS}]`, "i"))
+const UNUSUAL = tableOf(/[^ $%(-~]/)
 
 /** Roughly, the script: a block of 128 codes, with all of Chinese, Japanese and Korean as one. */
 const blockOf = (code: number): number => Math.min(code, 0x3000) >> 7
@@ -43,22 +42,31 @@ const blockOf = (code: number): number => Math.min(code, 0x3000) >> 7
 /** OCR guesses at fonts too, so all of its text counts as one. */
 const sourceOf = ({ style }: Glyph): number => (style.ocr ? -1 : style.font)
 
+const isGuessed = ({ style }: Glyph): boolean => style.ocr || style.unmapped
+
 const continues = (last: Glyph, next: Glyph): boolean =>
-  last.style === next.style ||
-  (sourceOf(last) === sourceOf(next) && (next.style.turn % 2 === 0 ? overlapY(last, next) : overlapX(last, next)) > 0)
+  sourceOf(last) === sourceOf(next) && (next.style.turn % 2 === 0 ? overlapY(last, next) : overlapX(last, next)) > 0
 
 const stretchFrom = (glyphs: ReadonlyArray<Glyph>, start: number, first: Glyph): Stretch => {
-  let [end, last, guessed] = [start, first, false]
-  let [letters, common, unusual, block] = [0, 0, 0, 0]
-  for (let glyph = glyphs[end]; glyph !== undefined && continues(last, glyph); glyph = glyphs[++end]) {
+  let last = first
+  let guessed = isGuessed(first)
+  let letters = 0
+  let common = 0
+  let unusual = 0
+  let block = 0
+  let end = start
+  for (; end < glyphs.length; end++) {
+    const glyph = glyphs[end] ?? last
+    if (glyph.style !== last.style) {
+      if (!continues(last, glyph)) break
+      guessed ||= isGuessed(glyph)
+    }
     last = glyph
-    guessed ||= glyph.style.ocr || glyph.style.unmapped
     const code = glyph.text.charCodeAt(0)
-    if (code < LATIN_1_KINDS.length) {
-      const kind = LATIN_1_KINDS[code]
-      if (kind === UNUSUAL) unusual++
-      else if (kind !== OTHER) letters++
-      if (kind === COMMON_LETTER) common++
+    if (code < LATIN_1_END) {
+      letters += LETTERS[code] ?? 0
+      common += COMMON[code] ?? 0
+      unusual += UNUSUAL[code] ?? 0
     } else {
       if (isLost(code) || blockOf(code) !== block) unusual++
       block = blockOf(code)
@@ -87,17 +95,6 @@ const suspectPassages = (glyphs: ReadonlyArray<Glyph>): Array<Array<Stretch>> =>
   return passages.map((passage) => passage.slice(0, passage.findLastIndex((stretch) => stretch.suspect) + 1))
 }
 
-const textOf = (glyphs: ReadonlyArray<Glyph>, { start, end }: Stretch): string => {
-  let text = ""
-  let last: Glyph | undefined
-  for (const glyph of glyphs.slice(start, end)) {
-    if (last && Math.min(overlapX(last, glyph), overlapY(last, glyph)) < -WORD_GAP * glyph.style.size) text += " "
-    text += glyph.text
-    last = glyph
-  }
-  return text
-}
-
 /** Set no larger than the text that is left, so that it is not taken for a heading. */
 const markerAt = (glyph: Glyph, bodySize: number): Glyph => ({
   ...glyph,
@@ -109,7 +106,7 @@ export const withoutGarbledText = (content: PageContent): LegibleContent => {
   const { glyphs } = content
   const garbled = suspectPassages(glyphs).filter((passage) =>
     isGibberish(
-      passage.map((stretch) => textOf(glyphs, stretch)).join(" "),
+      passage.map(({ start, end }) => textOf(glyphs.slice(start, end))).join(" "),
       passage.some((stretch) => stretch.guessed),
     ),
   )

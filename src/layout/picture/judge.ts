@@ -1,11 +1,13 @@
 /** Decides whether a page's text stands for the page, or a picture must go with it. */
 import type { PictureNeed } from "../../engine/model.ts"
 import type { Drawing, Glyph, PageContent } from "../content.ts"
-import { area, type Box, height, holdsMiddleOf, overlapX, overlapY } from "../geometry.ts"
+import { area, type Box, height, holdsMiddleOf } from "../geometry.ts"
 import { findFigures } from "./figures.ts"
-import { isLost } from "./garbled.ts"
+import { gapBetween, isLost, textOf } from "./text.ts"
 
 const LITTLE_TEXT = 200
+/** With this many glyphs, spaces make no difference to the verdict. */
+const MUCH_TEXT = 600
 /** No more than a page number or a stamp. */
 const HARDLY_ANY_TEXT = 20
 /** About a line. Less than this is a stray label. */
@@ -22,7 +24,6 @@ const SIGN_GAP = 0.3
 const OUTLINE = { minSegments: 8, meanSegments: 25, maxHeight: 24 }
 
 interface Census {
-  /** Spaces included, where the file draws them. */
   readonly characters: number
   readonly ocr: number
   readonly lost: number
@@ -30,9 +31,7 @@ interface Census {
 }
 
 const isDigitBeside = (glyph: Glyph, other: Glyph | undefined): boolean =>
-  other !== undefined &&
-  /\d/.test(other.text) &&
-  Math.min(overlapX(glyph, other), overlapY(glyph, other)) > -SIGN_GAP * other.style.size
+  other !== undefined && /\d/.test(other.text) && gapBetween(glyph, other) < SIGN_GAP
 
 const censusOf = (glyphs: ReadonlyArray<Glyph>): Census => {
   let [ocr, lost, lostBesideDigit] = [0, 0, false]
@@ -42,7 +41,8 @@ const censusOf = (glyphs: ReadonlyArray<Glyph>): Census => {
     lost++
     lostBesideDigit ||= isDigitBeside(glyph, glyphs[index - 1]) || isDigitBeside(glyph, glyphs[index + 1])
   }
-  return { characters: glyphs.some((glyph) => glyph.text !== " ") ? glyphs.length : 0, ocr, lost, lostBesideDigit }
+  const characters = glyphs.length < MUCH_TEXT ? textOf(glyphs).length : glyphs.length
+  return { characters, ocr, lost, lostBesideDigit }
 }
 
 const outlinedLetters = (drawings: ReadonlyArray<Drawing>): number =>

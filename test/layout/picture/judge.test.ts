@@ -117,6 +117,17 @@ describe("judgePicture", () => {
     expect([judge({ fills: bars(PALE) }, [table]), judge({ fills: bars(BLUE) }, [table])]).toEqual(["none", "figure"])
   })
 
+  it("offers a picture of a table whose cells hold drawn ticks", () => {
+    const images = times(4, (row) => sized(400, 303 + row * 20, 10, 10))
+    expect([judge({ images }, [box(72, 300, 540, 380)]), judge({ images })]).toEqual(["figure", "none"])
+  })
+
+  it("counts one space between words, however many are drawn", () => {
+    const words = (count: number, gap: string) => text(times(count, () => "tide").join(gap), 0, 72, { size: 2 })
+    const undrawn = words(41, " ").filter((glyph) => glyph.text !== " ")
+    expect([judge({ glyphs: undrawn }), judge({ glyphs: words(40, "    ") })]).toEqual(["none", "figure"])
+  })
+
   it("copes with a great many paths, and with boxes that are not numbers", () => {
     const paths = times(100_000, (index) => drawing(sized(100 + (index % 50), 300, 300, 300), 3))
     expect(judge({ drawings: [drawing(box(NaN, NaN, NaN, NaN), 3), ...paths] })).toBe("figure")
