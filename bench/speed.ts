@@ -46,7 +46,7 @@ const works: Record<string, (pdf: string) => Record<string, () => unknown>> = {
     },
   }),
   cli: (pdf) => ({
-    "effect-pdf": command("../dist/bin.js", "read", pdf, "--max-bytes-mb", "100"),
+    "effect-pdf": command("../dist/cli/bin.js", "read", pdf, "--max-bytes-mb", "100"),
     LiteParse: command("node_modules/.bin/lit", "parse", pdf, "--format", "markdown", "--no-ocr"),
     "pdf-inspector": command("node_modules/.bin/pdf-inspector", pdf),
     "clawpdf (plain text)": command("node_modules/.bin/clawpdf", pdf, "--mode", "text", "--max-pages", "9999"),

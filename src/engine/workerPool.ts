@@ -10,6 +10,8 @@ import { Worker } from "node:worker_threads"
 import { causeChain } from "../problems.ts"
 import type { Close, Job, Replies } from "./protocol.ts"
 
+/** Named through its folder, so that it is also found from the bundled executable in `dist/cli`. */
+const ENTRY = new URL(`../engine/worker${extname(import.meta.url)}`, import.meta.url)
 const JOB_DEADLINE = "60 seconds"
 
 export class WorkerFailed extends Data.TaggedError("WorkerFailed")<{ readonly problem: string }> {}
@@ -44,7 +46,7 @@ const exchange = <Reply>(worker: Worker, message: unknown): Effect.Effect<Reply,
 
 export const make = Effect.fnUntraced(function* (
   size: number,
-  entry: URL = new URL(`./worker${extname(import.meta.url)}`, import.meta.url),
+  entry: URL = ENTRY,
 ): Effect.fn.Return<WorkerPool, never, Scope.Scope> {
   const compiled = yield* Effect.cached(compilePdfium)
   const running = new Set<Worker>()
