@@ -1,45 +1,50 @@
 /** Reads the cells of a table from how its text lines up, and from whatever rules it has. */
+import { count, groupsOf } from "../collections.ts"
 import { boundsOf } from "../geometry.ts"
-import { type Column, columnsOf, place, type PlacedLine } from "./columns.ts"
-import { floorsBetween, headerLength, headerRows, isRuledAcross } from "./header.ts"
-import { share, splitWhere } from "./lists.ts"
+import { columnsOf, place, type PlacedLine } from "./columns.ts"
+import { type Frame, headerLength, headerRows, isRuledBetween } from "./header.ts"
+import { share } from "./lists.ts"
 import type { Line } from "./phrases.ts"
-import { cellsOf, holdsSeveralRows, type Row, rowsIn, stubOf } from "./rows.ts"
-import type { Stroke } from "./ruling.ts"
+import { cellsOf, holdsSeveralRows, isWhole, type Row, rowsIn } from "./rows.ts"
+import { floorsIn, type Stroke } from "./ruling.ts"
 import { type Table, tableOf } from "./table.ts"
 
 /** With fewer ruled bands than this, the rules mark a table's parts and not its rows. */
 const MIN_RULED_ROWS = 3
+/** In points: how far above or below its rows a table's own rules may lie. */
+const RULE_REACH = 30
 
-export interface Alignment {
-  readonly columns: ReadonlyArray<Column>
+/** Lines of text, put in the columns that they make. */
+export interface Alignment extends Frame {
   readonly lines: ReadonlyArray<PlacedLine>
 }
 
-export function alignmentOf(lines: ReadonlyArray<Line>): Alignment {
+export function alignmentOf(lines: ReadonlyArray<Line>, floors: ReadonlyArray<Stroke>): Alignment {
   const columns = columnsOf(lines)
-  return { columns, lines: lines.map((line) => place(line, columns)) }
+  return {
+    columns,
+    floors: floorsIn(floors, boundsOf(lines), RULE_REACH),
+    lines: lines.map((line) => place(line, columns)),
+  }
 }
 
-export function alignedTable({ columns, lines }: Alignment, floors: ReadonlyArray<Stroke>): Table {
-  const headerEnd = headerLength(lines, columns, floors)
-  const header = headerRows(lines.slice(0, headerEnd), columns, floors)
-  const body = bodyRows(lines.slice(headerEnd), columns, floors).map((row) => cellsOf(row, columns.length))
-  return tableOf([...header, ...body], boundsOf(lines))
+export function alignedTable(alignment: Alignment): Table {
+  const { columns, lines } = alignment
+  const headerEnd = headerLength(lines, alignment)
+  const body = bodyRows(lines.slice(headerEnd), alignment).map((row) => cellsOf(row, columns.length))
+  return tableOf([...headerRows(lines.slice(0, headerEnd), alignment), ...body], boundsOf(lines))
 }
 
-function bodyRows(
-  lines: ReadonlyArray<PlacedLine>,
-  columns: ReadonlyArray<Column>,
-  floors: ReadonlyArray<Stroke>,
-): Array<Row> {
-  const bands = splitWhere(lines, (line, above) => isRuledAcross(floorsBetween(floors, above, line), columns))
-  const isRuledByRow = bands.length >= MIN_RULED_ROWS && share(bands, holdsSeveralRows) < 0.25
+function bodyRows(lines: ReadonlyArray<PlacedLine>, frame: Frame): Array<Row> {
+  const bands = groupsOf(lines, (line, above) => isRuledBetween(frame, above, line))
+  const isRuledByRow = bands.length >= MIN_RULED_ROWS && share(bands, holdsSeveralRows) < 1 / 4
   return bands.flatMap((band) => {
-    const rows = rowsIn(band, columns)
-    const isOneRow = isRuledByRow && !holdsSeveralRows(band) && rows.filter(isWholeRow).length < 3
-    return isOneRow ? [band] : rows
+    const rows = rowsIn(band, frame.columns)
+    const isOneRow = isRuledByRow && !holdsSeveralRows(band) && count(rows, (row) => row.some(isWhole)) < MIN_RULED_ROWS
+    return isOneRow && !opensSection(rows) ? [band] : rows
   })
 }
 
-const isWholeRow = (row: Row): boolean => row.some((line) => stubOf(line) && line.pieces.length > 1)
+/** A label alone in a band's first row, over a row with a label of its own. */
+const opensSection = ([first, second]: ReadonlyArray<Row>): boolean =>
+  first !== undefined && first.every((line) => line.pieces.at(-1)?.first === 0) && second?.some(isWhole) === true

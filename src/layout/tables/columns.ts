@@ -1,8 +1,7 @@
 /** Finds the columns that lines of phrases stand in, and puts each phrase in its own. */
+import { groupsOf } from "../collections.ts"
 import { type Box, middleX } from "../geometry.ts"
-import type { Word } from "../word.ts"
-import { type Group, splitWhere } from "./lists.ts"
-import { isGapped, type Line, type Phrase, phraseOf, textOf } from "./phrases.ts"
+import { joinPhrases, type Line, type Phrase, phraseOf, textOf } from "./phrases.ts"
 import { isFigure } from "./wording.ts"
 
 export interface Column {
@@ -10,10 +9,14 @@ export interface Column {
   readonly right: number
 }
 
-/** A phrase with the first and last of the columns that it covers. */
-export interface Piece extends Phrase {
+/** The first and last of some neighbouring columns. */
+export interface Span {
   readonly first: number
   readonly last: number
+}
+
+/** A phrase in its columns. */
+export interface Piece extends Phrase, Span {
   readonly text: string
   readonly figure: boolean
 }
@@ -36,7 +39,7 @@ interface Level extends Column {
 }
 
 export function columnsOf(lines: ReadonlyArray<Line>): Array<Column> {
-  const gapped = lines.filter(isGapped)
+  const gapped = lines.filter((line) => line.phrases.length > 1)
   return withoutStrays(hillsOf(profileOf(gapped.flatMap((line) => line.phrases))), gapped)
 }
 
@@ -107,29 +110,28 @@ function homeOf(box: Box, columns: ReadonlyArray<Column>): number {
   return home
 }
 
-export function pieceOf({ left, top, right, bottom, words, size }: Phrase, first: number, last: number): Piece {
+export function pieceOf({ left, top, right, bottom, words, size }: Phrase, { first, last }: Span): Piece {
   const text = textOf(words)
   return { left, top, right, bottom, words, size, first, last, text, figure: text === "" || isFigure(text) }
 }
 
-export function place(line: Line, columns: ReadonlyArray<Column>): PlacedLine {
-  const phrases = line.phrases.flatMap((phrase) => cutAtGutters(phrase, columns))
-  const homed = phrases.map((phrase) => ({ phrase, home: homeOf(phrase, columns) }))
-  const groups = splitWhere(homed, (each, before) => each.home !== before.home)
+export function place({ left, top, right, bottom, size, phrases }: Line, columns: ReadonlyArray<Column>): PlacedLine {
+  const cut = phrases.flatMap((phrase) => cutAtGutters(phrase, columns))
+  const groups = groupsOf(cut, (phrase, before) => homeOf(phrase, columns) > homeOf(before, columns))
+  const homes = groups.map(([phrase]) => homeOf(phrase, columns))
   let free = 0
-  const pieces = groups.map((group, index) => {
-    const { home } = group[0]
-    const phrase =
-      group.length === 1 ? group[0].phrase : phraseOf(group.flatMap((each) => each.phrase.words) as Group<Word>)
-    const end = groups[index + 1]?.[0].home ?? columns.length
-    let [first, last] = [home, home]
+  const pieces = groups.map(joinPhrases).map((phrase, index) => {
+    let first = homes[index] ?? 0
+    let last = first
     while (first > free && spans(phrase, columns[first - 1])) first--
-    while (last + 1 < end && spans(phrase, columns[last + 1])) last++
+    while (last + 1 < (homes[index + 1] ?? columns.length) && spans(phrase, columns[last + 1])) last++
     free = last + 1
-    return pieceOf(phrase, first, last)
+    return pieceOf(phrase, { first, last })
   })
-  return { left: line.left, top: line.top, right: line.right, bottom: line.bottom, size: line.size, pieces }
+  return { left, top, right, bottom, size, pieces }
 }
+
+export const shareColumns = (a: Span, b: Span): boolean => a.first <= b.last && b.first <= a.last
 
 const spans = (phrase: Phrase, column: Column | undefined): boolean =>
   column !== undefined &&
@@ -139,7 +141,7 @@ const spans = (phrase: Phrase, column: Column | undefined): boolean =>
 function cutAtGutters(phrase: Phrase, columns: ReadonlyArray<Column>): Array<Phrase> {
   const home = columns[homeOf(phrase, columns)]
   if (phrase.words.length === 1 || !home || (phrase.left >= home.left && phrase.right <= home.right)) return [phrase]
-  const parts = splitWhere(phrase.words, (word, before) => {
+  const parts = groupsOf(phrase.words, (word, before) => {
     const column = columns[homeOf(word, columns)]
     if (!column || column === columns[homeOf(before, columns)] || middleX(before) > column.left) return false
     const isWide = !word.style.monospace && word.left - before.right > WIDE_SPACE * phrase.size

@@ -1,141 +1,130 @@
 /** The header of a table without a grid: where it ends, and how its lines stack into tiers. */
+import { count } from "../collections.ts"
 import { middleX, middleY } from "../geometry.ts"
 import type { Word } from "../word.ts"
-import { type Column, cover, type Piece, type PlacedLine } from "./columns.ts"
+import { type Column, cover, type Piece, type PlacedLine, shareColumns, type Span } from "./columns.ts"
 import { share } from "./lists.ts"
-import { stubOf, valuesOf } from "./rows.ts"
+import { hasValues, isBold, isData, isDatum, isWhole, stubOf, valuesOf } from "./rows.ts"
 import { passes, type Stroke } from "./ruling.ts"
 import { blankRow } from "./table.ts"
-import { isPeriod, startsLower } from "./wording.ts"
+import { isNumber, startsLower } from "./wording.ts"
 
 const MAX_HEADER_LINES = 12
-/** Without a rule or figures to mark its end, a longer header is more likely rows of text. */
-const MAX_UNMARKED_LINES = 5
+/** More lines than this with both a stub and values are rows, under a rule and without one. */
+const MAX_WHOLE_LINES = { ruled: 4, unruled: 2 }
 /** The share of the columns that a rule under a whole row runs beneath. */
 const RULED_ROW = 0.7
 /** How far off centre a heading may be, as a share of the width that it heads. */
 const OFF_CENTRE = 0.15
 
-export const floorsBetween = (floors: ReadonlyArray<Stroke>, above: PlacedLine, below: PlacedLine): Array<Stroke> =>
-  floors.filter(({ at }) => middleY(above) < at && at < middleY(below))
-
-const underlies = (floor: Stroke, column: Column): boolean =>
-  cover({ left: floor.from, right: floor.to }, column) > (column.right - column.left) / 2
-
-/** Whether rules run under the first column and most others. */
-export function isRuledAcross(floors: ReadonlyArray<Stroke>, columns: ReadonlyArray<Column>): boolean {
-  const ruled = columns.map((column) => floors.some((floor) => underlies(floor, column)))
-  return ruled[0] === true && share(ruled, Boolean) >= RULED_ROW
+/** What the lines of a table are set in. */
+export interface Frame {
+  readonly columns: ReadonlyArray<Column>
+  readonly floors: ReadonlyArray<Stroke>
 }
 
-export const isData = (line: PlacedLine): boolean =>
-  share(valuesOf(line), (piece) => piece.figure && !isPeriod(piece.text)) >= 0.5
-
-/** How many of the lines are the header. */
-export function headerLength(
-  lines: ReadonlyArray<PlacedLine>,
-  columns: ReadonlyArray<Column>,
-  floors: ReadonlyArray<Stroke>,
-): number {
-  const top = lines.slice(0, MAX_HEADER_LINES + 1)
-  const firstData = top.findIndex((line) => isData(line) && stubOf(line))
-  const firstSplit = top.findIndex((line) => line.pieces.length > 1)
-  const isComplete = (end: number) =>
-    share(columns.slice(1), (_, index) =>
-      top.slice(0, end).some((line) => line.pieces.some(({ first, last }) => first === index + 1 && last === first)),
-    ) > 0.5
-  const ruled = top.findIndex((line, index) => {
-    const above = top[index - 1]
-    return (
-      above && index > firstSplit && isRuledAcross(floorsBetween(floors, above, line), columns) && isComplete(index)
-    )
-  })
-  if (ruled > 0 && (firstData < 0 || ruled <= firstData + 1)) return ruled
-
-  const firstStub = top.findIndex((line) => stubOf(line))
-  const end = firstData >= 0 && firstData - firstStub < MAX_UNMARKED_LINES ? firstData : Math.max(firstStub, 0)
-  return top.slice(0, end).findLastIndex((line) => valuesOf(line).length > 0) + 1
-}
-
-interface Heading {
-  readonly first: number
-  readonly last: number
+interface Heading extends Span {
   readonly tier: number
   readonly words: Array<Word>
   foot: PlacedLine
 }
 
+export const floorsBetween = ({ floors }: Frame, above: PlacedLine, below: PlacedLine): Array<Stroke> =>
+  floors.filter(({ at }) => middleY(above) < at && at < middleY(below))
+
+const underlies = (floor: Stroke, column: Column): boolean =>
+  cover({ left: floor.from, right: floor.to }, column) > (column.right - column.left) / 2
+
+/** Whether rules between two lines run under the first column and most others. */
+export function isRuledBetween(frame: Frame, above: PlacedLine, below: PlacedLine): boolean {
+  const floors = floorsBetween(frame, above, below)
+  const ruled = frame.columns.map((column) => floors.some((floor) => underlies(floor, column)))
+  return ruled[0] === true && share(ruled, Boolean) >= RULED_ROW
+}
+
+const isRecord = (line: PlacedLine): boolean =>
+  isWhole(line) && (isData(line) || valuesOf(line).some((piece) => isDatum(piece) && isNumber(piece.text)))
+
+/** How many of the lines are the header. */
+export function headerLength(lines: ReadonlyArray<PlacedLine>, frame: Frame): number {
+  const top = lines.slice(0, MAX_HEADER_LINES + 1)
+  const fits = (end: number, limit: number) => end >= 0 && count(top.slice(0, end), isWhole) <= limit
+  const firstRecord = top.findIndex(isRecord)
+
+  const ruled = top.findIndex((line, index) => {
+    const above = top[index - 1]
+    return above && isRuledBetween(frame, above, line) && namesColumns(top.slice(0, index), frame)
+  })
+  if (fits(ruled, MAX_WHOLE_LINES.ruled) && (firstRecord < 0 || ruled <= firstRecord + 1)) return ruled
+
+  const firstPlain = top.findIndex((line) => !line.pieces.every(isBold))
+  const firstStub = top.findIndex(stubOf)
+  const ends = [firstRecord, firstPlain > 0 && firstRecord < 0 ? firstPlain : -1, firstStub]
+  const end = ends.find((each) => fits(each, MAX_WHOLE_LINES.unruled)) ?? 0
+  return top.slice(0, end).findLastIndex(hasValues) + 1
+}
+
+/** Whether most columns of values have a heading of their own in these lines. */
+function namesColumns(lines: ReadonlyArray<PlacedLine>, { columns }: Frame): boolean {
+  const own = lines.flatMap(valuesOf).filter((piece) => piece.first === piece.last)
+  return new Set(own.map((piece) => piece.first)).size > (columns.length - 1) / 2
+}
+
 /** The header's rows. Lines over the same columns make one heading, a tier below any that spans it. */
-export function headerRows(
-  lines: ReadonlyArray<PlacedLine>,
-  columns: ReadonlyArray<Column>,
-  floors: ReadonlyArray<Stroke>,
-): Array<Array<Array<Word>>> {
+export function headerRows(lines: ReadonlyArray<PlacedLine>, frame: Frame): Array<Array<Array<Word>>> {
   const headings: Array<Heading> = []
   for (const [index, line] of lines.entries()) {
-    for (const piece of widened(line, lines.slice(index + 1), columns, floors)) {
-      const { first, last } = piece
-      const over = headings.filter((heading) => heading.first <= last && first <= heading.last)
+    const below = lines.slice(index + 1)
+    const shares = equalShares(line, below, frame)
+    for (const piece of line.pieces) {
+      const { first, last } = underlinedSpan(piece, line, below, frame) ?? shares?.get(piece) ?? piece
+      const over = headings.filter((heading) => shareColumns(heading, { first, last }))
       const nearest = over.at(-1)
-      const isCut = nearest && floorsBetween(floors, nearest.foot, line).some((floor) => passes(floor, middleX(piece)))
+      const isCut = nearest && floorsBetween(frame, nearest.foot, line).some((floor) => passes(floor, middleX(piece)))
       if (nearest?.first === first && nearest.last === last && !isCut) {
-        nearest.words.push(...piece.words)
+        for (const word of piece.words) nearest.words.push(word)
         nearest.foot = line
       } else {
-        const tier = Math.max(-1, ...over.map((heading) => heading.tier)) + 1
+        const tier = over.reduce((deepest, heading) => Math.max(deepest, heading.tier + 1), 0)
         headings.push({ first, last, tier, words: [...piece.words], foot: line })
       }
     }
   }
   const rows: Array<Array<Array<Word>>> = []
-  for (const { tier, first, words } of headings) (rows[tier] ??= blankRow(columns.length))[first] = words
+  for (const { tier, first, words } of headings) (rows[tier] ??= blankRow(frame.columns.length))[first] = words
   return rows
 }
 
-/** The pieces of a line, each over all the columns that it heads: those of its underline, or an equal share. */
-function widened(
+/** The columns over which a heading has a rule to itself. */
+function underlinedSpan(
+  piece: Piece,
   line: PlacedLine,
   below: ReadonlyArray<PlacedLine>,
-  columns: ReadonlyArray<Column>,
-  floors: ReadonlyArray<Stroke>,
-): ReadonlyArray<Piece> {
-  const shares = below.length > 0 ? equalShares(line, below, columns) : undefined
-  return line.pieces.map((piece) => {
-    const next = below.find((each) =>
-      each.pieces.some((other) => other.first <= piece.last && piece.first <= other.last),
-    )
-    const underline = floorsBetween(floors, line, next ?? below.at(-1) ?? line).find(
-      (floor) =>
-        passes(floor, middleX(piece)) &&
-        line.pieces.every((other) => other === piece || !passes(floor, middleX(other))),
-    )
-    const under = columns.flatMap((column, index) =>
-      index > 0 && underline && underlies(underline, column) ? [index] : [],
-    )
-    const [first, last] = [under[0], under.at(-1)]
-    if (piece.first > 0 && first !== undefined && last !== undefined && isCentred(piece, columns, first, last))
-      return { ...piece, first, last }
-    return shares?.get(piece) ?? piece
-  })
+  frame: Frame,
+): Span | undefined {
+  const next = below.find((each) => each.pieces.some((other) => shareColumns(other, piece))) ?? below.at(-1)
+  if (!next || piece.first === 0) return undefined
+  const underline = floorsBetween(frame, line, next).find((floor) =>
+    line.pieces.every((other) => passes(floor, middleX(other)) === (other === piece)),
+  )
+  if (!underline) return undefined
+  const first = frame.columns.findIndex((column, index) => index > 0 && underlies(underline, column))
+  const span = { first, last: frame.columns.findLastIndex((column) => underlies(underline, column)) }
+  return first > 0 && isCentred(piece, span, frame) ? span : undefined
 }
 
-function isCentred(piece: Piece, columns: ReadonlyArray<Column>, first: number, last: number): boolean {
+function isCentred(piece: Piece, { first, last }: Span, { columns }: Frame): boolean {
   const [left, right] = [columns[first]?.left ?? 0, columns[last]?.right ?? 0]
   return Math.abs(middleX(piece) - (left + right) / 2) < OFF_CENTRE * (right - left) + piece.size
 }
 
 /** Two headings over six columns head three each, if each is centred on its three. */
-function equalShares(line: PlacedLine, below: ReadonlyArray<PlacedLine>, columns: ReadonlyArray<Column>) {
+function equalShares(line: PlacedLine, [next]: ReadonlyArray<PlacedLine>, frame: Frame): Map<Piece, Span> | undefined {
   const pieces = valuesOf(line)
-  const each = (columns.length - 1) / pieces.length
-  if (!Number.isInteger(each) || each < 2) return undefined
-  const shares = new Map(
-    pieces.map((piece, index) => [piece, { ...piece, first: 1 + index * each, last: (index + 1) * each }]),
-  )
+  const each = (frame.columns.length - 1) / pieces.length
+  if (!next || !Number.isInteger(each) || each < 2) return undefined
+  const shares = new Map(pieces.map((piece, index) => [piece, { first: 1 + index * each, last: (index + 1) * each }]))
   const readsOn = (piece: Piece) =>
-    below[0]?.pieces.some(
-      (other) => other.first === piece.first && other.last === piece.last && startsLower(other.text),
-    )
-  const fit = [...shares].every(([piece, { first, last }]) => isCentred(piece, columns, first, last) && !readsOn(piece))
-  return fit ? shares : undefined
+    next.pieces.some((other) => other.first === piece.first && other.last === piece.last && startsLower(other.text))
+  return [...shares].every(([piece, span]) => isCentred(piece, span, frame) && !readsOn(piece)) ? shares : undefined
 }

@@ -1,16 +1,23 @@
-/** The cells that a grid's rules enclose, and the words in each. */
+/** The cells that a grid's rules enclose, and the text in each. */
+import { groupsOf } from "../collections.ts"
 import { type Box, middleX, middleY } from "../geometry.ts"
 import type { Word } from "../word.ts"
-import type { Column } from "./columns.ts"
-import { countBelow, pairs, splitWhere } from "./lists.ts"
-import { type Grid, passes, SNAP, type Stroke } from "./ruling.ts"
+import { type Column, pieceOf, type PlacedLine, type Span } from "./columns.ts"
+import { pairs } from "./lists.ts"
+import { joinPhrases, linesOf, type Phrase } from "./phrases.ts"
+import { type Grid, passes, type Stroke } from "./ruling.ts"
+
+/** In points: no text fits between lines this close, so they are one doubled line. */
+const DOUBLED = 4.2
+/** In points: how far text may stand over a missing wall and still keep to one side. */
+const OVERHANG = 1
 
 /** The room between two neighbouring floors. */
 export interface Band extends Box {
-  readonly words: ReadonlyArray<Word>
-  /** For each column: whether a wall is on its left in this band. */
-  readonly walled: ReadonlyArray<boolean>
-  /** For each column: whether a floor is over it in this band. */
+  readonly lines: ReadonlyArray<PlacedLine>
+  /** For each column: whether a cell starts there. */
+  readonly starts: ReadonlyArray<boolean>
+  /** For each column: whether a floor is over it. */
   readonly roofed: ReadonlyArray<boolean>
 }
 
@@ -24,10 +31,10 @@ interface Edge {
   readonly strokes: ReadonlyArray<Stroke>
 }
 
-/** A doubled line is one edge, and an open side is an edge too. */
+/** An open side of the grid is an edge too. */
 function edgesOf(strokes: ReadonlyArray<Stroke>, start: number, end: number): Array<Edge> {
   const sorted = [{ at: start, from: 0, to: 0 }, ...strokes, { at: end, from: 0, to: 0 }]
-  return splitWhere(sorted, (stroke, before) => stroke.at - before.at > SNAP * 1.4).map((group) => ({
+  return groupsOf(sorted, (stroke, before) => stroke.at - before.at > DOUBLED).map((group) => ({
     at: group.reduce((sum, stroke) => sum + stroke.at, 0) / group.length,
     strokes: group,
   }))
@@ -37,24 +44,65 @@ const isDrawn = (edge: Edge, place: number): boolean => edge.strokes.some((strok
 
 export function latticeOf(grid: Grid, words: ReadonlyArray<Word>): Lattice {
   const xs = edgesOf(grid.walls, grid.left, grid.right)
-  const ys = edgesOf(grid.floors, grid.top, grid.bottom)
+  const ys = pairs(edgesOf(grid.floors, grid.top, grid.bottom))
   const columns = pairs(xs).map(([left, right]) => ({ left: left.at, right: right.at }))
-  const inner = ys.slice(1, -1).map((edge) => edge.at)
-  const wordsByBand = Map.groupBy(words, (word) => countBelow(inner, middleY(word)))
-  const bands = pairs(ys).map(([top, bottom], index) => ({
-    left: grid.left,
-    top: top.at,
-    right: grid.right,
-    bottom: bottom.at,
-    words: wordsByBand.get(index) ?? [],
-    walled: xs.slice(0, -1).map((edge, column) => column === 0 || isDrawn(edge, (top.at + bottom.at) / 2)),
-    roofed: columns.map(({ left, right }) => isDrawn(top, (left + right) / 2)),
-  }))
+  const wordsByBand = Map.groupBy(words, (word) =>
+    Math.max(
+      0,
+      ys.findLastIndex(([top]) => top.at < middleY(word)),
+    ),
+  )
+  const bands = ys.map(([top, bottom], index) => {
+    const middle = (top.at + bottom.at) / 2
+    const lines = linesOf(
+      wordsByBand.get(index) ?? [],
+      grid.walls.filter((wall) => passes(wall, middle)),
+    )
+    const walled = xs.slice(0, -1).map((edge, column) => column === 0 || isDrawn(edge, middle))
+    const starts = cellStarts(
+      walled,
+      lines.flatMap((line) => line.phrases),
+      columns,
+    )
+    const spanOf = (phrase: Phrase) => cellAt(starts, columnAt(columns, phrase))
+    const placed = lines.map(({ left, top, right, bottom, size, phrases }) => {
+      const cells = groupsOf(phrases, (phrase, before) => spanOf(phrase).first !== spanOf(before).first)
+      return {
+        left,
+        top,
+        right,
+        bottom,
+        size,
+        pieces: cells.map((cell) => pieceOf(joinPhrases(cell), spanOf(cell[0]))),
+      }
+    })
+    const roofed = columns.map(({ left, right }) => isDrawn(top, (left + right) / 2))
+    return { left: grid.left, top: top.at, right: grid.right, bottom: bottom.at, lines: placed, starts, roofed }
+  })
   return { columns, bands }
 }
 
-export const columnAt = (columns: ReadonlyArray<Column>, box: Box): number =>
+const columnAt = (columns: ReadonlyArray<Column>, box: Box): number =>
   Math.max(
     0,
     columns.findLastIndex((column) => column.left < middleX(box)),
   )
+
+/** The columns of the cell that holds a column. */
+export function cellAt(starts: ReadonlyArray<boolean>, column: number): Span {
+  const next = starts.indexOf(true, column + 1)
+  return { first: starts.lastIndexOf(true, column), last: (next < 0 ? starts.length : next) - 1 }
+}
+
+/** A missing wall joins two cells, unless the text of the row keeps to its columns without it. */
+function cellStarts(walled: ReadonlyArray<boolean>, phrases: ReadonlyArray<Phrase>, columns: ReadonlyArray<Column>) {
+  const homes = phrases.map((phrase) => columnAt(columns, phrase))
+  return columns.map(({ left }, column) => {
+    if (walled[column] || !homes.includes(column)) return walled[column] === true
+    const { first, last } = cellAt(walled, column)
+    const inside = phrases.filter((_, index) => first <= (homes[index] ?? 0) && (homes[index] ?? 0) <= last)
+    const isBefore = (phrase: Phrase) => phrase.right <= left + OVERHANG
+    const isAmongOthers = inside.some(isBefore) || new Set(inside.map((phrase) => columnAt(columns, phrase))).size > 1
+    return isAmongOthers && inside.every((phrase) => isBefore(phrase) || phrase.left >= left - OVERHANG)
+  })
+}

@@ -1,101 +1,115 @@
-/** Tells tables from the other things that line up: charts, lists, contents pages, equations and columns of prose. */
-import { area, type Box, height, holdsMiddleOf, middleX, sharedArea, width } from "../geometry.ts"
-import type { Alignment } from "./aligned.ts"
+/** Tells tables from the other things that line up: lists, contents pages, equations, columns of text and chance. */
+import { count, median, most } from "../collections.ts"
+import { middleX, width } from "../geometry.ts"
+import { isChart, isDense } from "./charts.ts"
 import type { Piece } from "./columns.ts"
-import { count, median, pairs, share } from "./lists.ts"
-import { textOf } from "./phrases.ts"
-import { encloses, type Stroke } from "./ruling.ts"
-import { type Art, type Cell, isFilled, type Table } from "./table.ts"
-import { isFigure, isMarker, isNumber } from "./wording.ts"
+import { headerLength } from "./header.ts"
+import { pairs, share } from "./lists.ts"
+import { isLeader, textOf } from "./phrases.ts"
+import type { Run } from "./runs.ts"
+import { type Art, type Cell, columnsIn, isFilled, type Table, wordsIn } from "./table.ts"
+import { hasMathematics, isFigure, isMarker, isNumber } from "./wording.ts"
 
-const fullRows = (table: Table) => table.rows.filter((row) => count(row, isFilled) > 1)
+// The least share of cells that hold text: in a grid, among rows of figures, and among rows of plain text.
+const FILLED = { ruled: 0.2, figures: 0.45, text: 0.7 }
+// The least share of cells that are in line with their column.
+const IN_LINE = { marked: 0.65, plain: 0.85 }
+/** In ems: how far a cell may be out of line. Figures get more, for their signs and decimals. */
+const OUT_OF_LINE = { text: 0.4, figure: 1.5 }
+const MIN_TEXT_ROWS = 4
+const MAX_KEY_WORDS = 4
 
-const columnsOf = (table: Table): Array<Array<Cell>> =>
-  (table.rows[0] ?? []).map((_, column) => table.rows.map((row) => row[column] ?? []).filter(isFilled))
+const fullRowsOf = (table: Table) => table.rows.filter((row) => count(row, isFilled) > 1)
+
+const isBoldCell = (cell: Cell): boolean => cell.every((word) => word.style.bold)
 
 export function isRuledTable(table: Table, art: Art): boolean {
-  const cells = table.rows.flat()
-  const rows = fullRows(table)
-  if (rows.length < 2 || share(cells, isFilled) < 0.2) return false
-  return !isChart(table, art)
+  if (fullRowsOf(table).length < 2 || share(table.rows.flat(), isFilled) < FILLED.ruled) return false
+  return isDense(table) || !isChart(table, art)
 }
 
-export function isAlignedTable(table: Table, alignment: Alignment, floors: ReadonlyArray<Stroke>, art: Art): boolean {
-  const rows = fullRows(table)
-  const columns = columnsOf(table)
-  if (rows.length < 2 || rows.length < table.rows.length / 3 || share(rows.flat(), isFilled) < 0.4) return false
-  if (!linesUp(alignment) || isChart(table, art) || isContents(table) || isFormula(table)) return false
-  const content = columns.filter(
-    (column) => share(column, (cell) => isMarker(textOf(cell))) < 0.7 || column !== columns[0],
-  )
-  if (content.length < 2) return false
-  const figures = count(
-    columns.slice(1),
-    (column) => share(column, (cell) => isFigure(textOf(cell))) >= 0.5 && column.length > 1,
-  )
-  const isRuled = count(floors, (floor) => floor.to - floor.from > width(table) * 0.8) >= 2
-  if (figures > 0) return rows.length >= 3 || figures >= 2 || isRuled
-  if (isColumnsOfText(alignment)) return false
-  return rows.length >= (isRuled ? 2 : columns.length > 2 ? 3 : 4)
+export function isAlignedTable(table: Table, run: Run, art: Art): boolean {
+  const rows = fullRowsOf(table)
+  const columns = columnsIn(table)
+  if (rows.length < 2 || rows.length < table.rows.length * 0.4) return false
+  if (isList(columns) || isContents(table, columns) || isFormula(columns)) return false
+
+  const figureColumns = count(columns.slice(1), (cells) => isFigureColumn(cells, rows.length))
+  const isRuled = count(run.floors, ({ from, to }) => Math.abs(to - from - width(table)) < width(table) / 3) >= 2
+  const isMarked = figureColumns > 0 || isRuled || run.hasCaption
+  if (share(rows.flat(), isFilled) < (isMarked ? FILLED.figures : FILLED.text)) return false
+  if (shareInLine(run) < (figureColumns > 0 || isRuled ? IN_LINE.marked : IN_LINE.plain)) return false
+
+  const hasLabels = !most(columns[0] ?? [], (cell) => isFigure(textOf(cell)))
+  const isEnough =
+    figureColumns > 0
+      ? rows.length > 2 || (hasLabels && (figureColumns > 1 || isRuled))
+      : isMarked
+        ? rows.length > 2 || (isRuled && (run.hasCaption || headerLength(run.lines, run) > 0))
+        : isPlainTextTable(rows, run)
+  return isEnough && !isChart(table, art)
 }
 
-/** Whether most cells share their column's left edge, right edge or centre. */
-function linesUp({ lines }: Alignment): boolean {
-  const pieces = lines
-    .flatMap((line) => (line.pieces.length > 1 ? line.pieces : []))
-    .filter((piece) => piece.first === piece.last)
+function isFigureColumn(cells: ReadonlyArray<Cell>, rowCount: number): boolean {
+  const texts = cells.map(textOf)
+  const figures = count(texts, isFigure)
+  return texts.some(isNumber) && figures >= texts.length / 2 && figures >= rowCount / 3
+}
+
+/** With no figures, rules or caption, it takes a bold header or short labels, and columns unlike a page's. */
+function isPlainTextTable([header = [], ...body]: Table["rows"], { columns, lines }: Run): boolean {
+  const hasHeader =
+    header.every(isBoldCell) && !most(body, (row) => row.slice(1).some((cell) => isFilled(cell) && isBoldCell(cell)))
+  if (hasHeader && body.length >= 2) return true
+  const widths = columns.map(({ left, right }) => right - left)
+  const isPageColumns = Math.min(...widths) > Math.max((lines[0]?.size ?? 0) * 8, Math.max(...widths) * 0.6)
+  const hasKeys = share(body, ([stub = []]) => isFilled(stub) && stub.length <= MAX_KEY_WORDS) > FILLED.text
+  return body.length + 1 >= MIN_TEXT_ROWS && hasKeys && !isPageColumns
+}
+
+/** The share of the body's cells that keep to their column's left edge, right edge or centre. */
+function shareInLine(run: Run): number {
+  const rows = run.lines.filter((line) => line.pieces.length > 1)
+  const body = run.lines.slice(headerLength(run.lines, run)).filter((line) => line.pieces.length > 1)
+  const pieces = (body.length > 1 ? body : rows).flatMap((line) => line.pieces)
   const columns = [...Map.groupBy(pieces, (piece) => piece.first).values()]
   const edges = [(piece: Piece) => piece.left, (piece: Piece) => piece.right, middleX]
-  const inLine = columns.reduce((total, column) => {
+  const inLine = columns.map((column, index) => {
     const counts = edges.map((edge) => {
-      const usual = median(column.map(edge)) ?? 0
-      return count(column, (piece) => Math.abs(edge(piece) - usual) < piece.size * (piece.figure ? 1.5 : 0.5))
+      const usual = median(column.map(edge))
+      // Labels are indented by their level.
+      const slack = (piece: Piece) => (piece.figure || index === 0 ? OUT_OF_LINE.figure : OUT_OF_LINE.text) * piece.size
+      return count(column, (piece) => piece.last === piece.first && Math.abs(edge(piece) - usual) < slack(piece))
     })
-    return total + Math.max(...counts) - 1
-  }, 0)
-  return inLine >= (pieces.length - columns.length) * 0.5
-}
-
-function isColumnsOfText({ columns, lines }: Alignment): boolean {
-  const pieces = lines.flatMap((line) => line.pieces)
-  const size = lines[0]?.size ?? 0
-  const widths = columns.map((column) => column.right - column.left)
-  return Math.min(...widths) > size * 10 && Math.min(...widths) > Math.max(...widths) * 0.7 && pieces.length > 0
-}
-
-/** Titles, each with a page number no lower than the last. */
-function isContents(table: Table): boolean {
-  const columns = columnsOf(table)
-  const last = (columns.at(-1) ?? []).map(textOf)
-  const pages = last.filter((text) => /^\d{1,3}$/.test(text)).map(Number)
-  if (columns.length > 3 || pages.length < 3 || pages.length < last.length * 0.7) return false
-  const titles = (columns.at(-2) ?? []).map(textOf)
-  return share(titles, isNumber) < 0.3 && share(pairs(pages), ([page, next]) => next >= page) >= 0.9
-}
-
-const isFormula = (table: Table): boolean =>
-  share(table.rows.flat().filter(isFilled), (cell) => /[=∑∫∏√∂∈→⎛-⎭\ufffd{}]/u.test(textOf(cell))) > 0.3
-
-function isChart(table: Table, art: Art): boolean {
-  const words = table.rows.flat(2)
-  const size = median(words.map((word) => word.style.size)) ?? 0
-  const marks = [...art.drawings, ...art.images].filter(
-    (mark) => sharedArea(mark, table) > area(mark) / 2 && !encloses(mark, table, size * 2),
-  )
-  const isPlot = (mark: Box) => width(mark) > width(table) / 3 && height(mark) > Math.max(size * 2, height(table) / 4)
-  if (marks.some(isPlot) || art.drawings.filter((mark) => holdsMiddleOf(table, mark)).length > words.length * 2)
-    return true
-  const fills = art.fills.filter((fill) => sharedArea(fill, table) > 0)
-  return hasBars(fills, "top", "bottom", width) || hasBars(fills, "left", "right", height)
-}
-
-/** Bars of one colour are equally thick, and end in more places than the cells of a table do. */
-function hasBars(fills: Art["fills"], start: keyof Box, end: keyof Box, length: (box: Box) => number): boolean {
-  const series = Map.groupBy(fills, (fill) => `${fill.colour} ${Math.round(fill[end] - fill[start])}`)
-  return [...series.values()].some((bars) => {
-    const lanes = new Set(bars.map((bar) => Math.round(bar[start]))).size
-    const lengths = new Set(bars.map((bar) => Math.round(length(bar) / 2))).size
-    const isApart = !bars.some((bar, index) => Math.abs(bar[start] - (bars[index - 1]?.[end] ?? 0)) < 1)
-    return isApart && lanes >= 3 && lengths >= 3 && lengths >= bars.length * 0.5
+    // One cell of each column is in line with itself.
+    return Math.max(1, ...counts) - 1
   })
+  return inLine.reduce((sum, each) => sum + each, 0) / (pieces.length - columns.length || 1)
+}
+
+/** Markers or a count, each before a text. */
+function isList([first = [], ...rest]: ReadonlyArray<ReadonlyArray<Cell>>): boolean {
+  const labels = first.map(textOf)
+  const isCount = labels.every((label, index) => Number(label) === Number(labels[0]) + index)
+  const hasFigures = rest.some((cells) => most(cells, (cell) => isFigure(textOf(cell))))
+  return (
+    !hasFigures &&
+    (isCount || share(labels, isMarker) > FILLED.text) &&
+    (rest.length < 2 || rest.some((cells) => cells.length < first.length))
+  )
+}
+
+/** Titles, each with a page number no lower than the last, under no heading but "Page". */
+function isContents(table: Table, columns: ReadonlyArray<ReadonlyArray<Cell>>): boolean {
+  const [titles = [], last = []] = columns.slice(-2).map((cells) => cells.map((cell) => textOf(cell).normalize("NFKC")))
+  const pages = last.filter((text) => /^\d{1,4}$/.test(text)).map(Number)
+  if (columns.length > 3 || pages.length < Math.max(2, last.length * 0.6) || most(titles, isFigure)) return false
+  const isHeaded = /\p{L}{5}/u.test(last[0] ?? "") && !/page/i.test(last[0] ?? "") && !wordsIn(table).some(isLeader)
+  return !isHeaded && share(pairs(pages), ([page, next]) => next >= page) >= 0.9
+}
+
+/** Equations, with or without their numbers. */
+function isFormula(columns: ReadonlyArray<ReadonlyArray<Cell>>): boolean {
+  const texts = columns.flat().map(textOf)
+  return share(texts, hasMathematics) > 0.3 && !most(texts, (text) => /\p{L}{4}/u.test(text))
 }

@@ -1,19 +1,24 @@
 /** Tells running text from the cells of a table, so that a page's columns are not taken for a table's. */
+import { count, median, most } from "../collections.ts"
 import { type Box, boundsOf, middleY, overlapX, overlapY, width } from "../geometry.ts"
-import { count, type Group } from "./lists.ts"
-import type { Line, Phrase } from "./phrases.ts"
-import { isFigure } from "./wording.ts"
+import type { Word } from "../word.ts"
+import { distinct, type Group, lastOf, pairs, share } from "./lists.ts"
+import { type Line, type Phrase, textOf } from "./phrases.ts"
+import { columnsIn, type Table } from "./table.ts"
+import { startsLower } from "./wording.ts"
 
 // In ems.
 const MIN_MEASURE = 9
 const MAX_INDENT = 2.5
 const MAX_LEADING = 1.1
-/** Justified text has gaps up to this wide within a line. */
-const STRETCHED_SPACE = 1.6
+const OFF_LEVEL = 0.15
+
 const MIN_LINES = 3
 const MIN_WORDS = 4
-/** A line that is followed by another of its paragraph fills this much of the measure. */
-const FULL_LINE = 0.75
+/** Two widths are alike when the smaller is this share of the larger. */
+const ALIKE = 0.78
+/** The share of a column's cells that start in mid-sentence, if it is running text. */
+const BROKEN_CELLS = 0.3
 
 interface Paragraph extends Box {
   readonly phrases: Group<Phrase>
@@ -21,7 +26,11 @@ interface Paragraph extends Box {
 
 const isLong = (phrase: Phrase): boolean =>
   width(phrase) >= MIN_MEASURE * phrase.size &&
-  (phrase.words.length >= MIN_WORDS || /[\u3000-\u9fff]{8}/.test(phrase.words[0].text))
+  (phrase.words.length >= MIN_WORDS || phrase.words.some((word) => word.text.length >= MIN_MEASURE))
+
+const isAsWide = (a: Box, b: Box): boolean => Math.min(width(a), width(b)) > ALIKE * Math.max(width(a), width(b))
+
+const isLevel = (a: Phrase, b: Phrase): boolean => Math.abs(a.bottom - b.bottom) < OFF_LEVEL * a.size
 
 /** The areas of a page that hold running text. */
 export function proseAreas(lines: ReadonlyArray<Line>): Array<Box> {
@@ -34,7 +43,7 @@ function paragraphsOf(lines: ReadonlyArray<Line>): Array<Paragraph> {
   const stacks: Array<Group<Phrase>> = []
   let open: Array<Group<Phrase>> = []
   for (const line of lines) {
-    open = open.filter((stack) => line.top - (stack.at(-1) as Phrase).bottom < MAX_LEADING * stack[0].size)
+    open = open.filter((stack) => line.top - lastOf(stack).bottom < MAX_LEADING * stack[0].size)
     for (const phrase of line.phrases) {
       const stack = open.find((each) => follows(phrase, each))
       if (stack) stack.push(phrase)
@@ -49,52 +58,55 @@ function paragraphsOf(lines: ReadonlyArray<Line>): Array<Paragraph> {
 }
 
 function follows(phrase: Phrase, stack: Group<Phrase>): boolean {
-  const above = stack.at(-1) as Phrase
+  const above = lastOf(stack)
   return (
     Math.abs(phrase.left - above.left) < MAX_INDENT * above.size &&
-    Math.abs(phrase.size - above.size) < above.size / 8 &&
+    Math.abs(phrase.size - above.size) < OFF_LEVEL * above.size &&
     phrase.top > middleY(above) &&
-    width(above) > FULL_LINE * Math.max(width(stack[0]), width(phrase))
+    width(above) > ALIKE * Math.max(width(stack[0]), width(phrase))
   )
 }
 
-/** A paragraph is a cell, or a column of labels, if what stands beside it is short and level with it. */
+/** A paragraph may be a cell, or a column of labels, if what stands beside it is shorter and level with it. */
 function isCell(paragraph: Paragraph, paragraphs: ReadonlyArray<Paragraph>, lines: ReadonlyArray<Line>): boolean {
   const [opening] = paragraph.phrases
-  const beside = lines
-    .filter((line) => overlapY(line, paragraph) > 0)
-    .flatMap((line) => line.phrases.filter((phrase) => overlapX(phrase, paragraph) < 0))
-  const twins = paragraphs.filter(
-    (other) => overlapY(other, paragraph) > 0 && overlapX(other, paragraph) < 0 && isSameMeasure(other, paragraph),
+  const isBeside = (box: Box) => overlapY(box, paragraph) > 0 && overlapX(box, paragraph) < 0
+  const beside = lines.flatMap((line) => (overlapY(line, paragraph) > 0 ? line.phrases.filter(isBeside) : []))
+  const startsRow = beside.some((phrase) => isLevel(opening, phrase) && !isAsWide(phrase, paragraph))
+  const twins = paragraphs.filter((other) => isBeside(other) && isAsWide(other, paragraph))
+  if (twins.length > 0) return startsRow && twins.some((twin) => isLevel(opening, twin.phrases[0]))
+  if (beside.length === 0 || most(beside, (phrase) => isAsWide(phrase, paragraph))) return startsRow
+  return (
+    startsRow ||
+    distinct(beside, (phrase) => Math.round(phrase.bottom)) < MIN_LINES ||
+    share(beside, (phrase) => paragraph.phrases.some((own) => isLevel(own, phrase))) > ALIKE
   )
-  const isLevel = (a: Box, b: Box) => Math.abs(a.bottom - b.bottom) < opening.size / STRETCHED_SPACE / 4
-  const figures = beside.filter((phrase) => phrase.words.every((word) => isFigure(word.text)))
-  const labels = count(paragraph.phrases, (phrase) => figures.some((figure) => isLevel(figure, phrase)))
-  const isTwinned = twins.length > 0 || count(beside, (phrase) => isSameMeasure(phrase, paragraph)) > beside.length / 2
-  if (isTwinned)
-    return (
-      beside.some((phrase) => !isLong(phrase) && isLevel(phrase, opening)) &&
-      twins.some((twin) => isLevel(twin.phrases[0], opening))
-    )
-  const rowsBeside = new Set(figures.map((figure) => Math.round(figure.bottom / opening.size))).size
-  if (rowsBeside > 1) return labels >= rowsBeside * FULL_LINE && !readsAsSentences(paragraph, beside)
-  return beside.length > 0
 }
-
-const isSameMeasure = (a: Box, b: Box): boolean => Math.min(width(a), width(b)) > 0.8 * Math.max(width(a), width(b))
-
-const readsAsSentences = ({ phrases }: Paragraph, beside: ReadonlyArray<Phrase>): boolean =>
-  count(phrases, (phrase) => /^\p{Ll}/u.test(phrase.words[0].text)) > phrases.length * 0.6 &&
-  beside.length > phrases.length * 1.5 &&
-  phrases.length > 4
 
 /** The headings and short paragraphs between two paragraphs of one page column are running text as well. */
 function stretchBelow(paragraph: Box, running: ReadonlyArray<Box>, lines: ReadonlyArray<Line>): Array<Box> {
   const next = running.find((other) => other.top > paragraph.top && overlapX(other, paragraph) > 0)
-  if (!next || !isSameMeasure(next, paragraph)) return []
+  if (!next || !isAsWide(next, paragraph)) return []
   const between = { ...boundsOf([paragraph, next]), top: paragraph.bottom, bottom: next.top }
-  const inside = lines.filter((line) => overlapY(line, between) > 0)
-  const isPlain = inside.every((line) => count(line.phrases, (phrase) => overlapX(phrase, between) > 0) < 2)
-  const hasNeighbour = running.some((other) => overlapX(other, between) < 0)
-  return isPlain && hasNeighbour && between.bottom - between.top < width(between) / 2 ? [between] : []
+  const isPlain = (line: Line) =>
+    overlapY(line, between) <= 0 || count(line.phrases, (phrase) => overlapX(phrase, between) > 0) < 2
+  return between.bottom - between.top < width(between) / 2 && lines.every(isPlain) ? [between] : []
 }
+
+/** The words of the columns whose sentences run on from row to row: prose that only stands beside a table. */
+export const proseIn = (table: Table): Array<Word> =>
+  columnsIn(table)
+    .filter((cells) => {
+      const measure = median(cells.map((cell) => width(boundsOf(cell))))
+      const broken = count(
+        pairs(cells),
+        ([above, cell]) =>
+          above.length >= MIN_LINES &&
+          width(boundsOf(above)) > ALIKE * measure &&
+          measure > MIN_MEASURE * (cell[0]?.style.size ?? 0) * ALIKE &&
+          !/[.?!)]$/.test(textOf(above)) &&
+          startsLower(textOf(cell)),
+      )
+      return broken > 0 && broken >= BROKEN_CELLS * (cells.length - 1)
+    })
+    .flat(2)

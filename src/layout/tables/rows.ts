@@ -1,12 +1,13 @@
 /** Decides which lines of text make one row, where no rule says so. */
-import { overlapY } from "../geometry.ts"
+import { count, groupsOf, median } from "../collections.ts"
+import { overlapY, width } from "../geometry.ts"
 import type { Word } from "../word.ts"
-import type { Column, Piece, PlacedLine } from "./columns.ts"
-import { count, type Group, median, pairs, share, splitWhere } from "./lists.ts"
+import { type Column, type Piece, type PlacedLine, shareColumns } from "./columns.ts"
+import { distinct, pairs, share } from "./lists.ts"
 import { blankRow } from "./table.ts"
-import { endsOpen, startsLower } from "./wording.ts"
+import { endsOpen, isNumber, isPeriod, startsLower } from "./wording.ts"
 
-export type Row = Group<PlacedLine>
+export type Row = ReadonlyArray<PlacedLine>
 
 // In ems.
 /** Lines that overlap by this much belong to cells that are centred beside one another. */
@@ -14,76 +15,100 @@ const INTERLEAVED = 0.15
 /** The most room between the lines of one cell. */
 const MAX_LEADING = 0.75
 /** How much more room than that between its own lines sets a row apart. */
-const ROW_SPACING = 0.2
+const ROW_SPACING = 0.15
 const INDENT = 0.3
+/** A shorter word alone on its line is a whole label, however narrow its column. */
+const LONG_WORD = 6
+/** How far back in a row the text over a piece is looked for, in lines. */
+const LOOK_BACK = 40
 
 /** The text in the first column, which names the row. */
-export const stubOf = (line: PlacedLine): Piece | undefined =>
-  line.pieces[0]?.first === 0 ? line.pieces[0] : undefined
+export const stubOf = ({ pieces: [piece] }: PlacedLine): Piece | undefined => (piece?.first === 0 ? piece : undefined)
 
 export const valuesOf = (line: PlacedLine): Array<Piece> => line.pieces.filter((piece) => piece.first > 0)
 
-export const hasFigures = (line: PlacedLine): boolean => line.pieces.some((piece) => piece.first > 0 && piece.figure)
+export const hasValues = (line: PlacedLine): boolean => line.pieces.some((piece) => piece.first > 0)
 
-const gapBetween = (above: PlacedLine, line: PlacedLine): number => -overlapY(above, line) / line.size
+export const isWhole = (line: PlacedLine): boolean => stubOf(line) !== undefined && hasValues(line)
 
-export function cellsOf(row: ReadonlyArray<PlacedLine>, columnCount: number): Array<Array<Word>> {
+/** A figure that is unlikely to be a heading. */
+export const isDatum = (piece: Piece): boolean => piece.figure && !isPeriod(piece.text)
+
+export const isData = (line: PlacedLine): boolean => share(valuesOf(line), isDatum) >= 0.5
+
+export const isBold = (piece: Piece): boolean => piece.words.every((word) => word.style.bold)
+
+const hasFigures = (line: PlacedLine): boolean => line.pieces.some((piece) => piece.first > 0 && piece.figure)
+
+export const gapBetween = (above: PlacedLine, line: PlacedLine): number => -overlapY(above, line) / line.size
+
+export function cellsOf(row: Row, columnCount: number): Array<Array<Word>> {
   const cells = blankRow(columnCount)
-  for (const line of row)
-    for (const piece of line.pieces) for (const word of piece.words) cells[piece.first]?.push(word)
+  for (const { pieces } of row)
+    for (const { first, words } of pieces) for (const word of words) cells[first]?.push(word)
   return cells
 }
 
 export function rowsIn(lines: ReadonlyArray<PlacedLine>, columns: ReadonlyArray<Column>): Array<Row> {
   const rowGap = usualRowGap(lines)
-  return splitWhere(lines, (line, above, row, index) => {
+  const nextOf = new Map(pairs(lines))
+  return groupsOf(lines, (line, above, whole) => {
+    const row = whole.slice(-LOOK_BACK)
+    if (valuesOf(line).some((piece) => piece.figure && pieceOver(piece, row)?.figure)) return true
     const gap = gapBetween(above, line)
-    if (line.pieces.some((piece) => piece.figure && piece.first > 0 && pieceOver(piece, row)?.figure)) return true
     if (gap < -INTERLEAVED) return false
     if (gap > MAX_LEADING) return true
-    const next = lines[index + 1]
-    if (next && gapBetween(line, next) < Math.min(-INTERLEAVED, gap - ROW_SPACING)) return true
-    return !continues(line, row, columns, gap < rowGap - ROW_SPACING)
+    const next = nextOf.get(line)
+    if (next && gapBetween(line, next) < -INTERLEAVED && opensCentredRow(line, row)) return true
+    const isClose = gap < rowGap - ROW_SPACING
+    const stub = stubOf(line)
+    return !(stub ? carriesOnLabel(line, stub, row, columns, isClose) : carriesOnValues(line, row, columns, isClose))
   })
 }
 
-/** The room above the lines that most surely start a row: those with a stub and a value, neither in mid-sentence. */
+/** The room above the lines that most surely start a row: those with a stub and a value, not all in mid-sentence. */
 function usualRowGap(lines: ReadonlyArray<PlacedLine>): number {
   const starts = pairs(lines).filter(
-    ([, line]) => stubOf(line) && line.pieces.length > 1 && !line.pieces.every((piece) => startsLower(piece.text)),
+    ([, line]) => isWhole(line) && !line.pieces.every((piece) => startsLower(piece.text)),
   )
-  return median(starts.map(([above, line]) => gapBetween(above, line))) ?? 0
+  const gaps = starts.map(([above, line]) => gapBetween(above, line))
+  if (starts.some(([, line]) => hasFigures(line))) return median(gaps)
+  // In a table of text, wrapped lines look whole too, and may outnumber the first lines of rows.
+  return gaps.toSorted((a, b) => a - b)[Math.floor(gaps.length * 0.75)] ?? 0
 }
 
+/** A line that the next one overlaps opens a tall cell, unless it is in the middle of one. */
+const opensCentredRow = (line: PlacedLine, row: Row): boolean =>
+  !line.pieces.every((piece) => startsLower(piece.text)) && row.some(hasValues) && row.some(stubOf)
+
 function pieceOver(piece: Piece, row: Row): Piece | undefined {
-  const isOver = (other: Piece) => other.first <= piece.last && piece.first <= other.last
+  const isOver = (other: Piece) => shareColumns(other, piece)
   return row.findLast((line) => line.pieces.some(isOver))?.pieces.find(isOver)
 }
 
-/** Whether a line carries on the cells of the row above. `isClose`: nearer to it than rows are to one another. */
-function continues(line: PlacedLine, row: Row, columns: ReadonlyArray<Column>, isClose: boolean): boolean {
-  const stub = stubOf(line)
-  const label = stub && pieceOver(stub, row)
-  const rowHasValues = row.some((each) => valuesOf(each).length > 0)
-  if (!stub) return rowHasValues ? carriesOnValues(line, row, columns, isClose) : hasFigures(line)
+/** Whether a line with a stub belongs to the row above. `isClose`: it is nearer than rows are to one another. */
+function carriesOnLabel(line: PlacedLine, stub: Piece, row: Row, columns: ReadonlyArray<Column>, isClose: boolean) {
+  const label = pieceOver(stub, row)
   if (!label) return isClose
   if (isBold(label) !== isBold(stub) || label.text.endsWith(":")) return false
-  const readsOn = endsOpen(label.text) || (startsLower(stub.text) && !startsLower(stubOf(row[0])?.text ?? ""))
-  if (!rowHasValues)
-    return readsOn || (isFull(label, stub, columns) && (isClose || stub.left - label.left < INDENT * stub.size))
-  if (hasFigures(line)) return false
-  if (line.pieces.length > 1) return readsOn || (isClose && line.pieces.every((piece) => wraps(piece, row, columns)))
-  if (stub.text.endsWith(":")) return false
+  const opening = row.map(stubOf).find(Boolean) ?? label
+  const readsOn = endsOpen(label.text) || (startsLower(stub.text) && !startsLower(opening.text))
   const hangs = stub.left - label.left > INDENT * stub.size
-  return readsOn || stub.text.startsWith("(") || ((isClose || hangs) && wraps(stub, row, columns))
+  if (!row.some(hasValues)) return readsOn || (isFull(label, stub, columns) && (isClose || !hangs))
+  if (hasFigures(line)) return readsOn && !row.some(hasFigures)
+  if (hasValues(line)) return readsOn || (isClose && line.pieces.some((piece) => wraps(piece, row, columns)))
+  if (readsOn) return true
+  return !stub.text.endsWith(":") && (stub.text.startsWith("(") || ((isClose || hangs) && wraps(stub, row, columns)))
 }
 
 /** A line without a stub either carries on the row's values, or is another row under the same stub. */
 function carriesOnValues(line: PlacedLine, row: Row, columns: ReadonlyArray<Column>, isClose: boolean): boolean {
-  if (line.pieces.some((piece) => piece.last > piece.first && pieceOver(piece, row)?.figure)) return false
+  if (!row.some(hasValues)) return hasFigures(line)
+  const underFigures = line.pieces.filter((piece) => pieceOver(piece, row)?.figure)
+  if (underFigures.some((piece) => piece.last > piece.first)) return false
   if (isClose || share(line.pieces, (piece) => startsLower(piece.text)) >= 0.5) return true
-  if (line.pieces.some((piece) => pieceOver(piece, row)?.figure)) return false
-  return line.pieces.length === 1 || count(line.pieces, (piece) => wraps(piece, row, columns)) === line.pieces.length
+  if (underFigures.length > 0 || count(line.pieces, isDatum) > 0) return false
+  return line.pieces.length === 1 || line.pieces.some((piece) => wraps(piece, row, columns))
 }
 
 function wraps(piece: Piece, row: Row, columns: ReadonlyArray<Column>): boolean {
@@ -95,20 +120,19 @@ function wraps(piece: Piece, row: Row, columns: ReadonlyArray<Column>): boolean 
 function isFull(piece: Piece, next: Piece, columns: ReadonlyArray<Column>): boolean {
   const column = columns[piece.first]
   if (!column || piece.figure || piece.last > piece.first) return false
-  const [word] = next.words
-  const isPhrase = piece.words.length > 1 || piece.right - piece.left > piece.size * 6
-  return isPhrase && piece.right - piece.left + piece.size + (word.right - word.left) > column.right - column.left
+  const isPhrase = piece.words.length > 1 || width(piece) > LONG_WORD * piece.size
+  return isPhrase && width(piece) + piece.size + width(next.words[0]) > column.right - column.left
 }
 
-const isBold = (piece: Piece): boolean => piece.words.every((word) => word.style.bold)
-
-/** Whether the lines between two rules are several rows of figures, each with a label of its own. */
+/** Whether the lines between two rules are several rows: two of them have a label, and a number in one column. */
 export function holdsSeveralRows(lines: ReadonlyArray<PlacedLine>): boolean {
-  const records = lines.filter((line) => {
-    const values = valuesOf(line)
-    const figures = count(values, (piece) => piece.figure && !/^[([]/.test(piece.text))
-    return stubOf(line) !== undefined && figures > 0 && figures >= values.length / 2
-  })
-  const columnsWithFigures = records.flatMap((line) => valuesOf(line).filter((piece) => piece.figure))
-  return new Set(columnsWithFigures.map((piece) => piece.first)).size < columnsWithFigures.length
+  const numbers = lines
+    .filter((line) => line.pieces.length > 1 && (stubOf(line) || line.pieces.some((piece) => !piece.figure)))
+    .flatMap((line) => line.pieces)
+    .filter((piece) => isNumber(piece.text) && !(piece.first > 0 && isPeriod(piece.text)))
+  // A figure in brackets under a plain one is its error or share, in the same cell.
+  const { plain = [], bracketed = [] } = Object.groupBy(numbers, ({ text }) =>
+    /^[([]/.test(text) ? "bracketed" : "plain",
+  )
+  return [plain, bracketed].some((alike) => distinct(alike, (piece) => piece.first) < alike.length)
 }

@@ -1,165 +1,132 @@
 /** Reads the tables that a grid of rules holds. */
+import { count, groupsOf } from "../collections.ts"
 import { boundsOf, middleY } from "../geometry.ts"
 import type { Word } from "../word.ts"
 import { alignedTable, alignmentOf } from "./aligned.ts"
-import { type Column, type Piece, pieceOf, type PlacedLine } from "./columns.ts"
-import { type Band, columnAt, latticeOf } from "./lattice.ts"
-import { count, type Group, share, splitWhere } from "./lists.ts"
-import { linesOf, type Phrase, phraseOf, textOf } from "./phrases.ts"
-import { cellsOf, holdsSeveralRows, rowsIn } from "./rows.ts"
+import type { Column, Piece } from "./columns.ts"
+import { type Band, cellAt, latticeOf } from "./lattice.ts"
+import { pairs, share } from "./lists.ts"
+import { linesOf, textOf } from "./phrases.ts"
+import { cellsOf, holdsSeveralRows, type Row, rowsIn } from "./rows.ts"
 import type { Grid } from "./ruling.ts"
-import { blankRow, type Table, tableOf } from "./table.ts"
-import { isCaption, isNote, startsLower } from "./wording.ts"
+import { blankRow, type Table, tableOf, wordsIn } from "./table.ts"
+import { isCaption, isFigure, isNote, startsLower } from "./wording.ts"
 
+// The most words in a cell across the whole table: at its top, and between its rows.
 const MAX_TITLE_WORDS = 12
 const MAX_SECTION_WORDS = 40
 /** In ems: more room than this between two lines parts two cells. */
 const CELL_GAP = 0.7
-
-interface ReadBand extends Band {
-  lines: Array<PlacedLine>
-}
+/** A grid of at most a header, a body and a total does not rule its rows. */
+const MAX_PARTS = 3
+/** The share of a table's lines, or of a column's, that shows it to be ruled too coarsely. */
+const BULK = 0.6
+const MIN_BULK_LINES = 3
 
 export function ruledTables(grid: Grid, words: ReadonlyArray<Word>): Array<Table> {
   const { columns, bands } = latticeOf(grid, words)
   if (columns.length < 2) return []
-  const read = bands.map((band) => ({ ...band, lines: placedLines(band, columns, grid) }))
-  return withoutAsides(read).map((part) => {
+  return withoutAsides(bands).map((part) => {
     const table = byRules(part, columns)
     if (!hidesColumns(part)) return table
-    const alignment = alignmentOf(linesOf(table.rows.flat(2), grid.walls))
-    return alignment.columns.length > (table.rows[0]?.length ?? 0) ? alignedTable(alignment, grid.floors) : table
+    const alignment = alignmentOf(linesOf(wordsIn(table), grid.walls), grid.floors)
+    return alignment.columns.length > (table.rows[0]?.length ?? 0) ? alignedTable(alignment) : table
   })
 }
 
-/** The first and last column of the cell that holds a column, going by the walls alone. */
-function wallsAround(band: Band, column: number): [number, number] {
-  const next = band.walled.indexOf(true, column + 1)
-  return [band.walled.lastIndexOf(true, column), (next < 0 ? band.walled.length : next) - 1]
-}
+const piecesIn = (band: Band): Array<Piece> => band.lines.flatMap((line) => line.pieces)
 
-/** A missing wall joins two cells, unless each holds text of its own. */
-function placedLines(band: Band, columns: ReadonlyArray<Column>, grid: Grid): Array<PlacedLine> {
-  const lines = linesOf(
-    band.words,
-    grid.walls.filter((wall) => wall.from < band.bottom && wall.to > band.top),
-  )
-  const starts = [...band.walled]
-  const phrases = lines.flatMap((line) => line.phrases)
-  for (const [index, column] of columns.entries()) {
-    if (starts[index]) continue
-    const [first, last] = wallsAround({ ...band, walled: starts }, index)
-    const inside = phrases.filter((phrase) => columnAt(columns, phrase) >= first && columnAt(columns, phrase) <= last)
-    starts[index] =
-      inside.some((phrase) => columnAt(columns, phrase) === index) &&
-      inside.some((phrase) => phrase.right <= column.left + 1) &&
-      inside.every((phrase) => phrase.right <= column.left + 1 || phrase.left >= column.left - 1)
+/** The words of a band that is one cell across the table. */
+const bannerOf = (band: Band): Array<Word> | undefined =>
+  band.starts.lastIndexOf(true) === 0 ? piecesIn(band).flatMap((piece) => piece.words) : undefined
+
+/** A frame may hold captions, notes and several tables. */
+function withoutAsides(bands: ReadonlyArray<Band>): Array<Array<Band>> {
+  const isAside = (band: Band) => {
+    const words = bannerOf(band) ?? []
+    const opening = textOf(words.slice(0, 3))
+    return isCaption(opening) || isNote(opening) || words.length > MAX_SECTION_WORDS
   }
-  const parted = { ...band, walled: starts }
-  const spanOf = (phrase: Phrase) => wallsAround(parted, columnAt(columns, phrase))
-  return lines.map((line) => ({
-    ...line,
-    pieces: splitWhere(line.phrases, (phrase, before) => spanOf(phrase)[0] !== spanOf(before)[0]).map((group) =>
-      pieceOf(phraseOf(group.flatMap((phrase) => phrase.words) as Group<Word>), ...spanOf(group[0])),
-    ),
-  }))
-}
-
-const isOneCell = (band: ReadBand): boolean =>
-  count(band.walled, Boolean) === 1 && band.lines.every((line) => line.pieces.every((piece) => piece.first === 0))
-
-/** A frame may hold a caption, notes and several tables. */
-function withoutAsides(bands: ReadonlyArray<ReadBand>): Array<Array<ReadBand>> {
-  const textIn = (band: ReadBand) => textOf(band.lines[0]?.pieces.flatMap((piece) => piece.words) ?? [])
-  const isAside = (band: ReadBand) =>
-    count(band.walled, Boolean) === 1 &&
-    (isCaption(textIn(band)) || isNote(textIn(band)) || (isOneCell(band) && band.words.length > MAX_SECTION_WORDS))
-  return splitWhere(bands, (band, above) => isAside(band) || isAside(above))
-    .filter(([first]) => !isAside(first))
+  return groupsOf(bands, (band, above) => isAside(band) || isAside(above))
     .map((part) =>
       part.slice(
-        part.findIndex((band) => !isOneCell(band) || band.words.length <= MAX_TITLE_WORDS),
-        part.findLastIndex((band) => !isOneCell(band)) + 1,
+        part.findIndex((band) => (bannerOf(band)?.length ?? 0) <= MAX_TITLE_WORDS),
+        part.findLastIndex((band) => !bannerOf(band)) + 1,
       ),
     )
     .filter((part) => part.length > 0)
 }
 
-/** Whether the walls enclose groups of columns: in one of them, most lines are several figures apart. */
-function hidesColumns(bands: ReadonlyArray<ReadBand>): boolean {
-  const pieces = bands.flatMap((band) => band.lines.flatMap((line) => line.pieces))
-  const isSeveral = (piece: Piece) =>
-    piece.words.some((word, index) => word.left - (piece.words[index - 1]?.right ?? Infinity) > piece.size) &&
-    (linesOf(piece.words, [])[0]
-      ?.phrases.slice(1)
-      .some((phrase) => pieceOf(phrase, 0, 0).figure) ??
-      false)
-  return [...Map.groupBy(pieces, (piece) => piece.first).values()].some(
-    (column) => column.length >= 3 && share(column, isSeveral) > 0.6,
+/** Whether walls enclose groups of columns: in one of them, most lines have a figure well apart from the rest. */
+function hidesColumns(bands: ReadonlyArray<Band>): boolean {
+  const isSeveral = ({ words, size }: Piece) =>
+    pairs(words).some(([before, word]) => word.left - before.right > size * CELL_GAP && isFigure(word.text)) &&
+    (linesOf(words, [])[0]?.phrases.length ?? 0) > 1
+  return [...Map.groupBy(bands.flatMap(piecesIn), (piece) => piece.first).values()].some(
+    (column) => column.length >= MIN_BULK_LINES && share(column, isSeveral) > BULK,
   )
 }
 
-function byRules(bands: ReadonlyArray<ReadBand>, columns: ReadonlyArray<Column>): Table {
+function byRules(bands: ReadonlyArray<Band>, columns: ReadonlyArray<Column>): Table {
   const tall = tallCells(bands)
   const moved = new Set([...tall.values()].flat())
   const lineCount = bands.reduce((total, band) => total + band.lines.length, 0)
-  const rows = bands.flatMap((band, index) => {
+  const isCoarse = count(bands, (band) => band.lines.length > 0) <= MAX_PARTS
+  const rowsOf = (lines: Row): Array<Row> => {
+    const isBody = isCoarse && lines.length > Math.max(MIN_BULK_LINES, lineCount * BULK)
+    if (holdsSeveralRows(lines)) return rowsIn(lines, columns)
+    const rows = isBody ? rowsIn(lines, columns) : []
+    return rows.length >= MIN_BULK_LINES && rows.every((row) => row[0]?.pieces[0]?.first === 0) ? rows : [lines]
+  }
+  const rows = bands.flatMap((band) => {
     const lines = band.lines
       .map((line) => ({ ...line, pieces: line.pieces.filter((piece) => !moved.has(piece)) }))
       .filter((line) => line.pieces.length > 0)
-    const isWholeBody =
-      lines.length >= 4 && lines.length > lineCount * 0.6 && count(bands, (each) => each.lines.length > 0) <= 3
-    const isSplit = isWholeBody || (holdsSeveralRows(lines) && (index > 0 || bands.length === 1))
-    const [first = blankRow(columns.length), ...rest] = (isSplit ? rowsIn(lines, columns) : [lines]).map((row) =>
-      cellsOf(row, columns.length),
-    )
-    for (const piece of tall.get(band) ?? []) first[piece.first]?.push(...piece.words)
+    const [first = blankRow(columns.length), ...rest] = rowsOf(lines).map((row) => cellsOf(row, columns.length))
+    for (const piece of tall.get(band) ?? []) for (const word of piece.words) first[piece.first]?.push(word)
     return [first, ...rest]
   })
   return tableOf(rows, boundsOf(bands))
 }
 
 /** The pieces of the cells that span several bands, by the band where each cell starts. */
-function tallCells(bands: ReadonlyArray<ReadBand>): Map<ReadBand, Array<Piece>> {
-  const tall = new Map<ReadBand, Array<Piece>>()
-  for (const column of bands[0]?.walled.keys() ?? []) {
-    const stacks = splitWhere(bands, (band, above) => {
-      const [first, last] = wallsAround(band, column)
+function tallCells(bands: ReadonlyArray<Band>): Map<Band, Array<Piece>> {
+  const tall = new Map<Band, Array<Piece>>()
+  for (const column of bands[0]?.starts.keys() ?? []) {
+    const stacks = groupsOf(bands, (band, above) => {
+      const [cell, over] = [cellAt(band.starts, column), cellAt(above.starts, column)]
       return (
-        band.roofed.slice(first, last + 1).includes(true) ||
-        String(wallsAround(above, column)) !== String([first, last])
+        cell.first !== over.first ||
+        cell.last !== over.last ||
+        band.roofed.slice(cell.first, cell.last + 1).includes(true)
       )
     })
     for (const stack of stacks.filter((each) => each.length > 1)) {
-      const texts = stack.map((band) =>
-        band.lines.flatMap((line) => line.pieces.filter((piece) => piece.first === column)),
-      )
-      if (!isOneText(texts, stack)) continue
-      tall.set(stack[0], [...(tall.get(stack[0]) ?? []), ...texts.flat()])
+      const parts = stack
+        .map((band) => ({ band, pieces: piecesIn(band).filter((piece) => piece.first === column) }))
+        .filter(({ pieces }) => pieces.length > 0)
+      if (isOneText(parts))
+        tall.set(stack[0], [...(tall.get(stack[0]) ?? []), ...parts.flatMap(({ pieces }) => pieces)])
     }
   }
   return tall
 }
 
 /** A missing floor joins cells, unless each holds text of its own. */
-function isOneText(texts: ReadonlyArray<ReadonlyArray<Piece>>, bands: ReadonlyArray<Band>): boolean {
-  const filled = texts.filter((pieces) => pieces.length > 0)
-  if (filled.length < 2) return true
-  const straddles = texts.some((pieces, index) =>
-    pieces.some(
-      (piece) =>
-        Math.min(middleY(piece) - (bands[index]?.top ?? 0), (bands[index]?.bottom ?? 0) - middleY(piece)) <
-        piece.size / 4,
-    ),
+function isOneText(parts: ReadonlyArray<{ readonly band: Band; readonly pieces: ReadonlyArray<Piece> }>): boolean {
+  const isShort = parts.length <= MAX_PARTS
+  const straddles = parts.some(({ band, pieces }) =>
+    pieces.some((piece) => Math.min(middleY(piece) - band.top, band.bottom - middleY(piece)) < piece.size / 4),
   )
-  const breaks = count(filled, ([piece], index) => {
-    const above = filled[index - 1]?.at(-1)
+  if (parts.length < 2 || (isShort && straddles)) return true
+  const breaks = share(pairs(parts), ([upper, lower]) => {
+    const [above, piece] = [upper.pieces.at(-1), lower.pieces[0]]
     if (!above || !piece) return false
     return (
       (piece.figure && above.figure) ||
       piece.top - above.bottom > CELL_GAP * piece.size ||
-      (filled.length > 3 && !startsLower(piece.text))
+      !(isShort || startsLower(piece.text))
     )
   })
-  return (straddles && filled.length <= 3) || breaks < (filled.length - 1) / 2
+  return breaks < 0.5
 }

@@ -1,7 +1,7 @@
 /** Line art as a reader sees it: whole straight lines, however many pieces and fills drew them. */
+import { groupsOf } from "../collections.ts"
 import type { Fill } from "../content.ts"
 import { type Box, boundsOf, height, middleX, middleY, width } from "../geometry.ts"
-import { splitWhere } from "./lists.ts"
 import type { Art } from "./table.ts"
 
 /** A line at a fixed x or y, that runs between two places on the other axis. */
@@ -22,6 +22,8 @@ export interface Grid extends Ruling, Box {}
 
 /** In points: lines this close are one line, and ends this close meet. */
 export const SNAP = 3
+/** Walls often stop short of a floor that has room around it. */
+const WALL_BREAK = 6
 const SAME_LINE = 1.2
 const SEAM = 0.3
 const MIN_LENGTH = 5
@@ -31,19 +33,18 @@ const REPAINT_REACH = 12
 /** More possible crossings than any table has: a map, or hatching. */
 const MAX_CROSSINGS = 400_000
 
-export function rulingOf({ rules, fills }: Art): Ruling {
-  const shades = withoutRepaints(fills.filter((fill) => fill.colour !== WHITE))
-  const flat = rules.filter((rule) => width(rule) >= height(rule))
-  const upright = rules.filter((rule) => width(rule) < height(rule))
+/** The page's rules. `withShading` adds the edges of its fills. */
+export function rulingOf({ rules, fills }: Art, withShading: boolean): Ruling {
+  const shades = withShading ? withoutRepaints(fills.filter((fill) => fill.colour !== WHITE)) : []
+  const floors = rules
+    .filter((rule) => width(rule) >= height(rule))
+    .map((rule) => ({ at: middleY(rule), from: rule.left, to: rule.right }))
+  const walls = rules
+    .filter((rule) => width(rule) < height(rule))
+    .map((rule) => ({ at: middleX(rule), from: rule.top, to: rule.bottom }))
   return {
-    floors: joined([
-      ...flat.map((rule) => ({ at: middleY(rule), from: rule.left, to: rule.right })),
-      ...visibleEdges(shades, "top", "bottom", "left", "right"),
-    ]),
-    walls: joined([
-      ...upright.map((rule) => ({ at: middleX(rule), from: rule.top, to: rule.bottom })),
-      ...visibleEdges(shades, "left", "right", "top", "bottom"),
-    ]),
+    floors: joined(floors.concat(visibleEdges(shades, "top", "bottom", "left", "right")), SNAP),
+    walls: joined(walls.concat(visibleEdges(shades, "left", "right", "top", "bottom")), WALL_BREAK),
   }
 }
 
@@ -92,18 +93,18 @@ function uncancelled(edges: ReadonlyArray<Stroke & { readonly side: number }>): 
 }
 
 const collinear = <S extends Stroke>(strokes: ReadonlyArray<S>, slack: number) =>
-  splitWhere(
+  groupsOf(
     strokes.toSorted((a, b) => a.at - b.at),
-    (stroke, _, [first]) => stroke.at - first.at > slack,
+    (stroke, before, [first = before]) => stroke.at - first.at > slack,
   )
 
-function joined(pieces: ReadonlyArray<Stroke>): Array<Stroke> {
+function joined(pieces: ReadonlyArray<Stroke>, maxBreak: number): Array<Stroke> {
   const whole: Array<{ at: number; from: number; to: number }> = []
   for (const line of collinear(pieces, SAME_LINE)) {
     const { at } = line[0]
     for (const { from, to } of line.sort((a, b) => a.from - b.from)) {
       const last = whole.at(-1)
-      if (last?.at === at && from - last.to <= SNAP) last.to = Math.max(last.to, to)
+      if (last?.at === at && from - last.to <= maxBreak) last.to = Math.max(last.to, to)
       else whole.push({ at, from, to })
     }
   }
@@ -113,15 +114,11 @@ function joined(pieces: ReadonlyArray<Stroke>): Array<Stroke> {
 export const passes = (stroke: Stroke, place: number, slack = 0): boolean =>
   stroke.from - slack <= place && place <= stroke.to + slack
 
-/** The part of a ruling that reaches into a box. */
-export const rulingIn = ({ floors, walls }: Ruling, box: Box, slack: number): Ruling => ({
-  floors: floors.filter(
+/** The floors that cross a box, or lie within `slack` above or below it. */
+export const floorsIn = (floors: ReadonlyArray<Stroke>, box: Box, slack: number): Array<Stroke> =>
+  floors.filter(
     ({ at, from, to }) => at >= box.top - slack && at <= box.bottom + slack && from < box.right && to > box.left,
-  ),
-  walls: walls.filter(
-    ({ at, from, to }) => at >= box.left - slack && at <= box.right + slack && from < box.bottom && to > box.top,
-  ),
-})
+  )
 
 /** The sets of floors and walls that touch one another. */
 export function gridsOf({ floors, walls }: Ruling): Array<Grid> {

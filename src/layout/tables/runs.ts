@@ -1,30 +1,38 @@
 /** Finds the runs of lines that may be tables without a grid. */
+import { count, groupsOf } from "../collections.ts"
 import { type Box, boundsOf, holdsMiddleOf, middleX, middleY, overlapX, overlapY, width } from "../geometry.ts"
 import { type Alignment, alignmentOf } from "./aligned.ts"
-import { type Column, cover, place, type PlacedLine } from "./columns.ts"
-import { floorsBetween, isData, isRuledAcross } from "./header.ts"
-import { count, share, splitWhere } from "./lists.ts"
-import { type Line, lineOf, textOf, wordsOn } from "./phrases.ts"
+import { cover, place, type PlacedLine, shareColumns } from "./columns.ts"
+import { floorsBetween, isRuledBetween } from "./header.ts"
+import { pairs, share } from "./lists.ts"
+import { type Line, lineOf, textOf } from "./phrases.ts"
 import { proseAreas } from "./prose.ts"
-import { stubOf, valuesOf } from "./rows.ts"
+import { gapBetween, hasValues, isData, isWhole, stubOf, valuesOf } from "./rows.ts"
 import type { Stroke } from "./ruling.ts"
 import { isCaption, isMarker, isNote, startsLower } from "./wording.ts"
 
-// In ems.
-const MAX_ROW_GAP = 3.2
-const MAX_HEADING_GAP = 1.3
+// The most room, in ems, between two rows, under a heading, over a wrapped line, and around a section's label.
+const ROW_GAP = 3.2
+const HEADING_GAP = 1.3
 const WRAP_GAP = 0.5
+const SECTION_GAP = 1.6
+/** The least room over the header of another table. */
 const TABLE_GAP = 0.9
-/** A lone phrase across this much of a run's width is a sentence and not a section's label. */
+/** A lone phrase across this much of a run's width is a sentence. */
 const SENTENCE_WIDTH = 0.7
+/** The most lines of labels, in a row, without a value. */
 const MAX_LONE_LINES = 12
+/** A title is larger than the table's text, and a note smaller, by this factor. */
+const OTHER_SIZE = 1.12
+/** How many times a block of lines is cut into smaller ones. */
+const MAX_DEPTH = 6
+
+export interface Run extends Alignment {
+  readonly hasCaption: boolean
+}
 
 /** `taken` holds the tables already found, which no run may cross. */
-export function runsOf(
-  all: ReadonlyArray<Line>,
-  floors: ReadonlyArray<Stroke>,
-  taken: ReadonlyArray<Box>,
-): Array<Alignment> {
+export function runsOf(all: ReadonlyArray<Line>, floors: ReadonlyArray<Stroke>, taken: ReadonlyArray<Box>): Array<Run> {
   if (count(all, isRowLike) < 2) return []
   const prose = proseAreas(all)
   const lines = all.flatMap((line) => {
@@ -33,139 +41,138 @@ export function runsOf(
     return phrases.length > 0 ? [lineOf(phrases)] : []
   })
   const barriers = [...prose, ...taken]
-  const blocks = splitWhere(lines, (line, above) => {
-    if (line.top - above.bottom > MAX_ROW_GAP * line.size || isAside(line) || isAside(above)) return true
-    const both = boundsOf([above, line])
-    return barriers.some(
-      (box) => middleY(above) < middleY(box) && middleY(box) < middleY(line) && overlapX(box, both) > width(both) / 2,
-    )
-  })
-  return blocks.flatMap((block) => runsIn(block, floors))
+  const asides = new Set(lines.filter((line) => isCaption(openingOf(line)) || isNote(openingOf(line))))
+  const captions = all.filter((line) => /^t/i.test(openingOf(line)) && isCaption(openingOf(line)))
+  const blocks = groupsOf(
+    lines,
+    (line, above) => asides.has(line) || asides.has(above) || areParted(above, line, barriers),
+  )
+  return blocks
+    .flatMap((block) => runsIn(block, floors, MAX_DEPTH))
+    .map((run) => {
+      const bounds = boundsOf(run.lines)
+      return {
+        ...run,
+        hasCaption: captions.some((caption) => overlapY(caption, bounds) > -ROW_GAP * 1.5 * caption.size),
+      }
+    })
 }
+
+const openingOf = ({ phrases }: Line): string => textOf(phrases.slice(0, 2).flatMap(({ words }) => words.slice(0, 3)))
 
 /** A line with a gap in it, other than the one after a list item's marker. */
-function isRowLike({ phrases }: Line): boolean {
-  const [first] = phrases
-  return phrases.length > 2 || (phrases.length === 2 && first !== undefined && !isMarker(textOf(first.words)))
+const isRowLike = ({ phrases }: Line): boolean =>
+  phrases.length > 2 || (phrases.length === 2 && !isMarker(textOf(phrases[0]?.words ?? [])))
+
+function areParted(above: Line, line: Line, barriers: ReadonlyArray<Box>): boolean {
+  const both = boundsOf([above, line])
+  const liesBetween = (box: Box) =>
+    middleY(above) < middleY(box) && middleY(box) < middleY(line) && overlapX(box, both) > width(both) / 2
+  return line.top - above.bottom > ROW_GAP * line.size || barriers.some(liesBetween)
 }
 
-function isAside(line: Line): boolean {
-  const opening = textOf(wordsOn(line).slice(0, 3))
-  return isCaption(opening) || isNote(opening)
-}
-
-function runsIn(block: ReadonlyArray<Line>, floors: ReadonlyArray<Stroke>): Array<Alignment> {
+function runsIn(block: ReadonlyArray<Line>, floors: ReadonlyArray<Stroke>, depth: number): Array<Alignment> {
   const start = block.findIndex(isRowLike)
   const end = block.findLastIndex(isRowLike) + 1
-  if (end - start < 2) return []
-  const core = alignmentOf(block.slice(start, end))
-  const cuts = cutsIn(core, floors)
-  if (cuts.length > 0) {
-    const parts = splitWhere(block, (_line, _above, _part, index) => cuts.includes(index - start))
-    return parts.flatMap((part) => runsIn(part, floors))
+  if (count(block, isRowLike) < 2) return []
+  const core = alignmentOf(block.slice(start, end), floors)
+  const cuts = depth > 0 ? cutsIn(core) : new Set()
+  if (cuts.size > 0) {
+    const starts = new Set(block.filter((_, index) => cuts.has(core.lines[index - start])))
+    return groupsOf(block, (line) => starts.has(line)).flatMap((part) => runsIn(part, floors, depth - 1))
   }
-  const above = edgeLines(block.slice(0, start).toReversed(), core, core.lines[0], (line, inner) =>
-    headsColumns(line, inner, core, floors),
-  )
-  const below = edgeLines(block.slice(end), core, core.lines.at(-1), (line, inner) =>
-    endsLastRow(line, inner, core, floors),
-  )
-  return [{ columns: core.columns, lines: [...above.toReversed(), ...core.lines, ...below] }]
+  const above = adjoining(block.slice(0, start).toReversed(), core, core.lines[0], headsColumns)
+  const below = adjoining(block.slice(end), core, core.lines.at(-1), endsLastRow)
+  return [{ ...core, lines: [...above.toReversed(), ...core.lines, ...below] }]
 }
 
-/** The places where one table ends: at a sentence, at a long stretch without rows, or at another table's header. */
-function cutsIn({ columns, lines }: Alignment, floors: ReadonlyArray<Stroke>): Array<number> {
+/** The lines before which a table ends: at a sentence, a stray first or last line, or another table's header. */
+function cutsIn(run: Alignment): Set<PlacedLine> {
+  const { lines } = run
   const measure = width(boundsOf(lines))
-  const sentences = lines.flatMap((line, index) => (isSentence(line, measure, columns) ? [index, index + 1] : []))
-  if (sentences.length > 0) return sentences
-
-  const cuts: Array<number> = []
-  let lastRow = 0
-  let dataRows = 0
-  for (const [index, line] of lines.entries()) {
-    if (line.pieces.length < 2) continue
-    const previous = lines[lastRow] as PlacedLine
-    const lone = lines.slice(lastRow + 1, index)
-    const isNewHeader =
-      dataRows >= 2 && isData(previous) && !isData(line) && startsHeader(line, previous, lone, floors, columns)
-    if (isNewHeader || count(lone, (each) => stubOf(each) !== undefined) > MAX_LONE_LINES) {
-      cuts.push(lastRow + 1)
-      dataRows = 0
+  const isSentence = ({ pieces }: PlacedLine) =>
+    pieces.every((piece, index) =>
+      index < pieces.length - 1
+        ? isMarker(piece.text)
+        : width(piece) > SENTENCE_WIDTH * measure && count(run.columns, (column) => cover(piece, column) > 0) > 1,
+    )
+  const cuts = new Set<PlacedLine>()
+  // Each stretch is a row and the lone lines under it.
+  const stretches = groupsOf(lines, (line) => line.pieces.length > 1 && !isSentence(line))
+  let records = 0
+  for (const [stretch, [next]] of pairs(stretches)) {
+    const [row, ...lone] = stretch
+    if (isData(row) && isWhole(row)) records++
+    const gaps = pairs([...stretch, next]).map(([above, line]) => gapBetween(above, line))
+    const isSectionLabel = isData(row) && isData(next) && lone.length <= 2 && gaps.every((gap) => gap < SECTION_GAP)
+    const sentence = isSectionLabel ? undefined : stretch.findLast(isSentence)
+    if (sentence) {
+      for (const [above, line] of pairs([...stretch, next])) if (isSentence(above) || isSentence(line)) cuts.add(line)
+    } else if (
+      count(lone, (line) => !hasValues(line)) > MAX_LONE_LINES ||
+      (records >= 2 && gaps.some((gap) => gap > TABLE_GAP) && headsAnew(next, row))
+    ) {
+      const widest = gaps.indexOf(Math.max(...gaps))
+      cuts.add(lone[widest] ?? next)
+      records = 0
     }
-    if (isData(line) && stubOf(line)) dataRows++
-    lastRow = index
+  }
+  for (const [above, line] of [pairs(lines.slice(0, 2)), pairs(lines.slice(-2))].flat()) {
+    const outer = above === lines[0] ? above : line
+    const isStray =
+      outer.pieces.some((piece) => piece.first === 0 && piece.last > 0) || outer.pieces.length < run.columns.length / 2
+    if (isStray && gapBetween(above, line) > SECTION_GAP) cuts.add(line)
   }
   return cuts
 }
 
-function isSentence({ pieces }: PlacedLine, measure: number, columns: ReadonlyArray<Column>): boolean {
-  const text = pieces.at(-1)
-  if (!text || pieces.slice(0, -1).some((piece) => !isMarker(piece.text))) return false
-  const crosses = count(columns, (column) => cover(text, column) > 0) > 1
-  return crosses && width(text) > SENTENCE_WIDTH * measure
-}
-
-function startsHeader(
-  line: PlacedLine,
-  previous: PlacedLine,
-  lone: ReadonlyArray<PlacedLine>,
-  _floors: ReadonlyArray<Stroke>,
-  _columns: ReadonlyArray<Column>,
-): boolean {
-  const room = line.top - previous.bottom - lone.length * line.size * 1.2
-  const overFigures = (first: number, last: number) =>
-    previous.pieces.some((piece) => piece.figure && piece.first <= last && first <= piece.last)
-  const values = valuesOf(line)
-  return (
-    room > TABLE_GAP * line.size &&
-    values.length > 1 &&
-    share(values, (piece) => overFigures(piece.first, piece.last)) > 0.5
-  )
+/** Whether a line has headings where the row above has figures. */
+function headsAnew(line: PlacedLine, row: PlacedLine): boolean {
+  const headings = valuesOf(line)
+  const figures = valuesOf(row).filter((piece) => piece.figure)
+  const isOverFigures = share(headings, (heading) => figures.some((figure) => shareColumns(figure, heading))) > 0.5
+  return isData(row) && !isData(line) && headings.length > 1 && isOverFigures
 }
 
 /** The lines next to a run's first or last row that belong to it, from the nearest outwards. */
-function edgeLines(
+function adjoining(
   outside: ReadonlyArray<Line>,
-  { columns }: Alignment,
+  run: Alignment,
   edge: PlacedLine | undefined,
-  belongs: (line: PlacedLine, inner: PlacedLine) => boolean,
+  belongs: (line: PlacedLine, inner: PlacedLine, run: Alignment) => boolean,
 ): Array<PlacedLine> {
   const kept: Array<PlacedLine> = []
   for (const each of outside) {
-    const line = place(each, columns)
+    const line = place(each, run.columns)
     const inner = kept.at(-1) ?? edge
-    if (!inner || !belongs(line, inner)) break
+    if (!inner || !belongs(line, inner, run)) break
     kept.push(line)
   }
   return kept
 }
 
-function headsColumns(
-  line: PlacedLine,
-  inner: PlacedLine,
-  { columns, lines }: Alignment,
-  floors: ReadonlyArray<Stroke>,
-): boolean {
-  const gap = inner.top - line.bottom
-  if (gap > MAX_HEADING_GAP * line.size || line.size > inner.size * 1.25) return false
-  const isRuledOver = floors.some(({ at }) => at < middleY(line) && at > line.top - line.size * 1.5)
-  if (isRuledAcross(floorsBetween(floors, line, inner), columns) && !(isRuledOver && !stubOf(line))) return false
-  if (stubOf(line)) return line.pieces[0]?.last === 0 && (gap < 0 || (isRuledOver && gap < WRAP_GAP * line.size))
-  return middleX(line) < boundsOf(lines).right
+/** Whether a rule runs close to a line, above it (-1) or below it (1). */
+const hasRuleBeside = (line: PlacedLine, side: 1 | -1, { floors }: Alignment): boolean =>
+  floors.some(({ at, from, to }) => {
+    const distance = (at - middleY(line)) * side
+    return distance > 0 && distance < HEADING_GAP * 1.3 * line.size && from < line.right && to > line.left
+  })
+
+function headsColumns(line: PlacedLine, inner: PlacedLine, run: Alignment): boolean {
+  const gap = gapBetween(line, inner)
+  if (gap > HEADING_GAP || line.size > inner.size * OTHER_SIZE ** 2) return false
+  const stub = stubOf(line)
+  const isRuledOver = hasRuleBeside(line, -1, run)
+  if (isRuledBetween(run, line, inner) && (stub || !isRuledOver)) return false
+  if (!stub) return middleX(line) < (run.columns.at(-1)?.right ?? 0)
+  const readsOn = startsLower(stubOf(inner)?.text ?? "")
+  return stub.last === 0 && (gap < 0 || (gap < WRAP_GAP && (isRuledOver || readsOn)))
 }
 
-function endsLastRow(
-  line: PlacedLine,
-  inner: PlacedLine,
-  { columns }: Alignment,
-  floors: ReadonlyArray<Stroke>,
-): boolean {
-  if (line.top - inner.bottom > WRAP_GAP * line.size || floorsBetween(floors, inner, line).length > 0) return false
-  if (line.pieces.some((piece) => piece.last > piece.first) || line.size < inner.size * 0.9) return false
+function endsLastRow(line: PlacedLine, inner: PlacedLine, run: Alignment): boolean {
+  const gap = gapBetween(inner, line)
+  if (gap > WRAP_GAP || line.size * OTHER_SIZE < inner.size || floorsBetween(run, inner, line).length > 0) return false
+  if (line.pieces.some((piece) => piece.last > piece.first)) return false
   const stub = stubOf(line)
-  const isRuledUnder = isRuledAcross(
-    floors.filter(({ at }) => at > middleY(line) && at < line.bottom + line.size),
-    columns,
-  )
-  return !stub || isRuledUnder || startsLower(stub.text) || line.top < inner.bottom - line.size / 4
+  return !stub || gap < -WRAP_GAP / 2 || startsLower(stub.text) || hasRuleBeside(line, 1, run)
 }

@@ -22,3 +22,9 @@ export const tableOf = (rows: Table["rows"], { left, top, right, bottom }: Box):
   const kept = rows.filter((row) => row.some(isFilled)).map((row) => row.filter((_, column) => used[column]))
   return { left, top, right, bottom, rows: kept }
 }
+
+/** The filled cells of each column. */
+export const columnsIn = ({ rows }: Table): Array<Array<Cell>> =>
+  (rows[0] ?? []).map((_, column) => rows.map((row) => row[column] ?? []).filter(isFilled))
+
+export const wordsIn = ({ rows }: Table): Array<Word> => rows.flat(2)
