@@ -1,5 +1,6 @@
 /** Lays out text that all runs in one direction: words and tables in, blocks of Markdown out. */
 import type { PageContent } from "./content.ts"
+import { overlapX } from "./geometry.ts"
 import { columnsOf } from "./order/columns.ts"
 import { isRuby, partsOf } from "./order/margins.ts"
 import { type Item, mirrored, type Phrase, phrasesOf, type PlacedTable } from "./order/phrases.ts"
@@ -13,7 +14,6 @@ import { hasRightToLeft, isRightToLeft } from "./scripts.ts"
 import { tableMarkdown } from "./tables/markdown.ts"
 import type { Table } from "./tables/table.ts"
 import type { Word } from "./word.ts"
-import { overlapX } from "./geometry.ts"
 
 export interface Flow {
   readonly page: PageContent
@@ -24,9 +24,17 @@ export interface Flow {
   readonly tables: ReadonlyArray<Table>
 }
 
+const isSeenFromRight = ({ text }: Word): boolean => text.charCodeAt(0) >= 0x590 && hasRightToLeft(text)
+
 const readsFromRight = (words: ReadonlyArray<Word>): boolean =>
-  words.some(({ text }) => text >= "\u0590" && hasRightToLeft(text)) &&
-  isRightToLeft(words.map(({ text }) => text).join(""))
+  words.some(isSeenFromRight) && isRightToLeft(words.map(({ text }) => text).join(""))
+
+/** A table of right-to-left text has its first column on the right. */
+const inReadingOrder = (table: Table, onRightToLeftPage: boolean): Table =>
+  table.rows.some((row) => row.some((cell) => cell.some(isSeenFromRight))) &&
+  (onRightToLeftPage || readsFromRight(table.rows.flat(2)))
+    ? { ...table, rows: table.rows.map((row) => row.toReversed()) }
+    : table
 
 /** A table takes its rank from the text above it. */
 const placed = (table: Table, phrases: ReadonlyArray<Phrase>, size: number): PlacedTable => {
@@ -56,12 +64,7 @@ export const flowOf = ({ page, body, words, entries, tables }: Flow): Array<stri
       .flat(2)
       .map((line) => line.text),
   )
-  const writeTable = (table: Table): string => {
-    const reversed =
-      table.rows.some((row) => row.some((cell) => cell.some(({ text }) => text >= "\u0590" && hasRightToLeft(text)))) &&
-      (rightToLeft || readsFromRight(table.rows.flat(2)))
-    const rows = reversed ? table.rows.map((row) => row.toReversed()) : table.rows
-    return tableMarkdown({ ...table, rows }, (cell) => cellText(cell, vocabulary))
-  }
+  const writeTable = (table: Table): string =>
+    tableMarkdown(inReadingOrder(table, rightToLeft), (cell) => cellText(cell, vocabulary))
   return markdownOf(blocks, { body, vocabulary, writeTable })
 }

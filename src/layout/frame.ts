@@ -18,7 +18,7 @@ export const upright = (box: Box, turn: Turn, { width, height }: Size): Box => {
   }
 }
 
-export const uprightSize = (size: Size, turn: Turn): Size =>
+const uprightSize = (size: Size, turn: Turn): Size =>
   turn % 2 === 0 ? { width: size.width, height: size.height } : { width: size.height, height: size.width }
 
 const OPPOSITE = [0, 3, 2, 1] as const
@@ -26,14 +26,14 @@ const OPPOSITE = [0, 3, 2, 1] as const
 /** The inverse of `upright`: where an upright box is on the page as shown. */
 export const asShown = (box: Box, turn: Turn, page: Size): Box => upright(box, OPPOSITE[turn], uprightSize(page, turn))
 
-export const allUpright = <B extends Box>(boxes: ReadonlyArray<B>, turn: Turn, page: Size): ReadonlyArray<B> =>
+const allUpright = <B extends Box>(boxes: ReadonlyArray<B>, turn: Turn, page: Size): ReadonlyArray<B> =>
   turn === 0 ? boxes : boxes.map((box) => ({ ...box, ...upright(box, turn, page) }))
 
-/** Everything but the glyphs, turned back by `turn`. */
-export const uprightArt = (page: PageContent, turn: Turn): PageContent => ({
+/** The whole page, turned back by `turn`. Styles keep the turn that they have on the page as shown. */
+export const uprightPage = (page: PageContent, turn: Turn): PageContent => ({
   ...page,
   ...uprightSize(page, turn),
-  glyphs: [],
+  glyphs: allUpright(page.glyphs, turn, page),
   rules: allUpright(page.rules, turn, page),
   fills: allUpright(page.fills, turn, page),
   drawings: allUpright(page.drawings, turn, page),

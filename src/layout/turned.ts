@@ -1,11 +1,22 @@
-/** Lets text that runs across the main direction take its place in the main text: in a table's cell, or in a line. */
+/** Sorts a page's text by the direction in which it runs, and lets turned text take its place in an upright table. */
 import type { Glyph, PageContent, Turn } from "./content.ts"
-import { allUpright, asShown, upright } from "./frame.ts"
+import { asShown, upright, uprightPage } from "./frame.ts"
+import { boundsOf, overlapX, overlapY } from "./geometry.ts"
+import { withStacksTurned } from "./glyphs/stacks.ts"
 import { phrasesOf } from "./order/phrases.ts"
+import { withLinks } from "./overlays/links.ts"
 import { hasUnspaced } from "./scripts.ts"
 import type { Word } from "./word.ts"
+import { wordsOf } from "./words.ts"
 
-/** A whole turned phrase as one word, where it lies in the main frame. */
+/** The text that runs in one direction, on a page turned so that it is upright. */
+export interface Direction {
+  readonly turn: Turn
+  readonly page: PageContent
+  readonly words: ReadonlyArray<Word>
+}
+
+/** A whole turned phrase as one word, where it lies in the main direction's frame. */
 export interface StandIn extends Word {
   /** The words that it stands for, in their own frame. */
   readonly words: ReadonlyArray<Word>
@@ -13,15 +24,16 @@ export interface StandIn extends Word {
 
 export const isStandIn = (word: Word): word is StandIn => "words" in word
 
-export const standInsFor = (words: ReadonlyArray<Word>, main: Turn, content: PageContent): Array<StandIn> =>
-  phrasesOf(words).flatMap((phrase) => {
+/** Only for phrases among the page's rules: one out in the margin is no table's header. */
+export const standInsFor = ({ turn, words }: Direction, main: Direction, content: PageContent): Array<StandIn> => {
+  const ruled = boundsOf(main.page.rules)
+  return phrasesOf(words).flatMap((phrase) => {
     const style = phrase.words[0]?.style
-    if (style === undefined) return []
-    const { left, top, right, bottom } = upright(asShown(phrase, style.turn, content), main, content)
-    return [
-      { left, top, right, bottom, text: phrase.words.map((word) => word.text).join(" "), style, words: phrase.words },
-    ]
+    const box = upright(asShown(phrase, turn, content), main.turn, content)
+    if (style === undefined || overlapX(box, ruled) <= 0 || overlapY(box, ruled) < -2 * style.size) return []
+    return [{ ...box, text: phrase.words.map((word) => word.text).join(" "), style, words: phrase.words }]
   })
+}
 
 /** In ems: a number or sign that stands upright within a vertical line is no wider than this. */
 const UPRIGHT_IN_LINE = 1.6
@@ -41,16 +53,19 @@ const withInsetsTurned = (glyphs: ReadonlyArray<Glyph>): ReadonlyArray<Glyph> =>
   })
 }
 
-export interface Direction {
-  readonly turn: Turn
-  /** In the frame in which they are upright. */
-  readonly glyphs: ReadonlyArray<Glyph>
+const directionOf = (content: PageContent, turn: Turn, glyphs: ReadonlyArray<Glyph>): Direction => {
+  const page = uprightPage({ ...content, glyphs }, turn)
+  return { turn, page, words: withLinks(wordsOf(page.glyphs), page.links) }
 }
 
-/** The page's glyphs by direction, the commonest first. There is always at least one. */
-export const directionsOf = (content: PageContent): Array<Direction> => {
-  if (content.glyphs.every(({ style }) => style.turn === 0)) return [{ turn: 0, glyphs: content.glyphs }]
-  return Array.from(Map.groupBy(withInsetsTurned(content.glyphs), ({ style }) => style.turn))
-    .map(([turn, glyphs]) => ({ turn, glyphs: allUpright(glyphs, turn, content) }))
-    .sort((a, b) => b.glyphs.length - a.glyphs.length)
+/** The commonest direction comes first. */
+export const directionsOf = (content: PageContent): [Direction, ...Array<Direction>] => {
+  const glyphs = withStacksTurned(content.glyphs)
+  const byTurn = glyphs.some(({ style }) => style.turn !== 0)
+    ? Map.groupBy(withInsetsTurned(glyphs), ({ style }) => style.turn)
+    : []
+  const [main = directionOf(content, 0, glyphs), ...others] = Array.from(byTurn)
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([turn, own]) => directionOf(content, turn, own))
+  return [main, ...others]
 }

@@ -1,8 +1,8 @@
 /** Glyphs to words. */
 import { median } from "./collections.ts"
 import type { Glyph } from "./content.ts"
-import { withPlainCharacters } from "./glyphs/characters.ts"
-import { PARTING, withShortLeaders } from "./glyphs/leaders.ts"
+import { isOrdinary, withPlainCharacters } from "./glyphs/characters.ts"
+import { isFiller, PARTING, withShortLeaders } from "./glyphs/leaders.ts"
 import { type Run, runsOf } from "./glyphs/runs.ts"
 import { levelled } from "./glyphs/skew.ts"
 import { withSuperscripts } from "./glyphs/superscripts.ts"
@@ -23,6 +23,8 @@ const NO_ROOM = 0.03
 const WIDEST_TRACKING = 0.7
 
 const FEWEST_TRACKED_GAPS = 3
+/** A run is not letter-spaced once its tight pairs lead by this many. */
+const TIGHT_START = 4
 
 /** The even spacing between the letters of a letter-spaced run, in points; 0 for any other run. */
 const trackingOf = (run: Run): number => {
@@ -33,7 +35,7 @@ const trackingOf = (run: Run): number => {
     if (previous !== undefined && previous.text !== " " && glyph.text !== " ") {
       const gap = glyph.left - previous.right
       if (gap > (WORD_GAP / 2) * glyph.style.size && gap < WIDEST_TRACKING * glyph.style.size) gaps.push(gap)
-      else if (++tight * 3 > run.length) return 0
+      else if (++tight > gaps.length + TIGHT_START) return 0
     }
     previous = glyph
   }
@@ -74,10 +76,21 @@ const addWords = (run: Run, words: Array<Word>): void => {
   }
 }
 
+/** Most runs need no rewriting, and one look at each glyph is cheaper than one for each kind of rewriting. */
+const isPlain = (run: Run): boolean => {
+  const size = run[0]?.style.size
+  let fillers = 0
+  for (const glyph of run) {
+    if (!isOrdinary(glyph) || glyph.style.size !== size) return false
+    if (isFiller(glyph.text) && ++fillers > 2) return false
+  }
+  return true
+}
+
 /** The words of glyphs that all run from left to right, in the order in which the file draws their lines. */
 export const wordsOf = (glyphs: ReadonlyArray<Glyph>): Array<Word> => {
   const words: Array<Word> = []
   for (const run of levelled(runsOf(glyphs)))
-    addWords(withShortLeaders(withSuperscripts(withPlainCharacters(run))), words)
+    addWords(isPlain(run) ? run : withShortLeaders(withSuperscripts(withPlainCharacters(run))), words)
   return words
 }

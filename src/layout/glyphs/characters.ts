@@ -35,10 +35,10 @@ export const plainText = (text: string): string =>
     .replace(PRESENTATION_FORMS, (form) => form.normalize("NFKC").trimStart())
 
 /** Printable ASCII, and the Latin letters and punctuation that need no work: nearly every glyph of most pages. */
-const isOrdinary = ({ text }: Glyph): boolean => {
+export const isOrdinary = ({ text }: Glyph): boolean => {
   const code = text.charCodeAt(0)
   if (text.length !== 1) return false
-  if (code < 0x7f) return code >= 0x20 && text !== "`"
+  if (code < 0x7f) return code >= 0x20 && code !== 0x60
   return (code >= 0xc0 && code < 0x250) || (code >= 0x2010 && code < 0x2028) || (code >= 0x4e00 && code < 0xa000)
 }
 

@@ -6,12 +6,15 @@ import type { Run } from "./runs.ts"
 /** Four dots are still an ellipsis at the end of a sentence. */
 const SHORTEST_ROW = 5
 
-const fillerOf = (text: string): string | undefined =>
-  text === "." || text === "…" || text === "·" || text === "․" || text === "・"
-    ? LEADER
-    : text === "_"
-      ? BLANK
-      : undefined
+/** The text of a glyph that ends a word even where there is no gap. */
+export const PARTING = "\n"
+
+export const isFiller = (text: string): boolean => {
+  const code = text.charCodeAt(0)
+  return code < 0x80 ? code === 0x2e || code === 0x5f : "…·․・".includes(text)
+}
+
+const fillerOf = (text: string): string | undefined => (!isFiller(text) ? undefined : text === "_" ? BLANK : LEADER)
 
 /** The point of a number such as .05, standing apart from a closely set row of dots. */
 const isDecimalPoint = (run: Run, index: number): boolean =>
@@ -51,6 +54,3 @@ export const withShortLeaders = (run: Run): Run => {
   }
   return copied === 0 ? run : glyphs.concat(run.slice(copied))
 }
-
-/** The text of a glyph that ends a word even where there is no gap. */
-export const PARTING = "\n"

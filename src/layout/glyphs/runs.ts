@@ -1,7 +1,7 @@
 /** Gathers glyphs into runs: stretches of one line with no wide gap, each from left to right. */
 import { count } from "../collections.ts"
 import type { Glyph } from "../content.ts"
-import { type Box, boundsOf, overlapX, width } from "../geometry.ts"
+import { type Box, overlapX, width } from "../geometry.ts"
 import { byLeft, rowsOf, shareRow } from "../rows.ts"
 
 export type Run = ReadonlyArray<Glyph>
@@ -49,36 +49,42 @@ const asDropCap = (initial: Glyph, next: Glyph): Glyph | undefined => {
     : undefined
 }
 
-const isInOrder = (glyphs: Run): boolean => {
-  let left = -Infinity
+const pieceOf = (glyphs: Array<Glyph>, size: number): Piece => {
+  // Written out, since `boundsOf` sees boxes of every shape and is several times slower on glyphs.
+  let left = Infinity
+  let top = Infinity
+  let right = -Infinity
+  let bottom = -Infinity
+  let lastLeft = -Infinity
+  let inOrder = true
   for (const glyph of glyphs) {
-    if (glyph.left < left) return false
-    left = glyph.left
+    inOrder &&= glyph.left >= lastLeft
+    lastLeft = glyph.left
+    left = Math.min(left, glyph.left)
+    top = Math.min(top, glyph.top)
+    right = Math.max(right, glyph.right)
+    bottom = Math.max(bottom, glyph.bottom)
   }
-  return true
+  return Number.isFinite(left + top + right + bottom)
+    ? { left, top, right, bottom, size, glyphs: inOrder ? glyphs : glyphs.sort(byLeft) }
+    : pieceOf(glyphs.map(atOrigin), size)
 }
 
 /** The stretches that the file draws in one go, in either direction. */
 const piecesOf = (glyphs: Run): Array<Piece> => {
   const pieces: Array<Piece> = []
-  let piece: Array<Glyph> = []
-  let previous: Glyph | undefined
-  const close = ({ style }: Glyph): void => {
-    const { left, top, right, bottom } = boundsOf(piece)
-    if (Number.isFinite(left + top + right + bottom))
-      pieces.push({ left, top, right, bottom, size: style.size, glyphs: isInOrder(piece) ? piece : piece.sort(byLeft) })
-    else pieces.push({ left: 0, top: 0, right: 0, bottom: 0, size: 0, glyphs: piece.map(atOrigin) })
+  let start = 0
+  let dropCap: Glyph | undefined
+  for (let end = 1; end <= glyphs.length; end++) {
+    const last = glyphs[end - 1]
+    const next = glyphs[end]
+    if (last === undefined || (next !== undefined && follows(last, next))) continue
+    const piece = glyphs.slice(start, end)
+    if (dropCap) piece.unshift(dropCap)
+    dropCap = piece.length === 1 && next ? asDropCap(last, next) : undefined
+    if (!dropCap) pieces.push(pieceOf(piece, last.style.size))
+    start = end
   }
-  for (const glyph of glyphs) {
-    if (previous !== undefined && !follows(previous, glyph)) {
-      const dropCap = piece.length === 1 ? asDropCap(previous, glyph) : undefined
-      if (dropCap === undefined) close(previous)
-      piece = dropCap === undefined ? [] : [dropCap]
-    }
-    piece.push(glyph)
-    previous = glyph
-  }
-  if (previous !== undefined) close(previous)
   return pieces
 }
 
@@ -100,7 +106,9 @@ const isOverprinted = (merged: Run, pieces: ReadonlyArray<Piece>): boolean => {
 /** Moves the glyphs of pieces that touch into the first of them. */
 const fuse = (pieces: ReadonlyArray<Piece>): void => {
   if (pieces.length < 2) return
-  const merged = pieces.flatMap((piece) => piece.glyphs).sort(byLeft)
+  const merged: Array<Glyph> = []
+  for (const piece of pieces) for (const glyph of piece.glyphs) merged.push(glyph)
+  merged.sort(byLeft)
   if (isOverprinted(merged, pieces)) return
   pieces.forEach((piece, index) => (piece.glyphs = index === 0 ? merged : []))
 }

@@ -10,13 +10,13 @@ const LEAST_SLOPE = 0.002
 const slopesOf = (run: Run): Array<number> => {
   const first = run[0]
   const last = run.at(-1)
-  return first?.style.ocr && last && last.left - first.left > TELLING_LENGTH * Math.max(first.style.size, width(first))
+  return first && last && last.left - first.left > TELLING_LENGTH * Math.max(first.style.size, width(first))
     ? [(middleY(last) - middleY(first)) / (middleX(last) - middleX(first))]
     : []
 }
 
 export const levelled = (runs: ReadonlyArray<Run>): ReadonlyArray<Run> => {
-  const slope = median(runs.flatMap(slopesOf))
+  const slope = median(runs.filter(([first]) => first?.style.ocr).flatMap(slopesOf))
   if (Math.abs(slope) < LEAST_SLOPE) return runs
   return runs.map((run) =>
     run.map(({ left, top, right, bottom, text, style }) => ({

@@ -1,9 +1,10 @@
 /** Lists a page's comments, each with its kind, its author and the words that it marks. */
-import type { Comment, Glyph } from "../content.ts"
+import type { PageContent } from "../content.ts"
 import { holdsMiddleOf } from "../geometry.ts"
 import { plainText } from "../glyphs/characters.ts"
+import { cellText } from "../prose/cells.ts"
 import { escapeInline } from "../prose/escape.ts"
-import type { Word } from "../word.ts"
+
 import { wordsOf } from "../words.ts"
 
 const NAMES = {
@@ -27,15 +28,11 @@ const shortened = (text: string): string => {
 }
 
 /** One block of Markdown, or none. Typed-on text is left out, since it is in its place on the page. */
-export const commentsMarkdown = (
-  comments: ReadonlyArray<Comment>,
-  glyphs: ReadonlyArray<Glyph>,
-  textOf: (words: ReadonlyArray<Word>) => string,
-): Array<string> => {
+export const commentsMarkdown = ({ comments, glyphs }: PageContent): Array<string> => {
   const items = comments.flatMap(({ kind, author, text, marks }) => {
     if (kind === "typed") return []
     const marked = marks.length === 0 ? [] : glyphs.filter((glyph) => marks.some((mark) => holdsMiddleOf(mark, glyph)))
-    const quotation = shortened(textOf(wordsOf(marked)))
+    const quotation = shortened(cellText(wordsOf(marked), () => false))
     const [who, says] = [author, text].map((each) => escapeInline(plainText(each).trim()))
     if (!quotation && !says && kind !== "stamp") return []
     return [`- ${NAMES[kind]}${who && ` by ${who}`}${quotation && ` on “${quotation}”`}${says && `: ${says}`}`]

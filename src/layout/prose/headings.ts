@@ -1,5 +1,5 @@
 /** Tells headings from body text, and gives them levels. */
-import { tally } from "../collections.ts"
+import { most, tally } from "../collections.ts"
 import type { Word } from "../word.ts"
 import type { Line } from "./lines.ts"
 
@@ -10,6 +10,8 @@ export interface Body {
   readonly monospace: boolean
 }
 
+/** How many words, evenly spread, are enough to tell. */
+const SAMPLE = 150
 /** This many characters in one size are body text, even when a chart or footnotes have more in a smaller one. */
 const BODY_CHARACTERS = 300
 /** The least size of a heading of level 1, 2 and 3, against the body's. Bold text of the body's size is level 4. */
@@ -24,16 +26,13 @@ const MOST_LINES = 3
 const MOST_CHARACTERS = 200
 const MOST_BOLD_CHARACTERS = 120
 
-export const bodyOf = (words: ReadonlyArray<Word>): Body => {
-  const balance = { bold: 0, monospace: 0 }
-  for (const { style } of words) {
-    balance.bold += style.bold ? 1 : -1
-    balance.monospace += style.monospace ? 1 : -1
-  }
+export const bodyOf = (all: ReadonlyArray<Word>): Body => {
+  const step = Math.ceil(all.length / SAMPLE)
+  const words = all.filter((_, index) => index % step === 0)
   const sizes = tally(
     words,
     (word) => Math.round(word.style.size * 4) / 4,
-    (word) => word.text.length,
+    (word) => word.text.length * step,
   )
   const [commonest = 1, mostCharacters = 0] = sizes[0] ?? []
   const size = sizes.reduce(
@@ -41,7 +40,7 @@ export const bodyOf = (words: ReadonlyArray<Word>): Body => {
       characters >= Math.max(BODY_CHARACTERS, mostCharacters / 5) ? Math.max(largest, each) : largest,
     commonest,
   )
-  return { size, bold: balance.bold > 0, monospace: balance.monospace > 0 }
+  return { size, bold: most(words, ({ style }) => style.bold), monospace: most(words, ({ style }) => style.monospace) }
 }
 
 /** From 1 to 6, or 0 when the paragraph is no heading. */

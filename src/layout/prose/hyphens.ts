@@ -8,13 +8,15 @@ const FIRST_PARTS = new Set(
   ),
 )
 const LAST_PARTS = new Set(
-  "art aware based class dependent driven end free friendly grade income known level like looking making old only oriented owned party quality range related scale sized specific step term time to up year".split(
+  "art aware based class defined dependent driven end focused free friendly grade income known level like looking making month old only oriented owned party quality range related scale sized specific step term time to up weighted wide year".split(
     " ",
   ),
 )
 /** What is left of a word such as "high-er" or "part-ner" is not a word of its own. */
 const ENDING =
-  /^(?:e[dnrs]|ers|est|ings?|ly|ness|ments?|[st]ions?|able|i?ty|ies|ful|less|ners?|nership|sense|sets?|fic.*|low.*)$/
+  /^(?:e[dnrs]|ers|est|ings?|ly|ness|ments?|[ast]+ions?|[ai]ble|i?ty|i?t?ies|ful|less|ners?|n?e?r?ships?|sets?|a?lly|[ae]nces?|(?:i[sz]|ic|ive|fic|low).*)$/
+/** Words that are also prefixes, and so say nothing by standing alone elsewhere. */
+const PREFIX = /^(?:over|under|with|there|where|some|every|after|counter|inter|trans|through)$/
 /** As in "short- and long-term". */
 const CONJUNCTION = /^(?:and|or|und|oder|and\/or)(?: |$)/
 /** Shorter parts, such as "in" and "put", are words by chance. */
@@ -23,7 +25,9 @@ const TELLING_LENGTH = 4
 /** Whether the page has this word or compound, in lower case. */
 export type Vocabulary = (word: string) => boolean
 
-/** Holds each word, each pair joined by a hyphen, and each such pair's halves as `first-` and `-last`. */
+const LETTER = /\p{L}/u
+
+/** Also answers for half of a compound, asked as `first-` or `-last`. The text is fetched only if it is needed. */
 export const vocabularyOf = (texts: () => ReadonlyArray<string>): Vocabulary => {
   let text: string | undefined
   const answers = new Map<string, boolean>()
@@ -46,8 +50,6 @@ export const vocabularyOf = (texts: () => ReadonlyArray<string>): Vocabulary => 
   }
 }
 
-const LETTER = /\p{L}/u
-
 const isCompound = (first: string, last: string, inChain: boolean, has: Vocabulary): boolean => {
   if (has(first + last)) return false
   if (first.length === 1 || has(`${first}-${last}`)) return true
@@ -55,8 +57,9 @@ const isCompound = (first: string, last: string, inChain: boolean, has: Vocabula
   const isWord = (part: string): boolean => part.length >= TELLING_LENGTH && has(part)
   if (FIRST_PARTS.has(first)) return last.length >= TELLING_LENGTH || LAST_PARTS.has(last) || inChain
   if (LAST_PARTS.has(last) && (last.length >= TELLING_LENGTH ? first.length >= 3 : isWord(first))) return true
-  if (inChain) return has(first) || has(last)
-  return isWord(last) && (isWord(first) || has(`${first}-`) || has(`-${last}`))
+  if (inChain) return has(first) || has(last) || (first.length >= TELLING_LENGTH && last.length >= TELLING_LENGTH)
+  if (PREFIX.test(first) || last.length < TELLING_LENGTH) return false
+  return isWord(first) || (isWord(last) && (first.length >= TELLING_LENGTH || has(`${first}-`) || has(`-${last}`)))
 }
 
 /** Longer than any word, and so as much of a line as needs to be looked at. */

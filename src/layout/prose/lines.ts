@@ -47,16 +47,19 @@ const joined = (words: ReadonlyArray<Word>): string => {
 }
 
 /** That of the largest word, which is the true size of small capitals; a lone symbol or a stray OCR box is ignored. */
-const sizeOf = (words: ReadonlyArray<Word>, main: Phrase): number =>
-  words[0]?.style.ocr
-    ? median(words.map((word) => word.style.size))
-    : words.reduce((size, { text, style }) => (text.length > 1 && style.size > size ? style.size : size), main.size)
+const sizeOf = (words: ReadonlyArray<Word>, { size }: Phrase): number => {
+  if (words.every(({ style }) => style.size === size)) return size
+  const sizes = words.filter(({ text }) => /^[\p{L}\p{N}]./u.test(text)).map(({ style }) => style.size)
+  return (words[0]?.style.ocr ? median(sizes) : sizes.reduce((a, b) => Math.max(a, b), 0)) || size
+}
 
 const spansOf = (words: ReadonlyArray<Word>, onRightToLeftPage: boolean): Array<Span> => {
-  const seen = groupsOf(words, (word, previous) => word.url !== previous.url).map((group) => ({
-    text: joined(group),
-    url: group[0].url,
-  }))
+  const seen = words.some((word) => word.url !== undefined)
+    ? groupsOf(words, (word, previous) => word.url !== previous.url).map((group) => ({
+        text: joined(group),
+        url: group[0].url,
+      }))
+    : [{ text: joined(words), url: undefined }]
   if (!seen.some(({ text }) => hasRightToLeft(text))) return seen
   const rightToLeft = onRightToLeftPage || isRightToLeft(joined(words))
   const read = seen.map(({ text, url }) => ({ text: reordered(text.replace(KASHIDA, ""), rightToLeft), url }))

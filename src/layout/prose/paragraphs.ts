@@ -13,8 +13,8 @@ export type Paragraph = [Passage, ...Array<Passage>]
 const EXTRA_LEADING = 0.3
 /** Double spacing leaves less white than this. */
 const WIDEST_LEADING = 1.6
-/** Leading to go by where a column has too few lines to show its own. */
-const USUAL_LEADING = 0.45
+/** Where no line wraps, wider leading could as well be the space between one-line paragraphs. */
+const WIDEST_UNWRAPPED_LEADING = 0.6
 const INDENT = 0.7
 const DEEPEST_INDENT = 4
 /** Shorter lines are kept as they are unless their text plainly runs on. */
@@ -50,15 +50,19 @@ export const runsOn = (line: Line, next: Line): boolean =>
 const leadingOf = (line: Line, previous: Line): number =>
   (line.top - previous.bottom) / Math.min(line.size, previous.size)
 
-/** The usual white between the lines of a paragraph, taken from lines that fill the column. */
+/** The usual white between the lines of a paragraph, taken from lines that fill the column if there are any. */
 const usualLeading = (lines: ReadonlyArray<Line>, margin: number): number => {
-  const leadings: Array<number> = []
+  const all: Array<number> = []
+  const wrapped: Array<number> = []
   lines.forEach((line, index) => {
     const previous = lines[index - 1]
-    if (previous && !line.marker && !previous.tabbed && isFull(previous, line, margin) && !endsSentence(previous.text))
-      leadings.push(leadingOf(line, previous))
+    if (previous === undefined) return
+    all.push(leadingOf(line, previous))
+    if (!line.marker && !previous.tabbed && isFull(previous, line, margin) && !endsSentence(previous.text))
+      wrapped.push(leadingOf(line, previous))
   })
-  return leadings.length === 0 ? USUAL_LEADING : Math.min(Math.max(median(leadings), 0.1), WIDEST_LEADING)
+  const usual = wrapped.length > 0 ? median(wrapped) : Math.min(median(all), WIDEST_UNWRAPPED_LEADING)
+  return Math.min(Math.max(usual, 0.1), WIDEST_LEADING)
 }
 
 const startsParagraph = (
