@@ -1,6 +1,8 @@
 /** Builds pages from text and positions. Every character is half an em wide, or a whole em if it is CJK. */
-import type { Glyph, PageContent, TextStyle } from "../../src/layout/content.ts"
+import type { Glyph, PageContent, TextStyle, Turn } from "../../src/layout/content.ts"
+import { asShown } from "../../src/layout/frame.ts"
 import type { Box } from "../../src/layout/geometry.ts"
+import { layOut } from "../../src/layout/page.ts"
 import type { Word } from "../../src/layout/word.ts"
 import { wordsOf } from "../../src/layout/words.ts"
 
@@ -75,3 +77,15 @@ export const seeded = (seed: number) => {
   const pick = <T>(choices: readonly T[]) => choices[between(0, choices.length - 1)] as T
   return { next, between, pick }
 }
+
+/** Upright glyphs as they lie when their text runs in the direction `turn` on a Letter page. */
+export const turned = (glyphs: readonly Glyph[], turn: Turn): Glyph[] =>
+  glyphs.map((glyph) => ({ ...glyph, ...asShown(glyph, turn, page()), style: { ...glyph.style, turn } }))
+
+/** Right-to-left letters and spaces, given in reading order, on a line that ends at `right`. */
+export const fromRight = (content: string, right: number, top: number): Glyph[] =>
+  text(Array.from(content).reverse().join(""), right - 5 * content.length, top)
+
+/** The Markdown of a page that holds these glyphs, drawn in this order. */
+export const markdown = (glyphs: ReadonlyArray<readonly Glyph[]>, parts: Partial<PageContent> = {}): string =>
+  layOut(page({ glyphs: glyphs.flat(), ...parts })).markdown

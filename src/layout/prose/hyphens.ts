@@ -17,6 +17,8 @@ const ENDING =
   /^(?:e[dnrs]|ers|est|ings?|ly|ness|ments?|[ast]+ions?|[ai]ble|i?ty|i?t?ies|ful|less|ners?|n?e?r?ships?|sets?|a?lly|[ae]nces?|(?:i[sz]|ic|ive|fic|low).*)$/
 /** Words that are also prefixes, and so say nothing by standing alone elsewhere. */
 const PREFIX = /^(?:over|under|with|there|where|some|every|after|counter|inter|trans|through)$/
+/** The small words within a longer compound, as in "one-of-a-kind". */
+const JOINER = /^(?:and|by|for|of|on|the|to)$/
 /** As in "short- and long-term". */
 const CONJUNCTION = /^(?:and|or|und|oder|and\/or)(?: |$)/
 /** Shorter parts, such as "in" and "put", are words by chance. */
@@ -57,7 +59,14 @@ const isCompound = (first: string, last: string, inChain: boolean, has: Vocabula
   const isWord = (part: string): boolean => part.length >= TELLING_LENGTH && has(part)
   if (FIRST_PARTS.has(first)) return last.length >= TELLING_LENGTH || LAST_PARTS.has(last) || inChain
   if (LAST_PARTS.has(last) && (last.length >= TELLING_LENGTH ? first.length >= 3 : isWord(first))) return true
-  if (inChain) return has(first) || has(last) || (first.length >= TELLING_LENGTH && last.length >= TELLING_LENGTH)
+  if (inChain)
+    return (
+      JOINER.test(first) ||
+      JOINER.test(last) ||
+      has(first) ||
+      has(last) ||
+      (first.length >= TELLING_LENGTH && last.length >= TELLING_LENGTH)
+    )
   if (PREFIX.test(first) || last.length < TELLING_LENGTH) return false
   return isWord(first) || (isWord(last) && (first.length >= TELLING_LENGTH || has(`${first}-`) || has(`-${last}`)))
 }

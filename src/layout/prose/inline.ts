@@ -8,8 +8,10 @@ const bare = (address: string): string =>
   address.toLowerCase().replace(/^(?:https?:\/\/|mailto:|tel:)?(?:www\.)?|\/$|\s/g, "")
 
 /** Whether the text already shows the address, or a piece of an address that was wrapped. */
-const showsAddress = (text: string, url: string): boolean =>
-  bare(text).includes(bare(url)) || (/\w[./]\w/.test(text) && bare(url).includes(bare(text).replace(/^\W+|\W+$/g, "")))
+const showsAddress = (text: string, url: string): boolean => {
+  const shown = bare(text.replace(/^[<(["“]+|[>)\]"”]+$/g, ""))
+  return shown === bare(url) || (/\w\/\w/.test(shown) && bare(url).includes(shown))
+}
 
 const percentEncoded = (character: string): string => `%${character.charCodeAt(0).toString(16).toUpperCase()}`
 

@@ -34,6 +34,8 @@ const OCR_SIZE_CHANGE = 0.4
 export const sameSize = (a: Line, b: Line): boolean =>
   Math.abs(a.size - b.size) <= (a.ocr ? OCR_SIZE_CHANGE : SIZE_CHANGE) * Math.max(a.size, b.size)
 
+const isLong = (line: Line): boolean => width(line) > (PROSE_WIDTH / 2) * line.size
+
 const endsInHyphen = (line: Line): boolean => /\p{L}[-‐]/u.test(line.text.slice(-2))
 
 /** Whether the next line's first word would not have fitted on this one. */
@@ -58,7 +60,13 @@ const usualLeading = (lines: ReadonlyArray<Line>, margin: number): number => {
     const previous = lines[index - 1]
     if (previous === undefined) return
     all.push(leadingOf(line, previous))
-    if (!line.marker && !previous.tabbed && isFull(previous, line, margin) && !endsSentence(previous.text))
+    if (
+      !line.marker &&
+      !previous.tabbed &&
+      isLong(previous) &&
+      isFull(previous, line, margin) &&
+      !endsSentence(previous.text)
+    )
       wrapped.push(leadingOf(line, previous))
   })
   const usual = wrapped.length > 0 ? median(wrapped) : Math.min(median(all), WIDEST_UNWRAPPED_LEADING)
@@ -122,7 +130,7 @@ const passagesOf = (lines: Passage, columnMargin: number): Paragraph => {
     // The margin may have moved in, beside a figure.
     const nearMargin = Math.min(Math.max(line.right, next.right), before?.right ?? margin)
     const nearlyFull = line.right > nearMargin - width(line) * RAGGEDNESS || isFull(line, next, nearMargin)
-    return prose && nearlyFull && !endsSentence(line.text) && width(line) > (PROSE_WIDTH / 2) * line.size
+    return prose && nearlyFull && !endsSentence(line.text) && isLong(line)
   }
   const [first = lines, ...rest] = groupsOf(lines, (line, previous, passage) => !wraps(previous, line, passage.at(-2)))
   return [first, ...rest]

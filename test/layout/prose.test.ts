@@ -1,0 +1,165 @@
+import { describe, expect, it } from "@effect/vitest"
+import { escapeLine } from "../../src/layout/prose/escape.ts"
+import { leadingInto, vocabularyOf } from "../../src/layout/prose/hyphens.ts"
+import { box, lines, markdown, text } from "./support.ts"
+
+const BODY = ["The harbour closes at dusk in winter and", "opens again when the pilot boat is back."]
+const body = (top) => lines(BODY, 100, top)
+const set = (...contents) => markdown([lines(contents, 100, 200)])
+
+describe("paragraphs", () => {
+  it("joins wrapped lines, and parts paragraphs at a gap or an indent", () => {
+    const sentence = BODY.join(" ")
+    expect(set(...BODY, "", ...BODY)).toBe(`${sentence}\n\n${sentence}`)
+    expect(
+      markdown([body(200), text("Ships wait outside, and at anchor they", 110, 224), text("ride it out.", 100, 236)]),
+    ).toBe(`${sentence}\n\nShips wait outside, and at anchor they ride it out.`)
+  })
+
+  it("joins double-spaced lines", () => {
+    expect(markdown([text(BODY[0], 100, 200), text(BODY[1], 100, 224)])).toBe(BODY.join(" "))
+  })
+
+  it("keeps the breaks of an address and of verse", () => {
+    const address = ["Harbour Office", "12 Quay Street", "Whitby"]
+    const verse = [
+      "The tide is out,",
+      "The gulls are loud above the empty bay,",
+      "The boats lie still,",
+      "And night comes on.",
+    ]
+    expect(set(...address)).toBe(address.join("\n"))
+    expect(set(...verse)).toBe(verse.join("\n"))
+  })
+
+  it("fences code and keeps its indentation", () => {
+    const code = { monospace: true }
+    const output = markdown([body(200), text("# ``` loop", 100, 240, code), text("go(x)", 110, 252, code)])
+    expect(output).toContain("````\n# ``` loop\n  go(x)\n````")
+  })
+
+  it("joins Japanese lines with no space", () => {
+    expect(set("港は冬のあいだ日が暮れると閉じ", "朝になるとまた開きます。")).toBe(
+      "港は冬のあいだ日が暮れると閉じ朝になるとまた開きます。",
+    )
+  })
+})
+
+describe("hyphens at the end of a line", () => {
+  it.each([
+    ["an exam-", "ple", "", "an example"],
+    ["high-", "er", "", "higher"],
+    ["INTRODUC-", "TION", "", "INTRODUCTION"],
+    ["under-", "stand", "under a stand", "understand"],
+    ["well-", "come", "wellcome", "wellcome"],
+    ["a twin-", "engine", "a twin-engine plane", "a twin-engine"],
+    ["a river-", "crossing", "the river", "a river-crossing"],
+    ["a dual-", "encoder", "", "a dual-encoder"],
+    ["rule-", "based", "", "rule-based"],
+    ["state-of-the-", "art", "", "state-of-the-art"],
+    ["Anglo-", "Saxon", "", "Anglo-Saxon"],
+    ["COVID-", "19", "", "COVID-19"],
+    ["short-", "and long-term", "", "short- and long-term"],
+    ["example.org/annu-", "al", "", "example.org/annu-al"],
+    ["a dash -", "then", "", "a dash - then"],
+  ])("%s %s", (line, next, elsewhere, joined) => {
+    expect(
+      leadingInto(
+        line,
+        next,
+        vocabularyOf(() => [line, next, elsewhere]),
+      ) + next,
+    ).toBe(joined)
+  })
+})
+
+describe("headings", () => {
+  it("gives levels by size, weight and numbering", () => {
+    const output = markdown([
+      text("Ports", 100, 100, { size: 20 }),
+      text("Winter", 100, 140, { size: 14 }),
+      text("2.1.1 Hours", 100, 170, { size: 14 }),
+      text("At night", 100, 200, { bold: true }),
+      body(212),
+    ])
+    expect(output.split("\n\n").slice(0, 4)).toEqual(["# Ports", "## Winter", "#### 2.1.1 Hours", "#### At night"])
+  })
+
+  it("believes a heading tag, unless it is on a whole paragraph", () => {
+    const tag = { role: "heading", block: 0, level: 2 }
+    expect(markdown([text("Winter", 100, 170, { tag }), body(200)])).toMatch(/^## Winter\n/)
+    expect(markdown([lines(BODY, 100, 200, { tag })])).toBe(BODY.join(" "))
+  })
+})
+
+describe("lists", () => {
+  it("nests items by their indent, and joins their wrapped lines", () => {
+    const output = markdown([
+      text("1. Check the moorings before you go and", 100, 200),
+      text("after you return", 115, 212),
+      text("• bow line", 115, 224),
+      text("– and its knot", 130, 236),
+      text("2. Sign out", 100, 248),
+      text("(a) in ink", 115, 260),
+    ])
+    expect(output.split("\n")).toEqual([
+      "1. Check the moorings before you go and after you return",
+      "   - bow line",
+      "     - and its knot",
+      "2. Sign out",
+      "   - (a) in ink",
+    ])
+  })
+
+  it("does not begin an item at a number that was only wrapped", () => {
+    expect(set("The harbour closes at dusk, as in clause", "12. It opens at dawn.")).toBe(
+      "The harbour closes at dusk, as in clause 12. It opens at dawn.",
+    )
+  })
+
+  it("does not take a minus sign for a bullet", () => {
+    expect(set("– 5 degrees")).toBe("– 5 degrees")
+  })
+})
+
+describe("links", () => {
+  const linked = (content, url, right = 600) =>
+    markdown([text(content, 100, 200)], { links: [{ ...box(118, 199, right, 211), url }] })
+
+  it("writes the address after the words that it covers", () => {
+    expect(linked("See tide tables, daily", "https://example.org/a (b)", 180)).toBe(
+      "See [tide tables](https://example.org/a%20%28b%29), daily",
+    )
+  })
+
+  it("leaves an address that is already shown, and one that would run code", () => {
+    expect(linked("See www.example.org.", "https://www.example.org/")).toBe("See www.example.org.")
+    expect(linked("See this", "javascript:alert(1)")).toBe("See this")
+  })
+
+  it("shows where a link goes when its text names another place", () => {
+    expect(linked("See example.org", "https://example.org.test/")).toBe("See [example.org](https://example.org.test/)")
+  })
+})
+
+describe("escaping", () => {
+  it.each([
+    ["# of units", "\\# of units"],
+    ["> 5 years", "\\> 5 years"],
+    ["| a | b |", "\\| a | b |"],
+    ["```sh", "\\```sh"],
+    ["=====", "\\====="],
+    ["2024. A year", "2024\\. A year"],
+    ["[a]: b", "\\[a]: b"],
+    ["an <img src=x> tag", "an \\<img src=x> tag"],
+    ["an \\<b> tag", "an \\\\\\<b> tag"],
+    ["![a](b)", "![a]\\(b)"],
+  ])("%s", (content, escaped) => {
+    expect(set(content)).toBe(escaped)
+    expect(escapeLine(content)).toBe(escaped)
+  })
+
+  it("leaves everything else, so that quotations can be found", () => {
+    expect(set("#1: a < b, snake_case * 2 [3] & more")).toBe("#1: a < b, snake_case * 2 [3] & more")
+  })
+})
