@@ -36,15 +36,28 @@ const PATTERN = 0xbfbfbf
 /** In square points. A smaller area of that colour is more likely a grey cell. */
 const MIN_PATTERN_PICTURE = 50_000
 
+/** In points. Edges this close touch. */
+const SEAM = 0.1
+
 const addPicture = (art: Art, { order }: PageObject, box: Box): void => {
   art.images.push(box)
   art.paints.push({ kind: "image", box, order, ink: undefined })
 }
 
+/** Browsers shade even the narrowest spacer cell of a row. Next to shading of its own colour, it shows no line. */
+const widensLastFill = ({ fills }: Art, box: Box, { colour }: Ink): boolean => {
+  const last = fills.at(-1)
+  if (last?.colour !== colour) return false
+  return [last.right - box.left, last.top - box.top, last.bottom - box.bottom].every((gap) => Math.abs(gap) < SEAM)
+}
+
 const addShapes = (art: Art, { rules, rectangles, others }: Shapes, object: PageObject, ink: Ink, segments: number) => {
   const shown = (boxes: ReadonlyArray<Box>): Array<Box> =>
     boxes.map((box) => intersection(box, object.clip)).filter(exists)
-  for (const rule of shown(rules)) art.rules.push(rule)
+  for (const rule of shown(rules)) {
+    if (widensLastFill(art, rule, ink)) art.fills.push({ ...rule, colour: ink.colour })
+    else art.rules.push(rule)
+  }
   for (const box of shown(rectangles)) {
     if (ink.colour === PATTERN && area(box) >= MIN_PATTERN_PICTURE) {
       addPicture(art, object, box)

@@ -1,39 +1,61 @@
 /** Tells a chart or a diagram from a table, though both have lines, shading and rows of figures. */
 import { count, median } from "../collections.ts"
 import type { Fill } from "../content.ts"
-import { area, type Box, height, overlapX, overlapY, sharedArea, width } from "../geometry.ts"
+import { area, type Box, height, holdsMiddleOf, overlapX, overlapY, sharedArea, width } from "../geometry.ts"
 import { distinct, pairs, share } from "./lists.ts"
 import { textOf } from "./phrases.ts"
-import { encloses } from "./ruling.ts"
+import { encloses } from "./shading.ts"
 import { type Art, type Cell, columnsIn, isFilled, type Table, wordsIn } from "./table.ts"
-import { isPeriod } from "./wording.ts"
+import { isNumber, isPeriod } from "./wording.ts"
 
 /** A table with this share of its cells filled is not the scattered labels of a drawing. */
 const DENSE = 0.8
 const MIN_DENSE_CELLS = 9
 const MIN_BARS = 3
+/** The share of a series' bars that have no other in line with them, as the cells of a row have. */
+const OWN_LANES = 0.6
+const MAX_STACKED_ROWS = 5
 const MIN_TICKS = 3
 /** In ems: a mark longer than this is more than an icon or a tick. */
 const ICON = 2.5
 
-export const isDense = ({ rows }: Table): boolean =>
+const isDense = ({ rows }: Table): boolean =>
   count(rows.flat(), isFilled) >= MIN_DENSE_CELLS && share(rows.flat(), isFilled) >= DENSE
 
+/** Whether a grid is a chart's frame and gridlines. */
+export const isRuledChart = (table: Table, art: Art): boolean =>
+  isDense(table) ? isDrawnOver(table, art) : isChart(table, art)
+
 export function isChart(table: Table, art: Art): boolean {
-  const size = median(wordsIn(table).map((word) => word.style.size))
   const columns = columnsIn(table)
   const axes = count(columns, isAxis)
-  if (axes === columns.length || hasBars(table, art.fills, size)) return true
-  const isWithin = (mark: Box) => overlapX(mark, table) > 0 && overlapY(mark, table) > 0 && !encloses(mark, table, size)
-  const drawings = art.drawings.filter(isWithin)
-  const isPlot = (mark: Box) => sharedArea(mark, table) > Math.max(area(mark) / 2, area(table) / 4)
-  if (isDense(table))
-    return drawings.some(
-      (mark) =>
-        isPlot(mark) && height(mark) > height(table) / 2 && width(mark) > width(table) / 2 && mark.segments > 12,
-    )
-  const shapes = count(drawings, (mark) => Math.max(width(mark), height(mark)) > ICON * size)
-  return axes > 0 || shapes > 1 || [...drawings, ...art.images.filter(isWithin)].some(isPlot)
+  if (axes >= (isDense(table) ? columns.length : 1)) return true
+  return hasBars(table, art.fills) || isStackedBar(table, art.fills) || isDrawnOver(table, art)
+}
+
+const sizeOf = (table: Table): number => median(wordsIn(table).map((word) => word.style.size))
+
+/** Whether curves, arrows or a picture lie among the text. It takes more of them to outweigh a well-filled table. */
+function isDrawnOver(table: Table, { drawings, images }: Art): boolean {
+  const size = sizeOf(table)
+  const isShape = (mark: Box) =>
+    sharedArea(mark, table) > 0 && !encloses(mark, table, size) && Math.max(width(mark), height(mark)) > ICON * size
+  const shapes = drawings.filter(isShape)
+  if (!isDense(table)) {
+    const isPlot = (mark: Box) => sharedArea(mark, table) > Math.max(area(mark) / 2, area(table) / 4)
+    return shapes.length > 1 || [...shapes, ...images.filter(isShape)].some(isPlot)
+  }
+  const words = wordsIn(table)
+  const bare = count(shapes.slice(0, words.length), (shape) => !words.some((word) => holdsMiddleOf(shape, word)))
+  return bare > count(table.rows.flat(), isFilled) / 2
+}
+
+/** A row or two of figures, each on a colour of its own. */
+function isStackedBar({ rows }: Table, fills: ReadonlyArray<Fill>): boolean {
+  const fillUnder = ([word]: Cell) => fills.findLast((fill) => word && holdsMiddleOf(fill, word)) ?? []
+  const coloursIn = (row: ReadonlyArray<Cell>) =>
+    distinct(row.filter((cell) => isNumber(textOf(cell))).flatMap(fillUnder), (fill) => fill.colour)
+  return rows.length <= MAX_STACKED_ROWS && rows.some((row) => coloursIn(row) > 1)
 }
 
 /** Numbers that fall by equal steps. */
@@ -48,7 +70,8 @@ function isAxis(cells: ReadonlyArray<Cell>): boolean {
   return ticks.length >= Math.max(MIN_TICKS, cells.length / 2) && even > steps.length * 0.7
 }
 
-function hasBars(table: Table, fills: ReadonlyArray<Fill>, reach: number): boolean {
+function hasBars(table: Table, fills: ReadonlyArray<Fill>): boolean {
+  const reach = sizeOf(table)
   const isNear = (bar: Box) => overlapX(bar, table) > 0 && overlapY(bar, table) > -reach
   if (!fills.some(isNear)) return false
   return [...barSeries(fills, "top", height, width), ...barSeries(fills, "left", width, height)].some(
@@ -64,12 +87,9 @@ function barSeries(
   length: (box: Box) => number,
 ) {
   const alike = Map.groupBy(fills, (fill) => `${fill.colour} ${Math.round(thickness(fill))}`)
-  const [start, end] = lane === "top" ? (["left", "right"] as const) : (["top", "bottom"] as const)
-  return [...alike.values()].filter((bars) => {
-    const lanes = distinct(bars, (bar) => Math.round(bar[lane]))
-    const lengths = distinct(bars, (bar) => Math.round(length(bar)))
-    const starts = new Set(bars.map((bar) => `${Math.round(bar[lane])} ${Math.round(bar[start])}`))
-    const abut = bars.some((bar) => starts.has(`${Math.round(bar[lane])} ${Math.round(bar[end])}`))
-    return !abut && lanes >= MIN_BARS && lengths >= Math.max(MIN_BARS, bars.length / 2)
-  })
+  return [...alike.values()].filter(
+    (bars) =>
+      distinct(bars, (bar) => Math.round(bar[lane])) >= Math.max(MIN_BARS, bars.length * OWN_LANES) &&
+      distinct(bars, (bar) => Math.round(length(bar))) >= Math.max(MIN_BARS, bars.length / 2),
+  )
 }

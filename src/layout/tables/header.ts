@@ -1,11 +1,11 @@
 /** The header of a table without a grid: where it ends, and how its lines stack into tiers. */
 import { count } from "../collections.ts"
-import { middleX, middleY } from "../geometry.ts"
+import { middleX } from "../geometry.ts"
 import type { Word } from "../word.ts"
 import { type Column, cover, type Piece, type PlacedLine, shareColumns, type Span } from "./columns.ts"
 import { share } from "./lists.ts"
 import { hasValues, isBold, isData, isDatum, isWhole, stubOf, valuesOf } from "./rows.ts"
-import { passes, type Stroke } from "./ruling.ts"
+import { floorsBetween, passes, type Stroke } from "./ruling.ts"
 import { blankRow } from "./table.ts"
 import { isNumber, startsLower } from "./wording.ts"
 
@@ -23,21 +23,20 @@ export interface Frame {
   readonly floors: ReadonlyArray<Stroke>
 }
 
-interface Heading extends Span {
+interface Heading {
+  first: number
+  last: number
   readonly tier: number
   readonly words: Array<Word>
   foot: PlacedLine
 }
-
-export const floorsBetween = ({ floors }: Frame, above: PlacedLine, below: PlacedLine): Array<Stroke> =>
-  floors.filter(({ at }) => middleY(above) < at && at < middleY(below))
 
 const underlies = (floor: Stroke, column: Column): boolean =>
   cover({ left: floor.from, right: floor.to }, column) > (column.right - column.left) / 2
 
 /** Whether rules between two lines run under the first column and most others. */
 export function isRuledBetween(frame: Frame, above: PlacedLine, below: PlacedLine): boolean {
-  const floors = floorsBetween(frame, above, below)
+  const floors = floorsBetween(frame.floors, above, below)
   const ruled = frame.columns.map((column) => floors.some((floor) => underlies(floor, column)))
   return ruled[0] === true && share(ruled, Boolean) >= RULED_ROW
 }
@@ -80,8 +79,17 @@ export function headerRows(lines: ReadonlyArray<PlacedLine>, frame: Frame): Arra
       const { first, last } = underlinedSpan(piece, line, below, frame) ?? shares?.get(piece) ?? piece
       const over = headings.filter((heading) => shareColumns(heading, { first, last }))
       const nearest = over.at(-1)
-      const isCut = nearest && floorsBetween(frame, nearest.foot, line).some((floor) => passes(floor, middleX(piece)))
-      if (nearest?.first === first && nearest.last === last && !isCut) {
+      const isCut =
+        nearest && floorsBetween(frame.floors, nearest.foot, line).some((floor) => passes(floor, middleX(piece)))
+      const isWider =
+        nearest &&
+        first <= nearest.first &&
+        nearest.last <= last &&
+        over.every((each) => each === nearest || each.foot !== nearest.foot)
+      const readsOn = startsLower(piece.text) && count(line.pieces, (each) => shareColumns(each, nearest ?? each)) === 1
+      if (nearest && !isCut && (isWider || readsOn)) {
+        nearest.first = Math.min(first, nearest.first)
+        nearest.last = Math.max(last, nearest.last)
         for (const word of piece.words) nearest.words.push(word)
         nearest.foot = line
       } else {
@@ -104,7 +112,7 @@ function underlinedSpan(
 ): Span | undefined {
   const next = below.find((each) => each.pieces.some((other) => shareColumns(other, piece))) ?? below.at(-1)
   if (!next || piece.first === 0) return undefined
-  const underline = floorsBetween(frame, line, next).find((floor) =>
+  const underline = floorsBetween(frame.floors, line, next).find((floor) =>
     line.pieces.every((other) => passes(floor, middleX(other)) === (other === piece)),
   )
   if (!underline) return undefined
@@ -124,7 +132,11 @@ function equalShares(line: PlacedLine, [next]: ReadonlyArray<PlacedLine>, frame:
   const each = (frame.columns.length - 1) / pieces.length
   if (!next || !Number.isInteger(each) || each < 2) return undefined
   const shares = new Map(pieces.map((piece, index) => [piece, { first: 1 + index * each, last: (index + 1) * each }]))
+  // The first line of one column's heading can be centred on the table by chance.
   const readsOn = (piece: Piece) =>
-    next.pieces.some((other) => other.first === piece.first && other.last === piece.last && startsLower(other.text))
+    next.pieces.some(
+      (other) =>
+        other.first === piece.first && other.last === piece.last && (pieces.length === 1 || startsLower(other.text)),
+    )
   return [...shares].every(([piece, span]) => isCentred(piece, span, frame) && !readsOn(piece)) ? shares : undefined
 }

@@ -1,7 +1,7 @@
 /** Tells tables from the other things that line up: lists, contents pages, equations, columns of text and chance. */
 import { count, median, most } from "../collections.ts"
 import { middleX, width } from "../geometry.ts"
-import { isChart, isDense } from "./charts.ts"
+import { isChart, isRuledChart } from "./charts.ts"
 import type { Piece } from "./columns.ts"
 import { headerLength } from "./header.ts"
 import { pairs, share } from "./lists.ts"
@@ -13,11 +13,13 @@ import { hasMathematics, isFigure, isMarker, isNumber } from "./wording.ts"
 // The least share of cells that hold text: in a grid, among rows of figures, and among rows of plain text.
 const FILLED = { ruled: 0.2, figures: 0.45, text: 0.7 }
 // The least share of cells that are in line with their column.
-const IN_LINE = { marked: 0.65, plain: 0.85 }
+const IN_LINE = { named: 0.3, marked: 0.65, plain: 0.85 }
 /** In ems: how far a cell may be out of line. Figures get more, for their signs and decimals. */
 const OUT_OF_LINE = { text: 0.4, figure: 1.5 }
 const MIN_TEXT_ROWS = 4
 const MAX_KEY_WORDS = 4
+/** In ems: columns of like width that are all wider than this are a page's. */
+const MIN_PAGE_COLUMN = 8
 
 const fullRowsOf = (table: Table) => table.rows.filter((row) => count(row, isFilled) > 1)
 
@@ -25,7 +27,7 @@ const isBoldCell = (cell: Cell): boolean => cell.every((word) => word.style.bold
 
 export function isRuledTable(table: Table, art: Art): boolean {
   if (fullRowsOf(table).length < 2 || share(table.rows.flat(), isFilled) < FILLED.ruled) return false
-  return isDense(table) || !isChart(table, art)
+  return !isRuledChart(table, art)
 }
 
 export function isAlignedTable(table: Table, run: Run, art: Art): boolean {
@@ -38,7 +40,9 @@ export function isAlignedTable(table: Table, run: Run, art: Art): boolean {
   const isRuled = count(run.floors, ({ from, to }) => Math.abs(to - from - width(table)) < width(table) / 3) >= 2
   const isMarked = figureColumns > 0 || isRuled || run.hasCaption
   if (share(rows.flat(), isFilled) < (isMarked ? FILLED.figures : FILLED.text)) return false
-  if (shareInLine(run) < (figureColumns > 0 || isRuled ? IN_LINE.marked : IN_LINE.plain)) return false
+  const inLine =
+    isRuled && run.hasCaption ? IN_LINE.named : figureColumns > 0 || isRuled ? IN_LINE.marked : IN_LINE.plain
+  if (shareInLine(run) < inLine) return false
 
   const hasLabels = !most(columns[0] ?? [], (cell) => isFigure(textOf(cell)))
   const isEnough =
@@ -58,13 +62,11 @@ function isFigureColumn(cells: ReadonlyArray<Cell>, rowCount: number): boolean {
 
 /** With no figures, rules or caption, it takes a bold header or short labels, and columns unlike a page's. */
 function isPlainTextTable([header = [], ...body]: Table["rows"], { columns, lines }: Run): boolean {
-  const hasHeader =
-    header.every(isBoldCell) && !most(body, (row) => row.slice(1).some((cell) => isFilled(cell) && isBoldCell(cell)))
-  if (hasHeader && body.length >= 2) return true
   const widths = columns.map(({ left, right }) => right - left)
-  const isPageColumns = Math.min(...widths) > Math.max((lines[0]?.size ?? 0) * 8, Math.max(...widths) * 0.6)
+  if (Math.min(...widths) > Math.max((lines[0]?.size ?? 0) * MIN_PAGE_COLUMN, Math.max(...widths) * 0.6)) return false
+  const hasHeader = header.every(isBoldCell) && !body.some((row) => row.slice(1).filter(isFilled).some(isBoldCell))
   const hasKeys = share(body, ([stub = []]) => isFilled(stub) && stub.length <= MAX_KEY_WORDS) > FILLED.text
-  return body.length + 1 >= MIN_TEXT_ROWS && hasKeys && !isPageColumns
+  return hasHeader ? body.length > 1 : hasKeys && body.length + 1 >= MIN_TEXT_ROWS
 }
 
 /** The share of the body's cells that keep to their column's left edge, right edge or centre. */

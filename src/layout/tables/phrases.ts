@@ -5,7 +5,7 @@ import { rowsOf } from "../rows.ts"
 import { LEADER, type Word } from "../word.ts"
 import type { Group } from "./lists.ts"
 import { passes, type Stroke } from "./ruling.ts"
-import { isBullet, isCurrency, isDash, isFigure, isNumber, leadsFigure, trailsFigure } from "./wording.ts"
+import { isBullet, isCurrency, isDash, isFigure, isNumber, isPeriod, leadsFigure, trailsFigure } from "./wording.ts"
 
 /** The box leaves out a leader, which fills the gap to the next column. */
 export interface Phrase extends Box {
@@ -23,8 +23,9 @@ export interface Line extends Box {
 const NUMBER_GAP = 0.42
 const TEXT_GAP = 0.75
 const MONOSPACE_GAP = 0.95
-/** How far a closing sign stands from its figure, or a dash from its list item. */
-const SIGN_REACH = 1.5
+/** How far a closing sign stands from its figure, and a dash or a bullet from its list item. */
+const SIGN_REACH = 5
+const DASH_REACH = 1.5
 const BULLET_REACH = 3
 /** Shorter dots stand for a missing value. */
 const MIN_LEADER = 2
@@ -71,6 +72,6 @@ function standApart(before: Word, word: Word): boolean {
 
 const holdTogether = (before: string, text: string, gap: number): boolean =>
   (leadsFigure(before) && isFigure(text)) ||
-  (gap < SIGN_REACH && trailsFigure(text) && isFigure(before)) ||
-  (gap < SIGN_REACH && isDash(before) && !isFigure(text) && !leadsFigure(text)) ||
+  (gap < SIGN_REACH && trailsFigure(text) && isFigure(before) && !isPeriod(before)) ||
+  (gap < DASH_REACH && isDash(before) && !isFigure(text) && !leadsFigure(text)) ||
   (gap < BULLET_REACH && isBullet(before) && !isFigure(text) && !isBullet(text))

@@ -35,7 +35,8 @@ const isLevel = (a: Phrase, b: Phrase): boolean => Math.abs(a.bottom - b.bottom)
 /** The areas of a page that hold running text. */
 export function proseAreas(lines: ReadonlyArray<Line>): Array<Box> {
   const paragraphs = paragraphsOf(lines)
-  const running = paragraphs.filter((paragraph) => !isCell(paragraph, paragraphs, lines))
+  const measure = width(boundsOf(lines))
+  const running = paragraphs.filter((paragraph) => !isCell(paragraph, paragraphs, lines, measure))
   return [...running, ...running.flatMap((paragraph) => stretchBelow(paragraph, running, lines))]
 }
 
@@ -45,7 +46,7 @@ function paragraphsOf(lines: ReadonlyArray<Line>): Array<Paragraph> {
   for (const line of lines) {
     open = open.filter((stack) => line.top - lastOf(stack).bottom < MAX_LEADING * stack[0].size)
     for (const phrase of line.phrases) {
-      const stack = open.find((each) => follows(phrase, each))
+      const stack = open.find((each) => follows(phrase, each) && !isRow(line, lastOf(each)))
       if (stack) stack.push(phrase)
       else if (isLong(phrase)) {
         const started: Group<Phrase> = [phrase]
@@ -56,6 +57,13 @@ function paragraphsOf(lines: ReadonlyArray<Line>): Array<Paragraph> {
   }
   return stacks.filter((phrases) => phrases.length >= MIN_LINES).map((phrases) => ({ ...boundsOf(phrases), phrases }))
 }
+
+/** Whether a line has phrases far apart under one line of a paragraph. Justified text has only narrower gaps. */
+const isRow = ({ phrases }: Line, above: Phrase): boolean =>
+  phrases.length > 1 &&
+  pairs(phrases).some(
+    ([a, b]) => a.right > above.left && b.left < above.right && b.left - a.right > MAX_INDENT * a.size,
+  )
 
 function follows(phrase: Phrase, stack: Group<Phrase>): boolean {
   const above = lastOf(stack)
@@ -68,14 +76,20 @@ function follows(phrase: Phrase, stack: Group<Phrase>): boolean {
 }
 
 /** A paragraph may be a cell, or a column of labels, if what stands beside it is shorter and level with it. */
-function isCell(paragraph: Paragraph, paragraphs: ReadonlyArray<Paragraph>, lines: ReadonlyArray<Line>): boolean {
+function isCell(
+  paragraph: Paragraph,
+  paragraphs: ReadonlyArray<Paragraph>,
+  lines: ReadonlyArray<Line>,
+  measure: number,
+): boolean {
   const [opening] = paragraph.phrases
   const isBeside = (box: Box) => overlapY(box, paragraph) > 0 && overlapX(box, paragraph) < 0
   const beside = lines.flatMap((line) => (overlapY(line, paragraph) > 0 ? line.phrases.filter(isBeside) : []))
   const startsRow = beside.some((phrase) => isLevel(opening, phrase) && !isAsWide(phrase, paragraph))
   const twins = paragraphs.filter((other) => isBeside(other) && isAsWide(other, paragraph))
   if (twins.length > 0) return startsRow && twins.some((twin) => isLevel(opening, twin.phrases[0]))
-  if (beside.length === 0 || most(beside, (phrase) => isAsWide(phrase, paragraph))) return startsRow
+  if (beside.length === 0) return width(paragraph) < measure / 3
+  if (most(beside, (phrase) => isAsWide(phrase, paragraph))) return startsRow
   return (
     startsRow ||
     distinct(beside, (phrase) => Math.round(phrase.bottom)) < MIN_LINES ||

@@ -2,7 +2,7 @@
 import { groupsOf } from "../collections.ts"
 import type { Fill } from "../content.ts"
 import { type Box, boundsOf, height, middleX, middleY, width } from "../geometry.ts"
-import type { Art } from "./table.ts"
+import { SEAM } from "./shading.ts"
 
 /** A line at a fixed x or y, that runs between two places on the other axis. */
 export interface Stroke {
@@ -25,17 +25,13 @@ export const SNAP = 3
 /** Walls often stop short of a floor that has room around it. */
 const WALL_BREAK = 6
 const SAME_LINE = 1.2
-const SEAM = 0.3
+
 const MIN_LENGTH = 5
-const WHITE = 0xffffff
-/** How many earlier fills are searched for one that a fill repaints. */
-const REPAINT_REACH = 12
 /** More possible crossings than any table has: a map, or hatching. */
 const MAX_CROSSINGS = 400_000
 
-/** The page's rules. `withShading` adds the edges of its fills. */
-export function rulingOf({ rules, fills }: Art, withShading: boolean): Ruling {
-  const shades = withShading ? withoutRepaints(fills.filter((fill) => fill.colour !== WHITE)) : []
+/** The lines that rules draw, together with the edges of fills. */
+export function rulingOf(rules: ReadonlyArray<Box>, shades: ReadonlyArray<Fill>): Ruling {
   const floors = rules
     .filter((rule) => width(rule) >= height(rule))
     .map((rule) => ({ at: middleY(rule), from: rule.left, to: rule.right }))
@@ -47,22 +43,6 @@ export function rulingOf({ rules, fills }: Art, withShading: boolean): Ruling {
     walls: joined(walls.concat(visibleEdges(shades, "left", "right", "top", "bottom")), WALL_BREAK),
   }
 }
-
-/** Word processors shade a cell, and then each line of text in it again. */
-function withoutRepaints(fills: ReadonlyArray<Fill>): Array<Fill> {
-  const kept: Array<Fill> = []
-  for (const fill of fills) {
-    if (!kept.slice(-REPAINT_REACH).some((under) => under.colour === fill.colour && encloses(under, fill, 1)))
-      kept.push(fill)
-  }
-  return kept
-}
-
-export const encloses = (outer: Box, inner: Box, slack: number): boolean =>
-  inner.left >= outer.left - slack &&
-  inner.right <= outer.right + slack &&
-  inner.top >= outer.top - slack &&
-  inner.bottom <= outer.bottom + slack
 
 /** The edges of fills along one axis, but for the seams between fills of one colour. */
 function visibleEdges(fills: ReadonlyArray<Fill>, near: keyof Box, far: keyof Box, from: keyof Box, to: keyof Box) {
@@ -119,6 +99,9 @@ export const floorsIn = (floors: ReadonlyArray<Stroke>, box: Box, slack: number)
   floors.filter(
     ({ at, from, to }) => at >= box.top - slack && at <= box.bottom + slack && from < box.right && to > box.left,
   )
+
+export const floorsBetween = (floors: ReadonlyArray<Stroke>, above: Box, below: Box): Array<Stroke> =>
+  floors.filter(({ at }) => middleY(above) < at && at < middleY(below))
 
 /** The sets of floors and walls that touch one another. */
 export function gridsOf({ floors, walls }: Ruling): Array<Grid> {

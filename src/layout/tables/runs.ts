@@ -3,19 +3,22 @@ import { count, groupsOf } from "../collections.ts"
 import { type Box, boundsOf, holdsMiddleOf, middleX, middleY, overlapX, overlapY, width } from "../geometry.ts"
 import { type Alignment, alignmentOf } from "./aligned.ts"
 import { cover, place, type PlacedLine, shareColumns } from "./columns.ts"
-import { floorsBetween, isRuledBetween } from "./header.ts"
+import { isRuledBetween } from "./header.ts"
 import { pairs, share } from "./lists.ts"
 import { type Line, lineOf, textOf } from "./phrases.ts"
 import { proseAreas } from "./prose.ts"
 import { gapBetween, hasValues, isData, isWhole, stubOf, valuesOf } from "./rows.ts"
-import type { Stroke } from "./ruling.ts"
-import { isCaption, isMarker, isNote, startsLower } from "./wording.ts"
+import { floorsBetween, type Stroke } from "./ruling.ts"
+import { isCaption, isMarker, isNote, isTableCaption, startsLower } from "./wording.ts"
 
 // The most room, in ems, between two rows, under a heading, over a wrapped line, and around a section's label.
 const ROW_GAP = 3.2
 const HEADING_GAP = 1.3
 const WRAP_GAP = 0.5
 const SECTION_GAP = 1.6
+const CAPTION_GAP = 5
+/** The share of a page's height, at its top and foot, where running heads are. */
+const MARGIN = 0.085
 /** The least room over the header of another table. */
 const TABLE_GAP = 0.9
 /** A lone phrase across this much of a run's width is a sentence. */
@@ -32,30 +35,53 @@ export interface Run extends Alignment {
 }
 
 /** `taken` holds the tables already found, which no run may cross. */
-export function runsOf(all: ReadonlyArray<Line>, floors: ReadonlyArray<Stroke>, taken: ReadonlyArray<Box>): Array<Run> {
+export function runsOf(
+  all: ReadonlyArray<Line>,
+  floors: ReadonlyArray<Stroke>,
+  taken: ReadonlyArray<Box>,
+  pageHeight: number,
+): Array<Run> {
   if (count(all, isRowLike) < 2) return []
   const prose = proseAreas(all)
-  const lines = all.flatMap((line) => {
+  const lines = withoutRunningHeads(all, pageHeight).flatMap((line) => {
     const near = prose.filter((area) => overlapY(area, line) > 0)
     const phrases = line.phrases.filter((phrase) => !near.some((area) => holdsMiddleOf(area, phrase)))
     return phrases.length > 0 ? [lineOf(phrases)] : []
   })
   const barriers = [...prose, ...taken]
-  const asides = new Set(lines.filter((line) => isCaption(openingOf(line)) || isNote(openingOf(line))))
-  const captions = all.filter((line) => /^t/i.test(openingOf(line)) && isCaption(openingOf(line)))
-  const blocks = groupsOf(
-    lines,
-    (line, above) => asides.has(line) || asides.has(above) || areParted(above, line, barriers),
-  )
-  return blocks
+  const asides = asidesIn(lines, floors)
+  const captions = all.filter((line) => isTableCaption(openingOf(line)))
+  const isCaptioned = (box: Box) => captions.some((caption) => overlapY(caption, box) > -CAPTION_GAP * caption.size)
+  return groupsOf(lines, (line, above) => asides.has(line) || asides.has(above) || areParted(above, line, barriers))
     .flatMap((block) => runsIn(block, floors, MAX_DEPTH))
-    .map((run) => {
-      const bounds = boundsOf(run.lines)
-      return {
-        ...run,
-        hasCaption: captions.some((caption) => overlapY(caption, bounds) > -ROW_GAP * 1.5 * caption.size),
-      }
-    })
+    .map((run) => ({ ...run, hasCaption: isCaptioned(boundsOf(run.lines)) }))
+}
+
+/** Leaves out a first or last line that stands apart in the page's margin. */
+function withoutRunningHeads(lines: ReadonlyArray<Line>, pageHeight: number): ReadonlyArray<Line> {
+  const isApart = (line?: Line, neighbour?: Line) =>
+    line &&
+    neighbour &&
+    Math.min(middleY(line), pageHeight - middleY(line)) < MARGIN * pageHeight &&
+    -overlapY(line, neighbour) > TABLE_GAP * line.size
+  return lines.slice(isApart(lines[0], lines[1]) ? 1 : 0, isApart(lines.at(-1), lines.at(-2)) ? -1 : undefined)
+}
+
+/** The lines of captions and notes. */
+function asidesIn(lines: ReadonlyArray<Line>, floors: ReadonlyArray<Stroke>): Set<Line> {
+  const asides = new Set<Line>()
+  let above: Line | undefined
+  for (const line of lines) {
+    const wraps =
+      above &&
+      asides.has(above) &&
+      line.phrases.length === 1 &&
+      -overlapY(above, line) < WRAP_GAP * line.size &&
+      floorsBetween(floors, above, line).length === 0
+    if (wraps || isCaption(openingOf(line)) || isNote(openingOf(line))) asides.add(line)
+    above = line
+  }
+  return asides
 }
 
 const openingOf = ({ phrases }: Line): string => textOf(phrases.slice(0, 2).flatMap(({ words }) => words.slice(0, 3)))
@@ -171,7 +197,8 @@ function headsColumns(line: PlacedLine, inner: PlacedLine, run: Alignment): bool
 
 function endsLastRow(line: PlacedLine, inner: PlacedLine, run: Alignment): boolean {
   const gap = gapBetween(inner, line)
-  if (gap > WRAP_GAP || line.size * OTHER_SIZE < inner.size || floorsBetween(run, inner, line).length > 0) return false
+  if (gap > WRAP_GAP || line.size * OTHER_SIZE < inner.size || floorsBetween(run.floors, inner, line).length > 0)
+    return false
   if (line.pieces.some((piece) => piece.last > piece.first)) return false
   const stub = stubOf(line)
   return !stub || gap < -WRAP_GAP / 2 || startsLower(stub.text) || hasRuleBeside(line, 1, run)

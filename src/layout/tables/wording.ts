@@ -44,6 +44,8 @@ export const endsOpen = (text: string): boolean => OPEN_END.test(text)
 
 export const isCaption = (text: string): boolean => CAPTION.test(text)
 
+export const isTableCaption = (text: string): boolean => isCaption(text) && /^[t表표]/iu.test(text)
+
 export const isNote = (text: string): boolean => /^(?:other )?(?:sources?|notes?|nb)\s?[:.]/i.test(text)
 
 export const hasMathematics = (text: string): boolean => /[=∑∫∏√∂∈⎛-⎭{}]/u.test(text)

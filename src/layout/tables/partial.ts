@@ -1,0 +1,45 @@
+/** A grid may enclose only part of its table. Then how the text lines up gives the whole. */
+import { most } from "../collections.ts"
+import { middleX, middleY } from "../geometry.ts"
+import type { Word } from "../word.ts"
+import { share } from "./lists.ts"
+import { textOf } from "./phrases.ts"
+import { SNAP, type Stroke } from "./ruling.ts"
+import { type Cell, columnsIn, isFilled, type Table, wordsIn } from "./table.ts"
+import { isFigure, isPeriod } from "./wording.ts"
+
+/** A grid of no more rows than this may be only a header. */
+const HEADER_ROWS = 3
+/** The share of a grid's words that a table must keep to take its place. */
+const KEPT = 0.9
+
+/** Says whether a row of another table has a part that the grid lacks. */
+export type Lack = (row: ReadonlyArray<Cell>) => boolean
+
+const hasData = (cells: ReadonlyArray<Cell>): boolean =>
+  cells.some((cell) => isFigure(textOf(cell)) && !isPeriod(textOf(cell)))
+
+/** What a grid seems to lack: its header, its body or its labels. One made by shading alone may lack any. */
+export function lacksOf(grid: Table, drawnWalls: ReadonlyArray<Stroke>): Array<Lack> {
+  const isShading = !drawnWalls.some(
+    ({ at, from, to }) => at > grid.left + SNAP && at < grid.right - SNAP && from < grid.bottom && to > grid.top,
+  )
+  const hasValueWhere = (test: (word: Word) => boolean) => (row: ReadonlyArray<Cell>) =>
+    row.slice(1).some((cell) => isFilled(cell) && cell.every(test))
+  const header: Lack = hasValueWhere((word) => middleY(word) < grid.top)
+  const body: Lack = (row) => hasValueWhere((word) => middleY(word) > grid.bottom)(row) && (isShading || hasData(row))
+  const labels: Lack = ([stub = []]) => isFilled(stub) && stub.every((word) => middleX(word) < grid.left)
+  const columns: Lack = (row) => row.length > (grid.rows[0]?.length ?? 0)
+  if (isShading) return [header, body, labels, columns]
+  return [
+    ...(hasData(grid.rows[0]?.slice(1) ?? []) ? [header] : []),
+    ...(grid.rows.length <= HEADER_ROWS && !hasData(grid.rows.flat()) ? [body] : []),
+    ...(most(columnsIn(grid)[0] ?? [], (cell) => hasData([cell])) ? [labels] : []),
+  ]
+}
+
+/** Whether a table holds a grid's words, and something that the grid lacks. */
+export function completes(table: Table, grid: Table, lacks: ReadonlyArray<Lack>): boolean {
+  const held = new Set(wordsIn(table))
+  return lacks.some((lack) => table.rows.some(lack)) && share(wordsIn(grid), (word) => held.has(word)) >= KEPT
+}
