@@ -81,16 +81,18 @@ export const firstAnswer = Effect.fnUntraced(function* <A>(
       Effect.map((answer) => ({ answer, candidate, route, attempts })),
       Effect.catch((error) => {
         const plainer = plainerRoute(candidate, route, error)
-        if (plainer !== undefined) return tryRoute(candidate, plainer)
-        finalTags.add(error._tag)
-        return Effect.fail(error)
+        if (plainer === undefined) return Effect.fail(error)
+        // With no text to fall back on, the server's refusal is still the cause.
+        return Effect.catchTag(tryRoute(candidate, plainer), "NoReadableText", () => Effect.fail(error))
       }),
     )
 
-  const firstRoute = (candidate: Candidate): Route =>
-    mode === "auto" && candidate.native !== undefined ? "native" : extractionRoute(candidate)
+  const tryModel = (candidate: Candidate): Effect.Effect<Outcome<A>, AttemptError> =>
+    tryRoute(candidate, mode === "auto" && candidate.native ? "native" : extractionRoute(candidate)).pipe(
+      Effect.tapError((error) => Effect.sync(() => finalTags.add(error._tag))),
+    )
 
-  return yield* Effect.firstSuccessOf(chain.map((candidate) => tryRoute(candidate, firstRoute(candidate)))).pipe(
+  return yield* Effect.firstSuccessOf(chain.map(tryModel)).pipe(
     // Where every model failed for one fault of the call's own, that fault is the error.
     Effect.mapError((error) =>
       chain.length === 1 || (finalTags.size === 1 && error._tag !== "ProviderError")

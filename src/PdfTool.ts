@@ -148,15 +148,16 @@ export const layerPlatform: Layer.Layer<Platform, never, Settings.Settings> = La
   Source.layer,
 ).pipe(Layer.provideMerge([AddressGuard.layer, NodeFileSystem.layer]))
 
-/** The pipeline with the defaults provided, and only its settings left open. */
-export const layerNoSettings: Layer.Layer<PdfTool, Settings.InvalidSettings, Settings.Settings> = layerNoDeps.pipe(
-  Layer.provide(layerStages),
-  Layer.provide(layerPlatform),
-)
+const layerDefaults = layerNoDeps.pipe(Layer.provide(layerStages), Layer.provide(layerPlatform))
 
-/** The whole tool, from a settings object. */
-export const layerWith = (settings: Settings.SettingsInput): Layer.Layer<PdfTool, Settings.InvalidSettings> =>
-  Layer.provide(layerNoSettings, Settings.layer(settings))
+/** The whole tool, with settings from an object or from the path of a JSON5 file. */
+export const layerWith = (settings: Settings.SettingsInput | string): Layer.Layer<PdfTool, Settings.InvalidSettings> =>
+  Layer.provide(
+    layerDefaults,
+    typeof settings === "string"
+      ? Layer.provide(Settings.layerFile(settings), NodeFileSystem.layer)
+      : Settings.layer(settings),
+  )
 
 /** The whole tool, with keys from the environment and no settings. */
 export const layer: Layer.Layer<PdfTool, Settings.InvalidSettings> = layerWith({})

@@ -2,27 +2,20 @@
 import * as Context from "effect/Context"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import * as FileSystem from "effect/FileSystem"
+import type { FileSystem } from "effect/FileSystem"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
 import { availableParallelism } from "node:os"
 import { dirname } from "node:path"
 import { resolveFrom } from "./paths.ts"
-import { fileProblem, schemaProblem } from "./problems.ts"
-import { type ModelChoice, type Provider, SettingsSchema } from "./settingsSchema.ts"
+import { schemaProblem } from "./problems.ts"
+import { readSettingsFile } from "./settingsFile.ts"
+import { InvalidSettings, misspellingsIn, type ModelChoice, type Provider, SettingsSchema } from "./settingsSchema.ts"
+
+export { InvalidSettings }
 
 /** Settings as they are written. */
 export type SettingsInput = typeof SettingsSchema.Encoded
-
-export class InvalidSettings extends Schema.TaggedError<InvalidSettings>()("InvalidSettings", {
-  file: Schema.optional(Schema.String),
-  problem: Schema.String,
-}) {
-  override get message(): string {
-    const where = this.file === undefined ? "" : ` in ${this.file}`
-    return `Invalid settings${where}: ${this.problem}. Correct this; docs/settings.md lists every setting.`
-  }
-}
 
 export class Settings extends Context.Service<
   Settings,
@@ -91,32 +84,26 @@ const withDefaults = (
   }
 }
 
-const decode = (input: unknown, file?: string): Effect.Effect<Settings["Service"], InvalidSettings> =>
-  Schema.decodeUnknownEffect(SettingsSchema)(input, { errors: "all" }).pipe(
-    Effect.map((settings) => withDefaults(settings, file === undefined ? process.cwd() : dirname(file))),
-    Effect.mapError((error) => new InvalidSettings({ file, problem: schemaProblem(error) })),
+const decode = Effect.fnUntraced(function* (input: unknown, file?: string) {
+  const invalid = (problem: string): InvalidSettings => new InvalidSettings({ file, problem })
+  const settings = yield* Effect.mapError(
+    Schema.decodeUnknownEffect(SettingsSchema)(input, { errors: "all" }),
+    (error) => invalid(schemaProblem(error)),
   )
+  const misspelt = misspellingsIn(input)
+  if (misspelt.length > 0) return yield* invalid(misspelt.join("; "))
+  return withDefaults(settings, file === undefined ? process.cwd() : dirname(file))
+})
 
 /** Settings from an object. Relative paths start from the current folder. */
 export const layer = (input: SettingsInput = {}): Layer.Layer<Settings, InvalidSettings> =>
   Layer.effect(Settings, decode(input))
 
 /** Settings from a JSON5 file. Relative paths start from the file's folder. */
-export const layerFile = (path: string): Layer.Layer<Settings, InvalidSettings, FileSystem.FileSystem> =>
-  Layer.effect(
+export const layerFile = (path: string): Layer.Layer<Settings, InvalidSettings, FileSystem> => {
+  const file = resolveFrom(process.cwd(), path)
+  return Layer.effect(
     Settings,
-    Effect.gen(function* () {
-      const file = resolveFrom(process.cwd(), path)
-      const fs = yield* FileSystem.FileSystem
-      const { default: JSON5 } = yield* Effect.promise(() => import("json5"))
-      const text = yield* Effect.mapError(
-        fs.readFileString(file),
-        (error) => new InvalidSettings({ file, problem: fileProblem(error) }),
-      )
-      const input = yield* Effect.try({
-        try: (): unknown => JSON5.parse(text),
-        catch: (error) => new InvalidSettings({ file, problem: (error as SyntaxError).message }),
-      })
-      return yield* decode(input, file)
-    }),
+    Effect.flatMap(readSettingsFile(file), (input) => decode(input, file)),
   )
+}

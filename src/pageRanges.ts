@@ -24,16 +24,19 @@ export const parse = (text: string): Result.Result<ReadonlyArray<PageRange>, str
     .replace(/\s+/g, " ")
     .replace(/^ ?(?:pages?|pp?\.) ?/i, "")
     .replace(/ ?(?:[\p{Pd}−]+|\.\.|\bto\b) ?/giu, "-")
-    .split(/[ ,;、]+/)
+    .split(/[ ,;、&]|\band\b/i)
     .filter((item) => item !== "")
   return items.length === 0 ? Result.fail("it names no page") : Result.all(items.map(parseItem))
 }
 
 export const allPages = (pageCount: number): Array<number> => Array.from({ length: pageCount }, (_, index) => index + 1)
 
+export const covers = (ranges: ReadonlyArray<PageRange>, page: number): boolean =>
+  ranges.some(({ first, last }) => first <= page && page <= last)
+
 /** The pages of a document that the ranges cover, ascending and each once. */
 export const expand = (ranges: ReadonlyArray<PageRange>, pageCount: number): Array<number> =>
-  allPages(pageCount).filter((page) => ranges.some(({ first, last }) => first <= page && page <= last))
+  allPages(pageCount).filter((page) => covers(ranges, page))
 
 /** True when the ranges name a page that the document does not have. An open end names none. */
 export const overshoots = (ranges: ReadonlyArray<PageRange>, pageCount: number): boolean =>

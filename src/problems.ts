@@ -8,6 +8,7 @@ export const schemaProblem = (error: Schema.SchemaError): string =>
   SchemaIssue.makeFormatterStandardSchemaV1()(error.issue)
     .issues.map(({ path = [], message }) => (path.length === 0 ? message : `${path.map(String).join(".")}: ${message}`))
     .join("; ")
+    .replaceAll("Expected Redacted", "Expected string")
 
 export const fileProblem = ({ reason }: PlatformError): string => {
   if (reason._tag === "NotFound") return "there is no such file"

@@ -87,7 +87,8 @@ export interface ReadPage {
   readonly png?: Uint8Array
 }
 
-export interface ReadResult {
+/** It has `pdf` and `rewrittenFrom` only where a sandbox mapped the reference to another path. */
+export interface ReadResult extends Partial<Origin> {
   readonly pageCount: number
   readonly title: string
   readonly outline: ReadonlyArray<OutlineEntry>
@@ -99,7 +100,11 @@ export interface ReadResult {
 const omittedField = (omitted: ReadonlyArray<string>): Pick<ReadPage, "omitted"> =>
   omitted.length > 0 ? { omitted } : {}
 
-export const readResult = ({ pdf: { document, omissions }, pages }: Selection, pictures?: Pictures): ReadResult => ({
+export const readResult = (
+  { pdf: { origin, document, omissions }, pages }: Selection,
+  pictures?: Pictures,
+): ReadResult => ({
+  ...(origin.rewrittenFrom !== undefined && origin),
   pageCount: document.pageCount,
   title: document.title,
   outline: document.outline,

@@ -1,5 +1,16 @@
 /** The shape of settings as they are written: OpenClaw's config, plus a `pdf` section. Unknown keys are ignored. */
+import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
+
+export class InvalidSettings extends Schema.TaggedError<InvalidSettings>()("InvalidSettings", {
+  file: Schema.optional(Schema.String),
+  problem: Schema.String,
+}) {
+  override get message(): string {
+    const where = this.file === undefined ? "" : ` in ${this.file}`
+    return `Invalid settings${where}: ${this.problem}. Correct this; docs/settings.md lists every setting.`
+  }
+}
 
 const { optional } = Schema
 const Positive = Schema.Finite.check(Schema.isGreaterThan(0))
@@ -43,34 +54,53 @@ const hostnameFields = { allowedHostnames: optional(Strings), blockedHostnames: 
 const section = <const Fields extends Schema.Struct.Fields>(fields: Fields): Schema.optional<Schema.Struct<Fields>> =>
   optional(Schema.Struct(fields))
 
+const defaultsFields = {
+  pdfModel: optional(ModelChoice),
+  imageModel: optional(ModelChoice),
+  model: optional(ModelChoice),
+  models: optional(Schema.Record(Schema.String, Schema.Struct({ alias: optional(Schema.String) }))),
+  pdfMaxBytesMb: optional(Positive),
+  pdfMaxMb: optional(Positive),
+  pdfMaxPages: optional(Count),
+  workspace: optional(Schema.String),
+}
+
+const pdfFields = {
+  ...hostnameFields,
+  sandboxRoot: optional(Schema.NonEmptyString),
+  workspaceOnly: optional(Schema.Boolean),
+  roots: optional(Schema.Array(Schema.NonEmptyString)),
+  inboundDir: optional(Schema.NonEmptyString),
+  maxBytesMbLimit: optional(Positive),
+  maxOutputTokens: optional(Count),
+  retries: optional(Schema.Natural),
+  idleTimeoutSeconds: optional(Positive),
+  workers: optional(Count),
+}
+
 export const SettingsSchema = Schema.Struct({
   agents: section({
-    defaults: section({
-      pdfModel: optional(ModelChoice),
-      imageModel: optional(ModelChoice),
-      model: optional(ModelChoice),
-      models: optional(Schema.Record(Schema.String, Schema.Struct({ alias: optional(Schema.String) }))),
-      pdfMaxBytesMb: optional(Positive),
-      pdfMaxMb: optional(Positive),
-      pdfMaxPages: optional(Count),
-      workspace: optional(Schema.String),
-    }),
+    defaults: section(defaultsFields),
   }),
   models: section({ providers: optional(Schema.Record(Schema.String, Provider)) }),
   tools: section({
     fs: section({ workspaceOnly: optional(Schema.Boolean) }),
     web: section({ fetch: section({ ssrfPolicy: section(hostnameFields) }) }),
   }),
-  pdf: section({
-    ...hostnameFields,
-    sandboxRoot: optional(Schema.NonEmptyString),
-    workspaceOnly: optional(Schema.Boolean),
-    roots: optional(Schema.Array(Schema.NonEmptyString)),
-    inboundDir: optional(Schema.NonEmptyString),
-    maxBytesMbLimit: optional(Positive),
-    maxOutputTokens: optional(Count),
-    retries: optional(Schema.Natural),
-    idleTimeoutSeconds: optional(Positive),
-    workers: optional(Count),
-  }),
+  pdf: section(pdfFields),
 })
+
+const bare = (key: string): string => key.toLowerCase().replace(/[^a-z]/g, "")
+
+/** Unknown keys are ignored, but a near miss in our own section would leave a policy off without a word. */
+export const misspellingsIn = (input: unknown): ReadonlyArray<string> => {
+  const given = Predicate.hasProperty(input, "pdf") && Predicate.isObject(input.pdf) ? Object.keys(input.pdf) : []
+  const places = [
+    ...Object.keys(pdfFields).map((key) => ({ key, path: `pdf.${key}` })),
+    ...Object.keys(defaultsFields).map((key) => ({ key, path: `agents.defaults.${key}` })),
+  ]
+  return given.flatMap((name) => {
+    const meant = places.find(({ key }) => [bare(name), `${bare(name)}s`, `pdf${bare(name)}`].includes(bare(key)))
+    return meant === undefined || meant.path === `pdf.${name}` ? [] : [`pdf.${name} should be ${meant.path}`]
+  })
+}

@@ -9,5 +9,7 @@ export const oneLine = (text: string, maxLength = Infinity): string => {
   return line.length > maxLength ? `${line.slice(0, maxLength - 1).toWellFormed()}…` : line
 }
 
+export const withoutUser = (url: string): string => url.replace(/\/\/[^/?#]*@/g, "//")
+
 /** A URL without the parts that may hold a secret: its user, password, query and fragment. */
-export const withoutSecrets = (url: string): string => url.replace(/\/\/[^/]*@/, "//").replace(/[?#].*/s, "")
+export const withoutSecrets = (url: string): string => withoutUser(url).replace(/[?#].*/s, "")

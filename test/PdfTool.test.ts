@@ -97,6 +97,35 @@ describe("the result", () => {
     }),
   )
 
+  it.effect("gives advice that, followed to its end, reads every page", () =>
+    Effect.gen(function* () {
+      const read = []
+      for (let pages = "1-"; pages !== undefined;) {
+        const provider = scriptedProvider("Yes.")
+        const result = yield* ask({ pdf: "/long.pdf", pages }, provider)
+        read.push(...provider.calls[0].pages.map(({ page }) => page))
+        pages = /ask with pages "(\d+)-/.exec(lastLine(result))?.[1].concat("-")
+      }
+      expect(read).toEqual(Array.from({ length: 160 }, (_, index) => index + 1))
+    }),
+  )
+
+  it.effect("advises asking about one file alone, since pages applies to all", () =>
+    Effect.gen(function* () {
+      expect(lastLine(yield* ask({ pdfs: ["/long.pdf", "/a.pdf"] }, scriptedProvider("Yes.")))).toContain(
+        "about this file alone",
+      )
+    }),
+  )
+
+  it.effect("says that the server refused the pictures, with or without text to fall back on", () =>
+    Effect.gen(function* () {
+      const refusing = () => scriptedProvider({ _tag: "PicturesRefused" }, "Yes.")
+      expect(lastLine(yield* ask({ pdf: "/mixed.pdf" }, refusing()))).toContain("the server refused the pictures")
+      expect((yield* Effect.flip(ask({ pdf: "/scan.pdf" }, refusing()))).reason._tag).toBe("PicturesRefused")
+    }),
+  )
+
   it.effect("names the mode that its advice needs on a native model", () =>
     Effect.gen(function* () {
       const result = yield* ask({ pdf: "/long.pdf", mode: "extract" }, scriptedProvider("Yes."), chain("anthropic/m"))
@@ -201,6 +230,17 @@ describe("the pipeline", () => {
     Effect.gen(function* () {
       const provider = scriptedProvider("Yes.")
       expect([(yield* Effect.flip(ask(input, provider, chain("anthropic/m"))))._tag, provider.calls]).toEqual([tag, []])
+    }),
+  )
+
+  it.effect.each([
+    "https://me:url-secret@files.test/a.pdf?token=url-secret",
+    "files.test/a.pdf?token=url-secret",
+    "@https://me:url-secret@files.test/a.pdf",
+    "s3://bucket?user=a@b.c&sig=url-secret",
+  ])("keeps the secret in %j out of its error", (pdf) =>
+    Effect.gen(function* () {
+      expect(inspect(yield* Effect.flip(ask({ pdf }, scriptedProvider())))).not.toContain("url-secret")
     }),
   )
 

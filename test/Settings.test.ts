@@ -73,6 +73,31 @@ describe("Settings", () => {
     }),
   )
 
+  it.effect("refuses a near miss that would leave a policy off", () =>
+    Effect.gen(function* () {
+      const { message } = yield* Effect.flip(
+        from({ pdf: { workspace_only: true, root: ["/"], maxPages: 3, other: 1 } }),
+      )
+      expect(message).toContain(
+        "pdf.workspace_only should be pdf.workspaceOnly; pdf.root should be pdf.roots; pdf.maxPages should be agents.defaults.pdfMaxPages.",
+      )
+    }),
+  )
+
+  it.effect("follows $include, and refuses a loop", () =>
+    Effect.gen(function* () {
+      const folder = yield* tempFolder({
+        "main.json5":
+          '{ tools: { $include: "./parts/tools.json5" }, pdf: { $include: ["parts/a.json5"], retries: 5 } }',
+        "parts/tools.json5": "{ fs: { workspaceOnly: true } }",
+        "parts/a.json5": "{ retries: 1, workers: 3 }",
+        "loop.json5": '{ $include: "loop.json5" }',
+      })
+      expect(yield* fromFile(join(folder, "main.json5"))).toMatchObject({ workspaceOnly: true, retries: 5, workers: 3 })
+      expect((yield* Effect.flip(fromFile(join(folder, "loop.json5")))).message).toContain("includes itself")
+    }),
+  )
+
   it.effect("holds keys so that they do not print", () =>
     Effect.gen(function* () {
       const settings = yield* from({

@@ -1,5 +1,4 @@
 /** Opens PDFs, and reads and draws their pages, with PDFium in worker threads. */
-import * as Array from "effect/Array"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -12,6 +11,7 @@ import { EngineFailed, InvalidPdf, type OpenError, PasswordRequired } from "./er
 import type { Page, Summary } from "./model.ts"
 import { loadEncoder } from "./png.ts"
 import type { Job, Replies, SharedFile } from "./protocol.ts"
+import { readInJobs } from "./readInJobs.ts"
 import * as WorkerPool from "./workerPool.ts"
 
 export interface PdfFile {
@@ -38,9 +38,6 @@ export class PdfEngine extends Context.Service<
   { readonly open: (file: PdfFile) => Effect.Effect<PdfDocument, OpenError, Scope.Scope> }
 >()("effect-pdf/engine/PdfEngine") {}
 
-/** Small enough that workers finish together and calls take turns; large enough that messages cost little. */
-const PAGES_PER_JOB = 6
-
 const share = (bytes: Uint8Array): Uint8Array<SharedArrayBuffer> => {
   const shared = new Uint8Array(new SharedArrayBuffer(bytes.length))
   shared.set(bytes)
@@ -63,11 +60,9 @@ export const make: Effect.Effect<PdfEngine["Service"], never, Settings | Scope.S
     if (typeof summary === "string") return yield* new InvalidPdf({ pdf, kind: summary })
 
     const read: PdfDocument["read"] = Effect.fn("PdfEngine.read")((wanted) =>
-      Effect.forEach(
-        Array.chunksOf(wanted, PAGES_PER_JOB),
-        (pages) => run({ kind: "read", file, pages }, `reading ${PageRanges.phrase(pages)} of`),
-        { concurrency: workers },
-      ).pipe(Effect.map(Array.flatten)),
+      readInJobs(wanted, workers, (pages) =>
+        run({ kind: "read", file, pages }, `reading ${PageRanges.phrase(pages)} of`),
+      ),
     )
 
     const render: PdfDocument["render"] = Effect.fn("PdfEngine.render")(function* (page, pixels) {

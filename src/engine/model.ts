@@ -19,7 +19,6 @@ export interface Summary {
   /** Empty when the file gives none. */
   readonly title: string
   readonly outline: ReadonlyArray<OutlineEntry>
-  readonly encrypted: boolean
   /** A portfolio or dynamic XFA form: its own pages only stand in for the content, so its raw bytes mislead a model. */
   readonly placeholder: boolean
 }
@@ -33,7 +32,7 @@ export interface Page {
   readonly picture: PictureNeed
   /** How many characters that no one can see were left out of `markdown`. */
   readonly hiddenCharacters: number
-  /** Whatever else `markdown` lacks, each as a short phrase that says what and why. */
+  /** Whatever else `markdown` lacks, each as a short clause that says what and why. */
   readonly omissions: ReadonlyArray<string>
   /** In points, as shown. */
   readonly width: number

@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as ManagedRuntime from "effect/ManagedRuntime"
 import * as Option from "effect/Option"
+import * as Schema from "effect/Schema"
 import type { ToolDefinition } from "../definition.ts"
 import * as PdfTool from "../PdfTool.ts"
 import type { ReadResult } from "../results.ts"
@@ -11,7 +12,6 @@ import type { SettingsInput } from "../Settings.ts"
 import type { AskArguments, ReadArguments } from "../stages/Input.ts"
 import { SessionModel } from "../stages/Models.ts"
 import { atBoundary, type ToolResult } from "./boundary.ts"
-import { settingsLayer } from "./settingsLayer.ts"
 
 export type { AskArguments, ReadArguments, ReadResult, SettingsInput, ToolDefinition, ToolResult }
 
@@ -34,26 +34,31 @@ export interface PdfToolHandle {
   readonly dispose: () => Promise<void>
 }
 
+export class ToolDisposed extends Schema.TaggedError<ToolDisposed>()("ToolDisposed", {}) {
+  override get message(): string {
+    return "The pdf tool was disposed before this call could finish. Create another with createPdfTool."
+  }
+}
+
 /** `settings` is an object, or the path of a JSON5 file. Keys are read from the environment now. */
 export const createPdfTool = async (settings?: SettingsInput | string): Promise<PdfToolHandle> => {
   const runtime = ManagedRuntime.make(
-    PdfTool.layerNoSettings.pipe(
-      Layer.provide(settingsLayer(settings)),
-      Layer.provide(ConfigProvider.layer(ConfigProvider.fromEnv())),
-    ),
+    Layer.provide(PdfTool.layerWith(settings ?? {}), ConfigProvider.layer(ConfigProvider.fromEnv())),
   )
   await runtime.runPromise(Effect.void)
+  let disposed = false
 
   const run = async <A, E>(
     effect: Effect.Effect<A, E, PdfTool.PdfTool>,
-    { signal, sessionModel }: CallOptions & AgentOptions = {},
+    options?: CallOptions & AgentOptions,
   ): Promise<A> => {
-    signal?.throwIfAborted()
+    const signal = options?.signal
     try {
-      return await runtime.runPromise(Effect.provideService(effect, SessionModel, sessionModel), { signal })
+      signal?.throwIfAborted()
+      return await runtime.runPromise(Effect.provideService(effect, SessionModel, options?.sessionModel), { signal })
     } catch (error) {
       signal?.throwIfAborted()
-      throw error
+      throw disposed ? new ToolDisposed() : error
     }
   }
 
@@ -61,6 +66,9 @@ export const createPdfTool = async (settings?: SettingsInput | string): Promise<
     ask: (input, options) => run(atBoundary(PdfTool.ask(input)), options),
     read: (input, options) => run(PdfTool.read(input), options),
     definition: (options) => run(Effect.map(PdfTool.definition, Option.getOrUndefined), options),
-    dispose: () => runtime.dispose(),
+    dispose: () => {
+      disposed = true
+      return runtime.dispose()
+    },
   }
 }

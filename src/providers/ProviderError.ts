@@ -31,7 +31,7 @@ const remedies: Record<Reason["_tag"], string> = {
   QuotaExhausted: "Add credit to the account, or use another model",
   BadCredentials: "Check the provider's API key and the account's access",
   InputRefused: "Ask for fewer pages or files, or set the model's contextWindow",
-  PicturesRefused: 'Set the model\'s input to ["text"], or use a vision model',
+  PicturesRefused: "Ask for one page at a time, or use another vision model",
   InputDropped: "Raise the server's context length, and set the model's contextWindow to match",
   InvalidRequest: "Check the model id and the provider's api and baseUrl",
   Refused: "Reword the prompt, or use another model",

@@ -9,6 +9,15 @@ import type { Candidate, Endpoint } from "./model.ts"
 /** The environment variables that are set, out of those that `variablesIn` lists. */
 export type Environment = ReadonlyMap<string, Redacted.Redacted>
 
+/** Why a model cannot be called. `broken`: the settings are at fault, rather than a key being absent. */
+export interface Obstacle {
+  readonly why: string
+  readonly broken: boolean
+}
+
+const lacking = (why: string): Result.Result<never, Obstacle> => Result.fail({ why, broken: false })
+const broken = (why: string): Result.Result<never, Obstacle> => Result.fail({ why, broken: true })
+
 const VARIABLE = /\$\{(\w+)\}/g
 const variablesOf = (text: string): Array<string> => Array.from(text.matchAll(VARIABLE), ([, name = ""]) => name)
 
@@ -29,11 +38,11 @@ export const variablesIn = ({ providers }: Settings["Service"]): ReadonlySet<str
       .flatMap((value) => (value ? variablesOf(templateOf(value) ?? "") : [])),
   ])
 
-const expand = (value: Secret | string, environment: Environment): Result.Result<string, string> => {
+const expand = (value: Secret | string, environment: Environment): Result.Result<string, Obstacle> => {
   const template = templateOf(value)
-  if (template === undefined) return Result.fail("one of its secrets is in a store other than the environment")
+  if (template === undefined) return lacking("one of its secrets is in a store other than the environment")
   const unset = variablesOf(template).find((name) => !environment.has(name))
-  if (unset !== undefined) return Result.fail(`${unset} is not set`)
+  if (unset !== undefined) return lacking(`${unset} is not set`)
   const read = (_: string, name: string): string => Redacted.value(environment.get(name) ?? Redacted.make(""))
   return Result.succeed(template.replace(VARIABLE, read).trim())
 }
@@ -43,7 +52,7 @@ const endpointOf = (
   provider: Provider,
   model: Model | undefined,
   environment: Environment,
-): Result.Result<Endpoint, string> =>
+): Result.Result<Endpoint, Obstacle> =>
   Result.gen(function* () {
     const known = KNOWN_PROVIDERS.get(id)
     const firstSet = (names: ReadonlyArray<string | undefined> = []): Redacted.Redacted | undefined =>
@@ -51,24 +60,28 @@ const endpointOf = (
 
     const wanted = model?.api ?? provider.api ?? known?.api ?? "openai-completions"
     const api = APIS.find((supported) => supported === wanted)
-    if (api === undefined) return yield* Result.fail(`its api "${wanted}" is not one of ${APIS.join(", ")}`)
+    if (api === undefined) return yield* broken(`its api "${wanted}" is not one of ${APIS.join(", ")}`)
 
-    const address = model?.baseUrl || provider.baseUrl || firstSet([known?.baseUrlVariable]) || known?.baseUrl
+    const ownUrl = model?.baseUrl || provider.baseUrl
+    const address = ownUrl || firstSet([known?.baseUrlVariable]) || known?.baseUrl
     const baseUrl = (yield* expand(address ?? "", environment)).replace(/\/+$/, "")
     if (!/^https?:\/\/[^/@]+(\/|$)/i.test(baseUrl) || !URL.canParse(baseUrl)) {
-      return yield* Result.fail(`models.providers.${id}.baseUrl must be an http(s) URL with no password in it`)
+      return yield* broken(`models.providers.${id}.baseUrl must be an http(s) URL with no password in it`)
     }
 
     const key =
       (yield* expand(provider.apiKey ?? "", environment)) ||
       (yield* expand(firstSet(known?.keyVariables) ?? "", environment))
-    if (key === "" && known !== undefined) return yield* Result.fail(`${known.keyVariables.join(" or ")} is not set`)
+    if (key === "" && known !== undefined) return yield* lacking(`${known.keyVariables.join(" or ")} is not set`)
 
     const headers: Record<string, Redacted.Redacted> = {}
     for (const [name, value] of Object.entries({ ...provider.headers, ...model?.headers })) {
       headers[name] = Redacted.make(yield* expand(value, environment))
     }
-    return { api, baseUrl, apiKey: key === "" ? undefined : Redacted.make(key), headers }
+    if (![key, ...Object.values(headers).map(Redacted.value)].every((value) => /^[ -~]*$/.test(value))) {
+      return yield* broken("its key or a header holds a line break, a curly quote or another character outside ASCII")
+    }
+    return { api, baseUrl, apiKey: key === "" ? undefined : Redacted.make(key), headers, vendorHeaders: !ownUrl }
   })
 
 /** The model id may hold slashes. */
@@ -77,28 +90,29 @@ export const splitName = (name: string): { readonly provider: string; readonly m
   return { provider: provider.trim().toLowerCase(), model: rest.join("/").trim() }
 }
 
-/** Fails with a phrase that says why the model cannot be called. */
+/** `seesByDefault` holds for a model whose `input` is not configured. */
 export const candidateFor = (
   name: string,
   settings: Settings["Service"],
   environment: Environment,
-): Result.Result<Candidate, string> => {
+  seesByDefault: boolean,
+): Result.Result<Candidate, Obstacle> => {
   const { provider: id, model } = splitName(name)
   if (`${id}/${model}` === PASSAGES_MODEL) {
     const limits = { contextWindow: Infinity, maxOutputTokens: 0 }
     return Result.succeed({ provider: id, model, endpoint: "built-in", native: undefined, vision: false, ...limits })
   }
-  if (id === "" || model === "") return Result.fail("it is not written as provider/model")
+  if (id === "" || model === "") return broken("it is not written as provider/model")
   // Some APIs take the id in the URL's path.
-  if (/[\p{Cc}?#&%]|\.\./u.test(model)) return Result.fail("its id holds characters that no model id has")
+  if (/[\p{Cc}?#&%]|\.\./u.test(model)) return broken("its id holds characters that no model id has")
   const known = KNOWN_PROVIDERS.get(id)
   const provider = settings.providers.get(id)
-  if (known === undefined && provider === undefined) return Result.fail(`models.providers has no "${id}"`)
+  if (known === undefined && provider === undefined) return broken(`models.providers has no "${id}"`)
   const entry = provider?.models?.find((listed) => listed.id === model)
 
   return Result.map(endpointOf(id, provider ?? {}, entry, environment), (endpoint) => {
     const vendor = endpoint.api === known?.api ? known : undefined
-    const vision = entry?.input?.includes("image") ?? (known !== undefined || settings.imageModel.includes(name))
+    const vision = entry?.input?.includes("image") ?? (known !== undefined || seesByDefault)
     const cap = settings.maxOutputTokens ?? vendor?.maxOutputTokens ?? DEFAULT_MAX_OUTPUT_TOKENS
     return {
       provider: id,

@@ -12,7 +12,8 @@ export interface Failure {
   readonly detail: string
 }
 
-const QUOTA = /insufficient_quota|credit.balance|spend_limit|usage.limit|PerDay|limit: 0\b|"quotaValue":\s*"0"/i
+const QUOTA =
+  /insufficient_quota|credit.balance|spend_limit|usage_limit|API usage limits|PerDay|limit: 0\b|"quotaValue":\s*"0"/i
 const BAD_KEY = /API_KEY_INVALID|FAILED_PRECONDITION|authentication_error|permission_error/
 const NO_VISION =
   /mmproj|limit.mm.per.prompt|at most \d+ image|not a multimodal|(not|n't|no endpoints).{0,40}support.{0,40}(image|vision|multimodal)|(image|vision).{0,60}(not|only) supported/i

@@ -8,6 +8,8 @@ export interface Endpoint {
   /** Absent for a server that needs none. */
   readonly apiKey: Redacted.Redacted | undefined
   readonly headers: Readonly<Record<string, Redacted.Redacted>>
+  /** Whether the headers that an SDK takes from its vendor's environment variables are meant for this server. */
+  readonly vendorHeaders: boolean
 }
 
 /** A model that can be called. */

@@ -33,6 +33,12 @@ const toChatPart = (part: Part): OpenAI.ChatCompletionContentPart => {
   }
 }
 
+/** Some servers send a list of parts, their thinking among them, where OpenAI sends a string. */
+const textOf = (content: string | ReadonlyArray<{ type: string; text?: string }> | null | undefined): string =>
+  typeof content === "string"
+    ? content
+    : (content ?? []).map((part) => (part.type === "text" && part.text) || "").join("")
+
 export const chat: Adapter = async function* (connection, request) {
   const { provider, model, maxOutputTokens } = connection.candidate
   const isOpenAi = provider === "openai"
@@ -54,9 +60,9 @@ export const chat: Adapter = async function* (connection, request) {
     const choice = choices?.[0]
     refusal += choice?.delta?.refusal ?? ""
     yield {
-      text: choice?.delta?.content ?? undefined,
+      text: textOf(choice?.delta?.content),
       end: refusal === "" ? endOf(endings, choice?.finish_reason) : { ending: "refused", why: refusal },
-      inputTokens: isOpenAi ? undefined : usage?.prompt_tokens,
+      inputTokens: usage?.prompt_tokens,
     }
   }
 }

@@ -27,20 +27,31 @@ export const loadAdapter = ({ api }: Endpoint): Effect.Effect<Adapter> => Effect
 
 /** No server's context is smaller, so a shorter input was not cut, whatever count comes back. */
 const SMALLEST_CONTEXT = 2048
+/** No tokenizer packs running text tighter. */
+const MOST_CHARACTERS_PER_TOKEN = 7
 
-/** Ollama drops what does not fit and answers from the rest. A word is at least one token, so fewer shows the loss. */
+/** Ollama drops what does not fit and answers from the rest. Its count is then too low, or just its context's size. */
 const droppedInput = ({ pages }: Request, inputTokens = 0): string | undefined => {
-  if (inputTokens === 0) return undefined
-  const words = pages.reduce((sum, { markdown }) => sum + (markdown.match(/[\p{L}\p{N}]\S*/gu)?.length ?? 0), 0)
-  return words > SMALLEST_CONTEXT && inputTokens < words
-    ? `the server read only ${inputTokens} tokens of an input of ${words} words`
+  const characters = pages.reduce((sum, { markdown }) => sum + markdown.length, 0)
+  const leastTokens = characters / MOST_CHARACTERS_PER_TOKEN
+  const tooFew = inputTokens > 0 && leastTokens > Math.max(SMALLEST_CONTEXT, inputTokens)
+  const full =
+    inputTokens >= SMALLEST_CONTEXT && Number.isInteger(Math.log2(inputTokens)) && characters > inputTokens * 3
+  return tooFew || full
+    ? `the server read only ${inputTokens} tokens of an input of ${characters} characters`
     : undefined
 }
+
+/** Local servers pass a reasoning model's thinking on as text. */
+const THINKING = /^\s*<think>.*?(<\/think>|$)/s
 
 const replyFrom = (request: Request, events: ReadonlyArray<Event>): Result.Result<Reply, Failure> => {
   const fail = (_tag: Failure["reason"]["_tag"], detail: string): Result.Result<never, Failure> =>
     Result.fail({ reason: { _tag }, detail })
-  const text = events.map((event) => event.text ?? "").join("")
+  const text = events
+    .map((event) => event.text ?? "")
+    .join("")
+    .replace(THINKING, "")
   const end = events.findLast((event) => event.end)?.end
   const dropped = droppedInput(request, events.findLast((event) => event.inputTokens)?.inputTokens)
   if (end === undefined) return fail("Unavailable", "its stream closed before the answer ended")
@@ -61,7 +72,7 @@ export const askRemote = (
   Effect.gen(function* () {
     const adapter = yield* loadAdapter(endpoint)
     const clock = yield* Clock.Clock
-    const { fetch, refusal } = makeTransport(candidate.provider, endpoint)
+    const { fetch, refusal } = makeTransport(endpoint)
     // Leaving an SDK's stream does not always close its socket; this signal, fired when the scope closes, does.
     const signal = yield* Effect.abortSignal
     const silence: Failure = {

@@ -15,34 +15,29 @@ export interface Transport {
   readonly refusal: () => Refusal | undefined
 }
 
-const vendorOf: Record<Api, string> = {
-  "anthropic-messages": "anthropic",
-  "google-generative-ai": "google",
-  "openai-completions": "openai",
-  "openai-responses": "openai",
-  ollama: "ollama",
+const KEY_HEADERS: Partial<Record<Api, string>> = {
+  "anthropic-messages": "x-api-key",
+  "google-generative-ai": "x-goog-api-key",
 }
-
-const KEY_HEADERS: Record<string, string> = { anthropic: "x-api-key", google: "x-goog-api-key" }
+const SHORTEST_SECRET = 8
 const PROTOCOL_HEADERS = new Set(["accept", "content-type", "user-agent", "anthropic-version"])
 
 /** An SDK adds headers from its vendor's environment variables, whatever server it is pointed at. */
-const headersFor = (provider: string, { api, apiKey, headers }: Endpoint, fromSdk: Headers): Headers => {
-  const vendor = vendorOf[api]
-  const sent = new Headers([...fromSdk].filter(([name]) => provider === vendor || PROTOCOL_HEADERS.has(name)))
-  const keyHeader = KEY_HEADERS[vendor]
+const headersFor = ({ api, apiKey, headers, vendorHeaders }: Endpoint, fromSdk: Headers): Headers => {
+  const sent = new Headers([...fromSdk].filter(([name]) => vendorHeaders || PROTOCOL_HEADERS.has(name)))
+  const keyHeader = KEY_HEADERS[api]
   if (apiKey !== undefined && keyHeader !== undefined) sent.set(keyHeader, Redacted.value(apiKey))
   else if (apiKey !== undefined) sent.set("authorization", `Bearer ${Redacted.value(apiKey)}`)
   for (const [name, value] of Object.entries(headers)) sent.set(name, Redacted.value(value))
   return sent
 }
 
-export const makeTransport = (provider: string, endpoint: Endpoint): Transport => {
+export const makeTransport = (endpoint: Endpoint): Transport => {
   let refusal: Refusal | undefined
   return {
     refusal: () => refusal,
     fetch: async (url, init) => {
-      const headers = headersFor(provider, endpoint, new Headers(init?.headers))
+      const headers = headersFor(endpoint, new Headers(init?.headers))
       // A redirect would carry the key and the documents to another server.
       const response = await fetch(url, { ...init, headers, redirect: "manual" })
       const isWholeBody = /^(text\/html|application\/json)/.test(response.headers.get("content-type") ?? "")
@@ -53,10 +48,10 @@ export const makeTransport = (provider: string, endpoint: Endpoint): Transport =
   }
 }
 
-/** Servers quote keys back in their errors, and so does `Headers` when a key holds a character it refuses. */
+/** Servers quote keys back in their errors. A short one, such as "ollama", is a placeholder and also a word. */
 export const scrub = ({ apiKey, headers }: Endpoint, text: string): string =>
   [apiKey ?? [], Object.values(headers)]
     .flat()
-    .flatMap((secret) => Redacted.value(secret).split(/\s+/))
-    .filter((secret) => secret.length > 3)
+    .flatMap((secret) => [Redacted.value(secret), Redacted.value(secret).replace(/^(Bearer|Basic) /i, "")])
+    .filter((secret) => secret.length >= SHORTEST_SECRET)
     .reduce((clean, secret) => clean.replaceAll(secret, "<redacted>"), text)

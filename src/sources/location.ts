@@ -23,9 +23,13 @@ export interface RemoteLocation extends Origin {
 
 export type Location = FileLocation | RemoteLocation
 
-/** The name for errors and spans. */
+/** The name for errors and spans. A mistyped URL is taken for a path, and may still hold a token or password. */
 export const describe = (location: Location): string =>
-  oneLine(location._tag === "Remote" ? withoutSecrets(location.url.href) : location.pdf)
+  oneLine(
+    location._tag === "Remote"
+      ? withoutSecrets(location.url.href)
+      : location.pdf.replace(/\?.*=.*|(?<=https?:\/)[^/]*@/gis, ""),
+  )
 
 /** The name for a model, which has no need to learn folders or hosts. */
 export const shortName = (location: Location): string =>

@@ -1,10 +1,12 @@
 /** Builds the extraction request for one model, within its context, and accounts for what it holds. */
+import * as Array from "effect/Array"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
 import type { Page } from "../engine/model.ts"
 import { type Candidate, nameOf, type Part, type Request } from "../providers/model.ts"
+import { fitPages, tokensOf } from "./contextFit.ts"
 import { type Delivery, deliveredPages, pictureOf } from "./delivery.ts"
 import * as Framing from "./framing.ts"
 import type { Pictures } from "./Render.ts"
@@ -53,12 +55,6 @@ export class Compose extends Context.Service<
   { readonly request: (candidate: Candidate, material: Material) => Effect.Effect<Composed, ComposeError> }
 >()("effect-pdf/stages/Compose") {}
 
-/** Both err on the high side: English prose takes over four bytes a token, and tables of figures about three. */
-const BYTES_PER_TOKEN = 3
-const PIXELS_PER_TOKEN = 750
-
-const tokensOf = (part: string): number => Buffer.byteLength(part) / BYTES_PER_TOKEN
-
 /** Some servers make a message of each part, so text is not cut into more of them than the pictures force. */
 const joinTexts = (pieces: ReadonlyArray<string | Uint8Array>): Array<Part> => {
   const parts: Array<Part> = []
@@ -74,58 +70,64 @@ const joinTexts = (pieces: ReadonlyArray<string | Uint8Array>): Array<Part> => {
 const request = Effect.fn("Compose.request")(function* (
   candidate: Candidate,
   { prompt, selections, pictures }: Material,
-) {
+): Effect.fn.Return<Composed, ComposeError> {
+  const model = nameOf(candidate)
   const shows = (page: Page): boolean => page.markdown !== "" || pictureOf(pictures, page) !== undefined
-  const crowdedOut = new Set<Page>()
-  const account = (selection: Selection): { sent: ReadonlyArray<Page>; delivery: Delivery } => {
-    const sent = selection.pages
-      .filter((page) => !crowdedOut.has(page) && (shows(page) || page.picture === "none"))
-      .sort((a, b) => a.page - b.page)
-    const nativeModel = candidate.native !== undefined
-    return { sent, delivery: deliveredPages(selection, sent, { pictures, crowdedOut, nativeModel }) }
+  const isBlank = (page: Page): boolean => !shows(page) && page.picture === "none" && page.omissions.length === 0
+  const pages = inTurns(selections).map(({ page }) => page)
+  if (!pages.some(shows)) {
+    const unseen = pictures === undefined && pages.some(({ picture }) => picture !== "none")
+    const because = pages.every(isBlank) ? "blank" : unseen ? "text_only_model" : "render_failed"
+    return yield* new NoReadableText({ model, pdfs: selections.map(({ pdf }) => pdf.name), because })
   }
 
-  const pages = inTurns(selections)
-  if (!pages.some(({ page }) => shows(page))) {
-    const blank = pages.every(({ page }) => page.picture === "none")
-    const because = blank ? "blank" : pictures === undefined ? "text_only_model" : "render_failed"
-    return yield* new NoReadableText({ model: nameOf(candidate), pdfs: selections.map(({ pdf }) => pdf.name), because })
-  }
+  const offered = [...pages.filter(shows), ...pages.filter(isBlank)]
+  const accountFor = (fitted: ReadonlyMap<Page, string>): ReadonlyArray<Delivery> =>
+    selections.map((selection) =>
+      deliveredPages(selection, {
+        candidate,
+        pictures,
+        offered: new Set(offered),
+        fitted,
+        alone: selections.length === 1,
+      }),
+    )
 
-  const frames = selections.map((selection) => Framing.openDocument(account(selection).delivery))
-  let room = candidate.contextWindow - tokensOf([Framing.EXTRACTION_INSTRUCTIONS, prompt, ...frames].join("\n"))
-  if (Number.isFinite(candidate.maxOutputTokens)) room -= candidate.maxOutputTokens
-  for (const { pdf, page } of pages) {
-    const { width = 0, height = 0 } = pictureOf(pictures, page) ?? {}
-    const tokens = tokensOf(Framing.openPage(pdf.name, page) + Framing.CLOSE_PAGE) + (width * height) / PIXELS_PER_TOKEN
-    if (tokens > room) crowdedOut.add(page)
-    else room -= tokens
-  }
-  if (!pages.some(({ page }) => shows(page) && !crowdedOut.has(page))) {
-    return yield* new ContextTooSmall({ model: nameOf(candidate), contextWindow: candidate.contextWindow })
-  }
+  // The frames are measured as if every page fitted, since what they list depends on how many do.
+  const frames = accountFor(new Map(offered.map((page) => [page, page.markdown]))).map(Framing.openDocument)
+  const answerTokens = Number.isFinite(candidate.maxOutputTokens) ? candidate.maxOutputTokens : 0
+  const room =
+    candidate.contextWindow - answerTokens - tokensOf([Framing.EXTRACTION_INSTRUCTIONS, prompt, ...frames].join("\n"))
+  const fitted = fitPages(offered, (page) => pictureOf(pictures, page), room)
+  if (fitted.size === 0) return yield* new ContextTooSmall({ model, contextWindow: candidate.contextWindow })
 
-  const accounts = selections.map(account)
-  const pieces = accounts.flatMap(({ sent, delivery }) => [
+  const deliveries = accountFor(fitted)
+  const sent = selections.map(({ pdf: { name }, pages: selected }) =>
+    selected
+      .toSorted((a, b) => a.page - b.page)
+      .flatMap((page) => {
+        const markdown = fitted.get(page)
+        return markdown === undefined ? [] : [{ ...page, name, markdown, png: pictureOf(pictures, page)?.png }]
+      }),
+  )
+  const pieces = Array.zipWith(deliveries, sent, (delivery, given) => [
     Framing.openDocument(delivery),
-    ...sent.flatMap((page) =>
-      [Framing.openPage(delivery.pdf.name, page), pictureOf(pictures, page)?.png, Framing.CLOSE_PAGE].filter(
-        (piece) => piece !== undefined,
-      ),
-    ),
+    ...given.flatMap((page) => [
+      Framing.openPage(page.name, page),
+      ...(page.png ? [page.png] : []),
+      Framing.CLOSE_PAGE,
+    ]),
     Framing.CLOSE_DOCUMENT,
   ])
   return {
-    deliveries: accounts.map(({ delivery }) => delivery),
+    deliveries,
     request: {
       instructions: Framing.EXTRACTION_INSTRUCTIONS,
-      documents: joinTexts(pieces),
+      documents: joinTexts(pieces.flat()),
       prompt,
-      pages: accounts.flatMap(({ sent, delivery }) =>
-        sent.map(({ page, markdown }) => ({ name: delivery.pdf.name, page, markdown })),
-      ),
+      pages: sent.flat().map(({ name, page, markdown }) => ({ name, page, markdown })),
     },
-  } satisfies Composed
+  }
 })
 
 export const layer: Layer.Layer<Compose> = Layer.succeed(Compose, { request })

@@ -104,17 +104,20 @@ export class Input extends Context.Service<
 >()("effect-pdf/stages/Input") {}
 
 const { optional } = Schema
-const ReferenceList = Schema.Array(Schema.NullOr(Schema.String))
+const ReferenceList = Schema.Array(Schema.NullishOr(Schema.String))
 const References = Schema.Union([ReferenceList, Schema.fromJsonString(ReferenceList), Schema.String])
-const PageItem = Schema.Union([Schema.String, Schema.Finite])
-const PageList = Schema.Array(PageItem)
+const StringOrNumber = Schema.Union([Schema.String, Schema.Finite])
+const PageList = Schema.Array(StringOrNumber)
+const Pages = Schema.Union([PageList, Schema.fromJsonString(PageList), StringOrNumber])
 const Numeric = Schema.Union([Schema.Finite, Schema.FiniteFromString])
 
 const FileFields = Schema.Struct({
   pdf: optional(References),
   pdfs: optional(References),
-  pages: optional(Schema.Union([PageList, Schema.fromJsonString(PageList), PageItem])),
-  password: optional(Schema.Union([Schema.RedactedFromValue(Schema.String), Schema.Redacted(Schema.String)])),
+  pages: optional(Pages),
+  /** A slip that models make. Ignoring it would answer from other pages. */
+  page: optional(Pages),
+  password: optional(Schema.Union([Schema.RedactedFromValue(StringOrNumber), Schema.Redacted(Schema.String)])),
   maxBytesMb: optional(Numeric),
 })
 
@@ -152,17 +155,18 @@ export const make: Effect.Effect<Input["Service"], never, Settings> = Effect.gen
   const settings = yield* Settings
 
   const fileCall = Effect.fnUntraced(function* (
-    { pdf, pdfs, pages, password, maxBytesMb = settings.maxBytesMb }: typeof FileFields.Type,
+    { pdf, pdfs, page, pages = page, password, maxBytesMb = settings.maxBytesMb }: typeof FileFields.Type,
     max: number,
   ): Effect.fn.Return<FileCall, InputError> {
     const references = [...new Set([pdf, pdfs].flat().flatMap((reference) => reference?.trim() || []))]
     if (!Array.isArrayNonEmpty(references)) return yield* new PdfRequired()
     if (references.length > max) return yield* new TooManyPdfs({ count: references.length, max })
     if (maxBytesMb <= 0) return yield* new InvalidArgument({ problem: "maxBytesMb must be greater than 0" })
+    const secret = password === undefined ? "" : String(Redacted.value<string | number>(password))
     return {
       references,
       pages: yield* Effect.fromResult(parsePages(pages)),
-      password: password !== undefined && Redacted.value(password) !== "" ? password : undefined,
+      password: secret === "" ? undefined : Redacted.make(secret),
       maxBytesMb: Math.min(maxBytesMb, settings.maxBytesMbLimit),
     }
   })

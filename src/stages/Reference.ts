@@ -10,7 +10,7 @@ import { fileURLToPath } from "node:url"
 import { isWithin, resolveFrom } from "../paths.ts"
 import { Settings } from "../Settings.ts"
 import type { FileLocation, Location } from "../sources/location.ts"
-import { oneLine, withoutSecrets } from "../text.ts"
+import { oneLine, withoutSecrets, withoutUser } from "../text.ts"
 
 export class UnsupportedPdfReference extends Schema.TaggedError<UnsupportedPdfReference>()("UnsupportedPdfReference", {
   pdf: Schema.String,
@@ -40,7 +40,10 @@ const quotable = (reference: string): string => oneLine(withoutSecrets(reference
 
 /** Takes off the marks that chat clients and "copy as path" put around a reference. */
 const unwrap = (reference: string): string =>
-  reference.replace(/^MEDIA:(?!\/\/)\s*/i, "").replace(/^(?:"(.+)"|'(.+)'|`(.+)`|“(.+)”|<(.+)>)$/, "$1$2$3$4$5")
+  reference
+    .replace(/^MEDIA:(?!\/\/)\s*/i, "")
+    .replace(/^\[[^\]]*\]\((.+)\)$/, "$1")
+    .replace(/^(?:"(.+)"|'(.+)'|`(.+)`|“(.+)”|<(.+)>)$/, "$1$2$3$4$5")
 
 /** One letter before a colon is a Windows drive. */
 const schemeOf = (reference: string): string | undefined => /^([a-z][a-z\d+.-]+):/i.exec(reference)?.[1]?.toLowerCase()
@@ -70,7 +73,10 @@ export const make: Effect.Effect<Reference["Service"], never, Settings | FileSys
         : path.isAbsolute(given)
           ? [path.join(root, path.relative(isWithin(workspace, direct) ? workspace : path.parse(direct).root, direct))]
           : []
-      const found = yield* Effect.findFirst([...mapped, stagedCopy(root, path.basename(direct))], exists)
+      // A path into one of the root's own folders is meant as it stands: a namesake elsewhere is another file.
+      const staged =
+        isWithin(root, direct) && path.dirname(direct) !== root ? [] : [stagedCopy(root, path.basename(direct))]
+      const found = yield* Effect.findFirst([...mapped, ...staged], exists)
       const file = Option.getOrElse(found, () => direct)
       return file === direct ? fileAt(file) : { ...fileAt(file), rewrittenFrom: reference }
     })
@@ -101,7 +107,7 @@ export const make: Effect.Effect<Reference["Service"], never, Settings | FileSys
         case "https": {
           const url = URL.parse(reference)
           if (url === null) return yield* invalid("a complete URL, such as https://example.com/name.pdf")
-          return { _tag: "Remote", pdf: reference.replace(/\/\/[^/]*@/, "//"), url }
+          return { _tag: "Remote", pdf: withoutUser(reference), url }
         }
         case "media": {
           const id = inboundIdOf(reference)

@@ -2,7 +2,9 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Result from "effect/Result"
 import type { Page } from "../engine/model.ts"
+import * as PageRanges from "../pageRanges.ts"
 import { rank } from "../retrieval/rank.ts"
 import { survey } from "../retrieval/survey.ts"
 import { termsOf } from "../retrieval/terms.ts"
@@ -25,10 +27,17 @@ export class Select extends Context.Service<
   }
 >()("effect-pdf/stages/Select") {}
 
-/** The pages that a prompt names, as in "the table on page 41": by position, and by printed label. */
+const PAGE_MENTION = /\b(?:pages?|slides?|pp?\.) ?(\d+(?:(?:[ ,&\p{Pd}]|\band\b|\bto\b)+\d+)*)/giu
+
+/** The pages that a prompt names, as in "compare pages 40-45 and 77": by position, then by printed label. */
 const namedIn = (prompt: string, pages: ReadonlyArray<Page>): ReadonlyArray<Page> => {
-  const named = new Set(Array.from(prompt.matchAll(/\b(?:pages?|slides?|pp?\.) ?(\d+)/gi), ([, number]) => number))
-  return pages.filter(({ page, label }) => named.has(String(page)) || named.has(label))
+  const ranges = Array.from(prompt.matchAll(PAGE_MENTION), ([, text = ""]) =>
+    Result.getOrElse(PageRanges.parse(text), () => []),
+  ).flat()
+  return [
+    ...pages.filter(({ page }) => PageRanges.covers(ranges, page)),
+    ...pages.filter(({ label }) => PageRanges.covers(ranges, Number(label))),
+  ]
 }
 
 export const make: Effect.Effect<Select["Service"], never, Settings> = Effect.gen(function* () {

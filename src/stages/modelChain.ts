@@ -1,6 +1,6 @@
 /** The order in which models are chosen, as a plain function. */
 import * as Result from "effect/Result"
-import { candidateFor, type Environment, splitName } from "../providers/candidates.ts"
+import { candidateFor, type Environment, type Obstacle, splitName } from "../providers/candidates.ts"
 import { KNOWN_PROVIDERS } from "../providers/catalogue.ts"
 import { type Candidate, nameOf } from "../providers/model.ts"
 import type { Settings } from "../Settings.ts"
@@ -8,10 +8,9 @@ import type { Settings } from "../Settings.ts"
 /** Where a model was named. */
 export type ModelSource = "argument" | "pdfModel" | "imageModel" | "agent" | "credentials" | "agent, text-only"
 
-export interface PassedOver {
+export interface PassedOver extends Obstacle {
   readonly model: string
   readonly source: ModelSource
-  readonly why: string
 }
 
 export interface ModelPlan {
@@ -48,6 +47,9 @@ const namesBySource = (
       .filter(({ input }) => input?.includes("image"))
       .map((entry) => `${id}/${entry.id}`)
 
+  const isListed = (name: string): boolean =>
+    providers.get(splitName(name).provider)?.models?.some(({ id }) => id === splitName(name).model) ?? false
+
   const agentsThatSee = agentModels.map(qualify).flatMap((name) => {
     const { provider } = splitName(name)
     const seeing = visionModelsOf(provider)
@@ -55,7 +57,9 @@ const namesBySource = (
   })
   const found = [...new Set([...KNOWN_PROVIDERS.keys(), ...providers.keys()])].flatMap((id) => {
     const known = KNOWN_PROVIDERS.get(id)
-    return visionModelsOf(id)[0] ?? (known === undefined ? [] : `${id}/${known.defaultModel}`)
+    if (known === undefined) return visionModelsOf(id).slice(0, 1)
+    const agentsOwn = agentModels.map(qualify).find((name) => splitName(name).provider === id && !isListed(name))
+    return visionModelsOf(id)[0] ?? agentsOwn ?? `${id}/${known.defaultModel}`
   })
   return [
     ["pdfModel", pdfModel.map(qualify)],
@@ -73,14 +77,27 @@ export const planModels = (settings: Settings["Service"], environment: Environme
   const seen = new Set<string>()
   let chosen: ModelSource | undefined
 
-  for (const [source, names] of namesBySource(settings, named)) {
+  const sources = namesBySource(settings, named)
+  const imageModels = new Set(new Map(sources).get("imageModel"))
+
+  for (const [source, names] of sources) {
     for (const model of names) {
       if (seen.has(nameOf(splitName(model)))) continue
       seen.add(nameOf(splitName(model)))
-      const candidate = candidateFor(model, settings, environment)
-      if (Result.isFailure(candidate)) passedOver.push({ model, source, why: candidate.failure })
-      else if ((chosen ??= source) === source) chain.push(candidate.success)
-      else passedOver.push({ model, source, why: `the chain from ${chosen} comes first` })
+      const pass = (why: string): number => passedOver.push({ model, source, why, broken: false })
+      const candidate = candidateFor(model, settings, environment, imageModels.has(model))
+      // A slip in naming a private model must not send its files to a vendor that no setting names.
+      const slip = passedOver.find(
+        (other) => other.broken && (other.source === "pdfModel" || other.source === "imageModel"),
+      )
+      if (Result.isFailure(candidate)) passedOver.push({ model, source, ...candidate.failure })
+      else if (chosen !== undefined && chosen !== source) pass(`the chain from ${chosen} comes first`)
+      else if (source === "credentials" && slip !== undefined)
+        pass(`no setting names it, and ${slip.model} needs mending`)
+      else {
+        chosen = source
+        chain.push(candidate.success)
+      }
     }
   }
   return { chain, source: chosen, passedOver }

@@ -18,7 +18,7 @@ const TRAILER = "\n%%EOF"
 /** Bytes that pass for a PDF everywhere but in PDFium. */
 export const fakePdf = (pdf: FakePdf): Uint8Array => Buffer.from(HEADER + JSON.stringify(pdf) + TRAILER)
 
-const documentOf = (pdf: string, { pages, password, ...summary }: FakePdf): PdfDocument => {
+const documentOf = (pdf: string, { pages, title = "", outline = [], placeholder = false }: FakePdf): PdfDocument => {
   const pageAt = (page: number): Page & { readonly undrawable?: boolean } => {
     const given = pages[page - 1]
     const plain = { label: String(page), markdown: "", picture: "none", hiddenCharacters: 0, omissions: [] } as const
@@ -26,11 +26,9 @@ const documentOf = (pdf: string, { pages, password, ...summary }: FakePdf): PdfD
   }
   return {
     pageCount: pages.length,
-    title: "",
-    outline: [],
-    encrypted: password !== undefined,
-    placeholder: false,
-    ...summary,
+    title,
+    outline,
+    placeholder,
     read: (numbers) => Effect.succeed(numbers.map(pageAt)),
     render: (page, pixels) =>
       pageAt(page).undrawable

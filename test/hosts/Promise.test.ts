@@ -79,6 +79,14 @@ describe("the Promise API", () => {
     }),
   )
 
+  it("rejects a call that is under way, or later, once it is disposed", async () => {
+    const tool = await createPdfTool()
+    const underWay = tool.read({ pdf: fixture("report.pdf") }).catch((error) => error)
+    await tool.dispose()
+    expect((await underWay)._tag).toBe("ToolDisposed")
+    await expect(tool.read({ pdf: fixture("prose.pdf") })).rejects.toMatchObject({ _tag: "ToolDisposed" })
+  })
+
   it("rejects broken settings at once", () =>
     expect(createPdfTool({ pdf: { workers: 0 } })).rejects.toMatchObject({ _tag: "InvalidSettings" }))
 

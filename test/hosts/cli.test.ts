@@ -1,12 +1,16 @@
 import { describe, expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
+import { spawn } from "node:child_process"
+import { once } from "node:events"
+import { text } from "node:stream/consumers"
 import { readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { fixture, tempFolder } from "../support/files.ts"
 import { node } from "../support/process.ts"
-import { modelServer } from "../support/servers.ts"
+import { loopback, modelServer } from "../support/servers.ts"
 
-const cli = (args, env = {}) => node([join(import.meta.dirname, "../../src/bin.ts"), ...args], env)
+const bin = join(import.meta.dirname, "../../src/bin.ts")
+const cli = (args, env = {}) => node([bin, ...args], env)
 
 describe("effect-pdf", () => {
   it.live("ask quotes passages with no key, from deep in a long report", () =>
@@ -67,6 +71,21 @@ describe("effect-pdf", () => {
     }),
   )
 
+  it("ends quietly when its reader closes the pipe", async () => {
+    const child = spawn(process.execPath, ["--no-warnings", bin, "read", fixture("report.pdf")])
+    child.stdout.destroy()
+    expect(await Promise.all([text(child.stderr), once(child, "exit")])).toEqual(["", [0, null]])
+  })
+
+  it.live("exits with 130 when interrupted", () =>
+    Effect.gen(function* () {
+      const server = yield* loopback(() => child.kill("SIGINT"))
+      const env = { OPENAI_API_KEY: "own-key", OPENAI_BASE_URL: server.url }
+      const child = spawn(process.execPath, [bin, "ask", fixture("prose.pdf")], { env })
+      expect(yield* Effect.promise(() => once(child, "exit"))).toEqual([130, null])
+    }),
+  )
+
   it.live("models shows the chain and the reasons, and no key; ask does not hide a missing key", () =>
     Effect.gen(function* () {
       const config = join(
@@ -93,6 +112,7 @@ describe("effect-pdf", () => {
     [["ask", "a.pdf", "--pages", "5-3"], 2, "runs backwards"],
     [["read", "a.pdf", "--nope"], 2, "--nope"],
     [["models", "--config", "gone.json5"], 2, "no such file"],
+    [["read", fixture("encrypted.pdf"), "--password", "-guess"], 1, "is incorrect"],
     [["read", "gone.pdf"], 1, "PDF not found"],
     [["ask", fixture("scan.pdf")], 1, "no extractable text"],
   ] as const)("fails on stderr alone: %j", ([args, code, message]) =>

@@ -289,6 +289,24 @@ describe("a failure", () => {
     }),
   )
 
+  it.effect("is not hidden by a local model's thinking", () =>
+    Effect.gen(function* () {
+      const answerTo = (content) =>
+        Effect.map(
+          exchange("chat", streaming(wire.chat(content))),
+          ({ outcome }) => outcome.text ?? outcome.reason._tag,
+        )
+      expect(yield* answerTo("<think>Hmm.</think>")).toBe("BadReply")
+      expect(yield* answerTo("<think>Hmm.</think>\nYes.")).toBe("Yes.")
+      expect(
+        yield* answerTo([
+          { type: "thinking", text: "Hmm." },
+          { type: "text", text: "Yes." },
+        ]),
+      ).toBe("Yes.")
+    }),
+  )
+
   it.effect("obeys x-should-retry", () =>
     Effect.gen(function* () {
       expect((yield* exchange("chat", refusing(500, "", { "x-should-retry": "false" }))).outcome.isRetryable).toBe(
@@ -298,11 +316,12 @@ describe("a failure", () => {
     }),
   )
 
-  it.effect("is what it is when a server drops input in silence", () =>
+  it.effect("is found where a server drops input in silence", () =>
     Effect.gen(function* () {
       const options = { provider: "local", pages: [{ name: "a.pdf", page: 1, markdown: "word ".repeat(9000) }] }
       const counting = (prompt_tokens) => streaming([...wire.chat("Yes."), { choices: [], usage: { prompt_tokens } }])
-      expect((yield* exchange("chat", counting(4096), options)).outcome.reason._tag).toBe("InputDropped")
+      expect((yield* exchange("chat", counting(30), options)).outcome.reason._tag).toBe("InputDropped")
+      expect((yield* exchange("chat", counting(8192), options)).outcome.reason._tag).toBe("InputDropped")
       expect((yield* exchange("chat", counting(9100), options)).outcome.text).toBe("Yes.")
     }),
   )

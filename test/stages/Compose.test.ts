@@ -97,6 +97,27 @@ layer(Compose.layer)("Compose", (it) => {
     }),
   )
 
+  it.effect("cuts the best page short, between words, rather than answer from the others", () =>
+    Effect.gen(function* () {
+      const selection = yield* selected({ pages: ["1234567 ".repeat(2000), "Beside the point."] })
+      const composed = yield* compose(selection, undefined, { contextWindow: 2000, maxOutputTokens: 500 })
+      expect(composed.request.pages).toMatchObject([
+        { page: 1, markdown: expect.stringMatching(/^(1234567 ){300,500}1234567$/) },
+      ])
+      expect(gapsOf(composed)).toEqual([
+        "page 2 not read, over the model's context",
+        "page 1 cut short, over the model's context",
+      ])
+    }),
+  )
+
+  it.effect("counts a blank page as read, and a damaged one not", () =>
+    Effect.gen(function* () {
+      const composed = yield* compose(yield* selected({ pages: ["one", "", { omissions: ["it is damaged"] }] }), {})
+      expect([composed.deliveries[0].read, gapsOf(composed)]).toEqual([[1, 2], ["on page 3, it is damaged"]])
+    }),
+  )
+
   it.effect("drops the least fitting pages where the context is short", () =>
     Effect.gen(function* () {
       const selection = yield* selected({ pages: Array(4).fill("word ".repeat(600)) })
@@ -113,7 +134,7 @@ layer(Compose.layer)("Compose", (it) => {
     [[SCAN], undefined, {}, /test\/vision does not support images and PDF has no extractable text/],
     [[SCAN], { 1: { _tag: "Failed", problem: "x" } }, {}, /image extraction failed with no extractable text/],
     [[""], {}, {}, /are blank/],
-    [["word ".repeat(900)], {}, { contextWindow: 1000, maxOutputTokens: 250 }, /too small for the prompt and one page/],
+    [["word ".repeat(900)], {}, { contextWindow: 500, maxOutputTokens: 125 }, /too small for the prompt and one page/],
   ] as const)("fails when nothing can be sent (%#)", ([pages, pictures, model, message]) =>
     Effect.gen(function* () {
       expect((yield* Effect.flip(compose(yield* selected({ pages }), pictures, model))).message).toMatch(message)

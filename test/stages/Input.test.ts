@@ -55,6 +55,13 @@ layer(Layer.provide(Input.layer, Settings.layer({ agents: { defaults: { pdfMaxBy
     }),
   )
 
+  it.effect("takes a model's slips as meant", () =>
+    Effect.gen(function* () {
+      const call = yield* ask({ pdfs: ["a.pdf", undefined], page: "1 and 3", password: 1234 })
+      expect([call.references, call.pages.ranges.length, Redacted.value(call.password)]).toEqual([["a.pdf"], 2, "1234"])
+    }),
+  )
+
   it.effect("lets a call set its size cap, up to the operator's limit", () =>
     Effect.gen(function* () {
       expect((yield* ask({ pdf: "a.pdf", maxBytesMb: "25" })).maxBytesMb).toBe(25)

@@ -62,6 +62,20 @@ describe("Models", () => {
       env: ALL_KEYS,
       chain: ["anthropic/claude-opus-5", "google/gemini-3-flash-preview", "openai/gpt-6-astra", "local/org/eyes"],
     },
+    {
+      rule: "the agent's own model stands for its provider",
+      session: "openai/mini",
+      env: { OPENAI_API_KEY: "o" },
+      chain: ["openai/mini"],
+    },
+    {
+      rule: "a mistyped pdfModel sends nothing to a vendor that no setting names",
+      defaults: { pdfModel: "locl/small" },
+      providers: { local },
+      env: ALL_KEYS,
+      chain: [],
+    },
+    { rule: "a key that no header can hold is not usable", env: { OPENAI_API_KEY: "“sk-pasted”" }, chain: [] },
     { rule: "one key is enough", env: { OPENROUTER_API_KEY: "r" }, chain: ["openrouter/openrouter/auto"] },
     {
       rule: "last, a text-only default",
@@ -121,6 +135,23 @@ describe("Models", () => {
         "anthropic/claude-opus-5": "ANTHROPIC_API_KEY is not set",
         "openai/gpt-6-astra": "the chain from pdfModel comes first",
       })
+    }),
+  )
+
+  it.effect("takes an imageModel to see, also when it is named by an alias", () =>
+    Effect.gen(function* () {
+      const defaults = { imageModel: "eyes", models: { "local/unlisted": { alias: "eyes" } } }
+      expect(yield* first({ defaults, providers: { local } })).toMatchObject({ model: "unlisted", vision: true })
+    }),
+  )
+
+  it.effect("keeps a vendor's environment headers from a base URL in the settings", () =>
+    Effect.gen(function* () {
+      const env = { OPENAI_API_KEY: "o" }
+      expect((yield* first({ env })).endpoint.vendorHeaders).toBe(true)
+      expect(
+        (yield* first({ env, providers: { openai: { baseUrl: "http://127.0.0.1:1" } } })).endpoint.vendorHeaders,
+      ).toBe(false)
     }),
   )
 

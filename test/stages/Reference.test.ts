@@ -25,6 +25,7 @@ describe("Reference", () => {
     ["FILE://localhost/else/a.pdf", "/else/a.pdf"],
     ["MEDIA: /else/a.pdf", "/else/a.pdf"],
     ['"/else/a b.pdf"', "/else/a b.pdf"],
+    ["[the report](/else/a.pdf)", "/else/a.pdf"],
     ["./notes:v2.pdf", "/desk/notes:v2.pdf"],
     ["100% #1?.pdf", "/desk/100% #1?.pdf"],
   ])("finds the file for %j", ([reference, path]) =>
@@ -101,6 +102,12 @@ describe("Reference", () => {
     ])("maps %j into the root, and says so", ([reference, path]) =>
       Effect.gen(function* () {
         expect(yield* sandboxed(reference)).toEqual({ _tag: "File", pdf: path, path, rewrittenFrom: reference })
+      }),
+    )
+
+    it.effect("does not take an inbound namesake for a missing file in one of the root's folders", () =>
+      Effect.gen(function* () {
+        expect((yield* sandboxed("2024/c.pdf")).pdf).toBe("/box/2024/c.pdf")
       }),
     )
 

@@ -46,6 +46,16 @@ layer(Layer.provide(Select.layer, Settings.layer({ agents: { defaults: { pdfMaxP
     }),
   )
 
+  it.effect("sends every page of a list or range that the prompt names", () =>
+    Effect.gen(function* () {
+      const { chosen } = yield* select(
+        { pages: Array(100).fill("Filler.") },
+        { prompt: "Compare pages 40–42, 50 and 77." },
+      )
+      expect(chosen.slice(0, 5)).toEqual([40, 41, 42, 50, 77])
+    }),
+  )
+
   it.effect("surveys a PDF for a prompt with no subject, extracting no other page", () =>
     Effect.gen(function* () {
       const outline = [13, 58].map((page) => ({ title: "Part", level: 1, page }))

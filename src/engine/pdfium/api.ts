@@ -24,7 +24,6 @@ interface Documents {
   FPDF_GetLastError(): number
   FPDF_CloseDocument(document: Handle): void
   FPDF_GetPageCount(document: Handle): number
-  FPDF_GetSecurityHandlerRevision(document: Handle): number
   FPDF_GetMetaText(document: Handle, key: Pointer, ...out: Fill): number
   FPDF_GetPageLabel(document: Handle, index: number, ...out: Fill): number
   FPDFBookmark_GetFirstChild(document: Handle, bookmark: Handle): Handle

@@ -20,8 +20,6 @@ export interface OpenDocument {
   close(): void
 }
 
-const NOT_ENCRYPTED = -1
-
 const titleOf = ({ api, memory, document }: PdfFile): string =>
   oneLine(memory.utf16((...out) => api.FPDF_GetMetaText(document, memory.constant("Title"), ...out)))
 
@@ -55,7 +53,6 @@ export const openDocument = (library: Library, bytes: Uint8Array, password?: str
       pageCount,
       title: titleOf(file),
       outline: parts.flatMap(entriesOf),
-      encrypted: library.api.FPDF_GetSecurityHandlerRevision(file.document) !== NOT_ENCRYPTED,
       placeholder: root.members.length > 0 || isPlaceholder(root),
     }),
     contentOf: (page) => withPage(page, scanPage).content,

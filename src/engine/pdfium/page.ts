@@ -12,7 +12,7 @@ import { attachedFiles, isPlaceholder, joined, supplementOf } from "./embedded/s
 type Body = Omit<Page, "page" | "label">
 
 const EMPTY: Body = { markdown: "", picture: "none", hiddenCharacters: 0, omissions: [], width: 0, height: 0 }
-const UNLOADABLE: Body = { ...EMPTY, omissions: ["the whole page, which is damaged and cannot be loaded"] }
+const UNLOADABLE: Body = { ...EMPTY, omissions: ["the content is damaged and cannot be loaded"] }
 
 const emptied = ({ width, height }: LoadedPage): Body => ({ ...EMPTY, width, height })
 
@@ -21,7 +21,7 @@ const bodyOf = (page: LoadedPage): Body => {
   const { content, garbledCharacters } = withoutGarbledText(scanned)
   const { markdown, tables } = layOut(content)
   const omissions =
-    garbledCharacters > 0 ? [`${garbledCharacters} characters of garbled text, which only a picture shows`] : []
+    garbledCharacters > 0 ? ["garbled text was left out, and only a picture shows it"] : []
   return {
     ...joined([{ markdown, omissions }, attachedFiles(attachments)]),
     picture: judgePicture(content, tables, garbledCharacters),

@@ -4,15 +4,12 @@ import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
 import * as Config from "effect/Config"
 import * as Effect from "effect/Effect"
-import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as PdfTool from "../../PdfTool.ts"
 import { Progress } from "../../Progress.ts"
 import { PASSAGES_MODEL } from "../../providers/catalogue.ts"
-import type { InvalidSettings } from "../../Settings.ts"
 import type { ModelPlan } from "../../stages/Models.ts"
 import { atBoundary } from "../boundary.ts"
-import { settingsLayer } from "../settingsLayer.ts"
 import { writeImages } from "./images.ts"
 import { pagesText, planText, print, printJson, summarisePlan, tell, tellProgress } from "./output.ts"
 
@@ -35,9 +32,6 @@ const fileFlags = {
 
 const modelFlag = optional(Flag.String("model"), "provider/model, to use that model and no other")
 
-const toolFrom = (config: string | undefined): Layer.Layer<PdfTool.PdfTool, InvalidSettings> =>
-  Layer.provide(PdfTool.layerNoSettings, settingsLayer(config))
-
 /** A model that was named but cannot be called is an error to report, not a reason to quote passages. */
 const nothingConfigured = ({ chain, passedOver }: ModelPlan): boolean =>
   chain.length === 0 && passedOver.every(({ source }) => source === "credentials")
@@ -53,10 +47,18 @@ const ask = Command.make(
     ...commonFlags,
   },
   Effect.fnUntraced(function* ({ json, ...call }) {
-    const keyless = nothingConfigured(yield* PdfTool.models(call.model || undefined))
+    const plan = yield* PdfTool.models(call.model || undefined)
+    const keyless = nothingConfigured(plan)
+    const skipped = plan.source === "pdfModel" ? [] : plan.passedOver.filter(({ source }) => source === "pdfModel")
+    for (const { model, why } of skipped) yield* tell(`Passed over ${model}: ${why}`)
     if (keyless) yield* tell(`No model is configured, so ${PASSAGES_MODEL} quotes the PDF. See: effect-pdf models`)
     const result = yield* PdfTool.ask(keyless ? { ...call, model: PASSAGES_MODEL } : call).pipe(
       Effect.provideService(Progress, tellProgress),
+      Effect.tapErrorTag("PdfNotFound", () =>
+        call.prompt === undefined && call.pdfs.length > 1
+          ? tell("If one argument is the prompt, put -p before it.")
+          : Effect.void,
+      ),
       // A script gets the object that the Promise API would return, and still a failing exit code.
       Effect.tapError((error) =>
         Effect.ignore(json ? Effect.flatMap(atBoundary(Effect.fail(error)), printJson) : Effect.void),
@@ -66,7 +68,7 @@ const ask = Command.make(
   }),
 ).pipe(
   Command.withDescription("Answer a prompt about PDFs"),
-  Command.provide(({ config }) => toolFrom(config)),
+  Command.provide(({ config }) => PdfTool.layerWith(config ?? {})),
 )
 
 const read = Command.make(
@@ -88,7 +90,7 @@ const read = Command.make(
   }),
 ).pipe(
   Command.withDescription("Print a PDF as Markdown; needs no model"),
-  Command.provide(({ config }) => toolFrom(config)),
+  Command.provide(({ config }) => PdfTool.layerWith(config ?? {})),
 )
 
 const models = Command.make(
@@ -101,7 +103,7 @@ const models = Command.make(
   }),
 ).pipe(
   Command.withDescription("Show the models that ask would try, and why others were passed over"),
-  Command.provide(({ config }) => toolFrom(config)),
+  Command.provide(({ config }) => PdfTool.layerWith(config ?? {})),
 )
 
 export const effectPdf = Command.make("effect-pdf").pipe(

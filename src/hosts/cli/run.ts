@@ -35,8 +35,14 @@ const presenter: CliOutput.Presenter = {
       : CliOutput.defaultPresenter.present(event),
 }
 
+/** A password that starts with a dash would be taken for a flag, and quoted in the error. */
+const withPasswordAttached = (argv: ReadonlyArray<string>): ReadonlyArray<string> => {
+  const at = argv.indexOf("--password")
+  return at < 0 || at === argv.length - 1 ? argv : argv.toSpliced(at, 2, `--password=${argv[at + 1]}`)
+}
+
 export const run = (argv: ReadonlyArray<string>): Effect.Effect<number, never, Command.Environment> =>
-  Command.runWith(effectPdf, { version })(argv).pipe(
+  Command.runWith(effectPdf, { version })(withPasswordAttached(argv)).pipe(
     Effect.as(0),
     Effect.catch((error) =>
       error._tag === "ShowHelp"

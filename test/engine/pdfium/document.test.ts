@@ -42,7 +42,7 @@ describe("opening", () => {
     const bytes = await locked(password)
     expect([openDocument(library, bytes), openDocument(library, bytes, "wrong")]).toEqual(["password", "password"])
     const document = open(bytes, password.normalize("NFD"))
-    expect([document.summary().encrypted, document.readPage(1).markdown]).toEqual([true, "Hello"])
+    expect(document.readPage(1).markdown).toBe("Hello")
   })
 
   it("ignores a password that the file does not need", async () => {
@@ -90,7 +90,6 @@ describe("the summary", () => {
     expect(document.summary()).toEqual({
       pageCount: 1,
       title: "Café menu",
-      encrypted: false,
       placeholder: false,
       outline: [
         { title: "One", level: 1, page: 1 },
