@@ -20,6 +20,10 @@ describe("right-to-left text", () => {
     )
   })
 
+  it("puts a percent sign after its number", () => {
+    expect(seen("%40", reversed("زيادة"))).toBe("زيادة 40%")
+  })
+
   it("reads a right-to-left phrase within an English line", () => {
     expect(seen("They greet us with", reversed("בוקר טוב"), "every day")).toBe("They greet us with בוקר טוב every day")
   })

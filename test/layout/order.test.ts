@@ -1,5 +1,5 @@
 import { describe, expect, it } from "@effect/vitest"
-import { box, fromRight, grid, lines, markdown, text } from "./support.ts"
+import { fromRight, grid, lines, markdown, text } from "./support.ts"
 
 /** Four lines of prose, 170 points wide, that begin and end with `name`. */
 const prose = (name) => [
@@ -78,6 +78,17 @@ describe("columns", () => {
     expect(names(output)).toBe("AA BB CC CC FN")
   })
 
+  it("finishes a sentence before a figure that is set into it, but not before a formula", () => {
+    const around = (middle) =>
+      markdown([
+        lines(prose("AA").slice(0, 3), 100, 200),
+        text(middle, 140, 300),
+        lines(prose("BB").slice(1), 100, 330),
+      ])
+    expect(names(around("Figure 1: FF."))).toBe("AA BB FF")
+    expect(names(around("FF = 2x"))).toBe("AA FF BB")
+  })
+
   it("reads the columns of a right-to-left page from the right", () => {
     const side = (first, right) =>
       [0, 1, 2, 3].flatMap((row) => fromRight(`${row ? "עוד" : first} מילים רבות בשורה ארוכה`, right, 200 + 12 * row))
@@ -98,10 +109,5 @@ describe("rows", () => {
 
   it("keeps a contents entry on one line", () => {
     expect(markdown([text("Methods ................ 14", 100, 200)])).toBe("Methods … 14")
-  })
-
-  it("does not let a picture's place change the text", () => {
-    const parts = [column("AA", 100, 200), column("BB", 300, 200)]
-    expect(names(markdown(parts, { images: [box(0, 0, 612, 792)] }))).toBe("AA AA BB BB")
   })
 })

@@ -10,8 +10,9 @@ import { type Item, isPhrase } from "./phrases.ts"
 export type Column = ReadonlyArray<Item>
 type Row = ReadonlyArray<Item>
 
-/** Bounds the work on a page of scattered labels, such as a map. */
+/** These bound the work on a page of scattered labels, such as a map: the depth, and the depth times the items. */
 const DEEPEST_CUT = 24
+const MOST_WORK = 100_000
 /** A column of prose has at least this many lines, each this many ems long. */
 const PROSE_LINES = 3
 const PROSE_WIDTH = 9
@@ -75,25 +76,26 @@ const partsColumns = (gutter: Gutter): boolean => {
     : left.length + right.length > 2 && crossings(gutter) < Math.max(2, fewest / 2)
 }
 
-const cut = (items: Column, depth: number): Array<Column> => {
+const tallestGutter = (items: Column): Gutter | undefined =>
+  guttersOf(items, median(items.map((item) => item.size)))
+    .map((gutter) => ({ gutter, length: height(boundsOf(gutter.items)) }))
+    .sort((a, b) => b.length - a.length || a.gutter.x - b.gutter.x)
+    .find(({ gutter }) => partsColumns(gutter))?.gutter
+
+const cut = (items: Column, cutsLeft: number): Array<Column> => {
   if (items.length === 0) return []
-  const gutter =
-    depth < DEEPEST_CUT &&
-    guttersOf(items, median(items.map((item) => item.size)))
-      .map((each) => ({ each, length: height(boundsOf(each.items)) }))
-      .sort((a, b) => b.length - a.length || a.each.x - b.each.x)
-      .find(({ each }) => partsColumns(each))?.each
-  if (!gutter) return [items]
+  const gutter = cutsLeft >= 1 ? tallestGutter(items) : undefined
+  if (gutter === undefined) return [items]
   const beside = new Set(gutter.items)
   const { top } = boundsOf(gutter.items)
   const { above = [], below = [] } = Object.groupBy(items, (item) =>
     beside.has(item) ? "beside" : item.top <= top ? "above" : "below",
   )
-  return [above, gutter.left, gutter.right, below].flatMap((part) => cut(part, depth + 1))
+  return [above, gutter.left, gutter.right, below].flatMap((part) => cut(part, cutsLeft - 1))
 }
 
 export const columnsOf = (items: ReadonlyArray<Item>): Array<Column> =>
   cut(
     items.toSorted((a, b) => a.top - b.top),
-    0,
+    Math.min(DEEPEST_CUT, MOST_WORK / items.length),
   )

@@ -18,7 +18,9 @@ const opensBeforeClosing = (text: string): boolean => {
  * The bidirectional algorithm goes from reading order to the order seen. It only reverses runs, so applying it to
  * what is seen leads back.
  */
-export const reordered = (text: string, rightToLeft: boolean): string => {
+export const reordered = (seen: string, rightToLeft: boolean): string => {
+  // Arabic shows a percent sign to the left of its number.
+  const text = rightToLeft ? seen.replace(/(?<!\d)([%٪])(\d+(?:[.,]\d+)*)/g, "$2$1") : seen
   // Digits after an Arabic letter would part from their percent sign and hyphens, but here that letter comes later.
   const classes = text.replace(/[\u0620-\u064a\u066e-\u06d3]|[\ud800-\udfff]/g, (unit) => (unit < "\ud800" ? "א" : "a"))
   const levels = bidi().getEmbeddingLevels(classes, rightToLeft ? "rtl" : "ltr")

@@ -6,7 +6,8 @@ import type { Line } from "./lines.ts"
 const SMALLER = 0.95
 /** They end below this share of the page's height. */
 const FOOT_OF_PAGE = 0.75
-const MARK = /^[⁰¹²³⁴-⁹*∗†‡§]/
+
+export const startsWithMark = (line: Line): boolean => /^[⁰¹²³⁴-⁹*∗†‡]/.test(line.text)
 
 /** The index of the first line of footnotes, or the number of lines when there are none. */
 export const footnotesStart = (lines: ReadonlyArray<Line>, rules: ReadonlyArray<Box>, pageHeight: number): number => {
@@ -20,6 +21,6 @@ export const footnotesStart = (lines: ReadonlyArray<Line>, rules: ReadonlyArray<
     (rule) =>
       rule.top > above.bottom && rule.bottom < first.bottom && Math.abs(rule.left - above.left) < 2 * above.size,
   )
-  const isNote = (line: Line): boolean => MARK.test(line.text) || (isRuledOff && /^\d/.test(line.text))
+  const isNote = (line: Line): boolean => startsWithMark(line) || (isRuledOff && /^\d/.test(line.text))
   return lines.slice(start).some(isNote) ? start : lines.length
 }

@@ -66,6 +66,8 @@ const spansOf = (words: ReadonlyArray<Word>, onRightToLeftPage: boolean): Array<
   return rightToLeft ? read.reverse() : read
 }
 
+const isLineNumber = (phrase: Phrase | undefined): boolean => /^\d{1,4}$/.test(joined(phrase?.words ?? []))
+
 /** `row` is in reading order, which on a right-to-left page is from the right. */
 export const lineOf = (row: ReadonlyArray<Phrase>, rightToLeft: boolean): Line => {
   const main = row.reduce((widest, phrase) => (width(phrase) > width(widest) ? phrase : widest))
@@ -90,8 +92,10 @@ export const lineOf = (row: ReadonlyArray<Phrase>, rightToLeft: boolean): Line =
     ocr: style?.ocr ?? false,
     tag: style?.tag,
     tabbed:
+      (row.length > 1 && isLineNumber(row[0])) ||
       row.some(
         (phrase, index) => phrase.answered || phrase.left - (row[index - 1]?.right ?? Infinity) > TAB * main.size,
-      ) || words.some((word) => word.text === LEADER && width(word) > TAB * main.size),
+      ) ||
+      words.some((word) => word.text === LEADER && width(word) > TAB * main.size),
   }
 }

@@ -51,7 +51,7 @@ const partOf = (block: Block, { body, vocabulary, writeTable }: Setting): Part =
       kind: "written",
       markdown: `${"#".repeat(level)} ${inlineMarkdown(lines, vocabulary).replace(/ (#+)$/, " \\$1")}`,
     }
-  if (!body.monospace && lines.every(isCode) && lines.some(({ words }) => words.length > 1))
+  if (!body.monospace && lines.every(isCode) && (lines.length > 1 || /[=(){}$#;]/.test(block[0][0].text)))
     return { kind: "code", lines }
   const [[{ marker }]] = block
   if (marker) return { kind: "item", paragraph: block, marker }

@@ -1,8 +1,8 @@
 /** Recognises what begins a list item. */
 
 /** Symbol fonts give their bullets private-use codes. */
-const BULLET = /^[•◦▪▫■●○‣⁃∙·◆◇♦❖➢➤►▶▸\uf020-\uf0ff]/
-const DASH = /^[-–—*](?= \D)/
+const BULLET = /^[•◦▪▫■●○‣⁃∙◆◇♦❖➢➤►▶▸\uf020-\uf0ff]/
+const DASH = /^[-–—*·](?= \D)/
 const NUMBER = /^(?:\d{1,3}[.)]|\((?:\d{1,2}|[a-zA-Z]|[ivx]{2,5})\)|(?:[a-z]|[ivx]{2,5})[.)]|\[\d{1,3}\])(?= )/
 
 export interface Marker {

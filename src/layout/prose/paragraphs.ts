@@ -2,6 +2,7 @@
 import { groupsOf, median } from "../collections.ts"
 import { boundsOf, middleX, width } from "../geometry.ts"
 import { endsSentence, hasUnspaced, startsInLowerCase } from "../scripts.ts"
+import { startsWithMark } from "./footnotes.ts"
 import type { Line } from "./lines.ts"
 
 /** The lines that an author's one line was wrapped into. */
@@ -123,16 +124,18 @@ const passagesOf = (lines: Passage, columnMargin: number): Paragraph => {
   if (lines.length === 1) return [lines]
   const prose = isProse(lines, columnMargin)
   const margin = boundsOf(lines).right
-  const wraps = (line: Line, next: Line, before: Line | undefined): boolean => {
-    if (next.tabbed || line.tabbed || (isLabelled(line) && isLabelled(next))) return false
+  const wraps = (line: Line, next: Line, passage: ReadonlyArray<Line>): boolean => {
+    if (next.tabbed || line.tabbed || startsWithMark(next)) return false
+    if (isLabelled(next) && isLabelled(passage[0] ?? line) && (passage.length === 1 || endsSentence(line.text)))
+      return false
     if (endsInHyphen(line) && (prose || startsInLowerCase(next.text))) return true
     if (isFull(line, next, margin)) return prose || runsOn(line, next)
     // The margin may have moved in, beside a figure.
-    const nearMargin = Math.min(Math.max(line.right, next.right), before?.right ?? margin)
+    const nearMargin = Math.min(Math.max(line.right, next.right), passage.at(-2)?.right ?? margin)
     const nearlyFull = line.right > nearMargin - width(line) * RAGGEDNESS || isFull(line, next, nearMargin)
     return prose && nearlyFull && !endsSentence(line.text) && isLong(line)
   }
-  const [first = lines, ...rest] = groupsOf(lines, (line, previous, passage) => !wraps(previous, line, passage.at(-2)))
+  const [first = lines, ...rest] = groupsOf(lines, (line, previous, passage) => !wraps(previous, line, passage))
   return [first, ...rest]
 }
 
