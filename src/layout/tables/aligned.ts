@@ -2,7 +2,7 @@
 import { count, groupsOf } from "../collections.ts"
 import { boundsOf } from "../geometry.ts"
 import { columnsOf, place, type PlacedLine } from "./columns.ts"
-import { type Frame, headerLength, headerRows, isRuledBetween } from "./header.ts"
+import { type Frame, headerLength, headerRows, isRuledBetween, underlies } from "./header.ts"
 import { share } from "./lists.ts"
 import type { Line } from "./phrases.ts"
 import { cellsOf, holdsSeveralRows, isWhole, type Row, rowsIn } from "./rows.ts"
@@ -26,6 +26,12 @@ export function alignmentOf(lines: ReadonlyArray<Line>, floors: ReadonlyArray<St
     floors: floorsIn(floors, boundsOf(lines), RULE_REACH),
     lines: lines.map((line) => place(line, columns)),
   }
+}
+
+/** Whether two rules run from the first column to the last, and so make all the text one table's. */
+export function isRuledAcross({ columns, floors }: Alignment): boolean {
+  const outer = [columns[0], columns.at(-1)]
+  return count(floors, (floor) => outer.every((column) => column && underlies(floor, column))) > 1
 }
 
 export function alignedTable(alignment: Alignment): Table {

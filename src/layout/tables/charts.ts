@@ -28,8 +28,16 @@ export const isRuledChart = (table: Table, art: Art): boolean =>
 
 export function isChart(table: Table, art: Art): boolean {
   const columns = columnsIn(table)
-  const axes = count(columns, isAxis)
-  if (axes >= (isDense(table) ? columns.length : 1)) return true
+  // A scale falls down the page, where years are more likely a table's labels. Along the foot, it rises.
+  const axes = count(columns, (cells) =>
+    isScale(
+      cells.map(textOf).filter((text) => !isPeriod(text)),
+      cells.length,
+    ),
+  )
+  const foot = (table.rows.at(-1) ?? []).filter(isFilled).map(textOf).toReversed()
+  const hasAxis = axes > 0 || (foot.length > MIN_TICKS && isScale(foot, foot.length))
+  if (isDense(table) ? axes === columns.length : hasAxis) return true
   return hasBars(table, art.fills) || isStackedBar(table, art.fills) || isDrawnOver(table, art)
 }
 
@@ -58,16 +66,15 @@ function isStackedBar({ rows }: Table, fills: ReadonlyArray<Fill>): boolean {
   return rows.length <= MAX_STACKED_ROWS && rows.some((row) => coloursIn(row) > 1)
 }
 
-/** Numbers that fall by equal steps. */
-function isAxis(cells: ReadonlyArray<Cell>): boolean {
-  const ticks = cells
-    .map(textOf)
-    .filter((text) => /^\p{Sc}?[-−]?[\d,. ]+%?$/u.test(text) && !isPeriod(text))
+/** Whether half of some labels are numbers that fall by equal steps. */
+function isScale(texts: ReadonlyArray<string>, labelCount: number): boolean {
+  const ticks = texts
+    .filter((text) => /^\p{Sc}?[-−]?[\d,. ]+%?$/u.test(text))
     .map((text) => Number(text.replace("−", "-").replaceAll(/[^\d.-]/g, "")))
   const steps = pairs(ticks).map(([upper, lower]) => upper - lower)
   const step = median(steps)
   const even = count(steps, (each) => Math.abs(each - step) < step / 100)
-  return ticks.length >= Math.max(MIN_TICKS, cells.length / 2) && even > steps.length * 0.7
+  return ticks.length >= Math.max(MIN_TICKS, labelCount / 2) && even > steps.length * 0.7
 }
 
 function hasBars(table: Table, fills: ReadonlyArray<Fill>): boolean {

@@ -1,13 +1,13 @@
 /** Finds the tables among a page's words and line art: those in a grid of rules, and those that only line up. */
 import { area, type Box, holdsMiddleOf, middleY, sharedArea } from "../geometry.ts"
 import type { Word } from "../word.ts"
-import { alignedTable } from "./aligned.ts"
+import { alignedTable, isRuledAcross } from "./aligned.ts"
 import { isAlignedTable, isRuledTable } from "./lookalikes.ts"
 import { completes, lacksOf } from "./partial.ts"
 import { linesOf } from "./phrases.ts"
 import { proseIn } from "./prose.ts"
 import { ruledTables } from "./ruled.ts"
-import { gridsOf, type Ruling, rulingOf } from "./ruling.ts"
+import { gridsOf, isFramed, type Ruling, rulingOf } from "./ruling.ts"
 import { runsOf } from "./runs.ts"
 import { shadesOf } from "./shading.ts"
 import { type Art, type Table, wordsIn } from "./table.ts"
@@ -48,6 +48,7 @@ function findRuled(words: ReadonlyArray<Word>, ruling: Ruling, art: Art): Array<
   const tables: Array<Table> = []
   let free = words
   for (const grid of gridsOf(ruling).sort((a, b) => area(a) - area(b))) {
+    if (!isFramed(grid)) continue
     const inside = free.filter((word) => holdsMiddleOf(grid, word))
     if (inside.length < MIN_CELLS) continue
     const found = ruledTables(grid, inside).filter((table) => isRuledTable(table, art))
@@ -62,9 +63,9 @@ function findAligned(words: ReadonlyArray<Word>, ruling: Ruling, taken: Readonly
   const floors = ruling.floors.concat(typed.map((word) => ({ at: middleY(word), from: word.left, to: word.right })))
   let free = without(words, typed)
   for (let round = 0; ; round++) {
-    const candidates = runsOf(linesOf(free, ruling.walls), floors, taken, art.height).map((run) => {
+    const candidates = runsOf(linesOf(free, ruling.walls), { floors, taken, pageHeight: art.height }).map((run) => {
       const table = alignedTable(run)
-      return { run, table, prose: proseIn(table) }
+      return { run, table, prose: isRuledAcross(run) ? [] : proseIn(table) }
     })
     const prose = candidates.flatMap((candidate) => candidate.prose)
     if (prose.length === 0 || round === PROSE_ROUNDS)

@@ -4,10 +4,11 @@ import { middleX } from "../geometry.ts"
 import type { Word } from "../word.ts"
 import { type Column, cover, type Piece, type PlacedLine, shareColumns, type Span } from "./columns.ts"
 import { share } from "./lists.ts"
+import { textOf } from "./phrases.ts"
 import { hasValues, isBold, isData, isDatum, isWhole, stubOf, valuesOf } from "./rows.ts"
 import { floorsBetween, passes, type Stroke } from "./ruling.ts"
 import { blankRow } from "./table.ts"
-import { isNumber, startsLower } from "./wording.ts"
+import { isNumber, isPeriod, startsLower } from "./wording.ts"
 
 const MAX_HEADER_LINES = 12
 /** More lines than this with both a stub and values are rows, under a rule and without one. */
@@ -31,7 +32,7 @@ interface Heading {
   foot: PlacedLine
 }
 
-const underlies = (floor: Stroke, column: Column): boolean =>
+export const underlies = (floor: Stroke, column: Column): boolean =>
   cover({ left: floor.from, right: floor.to }, column) > (column.right - column.left) / 2
 
 /** Whether rules between two lines run under the first column and most others. */
@@ -83,6 +84,7 @@ export function headerRows(lines: ReadonlyArray<PlacedLine>, frame: Frame): Arra
         nearest && floorsBetween(frame.floors, nearest.foot, line).some((floor) => passes(floor, middleX(piece)))
       const isWider =
         nearest &&
+        !isPeriod(textOf(nearest.words)) &&
         first <= nearest.first &&
         nearest.last <= last &&
         over.every((each) => each === nearest || each.foot !== nearest.foot)

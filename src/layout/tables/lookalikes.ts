@@ -1,8 +1,9 @@
 /** Tells tables from the other things that line up: lists, contents pages, equations, columns of text and chance. */
 import { count, median, most } from "../collections.ts"
-import { middleX, width } from "../geometry.ts"
+import { middleX } from "../geometry.ts"
+import { isRuledAcross } from "./aligned.ts"
 import { isChart, isRuledChart } from "./charts.ts"
-import type { Piece } from "./columns.ts"
+import type { Column, Piece } from "./columns.ts"
 import { headerLength } from "./header.ts"
 import { pairs, share } from "./lists.ts"
 import { isLeader, textOf } from "./phrases.ts"
@@ -37,7 +38,7 @@ export function isAlignedTable(table: Table, run: Run, art: Art): boolean {
   if (isList(columns) || isContents(table, columns) || isFormula(columns)) return false
 
   const figureColumns = count(columns.slice(1), (cells) => isFigureColumn(cells, rows.length))
-  const isRuled = count(run.floors, ({ from, to }) => Math.abs(to - from - width(table)) < width(table) / 3) >= 2
+  const isRuled = isRuledAcross(run)
   const isMarked = figureColumns > 0 || isRuled || run.hasCaption
   if (share(rows.flat(), isFilled) < (isMarked ? FILLED.figures : FILLED.text)) return false
   const inLine =
@@ -62,8 +63,9 @@ function isFigureColumn(cells: ReadonlyArray<Cell>, rowCount: number): boolean {
 
 /** With no figures, rules or caption, it takes a bold header or short labels, and columns unlike a page's. */
 function isPlainTextTable([header = [], ...body]: Table["rows"], { columns, lines }: Run): boolean {
-  const widths = columns.map(({ left, right }) => right - left)
-  if (Math.min(...widths) > Math.max((lines[0]?.size ?? 0) * MIN_PAGE_COLUMN, Math.max(...widths) * 0.6)) return false
+  const pitches = columns.map(({ left, right }, index) => (columns[index + 1]?.left ?? right) - left)
+  const isWide = ({ left, right }: Column) => right - left > (lines[0]?.size ?? 0) * MIN_PAGE_COLUMN
+  if (columns.every(isWide) && Math.min(...pitches) > Math.max(...pitches) / 2) return false
   const hasHeader = header.every(isBoldCell) && !body.some((row) => row.slice(1).filter(isFilled).some(isBoldCell))
   const hasKeys = share(body, ([stub = []]) => isFilled(stub) && stub.length <= MAX_KEY_WORDS) > FILLED.text
   return hasHeader ? body.length > 1 : hasKeys && body.length + 1 >= MIN_TEXT_ROWS

@@ -1,9 +1,10 @@
 /** Tells running text from the cells of a table, so that a page's columns are not taken for a table's. */
 import { count, median, most } from "../collections.ts"
-import { type Box, boundsOf, middleY, overlapX, overlapY, width } from "../geometry.ts"
+import { type Box, boundsOf, height, middleX, middleY, overlapX, overlapY, width } from "../geometry.ts"
 import type { Word } from "../word.ts"
 import { distinct, type Group, lastOf, pairs, share } from "./lists.ts"
 import { type Line, type Phrase, textOf } from "./phrases.ts"
+import { passes, type Stroke } from "./ruling.ts"
 import { columnsIn, type Table } from "./table.ts"
 import { startsLower } from "./wording.ts"
 
@@ -11,6 +12,7 @@ import { startsLower } from "./wording.ts"
 const MIN_MEASURE = 9
 const MAX_INDENT = 2.5
 const MAX_LEADING = 1.1
+const MAX_ROW_HEIGHT = 25
 const OFF_LEVEL = 0.15
 
 const MIN_LINES = 3
@@ -33,10 +35,12 @@ const isAsWide = (a: Box, b: Box): boolean => Math.min(width(a), width(b)) > ALI
 const isLevel = (a: Phrase, b: Phrase): boolean => Math.abs(a.bottom - b.bottom) < OFF_LEVEL * a.size
 
 /** The areas of a page that hold running text. */
-export function proseAreas(lines: ReadonlyArray<Line>): Array<Box> {
+export function proseAreas(lines: ReadonlyArray<Line>, floors: ReadonlyArray<Stroke>): Array<Box> {
   const paragraphs = paragraphsOf(lines)
   const measure = width(boundsOf(lines))
-  const running = paragraphs.filter((paragraph) => !isCell(paragraph, paragraphs, lines, measure))
+  const running = paragraphs.filter(
+    (paragraph) => !isInRuledRow(paragraph, floors) && !isCell(paragraph, paragraphs, lines, measure),
+  )
   return [...running, ...running.flatMap((paragraph) => stretchBelow(paragraph, running, lines))]
 }
 
@@ -72,6 +76,20 @@ function follows(phrase: Phrase, stack: Group<Phrase>): boolean {
     Math.abs(phrase.size - above.size) < OFF_LEVEL * above.size &&
     phrase.top > middleY(above) &&
     width(above) > ALIKE * Math.max(width(stack[0]), width(phrase))
+  )
+}
+
+/** Whether rules that reach well beyond a paragraph run close above and below it. */
+function isInRuledRow(paragraph: Paragraph, floors: ReadonlyArray<Stroke>): boolean {
+  const wide = floors.filter(
+    (floor) => passes(floor, middleX(paragraph)) && (floor.to - floor.from) * ALIKE > width(paragraph),
+  )
+  const over = wide.findLast(({ at }) => at < middleY(paragraph))
+  const under = wide.find(({ at }) => at > middleY(paragraph))
+  return (
+    over !== undefined &&
+    under !== undefined &&
+    under.at - over.at < Math.min(height(paragraph) * 2, MAX_ROW_HEIGHT * paragraph.phrases[0].size)
   )
 }
 

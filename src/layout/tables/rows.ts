@@ -3,7 +3,8 @@ import { count, groupsOf, median } from "../collections.ts"
 import { overlapY, width } from "../geometry.ts"
 import type { Word } from "../word.ts"
 import { type Column, type Piece, type PlacedLine, shareColumns } from "./columns.ts"
-import { distinct, pairs, share } from "./lists.ts"
+import { distinct, lastOf, pairs, share } from "./lists.ts"
+import { isLeader } from "./phrases.ts"
 import { blankRow } from "./table.ts"
 import { endsOpen, isNumber, isPeriod, startsLower } from "./wording.ts"
 
@@ -37,6 +38,8 @@ export const isDatum = (piece: Piece): boolean => piece.figure && !isPeriod(piec
 export const isData = (line: PlacedLine): boolean => share(valuesOf(line), isDatum) >= 0.5
 
 export const isBold = (piece: Piece): boolean => piece.words.every((word) => word.style.bold)
+
+const endsInLeader = (piece: Piece | undefined): boolean => piece !== undefined && isLeader(lastOf(piece.words))
 
 const hasFigures = (line: PlacedLine): boolean => line.pieces.some((piece) => piece.first > 0 && piece.figure)
 
@@ -90,7 +93,7 @@ function pieceOver(piece: Piece, row: Row): Piece | undefined {
 function carriesOnLabel(line: PlacedLine, stub: Piece, row: Row, columns: ReadonlyArray<Column>, isClose: boolean) {
   const label = pieceOver(stub, row)
   if (!label) return isClose
-  if (isBold(label) !== isBold(stub) || label.text.endsWith(":")) return false
+  if (isBold(label) !== isBold(stub) || label.text.endsWith(":") || endsInLeader(label)) return false
   const opening = row.map(stubOf).find(Boolean) ?? label
   const readsOn = endsOpen(label.text) || (startsLower(stub.text) && !startsLower(opening.text))
   const hangs = stub.left - label.left > INDENT * stub.size
@@ -124,8 +127,10 @@ function isFull(piece: Piece, next: Piece, columns: ReadonlyArray<Column>): bool
   return isPhrase && width(piece) + piece.size + width(next.words[0]) > column.right - column.left
 }
 
-/** Whether the lines between two rules are several rows: two of them have a label, and a number in one column. */
+/** Whether the lines between two rules are several rows: two of them have a leader, or a number in one column. */
 export function holdsSeveralRows(lines: ReadonlyArray<PlacedLine>): boolean {
+  if (lines.length < 2) return false
+  if (count(lines, (line) => hasValues(line) && endsInLeader(stubOf(line))) > 1) return true
   const numbers = lines
     .filter((line) => line.pieces.length > 1 && (stubOf(line) || line.pieces.some((piece) => !piece.figure)))
     .flatMap((line) => line.pieces)

@@ -1,5 +1,5 @@
 /** Line art as a reader sees it: whole straight lines, however many pieces and fills drew them. */
-import { groupsOf } from "../collections.ts"
+import { count, groupsOf } from "../collections.ts"
 import type { Fill } from "../content.ts"
 import { type Box, boundsOf, height, middleX, middleY, width } from "../geometry.ts"
 import { SEAM } from "./shading.ts"
@@ -27,6 +27,7 @@ const WALL_BREAK = 6
 const SAME_LINE = 1.2
 
 const MIN_LENGTH = 5
+const FRAME = 0.7
 /** More possible crossings than any table has: a map, or hatching. */
 const MAX_CROSSINGS = 400_000
 
@@ -123,6 +124,12 @@ export function gridsOf({ floors, walls }: Ruling): Array<Grid> {
   }
   return grids
 }
+
+/** Whether three lines run most of the way across a grid or down it, as those between a diagram's boxes do not. */
+export const isFramed = (grid: Grid): boolean =>
+  count(grid.floors, ({ from, to }) => to - from > FRAME * width(grid)) +
+    count(grid.walls, ({ from, to }) => to - from > FRAME * height(grid)) >
+  2
 
 function take<T>(from: Set<T>, test: (item: T) => boolean): Array<T> {
   const taken = [...from].filter(test)

@@ -3,7 +3,7 @@
 const NUMBER = /^[^\p{L}\p{N}]*\p{N}\P{L}*(?:\p{L}{1,2}\P{L}*)?$/u
 const NO_VALUE = /^[\p{Sc}( ]*(?:[\p{Pd}−.:*†‡#…•×✓✔]+|n\.?\/?[adms]\.?|x)[%) ]*$/iu
 const PERIOD = /^(?:19|20)\d\d(?:\s?[\p{Pd}/]\s?\d{2,4})?(?:\s?\(\w\)|[^\p{L}\p{Nd}%]*)$/u
-const MARKER = /^(?:[^\p{L}\p{Nd}]{1,3}|\(?(?:\d{1,3}|\p{L}|[ivx]{2,4})[.)]|\[\d{1,3}\]|o)$/iu
+const MARKER = /^(?:[^\p{L}\p{Nd}]{1,3}|\(?(?:\d{1,3}|\p{L}|[ivx]{2,4})[.)]|\d{1,2}-|\[\d{1,3}\]|o)$/iu
 const CAPTION =
   /^(?:tab(?:le|leau|elle|la|ela)?|exhibit|fig(?:ure)?|chart|表|图|표)\.?\s*[A-Z]{0,3}[\p{Pd}.]?(?:\d|[IVX]+\b)/iu
 const OPEN_END = /(?:[,&/]|\p{L}[-\u00ad]|\s(?:and|or|of|for|to|in|on|the|from|with|by|at))$/u

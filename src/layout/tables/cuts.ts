@@ -1,0 +1,120 @@
+/** Finds where a run of lines holds more than one table, or a table and something else. */
+import { count, groupsOf, most } from "../collections.ts"
+import { boundsOf, middleY, width } from "../geometry.ts"
+import type { Alignment } from "./aligned.ts"
+import { cover, type PlacedLine, shareColumns } from "./columns.ts"
+import { isRuledBetween, underlies } from "./header.ts"
+import { pairs } from "./lists.ts"
+import { gapBetween, hasValues, isData, isWhole, valuesOf } from "./rows.ts"
+import { isMarker } from "./wording.ts"
+
+/** In ems: the most room around a section's label. */
+const SECTION_GAP = 1.6
+/** In ems: the least room over the header of another table. */
+export const TABLE_GAP = 0.9
+/** A lone phrase across this much of a run's width is a sentence. */
+const SENTENCE_WIDTH = 0.7
+const MAX_SECTION_LINES = 2
+/** The most lines, one after another, without a value. */
+const MAX_LONE_LINES = 12
+
+/** The lines that do not belong with the line above them. */
+export const cutsIn = (run: Alignment): Set<PlacedLine> =>
+  new Set([...innerCuts(run), ...strayCuts(run), ...noteCuts(run)])
+
+/** Around sentences, in a long stretch without rows, and over another table's header. */
+function innerCuts({ columns, lines }: Alignment): Array<PlacedLine> {
+  const measure = width(boundsOf(lines))
+  const isSentence = ({ pieces }: PlacedLine) =>
+    pieces.every((piece, index) =>
+      index < pieces.length - 1
+        ? isMarker(piece.text)
+        : width(piece) > SENTENCE_WIDTH * measure && count(columns, (column) => cover(piece, column) > 0) > 1,
+    )
+  const cuts: Array<PlacedLine> = []
+  let records = 0
+  for (const [[row, ...lone], [next]] of pairs(
+    groupsOf(lines, (line) => line.pieces.length > 1 && !isSentence(line)),
+  )) {
+    if (isData(row) && isWhole(row)) records++
+    const steps = pairs([row, ...lone, next]).map(([above, line]) => ({ above, line, gap: gapBetween(above, line) }))
+    const widest = steps.reduce((a, b) => (b.gap > a.gap ? b : a))
+    const isSection = isData(row) && isData(next) && lone.length <= MAX_SECTION_LINES && widest.gap < SECTION_GAP
+    for (const { above, line } of isSection ? [] : steps) if (isSentence(above) || isSentence(line)) cuts.push(line)
+    if (
+      count(lone, (line) => !hasValues(line)) > MAX_LONE_LINES ||
+      (records > 1 && widest.gap > TABLE_GAP && headsAnew(next, row))
+    ) {
+      cuts.push(widest.line)
+      records = 0
+    }
+  }
+  return cuts
+}
+
+/** Whether a line has headings where the row above has figures. */
+function headsAnew(line: PlacedLine, row: PlacedLine): boolean {
+  const headings = valuesOf(line)
+  const isOverFigure = most(headings, (heading) =>
+    valuesOf(row).some((value) => value.figure && shareColumns(value, heading)),
+  )
+  return isData(row) && !isData(line) && headings.length > 1 && isOverFigure
+}
+
+/** Next to a first or last line that stands far off and does not keep to the columns. */
+function strayCuts(run: Alignment): Array<PlacedLine> {
+  const { columns, lines } = run
+  const isStray = ({ pieces }: PlacedLine) =>
+    pieces.some((piece) => piece.first === 0 && piece.last > 0) || pieces.length < columns.length / 2
+  const isFar = (above: PlacedLine, line: PlacedLine) =>
+    gapBetween(above, line) > SECTION_GAP && !isRuledBetween(run, above, line)
+  return [
+    ...pairs(lines.slice(0, 2)).filter(([first, second]) => isStray(first) && isFar(first, second)),
+    ...pairs(lines.slice(-2)).filter(([above, last]) => isStray(last) && isFar(above, last)),
+  ].map(([, line]) => line)
+}
+
+/** Over a key or footnotes: the text after the last figures, if it is under the closing rule, smaller, or marked. */
+function noteCuts(run: Alignment): Array<PlacedLine> {
+  const { floors, lines } = run
+  const end = lines.findLastIndex(isData)
+  if (count(lines, isData) < 2) return []
+  const opening = pairs(lines.slice(end)).find(([above, line]) => {
+    const isClosed = isRuledBetween(run, above, line) && floors.every(({ at }) => at < middleY(line))
+    const isFootnote = line.pieces.length > 1 && isMarker(line.pieces[0]?.text ?? "")
+    return isClosed || isFootnote || line.size < above.size * 0.9
+  })
+  return opening && most(lines.slice(0, end + 1).filter(isWhole), isData) ? [opening[1]] : []
+}
+
+/** The x at which a table with rules above and below it ends, and its neighbour begins. */
+export function partingOf({ columns, floors, lines }: Alignment): number | undefined {
+  const pieces = lines.flatMap((line) => line.pieces)
+  const spans = floors
+    .map((floor) => ({
+      first: columns.findIndex((column) => underlies(floor, column)),
+      last: columns.findLastIndex((column) => underlies(floor, column)),
+      at: floor.at,
+    }))
+    .filter(({ first, last }) => last > first)
+  for (const [top, ...others] of Map.groupBy(spans, ({ first, last }) => `${first} ${last}`).values()) {
+    if (!top) continue
+    const inside = pieces.filter((piece) => shareColumns(piece, top))
+    const isFramed = most(
+      inside,
+      (piece) => top.at < middleY(piece) && middleY(piece) < (others.at(-1)?.at ?? -Infinity),
+    )
+    const hasLabels = most(
+      inside.filter((piece) => piece.first === top.first),
+      (piece) => !piece.figure,
+    )
+    // Underlined figures have their labels outside the rules, and a table has its own inside.
+    const right = [top.first, top.last + 1].find(
+      (index) =>
+        index > 0 && index < columns.length && !spans.some(({ first, last }) => first < index && index <= last),
+    )
+    if (isFramed && hasLabels && right !== undefined)
+      return ((columns[right - 1]?.right ?? 0) + (columns[right]?.left ?? 0)) / 2
+  }
+  return undefined
+}
