@@ -17,7 +17,7 @@ const WORD_GAP_AMONG_SPACES = 0.15
 /** The space after a stop or comma is kerned tighter still. */
 const GAP_AFTER_STOP = 0.06
 /** Chinese and Japanese are justified by spreading their characters. */
-const UNSPACED_GAP = 0.6
+const UNSPACED_GAP = 0.4
 /** A drawn space with less room than this lies on top of a word, and does not part it. */
 const NO_ROOM = 0.03
 const WIDEST_TRACKING = 0.7

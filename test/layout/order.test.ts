@@ -89,6 +89,12 @@ describe("columns", () => {
     expect(names(around("FF = 2x"))).toBe("AA FF BB")
   })
 
+  it("finishes a paragraph that flows around a sidebar", () => {
+    const wide = text("and then it runs on under the sidebar, right across the page to CC.", 100, 236)
+    const sidebar = lines(prose("BB"), 300, 190, { size: 8 })
+    expect(names(markdown([lines(prose("AA").slice(0, 3), 100, 200), wide, sidebar]))).toBe("AA CC BB BB")
+  })
+
   it("reads the columns of a right-to-left page from the right", () => {
     const side = (first, right) =>
       [0, 1, 2, 3].flatMap((row) => fromRight(`${row ? "עוד" : first} מילים רבות בשורה ארוכה`, right, 200 + 12 * row))

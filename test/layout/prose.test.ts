@@ -117,6 +117,11 @@ describe("lists", () => {
     )
   })
 
+  it("takes an o in a font of its own for a bullet", () => {
+    expect(markdown([text("o", 100, 200, { font: 1 }), text("stern line", 118, 200)])).toBe("- stern line")
+    expect(set("o bien")).toBe("o bien")
+  })
+
   it("does not take a minus sign for a bullet", () => {
     expect(set("– 5 degrees")).toBe("– 5 degrees")
   })

@@ -1,8 +1,9 @@
 /** Reading order: cuts a page at its gutters into columns, each read from top to bottom. */
-import { count, median } from "../collections.ts"
+import { count, median, most } from "../collections.ts"
 import { boundsOf, height, overlapY, width } from "../geometry.ts"
 import { isMarker } from "../prose/markers.ts"
 import { rowsOf, shareRow } from "../rows.ts"
+import { startsInLowerCase } from "../scripts.ts"
 import { BLANK, LEADER } from "../word.ts"
 import { crossings, type Gutter, guttersOf } from "./gutters.ts"
 import { type Item, isPhrase } from "./phrases.ts"
@@ -59,6 +60,12 @@ const isProse = (rows: ReadonlyArray<Row>): boolean => {
   return long >= PROSE_LINES && long * 2 > rows.length
 }
 
+/** Whether most rows go on with a sentence that the row above began. */
+const isWrapped = (rows: ReadonlyArray<Row>): boolean => {
+  const [first = "", ...rest] = rows.map((row) => textOf(row[0]))
+  return !startsInLowerCase(first) && most(rest, startsInLowerCase)
+}
+
 /** Whether to read down one side and then the other, rather than across. */
 const partsColumns = (gutter: Gutter): boolean => {
   if (overlapY(boundsOf(gutter.left), boundsOf(gutter.right)) <= 0) return false
@@ -69,11 +76,12 @@ const partsColumns = (gutter: Gutter): boolean => {
   if (count(level, isPair) * 2 > fewest) return false
   const isFlush = count(gutter.right, (item) => item.left < gutter.x + item.size) >= PROSE_LINES
   if (isFlush && isProse(left) && isProse(right)) return true
+  if ((isProse(left) || isProse(right)) && isWrapped(left) && isWrapped(right)) return true
   if (!gutter.items.every(isPhrase)) return true
   // Short lines could be either. The file's own order says which, and has more to prove when they are level.
   return level.length * 2 < fewest
     ? crossings(gutter) < 2 * fewest || fewest > PROSE_LINES
-    : left.length + right.length > 2 && crossings(gutter) < Math.max(2, fewest / 2)
+    : left.length > 1 && crossings(gutter) < Math.max(2, fewest / 2)
 }
 
 const tallestGutter = (items: Column): Gutter | undefined =>

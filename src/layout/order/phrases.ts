@@ -1,7 +1,7 @@
 /** Joins words into phrases: the stretches of a line that no gutter or tab stop could run through. */
 import { groupsOf, most } from "../collections.ts"
 import { type Box, boundsOf } from "../geometry.ts"
-import { isMarker } from "../prose/markers.ts"
+import { isLetterBullet, isMarker } from "../prose/markers.ts"
 import { shareRow } from "../rows.ts"
 import type { Table } from "../tables/table.ts"
 import type { Word } from "../word.ts"
@@ -34,7 +34,10 @@ const MARKER_REACH = 3
 const startsPhrase = (word: Word, previous: Word, phrase: ReadonlyArray<Word>): boolean => {
   if (word.left < previous.left || (word.top !== previous.top && !shareRow(word, previous))) return true
   const gap = (word.left - previous.right) / word.style.size
-  return gap >= PHRASE_GAP && !(phrase.length === 1 && gap < MARKER_REACH && isMarker(previous.text))
+  return (
+    gap >= PHRASE_GAP &&
+    !(phrase.length === 1 && gap < MARKER_REACH && (isMarker(previous.text) || isLetterBullet(previous, word)))
+  )
 }
 
 /** The word that shows best how a phrase or line is set. */

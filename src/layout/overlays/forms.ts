@@ -5,7 +5,7 @@ import { plainText } from "../glyphs/characters.ts"
 import { type Phrase, phraseOf } from "../order/phrases.ts"
 import { reordered } from "../prose/bidi.ts"
 import { hasRightToLeft, isRightToLeft } from "../scripts.ts"
-import { BLANK, type Word } from "../word.ts"
+import { BLANK, LEADER, type Word } from "../word.ts"
 
 /** A word that stands for a field's value, or for typed-on text, which has no field. */
 export interface Entry extends Word {
@@ -81,7 +81,8 @@ const labelled = (label: Phrase, entries: ReadonlyArray<Entry>, rightToLeft: boo
   const end = rightToLeft ? -Number.MAX_VALUE : Number.MAX_VALUE
   const placeOf = (word: Word): number => (overlapY(word, label) > word.style.size / 4 ? middleX(word) : end)
   const isFilledIn = (word: Word): boolean =>
-    word.text === BLANK && entries.some((entry) => overlapX(word, entry) > 0 && overlapY(word, entry) > 0)
+    (word.text === BLANK || word.text === LEADER) &&
+    entries.some((entry) => overlapX(word, entry) > 0 && overlapY(word, entry) > 0)
   return {
     ...label,
     words: [...label.words.filter((word) => !isFilledIn(word)), ...entries].sort((a, b) => placeOf(a) - placeOf(b)),

@@ -12,6 +12,7 @@ export interface Body {
 
 /** How many words, evenly spread, are enough to tell. */
 const SAMPLE = 150
+const USUAL_SIZE = 10
 /** This many characters in one size are body text, even when a chart or footnotes have more in a smaller one. */
 const BODY_CHARACTERS = 300
 /** The least size of a heading of level 1, 2 and 3, against the body's. Bold text of the body's size is level 4. */
@@ -26,15 +27,18 @@ const MOST_LINES = 3
 const MOST_CHARACTERS = 200
 const MOST_BOLD_CHARACTERS = 120
 
+/** Tables and charts are full of these, often in small type. */
+const isFigure = (text: string): boolean => text < "A"
+
 export const bodyOf = (all: ReadonlyArray<Word>): Body => {
   const step = Math.ceil(all.length / SAMPLE)
-  const words = all.filter((_, index) => index % step === 0)
+  const words = all.filter(({ text }, index) => index % step === 0 && !isFigure(text))
   const sizes = tally(
     words,
     (word) => Math.round(word.style.size * 4) / 4,
     (word) => word.text.length * step,
   )
-  const [commonest = 1, mostCharacters = 0] = sizes[0] ?? []
+  const [commonest = all[0]?.style.size ?? USUAL_SIZE, mostCharacters = 0] = sizes[0] ?? []
   const size = sizes.reduce(
     (largest, [each, characters]) =>
       characters >= Math.max(BODY_CHARACTERS, mostCharacters / 5) ? Math.max(largest, each) : largest,
@@ -59,7 +63,7 @@ export const headingLevel = (lines: ReadonlyArray<Line>, body: Body): number => 
   const isList = first.marker !== undefined && (first.marker.kind !== "number" || !(isBold || tagged || bySize === 1))
   if (text.length > MOST_CHARACTERS || isList || !/\p{L}.*\p{L}/u.test(text)) return 0
   const isSentence = /[.,;。]$/.test(text) && (lines.length > 1 || text.length > 60 || !(isBold || tagged))
-  if (isSentence || (first.ocr && ratio < LEAST_OCR_SIZE)) return 0
+  if (isSentence || /^[(（][^)）]*[)）]$/.test(text) || (first.ocr && ratio < LEAST_OCR_SIZE)) return 0
   if (lines.some((line) => line.tabbed) && !/^[\dA-Z][\d.]* +\D*$/.test(text)) return 0
   if (tagged > 0) return tagged
   if (bySize === 0 && (text.length > MOST_BOLD_CHARACTERS || /^\p{Ll}/u.test(text))) return 0

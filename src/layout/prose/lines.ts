@@ -6,7 +6,7 @@ import type { Phrase } from "../order/phrases.ts"
 import { hasRightToLeft, isRightToLeft } from "../scripts.ts"
 import { LEADER, type Word } from "../word.ts"
 import { reordered } from "./bidi.ts"
-import { type Marker, markerOf } from "./markers.ts"
+import { isLetterBullet, type Marker, markerOf } from "./markers.ts"
 
 /** A stretch of text in reading order, with the address that it links to. */
 export interface Span {
@@ -74,7 +74,11 @@ export const lineOf = (row: ReadonlyArray<Phrase>, rightToLeft: boolean): Line =
   const words = row.length === 1 ? main.words : (rightToLeft ? row.toReversed() : row).flatMap((phrase) => phrase.words)
   const spans = spansOf(words, rightToLeft)
   const text = spans.map((span) => span.text).join(" ")
-  const marker = markerOf(text)
+  const [first, second] = words
+  const marker: Marker | undefined =
+    first && second && isLetterBullet(first, second) && text.startsWith(first.text)
+      ? { kind: "bullet", text: first.text }
+      : markerOf(text)
   const style = main.words.at(-1)?.style
   const { left, right } = boundsOf(row)
   return {

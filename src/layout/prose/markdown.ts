@@ -3,14 +3,14 @@ import { count, groupsOf, median } from "../collections.ts"
 import { boundsOf, width } from "../geometry.ts"
 import { hasRightToLeft, hasUnspaced } from "../scripts.ts"
 import type { Table } from "../tables/table.ts"
-import { type Block, isParagraph } from "./blocks.ts"
+
 import { escapeStart, fenced } from "./escape.ts"
 import { type Body, headingLevel } from "./headings.ts"
 import type { Vocabulary } from "./hyphens.ts"
 import { inlineMarkdown } from "./inline.ts"
 import type { Line } from "./lines.ts"
 import type { Marker } from "./markers.ts"
-import type { Paragraph } from "./paragraphs.ts"
+import { type Block, isParagraph, type Paragraph } from "./paragraphs.ts"
 
 export interface Setting {
   readonly body: Body

@@ -1,4 +1,5 @@
 /** Recognises what begins a list item. */
+import type { Word } from "../word.ts"
 
 /** Symbol fonts give their bullets private-use codes. */
 const BULLET = /^[•◦▪▫■●○‣⁃∙◆◇♦❖➢➤►▶▸\uf020-\uf0ff]/
@@ -25,3 +26,13 @@ export const markerOf = (line: string): Marker | undefined => {
 }
 
 export const isMarker = (word: string): boolean => markerOf(`${word} x`)?.text === word
+
+/** In ems. */
+const LEAST_BULLET_GAP = 0.4
+
+/** A bullet that is really a letter, which shows by its own font and the room after it. */
+export const isLetterBullet = (word: Word, next: Word): boolean =>
+  word.style.font !== next.style.font &&
+  /^[loØ]$/.test(word.text) &&
+  next.left - word.right > LEAST_BULLET_GAP * next.style.size &&
+  /^\p{L}/u.test(next.text)

@@ -2,12 +2,19 @@
 import { groupsOf, median } from "../collections.ts"
 import { boundsOf, middleX, width } from "../geometry.ts"
 import { endsSentence, hasUnspaced, startsInLowerCase } from "../scripts.ts"
+import type { Table } from "../tables/table.ts"
 import { startsWithMark } from "./footnotes.ts"
 import type { Line } from "./lines.ts"
 
 /** The lines that an author's one line was wrapped into. */
 export type Passage = [Line, ...Array<Line>]
 export type Paragraph = [Passage, ...Array<Passage>]
+
+export type Block = Paragraph | Table
+
+export const isParagraph = (block: Block): block is Paragraph => Array.isArray(block)
+
+export const lastPassage = (paragraph: Paragraph): Passage => paragraph.at(-1) ?? paragraph[0]
 
 // All in ems.
 /** White between lines that exceeds the column's usual by this much parts paragraphs. */
@@ -35,7 +42,8 @@ const OCR_SIZE_CHANGE = 0.4
 export const sameSize = (a: Line, b: Line): boolean =>
   Math.abs(a.size - b.size) <= (a.ocr ? OCR_SIZE_CHANGE : SIZE_CHANGE) * Math.max(a.size, b.size)
 
-const isLong = (line: Line): boolean => width(line) > (PROSE_WIDTH / 2) * line.size
+/** A shorter line is a label, and says nothing about wrapping. */
+export const isLong = (line: Line): boolean => width(line) > (PROSE_WIDTH / 2) * line.size
 
 const endsInHyphen = (line: Line): boolean => /\p{L}[-‐]/u.test(line.text.slice(-2))
 
