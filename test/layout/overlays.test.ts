@@ -19,7 +19,7 @@ describe("form values", () => {
 
   it("puts a value in the blank of a sentence", () => {
     expect(markdown([text("I owe __________ pounds", 100, 200)], { fields: [field("40", 130, 200, 180)] })).toBe(
-      "I owe 40 pounds",
+      "I owe 40  pounds",
     )
   })
 

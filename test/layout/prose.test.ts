@@ -32,6 +32,11 @@ describe("paragraphs", () => {
     expect(set(...verse)).toBe(verse.join("\n"))
   })
 
+  it("keeps the entries of an index apart", () => {
+    const index = ["anchors and chains, 12", "bells and whistles, 40", "cargo in the holds, 7-9"]
+    expect(set(...index)).toBe(index.join("\n"))
+  })
+
   it("fences code and keeps its indentation", () => {
     const code = { monospace: true }
     const output = markdown([body(200), text("# ``` loop", 100, 240, code), text("go(x)", 110, 252, code)])
@@ -122,7 +127,8 @@ describe("lists", () => {
     expect(set("o bien")).toBe("o bien")
   })
 
-  it("does not take a minus sign for a bullet", () => {
+  it("does not take a minus sign or a footnote's asterisk for a bullet", () => {
+    expect(set("* Estimated")).toBe("\\* Estimated")
     expect(set("– 5 degrees")).toBe("– 5 degrees")
   })
 })

@@ -17,6 +17,8 @@ const MOST_WORK = 100_000
 /** A column of prose has at least this many lines, each this many ems long. */
 const PROSE_LINES = 3
 const PROSE_WIDTH = 9
+/** In ems: sides that are beside each other for less than this share only one row. */
+const ONE_ROW = 1.8
 /** In ems: text on one line differs by less than this at the foot. */
 const BASELINE_PLAY = 0.2
 
@@ -68,12 +70,17 @@ const isWrapped = (rows: ReadonlyArray<Row>): boolean => {
 
 /** Whether to read down one side and then the other, rather than across. */
 const partsColumns = (gutter: Gutter): boolean => {
-  if (overlapY(boundsOf(gutter.left), boundsOf(gutter.right)) <= 0) return false
+  const sideBySide = overlapY(boundsOf(gutter.left), boundsOf(gutter.right))
+  if (sideBySide <= 0) return false
   const left = rowsOf(gutter.left)
   const right = rowsOf(gutter.right)
   const fewest = Math.min(left.length, right.length)
   const level = levelRows(left, right)
-  if (count(level, isPair) * 2 > fewest) return false
+  if (
+    count(level, isPair) * 2 > fewest ||
+    (level.length === 1 && sideBySide < ONE_ROW * median(gutter.items.map((item) => item.size)))
+  )
+    return false
   const isFlush = count(gutter.right, (item) => item.left < gutter.x + item.size) >= PROSE_LINES
   if (isFlush && isProse(left) && isProse(right)) return true
   if ((isProse(left) || isProse(right)) && isWrapped(left) && isWrapped(right)) return true
@@ -81,7 +88,7 @@ const partsColumns = (gutter: Gutter): boolean => {
   // Short lines could be either. The file's own order says which, and has more to prove when they are level.
   return level.length * 2 < fewest
     ? crossings(gutter) < 2 * fewest || fewest > PROSE_LINES
-    : left.length > 1 && crossings(gutter) < Math.max(2, fewest / 2)
+    : crossings(gutter) < Math.max(2, fewest / 2)
 }
 
 const tallestGutter = (items: Column): Gutter | undefined =>

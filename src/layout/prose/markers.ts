@@ -3,7 +3,8 @@ import type { Word } from "../word.ts"
 
 /** Symbol fonts give their bullets private-use codes. */
 const BULLET = /^[•◦▪▫■●○‣⁃∙◆◇♦❖➢➤►▶▸\uf020-\uf0ff]/
-const DASH = /^[-–—*·](?= \D)/
+/** An asterisk is left alone, since it is as likely to be a footnote's mark. */
+const DASH = /^[-–—·](?= \D)/
 const NUMBER = /^(?:\d{1,3}[.)]|\((?:\d{1,2}|[a-zA-Z]|[ivx]{2,5})\)|(?:[a-z]|[ivx]{2,5})[.)]|\[\d{1,3}\])(?= )/
 
 export interface Marker {

@@ -1,5 +1,5 @@
 /** Gathers a column's lines into paragraphs, and tells the breaks that an author made from those that the margin did. */
-import { groupsOf, median } from "../collections.ts"
+import { groupsOf, median, most } from "../collections.ts"
 import { boundsOf, middleX, width } from "../geometry.ts"
 import { endsSentence, hasUnspaced, startsInLowerCase } from "../scripts.ts"
 import type { Table } from "../tables/table.ts"
@@ -130,10 +130,11 @@ const isProse = (lines: Passage, columnMargin: number): boolean => {
 
 const passagesOf = (lines: Passage, columnMargin: number): Paragraph => {
   if (lines.length === 1) return [lines]
+  const isIndex = lines.length > 2 && most(lines, ({ text }) => /, [\d–-]+n?$/.test(text.slice(-12)))
   const prose = isProse(lines, columnMargin)
   const margin = boundsOf(lines).right
   const wraps = (line: Line, next: Line, passage: ReadonlyArray<Line>): boolean => {
-    if (next.tabbed || line.tabbed || startsWithMark(next)) return false
+    if (isIndex || next.tabbed || line.tabbed || startsWithMark(next)) return false
     if (isLabelled(next) && isLabelled(passage[0] ?? line) && (passage.length === 1 || endsSentence(line.text)))
       return false
     if (endsInHyphen(line) && (prose || startsInLowerCase(next.text))) return true
