@@ -121,6 +121,11 @@ describe("a glyph's text", () => {
     expect(texts(scan(inM("abc"), mapped({ a: "ffi", b: "𝑥", c: "ﬂ" })))).toEqual(["ffi", "𝑥", "fl"])
   })
 
+  it("is as wide as a ligature, not as its first letter", () => {
+    const [{ left, right }] = scan(inM("k", 100), mapped({ k: "fi" }, "Times-Italic")).glyphs
+    expect(right - left).toBeGreaterThan(44)
+  })
+
   it("is in drawing order and unmirrored in right-to-left text", () => {
     expect(texts(scan(inM("[ab]c [d]"), mapped({ a: "א", b: "ב", c: "ג" }))).join("")).toBe("[אב]ג [d]")
   })

@@ -32,7 +32,7 @@ export const restyle = (run: Run, style: TextStyle): void => {
 }
 
 /** In points. */
-const advanceOf = ({ baseline }: Run, { overhang }: Letter, place: Place): number => {
+const advanceOf = ({ baseline }: Run, overhang: Letter["overhang"], place: Place): number => {
   const { turn, stretch, square } = baseline
   if (!square) return 2 * stretch * emsAlong(baseline, middleX(place) - place.x, middleY(place) - place.y)
   const reach = upright(turn, place).right - along(turn, place.x, place.y)
@@ -40,7 +40,7 @@ const advanceOf = ({ baseline }: Run, { overhang }: Letter, place: Place): numbe
   return endsAtInk ? overhang.advance * stretch : reach
 }
 
-const glyphAt = (place: Place, text: string, letter: Letter, run: Run): Glyph => {
+const glyphAt = (place: Place, text: string, overhang: Letter["overhang"], run: Run): Glyph => {
   const { style } = run
   const { turn, size } = style
   if (run.typeface.vertical) {
@@ -49,7 +49,14 @@ const glyphAt = (place: Place, text: string, letter: Letter, run: Run): Glyph =>
   }
   const left = along(turn, place.x, place.y)
   const top = across(turn, place.x, place.y) - ASCENT * size
-  const glyph = { left, top, right: left + Math.max(0, advanceOf(run, letter, place)), bottom: top + size, text, style }
+  const glyph = {
+    left,
+    top,
+    right: left + Math.max(0, advanceOf(run, overhang, place)),
+    bottom: top + size,
+    text,
+    style,
+  }
   return turn === 0 ? glyph : glyphOf(onPage(turn, glyph), text, style)
 }
 
@@ -86,12 +93,13 @@ const collect = (text: TextPage, runs: ReadonlyMap<Handle, Run>): Set<Run> => {
     const character = isReversed ? mirrored(letter.text) : letter.text
     if (last !== undefined && (pieces?.length ?? 0) < MAX_LIGATURE) {
       pieces = [...(pieces ?? [last.text]), character]
-      run.glyphs[run.glyphs.length - 1] = glyphOf(last, ligatureOf(pieces), run.style)
+      // The advance of one of its letters says nothing about a ligature's.
+      run.glyphs[run.glyphs.length - 1] = glyphAt(text.place, ligatureOf(pieces), undefined, run)
       continue
     }
     pieces = undefined
     if (letter.unmapped && !run.style.unmapped) restyle(run, { ...run.style, unmapped: true })
-    run.glyphs.push(glyphAt(text.place, character, letter, run))
+    run.glyphs.push(glyphAt(text.place, character, letter.overhang, run))
   }
   return reordered
 }
