@@ -11,9 +11,7 @@ import type { Word } from "./word.ts"
 
 // All in ems.
 /** Wider than kerning, and narrower than the space of a tightly justified line. */
-const WORD_GAP = 0.12
-/** Where the file draws its spaces, a gap without one has to be wider to count. */
-const WORD_GAP_AMONG_SPACES = 0.15
+const WORD_GAP = 0.11
 /** The space after a stop or comma is kerned tighter still. */
 const GAP_AFTER_STOP = 0.06
 /** Chinese and Japanese are justified by spreading their characters. */
@@ -45,15 +43,14 @@ const trackingOf = (run: Run): number => {
 }
 
 /** Whether a gap of so many ems, with no space drawn in it, parts two characters. */
-const partsWords = (gap: number, wordGap: number, before: string, after: string): boolean => {
+const partsWords = (gap: number, before: string, after: string): boolean => {
   if (gap <= GAP_AFTER_STOP) return false
-  if (gap <= wordGap) return (before === "." || before === ",") && /\p{L}/u.test(after)
+  if (gap <= WORD_GAP) return (before === "." || before === ",") && /\p{L}/u.test(after)
   return gap > UNSPACED_GAP || !hasUnspaced(before) || !hasUnspaced(after)
 }
 
 const addWords = (run: Run, words: Array<Word>): void => {
   const tracking = trackingOf(run)
-  const wordGap = run.some(({ text }) => text === " ") ? WORD_GAP_AMONG_SPACES : WORD_GAP
   let word: { -readonly [Key in keyof Word]: Word[Key] } | undefined
   let spaced = false
   let last = ""
@@ -62,9 +59,7 @@ const addWords = (run: Run, words: Array<Word>): void => {
     else if (text === PARTING) word = undefined
     else {
       const gap = word === undefined ? Infinity : (left - word.right) / style.size
-      const parted = spaced
-        ? style.ocr || Math.abs(gap) > NO_ROOM
-        : partsWords(gap - tracking / style.size, wordGap, last, text)
+      const parted = spaced ? style.ocr || Math.abs(gap) > NO_ROOM : partsWords(gap - tracking / style.size, last, text)
       if (word === undefined || parted) words.push((word = { left, top, right, bottom, text, style }))
       else {
         word.text += text

@@ -68,7 +68,8 @@ const randomPage = (seed) => {
  */
 const kept = (content) =>
   Array.from(content.normalize("NFKC").replace(/[\s#|\\`^_•–.-]/g, ""))
-    .sort()
+    .sort((a, b) => (a < b ? -1 : 1))
+
     .join("")
 
 describe("any page", () => {

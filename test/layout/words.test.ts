@@ -86,6 +86,7 @@ describe("raised and lowered text", () => {
   })
 
   it("finds the mark that begins a footnote, and a subscript", () => {
+    expect(read(text("a", 0, 9, small), text("Rounded", 3, 10))).toEqual(["ᵃRounded"])
     expect(read(text("4", 0, 9, small), text("25 cases", 3, 10))).toEqual(["⁴25", "cases"])
     expect(read(text("H", 0, 10), text("2", 5, 15, small), text("O", 8, 10))).toEqual(["H₂O"])
   })

@@ -3,9 +3,10 @@ import { groupsOf } from "../collections.ts"
 import type { Glyph } from "../content.ts"
 import type { Run } from "./runs.ts"
 
-const PLAIN = "0123456789+-−–(),."
-const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾,."
-const LOWERED = "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₍₎,."
+/** The letters are those that mark a table's notes. */
+const PLAIN = "0123456789+-−–(),.abcdefg"
+const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾,.ᵃᵇᶜᵈᵉᶠᵍ"
+const LOWERED = "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₍₎,.abcdefg"
 
 /** A superscript or subscript is at most this share of the size of its line. */
 const SMALLER = 0.9
@@ -27,7 +28,7 @@ const alphabetOf = (glyph: Glyph, base: Glyph): string => {
 }
 
 const rewritten = (glyphs: Run, alphabet: string, base: Glyph): Run => {
-  const isNumber = glyphs.every(({ text }) => text.length === 1 && PLAIN.includes(text))
+  const hasForms = glyphs.every(({ text }) => text.length === 1 && PLAIN.includes(text))
   // Unicode cannot raise every letter, so a caret parts the likes of 2^3n.
   const caret = /\d$/.test(base.text) && /^[\d+−-]/.test(glyphs[0]?.text ?? "") ? (alphabet === RAISED ? "^" : "_") : ""
   return glyphs.map(({ left, right, text }, index) => ({
@@ -35,7 +36,7 @@ const rewritten = (glyphs: Run, alphabet: string, base: Glyph): Run => {
     top: base.top,
     right,
     bottom: base.bottom,
-    text: isNumber ? alphabet.charAt(PLAIN.indexOf(text)) : index === 0 ? caret + text : text,
+    text: hasForms ? alphabet.charAt(PLAIN.indexOf(text)) : index === 0 ? caret + text : text,
     style: base.style,
   }))
 }

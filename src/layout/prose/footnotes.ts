@@ -7,7 +7,7 @@ const SMALLER = 0.95
 /** They end below this share of the page's height. */
 const FOOT_OF_PAGE = 0.75
 
-export const startsWithMark = (line: Line): boolean => /^[⁰¹²³⁴-⁹*∗†‡]/.test(line.text)
+export const startsWithMark = (line: Line): boolean => /^[⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉᶠᵍ*∗†‡]/.test(line.text)
 
 /** The index of the first line of footnotes, or the number of lines when there are none. */
 export const footnotesStart = (lines: ReadonlyArray<Line>, rules: ReadonlyArray<Box>, pageHeight: number): number => {

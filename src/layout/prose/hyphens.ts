@@ -16,7 +16,7 @@ const LAST_PARTS = new Set(
 const ENDING =
   /^(?:e[dnrs]|ers|est|ings?|ly|ness|ments?|[ast]+ions?|[ai]ble|i?ty|i?t?ies|ful|less|ners?|n?e?r?ships?|sets?|a?lly|[ae]nces?|(?:i[sz]|ic|ive|fic|low).*)$/
 /** Words that are also prefixes, and so say nothing by standing alone elsewhere. */
-const PREFIX = /^(?:over|under|with|there|where|some|every|after|counter|inter|trans|through)$/
+const PREFIX = /^(?:over|under|with|them|there|where|some|every|after|counter|inter|trans|through)$/
 /** The small words within a longer compound, as in "one-of-a-kind". */
 const JOINER = /^(?:and|by|for|of|on|the|to)$/
 /** As in "short- and long-term". */
