@@ -2,7 +2,8 @@
 import { overlapX } from "../geometry.ts"
 import { endsSentence, hasUnspaced, startsInLowerCase } from "../scripts.ts"
 import type { Line } from "./lines.ts"
-import { type Block, isFull, isLong, isParagraph, lastPassage, type Paragraph, runsOn, sameSize } from "./paragraphs.ts"
+import { type Block, isParagraph, lastPassage, type Paragraph, sameSize } from "./paragraphs.ts"
+import { isFull, isLong, runsOn } from "./wrapping.ts"
 
 /** How many blocks a figure may come to, with its labels. */
 const LONGEST_INTERRUPTION = 60

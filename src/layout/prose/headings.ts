@@ -26,6 +26,8 @@ const LEAST_OCR_SIZE = 1.6
 const MOST_LINES = 3
 const MOST_CHARACTERS = 200
 const MOST_BOLD_CHARACTERS = 120
+/** A longer line that ends in a stop is a sentence, however it is set. */
+const MOST_WITH_STOP = 60
 
 /** Tables and charts are full of these, often in small type. */
 const isFigure = (text: string): boolean => text < "A"
@@ -62,7 +64,7 @@ export const headingLevel = (lines: ReadonlyArray<Line>, body: Body): number => 
   const text = lines.map((line) => line.text).join(" ")
   const isList = first.marker !== undefined && (first.marker.kind !== "number" || !(isBold || tagged || bySize === 1))
   if (text.length > MOST_CHARACTERS || isList || !/\p{L}.*\p{L}/u.test(text)) return 0
-  const isSentence = /[.,;。]$/.test(text) && (lines.length > 1 || text.length > 60 || !(isBold || tagged))
+  const isSentence = /[.,;。]$/.test(text) && (lines.length > 1 || text.length > MOST_WITH_STOP || !(isBold || tagged))
   if (isSentence || /^[(（][^)）]*[)）]$/.test(text) || (first.ocr && ratio < LEAST_OCR_SIZE)) return 0
   if (lines.some((line) => line.tabbed) && !/^[\dA-Z][\d.]* +\D*$/.test(text)) return 0
   if (tagged > 0) return tagged
