@@ -1,11 +1,11 @@
 /** Tells a chart or a diagram from a table, though both have lines, shading and rows of figures. */
-import { count, median } from "../collections.ts"
+import { count, median, most } from "../collections.ts"
 import type { Fill } from "../content.ts"
 import { area, type Box, height, holdsMiddleOf, overlapX, overlapY, sharedArea, width } from "../geometry.ts"
-import { distinct, pairs, share } from "./lists.ts"
+import { concatenated, distinct, pairs } from "./lists.ts"
 import { textOf } from "./phrases.ts"
 import { encloses } from "./shading.ts"
-import { type Art, type Cell, columnsIn, isFilled, type Table, wordsIn } from "./table.ts"
+import { type Art, type Cell, cellsIn, columnsIn, fullRowsIn, isFilled, type Table } from "./table.ts"
 import { isNumber, isPeriod } from "./wording.ts"
 
 /** A table with this share of its cells filled is not the scattered labels of a drawing. */
@@ -15,12 +15,16 @@ const MIN_BARS = 3
 /** The share of a series' bars that have no other in line with them, as the cells of a row have. */
 const OWN_LANES = 0.6
 const MAX_STACKED_ROWS = 5
+const SHAPE_SAMPLE = 50
 const MIN_TICKS = 3
+const EVEN_STEPS = 0.7
 /** In ems: a mark longer than this is more than an icon or a tick. */
-const ICON = 2.5
+const ICON = 1.6
 
-const isDense = ({ rows }: Table): boolean =>
-  count(rows.flat(), isFilled) >= MIN_DENSE_CELLS && share(rows.flat(), isFilled) >= DENSE
+function isDense(table: Table): boolean {
+  const cells = concatenated(fullRowsIn(table))
+  return count(cells, isFilled) >= Math.max(MIN_DENSE_CELLS, DENSE * cells.length)
+}
 
 /** Whether a grid is a chart's frame and gridlines. */
 export const isRuledChart = (table: Table, art: Art): boolean =>
@@ -41,7 +45,7 @@ export function isChart(table: Table, art: Art): boolean {
   return hasBars(table, art.fills) || isStackedBar(table, art.fills) || isDrawnOver(table, art)
 }
 
-const sizeOf = (table: Table): number => median(wordsIn(table).map((word) => word.style.size))
+const sizeOf = ({ rows }: Table): number => rows[rows.length >> 1]?.find(isFilled)?.[0]?.style.size ?? 0
 
 /** Whether curves, arrows or a picture lie among the text. It takes more of them to outweigh a well-filled table. */
 function isDrawnOver(table: Table, { drawings, images }: Art): boolean {
@@ -53,9 +57,10 @@ function isDrawnOver(table: Table, { drawings, images }: Art): boolean {
     const isPlot = (mark: Box) => sharedArea(mark, table) > Math.max(area(mark) / 2, area(table) / 4)
     return shapes.length > 1 || [...shapes, ...images.filter(isShape)].some(isPlot)
   }
-  const words = wordsIn(table)
-  const bare = count(shapes.slice(0, words.length), (shape) => !words.some((word) => holdsMiddleOf(shape, word)))
-  return bare > count(table.rows.flat(), isFilled) / 2
+  // A shape behind a cell is its background.
+  const cells = cellsIn(table).filter(isFilled)
+  const isBare = (shape: Box) => !cells.some(([word]) => word && holdsMiddleOf(shape, word))
+  return shapes.length > cells.length / 2 && most(shapes.slice(0, SHAPE_SAMPLE), isBare)
 }
 
 /** A row or two of figures, each on a colour of its own. */
@@ -74,7 +79,7 @@ function isScale(texts: ReadonlyArray<string>, labelCount: number): boolean {
   const steps = pairs(ticks).map(([upper, lower]) => upper - lower)
   const step = median(steps)
   const even = count(steps, (each) => Math.abs(each - step) < step / 100)
-  return ticks.length >= Math.max(MIN_TICKS, labelCount / 2) && even > steps.length * 0.7
+  return ticks.length >= Math.max(MIN_TICKS, labelCount / 2) && even > steps.length * EVEN_STEPS
 }
 
 function hasBars(table: Table, fills: ReadonlyArray<Fill>): boolean {

@@ -1,6 +1,7 @@
 /** Finds the columns that lines of phrases stand in, and puts each phrase in its own. */
 import { groupsOf } from "../collections.ts"
-import { type Box, middleX } from "../geometry.ts"
+import { type Box, boundsOf, middleX } from "../geometry.ts"
+import { concatenated } from "./lists.ts"
 import { joinPhrases, type Line, type Phrase, phraseOf, textOf } from "./phrases.ts"
 import { isFigure } from "./wording.ts"
 
@@ -32,6 +33,8 @@ const GUTTER_CROSSING = 0.55
 const SPANNING = 0.25
 /** In ems: a gap that is no ordinary space. */
 const WIDE_SPACE = 0.45
+/** Text in more columns than this is read as one, which bounds the work on a page of scattered labels. */
+const MAX_COLUMNS = 200
 
 /** A stretch of x over which the same number of lines have text. */
 interface Level extends Column {
@@ -40,7 +43,8 @@ interface Level extends Column {
 
 export function columnsOf(lines: ReadonlyArray<Line>): Array<Column> {
   const gapped = lines.filter((line) => line.phrases.length > 1)
-  return withoutStrays(hillsOf(profileOf(gapped.flatMap((line) => line.phrases))), gapped)
+  const hills = hillsOf(profileOf(concatenated(gapped.map((line) => line.phrases))))
+  return hills.length > MAX_COLUMNS ? [boundsOf(lines)] : withoutStrays(hills, gapped)
 }
 
 function profileOf(phrases: ReadonlyArray<Phrase>): Array<Level> {

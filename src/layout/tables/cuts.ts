@@ -5,7 +5,7 @@ import type { Alignment } from "./aligned.ts"
 import { cover, type PlacedLine, shareColumns } from "./columns.ts"
 import { isRuledBetween, underlies } from "./header.ts"
 import { pairs } from "./lists.ts"
-import { gapBetween, hasValues, isData, isWhole, valuesOf } from "./rows.ts"
+import { gapBetween, hasValues, isData, isWhole, stubOf, valuesOf } from "./rows.ts"
 import { isMarker } from "./wording.ts"
 
 /** In ems: the most room around a section's label. */
@@ -23,7 +23,8 @@ export const cutsIn = (run: Alignment): Set<PlacedLine> =>
   new Set([...innerCuts(run), ...strayCuts(run), ...noteCuts(run)])
 
 /** Around sentences, in a long stretch without rows, and over another table's header. */
-function innerCuts({ columns, lines }: Alignment): Array<PlacedLine> {
+function innerCuts(run: Alignment): Array<PlacedLine> {
+  const { columns, lines } = run
   const measure = width(boundsOf(lines))
   const isSentence = ({ pieces }: PlacedLine) =>
     pieces.every((piece, index) =>
@@ -43,7 +44,7 @@ function innerCuts({ columns, lines }: Alignment): Array<PlacedLine> {
     for (const { above, line } of isSection ? [] : steps) if (isSentence(above) || isSentence(line)) cuts.push(line)
     if (
       count(lone, (line) => !hasValues(line)) > MAX_LONE_LINES ||
-      (records > 1 && widest.gap > TABLE_GAP && headsAnew(next, row))
+      (records > 1 && widest.gap > TABLE_GAP && (headsAnew(next, row) || repeatsHeader(next, run)))
     ) {
       cuts.push(widest.line)
       records = 0
@@ -59,6 +60,18 @@ function headsAnew(line: PlacedLine, row: PlacedLine): boolean {
     valuesOf(row).some((value) => value.figure && shareColumns(value, heading)),
   )
   return isData(row) && !isData(line) && headings.length > 1 && isOverFigure
+}
+
+/** Whether a line opens as the ruled-off header does, which tells a header of figures from a row. */
+function repeatsHeader(line: PlacedLine, run: Alignment): boolean {
+  const first = run.lines.findIndex(isWhole)
+  const [header, below] = run.lines.slice(first, first + 2)
+  return (
+    header !== undefined &&
+    below !== undefined &&
+    stubOf(header)?.text === stubOf(line)?.text &&
+    isRuledBetween(run, header, below)
+  )
 }
 
 /** Next to a first or last line that stands far off and does not keep to the columns. */

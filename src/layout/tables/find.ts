@@ -2,15 +2,17 @@
 import { area, type Box, holdsMiddleOf, middleY, sharedArea } from "../geometry.ts"
 import type { Word } from "../word.ts"
 import { alignedTable, isRuledAcross } from "./aligned.ts"
+import { gridsOf } from "./grids.ts"
+import { concatenated } from "./lists.ts"
 import { isAlignedTable, isRuledTable } from "./lookalikes.ts"
 import { completes, lacksOf } from "./partial.ts"
 import { linesOf } from "./phrases.ts"
 import { proseIn } from "./prose.ts"
 import { ruledTables } from "./ruled.ts"
-import { gridsOf, isFramed, type Ruling, rulingOf } from "./ruling.ts"
+import { byPlace, floorsOf, type Ruling, wallsOf } from "./ruling.ts"
 import { runsOf } from "./runs.ts"
 import { shadesOf } from "./shading.ts"
-import { type Art, type Table, wordsIn } from "./table.ts"
+import { type Art, isFilled, type Table, wordsIn } from "./table.ts"
 import { isTypedRule } from "./wording.ts"
 
 const MIN_CELLS = 4
@@ -21,13 +23,14 @@ const PROSE_ROUNDS = 2
 export function findTables(words: ReadonlyArray<Word>, page: Art): ReadonlyArray<Table> {
   if (words.length < MIN_CELLS) return []
   const art = { ...page, fills: shadesOf(page.fills) }
-  const drawn = rulingOf(art.rules, [])
-  const seen = art.fills.length > 0 ? rulingOf(art.rules, art.fills) : drawn
-  const grids = findRuled(words, seen, art).map((grid) => ({ grid, lacks: lacksOf(grid, drawn.walls) }))
+  const floors = floorsOf(art.rules, art.fills)
+  const drawnWalls = wallsOf(art.rules, [])
+  const walls = art.fills.length > 0 ? wallsOf(art.rules, art.fills) : drawnWalls
+  const grids = findRuled(words, { floors, walls }, art).map((grid) => ({ grid, lacks: lacksOf(grid, drawnWalls) }))
   const whole = grids.filter(({ lacks }) => lacks.length === 0).map(({ grid }) => grid)
 
-  const rest = without(words, whole.flatMap(wordsIn))
-  const aligned = findAligned(rest, { floors: seen.floors, walls: drawn.walls }, whole, art).filter((table) =>
+  const rest = without(words, whole.map(wordsIn))
+  const aligned = findAligned(rest, { floors, walls: drawnWalls }, whole, art).filter((table) =>
     grids.every(({ grid, lacks }) => !overlap(grid, table) || completes(table, grid, lacks)),
   )
   const ruled = grids.map(({ grid }) => grid).filter((grid) => !aligned.some((table) => overlap(grid, table)))
@@ -37,10 +40,9 @@ export function findTables(words: ReadonlyArray<Word>, page: Art): ReadonlyArray
 const overlap = (grid: Table, table: Table): boolean =>
   sharedArea(grid, table) > 0 && !new Set(wordsIn(grid)).isDisjointFrom(new Set(wordsIn(table)))
 
-function without(words: ReadonlyArray<Word>, taken: ReadonlyArray<Word>): ReadonlyArray<Word> {
-  if (taken.length === 0) return words
-  const gone = new Set(taken)
-  return words.filter((word) => !gone.has(word))
+function without(words: ReadonlyArray<Word>, taken: ReadonlyArray<ReadonlyArray<Word>>): ReadonlyArray<Word> {
+  const gone = new Set(concatenated(taken))
+  return gone.size === 0 ? words : words.filter((word) => !gone.has(word))
 }
 
 /** Small grids go first, so that a frame around a table does not take its words. */
@@ -48,26 +50,27 @@ function findRuled(words: ReadonlyArray<Word>, ruling: Ruling, art: Art): Array<
   const tables: Array<Table> = []
   let free = words
   for (const grid of gridsOf(ruling).sort((a, b) => area(a) - area(b))) {
-    if (!isFramed(grid)) continue
     const inside = free.filter((word) => holdsMiddleOf(grid, word))
     if (inside.length < MIN_CELLS) continue
     const found = ruledTables(grid, inside).filter((table) => isRuledTable(table, art))
     tables.push(...found)
-    free = without(free, found.flatMap(wordsIn))
+    free = without(free, found.map(wordsIn))
   }
   return tables
 }
 
 function findAligned(words: ReadonlyArray<Word>, ruling: Ruling, taken: ReadonlyArray<Box>, art: Art): Array<Table> {
   const typed = words.filter((word) => isTypedRule(word.text))
-  const floors = ruling.floors.concat(typed.map((word) => ({ at: middleY(word), from: word.left, to: word.right })))
-  let free = without(words, typed)
+  const floors = ruling.floors
+    .concat(typed.map((word) => ({ at: middleY(word), from: word.left, to: word.right })))
+    .sort(byPlace)
+  let free = without(words, [typed])
   for (let round = 0; ; round++) {
     const candidates = runsOf(linesOf(free, ruling.walls), { floors, taken, pageHeight: art.height }).map((run) => {
       const table = alignedTable(run)
       return { run, table, prose: isRuledAcross(run) ? [] : proseIn(table) }
     })
-    const prose = candidates.flatMap((candidate) => candidate.prose)
+    const prose = candidates.map((candidate) => candidate.prose).filter(isFilled)
     if (prose.length === 0 || round === PROSE_ROUNDS)
       return candidates.flatMap((each) =>
         each.prose.length === 0 && isAlignedTable(each.table, each.run, art) ? [each.table] : [],

@@ -5,7 +5,7 @@ import type { Word } from "../word.ts"
 import { type Column, cover, type Piece, type PlacedLine, shareColumns, type Span } from "./columns.ts"
 import { share } from "./lists.ts"
 import { textOf } from "./phrases.ts"
-import { hasValues, isBold, isData, isDatum, isWhole, stubOf, valuesOf } from "./rows.ts"
+import { hasValues, interleave, isBold, isData, isDatum, isWhole, stubOf, valuesOf } from "./rows.ts"
 import { floorsBetween, passes, type Stroke } from "./ruling.ts"
 import { blankRow } from "./table.ts"
 import { isNumber, isPeriod, startsLower } from "./wording.ts"
@@ -42,14 +42,17 @@ export function isRuledBetween(frame: Frame, above: PlacedLine, below: PlacedLin
   return ruled[0] === true && share(ruled, Boolean) >= RULED_ROW
 }
 
-const isRecord = (line: PlacedLine): boolean =>
-  isWhole(line) && (isData(line) || valuesOf(line).some((piece) => isDatum(piece) && isNumber(piece.text)))
+/** Whether a line has a label and a number. A wrapped label may start half a line above its numbers. */
+function isRecord(line: PlacedLine, above: PlacedLine | undefined): boolean {
+  const hasLabel = stubOf(line) !== undefined || (above !== undefined && !hasValues(above) && interleave(above, line))
+  return hasLabel && (isData(line) || valuesOf(line).some((piece) => isDatum(piece) && isNumber(piece.text)))
+}
 
 /** How many of the lines are the header. */
 export function headerLength(lines: ReadonlyArray<PlacedLine>, frame: Frame): number {
   const top = lines.slice(0, MAX_HEADER_LINES + 1)
   const fits = (end: number, limit: number) => end >= 0 && count(top.slice(0, end), isWhole) <= limit
-  const firstRecord = top.findIndex(isRecord)
+  const firstRecord = top.findIndex((line, index) => isRecord(line, top[index - 1]))
 
   const ruled = top.findIndex((line, index) => {
     const above = top[index - 1]

@@ -3,9 +3,10 @@ import { groupsOf } from "../collections.ts"
 import { type Box, middleX, middleY } from "../geometry.ts"
 import type { Word } from "../word.ts"
 import { type Column, pieceOf, type PlacedLine, type Span } from "./columns.ts"
+import type { Grid } from "./grids.ts"
 import { pairs } from "./lists.ts"
 import { joinPhrases, linesOf, type Phrase } from "./phrases.ts"
-import { type Grid, passes, type Stroke } from "./ruling.ts"
+import { countBefore, passes, type Stroke } from "./ruling.ts"
 
 /** In points: no text fits between lines this close, so they are one doubled line. */
 const DOUBLED = 4.2
@@ -44,15 +45,11 @@ const isDrawn = (edge: Edge, place: number): boolean => edge.strokes.some((strok
 
 export function latticeOf(grid: Grid, words: ReadonlyArray<Word>): Lattice {
   const xs = edgesOf(grid.walls, grid.left, grid.right)
-  const ys = pairs(edgesOf(grid.floors, grid.top, grid.bottom))
+  const ys = edgesOf(grid.floors, grid.top, grid.bottom)
   const columns = pairs(xs).map(([left, right]) => ({ left: left.at, right: right.at }))
-  const wordsByBand = Map.groupBy(words, (word) =>
-    Math.max(
-      0,
-      ys.findLastIndex(([top]) => top.at < middleY(word)),
-    ),
-  )
-  const bands = ys.map(([top, bottom], index) => {
+  const innerYs = ys.slice(1, -1)
+  const wordsByBand = Map.groupBy(words, (word) => countBefore(innerYs, middleY(word)))
+  const bands = pairs(ys).map(([top, bottom], index) => {
     const middle = (top.at + bottom.at) / 2
     const lines = linesOf(
       wordsByBand.get(index) ?? [],
@@ -96,6 +93,7 @@ export function cellAt(starts: ReadonlyArray<boolean>, column: number): Span {
 
 /** A missing wall joins two cells, unless the text of the row keeps to its columns without it. */
 function cellStarts(walled: ReadonlyArray<boolean>, phrases: ReadonlyArray<Phrase>, columns: ReadonlyArray<Column>) {
+  if (!walled.includes(false)) return walled
   const homes = phrases.map((phrase) => columnAt(columns, phrase))
   return columns.map(({ left }, column) => {
     if (walled[column] || !homes.includes(column)) return walled[column] === true

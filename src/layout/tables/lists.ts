@@ -15,3 +15,10 @@ export const lastOf = <T>(group: Readonly<Group<T>>): T => group.at(-1) ?? group
 
 export const distinct = <T>(items: ReadonlyArray<T>, keyOf: (item: T) => number): number =>
   new Set(items.map(keyOf)).size
+
+/** As `flat()`, which is several times slower. */
+export function concatenated<T>(lists: ReadonlyArray<ReadonlyArray<T>>): Array<T> {
+  const all: Array<T> = []
+  for (const list of lists) for (const item of list) all.push(item)
+  return all
+}

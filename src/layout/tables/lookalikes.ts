@@ -5,58 +5,79 @@ import { isRuledAcross } from "./aligned.ts"
 import { isChart, isRuledChart } from "./charts.ts"
 import type { Column, Piece } from "./columns.ts"
 import { headerLength } from "./header.ts"
-import { pairs, share } from "./lists.ts"
+import { concatenated, pairs, share } from "./lists.ts"
 import { isLeader, textOf } from "./phrases.ts"
 import type { Run } from "./runs.ts"
-import { type Art, type Cell, columnsIn, isFilled, type Table, wordsIn } from "./table.ts"
+import { type Art, type Cell, cellsIn, columnsIn, fullRowsIn, isFilled, type Table, wordsIn } from "./table.ts"
 import { hasMathematics, isFigure, isMarker, isNumber } from "./wording.ts"
 
-// The least share of cells that hold text: in a grid, among rows of figures, and among rows of plain text.
-const FILLED = { ruled: 0.2, figures: 0.45, text: 0.7 }
-// The least share of cells that are in line with their column.
-const IN_LINE = { named: 0.3, marked: 0.65, plain: 0.85 }
-/** In ems: how far a cell may be out of line. Figures get more, for their signs and decimals. */
-const OUT_OF_LINE = { text: 0.4, figure: 1.5 }
-const MIN_TEXT_ROWS = 4
-const MAX_KEY_WORDS = 4
-/** In ems: columns of like width that are all wider than this are a page's. */
-const MIN_PAGE_COLUMN = 8
+/** What marks some lines as a table, from the most telling to the least. */
+type Evidence = "ruled and captioned" | "figures" | "ruled" | "captioned" | "none"
 
-const fullRowsOf = (table: Table) => table.rows.filter((row) => count(row, isFilled) > 1)
+/** The weaker the evidence, the greater the share of cells that must hold text, and be in line with their column. */
+const DEMANDS: Record<Evidence, { readonly filled: number; readonly inLine: number }> = {
+  "ruled and captioned": { filled: 0.3, inLine: 0.3 },
+  figures: { filled: 0.45, inLine: 0.65 },
+  ruled: { filled: 0.45, inLine: 0.65 },
+  captioned: { filled: 0.45, inLine: 0.85 },
+  none: { filled: 0.7, inLine: 0.85 },
+}
+const FILLED_IN_GRID = 0.2
+/** The least share of a table's rows that have more than one cell. */
+const FULL_ROWS = 0.4
+/** In ems: how far a cell may be out of line. Figures get more for their signs, and labels for their indents. */
+const OUT_OF_LINE = { text: 0.4, figureOrLabel: 1.5 }
+const MIN_PLAIN_ROWS = 4
+const MAX_KEY_WORDS = 4
+/** In ems: columns of like pitch that are all wider than this are a page's. */
+const MIN_PAGE_COLUMN = 8
+// Shares of cells.
+const MOSTLY = 0.7
+const NEARLY_ALL = 0.9
+const MATHEMATICAL = 0.3
+
+/** The text of each filled cell in a column. */
+type Texts = ReadonlyArray<string>
 
 const isBoldCell = (cell: Cell): boolean => cell.every((word) => word.style.bold)
 
-export function isRuledTable(table: Table, art: Art): boolean {
-  if (fullRowsOf(table).length < 2 || share(table.rows.flat(), isFilled) < FILLED.ruled) return false
-  return !isRuledChart(table, art)
-}
+export const isRuledTable = (table: Table, art: Art): boolean =>
+  fullRowsIn(table).length > 1 && share(cellsIn(table), isFilled) >= FILLED_IN_GRID && !isRuledChart(table, art)
 
 export function isAlignedTable(table: Table, run: Run, art: Art): boolean {
-  const rows = fullRowsOf(table)
-  const columns = columnsIn(table)
-  if (rows.length < 2 || rows.length < table.rows.length * 0.4) return false
-  if (isList(columns) || isContents(table, columns) || isFormula(columns)) return false
-
-  const figureColumns = count(columns.slice(1), (cells) => isFigureColumn(cells, rows.length))
+  const rows = fullRowsIn(table)
+  if (rows.length < Math.max(2, FULL_ROWS * table.rows.length)) return false
+  const columns = columnsIn(table).map((cells) => cells.map(textOf))
+  const figureColumns = count(columns.slice(1), (texts) => isFigureColumn(texts, rows.length))
   const isRuled = isRuledAcross(run)
-  const isMarked = figureColumns > 0 || isRuled || run.hasCaption
-  if (share(rows.flat(), isFilled) < (isMarked ? FILLED.figures : FILLED.text)) return false
-  const inLine =
-    isRuled && run.hasCaption ? IN_LINE.named : figureColumns > 0 || isRuled ? IN_LINE.marked : IN_LINE.plain
-  if (shareInLine(run) < inLine) return false
-
-  const hasLabels = !most(columns[0] ?? [], (cell) => isFigure(textOf(cell)))
-  const isEnough =
-    figureColumns > 0
-      ? rows.length > 2 || (hasLabels && (figureColumns > 1 || isRuled))
-      : isMarked
-        ? rows.length > 2 || (isRuled && (run.hasCaption || headerLength(run.lines, run) > 0))
-        : isPlainTextTable(rows, run)
-  return isEnough && !isChart(table, art)
+  const evidence = evidenceOf(isRuled, run.hasCaption, figureColumns > 0)
+  const { filled, inLine } = DEMANDS[evidence]
+  if (share(concatenated(rows), isFilled) < filled || shareInLine(run) < inLine || isChart(table, art)) return false
+  if (evidence === "ruled and captioned") return true
+  if (isList(columns) || isContents(table, columns) || isFormula(columns)) return false
+  if (evidence === "none") return isPlainTextTable(rows, run)
+  if (rows.length > 2) return true
+  // Any two lines may line up by chance.
+  if (evidence === "figures")
+    return !most(columns[0] ?? [], isFigure) && (figureColumns > 1 || isRuled) && hasOneSize(table)
+  return isRuled && headerLength(run.lines, run) > 0
 }
 
-function isFigureColumn(cells: ReadonlyArray<Cell>, rowCount: number): boolean {
-  const texts = cells.map(textOf)
+function evidenceOf(isRuled: boolean, hasCaption: boolean, hasFigures: boolean): Evidence {
+  if (isRuled && hasCaption) return "ruled and captioned"
+  if (hasFigures) return "figures"
+  if (isRuled) return "ruled"
+  return hasCaption ? "captioned" : "none"
+}
+
+/** Unlike a masthead, whose title stands beside smaller text. */
+function hasOneSize(table: Table): boolean {
+  const sizes = wordsIn(table).map((word) => word.style.size)
+  const usual = median(sizes)
+  return sizes.every((size) => size < usual * 2)
+}
+
+function isFigureColumn(texts: Texts, rowCount: number): boolean {
   const figures = count(texts, isFigure)
   return texts.some(isNumber) && figures >= texts.length / 2 && figures >= rowCount / 3
 }
@@ -67,8 +88,8 @@ function isPlainTextTable([header = [], ...body]: Table["rows"], { columns, line
   const isWide = ({ left, right }: Column) => right - left > (lines[0]?.size ?? 0) * MIN_PAGE_COLUMN
   if (columns.every(isWide) && Math.min(...pitches) > Math.max(...pitches) / 2) return false
   const hasHeader = header.every(isBoldCell) && !body.some((row) => row.slice(1).filter(isFilled).some(isBoldCell))
-  const hasKeys = share(body, ([stub = []]) => isFilled(stub) && stub.length <= MAX_KEY_WORDS) > FILLED.text
-  return hasHeader ? body.length > 1 : hasKeys && body.length + 1 >= MIN_TEXT_ROWS
+  const hasKeys = share(body, ([stub = []]) => isFilled(stub) && stub.length <= MAX_KEY_WORDS) > MOSTLY
+  return hasHeader ? body.length > 1 : hasKeys && body.length + 1 >= MIN_PLAIN_ROWS
 }
 
 /** The share of the body's cells that keep to their column's left edge, right edge or centre. */
@@ -81,8 +102,8 @@ function shareInLine(run: Run): number {
   const inLine = columns.map((column, index) => {
     const counts = edges.map((edge) => {
       const usual = median(column.map(edge))
-      // Labels are indented by their level.
-      const slack = (piece: Piece) => (piece.figure || index === 0 ? OUT_OF_LINE.figure : OUT_OF_LINE.text) * piece.size
+      const slack = (piece: Piece) =>
+        (piece.figure || index === 0 ? OUT_OF_LINE.figureOrLabel : OUT_OF_LINE.text) * piece.size
       return count(column, (piece) => piece.last === piece.first && Math.abs(edge(piece) - usual) < slack(piece))
     })
     // One cell of each column is in line with itself.
@@ -92,28 +113,29 @@ function shareInLine(run: Run): number {
 }
 
 /** Markers or a count, each before a text. */
-function isList([first = [], ...rest]: ReadonlyArray<ReadonlyArray<Cell>>): boolean {
-  const labels = first.map(textOf)
+function isList([labels = [], ...rest]: ReadonlyArray<Texts>): boolean {
   const isCount = labels.every((label, index) => Number(label) === Number(labels[0]) + index)
-  const hasFigures = rest.some((cells) => most(cells, (cell) => isFigure(textOf(cell))))
-  return (
-    !hasFigures &&
-    (isCount || share(labels, isMarker) > FILLED.text) &&
-    (rest.length < 2 || rest.some((cells) => cells.length < first.length))
-  )
+  const hasRecords = rest.length > 1 && rest.every((texts) => texts.length >= labels.length)
+  return (isCount || share(labels, isMarker) > MOSTLY) && !hasRecords && !rest.some((texts) => most(texts, isFigure))
 }
 
 /** Titles, each with a page number no lower than the last, under no heading but "Page". */
-function isContents(table: Table, columns: ReadonlyArray<ReadonlyArray<Cell>>): boolean {
-  const [titles = [], last = []] = columns.slice(-2).map((cells) => cells.map((cell) => textOf(cell).normalize("NFKC")))
-  const pages = last.filter((text) => /^\d{1,4}$/.test(text)).map(Number)
-  if (columns.length > 3 || pages.length < Math.max(2, last.length * 0.6) || most(titles, isFigure)) return false
-  const isHeaded = /\p{L}{5}/u.test(last[0] ?? "") && !/page/i.test(last[0] ?? "") && !wordsIn(table).some(isLeader)
-  return !isHeaded && share(pairs(pages), ([page, next]) => next >= page) >= 0.9
+function isContents(table: Table, columns: ReadonlyArray<Texts>): boolean {
+  const [titles = [], last = []] = columns.slice(-2)
+  if (columns.length > 3 || most(titles, isFigure)) return false
+  const pages = last
+    .map((text) => text.normalize("NFKC"))
+    .filter((text) => /^\d{1,4}$/.test(text))
+    .map(Number)
+  const [heading = ""] = last
+  const isHeaded = /\p{L}{5}/u.test(heading) && !/page/i.test(heading) && !wordsIn(table).some(isLeader)
+  return (
+    !isHeaded && pages.length > last.length / 2 && share(pairs(pages), ([page, next]) => next >= page) >= NEARLY_ALL
+  )
 }
 
 /** Equations, with or without their numbers. */
-function isFormula(columns: ReadonlyArray<ReadonlyArray<Cell>>): boolean {
-  const texts = columns.flat().map(textOf)
-  return share(texts, hasMathematics) > 0.3 && !most(texts, (text) => /\p{L}{4}/u.test(text))
+function isFormula(columns: ReadonlyArray<Texts>): boolean {
+  const texts = concatenated(columns)
+  return share(texts, hasMathematics) > MATHEMATICAL && !most(texts, (text) => /\p{L}{4}/u.test(text))
 }

@@ -7,4 +7,6 @@ export function tableMarkdown(table: Table, cellText: (cell: Cell) => string): s
   return [header, header.map(() => "---"), ...body].map((row) => `| ${row.join(" | ")} |`).join("\n")
 }
 
-const escapeCell = (text: string): string => text.replaceAll("|", "\\|").replaceAll(/\s*\n\s*/g, " ")
+/** Backslashes before a pipe are doubled, or they would undo its escape. */
+const escapeCell = (text: string): string =>
+  text.includes("|") || text.includes("\n") ? text.replaceAll(/(\\*)\|/g, "$1$1\\|").replaceAll("\n", " ") : text

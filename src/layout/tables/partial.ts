@@ -2,9 +2,10 @@
 import { most } from "../collections.ts"
 import { middleX, middleY } from "../geometry.ts"
 import type { Word } from "../word.ts"
+import { divides } from "./grids.ts"
 import { share } from "./lists.ts"
 import { textOf } from "./phrases.ts"
-import { SNAP, type Stroke } from "./ruling.ts"
+import type { Stroke } from "./ruling.ts"
 import { type Cell, columnsIn, isFilled, type Table, wordsIn } from "./table.ts"
 import { isFigure, isPeriod } from "./wording.ts"
 
@@ -21,9 +22,7 @@ const hasData = (cells: ReadonlyArray<Cell>): boolean =>
 
 /** What a grid seems to lack: its header, its body or its labels. One made by shading alone may lack any. */
 export function lacksOf(grid: Table, drawnWalls: ReadonlyArray<Stroke>): Array<Lack> {
-  const isShading = !drawnWalls.some(
-    ({ at, from, to }) => at > grid.left + SNAP && at < grid.right - SNAP && from < grid.bottom && to > grid.top,
-  )
+  const isShading = !drawnWalls.some((wall) => divides(wall, grid))
   const hasValueWhere = (test: (word: Word) => boolean) => (row: ReadonlyArray<Cell>) =>
     row.slice(1).some((cell) => isFilled(cell) && cell.every(test))
   const header: Lack = hasValueWhere((word) => middleY(word) < grid.top)

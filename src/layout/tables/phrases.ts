@@ -1,10 +1,10 @@
 /** Words to lines of phrases: the stretches of text that wide gaps and walls set apart. */
 import { groupsOf } from "../collections.ts"
 import { type Box, boundsOf, middleX, middleY } from "../geometry.ts"
-import { rowsOf } from "../rows.ts"
+import { byLeft, rowsOf, shareRow } from "../rows.ts"
 import { LEADER, type Word } from "../word.ts"
-import type { Group } from "./lists.ts"
-import { passes, type Stroke } from "./ruling.ts"
+import { type Group, lastOf } from "./lists.ts"
+import { countBefore, passes, type Stroke } from "./ruling.ts"
 import { isBullet, isCurrency, isDash, isFigure, isNumber, isPeriod, leadsFigure, trailsFigure } from "./wording.ts"
 
 /** The box leaves out a leader, which fills the gap to the next column. */
@@ -40,25 +40,45 @@ export const textOf = (words: ReadonlyArray<Word>): string =>
 
 export function phraseOf(words: Readonly<Group<Word>>): Phrase {
   const { left, top, right, bottom } = boundsOf(words.some(isLeader) && words.some(isInk) ? words.filter(isInk) : words)
-  return { left, top, right, bottom, words, size: words.reduce((size, word) => Math.max(size, word.style.size), 0) }
+  let size = 0
+  for (const { style } of words) size = Math.max(size, style.size)
+  return { left, top, right, bottom, words, size }
 }
 
-export const joinPhrases = ([first, ...rest]: Readonly<Group<Phrase>>): Phrase =>
-  rest.length === 0 ? first : phraseOf([...first.words, ...rest.flatMap((phrase) => phrase.words)])
+export const joinPhrases = (phrases: Readonly<Group<Phrase>>): Phrase =>
+  phrases.length === 1 ? phrases[0] : phraseOf(phrases.flatMap((phrase) => phrase.words).sort(byLeft) as Group<Word>)
 
 export function lineOf(phrases: ReadonlyArray<Phrase>): Line {
   const { left, top, right, bottom } = boundsOf(phrases)
   return { left, top, right, bottom, phrases, size: phrases.reduce((size, each) => Math.max(size, each.size), 0) }
 }
 
-export const linesOf = (words: ReadonlyArray<Word>, walls: ReadonlyArray<Stroke>): Array<Line> =>
-  rowsOf(words).map((row) => {
-    const y = middleY(row[0] as Word)
-    const fences = walls.filter((wall) => passes(wall, y))
-    const isFenced = (before: Word, word: Word) => fences.some(({ at }) => middleX(before) < at && at < middleX(word))
-    const groups = groupsOf(row, (word, before) => standApart(before, word) || isFenced(before, word))
-    return lineOf(groups.map(phraseOf))
+/** `walls` run from left to right. */
+export function linesOf(words: ReadonlyArray<Word>, walls: ReadonlyArray<Stroke>): Array<Line> {
+  const areApart = (before: Word, word: Word) => standApart(before, word) || isWalledOff(before, word, walls)
+  // Most words follow their neighbour in drawing order, which leaves far fewer boxes to sort.
+  const stretches = groupsOf(
+    words,
+    (word, before) =>
+      word.left < before.left ||
+      word.left - before.right > word.style.size ||
+      !shareRow(before, word) ||
+      areApart(before, word),
+  )
+  return rowsOf(stretches.map(phraseOf)).map((row) => {
+    const phrases = groupsOf(row, (phrase, before) => areApart(lastOf(before.words), phrase.words[0]))
+    return lineOf(phrases.map(joinPhrases))
   })
+}
+
+function isWalledOff(before: Word, word: Word, walls: ReadonlyArray<Stroke>): boolean {
+  for (let index = countBefore(walls, middleX(before)); index < walls.length; index++) {
+    const wall = walls[index] as Stroke
+    if (wall.at >= middleX(word)) break
+    if (passes(wall, middleY(word))) return true
+  }
+  return false
+}
 
 function standApart(before: Word, word: Word): boolean {
   if (isLeader(before) || isLeader(word)) return isInk(word)

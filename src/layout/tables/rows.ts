@@ -6,7 +6,7 @@ import { type Column, type Piece, type PlacedLine, shareColumns } from "./column
 import { distinct, lastOf, pairs, share } from "./lists.ts"
 import { isLeader } from "./phrases.ts"
 import { blankRow } from "./table.ts"
-import { endsOpen, isNumber, isPeriod, startsLower } from "./wording.ts"
+import { endsOpen, isBracketed, isNumber, isPeriod, startsLower } from "./wording.ts"
 
 export type Row = ReadonlyArray<PlacedLine>
 
@@ -45,6 +45,8 @@ const hasFigures = (line: PlacedLine): boolean => line.pieces.some((piece) => pi
 
 export const gapBetween = (above: PlacedLine, line: PlacedLine): number => -overlapY(above, line) / line.size
 
+export const interleave = (above: PlacedLine, line: PlacedLine): boolean => gapBetween(above, line) < -INTERLEAVED
+
 export function cellsOf(row: Row, columnCount: number): Array<Array<Word>> {
   const cells = blankRow(columnCount)
   for (const { pieces } of row)
@@ -58,11 +60,11 @@ export function rowsIn(lines: ReadonlyArray<PlacedLine>, columns: ReadonlyArray<
   return groupsOf(lines, (line, above, whole) => {
     const row = whole.slice(-LOOK_BACK)
     if (valuesOf(line).some((piece) => piece.figure && pieceOver(piece, row)?.figure)) return true
+    if (interleave(above, line)) return false
     const gap = gapBetween(above, line)
-    if (gap < -INTERLEAVED) return false
     if (gap > MAX_LEADING) return true
     const next = nextOf.get(line)
-    if (next && gapBetween(line, next) < -INTERLEAVED && opensCentredRow(line, row)) return true
+    if (next && interleave(line, next) && opensCentredRow(line, row)) return true
     const isClose = gap < rowGap - ROW_SPACING
     const stub = stubOf(line)
     return !(stub ? carriesOnLabel(line, stub, row, columns, isClose) : carriesOnValues(line, row, columns, isClose))
@@ -101,7 +103,7 @@ function carriesOnLabel(line: PlacedLine, stub: Piece, row: Row, columns: Readon
   if (hasFigures(line)) return readsOn && !row.some(hasFigures)
   if (hasValues(line)) return readsOn || (isClose && line.pieces.some((piece) => wraps(piece, row, columns)))
   if (readsOn) return true
-  return !stub.text.endsWith(":") && (stub.text.startsWith("(") || ((isClose || hangs) && wraps(stub, row, columns)))
+  return !stub.text.endsWith(":") && (isBracketed(stub.text) || ((isClose || hangs) && wraps(stub, row, columns)))
 }
 
 /** A line without a stub either carries on the row's values, or is another row under the same stub. */
@@ -137,7 +139,7 @@ export function holdsSeveralRows(lines: ReadonlyArray<PlacedLine>): boolean {
     .filter((piece) => isNumber(piece.text) && !(piece.first > 0 && isPeriod(piece.text)))
   // A figure in brackets under a plain one is its error or share, in the same cell.
   const { plain = [], bracketed = [] } = Object.groupBy(numbers, ({ text }) =>
-    /^[([]/.test(text) ? "bracketed" : "plain",
+    isBracketed(text) ? "bracketed" : "plain",
   )
   return [plain, bracketed].some((alike) => distinct(alike, (piece) => piece.first) < alike.length)
 }

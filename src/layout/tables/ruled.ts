@@ -1,16 +1,17 @@
 /** Reads the tables that a grid of rules holds. */
-import { count, groupsOf } from "../collections.ts"
+import { count, groupsOf, most } from "../collections.ts"
 import { boundsOf, middleY } from "../geometry.ts"
 import type { Word } from "../word.ts"
 import { alignedTable, alignmentOf } from "./aligned.ts"
 import type { Column, Piece } from "./columns.ts"
+import type { Grid } from "./grids.ts"
 import { type Band, cellAt, latticeOf } from "./lattice.ts"
-import { pairs, share } from "./lists.ts"
+import { concatenated, pairs, share } from "./lists.ts"
 import { linesOf, textOf } from "./phrases.ts"
 import { cellsOf, holdsSeveralRows, type Row, rowsIn } from "./rows.ts"
-import type { Grid } from "./ruling.ts"
+
 import { blankRow, type Table, tableOf, wordsIn } from "./table.ts"
-import { isCaption, isFigure, isNote, startsLower } from "./wording.ts"
+import { isBracketed, isCaption, isNote, isNumber, startsLower } from "./wording.ts"
 
 // The most words in a cell across the whole table: at its top, and between its rows.
 const MAX_TITLE_WORDS = 12
@@ -57,14 +58,19 @@ function withoutAsides(bands: ReadonlyArray<Band>): Array<Array<Band>> {
     .filter((part) => part.length > 0)
 }
 
-/** Whether walls enclose groups of columns: in one of them, most lines have a figure well apart from the rest. */
+/** Whether walls enclose groups of columns: in one of them, most lines have a number well apart from the rest. */
 function hidesColumns(bands: ReadonlyArray<Band>): boolean {
-  const isSeveral = ({ words, size }: Piece) =>
-    pairs(words).some(([before, word]) => word.left - before.right > size * CELL_GAP && isFigure(word.text)) &&
-    (linesOf(words, [])[0]?.phrases.length ?? 0) > 1
-  return [...Map.groupBy(bands.flatMap(piecesIn), (piece) => piece.first).values()].some(
-    (column) => column.length >= MIN_BULK_LINES && share(column, isSeveral) > BULK,
-  )
+  const laterParts = ({ words }: Piece): Array<string> =>
+    words.length < 2 ? [] : (linesOf(words, [])[0]?.phrases.slice(1) ?? []).map((phrase) => textOf(phrase.words))
+  return [...Map.groupBy(concatenated(bands.map(piecesIn)), (piece) => piece.first).values()].some((column) => {
+    const gapped = column.filter(({ words, size }) => pairs(words).some(([a, b]) => b.left - a.right > CELL_GAP * size))
+    if (gapped.length < Math.max(MIN_BULK_LINES, BULK * column.length)) return false
+    // A number in brackets shares its neighbour's cell, unless it has a heading of its own.
+    const hasHeadings = gapped.some((piece) => !piece.figure && !laterParts(piece).some(isNumber))
+    return most(gapped, (piece) =>
+      laterParts(piece).some((text) => isNumber(text) && (hasHeadings || !isBracketed(text))),
+    )
+  })
 }
 
 function byRules(bands: ReadonlyArray<Band>, columns: ReadonlyArray<Column>): Table {

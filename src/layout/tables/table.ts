@@ -1,6 +1,8 @@
+import { count } from "../collections.ts"
 import type { PageContent } from "../content.ts"
 import type { Box } from "../geometry.ts"
 import type { Word } from "../word.ts"
+import { concatenated } from "./lists.ts"
 
 /** A grid of cells. Every row has the same length, and a cell that spans others keeps its words in the first. */
 export interface Table extends Box {
@@ -27,4 +29,9 @@ export const tableOf = (rows: Table["rows"], { left, top, right, bottom }: Box):
 export const columnsIn = ({ rows }: Table): Array<Array<Cell>> =>
   (rows[0] ?? []).map((_, column) => rows.map((row) => row[column] ?? []).filter(isFilled))
 
-export const wordsIn = ({ rows }: Table): Array<Word> => rows.flat(2)
+/** The rows with text in more than one cell. */
+export const fullRowsIn = ({ rows }: Table): Table["rows"] => rows.filter((row) => count(row, isFilled) > 1)
+
+export const cellsIn = ({ rows }: Table): Array<Cell> => concatenated(rows)
+
+export const wordsIn = (table: Table): Array<Word> => concatenated(cellsIn(table))

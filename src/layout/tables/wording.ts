@@ -22,6 +22,8 @@ export const isPeriod = (text: string): boolean => PERIOD.test(text)
 /** A bullet, or the number or letter of a list item or footnote. */
 export const isMarker = (text: string): boolean => MARKER.test(text)
 
+export const isBracketed = (text: string): boolean => /^[([]/.test(text)
+
 export const isBullet = (text: string): boolean => /^[•◦▪■□●○►▶➢❖·\p{Co}]$/u.test(text)
 
 export const isDash = (text: string): boolean => /^\p{Pd}$/u.test(text)
@@ -35,7 +37,8 @@ export const leadsFigure = (text: string): boolean => isCurrency(text) || /^[(<>
 export const trailsFigure = (text: string): boolean => /^(?:\)%?|%\)?|±)$/.test(text)
 
 /** A rule made of typed characters. */
-export const isTypedRule = (text: string): boolean => text.length >= 4 && /^[-=─━═—+]+$/.test(text)
+export const isTypedRule = (text: string): boolean =>
+  text.length >= 4 && text[1] === text[2] && /^[-=─━═—+]+$/.test(text)
 
 export const startsLower = (text: string): boolean => /^[(“"]?\p{Ll}/u.test(text)
 

@@ -1,0 +1,91 @@
+import { describe, expect, it } from "@effect/vitest"
+import { box, grid } from "../support.ts"
+import { floor, tablesIn, typed, x, y } from "./support.ts"
+
+const prose = [
+  "The ferry left the quay at dawn and",
+  "crossed the sound against a running",
+  "tide, while the crew sorted letters",
+  "for the islands and the cook made a",
+  "pot of tea for all those on board.",
+]
+
+describe("what is not a table", () => {
+  it.each([
+    ["prose in two columns", [...typed(prose), ...typed(prose, x(38))]],
+    [
+      "justified prose",
+      typed([
+        "The  ferry   left  the  quay",
+        "at  dawn  and   crossed   to",
+        "the   far  side  of   a  bay",
+        "before    the   tide  turned",
+      ]),
+    ],
+    ["prose beside a pull quote", [...typed(["TEA", "FOR ALL", "ON", "BOARD"]), ...typed(prose, x(12))]],
+    ["a bulleted list", typed(["•     Rope", "•     Tar", "•     Canvas", "•     Twine"])],
+    ["numbered steps", typed(["1     Cast off", "2     Raise the sail", "3     Steer north", "4     Drop anchor"])],
+    [
+      "a contents page",
+      typed(["Tides ........... 3", "Charts .......... 9", "Knots .......... 14", "Weather ........ 21"]),
+    ],
+    ["numbered equations", typed(["a = b + c      (1)", "d = 2a         (2)", "e = d - b      (3)"])],
+    [
+      "names in page columns",
+      typed([
+        "Harbour master of Aber    Harbour master of Brea",
+        "Keeper of the north pier  Keeper of the old lamp",
+        "Pilot for the sound       Pilot for the river",
+        "Clerk to the board        Clerk to the guild",
+      ]),
+    ],
+  ])("%s", (_, all) => {
+    expect(tablesIn(all)).toEqual([])
+  })
+
+  it("boxed text", () => {
+    expect(tablesIn(typed(["Notice", ...prose]), { rules: grid([x(-1), x(36)], [y(0), y(1), y(6)]) })).toEqual([])
+  })
+
+  const counts = typed(["Aber      14    3", "Brea       9    8", "Corr      22    5", "Dun       17    6"])
+
+  it("the labels of a bar chart, though they are a table without the bars", () => {
+    const fills = [14, 9, 22, 17].map((length, line) => ({
+      ...box(x(6), y(line) + 2, x(6) + length * 3, y(line) + 10),
+      colour: 0x336699,
+    }))
+    expect(tablesIn(counts)).toHaveLength(1)
+    expect(tablesIn(counts, { fills })).toEqual([])
+  })
+
+  it("a stacked bar under its legend", () => {
+    const all = typed(["          Yes    No    Unsure", "Total     41     35    24"])
+    const fills = [box(x(8), y(1), x(15), y(2)), box(x(15), y(1), x(21), y(2))].map((bar, colour) => ({
+      ...bar,
+      colour,
+    }))
+    expect(tablesIn(all)).toHaveLength(1)
+    expect(tablesIn(all, { fills })).toEqual([])
+  })
+
+  it("two axes and their gridlines", () => {
+    const all = typed([
+      "40                    8",
+      "30                    6",
+      "20                    4",
+      "10                    2",
+    ])
+    expect(tablesIn(all, { rules: [0, 1, 2, 3].map((line) => floor(line + 0.5, 3, 21)) })).toEqual([])
+  })
+
+  it("labelled curves on a grid", () => {
+    const all = typed([" High    Spring", "", "                 Neap", " Low             Slack"])
+    const rules = grid([0, 8, 16, 24].map(x), [0, 1, 2, 3, 4].map(y))
+    const drawings = [
+      { ...box(x(1), y(0), x(23), y(3)), segments: 40 },
+      { ...box(x(1), y(1), x(23), y(4)), segments: 40 },
+    ]
+    expect(tablesIn(all, { rules })).toHaveLength(1)
+    expect(tablesIn(all, { rules, drawings })).toEqual([])
+  })
+})
