@@ -5,7 +5,7 @@ import { area, type Box, height, holdsMiddleOf, overlapX, overlapY, sharedArea, 
 import { concatenated, distinct, pairs } from "./lists.ts"
 import { textOf } from "./phrases.ts"
 import { encloses } from "./shading.ts"
-import { type Art, type Cell, cellsIn, columnsIn, fullRowsIn, isFilled, type Table } from "./table.ts"
+import { type Art, type Cell, cellsIn, columnsIn, isFilled, type Table } from "./table.ts"
 import { isNumber, isPeriod } from "./wording.ts"
 
 /** A table with this share of its cells filled is not the scattered labels of a drawing. */
@@ -22,7 +22,8 @@ const EVEN_STEPS = 0.7
 const ICON = 1.6
 
 function isDense(table: Table): boolean {
-  const cells = concatenated(fullRowsIn(table))
+  const isSection = ([label = [], ...rest]: ReadonlyArray<Cell>) => !rest.some(isFilled) && !isNumber(textOf(label))
+  const cells = concatenated(table.rows.filter((row) => !isSection(row)))
   return count(cells, isFilled) >= Math.max(MIN_DENSE_CELLS, DENSE * cells.length)
 }
 

@@ -5,7 +5,7 @@ import type { Word } from "../word.ts"
 import { type Column, cover, type Piece, type PlacedLine, shareColumns, type Span } from "./columns.ts"
 import { share } from "./lists.ts"
 import { textOf } from "./phrases.ts"
-import { hasValues, interleave, isBold, isData, isDatum, isWhole, stubOf, valuesOf } from "./rows.ts"
+import { hasValues, interleave, isBold, isData, isDatum, isWhole, leadsInto, stubOf, valuesOf } from "./rows.ts"
 import { floorsBetween, passes, type Stroke } from "./ruling.ts"
 import { blankRow } from "./table.ts"
 import { isNumber, isPeriod, startsLower } from "./wording.ts"
@@ -28,7 +28,8 @@ interface Heading {
   first: number
   last: number
   readonly tier: number
-  readonly words: Array<Word>
+  words: Array<Word>
+  /** Its last line so far. */
   foot: PlacedLine
 }
 
@@ -42,8 +43,9 @@ export function isRuledBetween(frame: Frame, above: PlacedLine, below: PlacedLin
   return ruled[0] === true && share(ruled, Boolean) >= RULED_ROW
 }
 
-/** Whether a line has a label and a number. A wrapped label may start half a line above its numbers. */
-function isRecord(line: PlacedLine, above: PlacedLine | undefined): boolean {
+/** Whether a row with a label and a number starts at a line. A wrapped label may start half a line above its numbers. */
+function opensRecord(line: PlacedLine, above: PlacedLine | undefined, next: PlacedLine | undefined): boolean {
+  if (above && next && leadsInto(line, next)) return true
   const hasLabel = stubOf(line) !== undefined || (above !== undefined && !hasValues(above) && interleave(above, line))
   return hasLabel && (isData(line) || valuesOf(line).some((piece) => isDatum(piece) && isNumber(piece.text)))
 }
@@ -52,7 +54,7 @@ function isRecord(line: PlacedLine, above: PlacedLine | undefined): boolean {
 export function headerLength(lines: ReadonlyArray<PlacedLine>, frame: Frame): number {
   const top = lines.slice(0, MAX_HEADER_LINES + 1)
   const fits = (end: number, limit: number) => end >= 0 && count(top.slice(0, end), isWhole) <= limit
-  const firstRecord = top.findIndex((line, index) => isRecord(line, top[index - 1]))
+  const firstRecord = top.findIndex((line, index) => opensRecord(line, top[index - 1], top[index + 1]))
 
   const ruled = top.findIndex((line, index) => {
     const above = top[index - 1]
@@ -82,21 +84,12 @@ export function headerRows(lines: ReadonlyArray<PlacedLine>, frame: Frame): Arra
     for (const piece of line.pieces) {
       const { first, last } = underlinedSpan(piece, line, below, frame) ?? shares?.get(piece) ?? piece
       const over = headings.filter((heading) => shareColumns(heading, { first, last }))
-      const nearest = over.at(-1)
-      const isCut =
-        nearest && floorsBetween(frame.floors, nearest.foot, line).some((floor) => passes(floor, middleX(piece)))
-      const isWider =
-        nearest &&
-        !isPeriod(textOf(nearest.words)) &&
-        first <= nearest.first &&
-        nearest.last <= last &&
-        over.every((each) => each === nearest || each.foot !== nearest.foot)
-      const readsOn = startsLower(piece.text) && count(line.pieces, (each) => shareColumns(each, nearest ?? each)) === 1
-      if (nearest && !isCut && (isWider || readsOn)) {
-        nearest.first = Math.min(first, nearest.first)
-        nearest.last = Math.max(last, nearest.last)
-        for (const word of piece.words) nearest.words.push(word)
-        nearest.foot = line
+      const started = headingStarted({ ...piece, first, last }, line, over, frame)
+      if (started) {
+        started.first = Math.min(first, started.first)
+        started.last = Math.max(last, started.last)
+        started.words = started.words.concat(piece.words)
+        started.foot = line
       } else {
         const tier = over.reduce((deepest, heading) => Math.max(deepest, heading.tier + 1), 0)
         headings.push({ first, last, tier, words: [...piece.words], foot: line })
@@ -106,6 +99,23 @@ export function headerRows(lines: ReadonlyArray<PlacedLine>, frame: Frame): Arra
   const rows: Array<Array<Array<Word>>> = []
   for (const { tier, first, words } of headings) (rows[tier] ??= blankRow(frame.columns.length))[first] = words
   return rows
+}
+
+/** The heading that a piece is a further line of, among those `over` it. */
+function headingStarted(
+  piece: Piece,
+  line: PlacedLine,
+  over: ReadonlyArray<Heading>,
+  { floors }: Frame,
+): Heading | undefined {
+  const nearest = over.at(-1)
+  if (!nearest || floorsBetween(floors, nearest.foot, line).some((floor) => passes(floor, middleX(piece))))
+    return undefined
+  const readsOn = startsLower(piece.text) && count(line.pieces, (each) => shareColumns(each, nearest)) === 1
+  const isOnlyOneOver = count(over, (heading) => heading.foot === nearest.foot) === 1
+  const isAsWide = piece.first <= nearest.first && nearest.last <= piece.last
+  const isUnderPeriod = piece.last > piece.first && isPeriod(textOf(nearest.words))
+  return readsOn || (isOnlyOneOver && isAsWide && !isUnderPeriod) ? nearest : undefined
 }
 
 /** The columns over which a heading has a rule to itself. */

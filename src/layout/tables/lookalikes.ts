@@ -3,10 +3,11 @@ import { count, median, most } from "../collections.ts"
 import { middleX } from "../geometry.ts"
 import { isRuledAcross } from "./aligned.ts"
 import { isChart, isRuledChart } from "./charts.ts"
-import type { Column, Piece } from "./columns.ts"
+import type { Column, Piece, PlacedLine } from "./columns.ts"
 import { headerLength } from "./header.ts"
 import { concatenated, pairs, share } from "./lists.ts"
 import { isLeader, textOf } from "./phrases.ts"
+import { OFF_LEVEL } from "./prose.ts"
 import type { Run } from "./runs.ts"
 import { type Art, type Cell, cellsIn, columnsIn, fullRowsIn, isFilled, type Table, wordsIn } from "./table.ts"
 import { hasMathematics, isFigure, isMarker, isNumber } from "./wording.ts"
@@ -55,6 +56,7 @@ export function isAlignedTable(table: Table, run: Run, art: Art): boolean {
   if (share(concatenated(rows), isFilled) < filled || shareInLine(run) < inLine || isChart(table, art)) return false
   if (evidence === "ruled and captioned") return true
   if (isList(columns) || isContents(table, columns) || isFormula(columns)) return false
+  if (evidence !== "figures" && !hasLevelRows(run)) return false
   if (evidence === "none") return isPlainTextTable(rows, run)
   if (rows.length > 2) return true
   // Any two lines may line up by chance.
@@ -68,6 +70,18 @@ function evidenceOf(isRuled: boolean, hasCaption: boolean, hasFigures: boolean):
   if (hasFigures) return "figures"
   if (isRuled) return "ruled"
   return hasCaption ? "captioned" : "none"
+}
+
+/** Unlike the columns of a page, whose lines meet only by chance. */
+function hasLevelRows({ lines }: Run): boolean {
+  const isLevel = ({ pieces, bottom, size }: PlacedLine) =>
+    pieces.every((piece) => bottom - piece.bottom < OFF_LEVEL * size)
+  return (
+    share(
+      lines.filter((line) => line.pieces.length > 1),
+      isLevel,
+    ) > MOSTLY
+  )
 }
 
 /** Unlike a masthead, whose title stands beside smaller text. */
@@ -112,9 +126,9 @@ function shareInLine(run: Run): number {
   return inLine.reduce((sum, each) => sum + each, 0) / (pieces.length - columns.length || 1)
 }
 
-/** Markers or a count, each before a text. */
+/** Markers or section numbers, each before a text. */
 function isList([labels = [], ...rest]: ReadonlyArray<Texts>): boolean {
-  const isCount = labels.every((label, index) => Number(label) === Number(labels[0]) + index)
+  const isCount = labels.every((label) => /^\d{1,3}(?:\.\d+)*$/.test(label))
   const hasRecords = rest.length > 1 && rest.every((texts) => texts.length >= labels.length)
   return (isCount || share(labels, isMarker) > MOSTLY) && !hasRecords && !rest.some((texts) => most(texts, isFigure))
 }

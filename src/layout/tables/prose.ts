@@ -13,7 +13,7 @@ const MIN_MEASURE = 9
 const MAX_INDENT = 2.5
 const MAX_LEADING = 1.1
 const MAX_ROW_HEIGHT = 25
-const OFF_LEVEL = 0.15
+export const OFF_LEVEL = 0.15
 
 const MIN_LINES = 3
 const MIN_WORDS = 4

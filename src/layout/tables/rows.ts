@@ -64,7 +64,8 @@ export function rowsIn(lines: ReadonlyArray<PlacedLine>, columns: ReadonlyArray<
     const gap = gapBetween(above, line)
     if (gap > MAX_LEADING) return true
     const next = nextOf.get(line)
-    if (next && interleave(line, next) && opensCentredRow(line, row)) return true
+    if (next && row.some(hasValues) && row.some(stubOf) && opensTallRow(line, next)) return true
+    if (row.length === 1 && leadsInto(above, line)) return false
     const isClose = gap < rowGap - ROW_SPACING
     const stub = stubOf(line)
     return !(stub ? carriesOnLabel(line, stub, row, columns, isClose) : carriesOnValues(line, row, columns, isClose))
@@ -82,9 +83,20 @@ function usualRowGap(lines: ReadonlyArray<PlacedLine>): number {
   return gaps.toSorted((a, b) => a - b)[Math.floor(gaps.length * 0.75)] ?? 0
 }
 
-/** A line that the next one overlaps opens a tall cell, unless it is in the middle of one. */
-const opensCentredRow = (line: PlacedLine, row: Row): boolean =>
-  !line.pieces.every((piece) => startsLower(piece.text)) && row.some(hasValues) && row.some(stubOf)
+/** The first line of a cell whose neighbours are set at its middle or its foot. */
+const opensTallRow = (line: PlacedLine, next: PlacedLine): boolean =>
+  (interleave(line, next) && !line.pieces.every((piece) => startsLower(piece.text))) || leadsInto(line, next)
+
+/** Whether a line holds only the beginnings of values that end among the next line's figures. */
+export const leadsInto = (line: PlacedLine, next: PlacedLine): boolean =>
+  hasFigures(next) &&
+  line.pieces.every(
+    (piece) =>
+      piece.first > 0 &&
+      !startsLower(piece.text) &&
+      endsOpen(piece.text) &&
+      next.pieces.some((under) => shareColumns(under, piece) && !under.figure),
+  )
 
 function pieceOver(piece: Piece, row: Row): Piece | undefined {
   const isOver = (other: Piece) => shareColumns(other, piece)
@@ -100,7 +112,7 @@ function carriesOnLabel(line: PlacedLine, stub: Piece, row: Row, columns: Readon
   const readsOn = endsOpen(label.text) || (startsLower(stub.text) && !startsLower(opening.text))
   const hangs = stub.left - label.left > INDENT * stub.size
   if (!row.some(hasValues)) return readsOn || (isFull(label, stub, columns) && (isClose || !hangs))
-  if (hasFigures(line)) return readsOn && !row.some(hasFigures)
+  if (hasFigures(line)) return readsOn && (!row.some(hasFigures) || line.pieces.every((piece) => pieceOver(piece, row)))
   if (hasValues(line)) return readsOn || (isClose && line.pieces.some((piece) => wraps(piece, row, columns)))
   if (readsOn) return true
   return !stub.text.endsWith(":") && (isBracketed(stub.text) || ((isClose || hangs) && wraps(stub, row, columns)))
@@ -112,6 +124,7 @@ function carriesOnValues(line: PlacedLine, row: Row, columns: ReadonlyArray<Colu
   const underFigures = line.pieces.filter((piece) => pieceOver(piece, row)?.figure)
   if (underFigures.some((piece) => piece.last > piece.first)) return false
   if (isClose || share(line.pieces, (piece) => startsLower(piece.text)) >= 0.5) return true
+  if (line.pieces.some((piece) => endsOpen(pieceOver(piece, row)?.text ?? ""))) return true
   if (underFigures.length > 0 || count(line.pieces, isDatum) > 0) return false
   return line.pieces.length === 1 || line.pieces.some((piece) => wraps(piece, row, columns))
 }

@@ -6,7 +6,7 @@ const PERIOD = /^(?:19|20)\d\d(?:\s?[\p{Pd}/]\s?\d{2,4})?(?:\s?\(\w\)|[^\p{L}\p{
 const MARKER = /^(?:[^\p{L}\p{Nd}]{1,3}|\(?(?:\d{1,3}|\p{L}|[ivx]{2,4})[.)]|\d{1,2}-|\[\d{1,3}\]|o)$/iu
 const CAPTION =
   /^(?:tab(?:le|leau|elle|la|ela)?|exhibit|fig(?:ure)?|chart|表|图|표)\.?\s*[A-Z]{0,3}[\p{Pd}.]?(?:\d|[IVX]+\b)/iu
-const OPEN_END = /(?:[,&/]|\p{L}[-\u00ad]|\s(?:and|or|of|for|to|in|on|the|from|with|by|at))$/u
+const OPEN_END = /(?:[,&/=×]|\p{L}[-\u00ad]|\s(?:and|or|of|for|to|in|on|the|from|with|by|at))$/u
 /** No figure is longer, and the limit keeps the patterns quick. */
 const MAX_FIGURE_LENGTH = 40
 

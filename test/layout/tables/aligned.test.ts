@@ -73,6 +73,18 @@ describe("a table without a grid", () => {
     expect(tablesIn([...others, ...label, ...typed(["40"], x(19), 100 + line * LINE)])).toEqual(wrapped)
   })
 
+  it("joins a wrapped value to the figures at its foot", () => {
+    const all = typed([
+      "Boat    Rig         Crew",
+      "        Oars and",
+      "Wren    sail           4",
+      "        Steam or",
+      "Lark    tow            9",
+      "Tern    Sail           2",
+    ])
+    expect(tablesIn(all)).toEqual([["Boat|Rig|Crew", "Wren|Oars and sail|4", "Lark|Steam or tow|9", "Tern|Sail|2"]])
+  })
+
   it("stacks a header in tiers, each heading over the first of its columns", () => {
     const all = typed([
       "            Inland         Coastal",

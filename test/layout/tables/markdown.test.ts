@@ -16,6 +16,10 @@ it("writes the first row as the header, and keeps empty cells", () => {
   expect(tableMarkdown(table, textOf)).toBe("|  | May |\n| --- | --- |\n| Ford |  |")
 })
 
+it("does not let a backslash undo a pipe's escape", () => {
+  expect(tableMarkdown(tableOf([["x"]]), () => String.raw`a\|b`)).toContain(String.raw`a\\\|b`)
+})
+
 it("keeps a pipe or a line break within its cell", () => {
   expect(tableMarkdown(tableOf([["x"]]), () => "a|b\nc")).toBe("| a\\|b c |\n| --- |")
 })
