@@ -74,8 +74,9 @@ function evidenceOf(isRuled: boolean, hasCaption: boolean, hasFigures: boolean):
 
 /** Unlike the columns of a page, whose lines meet only by chance. */
 function hasLevelRows({ lines }: Run): boolean {
-  const isLevel = ({ pieces, bottom, size }: PlacedLine) =>
-    pieces.every((piece) => bottom - piece.bottom < OFF_LEVEL * size)
+  const isLevel = ({ pieces, top, bottom, size }: PlacedLine) =>
+    pieces.every((piece) => bottom - piece.bottom < OFF_LEVEL * size) ||
+    pieces.every((piece) => piece.top - top < OFF_LEVEL * size)
   return (
     share(
       lines.filter((line) => line.pieces.length > 1),

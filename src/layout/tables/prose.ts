@@ -4,7 +4,7 @@ import { type Box, boundsOf, height, middleX, middleY, overlapX, overlapY, width
 import type { Word } from "../word.ts"
 import { distinct, type Group, lastOf, pairs, share } from "./lists.ts"
 import { type Line, type Phrase, textOf } from "./phrases.ts"
-import { passes, type Stroke } from "./ruling.ts"
+import { passes, SNAP, type Stroke } from "./ruling.ts"
 import { columnsIn, type Table } from "./table.ts"
 import { startsLower } from "./wording.ts"
 
@@ -13,6 +13,7 @@ const MIN_MEASURE = 9
 const MAX_INDENT = 2.5
 const MAX_LEADING = 1.1
 const MAX_ROW_HEIGHT = 25
+const MAX_HEADER_HEIGHT = 6
 export const OFF_LEVEL = 0.15
 
 const MIN_LINES = 3
@@ -39,7 +40,7 @@ export function proseAreas(lines: ReadonlyArray<Line>, floors: ReadonlyArray<Str
   const paragraphs = paragraphsOf(lines)
   const measure = width(boundsOf(lines))
   const running = paragraphs.filter(
-    (paragraph) => !isInRuledRow(paragraph, floors) && !isCell(paragraph, paragraphs, lines, measure),
+    (paragraph) => !isRuledIn(paragraph, paragraphs, floors) && !isCell(paragraph, paragraphs, lines, measure),
   )
   return [...running, ...running.flatMap((paragraph) => stretchBelow(paragraph, running, lines))]
 }
@@ -79,18 +80,25 @@ function follows(phrase: Phrase, stack: Group<Phrase>): boolean {
   )
 }
 
-/** Whether rules that reach well beyond a paragraph run close above and below it. */
-function isInRuledRow(paragraph: Paragraph, floors: ReadonlyArray<Stroke>): boolean {
+/** Whether a paragraph lies between the rules of a row, or between two of a table's three. */
+function isRuledIn(paragraph: Paragraph, paragraphs: ReadonlyArray<Paragraph>, floors: ReadonlyArray<Stroke>): boolean {
   const wide = floors.filter(
     (floor) => passes(floor, middleX(paragraph)) && (floor.to - floor.from) * ALIKE > width(paragraph),
   )
   const over = wide.findLast(({ at }) => at < middleY(paragraph))
   const under = wide.find(({ at }) => at > middleY(paragraph))
-  return (
-    over !== undefined &&
-    under !== undefined &&
-    under.at - over.at < Math.min(height(paragraph) * 2, MAX_ROW_HEIGHT * paragraph.phrases[0].size)
+  if (!over || !under) return false
+  const { size } = paragraph.phrases[0]
+  if (under.at - over.at < Math.min(height(paragraph) * 2, MAX_ROW_HEIGHT * size)) return true
+
+  const isAlike = ({ from, to }: Stroke) => Math.abs(from - over.from) < SNAP && Math.abs(to - over.to) < SNAP
+  const closesHeader = wide.some(
+    (floor) => isAlike(floor) && floor.at < over.at - size && floor.at > over.at - MAX_HEADER_HEIGHT * size,
   )
+  const isPageColumn = paragraphs.some(
+    (other) => passes(over, middleX(other)) && overlapX(other, paragraph) < 0 && isAsWide(other, paragraph),
+  )
+  return closesHeader && isAlike(under) && !isPageColumn
 }
 
 /** A paragraph may be a cell, or a column of labels, if what stands beside it is shorter and level with it. */

@@ -23,10 +23,12 @@ const MAX_PARTS = 3
 /** The share of a table's lines, or of a column's, that shows it to be ruled too coarsely. */
 const BULK = 0.6
 const MIN_BULK_LINES = 3
+const MIN_PROSE_LINES = 12
+const MIN_PROSE_WORDS = 5
 
 export function ruledTables(grid: Grid, words: ReadonlyArray<Word>): Array<Table> {
   const { columns, bands } = latticeOf(grid, words)
-  if (columns.length < 2) return []
+  if (columns.length < 2 || bands.some(holdsPageColumns)) return []
   return withoutAsides(bands).map((part) => {
     const table = byRules(part, columns)
     if (!hidesColumns(part)) return table
@@ -36,6 +38,14 @@ export function ruledTables(grid: Grid, words: ReadonlyArray<Word>): Array<Table
 }
 
 const piecesIn = (band: Band): Array<Piece> => band.lines.flatMap((line) => line.pieces)
+
+/** A border and a rule between columns make a grid of a page's text, with long prose where labels would be. */
+function holdsPageColumns(band: Band): boolean {
+  if (band.lines.length < MIN_PROSE_LINES || bannerOf(band) || holdsSeveralRows(band.lines)) return false
+  const labels = piecesIn(band).filter((piece) => piece.first === 0)
+  const inMidSentence = count(labels, (piece) => piece.words.length >= MIN_PROSE_WORDS && startsLower(piece.text))
+  return inMidSentence > Math.max(MIN_PROSE_LINES, band.lines.length / 3)
+}
 
 /** The words of a band that is one cell across the table. */
 const bannerOf = (band: Band): Array<Word> | undefined =>

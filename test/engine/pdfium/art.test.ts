@@ -21,6 +21,14 @@ it.each([
   expect([rules.length, fills.length]).toEqual([4, 0])
 })
 
+it.each([
+  ["its own colour as shading", "1 0 0 rg", [0, 2]],
+  ["another colour as a rule", "0 g", [1, 1]],
+])("takes a sliver beside a fill of %s", (_, colour, counts) => {
+  const { rules, fills } = scan(`1 0 0 rg 100 600 100 12 re f ${colour} 200 600 1.5 12 re f`)
+  expect([rules.length, fills.length]).toEqual(counts)
+})
+
 it("gives each rectangle of a path as a fill with its colour", () => {
   const { fills } = scan("1 0 0 rg 100 600 100 50 re 300 600 10 50 re f")
   expect(fills.map((fill) => [fill.colour, edges(fill)])).toEqual([

@@ -47,6 +47,12 @@ describe("what is not a table", () => {
     expect(tablesIn(typed(["Notice", ...prose]), { rules: grid([x(-1), x(36)], [y(0), y(1), y(6)]) })).toEqual([])
   })
 
+  it("a page's columns within a border", () => {
+    const column = ["Harbour news", ...Array.from({ length: 8 }, () => prose).flat()]
+    const rules = grid([x(-1), x(37), x(74)], [y(0), y(1), y(41)])
+    expect(tablesIn([...typed(column), ...typed(column, x(38))], { rules })).toEqual([])
+  })
+
   const counts = typed(["Aber      14    3", "Brea       9    8", "Corr      22    5", "Dun       17    6"])
 
   it("the labels of a bar chart, though they are a table without the bars", () => {
