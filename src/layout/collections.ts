@@ -2,7 +2,7 @@
 
 /** The lower middle value, or 0 when there is none. */
 export const median = (values: ReadonlyArray<number>): number =>
-  values.toSorted((a, b) => a - b)[(values.length - 1) >> 1] ?? 0
+  new Float64Array(values).sort()[(values.length - 1) >> 1] ?? 0
 
 export const count = <A>(items: ReadonlyArray<A>, test: (item: A) => boolean): number => {
   let total = 0

@@ -27,7 +27,6 @@ export interface Tag {
   readonly block: number
   /** 1 to 6 for a heading, else 0. */
   readonly level: number
-  readonly cell: { readonly table: number; readonly row: number; readonly column: number } | undefined
 }
 
 /**
@@ -39,6 +38,16 @@ export interface Glyph extends Box {
   readonly text: string
   readonly style: TextStyle
 }
+
+/** Every glyph has this one shape, which keeps the loops over them fast. */
+export const glyphOf = ({ left, top, right, bottom }: Box, text: string, style: TextStyle): Glyph => ({
+  left,
+  top,
+  right,
+  bottom,
+  text,
+  style,
+})
 
 /** A filled upright rectangle too thick to be a rule: a shaded cell, a band, a chart's bar. */
 export interface Fill extends Box {

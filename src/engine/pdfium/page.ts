@@ -20,8 +20,7 @@ const bodyOf = (page: LoadedPage): Body => {
   const { content: scanned, attachments } = scanPage(page)
   const { content, garbledCharacters } = withoutGarbledText(scanned)
   const { markdown, tables } = layOut(content)
-  const omissions =
-    garbledCharacters > 0 ? ["garbled text was left out, and only a picture shows it"] : []
+  const omissions = garbledCharacters > 0 ? ["garbled text was left out, and only a picture shows it"] : []
   return {
     ...joined([{ markdown, omissions }, attachedFiles(attachments)]),
     picture: judgePicture(content, tables, garbledCharacters),

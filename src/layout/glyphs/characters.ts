@@ -1,5 +1,5 @@
 /** Turns what fonts draw into the characters that a person would type. */
-import type { Glyph } from "../content.ts"
+import { type Glyph, glyphOf } from "../content.ts"
 import { middleX, width } from "../geometry.ts"
 import { hasRightToLeft } from "../scripts.ts"
 import type { Run } from "./runs.ts"
@@ -42,14 +42,7 @@ export const isOrdinary = ({ text }: Glyph): boolean => {
   return (code >= 0xc0 && code < 0x250) || (code >= 0x2010 && code < 0x2028) || (code >= 0x4e00 && code < 0xa000)
 }
 
-const withText = ({ left, top, right, bottom, style }: Glyph, text: string): Glyph => ({
-  left,
-  top,
-  right,
-  bottom,
-  text,
-  style,
-})
+const withText = (glyph: Glyph, text: string): Glyph => glyphOf(glyph, text, glyph.style)
 
 const typed = (glyph: Glyph): Glyph => {
   if (isOrdinary(glyph)) return glyph

@@ -204,8 +204,8 @@ describe("a glyph's style", () => {
     expect(glyphs.map((glyph) => glyph.style.tag)).toEqual([
       { role: "paragraph", block: 2, level: 0 },
       { role: "heading", block: 1, level: 2 },
-      { role: "cell", block: 3, level: 0, cell: { table: 0, row: 0, column: 0 } },
-      { role: "cell", block: 4, level: 0, cell: { table: 0, row: 0, column: 1 } },
+      { role: "cell", block: 3, level: 0 },
+      { role: "cell", block: 4, level: 0 },
       undefined,
     ])
   })

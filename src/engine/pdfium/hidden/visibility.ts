@@ -1,5 +1,5 @@
 /** Judges from geometry and colour whether text can be seen. Pure. */
-import { area, type Box, height, holdsMiddleOf, overlapX, overlapY, width } from "../../../layout/geometry.ts"
+import { area, type Box, height, holdsMiddleOf, width } from "../../../layout/geometry.ts"
 import type { Paint } from "../art.ts"
 import { contains } from "../matrix.ts"
 
@@ -32,6 +32,8 @@ const BANDS = 64
 /** Bounds the work on a page of countless shapes. Only the largest are looked at. */
 const MAX_PAINTS = 2000
 
+const NO_PAINTS: ReadonlyArray<Paint> = []
+
 const isClose = (a: number, b: number): boolean => Math.abs((a & 0xff) - (b & 0xff)) <= SAME_COLOUR
 
 const looksLike = (a: number, b: number): boolean =>
@@ -42,7 +44,8 @@ const blendsIn = (colour: number | "mixed", backdrop: Paint | undefined): boolea
   return colour !== "mixed" && behind !== undefined && looksLike(colour, behind)
 }
 
-const meets = (a: Box, b: Box): boolean => overlapX(a, b) >= 0 && overlapY(a, b) >= 0
+const meets = (a: Box, b: Box): boolean =>
+  a.left <= b.right && b.left <= a.right && a.top <= b.bottom && b.top <= a.bottom
 
 const isOpaque = ({ ink }: Paint): boolean => ink?.opacity === 1
 
@@ -50,7 +53,8 @@ const isOpaque = ({ ink }: Paint): boolean => ink?.opacity === 1
 const paintFinder = (page: Box, all: ReadonlyArray<Paint>): ((box: Box) => ReadonlyArray<Paint>) => {
   const largest = (): Array<Paint> => all.toSorted((a, b) => area(b.box) - area(a.box)).slice(0, MAX_PAINTS)
   const paints = all.length <= MAX_PAINTS ? all : largest().sort((a, b) => a.order - b.order)
-  const bandAt = (y: number): number => Math.min(BANDS - 1, Math.max(0, Math.floor((y / height(page)) * BANDS)))
+  const bandHeight = height(page) / BANDS
+  const bandAt = (y: number): number => Math.min(BANDS - 1, Math.max(0, Math.floor(y / bandHeight)))
   // A band also lists the paints of the next, so that one list serves a line of text that straddles the two.
   const bands: Array<Array<Paint> | undefined> = []
   for (const paint of paints) {
@@ -59,8 +63,8 @@ const paintFinder = (page: Box, all: ReadonlyArray<Paint>): ((box: Box) => Reado
   }
   return (box) => {
     const first = bandAt(box.top)
-    const near = bandAt(box.bottom) <= first + 1 ? (bands[first] ?? []) : paints
-    return near.filter((paint) => meets(paint.box, box))
+    const near = bandAt(box.bottom) <= first + 1 ? bands[first] : paints
+    return near?.filter((paint) => meets(paint.box, box)) ?? NO_PAINTS
   }
 }
 

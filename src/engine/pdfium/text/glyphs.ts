@@ -1,6 +1,6 @@
 /** Gives each run its glyphs, undoing what PDFium does to them in order to make lines of text. */
-import type { Glyph, TextStyle } from "../../../layout/content.ts"
-import { type Box, middleX, middleY } from "../../../layout/geometry.ts"
+import { type Glyph, glyphOf, type TextStyle } from "../../../layout/content.ts"
+import { middleX, middleY } from "../../../layout/geometry.ts"
 import { Alphabet, type Letter } from "./alphabet.ts"
 import type { Handle } from "../api.ts"
 import { across, along, ASCENT, emsAlong, onPage, upright } from "./baseline.ts"
@@ -16,15 +16,6 @@ const LINE_FEED = 0x0a
 const SAME_LENGTH = 0.005
 /** A glyph that stands for more characters than this is a string of glyphs with no width. */
 const MAX_LIGATURE = 32
-
-export const glyphOf = ({ left, top, right, bottom }: Box, text: string, style: TextStyle): Glyph => ({
-  left,
-  top,
-  right,
-  bottom,
-  text,
-  style,
-})
 
 export const restyle = (run: Run, style: TextStyle): void => {
   run.style = style
@@ -80,8 +71,8 @@ const collect = (text: TextPage, runs: ReadonlyMap<Handle, Run>): Set<Run> => {
     if (object !== run?.object.handle) {
       run = runs.get(object)
       if (run === undefined) continue
-      alphabet = alphabets.get(run.typeface) ?? new Alphabet(text, runs, run, index)
-      alphabets.set(run.typeface, alphabet)
+      alphabet = alphabets.get(run.typeface)
+      if (alphabet === undefined) alphabets.set(run.typeface, (alphabet = new Alphabet(text, runs, run, index)))
       if (alphabet.em !== 1) run.style = { ...run.style, size: run.baseline.size * alphabet.em }
     }
     if (alphabet === undefined) continue
@@ -107,7 +98,9 @@ const collect = (text: TextPage, runs: ReadonlyMap<Handle, Run>): Set<Run> => {
 export const addGlyphs = (page: LoadedPage, runs: ReadonlyArray<Run>): void => {
   if (runs.length === 0) return
   const text = new TextPage(page)
-  const reordered = collect(text, new Map(runs.map((run) => [run.object.handle, run])))
+  const byHandle = new Map<Handle, Run>()
+  for (const run of runs) byHandle.set(run.object.handle, run)
+  const reordered = collect(text, byHandle)
   text.close()
   for (const { glyphs, style } of reordered) {
     glyphs.sort((a, b) => upright(style.turn, a).left - upright(style.turn, b).left)

@@ -1,9 +1,8 @@
 /** Makes runs say what a reader takes them to say. Pure, but for changing the runs that it is given. */
-import type { Glyph } from "../../../layout/content.ts"
+import { type Glyph, glyphOf } from "../../../layout/content.ts"
 import { boundsOf, type Box, overlapY, width } from "../../../layout/geometry.ts"
 import { across, along, ASCENT, onPage, upright } from "./baseline.ts"
 import { directionOf } from "./characters.ts"
-import { glyphOf } from "./glyphs.ts"
 import type { Run } from "./runs.ts"
 import type { Point } from "../shapes.ts"
 import { oneLine } from "../strings.ts"
@@ -54,26 +53,32 @@ const isOverprint = (a: Glyph, b: Glyph): boolean =>
   Math.abs(a.top - b.top) < OVERPRINT.across * a.style.size &&
   Math.abs(a.bottom - b.bottom) < OVERPRINT.across * a.style.size
 
+const lastGlyphsOf = (runs: ReadonlyArray<Run>): Array<Glyph> => {
+  const glyphs: Array<Glyph> = []
+  for (let index = runs.length - 1; index >= 0 && glyphs.length < MAX_ROW_LOOKBACK; index--) {
+    glyphs.push(...(runs[index]?.glyphs.slice(-MAX_ROW_LOOKBACK) ?? []))
+  }
+  return glyphs
+}
+
 /** Text is printed twice to look bold or shadowed. PDFium drops the second printing only when it follows at once. */
 export const removeOverprints = (runs: ReadonlyArray<Run>): void => {
-  const rows = new Map<number, { right: number; readonly glyphs: Array<Glyph> }>()
+  const rows = new Map<number, { right: number; readonly runs: Array<Run> }>()
   for (const run of runs) {
-    const [first] = run.glyphs
+    const first = run.glyphs[0]
     if (first === undefined) continue
     const level = Math.round(first.top)
-    const reach = first.left + (1 - OVERPRINT.along) * width(first)
+    const reach = first.left + (1 - OVERPRINT.along) * (first.right - first.left)
     for (let near = level - 1; near <= level + 1; near++) {
       const row = rows.get(near)
       if (row === undefined || row.right <= reach) continue
-      const earlier = row.glyphs.slice(-MAX_ROW_LOOKBACK)
+      const earlier = lastGlyphsOf(row.runs)
       run.glyphs = run.glyphs.filter((glyph) => !earlier.some((other) => isOverprint(glyph, other)))
     }
-    const row = rows.get(level) ?? { right: -Infinity, glyphs: [] }
-    rows.set(level, row)
-    for (const glyph of run.glyphs) {
-      row.glyphs.push(glyph)
-      row.right = Math.max(row.right, glyph.right)
-    }
+    let row = rows.get(level)
+    if (row === undefined) rows.set(level, (row = { right: -Infinity, runs: [] }))
+    row.runs.push(run)
+    row.right = Math.max(row.right, run.glyphs[0]?.right ?? -Infinity, run.glyphs.at(-1)?.right ?? -Infinity)
   }
 }
 

@@ -47,17 +47,40 @@ export const readRuns = (
 
   const typefaceOf = (object: Handle): Typeface => {
     const font = api.FPDFTextObj_GetFont(object)
-    const typeface = typefaces.get(font) ?? readTypeface(library, font)
-    typefaces.set(font, typeface)
+    let typeface = typefaces.get(font)
+    if (typeface === undefined) typefaces.set(font, (typeface = readTypeface(library, font)))
     return typeface
   }
 
+  let style: TextStyle | undefined
   const runOf = (object: PageObject): Run => {
     const typeface = typefaceOf(object.handle)
     const matrix = matrixOf(library, object)
     api.FPDFTextObj_GetFontSize(object.handle, memory.scratch)
     const baseline = baselineOf(matrix, memory.float(0), typeface.vertical)
     const mode = api.FPDFTextObj_GetTextRenderMode(object.handle)
+    const tag = tagOf(object)
+    const bold = typeface.bold || mode === Mode.both
+    const { size, turn } = baseline
+    // Some files draw each letter as an object. Sharing a style lets later passes skip from one change to the next.
+    if (
+      style?.font !== typeface.handle ||
+      style.size !== size ||
+      style.turn !== turn ||
+      style.bold !== bold ||
+      style.tag !== tag
+    ) {
+      style = {
+        size,
+        font: typeface.handle,
+        unmapped: false,
+        bold,
+        monospace: typeface.monospace,
+        turn,
+        ocr: false,
+        tag,
+      }
+    }
     return {
       object,
       typeface,
@@ -65,16 +88,7 @@ export const readRuns = (
       bounds: boundsOfObject(library, object),
       marks: marksOf(object.handle),
       colour: colourOf(library, object, mode),
-      style: {
-        size: baseline.size,
-        font: typeface.handle,
-        unmapped: false,
-        bold: typeface.bold || mode === Mode.both,
-        monospace: typeface.monospace,
-        turn: baseline.turn,
-        ocr: false,
-        tag: tagOf(object),
-      },
+      style,
       glyphs: [],
     }
   }

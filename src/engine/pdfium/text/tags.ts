@@ -9,40 +9,30 @@ const MAX_ELEMENTS = 100_000
 const HEADING = /^H([1-6])?$/
 const PARAGRAPHS = new Set(["P", "Caption", "BlockQuote", "Note", "TOCI", "BibEntry", "Title"])
 
-/** A table, and the row that the walk has reached in it. */
-interface Grid {
-  readonly table: number
-  row: number
-}
-
 const tagsByContentId = ({ api, memory, handle }: LoadedPage): Map<number, Tag> => {
   const tags = new Map<number, Tag>()
   let blocks = 0
-  let tables = 0
   let elements = 0
 
-  /** `place` is the element's index among its parent's children. */
-  const tagFor = (type: string, outer: Tag, place: number, grid: Grid | undefined): Tag => {
-    const start = (role: Tag["role"], level = 0, cell = outer.cell): Tag => ({ role, block: ++blocks, level, cell })
+  const tagFor = (type: string, outer: Tag): Tag => {
+    const start = (role: Tag["role"], level = 0): Tag => ({ role, block: ++blocks, level })
     const heading = HEADING.exec(type)
     if (heading) return start("heading", Number(heading[1] ?? 1))
-    if (grid && (type === "TD" || type === "TH")) return start("cell", 0, { ...grid, column: place })
+    if (type === "TD" || type === "TH") return start("cell")
     if (type === "LI") return start("item")
     if (type === "Figure") return start("figure")
     if (!PARAGRAPHS.has(type) || outer.role === "item" || outer.role === "heading") return outer
     return start(outer.role === "cell" ? "cell" : "paragraph")
   }
 
-  const visit = (element: Handle, outer: Tag, place: number, outerGrid: Grid | undefined, depth: number): void => {
+  const visit = (element: Handle, outer: Tag, depth: number): void => {
     if (depth > MAX_DEPTH || ++elements > MAX_ELEMENTS) return
     const type = memory.utf16((...out) => api.FPDF_StructElement_GetType(element, ...out))
-    const grid = type === "Table" ? { table: tables++, row: -1 } : outerGrid
-    if (grid && type === "TR") grid.row++
-    let tag = tagFor(type, outer, place, grid)
+    let tag = tagFor(type, outer)
     for (let index = 0, count = api.FPDF_StructElement_CountChildren(element); index < count; index++) {
       const child = api.FPDF_StructElement_GetChildAtIndex(element, index)
       const id = child === 0 ? api.FPDF_StructElement_GetChildMarkedContentID(element, index) : -1
-      if (child !== 0) visit(child, tag, index, grid, depth + 1)
+      if (child !== 0) visit(child, tag, depth + 1)
       if (id < 0) continue
       if (tag.role === "other" && tag.block !== blocks) tag = { ...tag, block: ++blocks }
       tags.set(id, tag)
@@ -50,10 +40,10 @@ const tagsByContentId = ({ api, memory, handle }: LoadedPage): Map<number, Tag> 
   }
 
   const tree = api.FPDF_StructTree_GetForPage(handle)
-  const root: Tag = { role: "other", block: -1, level: 0, cell: undefined }
+  const root: Tag = { role: "other", block: -1, level: 0 }
   for (let index = 0, count = api.FPDF_StructTree_CountChildren(tree); index < count; index++) {
     const element = api.FPDF_StructTree_GetChildAtIndex(tree, index)
-    if (element !== 0) visit(element, root, index, undefined, 0)
+    if (element !== 0) visit(element, root, 0)
   }
   api.FPDF_StructTree_Close(tree)
   return tags
