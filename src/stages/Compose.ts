@@ -20,7 +20,7 @@ export class NoReadableText extends Schema.TaggedError<NoReadableText>()("NoRead
   override get message(): string {
     const pdfs = this.pdfs.join(", ")
     return {
-      text_only_model: `Model ${this.model} does not support images and PDF has no extractable text (${pdfs}). Use a vision model; one on your own server needs "image" in its input setting.`,
+      text_only_model: `Model ${this.model} does not support images and PDF has no extractable text (${pdfs}). Use a vision model: set a provider's API key, or put "image" in the input of a model on your own server.`,
       render_failed: `PDF image extraction failed with no extractable text (${pdfs}). Try other pages, or another copy of the file.`,
       blank: `The pages read from ${pdfs} are blank: they show no text and no picture. Try other pages.`,
     }[this.because]
