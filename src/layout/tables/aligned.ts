@@ -2,11 +2,12 @@
 import { count, groupsOf } from "../collections.ts"
 import { boundsOf } from "../geometry.ts"
 import { columnsOf, place, type PlacedLine } from "./columns.ts"
-import { type Frame, headerLength, headerRows, isRuledBetween, underlies } from "./header.ts"
+import { type Frame, headerLength, headerRows, isRuledBetween, spansAll } from "./header.ts"
 import { share } from "./lists.ts"
 import type { Line } from "./phrases.ts"
 import { cellsOf, holdsSeveralRows, isWhole, type Row, rowsIn } from "./rows.ts"
 import { floorsIn, type Stroke } from "./ruling.ts"
+import { spacedRows } from "./spacing.ts"
 import { type Table, tableOf } from "./table.ts"
 
 /** With fewer ruled bands than this, the rules mark a table's parts and not its rows. */
@@ -29,10 +30,8 @@ export function alignmentOf(lines: ReadonlyArray<Line>, floors: ReadonlyArray<St
 }
 
 /** Whether two rules run from the first column to the last, and so make all the text one table's. */
-export function isRuledAcross({ columns, floors }: Alignment): boolean {
-  const outer = [columns[0], columns.at(-1)]
-  return count(floors, (floor) => outer.every((column) => column && underlies(floor, column))) > 1
-}
+export const isRuledAcross = ({ columns, floors }: Alignment): boolean =>
+  count(floors, (floor) => spansAll(floor, columns)) > 1
 
 export function alignedTable(alignment: Alignment): Table {
   const { columns, lines } = alignment
@@ -45,7 +44,8 @@ function bodyRows(lines: ReadonlyArray<PlacedLine>, frame: Frame): Array<Row> {
   const bands = groupsOf(lines, (line, above) => isRuledBetween(frame, above, line))
   const isRuledByRow = bands.length >= MIN_RULED_ROWS && share(bands, holdsSeveralRows) < 1 / 4
   return bands.flatMap((band) => {
-    const rows = rowsIn(band, frame.columns)
+    if (band.length === 1) return [band]
+    const rows = spacedRows(band, frame.columns) ?? rowsIn(band, frame.columns)
     const isOneRow = isRuledByRow && !holdsSeveralRows(band) && count(rows, (row) => row.some(isWhole)) < MIN_RULED_ROWS
     return isOneRow && !opensSection(rows) ? [band] : rows
   })

@@ -12,6 +12,7 @@ import { isNumber, isPeriod } from "./wording.ts"
 const DENSE = 0.8
 const MIN_DENSE_CELLS = 9
 const MIN_BARS = 3
+const COLOURS = 2 ** 24
 /** The share of a series' bars that have no other in line with them, as the cells of a row have. */
 const OWN_LANES = 0.6
 const MAX_STACKED_ROWS = 5
@@ -34,15 +35,14 @@ export const isRuledChart = (table: Table, art: Art): boolean =>
 export function isChart(table: Table, art: Art): boolean {
   const columns = columnsIn(table)
   // A scale falls down the page, where years are more likely a table's labels. Along the foot, it rises.
-  const axes = count(columns, (cells) =>
+  const isAxis = (cells: ReadonlyArray<Cell>) =>
     isScale(
       cells.map(textOf).filter((text) => !isPeriod(text)),
       cells.length,
-    ),
-  )
+    )
   const foot = (table.rows.at(-1) ?? []).filter(isFilled).map(textOf).toReversed()
-  const hasAxis = axes > 0 || (foot.length > MIN_TICKS && isScale(foot, foot.length))
-  if (isDense(table) ? axes === columns.length : hasAxis) return true
+  const hasAxis = () => columns.some(isAxis) || (foot.length > MIN_TICKS && isScale(foot, foot.length))
+  if (isDense(table) ? columns.every(isAxis) : hasAxis()) return true
   return hasBars(table, art.fills) || isStackedBar(table, art.fills) || isDrawnOver(table, art)
 }
 
@@ -50,6 +50,7 @@ const sizeOf = ({ rows }: Table): number => rows[rows.length >> 1]?.find(isFille
 
 /** Whether curves, arrows or a picture lie among the text. It takes more of them to outweigh a well-filled table. */
 function isDrawnOver(table: Table, { drawings, images }: Art): boolean {
+  if (drawings.length + images.length === 0) return false
   const size = sizeOf(table)
   const isShape = (mark: Box) =>
     sharedArea(mark, table) > 0 && !encloses(mark, table, size) && Math.max(width(mark), height(mark)) > ICON * size
@@ -99,7 +100,7 @@ function barSeries(
   thickness: (box: Box) => number,
   length: (box: Box) => number,
 ) {
-  const alike = Map.groupBy(fills, (fill) => `${fill.colour} ${Math.round(thickness(fill))}`)
+  const alike = Map.groupBy(fills, (fill) => fill.colour + COLOURS * Math.round(thickness(fill)))
   return [...alike.values()].filter(
     (bars) =>
       distinct(bars, (bar) => Math.round(bar[lane])) >= Math.max(MIN_BARS, bars.length * OWN_LANES) &&

@@ -1,9 +1,10 @@
 /** Finds the columns that lines of phrases stand in, and puts each phrase in its own. */
-import { groupsOf } from "../collections.ts"
+import { count, groupsOf } from "../collections.ts"
 import { type Box, boundsOf, middleX } from "../geometry.ts"
-import { concatenated } from "./lists.ts"
+import type { Word } from "../word.ts"
+import { concatenated, type Group, lastOf } from "./lists.ts"
 import { joinPhrases, type Line, type Phrase, phraseOf, textOf } from "./phrases.ts"
-import { isFigure } from "./wording.ts"
+import { endsOpen, isFigure, isPeriod, startsLower } from "./wording.ts"
 
 export interface Column {
   readonly left: number
@@ -20,6 +21,8 @@ export interface Span {
 export interface Piece extends Phrase, Span {
   readonly text: string
   readonly figure: boolean
+  /** A figure that is unlikely to be a heading. */
+  readonly datum: boolean
 }
 
 export interface PlacedLine extends Box {
@@ -43,23 +46,32 @@ interface Level extends Column {
 
 export function columnsOf(lines: ReadonlyArray<Line>): Array<Column> {
   const gapped = lines.filter((line) => line.phrases.length > 1)
-  const hills = hillsOf(profileOf(concatenated(gapped.map((line) => line.phrases))))
+  const hills = hillsOf(profileOf(withoutSpanners(gapped)))
   return hills.length > MAX_COLUMNS ? [boundsOf(lines)] : withoutStrays(hills, gapped)
 }
 
+/** The lines' phrases, but for the headings over several figures of the fullest row, which would hide its gutters. */
+function withoutSpanners(lines: ReadonlyArray<Line>): Array<Phrase> {
+  const longest = lines.reduce((most, line) => Math.max(most, line.phrases.length), 0)
+  const fullest = lines.findIndex((line) => line.phrases.length === longest)
+  const figures =
+    longest > MAX_COLUMNS ? [] : (lines[fullest]?.phrases.filter((phrase) => isFigure(textOf(phrase.words))) ?? [])
+  const isOwn = (phrase: Phrase) => count(figures, (figure) => cover(figure, phrase) > 0) < 2
+  return concatenated(lines.map(({ phrases }, index) => (index < fullest ? phrases.filter(isOwn) : phrases)))
+}
+
 function profileOf(phrases: ReadonlyArray<Phrase>): Array<Level> {
-  const starts = Float64Array.from(phrases, (phrase) => phrase.left).sort()
-  const ends = Float64Array.from(phrases, (phrase) => phrase.right).sort()
+  const starts = new Float64Array(phrases.map((phrase) => phrase.left)).sort()
+  const ends = new Float64Array(phrases.map((phrase) => phrase.right)).sort()
   const levels: Array<Level> = []
-  let started = 0
   let left = starts[0] ?? 0
-  const reach = (right: number, depth: number) => {
-    if (right > left) levels.push({ left, right, depth })
+  for (let started = 0, ended = 0; ended < ends.length;) {
+    const start = started < starts.length ? (starts[started] as number) : Infinity
+    const right = Math.min(start, ends[ended] as number)
+    if (right > left) levels.push({ left, right, depth: started - ended })
+    if (start < (ends[ended] as number)) started++
+    else ended++
     left = right
-  }
-  for (const [ended, end] of ends.entries()) {
-    for (; (starts[started] ?? Infinity) < end; started++) reach(starts[started] as number, started - ended)
-    reach(end, started - ended)
   }
   return levels
 }
@@ -104,35 +116,50 @@ function withoutStrays(columns: ReadonlyArray<Column>, lines: ReadonlyArray<Line
 export const cover = (a: Column, b: Column): number => Math.min(a.right, b.right) - Math.max(a.left, b.left)
 
 /** The column that a box covers most of, or lies nearest to. */
-function homeOf(box: Box, columns: ReadonlyArray<Column>): number {
+function homeOf({ left, right }: Box, columns: ReadonlyArray<Column>): number {
   let home = 0
   let best = -Infinity
-  for (const [index, column] of columns.entries()) {
-    const covered = cover(box, column)
-    if (covered > best) [home, best] = [index, covered]
+  for (let index = 0; index < columns.length; index++) {
+    const column = columns[index] as Column
+    const covered = Math.min(right, column.right) - Math.max(left, column.left)
+    if (covered <= best) continue
+    home = index
+    best = covered
   }
   return home
 }
 
 export function pieceOf({ left, top, right, bottom, words, size }: Phrase, { first, last }: Span): Piece {
   const text = textOf(words)
-  return { left, top, right, bottom, words, size, first, last, text, figure: text === "" || isFigure(text) }
+  const figure = text === "" || isFigure(text)
+  return { left, top, right, bottom, words, size, first, last, text, figure, datum: figure && !isPeriod(text) }
 }
 
-export function place({ left, top, right, bottom, size, phrases }: Line, columns: ReadonlyArray<Column>): PlacedLine {
-  const cut = phrases.flatMap((phrase) => cutAtGutters(phrase, columns))
-  const groups = groupsOf(cut, (phrase, before) => homeOf(phrase, columns) > homeOf(before, columns))
-  const homes = groups.map(([phrase]) => homeOf(phrase, columns))
+export const placedLine = (
+  { left, top, right, bottom, size }: Line | PlacedLine,
+  pieces: ReadonlyArray<Piece>,
+): PlacedLine => ({ left, top, right, bottom, size, pieces })
+
+export function place(line: Line, columns: ReadonlyArray<Column>): PlacedLine {
+  const cells: Array<{ readonly home: number; readonly phrases: Group<Phrase> }> = []
+  for (const whole of line.phrases)
+    for (const phrase of cutAtGutters(whole, columns)) {
+      const home = homeOf(phrase, columns)
+      const cell = cells.at(-1)
+      if (cell && home <= cell.home) cell.phrases.push(phrase)
+      else cells.push({ home, phrases: [phrase] })
+    }
   let free = 0
-  const pieces = groups.map(joinPhrases).map((phrase, index) => {
-    let first = homes[index] ?? 0
-    let last = first
+  const pieces = cells.map(({ home, phrases }, index) => {
+    const phrase = joinPhrases(phrases)
+    let first = home
+    let last = home
     while (first > free && spans(phrase, columns[first - 1])) first--
-    while (last + 1 < (homes[index + 1] ?? columns.length) && spans(phrase, columns[last + 1])) last++
+    while (last + 1 < (cells[index + 1]?.home ?? columns.length) && spans(phrase, columns[last + 1])) last++
     free = last + 1
     return pieceOf(phrase, { first, last })
   })
-  return { left, top, right, bottom, size, pieces }
+  return placedLine(line, pieces)
 }
 
 export const shareColumns = (a: Span, b: Span): boolean => a.first <= b.last && b.first <= a.last
@@ -147,10 +174,17 @@ function cutAtGutters(phrase: Phrase, columns: ReadonlyArray<Column>): Array<Phr
   if (phrase.words.length === 1 || !home || (phrase.left >= home.left && phrase.right <= home.right)) return [phrase]
   const parts = groupsOf(phrase.words, (word, before) => {
     const column = columns[homeOf(word, columns)]
-    if (!column || column === columns[homeOf(before, columns)] || middleX(before) > column.left) return false
-    const isWide = !word.style.monospace && word.left - before.right > WIDE_SPACE * phrase.size
-    const isFlush = Math.abs(word.right - column.right) < phrase.size / 2
-    return isWide || (isFigure(word.text) && (isFigure(before.text) || (isFlush && word === phrase.words.at(-1))))
+    const previous = columns[homeOf(before, columns)]
+    if (!column || !previous || column === previous || middleX(before) > column.left) return false
+    if (!word.style.monospace && word.left - before.right > WIDE_SPACE * phrase.size) return true
+    const isFlush = (box: Box, { right }: Column) => Math.abs(box.right - right) < phrase.size / 2
+    if (!isFigure(word.text)) return isFlush(before, previous) && isFlush(word, column) && opensHeading(before, word)
+    return (
+      isFigure(before.text) || (isFlush(word, column) && (word === lastOf(phrase.words) || isFlush(before, previous)))
+    )
   })
   return parts.map(phraseOf)
 }
+
+const opensHeading = (before: Word, word: Word): boolean =>
+  startsLower(before.text) && !startsLower(word.text) && !endsOpen(` ${before.text}`)

@@ -3,9 +3,10 @@ import { count, groupsOf, most } from "../collections.ts"
 import { boundsOf, middleY, width } from "../geometry.ts"
 import type { Alignment } from "./aligned.ts"
 import { cover, type PlacedLine, shareColumns } from "./columns.ts"
-import { isRuledBetween, underlies } from "./header.ts"
-import { pairs } from "./lists.ts"
+import { isRuledBetween, spansAll, underlies } from "./header.ts"
+import { concatenated, pairs, share } from "./lists.ts"
 import { gapBetween, hasValues, isData, isWhole, stubOf, valuesOf } from "./rows.ts"
+import { floorsBetween } from "./ruling.ts"
 import { isMarker } from "./wording.ts"
 
 /** In ems: the most room around a section's label. */
@@ -14,13 +15,16 @@ const SECTION_GAP = 1.6
 export const TABLE_GAP = 0.9
 /** A lone phrase across this much of a run's width is a sentence. */
 const SENTENCE_WIDTH = 0.7
+/** The share of the columns that a whole header names. */
+const HEADED = 0.75
+const MAX_FIGURE_LABELS = 0.25
 const MAX_SECTION_LINES = 2
 /** The most lines, one after another, without a value. */
 const MAX_LONE_LINES = 12
 
 /** The lines that do not belong with the line above them. */
 export const cutsIn = (run: Alignment): Set<PlacedLine> =>
-  new Set([...innerCuts(run), ...strayCuts(run), ...noteCuts(run)])
+  new Set([...innerCuts(run), ...titleCuts(run), ...strayCuts(run), ...noteCuts(run)])
 
 /** Around sentences, in a long stretch without rows, and over another table's header. */
 function innerCuts(run: Alignment): Array<PlacedLine> {
@@ -34,10 +38,13 @@ function innerCuts(run: Alignment): Array<PlacedLine> {
     )
   const cuts: Array<PlacedLine> = []
   let records = 0
-  for (const [[row, ...lone], [next]] of pairs(
-    groupsOf(lines, (line) => line.pieces.length > 1 && !isSentence(line)),
-  )) {
+  const stretches = groupsOf(lines, (line) => line.pieces.length > 1 && !isSentence(line))
+  for (const [stretch, below] of pairs(stretches)) {
+    const row = stretch[0]
+    const next = below[0]
     if (isData(row) && isWhole(row)) records++
+    if (stretch.length === 1 && gapBetween(row, next) <= TABLE_GAP && !isSentence(row)) continue
+    const lone = stretch.slice(1)
     const steps = pairs([row, ...lone, next]).map(([above, line]) => ({ above, line, gap: gapBetween(above, line) }))
     const widest = steps.reduce((a, b) => (b.gap > a.gap ? b : a))
     const isSection = isData(row) && isData(next) && lone.length <= MAX_SECTION_LINES && widest.gap < SECTION_GAP
@@ -74,6 +81,27 @@ function repeatsHeader(line: PlacedLine, run: Alignment): boolean {
   )
 }
 
+/** Under the title of a page or a printout, which stands off from a header that is whole without it. */
+function titleCuts(run: Alignment): Array<PlacedLine> {
+  const top = run.lines.slice(
+    0,
+    Math.max(
+      0,
+      run.lines.findIndex((line) => isWhole(line) && isData(line)),
+    ),
+  )
+  const blocks = groupsOf(
+    top,
+    (line, above) => gapBetween(above, line) > TABLE_GAP && floorsBetween(run.floors, above, line).length === 0,
+  )
+  const headsAll = (block: ReadonlyArray<PlacedLine>) =>
+    block.some(
+      ({ pieces }) => pieces.reduce((sum, { first, last }) => sum + last - first + 1, 0) >= HEADED * run.columns.length,
+    )
+  const header = blocks.findIndex(headsAll)
+  return blocks[header - 1]?.some(stubOf) ? (blocks[header]?.slice(0, 1) ?? []) : []
+}
+
 /** Next to a first or last line that stands far off and does not keep to the columns. */
 function strayCuts(run: Alignment): Array<PlacedLine> {
   const { columns, lines } = run
@@ -102,7 +130,8 @@ function noteCuts(run: Alignment): Array<PlacedLine> {
 
 /** The x at which a table with rules above and below it ends, and its neighbour begins. */
 export function partingOf({ columns, floors, lines }: Alignment): number | undefined {
-  const pieces = lines.flatMap((line) => line.pieces)
+  const pieces = concatenated(lines.map((line) => line.pieces))
+  if (columns.length < 3 || floors.some((floor) => spansAll(floor, columns))) return undefined
   const spans = floors
     .map((floor) => ({
       first: columns.findIndex((column) => underlies(floor, column)),
@@ -117,10 +146,8 @@ export function partingOf({ columns, floors, lines }: Alignment): number | undef
       inside,
       (piece) => top.at < middleY(piece) && middleY(piece) < (others.at(-1)?.at ?? -Infinity),
     )
-    const hasLabels = most(
-      inside.filter((piece) => piece.first === top.first),
-      (piece) => !piece.figure,
-    )
+    const labels = inside.filter((piece) => piece.first === top.first)
+    const hasLabels = share(labels, (piece) => piece.figure) < MAX_FIGURE_LABELS
     // Underlined figures have their labels outside the rules, and a table has its own inside.
     const right = [top.first, top.last + 1].find(
       (index) =>

@@ -2,14 +2,14 @@
 import { area, type Box, holdsMiddleOf, middleY, sharedArea } from "../geometry.ts"
 import type { Word } from "../word.ts"
 import { alignedTable, isRuledAcross } from "./aligned.ts"
-import { gridsOf } from "./grids.ts"
-import { concatenated } from "./lists.ts"
+import { divides, type Grid, gridsOf } from "./grids.ts"
+import { concatenated, distinct } from "./lists.ts"
 import { isAlignedTable, isRuledTable } from "./lookalikes.ts"
 import { completes, lacksOf } from "./partial.ts"
 import { linesOf } from "./phrases.ts"
 import { proseIn } from "./prose.ts"
 import { ruledTables } from "./ruled.ts"
-import { byPlace, floorsOf, type Ruling, wallsOf } from "./ruling.ts"
+import { byPlace, type Ruling, rulingOf, withShades } from "./ruling.ts"
 import { runsOf } from "./runs.ts"
 import { shadesOf } from "./shading.ts"
 import { type Art, isFilled, type Table, wordsIn } from "./table.ts"
@@ -23,14 +23,19 @@ const PROSE_ROUNDS = 2
 export function findTables(words: ReadonlyArray<Word>, page: Art): ReadonlyArray<Table> {
   if (words.length < MIN_CELLS) return []
   const art = { ...page, fills: shadesOf(page.fills) }
-  const floors = floorsOf(art.rules, art.fills)
-  const drawnWalls = wallsOf(art.rules, [])
-  const walls = art.fills.length > 0 ? wallsOf(art.rules, art.fills) : drawnWalls
-  const grids = findRuled(words, { floors, walls }, art).map((grid) => ({ grid, lacks: lacksOf(grid, drawnWalls) }))
+  const drawn = rulingOf(art.rules)
+  const { floors, walls } = withShades(drawn, art.fills)
+  // One shaded column among rules is a highlight, not a grid.
+  const isGrid = (grid: Grid) =>
+    distinct(grid.walls, ({ at }) => at) > 2 || drawn.walls.some((wall) => divides(wall, grid))
+  const grids = findRuled(words, gridsOf({ floors, walls }).filter(isGrid), art).map((grid) => ({
+    grid,
+    lacks: lacksOf(grid, drawn.walls),
+  }))
   const whole = grids.filter(({ lacks }) => lacks.length === 0).map(({ grid }) => grid)
 
   const rest = without(words, whole.map(wordsIn))
-  const aligned = findAligned(rest, { floors, walls: drawnWalls }, whole, art).filter((table) =>
+  const aligned = findAligned(rest, { floors, walls: drawn.walls }, whole, art).filter((table) =>
     grids.every(({ grid, lacks }) => !overlap(grid, table) || completes(table, grid, lacks)),
   )
   const ruled = grids.map(({ grid }) => grid).filter((grid) => !aligned.some((table) => overlap(grid, table)))
@@ -41,15 +46,16 @@ const overlap = (grid: Table, table: Table): boolean =>
   sharedArea(grid, table) > 0 && !new Set(wordsIn(grid)).isDisjointFrom(new Set(wordsIn(table)))
 
 function without(words: ReadonlyArray<Word>, taken: ReadonlyArray<ReadonlyArray<Word>>): ReadonlyArray<Word> {
+  if (!taken.some(isFilled)) return words
   const gone = new Set(concatenated(taken))
-  return gone.size === 0 ? words : words.filter((word) => !gone.has(word))
+  return words.filter((word) => !gone.has(word))
 }
 
 /** Small grids go first, so that a frame around a table does not take its words. */
-function findRuled(words: ReadonlyArray<Word>, ruling: Ruling, art: Art): Array<Table> {
+function findRuled(words: ReadonlyArray<Word>, grids: ReadonlyArray<Grid>, art: Art): Array<Table> {
   const tables: Array<Table> = []
   let free = words
-  for (const grid of gridsOf(ruling).sort((a, b) => area(a) - area(b))) {
+  for (const grid of grids.toSorted((a, b) => area(a) - area(b))) {
     const inside = free.filter((word) => holdsMiddleOf(grid, word))
     if (inside.length < MIN_CELLS) continue
     const found = ruledTables(grid, inside).filter((table) => isRuledTable(table, art))

@@ -12,7 +12,7 @@ const LONG_LINE = 0.7
 const MIN_LONG_LINES = 3
 
 export function gridsOf({ floors, walls }: Ruling): Array<Grid> {
-  if (floors.length * walls.length > MAX_CROSSINGS) return []
+  if (walls.length === 0 || floors.length * walls.length > MAX_CROSSINGS) return []
   const looseFloors = new Set(floors)
   const looseWalls = new Set(walls)
   const grids: Array<Grid> = []

@@ -2,10 +2,10 @@
 import { count } from "../collections.ts"
 import { middleX } from "../geometry.ts"
 import type { Word } from "../word.ts"
-import { type Column, cover, type Piece, type PlacedLine, shareColumns, type Span } from "./columns.ts"
+import { type Column, type Piece, pieceOf, type PlacedLine, shareColumns, type Span } from "./columns.ts"
 import { share } from "./lists.ts"
 import { textOf } from "./phrases.ts"
-import { hasValues, interleave, isBold, isData, isDatum, isWhole, leadsInto, stubOf, valuesOf } from "./rows.ts"
+import { hasValues, interleave, isBold, isData, isWhole, leadsInto, stubOf, valuesOf } from "./rows.ts"
 import { floorsBetween, passes, type Stroke } from "./ruling.ts"
 import { blankRow } from "./table.ts"
 import { isNumber, isPeriod, startsLower } from "./wording.ts"
@@ -34,11 +34,15 @@ interface Heading {
 }
 
 export const underlies = (floor: Stroke, column: Column): boolean =>
-  cover({ left: floor.from, right: floor.to }, column) > (column.right - column.left) / 2
+  Math.min(floor.to, column.right) - Math.max(floor.from, column.left) > (column.right - column.left) / 2
+
+export const spansAll = (floor: Stroke, columns: ReadonlyArray<Column>): boolean =>
+  [columns[0], columns.at(-1)].every((column) => column && underlies(floor, column))
 
 /** Whether rules between two lines run under the first column and most others. */
 export function isRuledBetween(frame: Frame, above: PlacedLine, below: PlacedLine): boolean {
   const floors = floorsBetween(frame.floors, above, below)
+  if (floors.length === 0) return false
   const ruled = frame.columns.map((column) => floors.some((floor) => underlies(floor, column)))
   return ruled[0] === true && share(ruled, Boolean) >= RULED_ROW
 }
@@ -47,7 +51,7 @@ export function isRuledBetween(frame: Frame, above: PlacedLine, below: PlacedLin
 function opensRecord(line: PlacedLine, above: PlacedLine | undefined, next: PlacedLine | undefined): boolean {
   if (above && next && leadsInto(line, next)) return true
   const hasLabel = stubOf(line) !== undefined || (above !== undefined && !hasValues(above) && interleave(above, line))
-  return hasLabel && (isData(line) || valuesOf(line).some((piece) => isDatum(piece) && isNumber(piece.text)))
+  return hasLabel && (isData(line) || valuesOf(line).some((piece) => piece.datum && isNumber(piece.text)))
 }
 
 /** How many of the lines are the header. */
@@ -84,7 +88,7 @@ export function headerRows(lines: ReadonlyArray<PlacedLine>, frame: Frame): Arra
     for (const piece of line.pieces) {
       const { first, last } = underlinedSpan(piece, line, below, frame) ?? shares?.get(piece) ?? piece
       const over = headings.filter((heading) => shareColumns(heading, { first, last }))
-      const started = headingStarted({ ...piece, first, last }, line, over, frame)
+      const started = headingStarted(pieceOf(piece, { first, last }), line, below[0], over, frame)
       if (started) {
         started.first = Math.min(first, started.first)
         started.last = Math.max(last, started.last)
@@ -105,13 +109,15 @@ export function headerRows(lines: ReadonlyArray<PlacedLine>, frame: Frame): Arra
 function headingStarted(
   piece: Piece,
   line: PlacedLine,
+  next: PlacedLine | undefined,
   over: ReadonlyArray<Heading>,
   { floors }: Frame,
 ): Heading | undefined {
   const nearest = over.at(-1)
   if (!nearest || floorsBetween(floors, nearest.foot, line).some((floor) => passes(floor, middleX(piece))))
     return undefined
-  const readsOn = startsLower(piece.text) && count(line.pieces, (each) => shareColumns(each, nearest)) === 1
+  const level = next && interleave(line, next) ? line.pieces.concat(next.pieces) : line.pieces
+  const readsOn = startsLower(piece.text) && count(level, (each) => shareColumns(each, nearest)) === 1
   const isOnlyOneOver = count(over, (heading) => heading.foot === nearest.foot) === 1
   const isAsWide = piece.first <= nearest.first && nearest.last <= piece.last
   const isUnderPeriod = piece.last > piece.first && isPeriod(textOf(nearest.words))

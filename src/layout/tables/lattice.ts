@@ -1,10 +1,10 @@
 /** The cells that a grid's rules enclose, and the text in each. */
 import { groupsOf } from "../collections.ts"
-import { type Box, middleX, middleY } from "../geometry.ts"
+import { type Box, middleY } from "../geometry.ts"
 import type { Word } from "../word.ts"
-import { type Column, pieceOf, type PlacedLine, type Span } from "./columns.ts"
+import { type Column, pieceOf, type PlacedLine, placedLine, type Span } from "./columns.ts"
 import type { Grid } from "./grids.ts"
-import { pairs } from "./lists.ts"
+import { concatenated, pairs } from "./lists.ts"
 import { joinPhrases, linesOf, type Phrase } from "./phrases.ts"
 import { countBefore, passes, type Stroke } from "./ruling.ts"
 
@@ -56,22 +56,14 @@ export function latticeOf(grid: Grid, words: ReadonlyArray<Word>): Lattice {
       grid.walls.filter((wall) => passes(wall, middle)),
     )
     const walled = xs.slice(0, -1).map((edge, column) => column === 0 || isDrawn(edge, middle))
-    const starts = cellStarts(
-      walled,
-      lines.flatMap((line) => line.phrases),
-      columns,
-    )
+    const starts = cellStarts(walled, concatenated(lines.map((line) => line.phrases)), columns)
     const spanOf = (phrase: Phrase) => cellAt(starts, columnAt(columns, phrase))
-    const placed = lines.map(({ left, top, right, bottom, size, phrases }) => {
-      const cells = groupsOf(phrases, (phrase, before) => spanOf(phrase).first !== spanOf(before).first)
-      return {
-        left,
-        top,
-        right,
-        bottom,
-        size,
-        pieces: cells.map((cell) => pieceOf(joinPhrases(cell), spanOf(cell[0]))),
-      }
+    const placed = lines.map((line) => {
+      const cells = groupsOf(line.phrases, (phrase, before) => spanOf(phrase).first !== spanOf(before).first)
+      return placedLine(
+        line,
+        cells.map((cell) => pieceOf(joinPhrases(cell), spanOf(cell[0]))),
+      )
     })
     const roofed = columns.map(({ left, right }) => isDrawn(top, (left + right) / 2))
     return { left: grid.left, top: top.at, right: grid.right, bottom: bottom.at, lines: placed, starts, roofed }
@@ -79,11 +71,11 @@ export function latticeOf(grid: Grid, words: ReadonlyArray<Word>): Lattice {
   return { columns, bands }
 }
 
-const columnAt = (columns: ReadonlyArray<Column>, box: Box): number =>
-  Math.max(
-    0,
-    columns.findLastIndex((column) => column.left < middleX(box)),
-  )
+function columnAt(columns: ReadonlyArray<Column>, { left, right }: Phrase): number {
+  let index = columns.length - 1
+  while (index > 0 && (columns[index] as Column).left >= (left + right) / 2) index--
+  return index
+}
 
 /** The columns of the cell that holds a column. */
 export function cellAt(starts: ReadonlyArray<boolean>, column: number): Span {

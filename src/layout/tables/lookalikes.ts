@@ -10,7 +10,7 @@ import { isLeader, textOf } from "./phrases.ts"
 import { OFF_LEVEL } from "./prose.ts"
 import type { Run } from "./runs.ts"
 import { type Art, type Cell, cellsIn, columnsIn, fullRowsIn, isFilled, type Table, wordsIn } from "./table.ts"
-import { hasMathematics, isFigure, isMarker, isNumber } from "./wording.ts"
+import { hasCode, hasMathematics, isFigure, isMarker, isNumber } from "./wording.ts"
 
 /** What marks some lines as a table, from the most telling to the least. */
 type Evidence = "ruled and captioned" | "figures" | "ruled" | "captioned" | "none"
@@ -28,6 +28,7 @@ const FILLED_IN_GRID = 0.2
 const FULL_ROWS = 0.4
 /** In ems: how far a cell may be out of line. Figures get more for their signs, and labels for their indents. */
 const OUT_OF_LINE = { text: 0.4, figureOrLabel: 1.5 }
+const EDGES: ReadonlyArray<(piece: Piece) => number> = [(piece) => piece.right, (piece) => piece.left, middleX]
 const MIN_PLAIN_ROWS = 4
 const MAX_KEY_WORDS = 4
 /** In ems: columns of like pitch that are all wider than this are a page's. */
@@ -36,6 +37,8 @@ const MIN_PAGE_COLUMN = 8
 const MOSTLY = 0.7
 const NEARLY_ALL = 0.9
 const MATHEMATICAL = 0.3
+const CODED = 0.2
+const DIRECTORY_ENTRIES = 0.25
 
 /** The text of each filled cell in a column. */
 type Texts = ReadonlyArray<string>
@@ -57,12 +60,13 @@ export function isAlignedTable(table: Table, run: Run, art: Art): boolean {
   if (evidence === "ruled and captioned") return true
   if (isList(columns) || isContents(table, columns) || isFormula(columns)) return false
   if (evidence !== "figures" && !hasLevelRows(run)) return false
+  if (evidence !== "figures" && evidence !== "captioned" && isDirectory(table)) return false
   if (evidence === "none") return isPlainTextTable(rows, run)
   if (rows.length > 2) return true
   // Any two lines may line up by chance.
   if (evidence === "figures")
     return !most(columns[0] ?? [], isFigure) && (figureColumns > 1 || isRuled) && hasOneSize(table)
-  return isRuled && headerLength(run.lines, run) > 0
+  return isRuled && columns.length > 2 && headerLength(run.lines, run) > 0
 }
 
 function evidenceOf(isRuled: boolean, hasCaption: boolean, hasFigures: boolean): Evidence {
@@ -101,9 +105,10 @@ function isFigureColumn(texts: Texts, rowCount: number): boolean {
 function isPlainTextTable([header = [], ...body]: Table["rows"], { columns, lines }: Run): boolean {
   const pitches = columns.map(({ left, right }, index) => (columns[index + 1]?.left ?? right) - left)
   const isWide = ({ left, right }: Column) => right - left > (lines[0]?.size ?? 0) * MIN_PAGE_COLUMN
-  if (columns.every(isWide) && Math.min(...pitches) > Math.max(...pitches) / 2) return false
   const hasHeader = header.every(isBoldCell) && !body.some((row) => row.slice(1).filter(isFilled).some(isBoldCell))
   const hasKeys = share(body, ([stub = []]) => isFilled(stub) && stub.length <= MAX_KEY_WORDS) > MOSTLY
+  const isLikePage = columns.every(isWide) && Math.min(...pitches) > Math.max(...pitches) / 2
+  if (isLikePage && !(hasHeader && hasKeys)) return false
   return hasHeader ? body.length > 1 : hasKeys && body.length + 1 >= MIN_PLAIN_ROWS
 }
 
@@ -111,20 +116,25 @@ function isPlainTextTable([header = [], ...body]: Table["rows"], { columns, line
 function shareInLine(run: Run): number {
   const rows = run.lines.filter((line) => line.pieces.length > 1)
   const body = run.lines.slice(headerLength(run.lines, run)).filter((line) => line.pieces.length > 1)
-  const pieces = (body.length > 1 ? body : rows).flatMap((line) => line.pieces)
+  const pieces = concatenated((body.length > 1 ? body : rows).map((line) => line.pieces))
   const columns = [...Map.groupBy(pieces, (piece) => piece.first).values()]
-  const edges = [(piece: Piece) => piece.left, (piece: Piece) => piece.right, middleX]
-  const inLine = columns.map((column, index) => {
-    const counts = edges.map((edge) => {
-      const usual = median(column.map(edge))
-      const slack = (piece: Piece) =>
-        (piece.figure || index === 0 ? OUT_OF_LINE.figureOrLabel : OUT_OF_LINE.text) * piece.size
-      return count(column, (piece) => piece.last === piece.first && Math.abs(edge(piece) - usual) < slack(piece))
-    })
-    // One cell of each column is in line with itself.
-    return Math.max(1, ...counts) - 1
-  })
+  // One cell of each column is in line with itself.
+  const inLine = columns.map((column, index) => Math.max(1, countInLine(column, index === 0)) - 1)
   return inLine.reduce((sum, each) => sum + each, 0) / (pieces.length - columns.length || 1)
+}
+
+function countInLine(column: ReadonlyArray<Piece>, areLabels: boolean): number {
+  let best = 0
+  for (const edge of EDGES) {
+    const usual = median(column.map(edge))
+    const isInLine = (piece: Piece) =>
+      piece.last === piece.first &&
+      Math.abs(edge(piece) - usual) <
+        (piece.figure || areLabels ? OUT_OF_LINE.figureOrLabel : OUT_OF_LINE.text) * piece.size
+    best = Math.max(best, count(column, isInLine))
+    if (best === column.length) break
+  }
+  return best
 }
 
 /** Markers or section numbers, each before a text. */
@@ -136,21 +146,39 @@ function isList([labels = [], ...rest]: ReadonlyArray<Texts>): boolean {
 
 /** Titles, each with a page number no lower than the last, under no heading but "Page". */
 function isContents(table: Table, columns: ReadonlyArray<Texts>): boolean {
-  const [titles = [], last = []] = columns.slice(-2)
-  if (columns.length > 3 || most(titles, isFigure)) return false
-  const pages = last
+  if (columns.length > 4) return false
+  const rows = fullRowsIn(table).map((row) => row.filter(isFilled).map(textOf))
+  const isTwoUp = columns.length === 4 && arePages(columns[1] ?? []) && !most(columns[2] ?? [], isFigure)
+  if (!isTwoUp && (columns.length > 3 || most(rows, (row) => isFigure(row.at(-2) ?? "")))) return false
+  const last = isTwoUp ? (columns[3] ?? []) : rows.map((row) => row.at(-1) ?? "")
+  const [heading = ""] = columns.at(-1) ?? []
+  const isHeaded = /\p{L}{5}/u.test(heading) && !/page/i.test(heading) && !wordsIn(table).some(isLeader)
+  return !isHeaded && arePages(last)
+}
+
+function arePages(texts: Texts): boolean {
+  const pages = texts
     .map((text) => text.normalize("NFKC"))
     .filter((text) => /^\d{1,4}$/.test(text))
     .map(Number)
-  const [heading = ""] = last
-  const isHeaded = /\p{L}{5}/u.test(heading) && !/page/i.test(heading) && !wordsIn(table).some(isLeader)
+  return pages.length > texts.length / 2 && share(pairs(pages), ([page, next]) => next >= page) >= NEARLY_ALL
+}
+
+/** Entries that each open in bold, in every column. In a table only the header and the labels do. */
+function isDirectory(table: Table): boolean {
+  const columns = columnsIn(table).map((cells) => ({
+    cells: cells.length,
+    entries: count(pairs(concatenated(cells)), ([word, next]) => word.style.bold && !next.style.bold),
+  }))
   return (
-    !isHeaded && pages.length > last.length / 2 && share(pairs(pages), ([page, next]) => next >= page) >= NEARLY_ALL
+    columns.every(({ cells, entries }) => entries > DIRECTORY_ENTRIES * cells) &&
+    count(columns, ({ entries }) => entries > 1) > 1
   )
 }
 
-/** Equations, with or without their numbers. */
+/** Equations, with or without their numbers, or a program's listing. */
 function isFormula(columns: ReadonlyArray<Texts>): boolean {
   const texts = concatenated(columns)
+  if (share(texts, hasCode) > CODED) return true
   return share(texts, hasMathematics) > MATHEMATICAL && !most(texts, (text) => /\p{L}{4}/u.test(text))
 }

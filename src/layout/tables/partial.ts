@@ -13,6 +13,8 @@ import { isFigure, isPeriod } from "./wording.ts"
 const HEADER_ROWS = 3
 /** The share of a grid's words that a table must keep to take its place. */
 const KEPT = 0.9
+/** The share of a row's cells that a header fills, and a stray line of prose does not. */
+const HEADED = 0.4
 
 /** Says whether a row of another table has a part that the grid lacks. */
 export type Lack = (row: ReadonlyArray<Cell>) => boolean
@@ -25,7 +27,7 @@ export function lacksOf(grid: Table, drawnWalls: ReadonlyArray<Stroke>): Array<L
   const isShading = !drawnWalls.some((wall) => divides(wall, grid))
   const hasValueWhere = (test: (word: Word) => boolean) => (row: ReadonlyArray<Cell>) =>
     row.slice(1).some((cell) => isFilled(cell) && cell.every(test))
-  const header: Lack = hasValueWhere((word) => middleY(word) < grid.top)
+  const header: Lack = (row) => hasValueWhere((word) => middleY(word) < grid.top)(row) && share(row, isFilled) > HEADED
   const body: Lack = (row) => hasValueWhere((word) => middleY(word) > grid.bottom)(row) && (isShading || hasData(row))
   const labels: Lack = ([stub = []]) => isFilled(stub) && stub.every((word) => middleX(word) < grid.left)
   const columns: Lack = (row) => row.length > (grid.rows[0]?.length ?? 0)

@@ -1,9 +1,9 @@
 /** Words to lines of phrases: the stretches of text that wide gaps and walls set apart. */
 import { groupsOf } from "../collections.ts"
-import { type Box, boundsOf, middleX, middleY } from "../geometry.ts"
+import { type Box, boundsOf, middleY } from "../geometry.ts"
 import { byLeft, rowsOf, shareRow } from "../rows.ts"
 import { LEADER, type Word } from "../word.ts"
-import { type Group, lastOf } from "./lists.ts"
+import { concatenated, type Group, lastOf } from "./lists.ts"
 import { countBefore, passes, type Stroke } from "./ruling.ts"
 import { isBullet, isCurrency, isDash, isFigure, isNumber, isPeriod, leadsFigure, trailsFigure } from "./wording.ts"
 
@@ -30,23 +30,45 @@ const BULLET_REACH = 3
 /** Shorter dots stand for a missing value. */
 const MIN_LEADER = 2
 
+/** In characters. */
+const MAX_SIGN = 3
+
 export const isLeader = (word: Word): boolean =>
-  word.text === LEADER && word.right - word.left >= MIN_LEADER * word.style.size
+  word.text.length === 1 && word.text === LEADER && word.right - word.left >= MIN_LEADER * word.style.size
 
-const isInk = (word: Word): boolean => !isLeader(word)
+export const isInk = (word: Word): boolean => !isLeader(word)
 
-export const textOf = (words: ReadonlyArray<Word>): string =>
-  words.reduce((text, word) => (isLeader(word) ? text : text ? `${text} ${word.text}` : word.text), "")
+export function textOf(words: ReadonlyArray<Word>): string {
+  let text = ""
+  for (const word of words) if (isInk(word)) text = text ? `${text} ${word.text}` : word.text
+  return text
+}
+
+// Every word of a page passes through `phraseOf` and `linesOf`, so they read its fields directly: the helpers for
+// boxes meet objects of many shapes, which makes them several times slower.
 
 export function phraseOf(words: Readonly<Group<Word>>): Phrase {
-  const { left, top, right, bottom } = boundsOf(words.some(isLeader) && words.some(isInk) ? words.filter(isInk) : words)
+  const hasInk = isInk(words[0]) || words.some(isInk)
+  let left = Infinity
+  let top = Infinity
+  let right = -Infinity
+  let bottom = -Infinity
   let size = 0
-  for (const { style } of words) size = Math.max(size, style.size)
+  for (const word of words) {
+    size = Math.max(size, word.style.size)
+    if (hasInk && isLeader(word)) continue
+    left = Math.min(left, word.left)
+    top = Math.min(top, word.top)
+    right = Math.max(right, word.right)
+    bottom = Math.max(bottom, word.bottom)
+  }
   return { left, top, right, bottom, words, size }
 }
 
 export const joinPhrases = (phrases: Readonly<Group<Phrase>>): Phrase =>
-  phrases.length === 1 ? phrases[0] : phraseOf(phrases.flatMap((phrase) => phrase.words).sort(byLeft) as Group<Word>)
+  phrases.length === 1
+    ? phrases[0]
+    : phraseOf(concatenated(phrases.map(({ words }) => words)).sort(byLeft) as Group<Word>)
 
 export function lineOf(phrases: ReadonlyArray<Phrase>): Line {
   const { left, top, right, bottom } = boundsOf(phrases)
@@ -55,43 +77,56 @@ export function lineOf(phrases: ReadonlyArray<Phrase>): Line {
 
 /** `walls` run from left to right. */
 export function linesOf(words: ReadonlyArray<Word>, walls: ReadonlyArray<Stroke>): Array<Line> {
-  const areApart = (before: Word, word: Word) => standApart(before, word) || isWalledOff(before, word, walls)
   // Most words follow their neighbour in drawing order, which leaves far fewer boxes to sort.
-  const stretches = groupsOf(
-    words,
-    (word, before) =>
-      word.left < before.left ||
-      word.left - before.right > word.style.size ||
-      !shareRow(before, word) ||
-      areApart(before, word),
-  )
-  return rowsOf(stretches.map(phraseOf)).map((row) => {
-    const phrases = groupsOf(row, (phrase, before) => areApart(lastOf(before.words), phrase.words[0]))
-    return lineOf(phrases.map(joinPhrases))
-  })
+  const stretches: Array<Phrase> = []
+  let start = 0
+  for (let end = 1; end <= words.length; end++) {
+    if (end < words.length && follows(words[end - 1] as Word, words[end] as Word, walls)) continue
+    stretches.push(phraseOf(words.slice(start, end) as Group<Word>))
+    start = end
+  }
+  const opensPhrase = (phrase: Phrase, before: Phrase) => areApart(lastOf(before.words), phrase.words[0], walls)
+  return rowsOf(stretches).map((row) => lineOf(row.length === 1 ? row : groupsOf(row, opensPhrase).map(joinPhrases)))
 }
 
+const follows = (before: Word, word: Word, walls: ReadonlyArray<Stroke>): boolean =>
+  word.left >= before.left &&
+  word.left - before.right <= word.style.size &&
+  (word.top === before.top || shareRow(before, word)) &&
+  !areApart(before, word, walls)
+
+const areApart = (before: Word, word: Word, walls: ReadonlyArray<Stroke>): boolean =>
+  standApart(before, word) || (walls.length > 0 && isWalledOff(before, word, walls))
+
 function isWalledOff(before: Word, word: Word, walls: ReadonlyArray<Stroke>): boolean {
-  for (let index = countBefore(walls, middleX(before)); index < walls.length; index++) {
+  for (let index = countBefore(walls, (before.left + before.right) / 2); index < walls.length; index++) {
     const wall = walls[index] as Stroke
-    if (wall.at >= middleX(word)) break
+    if (wall.at >= (word.left + word.right) / 2) break
     if (passes(wall, middleY(word))) return true
   }
   return false
 }
 
 function standApart(before: Word, word: Word): boolean {
+  const gap = (word.left - before.right) / Math.max(before.style.size, word.style.size)
+  if (gap < NUMBER_GAP && before.text.length > 1 && word.text.length > 1) return false
   if (isLeader(before) || isLeader(word)) return isInk(word)
   // A dollar sign is set at its column's left edge, where it can touch the column before.
   if (word.text === "$" && (isFigure(before.text) || trailsFigure(before.text))) return true
-  const gap = (word.left - before.right) / Math.max(before.style.size, word.style.size)
   if (gap < NUMBER_GAP || holdTogether(before.text, word.text, gap)) return false
   if (before.style.monospace && word.style.monospace) return gap > MONOSPACE_GAP
-  return gap > TEXT_GAP || (isNumber(before.text) && (isNumber(word.text) || isCurrency(word.text)))
+  return (
+    gap > TEXT_GAP ||
+    (!before.text.endsWith(",") && isNumber(before.text) && (isNumber(word.text) || isCurrency(word.text)))
+  )
 }
 
 const holdTogether = (before: string, text: string, gap: number): boolean =>
-  (leadsFigure(before) && isFigure(text)) ||
-  (gap < SIGN_REACH && trailsFigure(text) && isFigure(before) && !isPeriod(before)) ||
-  (gap < DASH_REACH && isDash(before) && !isFigure(text) && !leadsFigure(text)) ||
-  (gap < BULLET_REACH && isBullet(before) && !isFigure(text) && !isBullet(text))
+  (gap < SIGN_REACH && text.length <= MAX_SIGN && trailsFigure(text) && isFigure(before) && !isPeriod(before)) ||
+  (before.length <= MAX_SIGN && introduces(before, text, gap))
+
+const introduces = (sign: string, text: string, gap: number): boolean =>
+  isFigure(text)
+    ? leadsFigure(sign)
+    : (gap < DASH_REACH && isDash(sign) && !leadsFigure(text)) ||
+      (gap < BULLET_REACH && isBullet(sign) && !isBullet(text))

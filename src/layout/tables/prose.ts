@@ -1,12 +1,12 @@
 /** Tells running text from the cells of a table, so that a page's columns are not taken for a table's. */
 import { count, median, most } from "../collections.ts"
-import { type Box, boundsOf, height, middleX, middleY, overlapX, overlapY, width } from "../geometry.ts"
+import { type Box, boundsOf, height, holdsMiddleOf, middleX, middleY, overlapX, overlapY, width } from "../geometry.ts"
 import type { Word } from "../word.ts"
-import { distinct, type Group, lastOf, pairs, share } from "./lists.ts"
-import { type Line, type Phrase, textOf } from "./phrases.ts"
-import { passes, SNAP, type Stroke } from "./ruling.ts"
+import { concatenated, distinct, type Group, lastOf, pairs, share } from "./lists.ts"
+import { type Line, lineOf, type Phrase, textOf } from "./phrases.ts"
+import { floorsBetween, passes, SNAP, type Stroke } from "./ruling.ts"
 import { columnsIn, type Table } from "./table.ts"
-import { startsLower } from "./wording.ts"
+import { isFigure, isMarker, startsLower } from "./wording.ts"
 
 // In ems.
 const MIN_MEASURE = 9
@@ -18,14 +18,16 @@ export const OFF_LEVEL = 0.15
 
 const MIN_LINES = 3
 const MIN_WORDS = 4
+const MAX_HEADING_WORDS = 6
+/** A label takes at most this share of its table's width. A column of a page takes more. */
+const LABEL_WIDTH = 0.3
 /** Two widths are alike when the smaller is this share of the larger. */
 const ALIKE = 0.78
 /** The share of a column's cells that start in mid-sentence, if it is running text. */
 const BROKEN_CELLS = 0.3
 
-interface Paragraph extends Box {
-  readonly phrases: Group<Phrase>
-}
+/** A stack of phrases has the same parts as a line of them. */
+type Paragraph = Line
 
 const isLong = (phrase: Phrase): boolean =>
   width(phrase) >= MIN_MEASURE * phrase.size &&
@@ -39,11 +41,39 @@ const isLevel = (a: Phrase, b: Phrase): boolean => Math.abs(a.bottom - b.bottom)
 export function proseAreas(lines: ReadonlyArray<Line>, floors: ReadonlyArray<Stroke>): Array<Box> {
   const paragraphs = paragraphsOf(lines)
   const measure = width(boundsOf(lines))
-  const running = paragraphs.filter(
+  const loose = paragraphs.filter(
     (paragraph) => !isRuledIn(paragraph, paragraphs, floors) && !isCell(paragraph, paragraphs, lines, measure),
   )
+  const headed = loose.length > 0 ? headedAreas(lines, floors) : []
+  const running = loose.filter((paragraph) => !headed.some((area) => holdsMiddleOf(area, paragraph)))
   return [...running, ...running.flatMap((paragraph) => stretchBelow(paragraph, running, lines))]
 }
+
+/** What lies under a row of headings and keeps to their columns, if the first column holds only short labels. */
+function headedAreas(lines: ReadonlyArray<Line>, floors: ReadonlyArray<Stroke>): Array<Box> {
+  const areas: Array<Box> = []
+  for (let start = 0; start < lines.length; start++) {
+    const header = lines[start] as Line
+    if (!isHeader(header, lines[start + 1], floors)) continue
+    const gutters = pairs(header.phrases)
+    const crosses = (phrase: Phrase) => gutters.some(([a, b]) => phrase.left < a.right && phrase.right > b.left)
+    const body: Array<Line> = []
+    for (let next; (next = lines[start + 1]) && !next.phrases.some(crosses); start++) body.push(next)
+    const labels = body.flatMap((line) => line.phrases.filter((phrase) => phrase.left < (gutters[0]?.[0].right ?? 0)))
+    const area = boundsOf([header, ...body])
+    const isNarrow = share(labels, (label) => width(label) < width(area) * LABEL_WIDTH) > ALIKE
+    if (labels.length > 1 && isNarrow && !most(labels, (label) => isLong(label) && startsLower(textOf(label.words))))
+      areas.push(area)
+  }
+  return areas
+}
+
+const isHeader = (line: Line, below: Line | undefined, floors: ReadonlyArray<Stroke>): boolean =>
+  below !== undefined &&
+  line.phrases.length > 1 &&
+  line.phrases.every(({ words }) => words.length <= MAX_HEADING_WORDS && !isFigure(words[0].text)) &&
+  (line.phrases.every(({ words }) => words[0].style.bold) ||
+    floorsBetween(floors, line, below).some((floor) => line.phrases.every((phrase) => passes(floor, middleX(phrase)))))
 
 function paragraphsOf(lines: ReadonlyArray<Line>): Array<Paragraph> {
   const stacks: Array<Group<Phrase>> = []
@@ -60,7 +90,7 @@ function paragraphsOf(lines: ReadonlyArray<Line>): Array<Paragraph> {
       }
     }
   }
-  return stacks.filter((phrases) => phrases.length >= MIN_LINES).map((phrases) => ({ ...boundsOf(phrases), phrases }))
+  return stacks.filter((phrases) => phrases.length >= MIN_LINES).map(lineOf)
 }
 
 /** Whether a line has phrases far apart under one line of a paragraph. Justified text has only narrower gaps. */
@@ -88,7 +118,7 @@ function isRuledIn(paragraph: Paragraph, paragraphs: ReadonlyArray<Paragraph>, f
   const over = wide.findLast(({ at }) => at < middleY(paragraph))
   const under = wide.find(({ at }) => at > middleY(paragraph))
   if (!over || !under) return false
-  const { size } = paragraph.phrases[0]
+  const { size } = paragraph
   if (under.at - over.at < Math.min(height(paragraph) * 2, MAX_ROW_HEIGHT * size)) return true
 
   const isAlike = ({ from, to }: Stroke) => Math.abs(from - over.from) < SNAP && Math.abs(to - over.to) < SNAP
@@ -101,6 +131,13 @@ function isRuledIn(paragraph: Paragraph, paragraphs: ReadonlyArray<Paragraph>, f
   return closesHeader && isAlike(under) && !isPageColumn
 }
 
+const isBeside = (a: Box, b: Box): boolean => overlapX(a, b) < 0 && overlapY(a, b) > 0
+
+function phrasesBeside(paragraph: Paragraph, lines: ReadonlyArray<Line>): Array<Phrase> {
+  const level = lines.filter((line) => line.top < paragraph.bottom && line.bottom > paragraph.top)
+  return concatenated(level.map((line) => line.phrases)).filter((phrase) => isBeside(phrase, paragraph))
+}
+
 /** A paragraph may be a cell, or a column of labels, if what stands beside it is shorter and level with it. */
 function isCell(
   paragraph: Paragraph,
@@ -108,12 +145,12 @@ function isCell(
   lines: ReadonlyArray<Line>,
   measure: number,
 ): boolean {
-  const [opening] = paragraph.phrases
-  const isBeside = (box: Box) => overlapY(box, paragraph) > 0 && overlapX(box, paragraph) < 0
-  const beside = lines.flatMap((line) => (overlapY(line, paragraph) > 0 ? line.phrases.filter(isBeside) : []))
+  const opening = paragraph.phrases[0] as Phrase
+  const beside = phrasesBeside(paragraph, lines)
   const startsRow = beside.some((phrase) => isLevel(opening, phrase) && !isAsWide(phrase, paragraph))
-  const twins = paragraphs.filter((other) => isBeside(other) && isAsWide(other, paragraph))
-  if (twins.length > 0) return startsRow && twins.some((twin) => isLevel(opening, twin.phrases[0]))
+  if (most(paragraph.phrases, (own) => labelsFigure(own, beside))) return true
+  const twins = paragraphs.filter((other) => isBeside(other, paragraph) && isAsWide(other, paragraph))
+  if (twins.length > 0) return startsRow && twins.some((twin) => isLevel(opening, twin.phrases[0] as Phrase))
   if (beside.length === 0) return width(paragraph) < measure / 3
   if (most(beside, (phrase) => isAsWide(phrase, paragraph))) return startsRow
   return (
@@ -121,6 +158,11 @@ function isCell(
     distinct(beside, (phrase) => Math.round(phrase.bottom)) < MIN_LINES ||
     share(beside, (phrase) => paragraph.phrases.some((own) => isLevel(own, phrase))) > ALIKE
   )
+}
+
+function labelsFigure(label: Phrase, beside: ReadonlyArray<Phrase>): boolean {
+  const next = beside.find((phrase) => phrase.left > label.right && isLevel(label, phrase))
+  return next !== undefined && isFigure(textOf(next.words)) && !isMarker(textOf(next.words))
 }
 
 /** The headings and short paragraphs between two paragraphs of one page column are running text as well. */
@@ -137,6 +179,7 @@ function stretchBelow(paragraph: Box, running: ReadonlyArray<Box>, lines: Readon
 export const proseIn = (table: Table): Array<Word> =>
   columnsIn(table)
     .filter((cells) => {
+      if (!cells.some((cell) => cell.length >= MIN_LINES)) return false
       const measure = median(cells.map((cell) => width(boundsOf(cell))))
       const broken = count(
         pairs(cells),

@@ -1,22 +1,25 @@
 /** Decides which lines of text make one row, where no rule says so. */
 import { count, groupsOf, median } from "../collections.ts"
-import { overlapY, width } from "../geometry.ts"
+import { width } from "../geometry.ts"
 import type { Word } from "../word.ts"
 import { type Column, type Piece, type PlacedLine, shareColumns } from "./columns.ts"
-import { distinct, lastOf, pairs, share } from "./lists.ts"
+import { lastOf, pairs, share } from "./lists.ts"
 import { isLeader } from "./phrases.ts"
 import { blankRow } from "./table.ts"
-import { endsOpen, isBracketed, isNumber, isPeriod, startsLower } from "./wording.ts"
+import { endsOpen, isBracketed, isNumber, startsLower } from "./wording.ts"
 
 export type Row = ReadonlyArray<PlacedLine>
 
 // In ems.
 /** Lines that overlap by this much belong to cells that are centred beside one another. */
 const INTERLEAVED = 0.15
-/** The most room between the lines of one cell. */
+/** The lines of a scan overlap a little merely because it is askew. */
+const INTERLEAVED_IN_SCAN = 0.35
+/** The room between the lines of one cell: the most that is usual, and the most of all. */
+const USUAL_LEADING = 0.5
 const MAX_LEADING = 0.75
 /** How much more room than that between its own lines sets a row apart. */
-const ROW_SPACING = 0.15
+export const ROW_SPACING = 0.15
 const INDENT = 0.3
 /** A shorter word alone on its line is a whole label, however narrow its column. */
 const LONG_WORD = 6
@@ -24,18 +27,19 @@ const LONG_WORD = 6
 const LOOK_BACK = 40
 
 /** The text in the first column, which names the row. */
-export const stubOf = ({ pieces: [piece] }: PlacedLine): Piece | undefined => (piece?.first === 0 ? piece : undefined)
+export const stubOf = ({ pieces }: PlacedLine): Piece | undefined => (pieces[0]?.first === 0 ? pieces[0] : undefined)
 
 export const valuesOf = (line: PlacedLine): Array<Piece> => line.pieces.filter((piece) => piece.first > 0)
 
-export const hasValues = (line: PlacedLine): boolean => line.pieces.some((piece) => piece.first > 0)
+export const hasValues = (line: PlacedLine): boolean => (line.pieces.at(-1)?.first ?? 0) > 0
 
 export const isWhole = (line: PlacedLine): boolean => stubOf(line) !== undefined && hasValues(line)
 
-/** A figure that is unlikely to be a heading. */
-export const isDatum = (piece: Piece): boolean => piece.figure && !isPeriod(piece.text)
-
-export const isData = (line: PlacedLine): boolean => share(valuesOf(line), isDatum) >= 0.5
+export function isData(line: PlacedLine): boolean {
+  let balance = 0
+  for (const { first, datum } of line.pieces) if (first > 0) balance += datum ? 1 : -1
+  return balance >= 0 && hasValues(line)
+}
 
 export const isBold = (piece: Piece): boolean => piece.words.every((word) => word.style.bold)
 
@@ -43,9 +47,11 @@ const endsInLeader = (piece: Piece | undefined): boolean => piece !== undefined 
 
 const hasFigures = (line: PlacedLine): boolean => line.pieces.some((piece) => piece.first > 0 && piece.figure)
 
-export const gapBetween = (above: PlacedLine, line: PlacedLine): number => -overlapY(above, line) / line.size
+export const gapBetween = (above: PlacedLine, line: PlacedLine): number =>
+  (Math.max(above.top, line.top) - Math.min(above.bottom, line.bottom)) / line.size
 
-export const interleave = (above: PlacedLine, line: PlacedLine): boolean => gapBetween(above, line) < -INTERLEAVED
+export const interleave = (above: PlacedLine, line: PlacedLine): boolean =>
+  gapBetween(above, line) < -(line.pieces[0]?.words[0].style.ocr ? INTERLEAVED_IN_SCAN : INTERLEAVED)
 
 export function cellsOf(row: Row, columnCount: number): Array<Array<Word>> {
   const cells = blankRow(columnCount)
@@ -58,8 +64,8 @@ export function rowsIn(lines: ReadonlyArray<PlacedLine>, columns: ReadonlyArray<
   const rowGap = usualRowGap(lines)
   const nextOf = new Map(pairs(lines))
   return groupsOf(lines, (line, above, whole) => {
-    const row = whole.slice(-LOOK_BACK)
-    if (valuesOf(line).some((piece) => piece.figure && pieceOver(piece, row)?.figure)) return true
+    const row = whole.length > LOOK_BACK ? whole.slice(-LOOK_BACK) : whole
+    if (line.pieces.some((piece) => piece.first > 0 && piece.figure && pieceOver(piece, row)?.figure)) return true
     if (interleave(above, line)) return false
     const gap = gapBetween(above, line)
     if (gap > MAX_LEADING) return true
@@ -68,6 +74,8 @@ export function rowsIn(lines: ReadonlyArray<PlacedLine>, columns: ReadonlyArray<
     if (row.length === 1 && leadsInto(above, line)) return false
     const isClose = gap < rowGap - ROW_SPACING
     const stub = stubOf(line)
+    if (stub && !isClose && gap > USUAL_LEADING && !startsLower(stub.text) && !endsOpen(stubOf(above)?.text ?? ""))
+      return true
     return !(stub ? carriesOnLabel(line, stub, row, columns, isClose) : carriesOnValues(line, row, columns, isClose))
   })
 }
@@ -125,11 +133,11 @@ function carriesOnValues(line: PlacedLine, row: Row, columns: ReadonlyArray<Colu
   if (underFigures.some((piece) => piece.last > piece.first)) return false
   if (isClose || share(line.pieces, (piece) => startsLower(piece.text)) >= 0.5) return true
   if (line.pieces.some((piece) => endsOpen(pieceOver(piece, row)?.text ?? ""))) return true
-  if (underFigures.length > 0 || count(line.pieces, isDatum) > 0) return false
+  if (underFigures.length > 0 || line.pieces.some((piece) => piece.datum)) return false
   return line.pieces.length === 1 || line.pieces.some((piece) => wraps(piece, row, columns))
 }
 
-function wraps(piece: Piece, row: Row, columns: ReadonlyArray<Column>): boolean {
+export function wraps(piece: Piece, row: Row, columns: ReadonlyArray<Column>): boolean {
   const over = pieceOver(piece, row)
   return over !== undefined && (startsLower(piece.text) || endsOpen(over.text) || isFull(over, piece, columns))
 }
@@ -146,13 +154,17 @@ function isFull(piece: Piece, next: Piece, columns: ReadonlyArray<Column>): bool
 export function holdsSeveralRows(lines: ReadonlyArray<PlacedLine>): boolean {
   if (lines.length < 2) return false
   if (count(lines, (line) => hasValues(line) && endsInLeader(stubOf(line))) > 1) return true
-  const numbers = lines
-    .filter((line) => line.pieces.length > 1 && (stubOf(line) || line.pieces.some((piece) => !piece.figure)))
-    .flatMap((line) => line.pieces)
-    .filter((piece) => isNumber(piece.text) && !(piece.first > 0 && isPeriod(piece.text)))
   // A figure in brackets under a plain one is its error or share, in the same cell.
-  const { plain = [], bracketed = [] } = Object.groupBy(numbers, ({ text }) =>
-    isBracketed(text) ? "bracketed" : "plain",
-  )
-  return [plain, bracketed].some((alike) => distinct(alike, (piece) => piece.first) < alike.length)
+  const plain = new Set<number>()
+  const bracketed = new Set<number>()
+  for (const line of lines) {
+    if (line.pieces.length < 2 || (!stubOf(line) && line.pieces.every((piece) => piece.figure))) continue
+    for (const { first, text, figure, datum } of line.pieces) {
+      if (!(first > 0 ? datum : figure) || !isNumber(text)) continue
+      const columns = isBracketed(text) ? bracketed : plain
+      if (columns.has(first)) return true
+      columns.add(first)
+    }
+  }
+  return false
 }

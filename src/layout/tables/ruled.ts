@@ -3,12 +3,13 @@ import { count, groupsOf, most } from "../collections.ts"
 import { boundsOf, middleY } from "../geometry.ts"
 import type { Word } from "../word.ts"
 import { alignedTable, alignmentOf } from "./aligned.ts"
-import type { Column, Piece } from "./columns.ts"
+import { type Column, type Piece, placedLine } from "./columns.ts"
 import type { Grid } from "./grids.ts"
 import { type Band, cellAt, latticeOf } from "./lattice.ts"
 import { concatenated, pairs, share } from "./lists.ts"
 import { linesOf, textOf } from "./phrases.ts"
 import { cellsOf, holdsSeveralRows, type Row, rowsIn } from "./rows.ts"
+import { isLabelled, spacedRows } from "./spacing.ts"
 
 import { blankRow, type Table, tableOf, wordsIn } from "./table.ts"
 import { isBracketed, isCaption, isNote, isNumber, startsLower } from "./wording.ts"
@@ -37,7 +38,7 @@ export function ruledTables(grid: Grid, words: ReadonlyArray<Word>): Array<Table
   })
 }
 
-const piecesIn = (band: Band): Array<Piece> => band.lines.flatMap((line) => line.pieces)
+const piecesIn = (band: Band): Array<Piece> => concatenated(band.lines.map((line) => line.pieces))
 
 /** A border and a rule between columns make a grid of a page's text, with long prose where labels would be. */
 function holdsPageColumns(band: Band): boolean {
@@ -68,12 +69,15 @@ function withoutAsides(bands: ReadonlyArray<Band>): Array<Array<Band>> {
     .filter((part) => part.length > 0)
 }
 
+const hasGap = ({ words, size }: Piece): boolean =>
+  words.some((word, index) => index > 0 && word.left - (words[index - 1] as Word).right > CELL_GAP * size)
+
 /** Whether walls enclose groups of columns: in one of them, most lines have a number well apart from the rest. */
 function hidesColumns(bands: ReadonlyArray<Band>): boolean {
   const laterParts = ({ words }: Piece): Array<string> =>
     words.length < 2 ? [] : (linesOf(words, [])[0]?.phrases.slice(1) ?? []).map((phrase) => textOf(phrase.words))
   return [...Map.groupBy(concatenated(bands.map(piecesIn)), (piece) => piece.first).values()].some((column) => {
-    const gapped = column.filter(({ words, size }) => pairs(words).some(([a, b]) => b.left - a.right > CELL_GAP * size))
+    const gapped = column.filter(hasGap)
     if (gapped.length < Math.max(MIN_BULK_LINES, BULK * column.length)) return false
     // A number in brackets shares its neighbour's cell, unless it has a heading of its own.
     const hasHeadings = gapped.some((piece) => !piece.figure && !laterParts(piece).some(isNumber))
@@ -89,14 +93,22 @@ function byRules(bands: ReadonlyArray<Band>, columns: ReadonlyArray<Column>): Ta
   const lineCount = bands.reduce((total, band) => total + band.lines.length, 0)
   const isCoarse = count(bands, (band) => band.lines.length > 0) <= MAX_PARTS
   const rowsOf = (lines: Row): Array<Row> => {
+    if (lines.length < 2) return [lines]
     const isBody = isCoarse && lines.length > Math.max(MIN_BULK_LINES, lineCount * BULK)
     if (holdsSeveralRows(lines)) return rowsIn(lines, columns)
+    const spaced = spacedRows(lines, columns, isBody ? undefined : CELL_GAP)
+    if (spaced?.every(isLabelled)) return spaced
     const rows = isBody ? rowsIn(lines, columns) : []
-    return rows.length >= MIN_BULK_LINES && rows.every((row) => row[0]?.pieces[0]?.first === 0) ? rows : [lines]
+    return rows.length >= MIN_BULK_LINES && rows.every(isLabelled) ? rows : [lines]
   }
   const rows = bands.flatMap((band) => {
     const lines = band.lines
-      .map((line) => ({ ...line, pieces: line.pieces.filter((piece) => !moved.has(piece)) }))
+      .map((line) =>
+        placedLine(
+          line,
+          line.pieces.filter((piece) => !moved.has(piece)),
+        ),
+      )
       .filter((line) => line.pieces.length > 0)
     const [first = blankRow(columns.length), ...rest] = rowsOf(lines).map((row) => cellsOf(row, columns.length))
     for (const piece of tall.get(band) ?? []) for (const word of piece.words) first[piece.first]?.push(word)
@@ -109,6 +121,7 @@ function byRules(bands: ReadonlyArray<Band>, columns: ReadonlyArray<Column>): Ta
 function tallCells(bands: ReadonlyArray<Band>): Map<Band, Array<Piece>> {
   const tall = new Map<Band, Array<Piece>>()
   for (const column of bands[0]?.starts.keys() ?? []) {
+    if (bands.every((band, index) => index === 0 || band.roofed[column])) continue
     const stacks = groupsOf(bands, (band, above) => {
       const [cell, over] = [cellAt(band.starts, column), cellAt(above.starts, column)]
       return (

@@ -1,7 +1,7 @@
 /** Line art as a reader sees it: whole straight lines, however many pieces and fills drew them. */
-import { groupsOf } from "../collections.ts"
+
 import type { Fill } from "../content.ts"
-import { type Box, height, middleX, middleY, width } from "../geometry.ts"
+import { type Box, middleY } from "../geometry.ts"
 import type { Group } from "./lists.ts"
 import { SEAM } from "./shading.ts"
 
@@ -24,23 +24,32 @@ export const SNAP = 3
 /** Walls often stop short of a floor that has room around it. */
 const WALL_BREAK = 6
 const SAME_LINE = 1.2
+const PADDING = 9
 
 const MIN_LENGTH = 5
 
-/** The horizontal lines that rules and the edges of shades draw. */
-export function floorsOf(rules: ReadonlyArray<Box>, shades: ReadonlyArray<Fill>): Array<Stroke> {
-  const drawn = rules
-    .filter((rule) => width(rule) >= height(rule))
-    .map((rule) => ({ at: middleY(rule), from: rule.left, to: rule.right }))
-  return joined(drawn.concat(visibleEdges(shades, "top", "bottom", "left", "right")), SNAP)
+/** The lines that rules draw. */
+export function rulingOf(rules: ReadonlyArray<Box>): Ruling {
+  const floors: Array<Stroke> = []
+  const walls: Array<Stroke> = []
+  for (const { left, top, right, bottom } of rules)
+    if (right - left >= bottom - top) floors.push({ at: (top + bottom) / 2, from: left, to: right })
+    else if (right - left < bottom - top) walls.push({ at: (left + right) / 2, from: top, to: bottom })
+  return { floors: joined(floors, SNAP), walls: joined(walls, WALL_BREAK) }
 }
 
-/** The vertical lines that rules and the edges of shades draw. */
-export function wallsOf(rules: ReadonlyArray<Box>, shades: ReadonlyArray<Fill>): Array<Stroke> {
-  const drawn = rules
-    .filter((rule) => width(rule) < height(rule))
-    .map((rule) => ({ at: middleX(rule), from: rule.top, to: rule.bottom }))
-  return joined(drawn.concat(visibleEdges(shades, "left", "right", "top", "bottom")), WALL_BREAK)
+/** Adds the edges of shades, but for the sides that a cell's padding sets in from a wall. */
+export function withShades({ floors, walls }: Ruling, shades: ReadonlyArray<Fill>): Ruling {
+  if (shades.length === 0) return { floors, walls }
+  const isInset = ({ at, from, to }: Stroke) =>
+    walls
+      .slice(countBefore(walls, at - PADDING), countBefore(walls, at + PADDING))
+      .some((wall) => passes(wall, from, SNAP) && passes(wall, to, SNAP))
+  const sides = visibleEdges(shades, "left", "right", "top", "bottom").filter((side) => !isInset(side))
+  return {
+    floors: joined(floors.concat(visibleEdges(shades, "top", "bottom", "left", "right")), SNAP),
+    walls: joined(walls.concat(sides), WALL_BREAK),
+  }
 }
 
 /** An edge of a fill, which lies after it (1) or before it (-1). */
@@ -81,18 +90,23 @@ function uncancelled(edges: Group<Edge>): Array<Stroke> {
   return strokes
 }
 
-const collinear = <S extends Stroke>(strokes: ReadonlyArray<S>, slack: number) =>
-  groupsOf(strokes.toSorted(byPlace), (stroke, before, [first = before]) => stroke.at - first.at > slack)
+function collinear<S extends Stroke>(strokes: ReadonlyArray<S>, slack: number): Array<Group<S>> {
+  const lines: Array<Group<S>> = []
+  let line: Group<S> | undefined
+  for (const stroke of strokes.toSorted(byPlace))
+    if (line && stroke.at - line[0].at <= slack) line.push(stroke)
+    else lines.push((line = [stroke]))
+  return lines
+}
 
 function joined(pieces: ReadonlyArray<Stroke>, maxBreak: number): Array<Stroke> {
   const whole: Array<{ at: number; from: number; to: number }> = []
   for (const line of collinear(pieces, SAME_LINE)) {
     const { at } = line[0]
-    for (const { from, to } of line.sort((a, b) => a.from - b.from)) {
-      const last = whole.at(-1)
-      if (last?.at === at && from - last.to <= maxBreak) last.to = Math.max(last.to, to)
-      else whole.push({ at, from, to })
-    }
+    let last: (typeof whole)[number] | undefined
+    for (const { from, to } of line.sort((a, b) => a.from - b.from))
+      if (last && from - last.to <= maxBreak) last.to = Math.max(last.to, to)
+      else whole.push((last = { at, from, to }))
   }
   return whole.filter((stroke) => stroke.to - stroke.from >= MIN_LENGTH)
 }
@@ -113,7 +127,8 @@ export const floorsBetween = (floors: ReadonlyArray<Stroke>, above: Box, below: 
 
 /** How many of some sorted strokes lie before a place. */
 export function countBefore(strokes: ReadonlyArray<{ readonly at: number }>, place: number): number {
-  let [low, high] = [0, strokes.length]
+  let low = 0
+  let high = strokes.length
   while (low < high) {
     const middle = (low + high) >> 1
     if ((strokes[middle]?.at ?? place) < place) low = middle + 1

@@ -7,7 +7,7 @@ import { withEdges, WRAP_GAP } from "./edges.ts"
 import { type Line, lineOf, type Phrase, textOf } from "./phrases.ts"
 import { proseAreas } from "./prose.ts"
 import { floorsBetween, type Stroke } from "./ruling.ts"
-import { isCaption, isMarker, isNote, isTableCaption } from "./wording.ts"
+import { isCaption, isMarker, isNote, isTableCaption, mayOpenAside } from "./wording.ts"
 
 // In ems: the most room between two rows, and between a table and its caption.
 const ROW_GAP = 3.2
@@ -39,16 +39,24 @@ export function runsOf(all: ReadonlyArray<Line>, { floors, taken, pageHeight }: 
     all.some((line) => overlapY(line, box) > -CAPTION_GAP * line.size && isTableCaption(openingOf(line)))
   return groupsOf(lines, (line, above) => asides.has(line) || asides.has(above) || areParted(above, line, barriers))
     .flatMap((block) => runsIn(block, floors, MAX_DEPTH))
-    .map((run) => ({ ...run, hasCaption: isCaptioned(boundsOf(run.lines)) }))
+    .map((run) => ({
+      columns: run.columns,
+      floors: run.floors,
+      lines: run.lines,
+      hasCaption: isCaptioned(boundsOf(run.lines)),
+    }))
 }
 
 const keeping = (lines: ReadonlyArray<Line>, test: (phrase: Phrase) => boolean): Array<Line> =>
-  lines.flatMap((line) => {
-    const phrases = line.phrases.filter(test)
-    return phrases.length > 0 ? [lineOf(phrases)] : []
-  })
+  lines
+    .filter((line) => line.phrases.some(test))
+    .map((line) => (line.phrases.every(test) ? line : lineOf(line.phrases.filter(test))))
 
-const openingOf = ({ phrases }: Line): string => textOf(phrases.slice(0, 2).flatMap(({ words }) => words.slice(0, 3)))
+/** A line's first few words, if they may open a caption or a note. */
+const openingOf = ({ phrases }: Line): string =>
+  mayOpenAside(phrases[0]?.words[0].text ?? "")
+    ? textOf(phrases.slice(0, 2).flatMap(({ words }) => words.slice(0, 3)))
+    : ""
 
 /** A line with a gap in it, other than the one after a list item's marker. */
 const isRowLike = ({ phrases }: Line): boolean =>
@@ -74,16 +82,21 @@ function asidesIn(lines: ReadonlyArray<Line>, floors: ReadonlyArray<Stroke>): Se
   for (const [index, line] of lines.entries()) {
     const above = lines[index - 1]
     const opening = openingOf(line)
-    if (isCaption(opening) || isNote(opening) || (above && asides.has(above) && wraps(above, line))) asides.add(line)
+    if ((opening && (isCaption(opening) || isNote(opening))) || (above && asides.has(above) && wraps(above, line)))
+      asides.add(line)
   }
   return asides
 }
 
 function areParted(above: Line, line: Line, barriers: ReadonlyArray<Box>): boolean {
-  const both = boundsOf([above, line])
-  const liesBetween = (box: Box) =>
-    middleY(above) < middleY(box) && middleY(box) < middleY(line) && overlapX(box, both) > width(both) / 2
-  return line.top - above.bottom > ROW_GAP * line.size || barriers.some(liesBetween)
+  if (line.top - above.bottom > ROW_GAP * line.size) return true
+  const upper = middleY(above)
+  const lower = middleY(line)
+  return barriers.some((box) => {
+    if (middleY(box) <= upper || middleY(box) >= lower) return false
+    const both = boundsOf([above, line])
+    return overlapX(box, both) > width(both) / 2
+  })
 }
 
 function runsIn(block: ReadonlyArray<Line>, floors: ReadonlyArray<Stroke>, depth: number): Array<Alignment> {

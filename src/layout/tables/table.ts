@@ -3,6 +3,7 @@ import type { PageContent } from "../content.ts"
 import type { Box } from "../geometry.ts"
 import type { Word } from "../word.ts"
 import { concatenated } from "./lists.ts"
+import { isInk } from "./phrases.ts"
 
 /** A grid of cells. Every row has the same length, and a cell that spans others keeps its words in the first. */
 export interface Table extends Box {
@@ -16,11 +17,15 @@ export type Art = Pick<PageContent, "width" | "height" | "rules" | "fills" | "dr
 
 export const isFilled = (cell: Cell): boolean => cell.length > 0
 
-export const blankRow = (columnCount: number): Array<Array<Word>> => Array.from({ length: columnCount }, () => [])
+export function blankRow(columnCount: number): Array<Array<Word>> {
+  const row: Array<Array<Word>> = []
+  while (row.length < columnCount) row.push([])
+  return row
+}
 
 /** A table without the rows and columns that are empty throughout. */
 export const tableOf = (rows: Table["rows"], { left, top, right, bottom }: Box): Table => {
-  const used = (rows[0] ?? []).map((_, column) => rows.some((row) => row[column]?.length))
+  const used = (rows[0] ?? []).map((_, column) => rows.some((row) => row[column]?.some(isInk)))
   const kept = rows.filter((row) => row.some(isFilled)).map((row) => row.filter((_, column) => used[column]))
   return { left, top, right, bottom, rows: kept }
 }

@@ -1,7 +1,7 @@
 /** What a short text says about its place in a table. */
 
 const NUMBER = /^[^\p{L}\p{N}]*\p{N}\P{L}*(?:\p{L}{1,2}\P{L}*)?$/u
-const NO_VALUE = /^[\p{Sc}( ]*(?:[\p{Pd}−.:*†‡#…•×✓✔]+|n\.?\/?[adms]\.?|x)[%) ]*$/iu
+const NO_VALUE = /^[\p{Sc}( ]*(?:[\p{Pd}−.:*†‡#…•×✓✔☐☑☒]+|n\.?\/?[adms]\.?|x)[%) ]*$/iu
 const PERIOD = /^(?:19|20)\d\d(?:\s?[\p{Pd}/]\s?\d{2,4})?(?:\s?\(\w\)|[^\p{L}\p{Nd}%]*)$/u
 const MARKER = /^(?:[^\p{L}\p{Nd}]{1,3}|\(?(?:\d{1,3}|\p{L}|[ivx]{2,4})[.)]|\d{1,2}-|\[\d{1,3}\]|o)$/iu
 const CAPTION =
@@ -38,12 +38,15 @@ export const trailsFigure = (text: string): boolean => /^(?:\)%?|%\)?|±)$/.test
 
 /** A rule made of typed characters. */
 export const isTypedRule = (text: string): boolean =>
-  text.length >= 4 && text[1] === text[2] && /^[-=─━═—+]+$/.test(text)
+  text.length >= 4 && text.charCodeAt(1) === text.charCodeAt(2) && /^[-=─━═—+]+$/.test(text)
 
 export const startsLower = (text: string): boolean => /^[(“"]?\p{Ll}/u.test(text)
 
 /** Whether a text cannot end where it does. */
 export const endsOpen = (text: string): boolean => OPEN_END.test(text)
+
+/** A quick test of a first word, which every caption and note passes. */
+export const mayOpenAside = (word: string): boolean => /^(?:tab|exh|fig|cha|[表图표]|other|sou|not|nb)/i.test(word)
 
 export const isCaption = (text: string): boolean => CAPTION.test(text)
 
@@ -52,3 +55,6 @@ export const isTableCaption = (text: string): boolean => isCaption(text) && /^[t
 export const isNote = (text: string): boolean => /^(?:other )?(?:sources?|notes?|nb)\s?[:.]/i.test(text)
 
 export const hasMathematics = (text: string): boolean => /[=∑∫∏√∂∈⎛-⎭{}]/u.test(text)
+
+/** A prompt, or brackets nested as only programs nest them. */
+export const hasCode = (text: string): boolean => />>>|[[(]\[|\][\]),]|\(\)/.test(text)

@@ -156,4 +156,69 @@ describe("a table without a grid", () => {
     const all = [...typed(tolls, x(proseAt === 0 ? tableAt + 14 : tableAt), 100 + LINE), ...typed(prose, x(proseAt))]
     expect(tablesIn(all)).toEqual([tollRows])
   })
+
+  it("parts long cells by the room between rows, with labels set at their middle", () => {
+    const all = [
+      ...typed(["Boat      Duty"], 100, 100, { bold: true }),
+      ...typed(prose.slice(0, 3), x(10), 116),
+      ...typed(["Wren"], 100, 116 + LINE),
+      ...typed(
+        ["Tows the barges down to the lock at", "Aber, and brings back empty ones on", "the evening tide"],
+        x(10),
+        156,
+      ),
+      ...typed(["Lark"], 100, 156 + LINE),
+    ]
+    expect(tablesIn(all, { rules: [floor(0, 0, 46), floor(1, 0, 46), floor(8, 0, 46)] })).toEqual([
+      [
+        "Boat|Duty",
+        `Wren|${prose.slice(0, 3).join(" ")}`,
+        "Lark|Tows the barges down to the lock at Aber, and brings back empty ones on the evening tide",
+      ],
+    ])
+  })
+
+  it("keeps paragraphs that stand under a row of headings", () => {
+    const row = (label: string, top: number) => [
+      ...typed([label], 100, top),
+      ...typed(prose.slice(0, 3), x(10), top),
+      ...typed(prose.slice(0, 4), x(48), top),
+    ]
+    const header = typed([`Boat      Summer${" ".repeat(32)}Winter`], 100, 100, { bold: true })
+    const cells = `${prose.slice(0, 3).join(" ")}|${prose.slice(0, 4).join(" ")}`
+    expect(tablesIn([...header, ...row("Wren", 116), ...row("Lark", 168), ...row("Tern", 220)])).toEqual([
+      ["Boat|Summer|Winter", `Wren|${cells}`, `Lark|${cells}`, `Tern|${cells}`],
+    ])
+  })
+
+  it("leaves out a printout's title, and keeps long labels with their figures", () => {
+    const all = typed([
+      "HARBOUR DUES REPORT                  PAGE ONE",
+      "",
+      "",
+      "ALL BERTHS IN THE BASIN    IN   OUT  LAID UP",
+      "BOATS ON THE ROLL - ALL    58    12        4",
+      "BOATS AT A BERTH - ALL     36    10        2",
+      "BOATS ON A BUOY - ALL      22     2        2",
+    ])
+    expect(tablesIn(all)).toEqual([
+      [
+        "ALL BERTHS IN THE BASIN|IN|OUT|LAID UP",
+        "BOATS ON THE ROLL - ALL|58|12|4",
+        "BOATS AT A BERTH - ALL|36|10|2",
+        "BOATS ON A BUOY - ALL|22|2|2",
+      ],
+    ])
+  })
+
+  it("keeps the gutter that spanning headings cover", () => {
+    const all = typed([
+      "Bay      Fish landed",
+      "Name     by the boat",
+      "Quay     in each year",
+      "East     14      31",
+      "West     22      56",
+    ])
+    expect(tablesIn(all)[0]?.slice(-2)).toEqual(["East|14|31", "West|22|56"])
+  })
 })

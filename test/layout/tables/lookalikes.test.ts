@@ -29,6 +29,11 @@ describe("what is not a table", () => {
       "a contents page",
       typed(["Tides ........... 3", "Charts .......... 9", "Knots .......... 14", "Weather ........ 21"]),
     ],
+    [
+      "a contents page in two columns",
+      typed(["Tides     3    Knots     14", "Charts    9    Weather   21", "Lights   11    Signals   25"]),
+    ],
+    ["a listing", typed([">>> a    [[1,   2],", ">>> b    [[3,   4],", ">>> c    [[5,   6],"])],
     ["numbered equations", typed(["a = b + c      (1)", "d = 2a         (2)", "e = d - b      (3)"])],
     [
       "names in page columns",
@@ -41,6 +46,14 @@ describe("what is not a table", () => {
     ],
   ])("%s", (_, all) => {
     expect(tablesIn(all)).toEqual([])
+  })
+
+  it("a directory between rules", () => {
+    const all = [
+      ...typed(["North pier    South pier", "", "Old lamp      New lamp"], 100, 100, { bold: true }),
+      ...typed(["", "Keeper        Pilot", "", "Clerk         Warden"]),
+    ]
+    expect(tablesIn(all, { rules: [floor(0, 0, 26), floor(4, 0, 26)] })).toEqual([])
   })
 
   it("boxed text", () => {

@@ -121,4 +121,32 @@ describe("a partly ruled table", () => {
       ["Knot|Use", "Bowline|A fixed loop. Holds well.", "Hitch|To a post.", "Bend|Two ropes."],
     ])
   })
+
+  it("parts the rows that blank lines set apart between two rules", () => {
+    const all = typed([
+      " Craft    Use",
+      " Punt     Poled on the",
+      "          river",
+      "",
+      " Skiff    Rowed in the",
+      "          bay",
+      " Yawl     Sailed",
+      " Tug      Towing",
+    ])
+    expect(tablesIn(all, { rules: ruled([0, 9, 24], [0, 1, 6, 7, 8]) })).toEqual([
+      ["Craft|Use", "Punt|Poled on the river", "Skiff|Rowed in the bay", "Yawl|Sailed", "Tug|Towing"],
+    ])
+  })
+
+  it("makes no column of the padding around shaded text", () => {
+    const fills = [box(x(1), y(0), x(9), y(1)), box(x(11), y(0), x(17), y(1)), box(x(19), y(0), x(25), y(1))].map(
+      (fill) => ({ ...fill, colour: 0xcccccc }),
+    )
+    expect(tablesIn(birds, { rules: ruled([0, 10, 18, 26], [0, 1, 2, 3]), fills })).toEqual([birdRows])
+  })
+
+  it("makes no column of leaders alone", () => {
+    const all = typed([" Oak   ......   4", " Ash   ......   5"])
+    expect(tablesIn(all, { rules: ruled([0, 6, 15, 19], [0, 1, 2]) })).toEqual([["Oak|4", "Ash|5"]])
+  })
 })
