@@ -24,7 +24,7 @@ const MAX_LONE_LINES = 12
 
 /** The lines that do not belong with the line above them. */
 export const cutsIn = (run: Alignment): Set<PlacedLine> =>
-  new Set([...innerCuts(run), ...titleCuts(run), ...strayCuts(run), ...noteCuts(run)])
+  new Set([...innerCuts(run), ...titleCuts(run), ...noteCuts(run)])
 
 /** Around sentences, in a long stretch without rows, and over another table's header. */
 function innerCuts(run: Alignment): Array<PlacedLine> {
@@ -100,19 +100,6 @@ function titleCuts(run: Alignment): Array<PlacedLine> {
     )
   const header = blocks.findIndex(headsAll)
   return blocks[header - 1]?.some(stubOf) ? (blocks[header]?.slice(0, 1) ?? []) : []
-}
-
-/** Next to a first or last line that stands far off and does not keep to the columns. */
-function strayCuts(run: Alignment): Array<PlacedLine> {
-  const { columns, lines } = run
-  const isStray = ({ pieces }: PlacedLine) =>
-    pieces.some((piece) => piece.first === 0 && piece.last > 0) || pieces.length < columns.length / 2
-  const isFar = (above: PlacedLine, line: PlacedLine) =>
-    gapBetween(above, line) > SECTION_GAP && !isRuledBetween(run, above, line)
-  return [
-    ...pairs(lines.slice(0, 2)).filter(([first, second]) => isStray(first) && isFar(first, second)),
-    ...pairs(lines.slice(-2)).filter(([above, last]) => isStray(last) && isFar(above, last)),
-  ].map(([, line]) => line)
 }
 
 /** Over a key or footnotes: the text after the last figures, if it is under the closing rule, smaller, or marked. */

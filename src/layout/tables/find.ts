@@ -16,8 +16,6 @@ import { type Art, isFilled, type Table, wordsIn } from "./table.ts"
 import { isTypedRule } from "./wording.ts"
 
 const MIN_CELLS = 4
-/** How many times prose is set aside and the search repeated. */
-const PROSE_ROUNDS = 2
 
 /** Words and art are in one upright frame. No word is in more than one cell. */
 export function findTables(words: ReadonlyArray<Word>, page: Art): ReadonlyArray<Table> {
@@ -70,17 +68,15 @@ function findAligned(words: ReadonlyArray<Word>, ruling: Ruling, taken: Readonly
   const floors = ruling.floors
     .concat(typed.map((word) => ({ at: middleY(word), from: word.left, to: word.right })))
     .sort(byPlace)
-  let free = without(words, [typed])
-  for (let round = 0; ; round++) {
-    const candidates = runsOf(linesOf(free, ruling.walls), { floors, taken, pageHeight: art.height }).map((run) => {
+  const candidatesIn = (free: ReadonlyArray<Word>) =>
+    runsOf(linesOf(free, ruling.walls), { floors, taken, pageHeight: art.height }).map((run) => {
       const table = alignedTable(run)
       return { run, table, prose: isRuledAcross(run) ? [] : proseIn(table) }
     })
-    const prose = candidates.map((candidate) => candidate.prose).filter(isFilled)
-    if (prose.length === 0 || round === PROSE_ROUNDS)
-      return candidates.flatMap((each) =>
-        each.prose.length === 0 && isAlignedTable(each.table, each.run, art) ? [each.table] : [],
-      )
-    free = without(free, prose)
-  }
+  const first = candidatesIn(without(words, [typed]))
+  const running = first.map(({ prose }) => prose).filter(isFilled)
+  // Prose that passed for a column is set aside, and what stood beside it is read again.
+  return (running.length === 0 ? first : candidatesIn(without(words, [typed, ...running])))
+    .filter(({ run, table, prose }) => prose.length === 0 && isAlignedTable(table, run, art))
+    .map(({ table }) => table)
 }

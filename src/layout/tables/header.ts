@@ -151,7 +151,7 @@ function isCentred(piece: Piece, { first, last }: Span, { columns }: Frame): boo
 function equalShares(line: PlacedLine, [next]: ReadonlyArray<PlacedLine>, frame: Frame): Map<Piece, Span> | undefined {
   const pieces = valuesOf(line)
   const each = (frame.columns.length - 1) / pieces.length
-  if (!next || !Number.isInteger(each) || each < 2) return undefined
+  if (!next || !Number.isInteger(each) || each < 2 || (hasValues(next) && interleave(line, next))) return undefined
   const shares = new Map(pieces.map((piece, index) => [piece, { first: 1 + index * each, last: (index + 1) * each }]))
   // The first line of one column's heading can be centred on the table by chance.
   const readsOn = (piece: Piece) =>

@@ -64,8 +64,7 @@ export function isAlignedTable(table: Table, run: Run, art: Art): boolean {
   if (evidence === "none") return isPlainTextTable(rows, run)
   if (rows.length > 2) return true
   // Any two lines may line up by chance.
-  if (evidence === "figures")
-    return !most(columns[0] ?? [], isFigure) && (figureColumns > 1 || isRuled) && hasOneSize(table)
+  if (evidence === "figures") return !most(columns[0] ?? [], isFigure) && (figureColumns > 1 || isRuled)
   return isRuled && columns.length > 2 && headerLength(run.lines, run) > 0
 }
 
@@ -87,13 +86,6 @@ function hasLevelRows({ lines }: Run): boolean {
       isLevel,
     ) > MOSTLY
   )
-}
-
-/** Unlike a masthead, whose title stands beside smaller text. */
-function hasOneSize(table: Table): boolean {
-  const sizes = wordsIn(table).map((word) => word.style.size)
-  const usual = median(sizes)
-  return sizes.every((size) => size < usual * 2)
 }
 
 function isFigureColumn(texts: Texts, rowCount: number): boolean {

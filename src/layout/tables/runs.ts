@@ -12,6 +12,8 @@ import { isCaption, isMarker, isNote, isTableCaption, mayOpenAside } from "./wor
 // In ems: the most room between two rows, and between a table and its caption.
 const ROW_GAP = 3.2
 const CAPTION_GAP = 5
+/** In ems: the least height that two lines of one row share. */
+const STAGGER = 0.25
 /** The share of a page's height, at its top and at its foot, where running heads are. */
 const MARGIN = 0.085
 /** How many times a block of lines is cut into smaller ones. */
@@ -62,6 +64,10 @@ const openingOf = ({ phrases }: Line): string =>
 const isRowLike = ({ phrases }: Line): boolean =>
   phrases.length > 2 || (phrases.length === 2 && !isMarker(textOf(phrases[0]?.words ?? [])))
 
+/** Lines side by side and half a line apart, as in cells that are centred beside one another. */
+const areStaggered = (above: Line | undefined, line: Line | undefined): boolean =>
+  above !== undefined && line !== undefined && overlapY(above, line) > STAGGER * line.size && overlapX(above, line) < 0
+
 /** Leaves out a first or last line that stands apart in the page's margin. */
 function withoutRunningHeads(lines: ReadonlyArray<Line>, pageHeight: number): ReadonlyArray<Line> {
   const isApart = (line: Line | undefined, neighbour: Line | undefined) =>
@@ -101,8 +107,10 @@ function areParted(above: Line, line: Line, barriers: ReadonlyArray<Box>): boole
 
 function runsIn(block: ReadonlyArray<Line>, floors: ReadonlyArray<Stroke>, depth: number): Array<Alignment> {
   if (count(block, isRowLike) < 2) return []
-  const start = block.findIndex(isRowLike)
-  const end = block.findLastIndex(isRowLike) + 1
+  const isInRow = (line: Line, index: number) =>
+    isRowLike(line) || areStaggered(block[index - 1], line) || areStaggered(line, block[index + 1])
+  const start = block.findIndex(isInRow)
+  const end = block.findLastIndex(isInRow) + 1
   const core = alignmentOf(block.slice(start, end), floors)
   const parts = depth > 0 ? partsOf(block, core, start) : []
   if (parts.length > 1) return parts.flatMap((part) => runsIn(part, floors, depth - 1))

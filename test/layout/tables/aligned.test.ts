@@ -178,6 +178,22 @@ describe("a table without a grid", () => {
     ])
   })
 
+  it("keeps a last row whose cells are staggered", () => {
+    const all = [
+      ...typed([
+        "Knot      Use",
+        "Hitch     To a post",
+        "Bend      Two ropes",
+        "          A fixed loop",
+        "          that holds",
+      ]),
+      ...typed(["Bowline"], 100, 100 + 3.5 * LINE),
+    ]
+    expect(tablesIn(all, { rules: [0, 1, 2, 3, 5].map((line) => floor(line, 0, 26)) })).toEqual([
+      ["Knot|Use", "Hitch|To a post", "Bend|Two ropes", "Bowline|A fixed loop that holds"],
+    ])
+  })
+
   it("keeps paragraphs that stand under a row of headings", () => {
     const row = (label: string, top: number) => [
       ...typed([label], 100, top),
