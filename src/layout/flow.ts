@@ -3,7 +3,7 @@ import type { PageContent } from "./content.ts"
 import { overlapX } from "./geometry.ts"
 import { columnsOf } from "./order/columns.ts"
 import { isRuby, partsOf } from "./order/margins.ts"
-import { type Item, mirrored, type Phrase, phrasesOf, type PlacedTable } from "./order/phrases.ts"
+import { type Inset, type Item, mirrored, type Phrase, phrasesOf, type PlacedInset } from "./order/phrases.ts"
 import { type Entry, withEntries } from "./overlays/forms.ts"
 import { blocksOf } from "./prose/blocks.ts"
 import { cellText } from "./prose/cells.ts"
@@ -11,24 +11,20 @@ import type { Body } from "./prose/headings.ts"
 import { vocabularyOf } from "./prose/hyphens.ts"
 import { markdownOf } from "./prose/markdown.ts"
 import { isParagraph } from "./prose/paragraphs.ts"
-import { hasRightToLeft, isRightToLeft } from "./scripts.ts"
+import { isSeenFromRight, readsFromRight } from "./scripts.ts"
 import { tableMarkdown } from "./tables/markdown.ts"
 import type { Table } from "./tables/table.ts"
+import { isStandIn } from "./turned.ts"
 import type { Word } from "./word.ts"
 
 export interface Flow {
   readonly page: PageContent
   readonly body: Body
-  /** The words and form entries that are in no table. */
+  /** The words and form entries that are in no inset. */
   readonly words: ReadonlyArray<Word>
   readonly entries: ReadonlyArray<Entry>
-  readonly tables: ReadonlyArray<Table>
+  readonly insets: ReadonlyArray<Inset>
 }
-
-const isSeenFromRight = ({ text }: Word): boolean => text.charCodeAt(0) >= 0x590 && hasRightToLeft(text)
-
-const readsFromRight = (words: ReadonlyArray<Word>): boolean =>
-  words.some(isSeenFromRight) && isRightToLeft(words.map(({ text }) => text).join(""))
 
 /** A table of right-to-left text has its first column on the right. */
 const inReadingOrder = (table: Table, onRightToLeftPage: boolean): Table =>
@@ -37,19 +33,19 @@ const inReadingOrder = (table: Table, onRightToLeftPage: boolean): Table =>
     ? { ...table, rows: table.rows.map((row) => row.toReversed()) }
     : table
 
-/** A table takes its rank from the text above it. */
-const placed = (table: Table, phrases: ReadonlyArray<Phrase>, size: number): PlacedTable => {
-  const { left, top, right, bottom } = table
+/** An inset takes its rank from the text above it. */
+const placed = (inset: Inset, phrases: ReadonlyArray<Phrase>, size: number): PlacedInset => {
+  const { left, top, right, bottom } = inset
   let above: Phrase | undefined
   for (const phrase of phrases)
-    if (phrase.top < top && phrase.top > (above?.top ?? -Infinity) && overlapX(phrase, table) > 0) above = phrase
-  return { left, top, right, bottom, rank: (above?.rank ?? -1) + 0.5, size, table }
+    if (phrase.top < top && phrase.top > (above?.top ?? -Infinity) && overlapX(phrase, inset) > 0) above = phrase
+  return { left, top, right, bottom, rank: (above?.rank ?? -1) + 0.5, size, inset }
 }
 
-export const flowOf = ({ page, body, words, entries, tables }: Flow): Array<string> => {
+export const flowOf = ({ page, body, words, entries, insets }: Flow): Array<string> => {
   const rightToLeft = readsFromRight(words)
   const phrases = withEntries(phrasesOf(words), entries, rightToLeft)
-  const items = [...phrases, ...tables.map((table) => placed(table, phrases, body.size))]
+  const items = [...phrases, ...insets.map((inset) => placed(inset, phrases, body.size))]
   const { ruby = [], text = [] } = Object.groupBy<"ruby" | "text", Item>(
     rightToLeft ? items.map(mirrored) : items,
     (item) => (isRuby(item, body.size) ? "ruby" : "text"),
@@ -65,7 +61,11 @@ export const flowOf = ({ page, body, words, entries, tables }: Flow): Array<stri
       .flat(2)
       .map((line) => line.text),
   )
-  const writeTable = (table: Table): string =>
-    tableMarkdown(inReadingOrder(table, rightToLeft), (cell) => cellText(cell, vocabulary))
-  return markdownOf(blocks, { body, vocabulary, writeTable })
+  const writeInset = (inset: Inset): string =>
+    "rows" in inset
+      ? tableMarkdown(inReadingOrder(inset, rightToLeft), (cell) => cellText(cell, vocabulary))
+      : flowOf({ page, body, words: inset.labels.filter((word) => !isStandIn(word)), entries: [], insets: [] }).join(
+          "\n\n",
+        )
+  return markdownOf(blocks, { body, vocabulary, writeInset })
 }

@@ -4,8 +4,11 @@ import type { Box } from "./geometry.ts"
 
 type Size = Pick<PageContent, "width" | "height">
 
+/** With no page to stay on, a box turns about the origin. */
+const NO_PAGE: Size = { width: 0, height: 0 }
+
 /** Where a box lands when the page is turned back by `turn`. */
-export const upright = (box: Box, turn: Turn, { width, height }: Size): Box => {
+export const upright = (box: Box, turn: Turn, { width, height }: Size = NO_PAGE): Box => {
   switch (turn) {
     case 0:
       return box
@@ -24,24 +27,32 @@ const uprightSize = (size: Size, turn: Turn): Size =>
 const OPPOSITE = [0, 3, 2, 1] as const
 
 /** The inverse of `upright`: where an upright box is on the page as shown. */
-export const asShown = (box: Box, turn: Turn, page: Size): Box => upright(box, OPPOSITE[turn], uprightSize(page, turn))
+export const asShown = (box: Box, turn: Turn, page: Size = NO_PAGE): Box =>
+  turn === 0 ? box : upright(box, OPPOSITE[turn], uprightSize(page, turn))
 
-const allUpright = <B extends Box>(boxes: ReadonlyArray<B>, turn: Turn, page: Size): ReadonlyArray<B> =>
-  turn === 0 ? boxes : boxes.map((box) => ({ ...box, ...upright(box, turn, page) }))
+const withBoxesMoved = (page: PageContent, move: (box: Box) => Box): PageContent => {
+  const all = <B extends Box>(boxes: ReadonlyArray<B>): Array<B> => boxes.map((box) => ({ ...box, ...move(box) }))
+  return {
+    ...page,
+    glyphs: all(page.glyphs),
+    rules: all(page.rules),
+    fills: all(page.fills),
+    drawings: all(page.drawings),
+    images: all(page.images),
+    links: all(page.links),
+    fields: all(page.fields),
+    comments: all(page.comments).map((comment) => ({ ...comment, marks: all(comment.marks) })),
+  }
+}
 
 /** The whole page, turned back by `turn`. Styles keep the turn that they have on the page as shown. */
-export const uprightPage = (page: PageContent, turn: Turn): PageContent => ({
-  ...page,
-  ...uprightSize(page, turn),
-  glyphs: allUpright(page.glyphs, turn, page),
-  rules: allUpright(page.rules, turn, page),
-  fills: allUpright(page.fills, turn, page),
-  drawings: allUpright(page.drawings, turn, page),
-  images: allUpright(page.images, turn, page),
-  links: allUpright(page.links, turn, page),
-  fields: allUpright(page.fields, turn, page),
-  comments: allUpright(page.comments, turn, page).map((comment) => ({
-    ...comment,
-    marks: allUpright(comment.marks, turn, page),
-  })),
-})
+export const uprightPage = (page: PageContent, turn: Turn): PageContent =>
+  turn === 0 ? page : { ...withBoxesMoved(page, (box) => upright(box, turn, page)), ...uprightSize(page, turn) }
+
+/** The page as seen in a mirror that lies along lines of the direction `turn`. */
+export const reflectedPage = (page: PageContent, turn: Turn): PageContent =>
+  withBoxesMoved(page, ({ left, top, right, bottom }) =>
+    turn % 2 === 0
+      ? { left, top: page.height - bottom, right, bottom: page.height - top }
+      : { left: page.width - right, top, right: page.width - left, bottom },
+  )

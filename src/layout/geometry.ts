@@ -39,3 +39,24 @@ export const boundsOf = (boxes: ReadonlyArray<Box>): Box => {
   }
   return { left, top, right, bottom }
 }
+
+export const intersection = (a: Box, b: Box): Box => ({
+  left: Math.max(a.left, b.left),
+  top: Math.max(a.top, b.top),
+  right: Math.min(a.right, b.right),
+  bottom: Math.min(a.bottom, b.bottom),
+})
+
+/** False for the intersection of boxes that do not meet, and for a box with NaN in it. */
+export const exists = (box: Box): boolean => box.left <= box.right && box.top <= box.bottom
+
+export const contains = (outer: Box, inner: Box): boolean =>
+  outer.left <= inner.left && inner.right <= outer.right && outer.top <= inner.top && inner.bottom <= outer.bottom
+
+/** The box with each side moved outwards, or inwards by a negative margin. */
+export const grown = (box: Box, margin: number): Box => ({
+  left: box.left - margin,
+  top: box.top - margin,
+  right: box.right + margin,
+  bottom: box.bottom + margin,
+})

@@ -4,7 +4,9 @@ import type { PageContent } from "./content.ts"
 import { flowOf } from "./flow.ts"
 import { asShown } from "./frame.ts"
 import type { Box } from "./geometry.ts"
+import { chartsOf } from "./order/charts.ts"
 import { commentsMarkdown } from "./overlays/comments.ts"
+import { isFieldGrid } from "./overlays/fieldGrids.ts"
 import { entriesOf } from "./overlays/forms.ts"
 import { bodyOf } from "./prose/headings.ts"
 import { findTables } from "./tables/find.ts"
@@ -39,20 +41,24 @@ const addWordsOf = ({ rows }: Table, words: Set<Word>): void => {
 export const layOut = (content: PageContent): Layout => {
   const blocks: Array<string> = []
   const boxes: Array<Box> = []
-  const inTables = new Set<Word>()
-  const outsideTables = <W extends Word>(words: ReadonlyArray<W>): ReadonlyArray<W> =>
-    inTables.size === 0 ? words : words.filter((word) => !inTables.has(word))
+  const placed = new Set<Word>()
+  const unplaced = <W extends Word>(words: ReadonlyArray<W>): ReadonlyArray<W> =>
+    placed.size === 0 ? words : words.filter((word) => !placed.has(word))
 
   const add = ({ turn, page, words }: Direction, standIns: ReadonlyArray<StandIn>): void => {
     const body = bodyOf(words)
     const entries = entriesOf(page, body.size, turn)
-    const found = findTables(outsideTables(words).concat(entries, standIns), page)
-    const tables = standIns.length === 0 ? found : found.filter(isUpright)
+    const charts = chartsOf(unplaced(words).concat(standIns), page)
+    for (const label of charts.flatMap(({ labels }) => labels)) placed.add(label)
+    const tables = findTables(unplaced(words).concat(entries, unplaced(standIns)), page).filter(
+      (table) => (standIns.length === 0 || isUpright(table)) && (entries.length === 0 || !isFieldGrid(table, words)),
+    )
     for (const table of tables) {
       boxes.push(asShown(table, turn, content))
-      addWordsOf(table, inTables)
+      addWordsOf(table, placed)
     }
-    for (const block of flowOf({ page, body, words: outsideTables(words), entries: outsideTables(entries), tables }))
+    const insets = [...tables, ...charts]
+    for (const block of flowOf({ page, body, words: unplaced(words), entries: unplaced(entries), insets }))
       blocks.push(block)
   }
 

@@ -3,6 +3,7 @@ import { median } from "./collections.ts"
 import type { Glyph } from "./content.ts"
 import { isOrdinary, withPlainCharacters } from "./glyphs/characters.ts"
 import { isFiller, PARTING, withShortLeaders } from "./glyphs/leaders.ts"
+import { withLigatures } from "./glyphs/ligatures.ts"
 import { type Run, runsOf } from "./glyphs/runs.ts"
 import { levelled } from "./glyphs/skew.ts"
 import { withSuperscripts } from "./glyphs/superscripts.ts"
@@ -86,6 +87,6 @@ const isPlain = (run: Run): boolean => {
 export const wordsOf = (glyphs: ReadonlyArray<Glyph>): Array<Word> => {
   const words: Array<Word> = []
   for (const run of levelled(runsOf(glyphs)))
-    addWords(isPlain(run) ? run : withShortLeaders(withSuperscripts(withPlainCharacters(run))), words)
+    addWords(isPlain(run) ? run : withShortLeaders(withSuperscripts(withPlainCharacters(withLigatures(run)))), words)
   return words
 }

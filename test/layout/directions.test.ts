@@ -108,3 +108,15 @@ describe("turned text", () => {
     )
   })
 })
+
+describe("Latin words beside right-to-left ones", () => {
+  it("parts a Latin word from the word after it, but not from a prefix", () => {
+    expect(seen(`${reversed("اليوم")}Linux`, reversed("نستخدم"))).toBe("نستخدم Linux اليوم")
+    expect(seen(reversed("اليوم"), `Linux${reversed("و")}`, reversed("نستخدم"))).toBe("نستخدم وLinux اليوم")
+  })
+
+  it("reads an English line from the left on a right-to-left page", () => {
+    const hebrew = fromRight("בוקר טוב לכם ולכל בני הבית שלכם", 400, 200)
+    expect(markdown([hebrew, text(`Say ${reversed("שלום")} to them.`, 250, 260)])).toContain("Say שלום to them.")
+  })
+})

@@ -80,3 +80,26 @@ describe("comments", () => {
     expect(output).toMatch(/- Highlight on “First of all.{20,40} … .{20,40}to the last”$/)
   })
 })
+
+describe("the borders of fields", () => {
+  const borderOf = ({ left, top, right, bottom }) => grid([left - 2, right + 2], [top - 2, bottom + 2])
+
+  it("are no table, so each value stays with its label", () => {
+    const fields = [200, 216, 232].flatMap((top, row) => [
+      field(`Road ${row}`, 200, top, 298),
+      field(`Flat ${row}`, 302, top, 400),
+    ])
+    const labels = [text("Home:", 100, 200), text("Work:", 100, 216), text("Other:", 100, 232)]
+    expect(markdown(labels, { fields, rules: fields.flatMap(borderOf) })).toMatch(
+      /^Home: +Road 0 +Flat 0\s+Work: +Road 1 +Flat 1\s+Other: +Road 2 +Flat 2$/,
+    )
+  })
+
+  it("do not part ticks from their labels", () => {
+    const fields = [200, 220].flatMap((top) => [field(top === 200, 102, top, 112), field(top !== 200, 202, top, 212)])
+    const labels = [text("Oak", 118, 200), text("Ash", 218, 200), text("Elm", 118, 220), text("Yew", 218, 220)]
+    expect(markdown(labels, { fields, rules: grid([100, 115, 200, 215, 300], [195, 215, 235]) })).toMatch(
+      /^\[x\] Oak +\[ \] Ash\s+\[ \] Elm +\[x\] Yew$/,
+    )
+  })
+})

@@ -174,3 +174,28 @@ describe("escaping", () => {
     expect(set("#1: a < b, snake_case * 2 [3] & more")).toBe("#1: a < b, snake_case * 2 [3] & more")
   })
 })
+
+describe("lines that only seem to stand apart", () => {
+  const SENTENCE = [BODY[0], "opens again when the pilot boat is in and", "the tide has turned."]
+
+  it("does not take the first of some double-spaced lines for a running head", () => {
+    expect(markdown(SENTENCE.map((line, index) => text(line, 100, 70 + 24 * index)))).toBe(SENTENCE.join(" "))
+  })
+
+  it("joins the lines that hang from a note's number or a term", () => {
+    expect(markdown([text("Hours", 40, 200), lines(SENTENCE, 100, 200)])).toBe(`Hours  ${SENTENCE.join(" ")}`)
+  })
+
+  it("keeps the labels of a framed chart out of the lines beside it", () => {
+    const stock = ["Rope sold well", "Tar sold badly", "Sails sold out", "Oars came late"]
+    const art = {
+      fills: [{ ...box(180, 190, 400, 300), colour: 0xffffff }],
+      drawings: [{ ...box(210, 200, 390, 280), segments: 12 }],
+    }
+    const rows = stock.flatMap((line, row) => [
+      text(line, 100, 200 + 12 * row),
+      text(`${8 - row}.5`, 185, 200 + 12 * row),
+    ])
+    expect(markdown(rows, art)).toMatch(/^Rope\D+late\n\n8\.5\s+7\.5\s+6\.5\s+5\.5$/)
+  })
+})

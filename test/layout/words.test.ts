@@ -114,3 +114,42 @@ describe("leaders", () => {
     expect(read(text("Rate........ .05", 0, 0))).toEqual(["Rate", "…", ".05"])
   })
 })
+
+describe("glyphs that say the wrong thing", () => {
+  /** The word with a glyph of so many ems, and of this text, in place of its underscore. */
+  const spelled = (word, ems, meaning = "\ufffd") => {
+    const [before, after] = word.split("_")
+    const left = 5 * before.length
+    const glyph = { ...text("x", left, 0)[0], right: left + 10 * ems, text: meaning }
+    return read(text(before, 0, 0), glyph, text(after, glyph.right, 0))[0]
+  }
+
+  it.each([
+    ["o_cer", 0.83, "officer"],
+    ["shu_e", 0.83, "shuffle"],
+    ["_rst", 0.55, "first"],
+    ["modi_ed", 0.55, "modified"],
+    ["over_ow", 0.55, "overflow"],
+    ["di_er", 0.58, "differ"],
+    ["sta_on", 0.56, "station"],
+  ])("recovers the ligature in %s", (word, ems, whole) => expect(spelled(word, ems)).toBe(whole))
+
+  it("does not guess when the width or the spelling does not tell", () => {
+    expect([spelled("_rst", 0.3), spelled("_g", 0.57), spelled("ba_le", 0.6)]).toEqual(["�rst", "�g", "ba�le"])
+  })
+
+  it("takes a return arrow for ff only within a word", () => {
+    expect([spelled("e_ort", 0.58, "↵"), spelled("Enter_", 0.58, "↵")]).toEqual(["effort", "Enter↵"])
+  })
+
+  it("puts an accent on the letter that shares its glyph", () => expect(spelled("B_r", 0.5, "¨a")).toBe("Bär"))
+
+  it("moves a currency sign off the figure that it is printed over", () => {
+    expect(read(text("4,321", 0, 0), text("$", 17, 0))).toEqual(["4,321", "$"])
+  })
+
+  it("keeps a word whole when its marks are drawn with another part of the line", () => {
+    const marks = [text("\u0301", 5, 0), text("\u0300", 10, 0)]
+    expect(read(text("ca", 0, 0), text("far", 200, 0), text("e", 10, 0), ...marks)).toEqual(["cáè", "far"])
+  })
+})

@@ -105,6 +105,7 @@ interface Text {
   FPDFFont_GetIsEmbedded(font: Handle): Bool
   FPDFFont_GetFlags(font: Handle): number
   FPDFFont_GetWeight(font: Handle): number
+  FPDFFont_GetGlyphPath(font: Handle, character: number, size: number): Handle
   FPDFFont_GetGlyphWidth(font: Handle, character: number, size: number, width: Pointer): Bool
 }
 

@@ -1,9 +1,9 @@
 /** Reads everything on a page that is not text: rules, fills, drawings and images. */
 import type { Drawing, Fill } from "../../layout/content.ts"
-import { area, boundsOf, type Box } from "../../layout/geometry.ts"
+import { area, boundsOf, type Box, exists, intersection } from "../../layout/geometry.ts"
 import type { Handle } from "./api.ts"
 import type { Library } from "./library.ts"
-import { areaScale, exists, intersection } from "./matrix.ts"
+import { areaScale } from "./matrix.ts"
 import { boundsOfObject, type Ink, inkOf, matrixOf, ObjectType, type PageObject } from "./objects.ts"
 import { CURVE, readOutline } from "./segments.ts"
 import { filledShapes, isThin, type Shapes, strokedShapes } from "./shapes.ts"

@@ -1,7 +1,8 @@
-/** Lends PDFium a font for Chinese, Japanese and Korean text whose own font is not embedded. */
+/** Lends PDFium a font for text whose own font is not embedded, and whose letters its built-in fonts lack. */
 import { readFileSync } from "node:fs"
 import { createRequire } from "node:module"
 import type { Pointer } from "./api.ts"
+import type { LoadedPage } from "./file.ts"
 import type { Library } from "./library.ts"
 import { unpackWoff } from "./woff.ts"
 
@@ -12,12 +13,14 @@ const FONT_FILE = "@fontsource/unifontex/files/unifontex-latin-400-normal.woff"
 const FONT_NAME = Buffer.from("UnifontEX\0")
 /** Windows' numbers for Shift JIS, Hangul, GB 2312 and Big5. */
 const CJK_CHARSETS = new Set([128, 129, 134, 136])
+const LAST_LATIN_1 = 0xff
 const INTERFACE_VERSION = 1
 const NONE = 0
 const THE_FONT = 1
 const WHOLE_FILE = 0
 
 let unpacked: Uint8Array | undefined
+let isChoosingFallbacks = false
 
 const fontBytes = (): Uint8Array =>
   (unpacked ??= unpackWoff(readFileSync(createRequire(import.meta.url).resolve(FONT_FILE))))
@@ -40,7 +43,7 @@ export const installFonts = ({ api, memory }: Library, addFunction: AddFunction)
     release: NONE,
     enumFonts: ignore,
     mapFont: addFunction(
-      (_self, _weight, _italic, charset) => (CJK_CHARSETS.has(charset) ? THE_FONT : NONE),
+      (_self, _weight, _italic, charset) => (isChoosingFallbacks || CJK_CHARSETS.has(charset) ? THE_FONT : NONE),
       "iiiiiiii",
     ),
     getFont: notKnown,
@@ -54,4 +57,23 @@ export const installFonts = ({ api, memory }: Library, addFunction: AddFunction)
     deleteFont: ignore,
   })
   api.FPDF_SetSystemFontInfo(memory.struct(fields))
+}
+
+/**
+ * When a font first lacks a glyph, PDFium asks for Helvetica to fall back on, just as it does for text in Helvetica.
+ * Asking for outlines brings those requests about at a time when they can be told apart.
+ */
+export const chooseFallbacks = ({ api, handle }: LoadedPage): void => {
+  const text = api.FPDFText_LoadPage(handle)
+  isChoosingFallbacks = true
+  try {
+    for (let index = 0, count = api.FPDFText_CountChars(text); index < count; index++) {
+      const code = api.FPDFText_GetUnicode(text, index)
+      const font = code > LAST_LATIN_1 ? api.FPDFTextObj_GetFont(api.FPDFText_GetTextObject(text, index)) : NONE
+      if (font !== NONE && !api.FPDFFont_GetIsEmbedded(font)) api.FPDFFont_GetGlyphPath(font, code, 1)
+    }
+  } finally {
+    isChoosingFallbacks = false
+  }
+  api.FPDFText_ClosePage(text)
 }

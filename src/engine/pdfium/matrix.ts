@@ -32,24 +32,3 @@ export const mapBox = (m: Matrix, x0: number, y0: number, x1: number, y1: number
   right: Math.max(m.a * x0, m.a * x1) + Math.max(m.c * y0, m.c * y1) + m.e,
   bottom: Math.max(m.b * x0, m.b * x1) + Math.max(m.d * y0, m.d * y1) + m.f,
 })
-
-export const intersection = (a: Box, b: Box): Box => ({
-  left: Math.max(a.left, b.left),
-  top: Math.max(a.top, b.top),
-  right: Math.min(a.right, b.right),
-  bottom: Math.min(a.bottom, b.bottom),
-})
-
-/** False for the intersection of boxes that do not meet, and for a box with NaN in it. */
-export const exists = (box: Box): boolean => box.left <= box.right && box.top <= box.bottom
-
-export const contains = (outer: Box, inner: Box): boolean =>
-  outer.left <= inner.left && inner.right <= outer.right && outer.top <= inner.top && inner.bottom <= outer.bottom
-
-/** The box with each side moved outwards, or inwards by a negative margin. */
-export const grown = (box: Box, margin: number): Box => ({
-  left: box.left - margin,
-  top: box.top - margin,
-  right: box.right + margin,
-  bottom: box.bottom + margin,
-})

@@ -1,9 +1,9 @@
 /** Walks a page's objects in drawing order, through its form XObjects, and reads what they all have. */
-import type { Box } from "../../layout/geometry.ts"
+import { type Box, intersection } from "../../layout/geometry.ts"
 import type { Handle } from "./api.ts"
 import type { LoadedPage } from "./file.ts"
 import type { Library } from "./library.ts"
-import { compose, intersection, mapBox, type Matrix } from "./matrix.ts"
+import { compose, mapBox, type Matrix } from "./matrix.ts"
 import { readOutline } from "./segments.ts"
 import { boundsOfPoints } from "./shapes.ts"
 

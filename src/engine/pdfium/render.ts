@@ -1,9 +1,10 @@
 /** Draws a page's content, without its empty margins, into a given number of pixels. */
-import { area, type Box, height, sharedArea, width } from "../../layout/geometry.ts"
+import { area, type Box, grown, height, intersection, sharedArea, width } from "../../layout/geometry.ts"
 import type { Bitmap } from "../model.ts"
 import { inkBounds, type Raster } from "./crop.ts"
 import type { LoadedPage } from "./file.ts"
-import { areaScale, grown, intersection } from "./matrix.ts"
+import { chooseFallbacks } from "./fonts.ts"
+import { areaScale } from "./matrix.ts"
 import { boundsOfObject, matrixOf, objectsOf, ObjectType } from "./objects.ts"
 
 /** Scales are in pixels per point. Print gains nothing beyond 200 dpi. */
@@ -95,6 +96,7 @@ const toBitmap = (raster: Raster): Bitmap => {
 }
 
 export const render = (page: LoadedPage, pixels: number): Bitmap => {
+  chooseFallbacks(page)
   const box = contentBox(page)
   const fitted = scaleToFit(box, Math.max(1, pixels))
   const scale = fitted <= TOP_SCALE ? fitted : Math.min(fitted, Math.max(TOP_SCALE, imageScale(page, box)))

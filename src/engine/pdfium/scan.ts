@@ -1,13 +1,14 @@
 /** Reads a loaded page into plain data, in one pass. */
 import type { Glyph, PageContent } from "../../layout/content.ts"
+import { reflectedPage } from "../../layout/frame.ts"
 import { readAnnotations } from "./annotations/read.ts"
 import { readArt } from "./art.ts"
 import type { LoadedPage } from "./file.ts"
 import { addGlyphs } from "./text/glyphs.ts"
 import { removeHidden } from "./hidden/remove.ts"
-import { applyReplacements, removeOverprints, straighten, widenOcrWords } from "./text/mending.ts"
+import { applyReplacements, removeOverprints, straighten, unmirrorOcrWords, fitOcrWords } from "./text/mending.ts"
 import { objectsOf } from "./objects.ts"
-import { readRuns } from "./text/runs.ts"
+import { isMirrored, readRuns } from "./text/runs.ts"
 import { tagReader } from "./text/tags.ts"
 
 export interface Scan {
@@ -24,15 +25,16 @@ export const scanPage = (page: LoadedPage): Scan => {
   applyReplacements(runs)
   const hiddenCharacters = removeHidden(page, objects, paints, runs)
   removeOverprints(runs)
-  widenOcrWords(runs)
+  fitOcrWords(runs)
   straighten(runs)
+  unmirrorOcrWords(runs)
 
   const glyphs: Array<Glyph> = []
   for (const run of runs) for (const glyph of run.glyphs) glyphs.push(glyph)
   const { attachments, ...annotations } = readAnnotations(page)
   const { width, height } = page
-  return {
-    content: { width, height, glyphs, ...art, ...annotations, hiddenCharacters },
-    attachments,
-  }
+  const content = { width, height, glyphs, ...art, ...annotations, hiddenCharacters }
+  const mirrored = runs.filter((run) => !run.style.ocr && isMirrored(run)).flatMap((run) => run.glyphs)
+  const middle = mirrored.length * 2 > glyphs.length ? mirrored[mirrored.length >> 1] : undefined
+  return { content: middle ? reflectedPage(content, middle.style.turn) : content, attachments }
 }

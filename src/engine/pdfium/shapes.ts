@@ -1,6 +1,5 @@
 /** Sorts a painted path into rules, fills and drawings. Pure. */
-import { boundsOf, type Box, height, width } from "../../layout/geometry.ts"
-import { contains, grown } from "./matrix.ts"
+import { boundsOf, type Box, contains, grown, height, width } from "../../layout/geometry.ts"
 
 export interface Point {
   readonly x: number

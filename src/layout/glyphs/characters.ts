@@ -46,11 +46,14 @@ const withText = (glyph: Glyph, text: string): Glyph => glyphOf(glyph, text, gly
 
 const typed = (glyph: Glyph): Glyph => {
   if (isOrdinary(glyph)) return glyph
+  // An accent just as wide as its letter has the same place, and so comes as one glyph with it.
+  const accent = glyph.text.length === 2 ? ACCENTS.get(glyph.text.charAt(0)) : undefined
+  if (accent !== undefined) return bearing(withText(glyph, plainText(glyph.text.charAt(1))), accent)
   // A soft hyphen that takes room is a hyphen that shows.
   return withText(glyph, glyph.text === "\u00ad" && width(glyph) > 0 ? "-" : plainText(glyph.text))
 }
 
-const isMark = (glyph: Glyph): boolean => /^[\p{Mn}\p{Me}]+$/u.test(glyph.text)
+export const isMark = (glyph: Glyph): boolean => !isOrdinary(glyph) && /^[\p{Mn}\p{Me}]+$/u.test(glyph.text)
 
 /** How far the middle of a mark is from the middle of a glyph that could bear it, in half widths of that glyph. */
 const offset = (mark: Glyph, base: Glyph | undefined): number => {
@@ -60,19 +63,24 @@ const offset = (mark: Glyph, base: Glyph | undefined): number => {
   return Math.abs(x - middleX(base)) / Math.max(width(base) / 2, Number.EPSILON)
 }
 
+/** How many marks may lie between one and the letter that bears it. */
+const MOST_MARKS = 4
+
 const bearing = (base: Glyph, mark: string): Glyph => withText(base, (base.text.replace("ı", "i") + mark).normalize())
 
 const withAccentsOnLetters = (run: Run): Run => {
   const glyphs: Array<Glyph> = []
   let carried = ""
   run.forEach((glyph, index) => {
-    const combining = !isOrdinary(glyph) && isMark(glyph)
+    const combining = isMark(glyph)
     const mark = combining ? glyph.text : ACCENTS.get(glyph.text)
     const previous = glyphs.at(-1)
-    const next = run[index + 1]
     if (mark !== undefined) {
       const back = offset(glyph, previous)
-      const ahead = offset(glyph, next)
+      const ahead = offset(
+        glyph,
+        run.slice(index + 1, index + 1 + MOST_MARKS).find((next) => !isMark(next)),
+      )
       if (Math.min(back, ahead) < (combining ? Infinity : 1)) {
         if (previous && back <= ahead) glyphs[glyphs.length - 1] = bearing(previous, carried + mark)
         carried = back <= ahead ? "" : carried + mark

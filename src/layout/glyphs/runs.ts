@@ -1,8 +1,9 @@
 /** Gathers glyphs into runs: stretches of one line with no wide gap, each from left to right. */
 import { count } from "../collections.ts"
-import type { Glyph } from "../content.ts"
-import { type Box, overlapX, width } from "../geometry.ts"
+import { type Glyph, glyphOf } from "../content.ts"
+import { boundsOf, type Box, overlapX, width } from "../geometry.ts"
 import { byLeft, rowsOf, shareRow } from "../rows.ts"
+import { isMark } from "./characters.ts"
 
 export type Run = ReadonlyArray<Glyph>
 
@@ -14,6 +15,10 @@ const TOUCH = 0.15
 const SIZE_LEAP = 2.2
 /** When more than this share of the smaller piece's glyphs land on other glyphs, it is printed over them. */
 const OVERPRINT = 0.5
+
+const CURRENCY = new Set("$€£¥")
+/** How many glyphs back a sign may land. */
+const FIGURE_END = 4
 
 interface Piece extends Box {
   glyphs: Array<Glyph>
@@ -49,6 +54,15 @@ const asDropCap = (initial: Glyph, next: Glyph): Glyph | undefined => {
     : undefined
 }
 
+/** In a table too narrow for its text, the next column's currency sign is printed on top of a figure. */
+const clearOfFigure = (glyph: Glyph, index: number, glyphs: Run): Glyph => {
+  if (!CURRENCY.has(glyph.text)) return glyph
+  const before = glyphs.slice(Math.max(0, index - FIGURE_END), index)
+  if (!before.some((other) => /\d/.test(other.text) && overlapX(other, glyph) > width(glyph) / 3)) return glyph
+  const left = boundsOf(before).right + TOUCH * glyph.style.size
+  return glyphOf({ ...glyph, left, right: left + width(glyph) }, glyph.text, glyph.style)
+}
+
 const pieceOf = (glyphs: Array<Glyph>, size: number): Piece => {
   // Written out, since `boundsOf` sees boxes of every shape and is several times slower on glyphs.
   let left = Infinity
@@ -66,7 +80,7 @@ const pieceOf = (glyphs: Array<Glyph>, size: number): Piece => {
     bottom = Math.max(bottom, glyph.bottom)
   }
   return Number.isFinite(left + top + right + bottom)
-    ? { left, top, right, bottom, size, glyphs: inOrder ? glyphs : glyphs.sort(byLeft) }
+    ? { left, top, right, bottom, size, glyphs: inOrder ? glyphs : glyphs.map(clearOfFigure).sort(byLeft) }
     : pieceOf(glyphs.map(atOrigin), size)
 }
 
@@ -92,7 +106,7 @@ const piecesOf = (glyphs: Run): Array<Piece> => {
 const atOrigin = (glyph: Glyph): Glyph => ({ ...glyph, left: 0, top: 0, right: 0, bottom: 0 })
 
 const isOverprinted = (merged: Run, pieces: ReadonlyArray<Piece>): boolean => {
-  const inked = merged.filter((glyph) => glyph.text !== " ")
+  const inked = merged.filter((glyph) => glyph.text !== " " && !isMark(glyph))
   let previous: Glyph | undefined
   const collisions = count(inked, (glyph) => {
     const collides = previous !== undefined && overlapX(previous, glyph) > Math.min(width(previous), width(glyph)) / 2

@@ -5,6 +5,7 @@ import { isLetterBullet, isMarker } from "../prose/markers.ts"
 import { shareRow } from "../rows.ts"
 import type { Table } from "../tables/table.ts"
 import type { Word } from "../word.ts"
+import type { Chart } from "./charts.ts"
 
 /** Something with a place in the reading order. */
 interface Placed extends Box {
@@ -19,11 +20,14 @@ export interface Phrase extends Placed {
   readonly answered: boolean
 }
 
-export interface PlacedTable extends Placed {
-  readonly table: Table
+/** What text flows around, and is written as a whole. */
+export type Inset = Table | Chart
+
+export interface PlacedInset extends Placed {
+  readonly inset: Inset
 }
 
-export type Item = Phrase | PlacedTable
+export type Item = Phrase | PlacedInset
 
 export const isPhrase = (item: Item): item is Phrase => "words" in item
 

@@ -4,7 +4,7 @@ import { type Box, height, middleX, middleY, overlapX, overlapY, width } from ".
 import { plainText } from "../glyphs/characters.ts"
 import { type Phrase, phraseOf } from "../order/phrases.ts"
 import { reordered } from "../prose/bidi.ts"
-import { hasRightToLeft, isRightToLeft } from "../scripts.ts"
+import { hasRightToLeft, isRightToLeft, readsFromRight } from "../scripts.ts"
 import { BLANK, LEADER, type Word } from "../word.ts"
 
 /** A word that stands for a field's value, or for typed-on text, which has no field. */
@@ -46,7 +46,7 @@ export const entriesOf = ({ fields, comments }: PageContent, size: number, turn:
   ].filter(({ text }) => text !== "")
 }
 
-const isTick = (entry: Entry): boolean => typeof entry.field?.value === "boolean"
+export const isTick = (entry: Entry): boolean => typeof entry.field?.value === "boolean"
 
 /** How unlikely a phrase is to be the label of an entry's field; infinite when it cannot be. */
 const distance = (label: Phrase, entry: Entry, field: Field, rightToLeft: boolean): number => {
@@ -65,7 +65,10 @@ const distance = (label: Phrase, entry: Entry, field: Field, rightToLeft: boolea
   )
 }
 
-const labelOf = (entry: Entry, phrases: ReadonlyArray<Phrase>, rightToLeft: boolean): Phrase | undefined => {
+export const labelsAmong = (phrases: ReadonlyArray<Phrase>): Array<Phrase> =>
+  phrases.filter(({ words }) => words.some(({ text }) => /[\p{L}\p{N}]/u.test(text)))
+
+export const labelOf = (entry: Entry, phrases: ReadonlyArray<Phrase>, rightToLeft: boolean): Phrase | undefined => {
   if (entry.field === undefined) return undefined
   let label: Phrase | undefined
   let least = Infinity
@@ -77,8 +80,8 @@ const labelOf = (entry: Entry, phrases: ReadonlyArray<Phrase>, rightToLeft: bool
 }
 
 /** An entry on its label's line keeps its place among the words; one above or below follows them. */
-const labelled = (label: Phrase, entries: ReadonlyArray<Entry>, rightToLeft: boolean): Phrase => {
-  const end = rightToLeft ? -Number.MAX_VALUE : Number.MAX_VALUE
+const labelled = (label: Phrase, entries: ReadonlyArray<Entry>): Phrase => {
+  const end = readsFromRight(label.words) ? -Number.MAX_VALUE : Number.MAX_VALUE
   const placeOf = (word: Word): number => (overlapY(word, label) > word.style.size / 4 ? middleX(word) : end)
   const isFilledIn = (word: Word): boolean =>
     (word.text === BLANK || word.text === LEADER) &&
@@ -107,10 +110,10 @@ export const withEntries = (
   if (entries.length === 0) return phrases
   const { typed = [], filled = [] } = Object.groupBy(entries, ({ field }) => (field ? "filled" : "typed"))
   const all = phrases.concat(typed.map((entry, index) => phraseOf([entry], phrases.length + index)))
-  const labels = all.filter(({ words }) => words.some(({ text }) => /[\p{L}\p{N}]/u.test(text)))
+  const labels = labelsAmong(all)
   const byLabel = Map.groupBy(filled, (entry) => labelOf(entry, labels, rightToLeft))
   return [
-    ...all.map((phrase) => (byLabel.has(phrase) ? labelled(phrase, byLabel.get(phrase) ?? [], rightToLeft) : phrase)),
+    ...all.map((phrase) => (byLabel.has(phrase) ? labelled(phrase, byLabel.get(phrase) ?? []) : phrase)),
     ...(byLabel.get(undefined) ?? []).map((entry, index) => ({
       ...phraseOf([named(entry)], all.length + index),
       answered: true,

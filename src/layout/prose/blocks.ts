@@ -26,7 +26,7 @@ export const blocksOf = (columns: ReadonlyArray<Column>, page: PageContent, righ
   const footnotes: Array<Block> = []
   for (const column of columns)
     for (const items of groupsOf(column, (item, above) => !isPhrase(item) || !isPhrase(above))) {
-      if (!isPhrase(items[0])) blocks.push(items[0].table)
+      if (!isPhrase(items[0])) blocks.push(items[0].inset)
       const lines = rowsOf(items.filter(isPhrase)).map((row) => lineOf(row, rightToLeft))
       const notes = lines.splice(footnotesStart(lines, page.rules, page.height))
       addParagraphs(lines, blocks)

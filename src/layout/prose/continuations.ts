@@ -24,7 +24,9 @@ const isOpen = (paragraph: Paragraph, next: Line): boolean => {
 const flowsAround = (paragraph: Paragraph, next: Line): boolean => {
   const last = lastLine(paragraph)
   const isRightAbove = Math.abs(next.top - last.bottom) < last.size && overlapX(last, next) > 0
-  return isRightAbove && !last.tabbed && sameSize(last, next) && isLong(last) && runsOn(last, next)
+  if (!isRightAbove || last.tabbed || !sameSize(last, next) || !isLong(last)) return false
+  const isFlush = Math.abs(next.left - last.left) < 1 && last.right > next.right && !last.bold && !next.bold
+  return runsOn(last, next) || (isFlush && isLong(next) && /\s\p{Ll}+,?$/u.test(last.text))
 }
 
 const crossesColumns = (paragraph: Paragraph, next: Line): boolean => {
@@ -50,8 +52,9 @@ export const continuedBy = (next: Line, blocks: ReadonlyArray<Block>, startsColu
   if (next.tabbed || next.marker) return undefined
   const previous = blocks.at(-1)
   if (startsColumn && previous && isParagraph(previous) && crossesColumns(previous, next)) return previous
-  if (!startsInLowerCase(next.text)) return undefined
+  const isInSentence = startsInLowerCase(next.text)
+  if (!startsColumn && !isInSentence) return undefined
   const recent = blocks.slice(-LONGEST_INTERRUPTION)
   const above = startsColumn ? recent.filter(isParagraph).findLast((each) => flowsAround(each, next)) : undefined
-  return above ?? (isLong(next) ? beforeFloat(recent, next) : undefined)
+  return above ?? (isInSentence && isLong(next) ? beforeFloat(recent, next) : undefined)
 }

@@ -61,7 +61,9 @@ const spansOf = (words: ReadonlyArray<Word>, onRightToLeftPage: boolean): Array<
       }))
     : [{ text: joined(words), url: undefined }]
   if (!seen.some(({ text }) => hasRightToLeft(text))) return seen
-  const rightToLeft = onRightToLeftPage || isRightToLeft(joined(words))
+  const letters = joined(words).match(/\p{L}/gu) ?? []
+  const isAtAnEnd = hasRightToLeft(`${letters[0]}${letters.at(-1)}`)
+  const rightToLeft = (onRightToLeftPage && isAtAnEnd) || isRightToLeft(joined(words))
   const read = seen.map(({ text, url }) => ({ text: reordered(text.replace(KASHIDA, ""), rightToLeft), url }))
   return rightToLeft ? read.reverse() : read
 }

@@ -1,9 +1,8 @@
 /** Writes a page's blocks as Markdown. */
 import { count, groupsOf, median } from "../collections.ts"
 import { boundsOf, width } from "../geometry.ts"
+import type { Inset } from "../order/phrases.ts"
 import { hasRightToLeft, hasUnspaced } from "../scripts.ts"
-import type { Table } from "../tables/table.ts"
-
 import { escapeStart, fenced } from "./escape.ts"
 import { type Body, headingLevel } from "./headings.ts"
 import type { Vocabulary } from "./hyphens.ts"
@@ -15,7 +14,7 @@ import { type Block, isParagraph, type Paragraph } from "./paragraphs.ts"
 export interface Setting {
   readonly body: Body
   readonly vocabulary: Vocabulary
-  readonly writeTable: (table: Table) => string
+  readonly writeInset: (inset: Inset) => string
 }
 
 type Part =
@@ -42,8 +41,8 @@ const isCode = ({ monospace, ocr, text, words }: Line): boolean => {
 const passageLines = (paragraph: Paragraph, vocabulary: Vocabulary, skip: number): Array<string> =>
   paragraph.map((passage, index) => escapeStart(inlineMarkdown(passage, vocabulary, index === 0 ? skip : 0)))
 
-const partOf = (block: Block, { body, vocabulary, writeTable }: Setting): Part => {
-  if (!isParagraph(block)) return { kind: "written", markdown: writeTable(block) }
+const partOf = (block: Block, { body, vocabulary, writeInset }: Setting): Part => {
+  if (!isParagraph(block)) return { kind: "written", markdown: writeInset(block) }
   const lines = block.length === 1 ? block[0] : block.flat()
   const level = headingLevel(lines, body)
   if (level > 0)

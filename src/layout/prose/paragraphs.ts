@@ -1,14 +1,14 @@
 /** Gathers a column's lines into paragraphs. */
 import { groupsOf, median } from "../collections.ts"
 import { boundsOf, middleX } from "../geometry.ts"
+import type { Inset } from "../order/phrases.ts"
 import { endsSentence } from "../scripts.ts"
-import type { Table } from "../tables/table.ts"
 import type { Line } from "./lines.ts"
 import { isFull, isLong, type Passage, passagesOf, runsOn } from "./wrapping.ts"
 
 export type Paragraph = [Passage, ...Array<Passage>]
 
-export type Block = Paragraph | Table
+export type Block = Paragraph | Inset
 
 export const isParagraph = (block: Block): block is Paragraph => Array.isArray(block)
 

@@ -37,6 +37,13 @@ export const isFull = (line: Line, next: Line, margin: number): boolean => {
 export const runsOn = (line: Line, next: Line): boolean =>
   next.marker === undefined && startsInLowerCase(next.text) && !endsSentence(line.text)
 
+/** Whether the next line hangs under the text of a line with one tab, as in a footnote or a glossary. */
+const hangsFrom = ({ words, text, size, right }: Line, next: Line): boolean => {
+  const [, afterTab = text, ...more] = text.split("  ")
+  if (more.length > 0 || !afterTab.includes(" ") || right - next.left < PROSE_WIDTH * size) return false
+  return words.slice(1).some(({ left }) => Math.abs(left - next.left) < size / 2)
+}
+
 const endsInPageNumber = ({ text }: Line): boolean => /, [\d–-]+n?$/.test(text.slice(-12))
 
 const isLabelled = (line: Line): boolean => /^\p{Lu}[^:.,]{1,30}: /u.test(line.text)
@@ -63,7 +70,7 @@ export const passagesOf = (lines: Passage, columnMargin: number): [Passage, ...A
   const prose = isProse(lines, columnMargin)
   const margin = boundsOf(lines).right
   const wraps = (line: Line, next: Line, passage: ReadonlyArray<Line>): boolean => {
-    if (isIndex || next.tabbed || line.tabbed || startsWithMark(next)) return false
+    if (isIndex || next.tabbed || (line.tabbed && !hangsFrom(line, next)) || startsWithMark(next)) return false
     if (isLabelled(next) && isLabelled(passage[0] ?? line) && (passage.length === 1 || endsSentence(line.text)))
       return false
     if (endsInHyphen(line) && (prose || startsInLowerCase(next.text))) return true

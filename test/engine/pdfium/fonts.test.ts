@@ -36,6 +36,19 @@ describe("fonts that are not embedded", () => {
     expect(latin().renderPage(1, PIXELS)).toEqual(before)
   })
 
+  it("draws the letters that the built-in fonts lack, and leaves Helvetica as it was", () => {
+    const helvetica = () => open({ content: text("Low \\256 water") }).renderPage(1, PIXELS)
+    const before = helvetica()
+    const inks = ["afii10024", "alpha", "ccaron", "afii57664"].map((name) => {
+      const encoding = `/Encoding << /BaseEncoding /WinAnsiEncoding /Differences [65 /${name}] >>`
+      const fonts = `/G << /Subtype /TrueType /BaseFont /Absent /FirstChar 65 /Widths [600] ${encoding} >>`
+      return darkPixels(open({ fonts, content: text("AAA", 100, 700, 20).replace("/F", "/G") }).renderPage(1, PIXELS))
+    })
+    expect(Math.min(...inks)).toBeGreaterThan(50)
+    expect(new Set(inks).size).toBe(inks.length)
+    expect(helvetica()).toEqual(before)
+  })
+
   it.each([
     ["Simplified Chinese", "灯塔看守员", "GB1", "UniGB-UCS2-H"],
     ["Traditional Chinese", "燈塔看守員", "CNS1", "UniCNS-UCS2-H"],

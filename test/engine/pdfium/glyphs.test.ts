@@ -1,5 +1,5 @@
 import { describe, expect, it } from "@effect/vitest"
-import { edges, font, form, image, scan, stream, text, textOf, utf16 } from "./support.ts"
+import { edges, font, form, image, open, scan, stream, text, textOf, utf16 } from "./support.ts"
 
 /** Makes /M a font whose codes stand for the given texts. */
 const mapped = (meanings, name = "Helvetica") => {
@@ -208,5 +208,33 @@ describe("a glyph's style", () => {
       { role: "cell", block: 4, level: 0 },
       undefined,
     ])
+  })
+})
+
+describe("mirrored and turned text", () => {
+  it.each(["-1 0 0 1 600 0", "1 0 0 -1 0 800", "0 1 1 0 0 0", "0 -1 -1 0 600 800", "0 -1 1 0 0 800"])(
+    "reads the lines in order under the matrix %s",
+    (matrix) => {
+      const content = `${matrix} cm ${text(" The first line", 100, 400)}${text("Then more", 100, 360)}`
+      expect(open({ content }).readPage(1).markdown).toBe("The first line\n\nThen more")
+    },
+  )
+
+  it("reads the right-to-left words that OCR mirrors, even where they overlap", () => {
+    const word = (string, x) => `BT 3 Tr /M 10 Tf -1 0 0 1 ${x} 700 Tm (${string} ) Tj ET\n`
+    const content = image(0, 0, 600, 800) + word("abde", 400) + word("edb", 385)
+    expect(open({ content, ...mapped({ a: "א", b: "ב", d: "ד", e: "ה" }) }).readPage(1).markdown).toBe("אבדה הדב")
+  })
+})
+
+describe("dots with no code", () => {
+  it("knows a dot by its shape", () => {
+    expect(textOf(scan(inM("\\001"), boxFont(1, [80, 0, 190, 110])))).toBe(".")
+  })
+
+  it("reads a leader whose replacement text is unknown characters", () => {
+    const replaced = (string) => `/Span << /ActualText ${utf16("\ufffd".repeat(6))} >> BDC ${text(string)} EMC`
+    expect(texts(scan(replaced("......")))).toEqual(Array(6).fill("."))
+    expect(textOf(scan(replaced("abcdef")))).toBe("\ufffd".repeat(6))
   })
 })

@@ -1,7 +1,6 @@
 /** Renders chosen objects of a page, to see whether they leave any mark. */
-import { area, boundsOf, type Box, height, width } from "../../../layout/geometry.ts"
+import { area, boundsOf, type Box, height, intersection, width } from "../../../layout/geometry.ts"
 import type { LoadedPage } from "../file.ts"
-import { intersection } from "../matrix.ts"
 import { ObjectType, type PageObject } from "../objects.ts"
 import { SAME_COLOUR } from "./visibility.ts"
 

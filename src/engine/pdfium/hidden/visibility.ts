@@ -1,7 +1,6 @@
 /** Judges from geometry and colour whether text can be seen. Pure. */
-import { area, type Box, height, holdsMiddleOf, width } from "../../../layout/geometry.ts"
+import { area, type Box, contains, height, holdsMiddleOf, width } from "../../../layout/geometry.ts"
 import type { Paint } from "../art.ts"
-import { contains } from "../matrix.ts"
 
 /**
  * "ocr" is not seen, but transcribes what is. "doubted" is hidden as far as boxes can tell, which a blend mode, a

@@ -1,6 +1,5 @@
-/** The line that a text object is written along, and the boxes of glyphs on it. Pure. */
+/** The line that a text object is written along. Pure. */
 import type { Turn } from "../../../layout/content.ts"
-import type { Box } from "../../../layout/geometry.ts"
 import { areaScale, type Matrix } from "../matrix.ts"
 
 export const ASCENT = 0.8
@@ -49,20 +48,6 @@ export const along = (turn: Turn, x: number, y: number): number =>
 
 /** How far a point is in the direction from the tops of the letters to their feet. */
 export const across = (turn: Turn, x: number, y: number): number => along(turn, y, -x)
-
-/** The box as seen by a reader who turns the page to read it. */
-export const upright = (turn: Turn, box: Box): Box => {
-  if (turn === 0) return box
-  const { left, top, right, bottom } = box
-  if (turn === 1) return { left: top, top: -right, right: bottom, bottom: -left }
-  if (turn === 2) return { left: -right, top: -bottom, right: -left, bottom: -top }
-  return { left: -bottom, top: left, right: -top, bottom: right }
-}
-
-const UNDO: Readonly<Record<Turn, Turn>> = { 0: 0, 1: 3, 2: 2, 3: 1 }
-
-/** The opposite of `upright`. */
-export const onPage = (turn: Turn, box: Box): Box => upright(UNDO[turn], box)
 
 /** How many ems along the line a step on the page goes. */
 export const emsAlong = ({ matrix: { a, b, c, d } }: Baseline, dx: number, dy: number): number =>

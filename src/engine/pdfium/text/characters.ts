@@ -1,4 +1,5 @@
 /** Decides which character a glyph is, from the code that PDFium gives and the shape of its ink. Pure. */
+import { hasRightToLeft } from "../../../layout/scripts.ts"
 import { symbolFor } from "./symbols.ts"
 
 export const UNKNOWN = "\uFFFD"
@@ -22,6 +23,7 @@ export interface Evidence {
 /** PDFium gives a glyph with no ink a sliver of a box. */
 const MIN_INK = 0.015
 const BAR = { maxThickness: 0.11, lowest: 0.15, highest: 0.45 }
+export const DOT = { maxSide: 0.2, maxLift: 0.04 }
 const MIN_LENGTH = { hyphen: 0.18, minus: 0.4, emDash: 0.85 }
 const NOT_TEXT = /[\p{Cc}\p{Noncharacter_Code_Point}]/u
 /** The codes that maths fonts are known to give their minus sign: letters, digits and codes with no meaning. */
@@ -46,6 +48,9 @@ const hasInk = ({ low, high }: Shape): boolean => high - low > MIN_INK
 
 const isBar = (shape: Shape): boolean =>
   hasInk(shape) && shape.high - shape.low <= BAR.maxThickness && shape.low >= BAR.lowest && shape.high <= BAR.highest
+
+const isDot = ({ start, end, low, high }: Shape): boolean =>
+  end - start <= DOT.maxSide && high <= DOT.maxSide && Math.abs(low) <= DOT.maxLift
 
 /** TeX's maths fonts keep Greek letters at the same codes, so the shape must fit too. */
 const texCharacter = (code: number, { start, end, low, high }: Shape): string | undefined => {
@@ -72,16 +77,16 @@ export const characterOf = (evidence: Evidence): string => {
   if (dash !== undefined) return dash
   if (!NOT_TEXT.test(text)) return text
   if (!hasInk(shape)) return " "
+  if (isDot(shape)) return "."
   return (font.isType3 ? texCharacter(code, shape) : undefined) ?? UNKNOWN
 }
 
-const RIGHT_TO_LEFT = /[\u0590-\u08FF\uFB1D-\uFDFF\uFE70-\uFEFC]/
 const LETTER = /\p{L}/u
 
 export type Direction = "left" | "right" | "neutral"
 
 export const directionOf = (text: string): Direction =>
-  !LETTER.test(text) ? "neutral" : RIGHT_TO_LEFT.test(text) ? "right" : "left"
+  !LETTER.test(text) ? "neutral" : hasRightToLeft(text) ? "right" : "left"
 
 const MIRROR_PAIRS = "()[]{}<>«»‹›≤≥"
 
@@ -99,5 +104,5 @@ const EXPANDED_FORM = /^(?:\u0644[\u0622\u0623\u0625\u0627]|\u0627\u0644\u0644\u
  */
 export const ligatureOf = (pieces: ReadonlyArray<string>): string => {
   const text = pieces.join("")
-  return (RIGHT_TO_LEFT.test(text) && !EXPANDED_FORM.test(text) ? pieces.toReversed().join("") : text).toWellFormed()
+  return (hasRightToLeft(text) && !EXPANDED_FORM.test(text) ? pieces.toReversed().join("") : text).toWellFormed()
 }

@@ -1,12 +1,13 @@
 /** Gives each run its glyphs, undoing what PDFium does to them in order to make lines of text. */
+import { asShown, upright } from "../../../layout/frame.ts"
 import { type Glyph, glyphOf, type TextStyle } from "../../../layout/content.ts"
 import { middleX, middleY } from "../../../layout/geometry.ts"
 import { Alphabet, type Letter } from "./alphabet.ts"
 import type { Handle } from "../api.ts"
-import { across, along, ASCENT, emsAlong, onPage, upright } from "./baseline.ts"
+import { across, along, ASCENT, emsAlong } from "./baseline.ts"
 import { ligatureOf, mirrored } from "./characters.ts"
 import type { LoadedPage } from "../file.ts"
-import type { Run } from "./runs.ts"
+import { isMirrored, type Run } from "./runs.ts"
 import { type Place, TextPage } from "./textPage.ts"
 import type { Typeface } from "./typeface.ts"
 
@@ -26,7 +27,7 @@ export const restyle = (run: Run, style: TextStyle): void => {
 const advanceOf = ({ baseline }: Run, overhang: Letter["overhang"], place: Place): number => {
   const { turn, stretch, square } = baseline
   if (!square) return 2 * stretch * emsAlong(baseline, middleX(place) - place.x, middleY(place) - place.y)
-  const reach = upright(turn, place).right - along(turn, place.x, place.y)
+  const reach = upright(place, turn).right - along(turn, place.x, place.y)
   const endsAtInk = overhang !== undefined && Math.abs(reach / stretch - overhang.ink) < SAME_LENGTH
   return endsAtInk ? overhang.advance * stretch : reach
 }
@@ -35,11 +36,11 @@ const glyphAt = (place: Place, text: string, overhang: Letter["overhang"], run: 
   const { style } = run
   const { turn, size } = style
   if (run.typeface.vertical) {
-    const cell = upright(turn, place)
-    return glyphOf(onPage(turn, { ...cell, bottom: cell.top + size }), text, style)
+    const cell = upright(place, turn)
+    return glyphOf(asShown({ ...cell, bottom: cell.top + size }, turn), text, style)
   }
   const left = along(turn, place.x, place.y)
-  const top = across(turn, place.x, place.y) - ASCENT * size
+  const top = across(turn, place.x, place.y) - (isMirrored(run) ? 1 - ASCENT : ASCENT) * size
   const glyph = {
     left,
     top,
@@ -48,7 +49,7 @@ const glyphAt = (place: Place, text: string, overhang: Letter["overhang"], run: 
     text,
     style,
   }
-  return turn === 0 ? glyph : glyphOf(onPage(turn, glyph), text, style)
+  return turn === 0 ? glyph : glyphOf(asShown(glyph, turn), text, style)
 }
 
 const collect = (text: TextPage, runs: ReadonlyMap<Handle, Run>): Set<Run> => {
@@ -103,6 +104,6 @@ export const addGlyphs = (page: LoadedPage, runs: ReadonlyArray<Run>): void => {
   const reordered = collect(text, byHandle)
   text.close()
   for (const { glyphs, style } of reordered) {
-    glyphs.sort((a, b) => upright(style.turn, a).left - upright(style.turn, b).left)
+    glyphs.sort((a, b) => upright(a, style.turn).left - upright(b, style.turn).left)
   }
 }

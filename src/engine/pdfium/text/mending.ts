@@ -1,9 +1,11 @@
 /** Makes runs say what a reader takes them to say. Pure, but for changing the runs that it is given. */
+import { asShown, upright } from "../../../layout/frame.ts"
 import { type Glyph, glyphOf } from "../../../layout/content.ts"
-import { boundsOf, type Box, overlapY, width } from "../../../layout/geometry.ts"
-import { across, along, ASCENT, onPage, upright } from "./baseline.ts"
-import { directionOf } from "./characters.ts"
-import type { Run } from "./runs.ts"
+import { boundsOf, type Box, height, overlapY, width } from "../../../layout/geometry.ts"
+import { across, along, ASCENT } from "./baseline.ts"
+import { directionOf, DOT, UNKNOWN } from "./characters.ts"
+import { restyle } from "./glyphs.ts"
+import { isMirrored, type Run } from "./runs.ts"
 import type { Point } from "../shapes.ts"
 import { oneLine } from "../strings.ts"
 
@@ -17,15 +19,20 @@ const SAME_BASELINE = 0.3
 /** How much of the gap after an OCR word may be the word's own: a share of its width, and of its size. */
 const OCR_SHORTFALL = { ofWidth: 0.25, ofSize: 0.4 }
 
+/** The share of its width by which an OCR word may run over the next. */
+const OCR_OVERRUN = 0.8
+
+const HALF_TURNED = [2, 3, 0, 1] as const
+
 /** The pieces share the line in proportion to their lengths. */
 const spread = (text: string, line: Box, { style }: Run): Array<Glyph> => {
-  const words = text.split(/([\s\p{Cc}])/u).filter((word) => word !== "")
+  const words = text.split(/([\s\p{Cc}])|(?<=\.)(?=\.)/u).filter(Boolean)
   const unit = width(line) / text.length
   let left = line.left
   return (directionOf(text) === "right" ? words.toReversed() : words).map((word) => {
     const box = { ...line, left, right: left + unit * word.length }
     left = box.right
-    return glyphOf(onPage(style.turn, box), oneLine(word) || " ", style)
+    return glyphOf(asShown(box, style.turn), oneLine(word) || " ", style)
   })
 }
 
@@ -39,11 +46,14 @@ export const applyReplacements = (runs: ReadonlyArray<Run>): void => {
     const { e: x, f: y } = first.baseline.matrix
     const top = across(turn, x, y) - ASCENT * size
     const start = { left: along(turn, x, y), top, right: along(turn, x, y), bottom: top + size }
-    const inks = members.map((run) => upright(turn, run.bounds)).filter((ink) => overlapY(ink, start) > 0)
+    const inks = members.map((run) => upright(run.bounds, turn)).filter((ink) => overlapY(ink, start) > 0)
     const { left, right } = boundsOf([start, ...inks])
+    // InDesign gives the dots of a leader the text U+FFFD.
+    const areDots = inks.length > 0 && height(boundsOf(inks)) <= DOT.maxSide * size
+    const text = areDots ? replacement.text.replaceAll(UNKNOWN, ".") : replacement.text
     for (const run of members) run.glyphs = []
     first.style = { ...first.style, unmapped: false }
-    first.glyphs = spread(replacement.text, { ...start, left, right }, first)
+    first.glyphs = spread(text, { ...start, left, right }, first)
   }
 }
 
@@ -82,23 +92,34 @@ export const removeOverprints = (runs: ReadonlyArray<Run>): void => {
   }
 }
 
-/** OCR starts each word in its place, but often sets it too narrow, which opens gaps like those between columns. */
-export const widenOcrWords = (runs: ReadonlyArray<Run>): void => {
+/**
+ * OCR starts each word in its place, but often sets it too narrow, which opens gaps like those between columns, or
+ * too wide, which shuffles its letters with those of the next.
+ */
+export const fitOcrWords = (runs: ReadonlyArray<Run>): void => {
   const words = runs.filter(({ style, glyphs }) => style.ocr && glyphs.length > 0)
   words.forEach((run, index) => {
     const next = words[index + 1]?.glyphs[0]
     if (next === undefined || run.glyphs.findIndex(({ text }) => text === " ") !== run.glyphs.length - 1) return
     const { turn, size } = run.style
-    const [word, after] = [upright(turn, boundsOf(run.glyphs)), upright(turn, next)]
+    const [word, after] = [upright(boundsOf(run.glyphs), turn), upright(next, turn)]
     const gap = after.left - word.right
     const shortfall = OCR_SHORTFALL.ofWidth * width(word) + OCR_SHORTFALL.ofSize * size
-    if (gap <= 0 || gap > shortfall || width(word) === 0 || overlapY(word, after) < size / 2) return
-    const widened = (x: number): number => x + (gap * (x - word.left)) / width(word)
+    if (gap <= -OCR_OVERRUN * width(word) || gap > shortfall || width(word) === 0 || overlapY(word, after) < size / 2)
+      return
+    const fitted = (x: number): number => x + (gap * (x - word.left)) / width(word)
     run.glyphs = run.glyphs.map((glyph) => {
-      const { left, top, right, bottom } = upright(turn, glyph)
-      return glyphOf(onPage(turn, { left: widened(left), top, right: widened(right), bottom }), glyph.text, run.style)
+      const { left, top, right, bottom } = upright(glyph, turn)
+      return glyphOf(asShown({ left: fitted(left), top, right: fitted(right), bottom }, turn), glyph.text, run.style)
     })
   })
+}
+
+/** OCR writes a right-to-left word in reading order, and mirrors it so that each letter falls in its place. */
+export const unmirrorOcrWords = (runs: ReadonlyArray<Run>): void => {
+  const words = runs.filter((run) => run.style.ocr && isMirrored(run))
+  if (!words.some(({ glyphs }) => glyphs.some(({ text }) => directionOf(text) === "right"))) return
+  for (const run of words) restyle(run, { ...run.style, turn: HALF_TURNED[run.style.turn] })
 }
 
 /** Swings slanted text about its start onto the nearest axis, where its glyphs touch and so make words. */
@@ -114,9 +135,9 @@ export const straighten = (runs: ReadonlyArray<Run>): void => {
     const start = along(turn, pivot.x, pivot.y)
     const top = across(turn, pivot.x, pivot.y) - ASCENT * size
     run.glyphs = run.glyphs.map((glyph) => {
-      const box = upright(turn, glyph)
+      const box = upright(glyph, turn)
       const left = start + (box.left - start) / along(turn, cos, sin)
-      return glyphOf(onPage(turn, { left, top, right: left + width(box), bottom: top + size }), glyph.text, run.style)
+      return glyphOf(asShown({ left, top, right: left + width(box), bottom: top + size }, turn), glyph.text, run.style)
     })
   }
 }

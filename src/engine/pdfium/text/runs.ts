@@ -36,6 +36,10 @@ const colourOf = (library: Library, { handle, container }: PageObject, mode: num
   return ink.opacity <= MAX_UNSEEN_OPACITY ? "unpainted" : ink.colour
 }
 
+/** Type 3 fonts often flip their glyphs back, so their matrix does not tell. */
+export const isMirrored = ({ baseline: { matrix }, typeface }: Run): boolean =>
+  matrix.a * matrix.d > matrix.b * matrix.c && !typeface.isType3
+
 export const readRuns = (
   library: Library,
   objects: ReadonlyArray<PageObject>,

@@ -1,7 +1,8 @@
 /** PDFium's list of a page's characters, with their places turned into the page's coordinates as shown. */
+import { upright } from "../../../layout/frame.ts"
 import type { Box } from "../../../layout/geometry.ts"
 import type { Handle } from "../api.ts"
-import { across, along, upright } from "./baseline.ts"
+import { across, along } from "./baseline.ts"
 import type { Shape } from "./characters.ts"
 import type { LoadedPage } from "../file.ts"
 import { mapBox, mapX, mapY } from "../matrix.ts"
@@ -39,7 +40,15 @@ export class TextPage {
       memory.float(2),
       memory.float(3),
     )
-    if (x === place.x && y === place.y && right === place.right && top === place.top) return false
+    if (
+      x === place.x &&
+      y === place.y &&
+      right === place.right &&
+      bottom === place.bottom &&
+      left === place.left &&
+      top === place.top
+    )
+      return false
     place.x = x
     place.y = y
     place.left = left
@@ -56,7 +65,7 @@ export class TextPage {
     const { x, y } = this.place
     const at = memory.scratch
     api.FPDFText_GetCharBox(this.handle, index, at, at + 16, at + 8, at + 24)
-    const ink = upright(turn, mapBox(matrix, memory.double(0), memory.double(1), memory.double(2), memory.double(3)))
+    const ink = upright(mapBox(matrix, memory.double(0), memory.double(1), memory.double(2), memory.double(3)), turn)
     const [start, base] = [along(turn, x, y), across(turn, x, y)]
     return {
       start: (ink.left - start) / stretch / em,

@@ -1,0 +1,48 @@
+/** Recovers the ligatures that a font gives no text for, where both their width and English spelling tell which. */
+import { type Glyph, glyphOf } from "../content.ts"
+import { overlapX, width } from "../geometry.ts"
+import type { Run } from "./runs.ts"
+
+/** macOS gives TeX's ff the code of a return arrow. */
+const isUnknown = ({ text }: Glyph): boolean => text === "\ufffd" || text === "↵"
+
+/** In ems: the range of widths of a ligature, for each of its letters. */
+const LETTER_WIDTH = { min: 0.23, max: 0.36 }
+/** In ems. */
+const WORD_GAP = 0.15
+/** How many characters on each side are looked at. */
+const CONTEXT = 6
+
+/** The spellings in which each ligature occurs and no other of its width does. It stands at the underscore. */
+const SPELLINGS = Object.entries({
+  ffi: /[aeiou]_(?:[cdlrx]|n[aei])/,
+  ffl: /[au]_(?:e|u|ing)|\bo_(?:ine|oad)/,
+  ff: /(?:\b(?:in)?di|\b[aeo]|su|bu|co|ine|una)_(?:e[cenrst]|or[dt]|air|us|set)|(?:\bo|sta|stu|tari|cli)_s?\b/,
+  fi: /\b_(?:r[ems]|n[adei]|g[hu]|eld|l[elmt]|xe|ve|t[nst]|s[ch]|ft|b[er])|i_c|(?<!\b(?:in)?d)i_e[drs]|con_[dgnr]|(?:de|re|in)_n[ei]|de_c|(?:bene|pro)_[clt]|satis_/,
+  fl: /_(?:ow|uen|ect|ict)|\b_(?:oo|oa|ex|a[gmstvw]|u[cix]|y[ei]|igh)|[di][en]_a[mt]|brie_y/,
+  ti: /[a-z]_(?:ons?\b|onal|v[ei])/,
+})
+
+const ligatureAt = (run: Run, index: number, glyph: Glyph): string | undefined => {
+  let spelling = "_"
+  for (const step of [-1, 1])
+    for (let at = index + step, last = glyph; Math.abs(at - index) <= CONTEXT; at += step) {
+      const next = run[at]
+      if (next === undefined || !/^[a-z]+$/i.test(next.text) || overlapX(last, next) < -WORD_GAP * glyph.style.size)
+        break
+      spelling = step < 0 ? next.text + spelling : spelling + next.text
+      last = next
+    }
+  const ems = width(glyph) / glyph.style.size
+  const fitting = SPELLINGS.filter(
+    ([{ length }, pattern]) =>
+      ems >= length * LETTER_WIDTH.min && ems <= length * LETTER_WIDTH.max && pattern.test(spelling.toLowerCase()),
+  )
+  return fitting.length === 1 ? fitting[0]?.[0] : undefined
+}
+
+export const withLigatures = (run: Run): Run =>
+  run.map((glyph, index) => {
+    const text = isUnknown(glyph) ? ligatureAt(run, index, glyph) : undefined
+    return text === undefined ? glyph : glyphOf(glyph, text, glyph.style)
+  })
