@@ -120,3 +120,13 @@ describe("Latin words beside right-to-left ones", () => {
     expect(markdown([hebrew, text(`Say ${reversed("שלום")} to them.`, 250, 260)])).toContain("Say שלום to them.")
   })
 })
+
+describe("vertical lines in a horizontal font", () => {
+  const down = (content, left) =>
+    Array.from(content).flatMap((character, index) => text(character, left, 100 + 10 * index))
+
+  it("keeps a line of one or two characters in its place", () => {
+    const columns = [down("港の灯台は毎晩六時に点灯す", 400), down("る。", 385), down("次の朝は霧が出た。", 370)]
+    expect(markdown(columns).replaceAll("\n", "")).toBe("港の灯台は毎晩六時に点灯する。次の朝は霧が出た。")
+  })
+})

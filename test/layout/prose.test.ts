@@ -186,6 +186,19 @@ describe("lines that only seem to stand apart", () => {
     expect(markdown([text("Hours", 40, 200), lines(SENTENCE, 100, 200)])).toBe(`Hours  ${SENTENCE.join(" ")}`)
   })
 
+  it("does not join entries whose leaders are short", () => {
+    const entries = ["2.1 Mooring in a following wind . . 14", "2.2 Leaving against the current . . 17"]
+    expect(set(...entries)).toBe(entries.join("\n"))
+  })
+
+  it("keeps a closing bracket after the code that it closes", () => {
+    const code = ["{", "        raise(sail);", "        steer(north);", "        wait();", "}"]
+    const glyphs = code.map((line, row) =>
+      text(line.trim(), 100 + 5 * line.search(/\S/), 260 + 12 * row, { monospace: true }),
+    )
+    expect(markdown([body(140), body(164), ...glyphs])).toContain(code.join("\n"))
+  })
+
   it("keeps the labels of a framed chart out of the lines beside it", () => {
     const stock = ["Rope sold well", "Tar sold badly", "Sails sold out", "Oars came late"]
     const art = {

@@ -148,6 +148,11 @@ describe("glyphs that say the wrong thing", () => {
     expect(read(text("4,321", 0, 0), text("$", 17, 0))).toEqual(["4,321", "$"])
   })
 
+  it("does not shuffle a line that runs into the next column", () => {
+    const glyphs = [text("a very overlong line", 0, 0), text("below", 0, 20), text("next column here", 86, 0)]
+    expect(read(...glyphs).join(" ")).toBe("a very overlong line below next column here")
+  })
+
   it("keeps a word whole when its marks are drawn with another part of the line", () => {
     const marks = [text("\u0301", 5, 0), text("\u0300", 10, 0)]
     expect(read(text("ca", 0, 0), text("far", 200, 0), text("e", 10, 0), ...marks)).toEqual(["cáè", "far"])

@@ -6,7 +6,14 @@ import { readArt } from "./art.ts"
 import type { LoadedPage } from "./file.ts"
 import { addGlyphs } from "./text/glyphs.ts"
 import { removeHidden } from "./hidden/remove.ts"
-import { applyReplacements, removeOverprints, straighten, unmirrorOcrWords, fitOcrWords } from "./text/mending.ts"
+import {
+  applyReplacements,
+  removeOverprints,
+  restoreDoubles,
+  straighten,
+  unmirrorOcrWords,
+  fitOcrWords,
+} from "./text/mending.ts"
 import { objectsOf } from "./objects.ts"
 import { isMirrored, readRuns } from "./text/runs.ts"
 import { tagReader } from "./text/tags.ts"
@@ -22,6 +29,7 @@ export const scanPage = (page: LoadedPage): Scan => {
   const { paints, ...art } = readArt(page, objects)
   const runs = readRuns(page, objects, tagReader(page))
   addGlyphs(page, runs)
+  restoreDoubles(runs)
   applyReplacements(runs)
   const hiddenCharacters = removeHidden(page, objects, paints, runs)
   removeOverprints(runs)

@@ -1,5 +1,4 @@
 /** Gathers glyphs into runs: stretches of one line with no wide gap, each from left to right. */
-import { count } from "../collections.ts"
 import { type Glyph, glyphOf } from "../content.ts"
 import { boundsOf, type Box, overlapX, width } from "../geometry.ts"
 import { byLeft, rowsOf, shareRow } from "../rows.ts"
@@ -16,6 +15,8 @@ const SIZE_LEAP = 2.2
 /** When more than this share of the smaller piece's glyphs land on other glyphs, it is printed over them. */
 const OVERPRINT = 0.5
 
+/** A superscript or subscript is at most this share of the size of its line. */
+export const SCRIPT_SIZE = 0.9
 const CURRENCY = new Set("$€£¥")
 /** How many glyphs back a sign may land. */
 const FIGURE_END = 4
@@ -105,14 +106,24 @@ const piecesOf = (glyphs: Run): Array<Piece> => {
 /** Text with no usable position is still text. */
 const atOrigin = (glyph: Glyph): Glyph => ({ ...glyph, left: 0, top: 0, right: 0, bottom: 0 })
 
+/** Accents, joined letters and a superscript over a subscript may overlap. Latin letters, digits and sums do not. */
+const clash = (a: Glyph, b: Glyph, lineSize: number): boolean =>
+  Math.max(a.style.size, b.style.size) > SCRIPT_SIZE * lineSize &&
+  width(a) * width(b) > 0 &&
+  /^[a-z\d∑∏∫]+$/i.test(a.text + b.text)
+
 const isOverprinted = (merged: Run, pieces: ReadonlyArray<Piece>): boolean => {
   const inked = merged.filter((glyph) => glyph.text !== " " && !isMark(glyph))
+  const lineSize = inked.reduce((largest, { style }) => Math.max(largest, style.size), 0)
+  let collisions = 0
   let previous: Glyph | undefined
-  const collisions = count(inked, (glyph) => {
-    const collides = previous !== undefined && overlapX(previous, glyph) > Math.min(width(previous), width(glyph)) / 2
+  for (const glyph of inked) {
+    if (previous !== undefined && overlapX(previous, glyph) > Math.min(width(previous), width(glyph)) / 2) {
+      if (clash(previous, glyph, lineSize)) return true
+      collisions++
+    }
     previous = glyph
-    return collides
-  })
+  }
   const longest = pieces.reduce((length, piece) => Math.max(length, piece.glyphs.length), 0)
   return collisions > 1 && collisions > OVERPRINT * (merged.length - longest)
 }

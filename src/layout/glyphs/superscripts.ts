@@ -1,15 +1,13 @@
 /** Writes raised and lowered numbers as such, so that a footnote mark or exponent does not fuse into another number. */
 import { groupsOf } from "../collections.ts"
 import type { Glyph } from "../content.ts"
-import type { Run } from "./runs.ts"
+import { type Run, SCRIPT_SIZE } from "./runs.ts"
 
 /** The letters are those that mark a table's notes. */
 const PLAIN = "0123456789+-−–(),.abcdefg"
 const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾,.ᵃᵇᶜᵈᵉᶠᵍ"
 const LOWERED = "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₍₎,.abcdefg"
 
-/** A superscript or subscript is at most this share of the size of its line. */
-const SMALLER = 0.9
 /** In ems of the line: how far the baseline must move. */
 const RISE = 0.15
 const DROP = 0.08
@@ -22,7 +20,7 @@ const baseline = (glyph: Glyph): number => glyph.bottom - 0.2 * glyph.style.size
 
 const alphabetOf = (glyph: Glyph, base: Glyph): string => {
   const { size } = base.style
-  if (glyph.style.size > SMALLER * size || glyph.text === " ") return PLAIN
+  if (glyph.style.size > SCRIPT_SIZE * size || glyph.text === " ") return PLAIN
   const rise = baseline(base) - baseline(glyph)
   return rise > RISE * size ? RAISED : rise < -DROP * size ? LOWERED : PLAIN
 }

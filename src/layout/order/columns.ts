@@ -25,6 +25,8 @@ const BASELINE_PLAY = 0.2
 const textOf = (item: Item | undefined): string =>
   item && isPhrase(item) ? item.words.map((word) => word.text).join(" ") : ""
 
+const isFixedPitch = (item: Item): boolean => isPhrase(item) && item.words.every(({ style }) => style.monospace)
+
 const isFigure = (text: string): boolean => /^[^\p{L}]+$|^[ivxlc]+$/u.test(text)
 
 /** Whether two sides of a row plainly belong together: a line and its number, a label and its value. */
@@ -81,6 +83,8 @@ const partsColumns = (gutter: Gutter): boolean => {
     (level.length === 1 && sideBySide < ONE_ROW * median(gutter.items.map((item) => item.size)))
   )
     return false
+  // Indented code stands to the right of its closing brackets, but never level with them.
+  if (level.length === 0 && gutter.items.every(isFixedPitch) && crossings(gutter) > 1) return false
   const isFlush = count(gutter.right, (item) => item.left < gutter.x + item.size) >= PROSE_LINES
   if (isFlush && isProse(left) && isProse(right)) return true
   if ((isProse(left) || isProse(right)) && isWrapped(left) && isWrapped(right)) return true

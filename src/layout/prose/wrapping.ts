@@ -46,6 +46,8 @@ const hangsFrom = ({ words, text, size, right }: Line, next: Line): boolean => {
 
 const endsInPageNumber = ({ text }: Line): boolean => /, [\d–-]+n?$/.test(text.slice(-12))
 
+const endsInShortLeader = ({ text }: Line): boolean => /\. \. \d+$/.test(text.slice(-8))
+
 const isLabelled = (line: Line): boolean => /^\p{Lu}[^:.,]{1,30}: /u.test(line.text)
 
 /** Prose has lines that fill the column or run on into the next. Verse, addresses and code have neither. */
@@ -70,7 +72,14 @@ export const passagesOf = (lines: Passage, columnMargin: number): [Passage, ...A
   const prose = isProse(lines, columnMargin)
   const margin = boundsOf(lines).right
   const wraps = (line: Line, next: Line, passage: ReadonlyArray<Line>): boolean => {
-    if (isIndex || next.tabbed || (line.tabbed && !hangsFrom(line, next)) || startsWithMark(next)) return false
+    if (
+      isIndex ||
+      endsInShortLeader(line) ||
+      next.tabbed ||
+      (line.tabbed && !hangsFrom(line, next)) ||
+      startsWithMark(next)
+    )
+      return false
     if (isLabelled(next) && isLabelled(passage[0] ?? line) && (passage.length === 1 || endsSentence(line.text)))
       return false
     if (endsInHyphen(line) && (prose || startsInLowerCase(next.text))) return true

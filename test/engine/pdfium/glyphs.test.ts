@@ -238,3 +238,29 @@ describe("dots with no code", () => {
     expect(textOf(scan(replaced("abcdef")))).toBe("\ufffd".repeat(6))
   })
 })
+
+describe("a letter that is an object of its own", () => {
+  const pair = (step) => {
+    const letters = `BT /M 10 Tf 100 700 Td (f) Tj ${step} 0 Td (f) Tj ET`
+    return textOf(scan(letters, { fonts: `/M ${font("Times-Italic")}` }))
+  }
+
+  it("is kept when its ink overlaps its twin's, but not when it is printed over it", () => {
+    expect([pair(2.6), pair(0.2)]).toEqual(["ff", "f"])
+  })
+})
+
+describe("fonts with codes of their own", () => {
+  it("reads old-style figures and small capitals, but not icons", () => {
+    const meanings = { a: "\uf734", b: "\uf761" }
+    expect(textOf(scan(inM("ab"), mapped(meanings)))).toBe("4a")
+    expect(textOf(scan(inM("ab"), mapped(meanings, "FontAwesome")))).toBe("\uf734\uf761")
+  })
+
+  it("reads the signs in TeX's maths fonts", () => {
+    const named = (name) => ({
+      fonts: `/M ${font(name, "/Encoding << /Differences [80 /summationtext /producttext] >>")}`,
+    })
+    expect([textOf(scan(inM("PQ"), named("CMEX10"))), textOf(scan(inM("PQ"), named("Other")))]).toEqual(["∑∏", "PQ"])
+  })
+})

@@ -11,6 +11,10 @@ import { oneLine } from "../strings.ts"
 
 /** How far apart two printings of one glyph may be, as a share of its width and of its size. */
 const OVERPRINT = { along: 0.3, across: 0.1 }
+/** In points: the ink of one glyph varies by less than this. */
+const SAME_INK = 0.05
+/** As a share of its width: a glyph this far after its twin is the next letter. */
+const LEAST_STEP = 0.7
 /** Bounds the work on a page whose text is all in one row. */
 const MAX_ROW_LOOKBACK = 300
 /** In ems. */
@@ -54,6 +58,25 @@ export const applyReplacements = (runs: ReadonlyArray<Run>): void => {
     for (const run of members) run.glyphs = []
     first.style = { ...first.style, unmapped: false }
     first.glyphs = spread(text, { ...start, left, right }, first)
+  }
+}
+
+/** PDFium takes a letter for a second printing if it is an object of its own whose ink overlaps its twin's, as in ff. */
+export const restoreDoubles = (runs: ReadonlyArray<Run>): void => {
+  for (let index = 1; index < runs.length; index++) {
+    const run = runs[index]
+    const twin = runs[index - 1]
+    if (run?.glyphs.length !== 0 || twin?.glyphs.length !== 1 || twin.typeface !== run.typeface) continue
+    const [dx, dy] = [run.bounds.left - twin.bounds.left, run.bounds.top - twin.bounds.top]
+    const isAlike =
+      Math.abs(width(run.bounds) - width(twin.bounds)) + Math.abs(height(run.bounds) - height(twin.bounds)) < SAME_INK
+    run.glyphs = twin.glyphs
+      .filter(
+        (glyph) => isAlike && along(glyph.style.turn, dx, dy) > LEAST_STEP * width(upright(glyph, glyph.style.turn)),
+      )
+      .map(({ left, top, right, bottom, text, style }) =>
+        glyphOf({ left: left + dx, top: top + dy, right: right + dx, bottom: bottom + dy }, text, style),
+      )
   }
 }
 

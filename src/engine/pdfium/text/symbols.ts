@@ -37,11 +37,39 @@ const ORNAMENT_FONTS: ReadonlyArray<readonly [RegExp, ReadonlyMap<number, string
   [/dingbats/i, DINGBATS],
 ]
 
+/** The glyphs of TeX's maths fonts whose names PDFium does not know. */
+const MATHS_FONTS: ReadonlyArray<readonly [RegExp, ReadonlyMap<number, string>]> = [
+  [/cmb?sy\d|mathsymbols/i, new Map([...from(0x1c, "≪≫"), ...from(0x30, "′"), ...from(0x62, "⌊⌋⌈⌉{}⟨⟩|‖")])],
+  [
+    /cmex\d|mathextension/i,
+    new Map([
+      ...from(0x10, "()()[]"),
+      ...from(0x20, "()[]"),
+      ...from(0x50, "∑∏∫⋃⋂⊎⋀⋁∑∏∫⋃⋂"),
+      ...from(0x68, "[]"),
+      ...from(0x70, "√√√√"),
+    ]),
+  ],
+  [/cmmib?\d|mathitalic/i, new Map([...from(0x0f, "ϵ"), ...from(0x60, "ℓ")])],
+]
+
+/** Adobe keeps old-style figures and small capitals this far above the plain characters. Icon fonts use the place too. */
+const VARIANT_OFFSET = 0xf700
+const HAS_VARIANT = /^[$\da-zà-öø-ÿ]$/
+
+const variantOf = (fontName: string, code: number): string | undefined => {
+  const plain = String.fromCharCode(code - VARIANT_OFFSET)
+  return HAS_VARIANT.test(plain) && !/awesome|icon/i.test(fontName) ? plain : undefined
+}
+
 /** Word's two bullets keep these codes even when their font loses its name. */
 const BULLETS = new Set([0xf0a7, 0xf0b7])
 
 /** Undefined when the code can be taken as it is. An ornament with no meaning of its own is a bullet. */
 export const symbolFor = (fontName: string, code: number, unmapped: boolean): string | undefined => {
+  if ((code & ~0xff) === VARIANT_OFFSET) return variantOf(fontName, code)
+  const maths = unmapped ? MATHS_FONTS.find(([name]) => name.test(fontName)) : undefined
+  if (maths) return maths[1].get(code)
   const isPrivate = (code & ~0xff) === PRIVATE_BLOCK
   const byte = code & 0xff
   if (byte <= 0x20 || (!isPrivate && code !== byte)) return code === PRIVATE_BLOCK + 0x20 ? " " : undefined
