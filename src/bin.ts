@@ -1,20 +1,9 @@
 #!/usr/bin/env node
-import * as NodeRuntime from "@effect/platform-node/NodeRuntime"
-import * as NodeServices from "@effect/platform-node/NodeServices"
-import * as Effect from "effect/Effect"
-import * as Logger from "effect/Logger"
-import { run } from "./hosts/cli/run.ts"
+import { enableCompileCache } from "node:module"
 
-// A reader that has seen enough, such as `head`, closes the pipe. That is no failure.
-process.stdout.on("error", ({ code, message }: NodeJS.ErrnoException) => {
-  if (code !== "EPIPE") console.error(`The result could not be written: ${message}`)
-  process.exit(code === "EPIPE" ? 0 : 1)
-})
+// Node's cache of compiled code saves a fifth of a short run. It must be on before the rest is loaded, and worker
+// threads find it through the variable.
+const { directory } = enableCompileCache()
+if (directory !== undefined) process.env.NODE_COMPILE_CACHE ??= directory
 
-run(process.argv.slice(2)).pipe(
-  // Setting the code, rather than exiting with it, lets a long result drain into a slow pipe.
-  Effect.map((code) => (process.exitCode = code)),
-  Effect.provide(NodeServices.layer),
-  Effect.provideService(Logger.LogToStderr, true),
-  NodeRuntime.runMain,
-)
+await import("./hosts/cli/main.ts")

@@ -6,6 +6,8 @@ import type { Page } from "./model.ts"
 
 /** Small enough that workers finish together and calls take turns; large enough that messages cost little. */
 const PAGES_PER_JOB = 6
+/** Each worker parses the fonts anew, so a short file is quicker on one. */
+const LEAST_PAGES_PER_WORKER = 12
 /** Each costs a new worker and perhaps a minute, so past this the file is given up. */
 const MAX_FAILED_PAGES = 3
 
@@ -22,8 +24,9 @@ const unreadable = (page: number, { problem }: EngineFailed): Page => ({
   height: 0,
 })
 
-export const readInJobs = (wanted: ReadonlyArray<number>, concurrency: number, runJob: Read): ReturnType<Read> =>
+export const readInJobs = (wanted: ReadonlyArray<number>, workers: number, runJob: Read): ReturnType<Read> =>
   Effect.suspend(() => {
+    const concurrency = Math.min(workers, Math.ceil(wanted.length / LEAST_PAGES_PER_WORKER))
     let failed = 0
     const readAlone = (page: number): ReturnType<Read> =>
       Effect.catch(runJob([page]), (error) =>
