@@ -16,6 +16,8 @@ export interface Paint {
   readonly order: number
   /** Undefined for an image or a shading. */
   readonly ink: Ink | undefined
+  /** An image that is cheap enough to render, in order to see whether white text shows on it. */
+  readonly mayBeBlank?: boolean
 }
 
 export interface Art {
@@ -29,6 +31,7 @@ export interface Art {
 
 /** Some producers draw a line by stretching an image of a pixel or a few. */
 const MAX_RULE_PIXELS = 16
+const MAX_CHEAP_PIXELS = 100_000
 /** More than a rounded rectangle has. */
 const MIN_LETTERING_SEGMENTS = 22
 /** The colour that PDFium reports for a pattern. Some producers paint a whole scan or photo as one. */
@@ -39,9 +42,9 @@ const MIN_PATTERN_PICTURE = 50_000
 /** In points. Edges this close touch. */
 const SEAM = 0.1
 
-const addPicture = (art: Art, { order }: PageObject, box: Box): void => {
+const addPicture = (art: Art, { order }: PageObject, box: Box, mayBeBlank = false): void => {
   art.images.push(box)
-  art.paints.push({ kind: "image", box, order, ink: undefined })
+  art.paints.push({ kind: "image", box, order, ink: undefined, mayBeBlank })
 }
 
 /** Browsers shade even the narrowest spacer cell of a row. Next to shading of its own colour, it shows no line. */
@@ -113,8 +116,9 @@ const addPath = (art: Art, library: Library, object: PageObject, box: Box): void
 
 const addImage = (art: Art, { api, memory }: Library, object: PageObject, box: Box): void => {
   api.FPDFImageObj_GetImagePixelSize(object.handle, memory.scratch, memory.scratch + 4)
-  if (isThin(box) && memory.integer(0) * memory.integer(1) <= MAX_RULE_PIXELS) art.rules.push(box)
-  else addPicture(art, object, box)
+  const pixels = memory.integer(0) * memory.integer(1)
+  if (isThin(box) && pixels <= MAX_RULE_PIXELS) art.rules.push(box)
+  else addPicture(art, object, box, pixels <= MAX_CHEAP_PIXELS)
 }
 
 export const readArt = (library: Library, objects: ReadonlyArray<PageObject>): Art => {

@@ -7,12 +7,13 @@ const WORD = text("word")
 const page = {
   catalog: "/OCProperties << /OCGs [@on @off] /D << /OFF [@off] >> >>",
   resources: `/ExtGState << /Clear << /ca 0 >> /Half << /ca 0.5 >> /Multiply << /BM /Multiply >> >>
-    /Properties << /On @on /Off @off >> /XObject << /Plain @plain /Layered @layered >>
+    /Properties << /On @on /Off @off /Rule @rule >> /XObject << /Plain @plain /Layered @layered >>
     /Shading << /Dark << /ShadingType 2 /ColorSpace /DeviceGray /Coords [0 0 600 0]
       /Function << /FunctionType 2 /Domain [0 1] /C0 [0] /C1 [0.3] /N 1 >> >> >>`,
   objects: {
     on: "<< /Type /OCG /Name (on) >>",
     off: "<< /Type /OCG /Name (off) >>",
+    rule: "<< /Type /OCMD /OCGs [@off] >>",
     plain: form(WORD),
     layered: form(WORD, "/OC @off"),
   },
@@ -20,7 +21,7 @@ const page = {
 
 it.each([
   ["white on the paper", `1 g ${WORD}`],
-  ["nearly white on the paper", `0.99 g ${WORD}`],
+  ["nearly white on the paper", `0.96 g ${WORD}`],
   ["the colour of its band", `0 0 1 rg ${BAND} ${WORD}`],
   ["white on a white band over a dark one", `${BAND} 1 g ${BAND} ${WORD}`],
   ["transparent", `/Clear gs ${WORD}`],
@@ -30,7 +31,11 @@ it.each([
   ["off the page", text("word", 700)],
   ["clipped away", `0 0 50 50 re W n ${WORD}`],
   ["white, and half off the page", `1 g ${text("word", 590)}`],
-  ["too small to see", text("word", 100, 700, 0.5)],
+  ["too small to see", text("word", 100, 700, 2)],
+  ["in a form that is shrunk to nothing", "0.05 0 0 0.05 0 0 cm /Plain Do"],
+  ["white on a white image", `${image(90, 690, 200, 30).replaceAll("@", "\xff")} 1 g ${WORD}`],
+  ["under a bar that its tallest letter sticks out of", `${WORD} 90 698 200 8.6 re f`],
+  ["in a combination of layers that is off", `/OC /Rule BDC ${WORD} EMC`],
   ["under a later fill", `${WORD} 0.5 g ${BAND}`],
   ["in a layer that is off", `/OC /Off BDC ${WORD} EMC`],
   ["in a form whose layer is off", "/Layered Do"],
@@ -51,7 +56,8 @@ it.each([
   ["printed over a white copy of itself", `1 g ${WORD} 0 g ${text("word", 100.3)}`],
   ["printed in two halves, each clipped", `q 0 0 110 800 re W n ${WORD} Q 110 0 400 800 re W n ${WORD}`],
   ["pale", `0.9 g ${WORD}`],
-  ["small", text("word", 100, 700, 2)],
+  ["small", text("word", 100, 700, 3)],
+  ["tiny in a shrunken figure", "0.15 0 0 0.15 0 0 cm /Plain Do"],
   ["under a translucent fill", `${WORD} /Half gs ${BAND}`],
   ["under a highlighter", `${WORD} /Multiply gs 1 1 0 rg ${BAND}`],
   ["in the hole of a later shape", `${WORD} 0 600 m 300 600 l 300 790 l 0 790 l 0 750 l 280 750 l 280 650 l 0 650 l f`],
@@ -75,6 +81,15 @@ it.each([
 it("leaves out only the words that are blacked out", () => {
   const scanned = scan(`${text("pay 1234 now")} 118 695 24 15 re f`)
   expect([textOf(scanned), scanned.hiddenCharacters]).toEqual(["pay now", 4])
+})
+
+it.each([
+  ["blanked", `${text("100")} 1 g ${BAND} 0 g`],
+  ["white", `1 g ${text("100")} 0 g`],
+  ["in a layer that is off", `/OC /Off BDC ${text("100")} EMC`],
+])("keeps every character that lands on its like in text that is %s", (_, beneath) => {
+  const scanned = scan(`${beneath} ${text("150")}`, page)
+  expect([textOf(scanned), scanned.hiddenCharacters]).toEqual(["150", 3])
 })
 
 it("keeps the whole of a word that a clip cuts through", () => {

@@ -1,16 +1,19 @@
 /** Takes the text that no one can see out of a page's runs, and marks a scan's OCR layer. */
 import type { Glyph } from "../../../layout/content.ts"
-import { area, sharedArea, width } from "../../../layout/geometry.ts"
+import { area, type Box, sharedArea, width } from "../../../layout/geometry.ts"
 import type { Paint } from "../art.ts"
 import type { LoadedPage } from "../file.ts"
-import { restyle } from "../text/glyphs.ts"
+import { addGlyphs, restyle } from "../text/glyphs.ts"
+import { areaScale } from "../matrix.ts"
 import type { PageObject } from "../objects.ts"
-import { blankAmong, boxesMarkedBy } from "./proof.ts"
+import { blankAmong, boxesMarkedBy, setActive } from "./proof.ts"
 import type { Run } from "../text/runs.ts"
 import { type Judge, judgeOf } from "./visibility.ts"
 
 /** How far back PDFium looks for the text object that a later one repeats. */
 const REPRINT_REACH = 5
+/** How far back it looks for the character that the first of an object repeats. */
+const RETYPE_REACH = 7
 const MAX_LAYERS = 32
 /** The letters that PDFium's own fonts can draw in place of a font that is not embedded. */
 const ALWAYS_DRAWABLE = /^[ -\u00ff]*$/
@@ -33,7 +36,14 @@ const printingsOf = (runs: ReadonlyArray<Run>, run: Run, index: number): Array<R
 ]
 
 const rulingOn = (judge: Judge, { bounds, object, style, colour }: Run): ReturnType<Judge> =>
-  judge({ bounds, clip: object.clip, order: object.order, size: style.size, colour })
+  judge({
+    bounds,
+    clip: object.clip,
+    order: object.order,
+    size: style.size,
+    shrunk: areaScale(object.container.matrix) < 1,
+    colour,
+  })
 
 /**
  * PDFium does not say whether a layer is off, but does not render one that is. A form XObject may be a layer too.
@@ -65,7 +75,8 @@ interface Suspect {
   readonly run: Run
   readonly printings: ReadonlyArray<Run>
   readonly hidden: ReadonlyArray<Glyph>
-  readonly doubted: ReadonlyArray<Glyph>
+  /** Each with the place where its ink would show. */
+  readonly doubted: ReadonlyArray<{ readonly glyph: Glyph; readonly place: Box }>
 }
 
 const wordsIn = ({ glyphs }: Run): Array<Array<Glyph>> => {
@@ -94,16 +105,36 @@ const examine = (judge: Judge, run: Run, printings: Array<Run>, inBlankLayer: bo
     const inView = word.filter((glyph) => !isGone(glyph))
     return inView.length > 0 && inView.every(isDoubted) ? word : inView.filter(isDoubted)
   })
-  return { run, printings, hidden, doubted }
+  const placed = (glyph: Glyph) => {
+    const [verdict, ...others] = verdictsOn(glyph)
+    return { glyph, place: typeof verdict === "object" && others.length === 0 ? verdict : glyph }
+  }
+  return { run, printings, hidden, doubted: doubted.map(placed) }
 }
 
 const confirmed = (page: LoadedPage, objects: ReadonlyArray<PageObject>, all: ReadonlyArray<Suspect>): Array<Glyph> => {
   const suspects = all.filter(({ doubted }) => doubted.length > 0)
   if (suspects.length === 0) return []
   const drawn = suspects.flatMap(({ printings }) => printings.map((run) => run.object))
-  const groups = suspects.map(({ doubted }) => doubted)
+  const groups = suspects.map(({ doubted }) => doubted.map(({ place }) => place))
   const marked = boxesMarkedBy(page, objects, drawn, groups)
-  return groups.flat().filter((glyph) => !marked.has(glyph))
+  return suspects.flatMap(({ doubted }) => doubted.filter(({ place }) => !marked.has(place)).map(({ glyph }) => glyph))
+}
+
+/** PDFium drops a character that lands on its like, even a hidden one: 150 typed over a blanked 100 would read 50. */
+const rereadTextOver = (page: LoadedPage, runs: ReadonlyArray<Run>, hidden: ReadonlySet<Run>): void => {
+  const liesOnHidden = (run: Run, index: number): boolean =>
+    runs
+      .slice(Math.max(0, index - RETYPE_REACH), index)
+      .some((earlier) => hidden.has(earlier) && sharedArea(earlier.bounds, run.bounds) > 0)
+  const over = runs.filter(
+    (run, index) => run.glyphs.length > 0 && !hidden.has(run) && !run.marks.replacement && liesOnHidden(run, index),
+  )
+  const objects = Array.from(hidden, (run) => run.object)
+  for (const run of over) run.glyphs = []
+  setActive(page, objects, false)
+  addGlyphs(page, over)
+  setActive(page, objects, true)
 }
 
 /** Gives how many characters were taken out, not counting spaces. */
@@ -123,6 +154,9 @@ export const removeHidden = (
     else suspects.push(finding)
   })
   const hidden = new Set([...suspects.flatMap((suspect) => suspect.hidden), ...confirmed(page, objects, suspects)])
-  for (const { run } of suspects) run.glyphs = withoutHidden(run.glyphs, hidden)
-  return hidden.size
+  if (hidden.size === 0) return 0
+  const affected = suspects.map(({ run }) => run).filter(({ glyphs }) => glyphs.some((glyph) => hidden.has(glyph)))
+  for (const run of affected) run.glyphs = withoutHidden(run.glyphs, hidden)
+  rereadTextOver(page, runs, new Set(affected))
+  return Array.from(hidden).reduce((count, { text }) => count + text.length, 0)
 }

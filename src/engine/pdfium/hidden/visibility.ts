@@ -1,12 +1,22 @@
 /** Judges from geometry and colour whether text can be seen. Pure. */
-import { area, type Box, contains, height, holdsMiddleOf, width } from "../../../layout/geometry.ts"
+import {
+  area,
+  type Box,
+  contains,
+  grown,
+  height,
+  holdsMiddleOf,
+  intersection,
+  sharedArea,
+  width,
+} from "../../../layout/geometry.ts"
 import type { Paint } from "../art.ts"
 
 /**
- * "ocr" is not seen, but transcribes what is. "doubted" is hidden as far as boxes can tell, which a blend mode, a
- * mask or a pattern may belie, so rendering has the last word.
+ * "ocr" is not seen, but transcribes what is. A box is given for a glyph that is hidden as far as boxes can tell,
+ * which a blend mode, a mask or a pattern may belie: it is seen if rendering puts ink there.
  */
-export type Verdict = "seen" | "ocr" | "doubted" | "hidden"
+export type Verdict = "seen" | "ocr" | "hidden" | Box
 
 /** One text object. */
 export interface Printing {
@@ -15,18 +25,25 @@ export interface Printing {
   readonly order: number
   /** The em size in points. */
   readonly size: number
+  /** Whether it is part of a figure or page that is shown at less than its own size. */
+  readonly shrunk: boolean
   /** 0xRRGGBB. "mixed" is outlined in a second colour, or filled with whatever is drawn next. */
   readonly colour: number | "unpainted" | "mixed"
 }
 
 const PAPER = 0xffffff
 /** Two colours look alike when no channel differs by more than this, out of 255. */
-export const SAME_COLOUR = 8
-const MAX_UNREADABLE_SIZE = 1.05
+export const SAME_COLOUR = 12
+/** In points. The labels of a shrunken figure are meant to be read, with a glass if need be. */
+const MAX_UNREADABLE_SIZE = { asSet: 2.05, shrunk: 1.05 }
 /** A page may be drawn in units larger than points, so the limit above shrinks on a page shorter than this. */
 const USUAL_PAGE_LENGTH = 600
 /** Images that cover this much of a page, over its text, are a scan of that text. */
 const SCAN_SHARE = 0.6
+/** When a bar covers this much of a glyph, the tip that sticks out cannot be read. */
+const MOST_OF_GLYPH = 0.8
+/** In points: ink shows through this much of a bar's smoothed edge. */
+const SOFT_EDGE = 0.5
 const BANDS = 64
 /** Bounds the work on a page of countless shapes. Only the largest are looked at. */
 const MAX_PAINTS = 2000
@@ -39,7 +56,7 @@ const looksLike = (a: number, b: number): boolean =>
   isClose(a, b) && isClose(a >> 8, b >> 8) && isClose(a >> 16, b >> 16)
 
 const blendsIn = (colour: number | "mixed", backdrop: Paint | undefined): boolean => {
-  const behind = backdrop === undefined ? PAPER : backdrop.ink?.colour
+  const behind = backdrop === undefined || backdrop.mayBeBlank ? PAPER : backdrop.ink?.colour
   return colour !== "mixed" && behind !== undefined && looksLike(colour, behind)
 }
 
@@ -47,6 +64,9 @@ const meets = (a: Box, b: Box): boolean =>
   a.left <= b.right && b.left <= a.right && a.top <= b.bottom && b.top <= a.bottom
 
 const isOpaque = ({ ink }: Paint): boolean => ink?.opacity === 1
+
+const coveredPart = (glyph: Box, cover: Box): Box =>
+  sharedArea(glyph, cover) > MOST_OF_GLYPH * area(glyph) ? intersection(glyph, grown(cover, -SOFT_EDGE)) : glyph
 
 /** Finds the paints that meet a box, in drawing order. */
 const paintFinder = (page: Box, all: ReadonlyArray<Paint>): ((box: Box) => ReadonlyArray<Paint>) => {
@@ -77,22 +97,23 @@ const startOfScan = (page: Box, paints: ReadonlyArray<Paint>): number => {
 }
 
 /** Judges a printing as a whole where it can, and otherwise gives the judge of each of its glyphs. */
-export type Judge = (printing: Printing) => Verdict | ((glyph: Box) => Verdict)
+export type Judge = (printing: Printing) => Exclude<Verdict, Box> | ((glyph: Box) => Verdict)
 
 export const judgeOf = (page: Box, paints: ReadonlyArray<Paint>): Judge => {
   const paintsAt = paintFinder(page, paints)
-  const unreadable = MAX_UNREADABLE_SIZE * Math.min(1, Math.max(width(page), height(page)) / USUAL_PAGE_LENGTH)
+  const unit = Math.min(1, Math.max(width(page), height(page)) / USUAL_PAGE_LENGTH)
   const scanStart = startOfScan(page, paints)
 
-  return ({ bounds, clip, order, size, colour }) => {
+  return ({ bounds, clip, order, size, shrunk, colour }) => {
     if (size === 0 || !meets(bounds, clip)) return "hidden"
     const near = paintsAt(bounds)
     if (colour === "unpainted") {
-      return near.some(({ kind }) => kind === "image" || kind === "lettering") ? "ocr" : "doubted"
+      return near.some(({ kind }) => kind === "image" || kind === "lettering") ? "ocr" : (glyph) => glyph
     }
     const isScanOver = (paint: Paint) =>
       paint.kind === "image" && paint.order > order && holdsMiddleOf(paint.box, bounds)
     if (order < scanStart && near.some(isScanOver)) return "ocr"
+    const unreadable = unit * (shrunk ? MAX_UNREADABLE_SIZE.shrunk : MAX_UNREADABLE_SIZE.asSet)
     if (size <= unreadable && Math.min(width(bounds), height(bounds)) <= 2 * unreadable) return "hidden"
 
     const mayHide = (paint: Paint): boolean => (paint.order > order ? isOpaque(paint) : blendsIn(colour, paint))
@@ -100,9 +121,10 @@ export const judgeOf = (page: Box, paints: ReadonlyArray<Paint>): Judge => {
     return (glyph) => {
       if (!meets(glyph, clip)) return "hidden"
       const here = near.filter((paint) => holdsMiddleOf(paint.box, glyph))
-      const isCovered = here.some((paint) => paint.order > order && isOpaque(paint))
+      const cover = here.findLast((paint) => paint.order > order && isOpaque(paint))
+      if (cover) return coveredPart(glyph, cover.box)
       const backdrop = here.findLast((paint) => paint.order < order)
-      return isCovered || blendsIn(colour, backdrop) ? "doubted" : "seen"
+      return blendsIn(colour, backdrop) ? glyph : "seen"
     }
   }
 }

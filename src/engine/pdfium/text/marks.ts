@@ -13,6 +13,7 @@ export interface Marks {
   readonly layers: string
 }
 
+const UNKNOWN = 0
 const STRING = 3
 const UNMARKED: Marks = { replacement: undefined, layers: "" }
 
@@ -26,6 +27,7 @@ export const marksReader = ({ api, memory }: Library): ((object: Handle) => Mark
   const known = new Map<Handle, Marks>()
   const actualText = memory.constant("ActualText")
   const layerName = memory.constant("Name")
+  const memberLayers = memory.constant("OCGs")
 
   const parameter = (mark: Handle, key: number): string | undefined =>
     api.FPDFPageObjMark_GetParamValueType(mark, key) === STRING
@@ -34,7 +36,9 @@ export const marksReader = ({ api, memory }: Library): ((object: Handle) => Mark
 
   const within = (outer: Marks, mark: Handle): Marks => {
     const text = parameter(mark, actualText)
-    const layer = parameter(mark, layerName)
+    // A rule that combines layers has no name.
+    const isRule = api.FPDFPageObjMark_GetParamValueType(mark, memberLayers) !== UNKNOWN
+    const layer = isRule ? String(mark) : parameter(mark, layerName)
     if (text === undefined && layer === undefined) return outer
     return {
       replacement: outer.replacement ?? (text ? { text } : undefined),

@@ -22,7 +22,7 @@ export interface Run {
   glyphs: Array<Glyph>
 }
 
-const MAX_UNSEEN_OPACITY = 0.02
+const MAX_UNSEEN_OPACITY = 0.04
 const Mode = { fill: 0, stroke: 1, both: 2, neither: 3 } as const
 
 const colourOf = (library: Library, { handle, container }: PageObject, mode: number): Run["colour"] => {
