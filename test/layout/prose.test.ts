@@ -211,4 +211,22 @@ describe("lines that only seem to stand apart", () => {
     ])
     expect(markdown(rows, art)).toMatch(/^Rope\D+late\n\n8\.5\s+7\.5\s+6\.5\s+5\.5$/)
   })
+
+  describe("beside a column of numbers", () => {
+    const prose = lines([...BODY, ...BODY], 100, 200)
+    const bars = { fills: [box(340, 220, 360, 246), box(370, 205, 390, 246)].map((bar) => ({ ...bar, colour: 0 })) }
+
+    it("keeps the scale of an unframed bar chart out of its lines", () => {
+      const written = markdown([prose, lines(["30", "20", "10", "0"], 315, 200)], bars)
+      expect(written.split("\n\n")[0]).toBe([...BODY, ...BODY].join(" "))
+    })
+
+    it.each([
+      ["rise down the page", ["10", "20", "30", "40"], bars],
+      ["are uneven", ["90", "20", "10", "0"], bars],
+      ["have no plot", ["30", "20", "10", "0"], {}],
+    ])("keeps numbers that %s on their lines", (_, numbers, art) => {
+      expect(markdown([prose, lines(numbers, 315, 200)], art)).toMatch(/winter and[ |]+\d0/)
+    })
+  })
 })
