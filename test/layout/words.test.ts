@@ -65,6 +65,14 @@ describe("characters", () => {
     expect(read(text("an", 0, 0), [{ ...mark, right: 10 }], text("o", 10, 0))).toEqual(["año"])
   })
 
+  it("puts a vowel mark on the letter under its ink, wherever its box starts", () => {
+    const spanning = (character, left, right) => text(character, left, 0).map((glyph) => ({ ...glyph, right }))
+    const seen = [spanning("و", 0, 5), spanning("\u064f", 2, 7), spanning("ب", 5, 8)]
+    expect(read(...seen)).toEqual(["و\u064fب"])
+    expect(read(...seen.toSpliced(2, 0, spanning(" ", 5, 5)))).toEqual(["و\u064fب"])
+    expect(read(...seen.with(1, spanning("\u064f", 1, 4)))).toEqual(["\u064fوب"])
+  })
+
   it("leaves an accent that stands alone", () => {
     expect(read(text("`ls`", 0, 0))).toEqual(["`ls`"])
   })

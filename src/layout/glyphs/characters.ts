@@ -55,16 +55,26 @@ const typed = (glyph: Glyph): Glyph => {
 
 export const isMark = (glyph: Glyph): boolean => !isOrdinary(glyph) && /^[\p{Mn}\p{Me}]+$/u.test(glyph.text)
 
+/** In ems. The box of a vowel mark runs from wherever the pen stood to the right end of its ink, which is this wide. */
+const VOWEL_WIDTH = 0.15
+
+const middleOfMark = (mark: Glyph, base: Glyph): number => {
+  if (hasRightToLeft(mark.text)) return mark.right - Math.min(width(mark), VOWEL_WIDTH * mark.style.size) / 2
+  // A mark with no width is drawn once its letter is, where the pen has come to rest.
+  return width(mark) > 0 ? middleX(mark) : mark.left - width(base) / 4
+}
+
 /** How far the middle of a mark is from the middle of a glyph that could bear it, in half widths of that glyph. */
 const offset = (mark: Glyph, base: Glyph | undefined): number => {
   if (base === undefined || base.text === " " || ACCENTS.has(base.text)) return Infinity
-  // A mark with no width is drawn once its letter is, where the pen has come to rest.
-  const x = width(mark) > 0 || hasRightToLeft(mark.text) ? middleX(mark) : mark.left - width(base) / 4
-  return Math.abs(x - middleX(base)) / Math.max(width(base) / 2, Number.EPSILON)
+  return Math.abs(middleOfMark(mark, base) - middleX(base)) / Math.max(width(base) / 2, Number.EPSILON)
 }
 
 /** How many marks may lie between one and the letter that bears it. */
 const MOST_MARKS = 4
+
+/** Word processors leave one between a mark and its letter. */
+const isEmptySpace = (glyph: Glyph): boolean => glyph.text === " " && width(glyph) === 0
 
 const bearing = (base: Glyph, mark: string): Glyph => withText(base, (base.text.replace("ı", "i") + mark).normalize())
 
@@ -79,7 +89,7 @@ const withAccentsOnLetters = (run: Run): Run => {
       const back = offset(glyph, previous)
       const ahead = offset(
         glyph,
-        run.slice(index + 1, index + 1 + MOST_MARKS).find((next) => !isMark(next)),
+        run.slice(index + 1, index + 1 + MOST_MARKS).find((next) => !isMark(next) && !isEmptySpace(next)),
       )
       if (Math.min(back, ahead) < (combining ? Infinity : 1)) {
         if (previous && back <= ahead) glyphs[glyphs.length - 1] = bearing(previous, carried + mark)
@@ -87,6 +97,7 @@ const withAccentsOnLetters = (run: Run): Run => {
         return
       }
     }
+    if (carried !== "" && isEmptySpace(glyph)) return
     glyphs.push(carried === "" ? glyph : bearing(glyph, carried))
     carried = ""
   })
