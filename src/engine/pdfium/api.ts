@@ -117,6 +117,7 @@ interface Annotations {
   FPDFAnnot_GetFlags(annotation: Handle): number
   FPDFAnnot_GetRect(annotation: Handle, rect: Pointer): Bool
   FPDFAnnot_GetValueType(annotation: Handle, key: Pointer): number
+  FPDFAnnot_SetStringValue(annotation: Handle, key: Pointer, utf16: Pointer): Bool
   FPDFAnnot_GetStringValue(annotation: Handle, key: Pointer, ...out: Fill): number
   FPDFAnnot_CountAttachmentPoints(annotation: Handle): number
   FPDFAnnot_GetAttachmentPoints(annotation: Handle, index: number, quad: Pointer): Bool

@@ -28,6 +28,7 @@ export interface PdfFile extends Library {
 const FAILURES: Readonly<Record<number, OpenFailure>> = { 4: "password", 5: "unsupported_encryption" }
 const PORTFOLIO = 2
 export const WIDGET = 20
+const YES_IN_UTF16 = "Y\0e\0s\0\0"
 /** More than FPDF_FORMFILLINFO has. All may be null. */
 const NO_FORM_CALLBACKS = Array.from({ length: 64 }, () => 0)
 
@@ -59,6 +60,14 @@ export const eachAnnotation = (
   }
 }
 
+/** PDFium draws a check box or radio button that has no appearance, but takes only "Yes" for its ticked state. */
+const renameTickedState = ({ api, memory }: Library, widget: Handle): void => {
+  if (api.FPDFAnnot_GetValueType(widget, memory.constant("AP")) !== 0) return
+  const state = memory.utf16((...out) => api.FPDFAnnot_GetStringValue(widget, memory.constant("AS"), ...out))
+  if (state !== "" && state !== "Off")
+    api.FPDFAnnot_SetStringValue(widget, memory.constant("AS"), memory.constant(YES_IN_UTF16))
+}
+
 const fileOf = (library: Library, document: Handle, bytes: Pointer): PdfFile => {
   const { api, memory } = library
   const callbacks = memory.struct([STRUCT_VERSION, ...NO_FORM_CALLBACKS])
@@ -66,7 +75,11 @@ const fileOf = (library: Library, document: Handle, bytes: Pointer): PdfFile => 
 
   const formFor = (page: Handle): Handle => {
     let hasWidgets = false
-    eachAnnotation(library, page, (_, subtype) => (hasWidgets ||= subtype === WIDGET))
+    eachAnnotation(library, page, (annotation, subtype) => {
+      if (subtype !== WIDGET) return
+      hasWidgets = true
+      renameTickedState(library, annotation)
+    })
     if (!hasWidgets) return 0
     environment ||= api.FPDFDOC_InitFormFillEnvironment(document, callbacks)
     api.FORM_OnAfterLoadPage(page, environment)

@@ -9,6 +9,8 @@ import { boundsOfObject, matrixOf, objectsOf, ObjectType } from "./objects.ts"
 
 /** Scales are in pixels per point. Print gains nothing beyond 200 dpi. */
 const TOP_SCALE = 200 / 72
+/** In points. A shorter page may be drawn in units larger than points, so it is enlarged to this length first. */
+const LEAST_PAGE_LENGTH = 200
 const MAX_SIDE = 8000
 /** The size of the first, rough picture, in which the margins are found. */
 const SURVEY_PIXELS = 400_000
@@ -99,6 +101,7 @@ export const render = (page: LoadedPage, pixels: number): Bitmap => {
   chooseFallbacks(page)
   const box = contentBox(page)
   const fitted = scaleToFit(box, Math.max(1, pixels))
-  const scale = fitted <= TOP_SCALE ? fitted : Math.min(fitted, Math.max(TOP_SCALE, imageScale(page, box)))
+  const top = TOP_SCALE * Math.max(1, LEAST_PAGE_LENGTH / Math.max(page.width, page.height))
+  const scale = fitted <= top ? fitted : Math.min(fitted, Math.max(top, imageScale(page, box)))
   return withRaster(page, box, scale, toBitmap)
 }

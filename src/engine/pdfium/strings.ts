@@ -1,4 +1,5 @@
 /** Tidies the strings that a file holds outside its pages' content. */
+import { plainText } from "../../layout/glyphs/characters.ts"
 
 /** Line breaks of any kind become "\n", and other control codes go. */
 export const tidy = (text: string): string =>
@@ -9,4 +10,4 @@ export const tidy = (text: string): string =>
     .toWellFormed()
     .trim()
 
-export const oneLine = (text: string): string => tidy(text).replaceAll(/\s+/g, " ")
+export const oneLine = (text: string): string => plainText(text).toWellFormed().trim()

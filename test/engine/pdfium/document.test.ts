@@ -81,7 +81,7 @@ describe("the summary", () => {
       catalog: "/Outlines << /First @one >>",
       trailer: "/Info @info",
       objects: {
-        info: `<< /Title ${utf16("Café\r\nmenu")} >>`,
+        info: `<< /Title ${utf16("Café\r\n\u202eme\u{e0041}nu")} >>`,
         one: "<< /Title (One) /Dest [@page /Fit] /First @inner /Next @two >>",
         inner: "<< /Title (Inner) /A << /S /GoTo /D [@page /Fit] >> /First @one >>",
         two: "<< /Title (Elsewhere) /A << /S /GoToR /F (b.pdf) /D [0 /Fit] >> /Next @one >>",

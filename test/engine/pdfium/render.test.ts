@@ -45,8 +45,15 @@ describe("size", () => {
   })
 
   it("goes on to the resolution of a finer image", () => {
-    const bitmap = render({ content: "72 0 0 72 0 0 cm /I Do", page: "/CropBox [0 0 72 72]", ...noise(400, 0) }, PLENTY)
-    expect(sizeOf(bitmap)).toEqual([400, 400])
+    const bitmap = render(
+      { content: "200 0 0 200 0 0 cm /I Do", page: "/CropBox [0 0 200 200]", ...noise(800, 0) },
+      PLENTY,
+    )
+    expect(sizeOf(bitmap)).toEqual([800, 800])
+  })
+
+  it("enlarges a tiny page", () => {
+    expect(sizeOf(render({ page: "/CropBox [0 0 10 5]" }, PLENTY))).toEqual([555, 277])
   })
 
   it("keeps each side within 8,000 pixels", () => {

@@ -1,6 +1,6 @@
 /** Reads a page's annotations: links, form fields, comments and attached files. */
 import type { Comment, Field, Link } from "../../../layout/content.ts"
-import type { Box } from "../../../layout/geometry.ts"
+import { area, type Box } from "../../../layout/geometry.ts"
 import type { Handle } from "../api.ts"
 import { appearanceText } from "./appearance.ts"
 import { attachmentName } from "../embedded/attachments.ts"
@@ -99,7 +99,8 @@ const commentOf = (page: LoadedPage, annotation: Handle, kind: Comment["kind"]):
   const quads = marksText ? quadsOf(page, annotation) : []
   return {
     ...box,
-    kind,
+    // Text typed beside the page is not on it.
+    kind: kind === "typed" && area(box) === 0 ? "note" : kind,
     author: oneLine(stringOf(page, annotation, "T")),
     text: commentText(page, annotation, kind),
     marks: marksText && quads.length === 0 ? [box] : quads,

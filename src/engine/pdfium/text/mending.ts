@@ -7,7 +7,7 @@ import { directionOf, DOT, UNKNOWN } from "./characters.ts"
 import { restyle } from "./glyphs.ts"
 import { isMirrored, type Run } from "./runs.ts"
 import type { Point } from "../shapes.ts"
-import { oneLine } from "../strings.ts"
+import { tidy } from "../strings.ts"
 
 /** How far apart two printings of one glyph may be, as a share of its width and of its size. */
 const OVERPRINT = { along: 0.3, across: 0.1 }
@@ -36,7 +36,7 @@ const spread = (text: string, line: Box, { style }: Run): Array<Glyph> => {
   return (directionOf(text) === "right" ? words.toReversed() : words).map((word) => {
     const box = { ...line, left, right: left + unit * word.length }
     left = box.right
-    return glyphOf(asShown(box, style.turn), oneLine(word) || " ", style)
+    return glyphOf(asShown(box, style.turn), tidy(word) || " ", style)
   })
 }
 
