@@ -86,7 +86,8 @@ function isScale(texts: ReadonlyArray<string>, labelCount: number): boolean {
 
 function hasBars(table: Table, fills: ReadonlyArray<Fill>): boolean {
   const reach = sizeOf(table)
-  const isNear = (bar: Box) => overlapX(bar, table) > 0 && overlapY(bar, table) > -reach
+  const isStripe = (fill: Box) => overlapX(fill, table) > width(table) - reach
+  const isNear = (bar: Box) => overlapX(bar, table) > 0 && overlapY(bar, table) > -reach && !isStripe(bar)
   if (!fills.some(isNear)) return false
   return [...barSeries(fills, "top", height, width), ...barSeries(fills, "left", width, height)].some(
     (bars) => count(bars, isNear) > 1,

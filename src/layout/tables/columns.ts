@@ -2,9 +2,9 @@
 import { count, groupsOf } from "../collections.ts"
 import { type Box, boundsOf, middleX } from "../geometry.ts"
 import type { Word } from "../word.ts"
-import { concatenated, type Group, lastOf } from "./lists.ts"
+import { concatenated, type Group, lastOf, pairs } from "./lists.ts"
 import { joinPhrases, type Line, type Phrase, phraseOf, textOf } from "./phrases.ts"
-import { endsOpen, isFigure, isPeriod, startsLower } from "./wording.ts"
+import { endsOpen, isCurrency, isFigure, isPeriod, leadsFigure, startsLower, startsUpper } from "./wording.ts"
 
 export interface Column {
   readonly left: number
@@ -100,7 +100,12 @@ function hillsOf(levels: ReadonlyArray<Level>): Array<Column> {
 function withoutStrays(columns: ReadonlyArray<Column>, lines: ReadonlyArray<Line>): Array<Column> {
   const kept = columns.map(({ left, right }) => ({ left, right, lines: new Set<Line>() }))
   for (const line of lines) for (const phrase of line.phrases) kept[homeOf(phrase, columns)]?.lines.add(line)
-  const gutters = kept.slice(1).map((column, index) => ({ column, gap: column.left - (kept[index]?.right ?? 0) }))
+  // A figure and its sign are in one column, however wide the gap between them.
+  const signed = concatenated(lines.map((line) => line.phrases)).filter(({ words }) => isCurrency(words[0].text))
+  const gutters = pairs(kept).map(([before, column]) => {
+    const isBridged = signed.some(({ left, right }) => left < before.right && right > column.left)
+    return { column, gap: isBridged ? 0 : column.left - before.right }
+  })
   for (const { column } of gutters.sort((a, b) => a.gap - b.gap)) {
     const index = kept.indexOf(column)
     const before = kept[index - 1]
@@ -144,7 +149,7 @@ export function place(line: Line, columns: ReadonlyArray<Column>): PlacedLine {
   const cells: Array<{ readonly home: number; readonly phrases: Group<Phrase> }> = []
   for (const whole of line.phrases)
     for (const phrase of cutAtGutters(whole, columns)) {
-      const home = homeOf(phrase, columns)
+      const home = homeOf(unsigned(phrase), columns)
       const cell = cells.at(-1)
       if (cell && home <= cell.home) cell.phrases.push(phrase)
       else cells.push({ home, phrases: [phrase] })
@@ -154,13 +159,17 @@ export function place(line: Line, columns: ReadonlyArray<Column>): PlacedLine {
     const phrase = joinPhrases(phrases)
     let first = home
     let last = home
-    while (first > free && spans(phrase, columns[first - 1])) first--
+    while (first > free && spans(unsigned(phrase), columns[first - 1])) first--
     while (last + 1 < (cells[index + 1]?.home ?? columns.length) && spans(phrase, columns[last + 1])) last++
     free = last + 1
     return pieceOf(phrase, { first, last })
   })
   return placedLine(line, pieces)
 }
+
+/** A currency sign may stand far from its figure, which alone says what column they are in. */
+const unsigned = (phrase: Phrase): Phrase =>
+  phrase.words.length === 2 && isCurrency(phrase.words[0].text) ? phraseOf([lastOf(phrase.words)]) : phrase
 
 export const shareColumns = (a: Span, b: Span): boolean => a.first <= b.last && b.first <= a.last
 
@@ -176,12 +185,16 @@ function cutAtGutters(phrase: Phrase, columns: ReadonlyArray<Column>): Array<Phr
     const column = columns[homeOf(word, columns)]
     const previous = columns[homeOf(before, columns)]
     if (!column || !previous || column === previous || middleX(before) > column.left) return false
+    if (leadsFigure(before.text)) return false
     if (!word.style.monospace && word.left - before.right > WIDE_SPACE * phrase.size) return true
     const isFlush = (box: Box, { right }: Column) => Math.abs(box.right - right) < phrase.size / 2
+    const last = lastOf(phrase.words)
+    // A heading such as "Fiscal 2021" that fills its column.
+    if (word === phrase.words.at(-2) && isPeriod(last.text) && startsUpper(word.text))
+      return Math.max(Math.abs(last.right - column.right), Math.abs(before.right - previous.right)) < phrase.size
     if (!isFigure(word.text)) return isFlush(before, previous) && isFlush(word, column) && opensHeading(before, word)
-    return (
-      isFigure(before.text) || (isFlush(word, column) && (word === lastOf(phrase.words) || isFlush(before, previous)))
-    )
+    if (before.text.endsWith(",")) return false
+    return isFigure(before.text) || (isFlush(word, column) && (word === last || isFlush(before, previous)))
   })
   return parts.map(phraseOf)
 }

@@ -19,6 +19,7 @@ const SENTENCE_WIDTH = 0.7
 const HEADED = 0.75
 const MAX_FIGURE_LABELS = 0.25
 const MAX_SECTION_LINES = 2
+const MIN_LEAD_IN_WORDS = 6
 /** The most lines, one after another, without a value. */
 const MAX_LONE_LINES = 12
 
@@ -47,6 +48,7 @@ function innerCuts(run: Alignment): Array<PlacedLine> {
     const lone = stretch.slice(1)
     const steps = pairs([row, ...lone, next]).map(([above, line]) => ({ above, line, gap: gapBetween(above, line) }))
     const widest = steps.reduce((a, b) => (b.gap > a.gap ? b : a))
+    for (const { above, line, gap } of steps) if (gap > TABLE_GAP && isLeadIn(above)) cuts.push(line)
     const isSection = isData(row) && isData(next) && lone.length <= MAX_SECTION_LINES && widest.gap < SECTION_GAP
     for (const { above, line } of isSection ? [] : steps) if (isSentence(above) || isSentence(line)) cuts.push(line)
     if (
@@ -59,6 +61,10 @@ function innerCuts(run: Alignment): Array<PlacedLine> {
   }
   return cuts
 }
+
+/** A sentence that announces a table. A section's label may read the same, but has no room under it. */
+const isLeadIn = ({ pieces }: PlacedLine): boolean =>
+  pieces.length === 1 && pieces.every(({ words, text }) => words.length >= MIN_LEAD_IN_WORDS && text.endsWith(":"))
 
 /** Whether a line has headings where the row above has figures. */
 function headsAnew(line: PlacedLine, row: PlacedLine): boolean {

@@ -2,9 +2,10 @@
 import { middleX, middleY } from "../geometry.ts"
 import type { Alignment } from "./aligned.ts"
 import { place, type PlacedLine } from "./columns.ts"
+import { TABLE_GAP } from "./cuts.ts"
 import { isRuledBetween } from "./header.ts"
 import type { Line } from "./phrases.ts"
-import { gapBetween, stubOf } from "./rows.ts"
+import { gapBetween, isData, stubOf } from "./rows.ts"
 import { floorsBetween } from "./ruling.ts"
 import { startsLower } from "./wording.ts"
 
@@ -48,9 +49,10 @@ const hasRule = (line: PlacedLine, side: "over" | "under", { floors }: Alignment
 function headsColumns(line: PlacedLine, inner: PlacedLine, core: Alignment): boolean {
   const gap = gapBetween(line, inner)
   if (gap > HEADING_GAP || line.size > inner.size * TITLE_SIZE) return false
+  if (gap > TABLE_GAP && line.size > inner.size && !hasRule(line, "under", core)) return false
   const stub = stubOf(line)
   const isRuledOver = hasRule(line, "over", core)
-  if (isRuledBetween(core, line, inner) && (stub || !isRuledOver)) return false
+  if (isRuledBetween(core, line, inner) && (stub || !(isRuledOver || isData(inner)))) return false
   if (!stub) return middleX(line) < (core.columns.at(-1)?.right ?? 0)
   const readsOn = startsLower(stubOf(inner)?.text ?? "")
   return stub.last === 0 && (gap < 0 || (gap < WRAP_GAP && (isRuledOver || readsOn)))

@@ -13,6 +13,8 @@ import { isNumber, isPeriod, startsLower } from "./wording.ts"
 const MAX_HEADER_LINES = 12
 /** More lines than this with both a stub and values are rows, under a rule and without one. */
 const MAX_WHOLE_LINES = { ruled: 4, unruled: 2 }
+/** Headings can be figures, but not in more lines than this. */
+const MAX_FIGURE_LINES = 2
 /** The share of the columns that a rule under a whole row runs beneath. */
 const RULED_ROW = 0.7
 /** How far off centre a heading may be, as a share of the width that it heads. */
@@ -57,12 +59,17 @@ function opensRecord(line: PlacedLine, above: PlacedLine | undefined, next: Plac
 /** How many of the lines are the header. */
 export function headerLength(lines: ReadonlyArray<PlacedLine>, frame: Frame): number {
   const top = lines.slice(0, MAX_HEADER_LINES + 1)
-  const fits = (end: number, limit: number) => end >= 0 && count(top.slice(0, end), isWhole) <= limit
+  const fits = (end: number, limit: number) =>
+    end >= 0 && count(top.slice(0, end), isWhole) <= limit && count(top.slice(0, end), isData) <= MAX_FIGURE_LINES
   const firstRecord = top.findIndex((line, index) => opensRecord(line, top[index - 1], top[index + 1]))
 
   const ruled = top.findIndex((line, index) => {
     const above = top[index - 1]
-    return above && isRuledBetween(frame, above, line) && namesColumns(top.slice(0, index), frame)
+    if (!above || !isRuledBetween(frame, above, line)) return false
+    return (
+      (index === firstRecord && isWhole(above) && valuesOf(line).every(({ datum }) => datum) && !isData(above)) ||
+      namesColumns(top.slice(0, index), frame)
+    )
   })
   if (fits(ruled, MAX_WHOLE_LINES.ruled) && (firstRecord < 0 || ruled <= firstRecord + 1)) return ruled
 

@@ -5,8 +5,9 @@ import type { Word } from "../word.ts"
 import { type Column, pieceOf, type PlacedLine, placedLine, type Span } from "./columns.ts"
 import type { Grid } from "./grids.ts"
 import { concatenated, pairs } from "./lists.ts"
-import { joinPhrases, linesOf, type Phrase } from "./phrases.ts"
+import { joinPhrases, type Line, lineOf, linesOf, type Phrase, phraseOf } from "./phrases.ts"
 import { countBefore, passes, type Stroke } from "./ruling.ts"
+import { areTwoNumbers } from "./wording.ts"
 
 /** In points: no text fits between lines this close, so they are one doubled line. */
 const DOUBLED = 4.2
@@ -51,11 +52,11 @@ export function latticeOf(grid: Grid, words: ReadonlyArray<Word>): Lattice {
   const wordsByBand = Map.groupBy(words, (word) => countBefore(innerYs, middleY(word)))
   const bands = pairs(ys).map(([top, bottom], index) => {
     const middle = (top.at + bottom.at) / 2
-    const lines = linesOf(
-      wordsByBand.get(index) ?? [],
-      grid.walls.filter((wall) => passes(wall, middle)),
-    )
+    const walls = grid.walls.filter((wall) => passes(wall, middle))
     const walled = xs.slice(0, -1).map((edge, column) => column === 0 || isDrawn(edge, middle))
+    const lines = linesOf(wordsByBand.get(index) ?? [], walls).map((line) =>
+      walled.includes(false) ? withNumbersApart(line, columns) : line,
+    )
     const starts = cellStarts(walled, concatenated(lines.map((line) => line.phrases)), columns)
     const spanOf = (phrase: Phrase) => cellAt(starts, columnAt(columns, phrase))
     const placed = lines.map((line) => {
@@ -71,7 +72,14 @@ export function latticeOf(grid: Grid, words: ReadonlyArray<Word>): Lattice {
   return { columns, bands }
 }
 
-function columnAt(columns: ReadonlyArray<Column>, { left, right }: Phrase): number {
+/** Numbers that fill their columns are only a space apart, with no wall to part them. */
+function withNumbersApart({ phrases }: Line, columns: ReadonlyArray<Column>): Line {
+  const opensCell = (word: Word, before: Word) =>
+    columnAt(columns, word) !== columnAt(columns, before) && areTwoNumbers(before.text, word.text)
+  return lineOf(phrases.flatMap(({ words }) => groupsOf(words, opensCell).map(phraseOf)))
+}
+
+function columnAt(columns: ReadonlyArray<Column>, { left, right }: Box): number {
   let index = columns.length - 1
   while (index > 0 && (columns[index] as Column).left >= (left + right) / 2) index--
   return index

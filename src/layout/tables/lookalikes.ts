@@ -8,6 +8,7 @@ import { headerLength } from "./header.ts"
 import { concatenated, pairs, share } from "./lists.ts"
 import { isLeader, textOf } from "./phrases.ts"
 import { OFF_LEVEL } from "./prose.ts"
+import { endsInLeader } from "./rows.ts"
 import type { Run } from "./runs.ts"
 import { type Art, type Cell, cellsIn, columnsIn, fullRowsIn, isFilled, type Table, wordsIn } from "./table.ts"
 import { hasCode, hasMathematics, isFigure, isMarker, isNumber } from "./wording.ts"
@@ -59,7 +60,8 @@ export function isAlignedTable(table: Table, run: Run, art: Art): boolean {
   if (share(concatenated(rows), isFilled) < filled || shareInLine(run) < inLine || isChart(table, art)) return false
   if (evidence === "ruled and captioned") return true
   if (isList(columns) || isContents(table, columns) || isFormula(columns)) return false
-  if (evidence !== "figures" && !hasLevelRows(run)) return false
+  if (!isRuled && !run.hasCaption && !namesFigures(columns) && isIndex(run)) return false
+  if (evidence !== "figures" && (!hasLevelRows(run) || isTagged(columns))) return false
   if (evidence !== "figures" && evidence !== "captioned" && isDirectory(table)) return false
   if (evidence === "none") return isPlainTextTable(rows, run)
   if (rows.length > 2) return true
@@ -90,7 +92,9 @@ function hasLevelRows({ lines }: Run): boolean {
 
 function isFigureColumn(texts: Texts, rowCount: number): boolean {
   const figures = count(texts, isFigure)
-  return texts.some(isNumber) && figures >= texts.length / 2 && figures >= rowCount / 3
+  return (
+    texts.some(isNumber) && figures >= Math.min(texts.length - 1, (texts.length + 1) / 2) && figures >= rowCount / 3
+  )
 }
 
 /** With no figures, rules or caption, it takes a bold header or short labels, and columns unlike a page's. */
@@ -100,7 +104,8 @@ function isPlainTextTable([header = [], ...body]: Table["rows"], { columns, line
   const hasHeader = header.every(isBoldCell) && !body.some((row) => row.slice(1).filter(isFilled).some(isBoldCell))
   const hasKeys = share(body, ([stub = []]) => isFilled(stub) && stub.length <= MAX_KEY_WORDS) > MOSTLY
   const isLikePage = columns.every(isWide) && Math.min(...pitches) > Math.max(...pitches) / 2
-  if (isLikePage && !(hasHeader && hasKeys)) return false
+  const isSentenceWithBlanks = lines.some(({ pieces }) => pieces.some(({ text }) => /^,(?:[ \p{L}]|$)/u.test(text)))
+  if (isSentenceWithBlanks || (isLikePage && !(hasHeader && hasKeys))) return false
   return hasHeader ? body.length > 1 : hasKeys && body.length + 1 >= MIN_PLAIN_ROWS
 }
 
@@ -143,10 +148,24 @@ function isContents(table: Table, columns: ReadonlyArray<Texts>): boolean {
   const isTwoUp = columns.length === 4 && arePages(columns[1] ?? []) && !most(columns[2] ?? [], isFigure)
   if (!isTwoUp && (columns.length > 3 || most(rows, (row) => isFigure(row.at(-2) ?? "")))) return false
   const last = isTwoUp ? (columns[3] ?? []) : rows.map((row) => row.at(-1) ?? "")
-  const [heading = ""] = columns.at(-1) ?? []
-  const isHeaded = /\p{L}{5}/u.test(heading) && !/page/i.test(heading) && !wordsIn(table).some(isLeader)
-  return !isHeaded && arePages(last)
+  return (!namesFigures(columns) || wordsIn(table).some(isLeader)) && arePages(last)
 }
+
+/** Whether the last column has a heading, and not "Page". */
+function namesFigures(columns: ReadonlyArray<Texts>): boolean {
+  const [heading = ""] = columns.at(-1) ?? []
+  return /\p{L}{5}/u.test(heading) && !/page/i.test(heading)
+}
+
+/** Entries in any order and any number of columns, whose only figures are page numbers at the end of leaders. */
+function isIndex({ lines }: Run): boolean {
+  const figures = concatenated(lines.map(({ pieces }) => pairs(pieces))).filter(([, piece]) => piece.figure)
+  return share(figures, ([entry, { text }]) => endsInLeader(entry) && /^\d{1,4}(?:, \d+)*$/.test(text)) > MOSTLY
+}
+
+/** Definitions, each with its kind in brackets at the margin. */
+const isTagged = (columns: ReadonlyArray<Texts>): boolean =>
+  columns.length === 2 && columns[1]?.every((text) => /^\[\p{Lu}\p{Ll}/u.test(text)) === true
 
 function arePages(texts: Texts): boolean {
   const pages = texts

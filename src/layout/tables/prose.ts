@@ -21,6 +21,8 @@ const MIN_WORDS = 4
 const MAX_HEADING_WORDS = 6
 /** A label takes at most this share of its table's width. A column of a page takes more. */
 const LABEL_WIDTH = 0.3
+/** A heading is at least this many times the size of its text. */
+const HEADING_SIZE = 1.15
 /** Two widths are alike when the smaller is this share of the larger. */
 const ALIKE = 0.78
 /** The share of a column's cells that start in mid-sentence, if it is running text. */
@@ -166,13 +168,16 @@ function labelsFigure(label: Phrase, beside: ReadonlyArray<Phrase>): boolean {
 }
 
 /** The headings and short paragraphs between two paragraphs of one page column are running text as well. */
-function stretchBelow(paragraph: Box, running: ReadonlyArray<Box>, lines: ReadonlyArray<Line>): Array<Box> {
+function stretchBelow(paragraph: Paragraph, running: ReadonlyArray<Box>, lines: ReadonlyArray<Line>): Array<Box> {
   const next = running.find((other) => other.top > paragraph.top && overlapX(other, paragraph) > 0)
   if (!next || !isAsWide(next, paragraph)) return []
   const between = { ...boundsOf([paragraph, next]), top: paragraph.bottom, bottom: next.top }
-  const isPlain = (line: Line) =>
-    overlapY(line, between) <= 0 || count(line.phrases, (phrase) => overlapX(phrase, between) > 0) < 2
-  return between.bottom - between.top < width(between) / 2 && lines.every(isPlain) ? [between] : []
+  // The spaces of a large heading can pass for gutters.
+  const mayBeCell = (phrase: Phrase) => overlapX(phrase, between) > 0 && phrase.size < paragraph.size * HEADING_SIZE
+  const level = lines.filter((line) => overlapY(line, between) > 0)
+  // With labels to its left, a long stretch is more likely a table's second column.
+  const reach = level.some((line) => line.left < between.left - paragraph.size) ? width(between) / 2 : width(between)
+  return height(between) < reach && level.every((line) => count(line.phrases, mayBeCell) < 2) ? [between] : []
 }
 
 /** The words of the columns whose sentences run on from row to row: prose that only stands beside a table. */

@@ -6,7 +6,7 @@ import { type Column, type Piece, type PlacedLine, shareColumns } from "./column
 import { lastOf, pairs, share } from "./lists.ts"
 import { isLeader } from "./phrases.ts"
 import { blankRow } from "./table.ts"
-import { endsOpen, isBracketed, isNumber, startsLower } from "./wording.ts"
+import { endsOpen, isBracketed, isNumber, startsLower, startsUpper } from "./wording.ts"
 
 export type Row = ReadonlyArray<PlacedLine>
 
@@ -43,7 +43,7 @@ export function isData(line: PlacedLine): boolean {
 
 export const isBold = (piece: Piece): boolean => piece.words.every((word) => word.style.bold)
 
-const endsInLeader = (piece: Piece | undefined): boolean => piece !== undefined && isLeader(lastOf(piece.words))
+export const endsInLeader = (piece: Piece | undefined): boolean => piece !== undefined && isLeader(lastOf(piece.words))
 
 const hasFigures = (line: PlacedLine): boolean => line.pieces.some((piece) => piece.first > 0 && piece.figure)
 
@@ -154,14 +154,16 @@ function isFull(piece: Piece, next: Piece, columns: ReadonlyArray<Column>): bool
 export function holdsSeveralRows(lines: ReadonlyArray<PlacedLine>): boolean {
   if (lines.length < 2) return false
   if (count(lines, (line) => hasValues(line) && endsInLeader(stubOf(line))) > 1) return true
-  // A figure in brackets under a plain one is its error or share, in the same cell.
+  // A figure in brackets under a plain one is its error or share, in the same cell. A whole number with a label
+  // of its own is a loss.
   const plain = new Set<number>()
   const bracketed = new Set<number>()
   for (const line of lines) {
     if (line.pieces.length < 2 || (!stubOf(line) && line.pieces.every((piece) => piece.figure))) continue
+    const isRecord = isData(line) && startsUpper(stubOf(line)?.text ?? "")
     for (const { first, text, figure, datum } of line.pieces) {
-      if (!(first > 0 ? datum : figure) || !isNumber(text)) continue
-      const columns = isBracketed(text) ? bracketed : plain
+      if (!(first > 0 ? datum : figure) || !(isRecord || isNumber(text))) continue
+      const columns = isBracketed(text) && (!isRecord || /[.%]/.test(text)) ? bracketed : plain
       if (columns.has(first)) return true
       columns.add(first)
     }

@@ -16,6 +16,10 @@ export const isNumber = (text: string): boolean => text.length <= MAX_FIGURE_LEN
 export const isFigure = (text: string): boolean =>
   text.length <= MAX_FIGURE_LENGTH && (NUMBER.test(text) || NO_VALUE.test(text))
 
+/** Two numbers in a row, unlike a date's day and year. */
+export const areTwoNumbers = (before: string, text: string): boolean =>
+  !before.endsWith(",") && isNumber(before) && isNumber(text)
+
 /** A year or a range of years: a figure that heads a column as often as it fills one. */
 export const isPeriod = (text: string): boolean => PERIOD.test(text)
 
@@ -42,6 +46,8 @@ export const isTypedRule = (text: string): boolean =>
 
 export const startsLower = (text: string): boolean => /^[(“"]?\p{Ll}/u.test(text)
 
+export const startsUpper = (text: string): boolean => /^\p{Lu}/u.test(text)
+
 /** Whether a text cannot end where it does. */
 export const endsOpen = (text: string): boolean => OPEN_END.test(text)
 
@@ -56,5 +62,5 @@ export const isNote = (text: string): boolean => /^(?:other )?(?:sources?|notes?
 
 export const hasMathematics = (text: string): boolean => /[=∑∫∏√∂∈⎛-⎭{}]/u.test(text)
 
-/** A prompt, or brackets nested as only programs nest them. */
-export const hasCode = (text: string): boolean => />>>|[[(]\[|\][\]),]|\(\)/.test(text)
+/** A prompt, a typed drawing's upright, or signs paired as only programs pair them. */
+export const hasCode = (text: string): boolean => />>>|\||::|==|[[(]\[|\][\]),]|\(\)/.test(text)

@@ -26,6 +26,18 @@ describe("a table without a grid", () => {
     expect(tablesIn(all)).toEqual([["Ore|Grade", "Tin|0.125", "Lead|110.5", "Zinc|12"]])
   })
 
+  it("leaves out the headings between two paragraphs beside it", () => {
+    const heading = typed(["Tea   aboard"], 100, 100 + 8 * LINE, { size: 12 })
+    const column = [
+      ...typed(prose),
+      ...heading,
+      ...typed(["It is free."], 100, 100 + 10 * LINE),
+      ...typed(prose, 100, 100 + 15 * LINE),
+    ]
+    const table = typed(["Tea      Price", "Black       12", "Green       14", "Mint         9"], x(42), 100 + 8 * LINE)
+    expect(tablesIn([...column, ...table])).toEqual([["Tea|Price", "Black|12", "Green|14", "Mint|9"]])
+  })
+
   it("joins detached signs to their figures", () => {
     const all = typed(["Sales    $    900    12  %", "Costs        (400 )    7  %", "Net      $    500     5  %"])
     expect(tablesIn(all)).toEqual([["Sales|$ 900|12 %", "Costs|(400 )|7 %", "Net|$ 500|5 %"]])

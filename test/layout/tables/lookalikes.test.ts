@@ -33,6 +33,32 @@ describe("what is not a table", () => {
       "a contents page in two columns",
       typed(["Tides     3    Knots     14", "Charts    9    Weather   21", "Lights   11    Signals   25"]),
     ],
+    [
+      "an index in two columns",
+      typed([
+        "Anchor ....... 31    Keel ........ 4",
+        "Bilge ......... 7    Mast ....... 52",
+        "Cleat ........ 18    Oar ......... 9",
+      ]),
+    ],
+    [
+      "definitions with their kinds at the margin",
+      typed([
+        "MAX_DEPTH    [Constant]",
+        "MIN_DEPTH    [Constant]",
+        "Sound        [Function]",
+        "Tide         [Variable]",
+      ]),
+    ],
+    ["a typed drawing", typed(["Mast    |    12    |", "Boom    |     7    |", "Keel    |     9    |"])],
+    [
+      "a sentence with blanks",
+      typed(["I        , master of", "Ship     , bound for", "Port     , declare", "Cargo    , and sign"]),
+    ],
+    [
+      "the addresses on a cover",
+      typed(["Aber          41-0907", "(Port)        (Registry)", "North Quay    55423", "              (Postcode)"]),
+    ],
     ["a listing", typed([">>> a    [[1,   2],", ">>> b    [[3,   4],", ">>> c    [[5,   6],"])],
     ["numbered equations", typed(["a = b + c      (1)", "d = 2a         (2)", "e = d - b      (3)"])],
     [
@@ -75,6 +101,11 @@ describe("what is not a table", () => {
     }))
     expect(tablesIn(counts)).toHaveLength(1)
     expect(tablesIn(counts, { fills })).toEqual([])
+  })
+
+  it("keeps a table whose stripes differ a little in length", () => {
+    const fills = [0, 1, 2, 3].map((line) => ({ ...box(x(0), y(line), x(17) + line, y(line) + 10), colour: 0xcceeff }))
+    expect(tablesIn(counts, { fills })).toHaveLength(1)
   })
 
   it("a stacked bar under its legend", () => {
