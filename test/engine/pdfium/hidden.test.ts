@@ -88,8 +88,14 @@ it.each([
   ["white", `1 g ${text("100")} 0 g`],
   ["in a layer that is off", `/OC /Off BDC ${text("100")} EMC`],
 ])("keeps every character that lands on its like in text that is %s", (_, beneath) => {
-  const scanned = scan(`${beneath} ${text("150")}`, page)
-  expect([textOf(scanned), scanned.hiddenCharacters]).toEqual(["150", 3])
+  for (const figure of ["150", "10", "1"]) {
+    const scanned = scan(`${beneath} ${text("-", 300).repeat(9)} ${text(figure)}`, page)
+    expect([textOf(scanned), scanned.hiddenCharacters]).toEqual([`-${figure}`, 3])
+  }
+})
+
+it("keeps an underscore that lies below a highlighter", () => {
+  expect(textOf(scan(`${text("a_b")} /Multiply gs 1 1 0 rg 90 699.5 200 10 re f`, page))).toBe("a_b")
 })
 
 it("keeps the whole of a word that a clip cuts through", () => {

@@ -5,6 +5,7 @@ import type { Paint } from "../art.ts"
 import type { LoadedPage } from "../file.ts"
 import { addGlyphs, restyle } from "../text/glyphs.ts"
 import { areaScale } from "../matrix.ts"
+import { restoreDoubles } from "../text/mending.ts"
 import type { PageObject } from "../objects.ts"
 import { blankAmong, boxesMarkedBy, setActive } from "./proof.ts"
 import type { Run } from "../text/runs.ts"
@@ -12,8 +13,10 @@ import { type Judge, judgeOf } from "./visibility.ts"
 
 /** How far back PDFium looks for the text object that a later one repeats. */
 const REPRINT_REACH = 5
-/** How far back it looks for the character that the first of an object repeats. */
-const RETYPE_REACH = 7
+/** With more hidden runs than this, to read all the others again is quicker than to find those that lie on one. */
+const MAX_COMPARED = 200
+/** In ems: an outline makes one printing wider than another by less than this. */
+const SAME_WIDTH = 0.2
 const MAX_LAYERS = 32
 /** The letters that PDFium's own fonts can draw in place of a font that is not embedded. */
 const ALWAYS_DRAWABLE = /^[ -\u00ff]*$/
@@ -27,12 +30,15 @@ const isBlank = ({ text }: Glyph): boolean => /^[\s\p{M}\p{Cf}]*$/u.test(text)
 const isProvable = ({ typeface, colour }: Run, glyph: Glyph): boolean =>
   colour === "unpainted" || (colour !== "mixed" && (typeface.embedded || ALWAYS_DRAWABLE.test(glyph.text)))
 
+const isReprint = ({ glyphs, bounds }: Run, run: Run): boolean =>
+  glyphs.length === 0 &&
+  sharedArea(bounds, run.bounds) > area(run.bounds) / 2 &&
+  Math.abs(width(bounds) - width(run.bounds)) < SAME_WIDTH * run.style.size
+
 /** A run and its later printings, which have no glyphs of their own. Text over its own shadow is such a pair. */
 const printingsOf = (runs: ReadonlyArray<Run>, run: Run, index: number): Array<Run> => [
   run,
-  ...runs
-    .slice(index + 1, index + 1 + REPRINT_REACH)
-    .filter(({ glyphs, bounds }) => glyphs.length === 0 && sharedArea(bounds, run.bounds) > area(run.bounds) / 2),
+  ...runs.slice(index + 1, index + 1 + REPRINT_REACH).filter((later) => isReprint(later, run)),
 ]
 
 const rulingOn = (judge: Judge, { bounds, object, style, colour }: Run): ReturnType<Judge> =>
@@ -107,7 +113,9 @@ const examine = (judge: Judge, run: Run, printings: Array<Run>, inBlankLayer: bo
   })
   const placed = (glyph: Glyph) => {
     const [verdict, ...others] = verdictsOn(glyph)
-    return { glyph, place: typeof verdict === "object" && others.length === 0 ? verdict : glyph }
+    // All the ink of a sign such as an underscore may lie outside the covered part.
+    const isNarrowed = typeof verdict === "object" && others.length === 0 && /[\p{L}\p{N}]/u.test(glyph.text)
+    return { glyph, place: isNarrowed ? verdict : glyph }
   }
   return { run, printings, hidden, doubted: doubted.map(placed) }
 }
@@ -121,20 +129,17 @@ const confirmed = (page: LoadedPage, objects: ReadonlyArray<PageObject>, all: Re
   return suspects.flatMap(({ doubted }) => doubted.filter(({ place }) => !marked.has(place)).map(({ glyph }) => glyph))
 }
 
-/** PDFium drops a character that lands on its like, even a hidden one: 150 typed over a blanked 100 would read 50. */
-const rereadTextOver = (page: LoadedPage, runs: ReadonlyArray<Run>, hidden: ReadonlySet<Run>): void => {
-  const liesOnHidden = (run: Run, index: number): boolean =>
-    runs
-      .slice(Math.max(0, index - RETYPE_REACH), index)
-      .some((earlier) => hidden.has(earlier) && sharedArea(earlier.bounds, run.bounds) > 0)
-  const over = runs.filter(
-    (run, index) => run.glyphs.length > 0 && !hidden.has(run) && !run.marks.replacement && liesOnHidden(run, index),
-  )
-  const objects = Array.from(hidden, (run) => run.object)
+/** PDFium drops a character that lands on its like, even a hidden one: 150 typed over a blanked 100 would read 5. */
+const rereadOver = (page: LoadedPage, hidden: ReadonlyArray<Run>, shown: ReadonlyArray<Run>): void => {
+  const liesOnHidden = ({ bounds }: Run): boolean =>
+    hidden.length > MAX_COMPARED || hidden.some((run) => sharedArea(run.bounds, bounds) > 0)
+  const over = shown.filter((run) => run.marks.replacement === undefined && liesOnHidden(run))
+  const objects = hidden.map((run) => run.object)
   for (const run of over) run.glyphs = []
   setActive(page, objects, false)
   addGlyphs(page, over)
   setActive(page, objects, true)
+  restoreDoubles(over)
 }
 
 /** Gives how many characters were taken out, not counting spaces. */
@@ -146,17 +151,21 @@ export const removeHidden = (
 ): number => {
   const judge = judgeOf({ left: 0, top: 0, right: page.width, bottom: page.height }, paints)
   const switchedOff = runsInBlankLayers(page, objects, runs)
+  const isSeen = (run: Run): boolean => rulingOn(judge, run) === "seen" && !switchedOff.has(run)
   const suspects: Array<Suspect> = []
   runs.forEach((run, index) => {
-    if (run.glyphs.length === 0 || (rulingOn(judge, run) === "seen" && !switchedOff.has(run))) return
+    if (run.glyphs.length === 0 || isSeen(run)) return
     const finding = examine(judge, run, printingsOf(runs, run, index), switchedOff.has(run))
     if (finding === "ocr") restyle(run, { ...run.style, ocr: true })
     else suspects.push(finding)
   })
   const hidden = new Set([...suspects.flatMap((suspect) => suspect.hidden), ...confirmed(page, objects, suspects)])
   if (hidden.size === 0) return 0
-  const affected = suspects.map(({ run }) => run).filter(({ glyphs }) => glyphs.some((glyph) => hidden.has(glyph)))
+  const { affected = [], shown = [] } = Object.groupBy(
+    runs.filter((run) => run.glyphs.length > 0 || isSeen(run)),
+    ({ glyphs }) => (glyphs.some((glyph) => hidden.has(glyph)) ? "affected" : "shown"),
+  )
   for (const run of affected) run.glyphs = withoutHidden(run.glyphs, hidden)
-  rereadTextOver(page, runs, new Set(affected))
+  rereadOver(page, affected, shown)
   return Array.from(hidden).reduce((count, { text }) => count + text.length, 0)
 }
