@@ -180,6 +180,7 @@ describe("a glyph's style", () => {
     ["Helvetica", false, false],
     ["Times-Bold", true, false],
     ["Courier", false, true],
+    ["t1xtt", false, true],
   ])("comes from the font %s", (name, bold, monospace) => {
     expect(scan(inM("a"), { fonts: `/M ${font(name)}` }).glyphs[0].style).toMatchObject({ bold, monospace })
   })

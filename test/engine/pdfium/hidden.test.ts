@@ -78,6 +78,12 @@ it.each([
   expect([textOf(scanned), scanned.hiddenCharacters, scanned.glyphs[0].style.ocr]).toEqual(["word", 0, true])
 })
 
+it("leaves out the words of an OCR layer that a bar blacks out on the scan, but not those under a highlight", () => {
+  const under = (bar) => scan(`${image(0, 0, 600, 800)} 3 Tr ${text("pay 1234 now")} ${bar} 118 695 24 15 re f`)
+  expect([textOf(under("0 g")), under("0 g").hiddenCharacters]).toEqual(["pay now", 4])
+  expect(textOf(under("1 1 0 rg"))).toBe("pay 1234 now")
+})
+
 it("leaves out only the words that are blacked out", () => {
   const scanned = scan(`${text("pay 1234 now")} 118 695 24 15 re f`)
   expect([textOf(scanned), scanned.hiddenCharacters]).toEqual(["pay now", 4])

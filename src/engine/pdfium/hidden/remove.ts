@@ -9,7 +9,7 @@ import { restoreDoubles } from "../text/mending.ts"
 import type { PageObject } from "../objects.ts"
 import { blankAmong, boxesMarkedBy, setActive } from "./proof.ts"
 import type { Run } from "../text/runs.ts"
-import { type Judge, judgeOf } from "./visibility.ts"
+import { blackoutsOf, type Judge, judgeOf } from "./visibility.ts"
 
 /** How far back PDFium looks for the text object that a later one repeats. */
 const REPRINT_REACH = 5
@@ -149,15 +149,21 @@ export const removeHidden = (
   paints: ReadonlyArray<Paint>,
   runs: ReadonlyArray<Run>,
 ): number => {
-  const judge = judgeOf({ left: 0, top: 0, right: page.width, bottom: page.height }, paints)
+  const whole = { left: 0, top: 0, right: page.width, bottom: page.height }
+  const judge = judgeOf(whole, paints)
+  let isBlackedOut: ((glyph: Box) => boolean) | undefined
   const switchedOff = runsInBlankLayers(page, objects, runs)
   const isSeen = (run: Run): boolean => rulingOn(judge, run) === "seen" && !switchedOff.has(run)
   const suspects: Array<Suspect> = []
   runs.forEach((run, index) => {
     if (run.glyphs.length === 0 || isSeen(run)) return
     const finding = examine(judge, run, printingsOf(runs, run, index), switchedOff.has(run))
-    if (finding === "ocr") restyle(run, { ...run.style, ocr: true })
-    else suspects.push(finding)
+    if (finding !== "ocr") suspects.push(finding)
+    else {
+      restyle(run, { ...run.style, ocr: true })
+      const blackedOut = run.glyphs.filter((isBlackedOut ??= blackoutsOf(whole, paints)))
+      suspects.push({ run, printings: [], hidden: blackedOut.filter((glyph) => !isBlank(glyph)), doubted: [] })
+    }
   })
   const hidden = new Set([...suspects.flatMap((suspect) => suspect.hidden), ...confirmed(page, objects, suspects)])
   if (hidden.size === 0) return 0

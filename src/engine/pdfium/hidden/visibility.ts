@@ -32,6 +32,7 @@ export interface Printing {
 }
 
 const PAPER = 0xffffff
+const BLACK = 0
 /** Two colours look alike when no channel differs by more than this, out of 255. */
 export const SAME_COLOUR = 12
 /** In points. The labels of a shrunken figure are meant to be read, with a glass if need be. */
@@ -126,5 +127,21 @@ export const judgeOf = (page: Box, paints: ReadonlyArray<Paint>): Judge => {
       const backdrop = here.findLast((paint) => paint.order < order)
       return blendsIn(colour, backdrop) ? glyph : "seen"
     }
+  }
+}
+
+/** A larger shape's bounds are more likely those of a frame around the scan. */
+const MAX_BAR_SHARE = 0.25
+
+/** Tells which places of a scan lie under a black bar. Rendering cannot, since an OCR layer is never drawn. */
+export const blackoutsOf = (page: Box, paints: ReadonlyArray<Paint>): ((glyph: Box) => boolean) => {
+  const isBar = (paint: Paint): boolean =>
+    paint.kind === "shape" && isOpaque(paint) && blendsIn(BLACK, paint) && area(paint.box) < MAX_BAR_SHARE * area(page)
+  if (!paints.some(isBar)) return () => false
+  const paintsAt = paintFinder(page, paints)
+  return (glyph) => {
+    const here = paintsAt(glyph).filter((paint) => holdsMiddleOf(paint.box, glyph))
+    const top = here.at(-1)
+    return top !== undefined && isBar(top) && here.some(({ kind }) => kind === "image")
   }
 }

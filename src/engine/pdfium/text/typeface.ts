@@ -19,7 +19,7 @@ const FORCE_BOLD = 1 << 18
 const BOLD_WEIGHT = 650
 const BOLD_NAME = /bold|black|heavy|demi|-medi(?!um)|-bd|[.+]B$|^(\w+\+)?(cm|ec|sf)(ss)?bx/i
 const PLAIN_NAME = /regu|roman|book|light|medium/i
-const MONOSPACE_NAME = /mono(?!type)|courier|consol|menlo|typewriter|nimbusmon|^(\w+\+)?(cm|ec|sf)tt/i
+const MONOSPACE_NAME = /mono(?!type)|courier|consol|menlo|typewriter|nimbusmon|^(\w+\+)?(cm|ec|sf|t1?xb?)tt/i
 /** CJK fonts claim a fixed pitch too, but their space is half an em or a whole one. */
 const MONOSPACE_PITCH = { min: 0.51, max: 0.7 }
 
