@@ -1,4 +1,5 @@
 /** Decides whether a URL may be fetched, and from which IP addresses. */
+import type { UnknownError } from "effect/Cause"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -17,12 +18,12 @@ export class AddressGuard extends Context.Service<
   }
 >()("effect-pdf/sources/AddressGuard") {}
 
-type Resolve = (host: string) => Effect.Effect<ReadonlyArray<string>, Error>
+type Resolve = (host: string) => Effect.Effect<ReadonlyArray<string>, UnknownError>
 
 /** Looks up a host's IP addresses. The default asks the system. */
 export const Resolver: Context.Reference<Resolve> = Context.Reference<Resolve>("effect-pdf/sources/Resolver", {
   defaultValue: () => (host) =>
-    Effect.tryPromise({ try: () => lookup(host, { all: true }), catch: (error) => error as Error }).pipe(
+    Effect.tryPromise(() => lookup(host, { all: true })).pipe(
       Effect.map((answers) => answers.map(({ address }) => address)),
     ),
 })
@@ -43,7 +44,7 @@ export const make: Effect.Effect<AddressGuard["Service"], never, Settings> = Eff
       ? [host]
       : yield* Effect.mapError(
           resolve(host),
-          (error) => new DownloadFailed({ pdf, problem: `its host was not found (${causeChain(error)})` }),
+          (error) => new DownloadFailed({ pdf, problem: `its host was not found (${causeChain(error.cause)})` }),
         )
     if (!trusted && !addresses.every(isPublicAddress))
       return yield* new AddressBlocked({ pdf, host, because: "private" })

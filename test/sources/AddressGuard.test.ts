@@ -1,4 +1,5 @@
 import { describe, expect, it } from "@effect/vitest"
+import { UnknownError } from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { AddressGuard, Settings } from "../../src/index.ts"
@@ -6,7 +7,7 @@ import { isPublicAddress } from "../../src/sources/addresses.ts"
 
 const dns = { "public.test": ["93.184.216.34"], "intranet.test": ["10.0.0.5"], "both.test": ["93.184.216.34", "::1"] }
 const resolver = Layer.succeed(AddressGuard.Resolver, (host) =>
-  host in dns ? Effect.succeed(dns[host]) : Effect.fail(new Error("ENOTFOUND")),
+  host in dns ? Effect.succeed(dns[host]) : Effect.fail(new UnknownError(new Error("ENOTFOUND"))),
 )
 
 /** The guard only judges; nothing here opens a connection. */
