@@ -1,4 +1,5 @@
 /** What an adapter is: it maps a request onto one SDK's stream, and that stream onto these events. */
+import { base64 } from "../bytes.ts"
 import type { Candidate, Endpoint, Request } from "./model.ts"
 
 export type Ending = "complete" | "truncated" | "refused" | "unusable"
@@ -28,8 +29,5 @@ export const PLACEHOLDER_KEY = "set-by-transport"
 /** A reason that is not listed is no success. */
 export const endOf = (endings: Readonly<Record<string, Ending>>, why: string | null | undefined): Event["end"] =>
   why ? { ending: endings[why] ?? "unusable", why } : undefined
-
-export const base64 = (bytes: Uint8Array): string =>
-  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("base64")
 
 export const dataUrl = (mediaType: string, bytes: Uint8Array): string => `data:${mediaType};base64,${base64(bytes)}`

@@ -1,6 +1,7 @@
 /** Anthropic's Messages API. */
 import Anthropic from "@anthropic-ai/sdk"
-import { type Adapter, base64, type Ending, endOf, PLACEHOLDER_KEY } from "./adapter.ts"
+import { base64 } from "../bytes.ts"
+import { type Adapter, type Ending, endOf, PLACEHOLDER_KEY } from "./adapter.ts"
 import { type Part, partsOf } from "./model.ts"
 
 const endings: Record<string, Ending> = {

@@ -1,6 +1,7 @@
 /** Google's `generateContent` API. Its Interactions API would store the request. */
 import { GoogleGenAI, type Part as GooglePart } from "@google/genai"
-import { type Adapter, base64, type Ending, endOf, PLACEHOLDER_KEY } from "./adapter.ts"
+import { base64 } from "../bytes.ts"
+import { type Adapter, type Ending, endOf, PLACEHOLDER_KEY } from "./adapter.ts"
 import { type Part, partsOf } from "./model.ts"
 
 const endings: Record<string, Ending> = {

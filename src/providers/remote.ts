@@ -23,8 +23,6 @@ const adapters: Record<Api, () => Promise<Adapter>> = {
   ollama: async () => (await import("./openAi.ts")).chat,
 }
 
-export const loadAdapter = ({ api }: Endpoint): Effect.Effect<Adapter> => Effect.promise(adapters[api])
-
 /** No server's context is smaller, so a shorter input was not cut, whatever count comes back. */
 const SMALLEST_CONTEXT = 2048
 /** No tokenizer packs running text tighter. */
@@ -70,7 +68,7 @@ export const askRemote = (
   idleTimeout: Duration.Duration,
 ): Effect.Effect<Reply, ProviderError> =>
   Effect.gen(function* () {
-    const adapter = yield* loadAdapter(endpoint)
+    const adapter = yield* Effect.promise(adapters[endpoint.api])
     const clock = yield* Clock.Clock
     const { fetch, refusal } = makeTransport(endpoint)
     // Leaving an SDK's stream does not always close its socket; this signal, fired when the scope closes, does.

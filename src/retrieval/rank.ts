@@ -13,6 +13,7 @@ export const rank = <Item extends { readonly markdown: string }>(
   prompt: string,
 ): Array<Item> => {
   const query = new Set(withPairs(termsOf(prompt)))
+  if (query.size === 0) return []
   const known = new Map<string, string | undefined>()
 
   const tokenize = (text: string): Array<string> => {

@@ -5,6 +5,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
+import { asBuffer } from "../bytes.ts"
 import { InvalidPdf, type OpenError } from "../engine/errors.ts"
 import { type PdfDocument, PdfEngine } from "../engine/PdfEngine.ts"
 import * as PageRanges from "../pageRanges.ts"
@@ -52,7 +53,6 @@ export class Load extends Context.Service<
 
 const CONCURRENT_LOADS = 4
 
-const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
 const isHtml = (bytes: Buffer): boolean => /^\s*<.*?\b(html|head|body)\b/is.test(bytes.toString("utf8", 0, 1024))
 const isCutOff = (bytes: Buffer): boolean => bytes.lastIndexOf("%%EOF") < Math.max(0, bytes.lastIndexOf("endobj"))
 
@@ -72,10 +72,10 @@ const requirePdf = Effect.fnUntraced(function* (pdf: string, bytes: Buffer) {
 })
 
 /** The engine knows only that a file does not open. The bytes often tell why. */
-const explain = (error: InvalidPdf, bytes: Buffer): InvalidPdf =>
-  isHtml(bytes) || isCutOff(bytes)
-    ? new InvalidPdf({ pdf: error.pdf, kind: isHtml(bytes) ? "html" : "cut_off" })
-    : error
+const explain = (error: InvalidPdf, bytes: Buffer): InvalidPdf => {
+  if (isHtml(bytes)) return new InvalidPdf({ pdf: error.pdf, kind: "html" })
+  return isCutOff(bytes) ? new InvalidPdf({ pdf: error.pdf, kind: "cut_off" }) : error
+}
 
 export const make: Effect.Effect<Load["Service"], never, Source | PdfEngine> = Effect.gen(function* () {
   const source = yield* Source

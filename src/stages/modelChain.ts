@@ -41,6 +41,7 @@ const namesBySource = (
   }
   if (model !== undefined) return [["argument", [qualify(model)]]]
 
+  const agents = agentModels.map(qualify)
   const isNative = (id: string): boolean => KNOWN_PROVIDERS.get(id)?.native !== undefined
   const visionModelsOf = (id: string): Array<string> =>
     (providers.get(id)?.models ?? [])
@@ -50,7 +51,7 @@ const namesBySource = (
   const isListed = (name: string): boolean =>
     providers.get(splitName(name).provider)?.models?.some(({ id }) => id === splitName(name).model) ?? false
 
-  const agentsThatSee = agentModels.map(qualify).flatMap((name) => {
+  const agentsThatSee = agents.flatMap((name) => {
     const { provider } = splitName(name)
     const seeing = visionModelsOf(provider)
     return isNative(provider) || seeing.includes(name) ? [name] : seeing.slice(0, 1)
@@ -58,7 +59,7 @@ const namesBySource = (
   const found = [...new Set([...KNOWN_PROVIDERS.keys(), ...providers.keys()])].flatMap((id) => {
     const known = KNOWN_PROVIDERS.get(id)
     if (known === undefined) return visionModelsOf(id).slice(0, 1)
-    const agentsOwn = agentModels.map(qualify).find((name) => splitName(name).provider === id && !isListed(name))
+    const agentsOwn = agents.find((name) => splitName(name).provider === id && !isListed(name))
     return visionModelsOf(id)[0] ?? agentsOwn ?? `${id}/${known.defaultModel}`
   })
   return [
@@ -66,7 +67,7 @@ const namesBySource = (
     ["imageModel", imageModel.map(qualify)],
     ["agent", agentsThatSee],
     ["credentials", found],
-    ["agent, text-only", agentModels.map(qualify)],
+    ["agent, text-only", agents],
   ]
 }
 
@@ -82,8 +83,9 @@ export const planModels = (settings: Settings["Service"], environment: Environme
 
   for (const [source, names] of sources) {
     for (const model of names) {
-      if (seen.has(nameOf(splitName(model)))) continue
-      seen.add(nameOf(splitName(model)))
+      const key = nameOf(splitName(model))
+      if (seen.has(key)) continue
+      seen.add(key)
       const pass = (why: string): number => passedOver.push({ model, source, why, broken: false })
       const candidate = candidateFor(model, settings, environment, imageModels.has(model))
       // A slip in naming a private model must not send its files to a vendor that no setting names.

@@ -68,7 +68,6 @@ interface PageObjects {
   FPDFPageObj_GetMarkedContentID(object: Handle): number
   FPDFPageObj_CountMarks(object: Handle): number
   FPDFPageObj_GetMark(object: Handle, index: number): Handle
-  FPDFPageObjMark_GetName(mark: Handle, ...out: FillOut): Bool
   FPDFPageObjMark_GetParamValueType(mark: Handle, key: Pointer): number
   FPDFPageObjMark_GetParamBlobValue(mark: Handle, key: Pointer, ...out: FillOut): Bool
   FPDFFormObj_CountObjects(form: Handle): number
@@ -161,15 +160,10 @@ interface Structure {
 
 interface Bitmaps {
   FPDFBitmap_Create(width: number, height: number, alpha: Bool): Handle
-  FPDFBitmap_CreateEx(width: number, height: number, format: number, pixels: Pointer, stride: number): Handle
   FPDFBitmap_FillRect(bitmap: Handle, ...area: [...Area, argb: number]): Bool
   FPDFBitmap_GetBuffer(bitmap: Handle): Pointer
-  FPDFBitmap_GetWidth(bitmap: Handle): number
-  FPDFBitmap_GetHeight(bitmap: Handle): number
-  FPDFBitmap_GetStride(bitmap: Handle): number
   FPDFBitmap_Destroy(bitmap: Handle): void
   FPDF_RenderPageBitmap(bitmap: Handle, page: Handle, ...view: View): void
-  FPDF_RenderPageBitmapWithMatrix(bitmap: Handle, page: Handle, matrix: Pointer, clip: Pointer, flags: number): void
   FPDF_FFLDraw(form: Handle, bitmap: Handle, page: Handle, ...view: View): void
 }
 

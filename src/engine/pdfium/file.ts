@@ -1,4 +1,5 @@
 /** One PDF file, open in PDFium, and the pages loaded from it. */
+import { asBuffer } from "../../bytes.ts"
 import type { OpenFailure } from "../model.ts"
 import type { Handle, Pointer } from "./api.ts"
 import { type Library, STRUCT_VERSION } from "./library.ts"
@@ -113,8 +114,7 @@ const fileOf = (library: Library, document: Handle, bytes: Pointer): PdfFile => 
 }
 
 /** PDFium gives up on a header that is more than a kilobyte in, so it is given nothing that comes before. */
-const fromHeader = (bytes: Uint8Array): Uint8Array =>
-  bytes.subarray(Math.max(0, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).indexOf("%PDF-")))
+const fromHeader = (bytes: Uint8Array): Uint8Array => bytes.subarray(Math.max(0, asBuffer(bytes).indexOf("%PDF-")))
 
 /** AES-256 takes a password in this form, which PDFium leaves to its caller. */
 const prepared = (password: string): string =>

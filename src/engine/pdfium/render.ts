@@ -1,6 +1,7 @@
 /** Draws a page's content, without its empty margins, into a given number of pixels. */
 import { area, type Box, grown, height, intersection, sharedArea, width } from "../../layout/geometry.ts"
 import type { Bitmap } from "../model.ts"
+import { WHITE, withCanvas } from "./canvas.ts"
 import { inkBounds, type Raster } from "./crop.ts"
 import type { LoadedPage } from "./file.ts"
 import { chooseFallbacks } from "./fonts.ts"
@@ -23,8 +24,6 @@ const MAIN_IMAGE_SHARE = 0.25
 /** Channels that differ by no more than this, out of 255, look grey. */
 const MAX_GREY_SPREAD = 12
 
-const WITH_ALPHA = 1
-const WHITE = 0xffffffff
 const DRAW_ANNOTATIONS = 0x01
 const RED_FIRST = 0x10
 
@@ -33,21 +32,20 @@ const scaleToFit = (box: Box, pixels: number): number =>
 
 /** The raster lies in PDFium's memory, and is good only for the length of the call. */
 const withRaster = <A>(page: LoadedPage, box: Box, scale: number, use: (raster: Raster) => A): A => {
-  const { api, memory, handle, form } = page
+  const { api, handle, form } = page
   const toPixels = (points: number): number => Math.max(1, Math.floor(points * scale))
-  const [across, down] = [toPixels(width(box)), toPixels(height(box))]
-  const bitmap = api.FPDFBitmap_Create(across, down, WITH_ALPHA)
-  if (bitmap === 0) throw new WebAssembly.RuntimeError(`PDFium has no room for ${across} x ${down} pixels`)
-  try {
-    const [left, top] = [Math.round(-box.left * scale), Math.round(-box.top * scale)]
-    const view = [left, top, toPixels(page.width), toPixels(page.height), 0, DRAW_ANNOTATIONS | RED_FIRST] as const
-    api.FPDFBitmap_FillRect(bitmap, 0, 0, across, down, WHITE)
-    api.FPDF_RenderPageBitmap(bitmap, handle, ...view)
-    if (form !== 0) api.FPDF_FFLDraw(form, bitmap, handle, ...view)
-    return use({ data: memory.view(api.FPDFBitmap_GetBuffer(bitmap), across * down * 4), width: across, height: down })
-  } finally {
-    api.FPDFBitmap_Destroy(bitmap)
-  }
+  const [columns, rows] = [toPixels(width(box)), toPixels(height(box))]
+  const [left, top] = [Math.round(-box.left * scale), Math.round(-box.top * scale)]
+  const view = [left, top, toPixels(page.width), toPixels(page.height), 0, DRAW_ANNOTATIONS | RED_FIRST] as const
+  return withCanvas(
+    page,
+    { columns, rows, alpha: true, paper: WHITE },
+    (bitmap) => {
+      api.FPDF_RenderPageBitmap(bitmap, handle, ...view)
+      if (form !== 0) api.FPDF_FFLDraw(form, bitmap, handle, ...view)
+    },
+    (data) => use({ data, width: columns, height: rows }),
+  )
 }
 
 /** PDFium keeps a loaded page's decoded images, so the survey does not make it decode a scan twice. */

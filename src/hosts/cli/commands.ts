@@ -11,7 +11,7 @@ import { PASSAGES_MODEL } from "../../providers/catalogue.ts"
 import type { ModelPlan } from "../../stages/Models.ts"
 import { atBoundary } from "../boundary.ts"
 import { writeImages } from "./images.ts"
-import { pagesText, planText, print, printJson, summarisePlan, tell, tellProgress } from "./output.ts"
+import { pagesJson, pagesText, planText, print, printJson, summarisePlan, tell, tellProgress } from "./output.ts"
 
 const optional = <A>(flag: Flag.Flag<A>, description: string): Flag.Flag<A | undefined> =>
   flag.pipe(Flag.withDescription(description), Flag.optional, Flag.map(Option.getOrUndefined))
@@ -86,7 +86,7 @@ const read = Command.make(
   Effect.fnUntraced(function* ({ json, images, ...call }) {
     const result = yield* PdfTool.read({ ...call, images: images !== undefined })
     if (images !== undefined) yield* writeImages(images, call.pdf, result)
-    yield* json ? printJson(result) : print(pagesText(result))
+    yield* json ? printJson(pagesJson(result)) : print(pagesText(result))
   }),
 ).pipe(
   Command.withDescription("Print a PDF as Markdown; needs no model"),

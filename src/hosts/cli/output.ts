@@ -1,6 +1,7 @@
 /** What the executable prints. Results go to stdout, and all else to stderr. */
 import * as Console from "effect/Console"
 import * as Effect from "effect/Effect"
+import { base64 } from "../../bytes.ts"
 import type { ProgressEvent } from "../../Progress.ts"
 import { nameOf } from "../../providers/model.ts"
 import type { ReadResult } from "../../results.ts"
@@ -10,18 +11,13 @@ import { oneLine, printable } from "../../text.ts"
 export const print = (text: string): Effect.Effect<void> => Console.log(printable(text))
 export const tell = (text: string): Effect.Effect<void> => Console.error(oneLine(text))
 
+export const printJson = (value: unknown): Effect.Effect<void> => print(JSON.stringify(value, null, 2))
+
 /** JSON has no bytes, so a picture is base64. */
-export const printJson = (value: unknown): Effect.Effect<void> =>
-  print(
-    JSON.stringify(
-      value,
-      function (this: Record<string, unknown>, key, item: unknown) {
-        const original = this[key]
-        return original instanceof Uint8Array ? Buffer.from(original).toString("base64") : item
-      },
-      2,
-    ),
-  )
+export const pagesJson = (result: ReadResult): object => ({
+  ...result,
+  pages: result.pages.map((page) => ({ ...page, png: page.png && base64(page.png) })),
+})
 
 const routeNames = { native: "the PDF itself", pictures: "text and pictures", text: "text" }
 

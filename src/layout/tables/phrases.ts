@@ -5,7 +5,17 @@ import { byLeft, rowsOf, shareRow } from "../rows.ts"
 import { LEADER, type Word } from "../word.ts"
 import { concatenated, type Group, lastOf } from "./lists.ts"
 import { countBefore, passes, type Stroke } from "./ruling.ts"
-import { isBullet, isCurrency, isDash, isFigure, isNumber, isPeriod, leadsFigure, trailsFigure } from "./wording.ts"
+import {
+  endsNumber,
+  isBullet,
+  isCurrency,
+  isDash,
+  isFigure,
+  isNumber,
+  isPeriod,
+  leadsFigure,
+  trailsFigure,
+} from "./wording.ts"
 
 /** The box leaves out a leader, which fills the gap to the next column. */
 export interface Phrase extends Box {
@@ -115,10 +125,7 @@ function standApart(before: Word, word: Word): boolean {
   if (word.text === "$" && (isFigure(before.text) || trailsFigure(before.text))) return true
   if (gap < NUMBER_GAP || holdTogether(before.text, word.text, gap)) return false
   if (before.style.monospace && word.style.monospace) return gap > MONOSPACE_GAP
-  return (
-    gap > TEXT_GAP ||
-    (!before.text.endsWith(",") && isNumber(before.text) && (isNumber(word.text) || isCurrency(word.text)))
-  )
+  return gap > TEXT_GAP || (endsNumber(before.text) && (isNumber(word.text) || isCurrency(word.text)))
 }
 
 const holdTogether = (before: string, text: string, gap: number): boolean =>

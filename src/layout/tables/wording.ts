@@ -16,9 +16,10 @@ export const isNumber = (text: string): boolean => text.length <= MAX_FIGURE_LEN
 export const isFigure = (text: string): boolean =>
   text.length <= MAX_FIGURE_LENGTH && (NUMBER.test(text) || NO_VALUE.test(text))
 
-/** Two numbers in a row, unlike a date's day and year. */
-export const areTwoNumbers = (before: string, text: string): boolean =>
-  !before.endsWith(",") && isNumber(before) && isNumber(text)
+/** A number that is complete, unlike a date's day before its year. */
+export const endsNumber = (text: string): boolean => !text.endsWith(",") && isNumber(text)
+
+export const areTwoNumbers = (before: string, text: string): boolean => endsNumber(before) && isNumber(text)
 
 /** A year or a range of years: a figure that heads a column as often as it fills one. */
 export const isPeriod = (text: string): boolean => PERIOD.test(text)

@@ -1,5 +1,6 @@
 /** Renders chosen objects of a page, to see whether they leave any mark. */
 import { area, boundsOf, type Box, height, intersection, width } from "../../../layout/geometry.ts"
+import { CHANNELS, WHITE, withCanvas } from "../canvas.ts"
 import type { LoadedPage } from "../file.ts"
 import { ObjectType, type PageObject } from "../objects.ts"
 import { SAME_COLOUR } from "./visibility.ts"
@@ -10,8 +11,6 @@ const MAX_SIDE = 30_000
 const MAX_WINDOWS = 16
 /** What a rendering costs beyond its pixels, as an area in square points. */
 const WINDOW_OVERHEAD = 5000
-const CHANNELS = 4
-const WHITE = 0xffffffff
 const CLEAR = 0
 
 /** A region of the page, in whole pixels. */
@@ -32,16 +31,14 @@ const windowOn = (page: LoadedPage, box: Box): Window => {
 }
 
 const shoot = (page: LoadedPage, window: Window, paper: number): Uint8Array => {
-  const { api, memory } = page
-  const [columns, rows] = [width(window), height(window)]
-  const bitmap = api.FPDFBitmap_Create(columns, rows, paper === CLEAR ? 1 : 0)
-  if (bitmap === 0) throw new WebAssembly.RuntimeError(`PDFium has no room for ${columns} x ${rows} pixels`)
-  api.FPDFBitmap_FillRect(bitmap, 0, 0, columns, rows, paper)
   const [pageColumns, pageRows] = [Math.round(page.width * window.scale), Math.round(page.height * window.scale)]
-  api.FPDF_RenderPageBitmap(bitmap, page.handle, -window.left, -window.top, pageColumns, pageRows, 0, 0)
-  const pixels = memory.view(api.FPDFBitmap_GetBuffer(bitmap), columns * rows * CHANNELS).slice()
-  api.FPDFBitmap_Destroy(bitmap)
-  return pixels
+  return withCanvas(
+    page,
+    { columns: width(window), rows: height(window), alpha: paper === CLEAR, paper },
+    (bitmap) =>
+      page.api.FPDF_RenderPageBitmap(bitmap, page.handle, -window.left, -window.top, pageColumns, pageRows, 0, 0),
+    (pixels) => pixels.slice(),
+  )
 }
 
 export const setActive = ({ api }: LoadedPage, objects: ReadonlyArray<PageObject>, active: boolean): void => {
