@@ -8,6 +8,7 @@ import type { EngineFailed } from "./engine/errors.ts"
 import { report, type Route } from "./Progress.ts"
 import { type Candidate, nameOf } from "./providers/model.ts"
 import type { ComposeError } from "./stages/Compose.ts"
+import type { Mode } from "./stages/Input.ts"
 import type { NativeError } from "./stages/NativeSend.ts"
 
 export const Attempt = Schema.Struct({ provider: Schema.String, model: Schema.String, error: Schema.String })
@@ -64,7 +65,7 @@ export interface Outcome<A> {
  */
 export const firstAnswer = Effect.fnUntraced(function* <A>(
   chain: NonEmptyReadonlyArray<Candidate>,
-  { mode, retries }: { readonly mode: "auto" | "extract"; readonly retries: number },
+  { mode, retries }: { readonly mode: Mode; readonly retries: number },
   attempt: (candidate: Candidate, route: Route) => Effect.Effect<A, AttemptError>,
 ): Effect.fn.Return<Outcome<A>, AttemptError | AllModelsFailed> {
   const attempts: Array<Attempt> = []

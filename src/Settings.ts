@@ -32,7 +32,11 @@ export class Settings extends Context.Service<
     /** The most that a call's own `maxBytesMb` can raise the cap to. */
     readonly maxBytesMbLimit: number
     readonly maxPages: number
+    /** What `maxPages` is for a call with `scope: "all"`. */
+    readonly maxPagesAll: number
     readonly maxOutputTokens: number | undefined
+    readonly concurrentWindows: number
+    readonly promptCache: boolean
     readonly workspace: string
     readonly workspaceOnly: boolean
     readonly roots: ReadonlyArray<string>
@@ -41,8 +45,12 @@ export class Settings extends Context.Service<
     readonly allowedHostnames: ReadonlyArray<string>
     readonly blockedHostnames: ReadonlyArray<string>
     readonly retries: number
+    readonly downloadTimeout: Duration.Duration
     readonly idleTimeout: Duration.Duration
+    readonly attemptTimeout: Duration.Duration
+    readonly callTimeout: Duration.Duration
     readonly workers: number
+    readonly cacheMb: number
   }
 >()("effect-pdf/Settings") {}
 
@@ -58,6 +66,9 @@ const withDefaults = (
   const defaults = agents?.defaults ?? {}
   const ssrfPolicy = tools?.web?.fetch?.ssrfPolicy ?? {}
   const maxBytesMb = defaults.pdfMaxMb ?? defaults.pdfMaxBytesMb ?? 10
+  const maxPages = defaults.pdfMaxPages ?? 20
+  const idleSeconds = pdf.idleTimeoutSeconds ?? 300
+  const attemptSeconds = pdf.attemptTimeoutSeconds ?? Math.max(900, 3 * idleSeconds)
   const aliases = Object.entries(defaults.models ?? {}).flatMap(([model, { alias }]) =>
     alias === undefined ? [] : [[alias.toLowerCase(), model] as const],
   )
@@ -69,8 +80,11 @@ const withDefaults = (
     providers: new Map(Object.entries(models?.providers ?? {}).map(([id, provider]) => [id.toLowerCase(), provider])),
     maxBytesMb,
     maxBytesMbLimit: pdf.maxBytesMbLimit ?? Math.max(100, maxBytesMb),
-    maxPages: defaults.pdfMaxPages ?? 20,
+    maxPages,
+    maxPagesAll: pdf.maxPagesAll ?? Math.max(2000, maxPages),
     maxOutputTokens: pdf.maxOutputTokens,
+    concurrentWindows: pdf.concurrentWindows ?? 4,
+    promptCache: pdf.promptCache ?? true,
     workspace: defaults.workspace ? resolveFrom(base, defaults.workspace) : process.cwd(),
     workspaceOnly: pdf.workspaceOnly ?? tools?.fs?.workspaceOnly ?? false,
     roots: (pdf.roots ?? []).map((root) => resolveFrom(base, root)),
@@ -79,8 +93,12 @@ const withDefaults = (
     allowedHostnames: [...(pdf.allowedHostnames ?? []), ...(ssrfPolicy.allowedHostnames ?? [])],
     blockedHostnames: [...(pdf.blockedHostnames ?? []), ...(ssrfPolicy.blockedHostnames ?? [])],
     retries: pdf.retries ?? 2,
-    idleTimeout: Duration.seconds(pdf.idleTimeoutSeconds ?? 300),
+    downloadTimeout: Duration.seconds(pdf.downloadTimeoutSeconds ?? 900),
+    idleTimeout: Duration.seconds(idleSeconds),
+    attemptTimeout: Duration.seconds(attemptSeconds),
+    callTimeout: Duration.seconds(pdf.callTimeoutSeconds ?? 4 * attemptSeconds),
     workers: pdf.workers ?? Math.min(4, availableParallelism()),
+    cacheMb: pdf.cacheMb ?? 64,
   }
 }
 

@@ -72,10 +72,17 @@ const pdfFields = {
   roots: optional(Schema.Array(Schema.NonEmptyString)),
   inboundDir: optional(Schema.NonEmptyString),
   maxBytesMbLimit: optional(Positive),
+  maxPagesAll: optional(Count),
   maxOutputTokens: optional(Count),
+  concurrentWindows: optional(Count),
+  promptCache: optional(Schema.Boolean),
   retries: optional(Schema.Natural),
+  downloadTimeoutSeconds: optional(Positive),
   idleTimeoutSeconds: optional(Positive),
+  attemptTimeoutSeconds: optional(Positive),
+  callTimeoutSeconds: optional(Positive),
   workers: optional(Count),
+  cacheMb: optional(Schema.Natural),
 }
 
 export const SettingsSchema = Schema.Struct({

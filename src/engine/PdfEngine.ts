@@ -31,6 +31,8 @@ export interface PdfDocument extends Summary {
   readonly read: (pages: ReadonlyArray<number>) => Effect.Effect<ReadonlyArray<Page>, EngineFailed>
   /** A picture of at most `pixels` pixels. */
   readonly render: (page: number, pixels: number) => Effect.Effect<Picture, EngineFailed>
+  /** A new PDF of these pages alone, with no password. Without it, `mode: "native"` takes only whole, open files. */
+  readonly cut?: (pages: ReadonlyArray<number>) => Effect.Effect<Uint8Array, EngineFailed>
 }
 
 export class PdfEngine extends Context.Service<

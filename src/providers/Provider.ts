@@ -3,16 +3,16 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { Settings } from "../Settings.ts"
-import { type Candidate, nameOf, type Reply, type Request } from "./model.ts"
+import { type Candidate, nameOf, type Reply, type Request, type TextSink } from "./model.ts"
 import { quotePassages } from "./passages.ts"
 import type { ProviderError } from "./ProviderError.ts"
 import { askRemote } from "./remote.ts"
 
-export type { Candidate, Endpoint, Part, Reply, Request, SentPage } from "./model.ts"
+export type { Candidate, Endpoint, Part, Quote, Reply, Request, SentPage, TextSink, Tokens } from "./model.ts"
 
 export class Provider extends Context.Service<
   Provider,
-  { readonly ask: (candidate: Candidate, request: Request) => Effect.Effect<Reply, ProviderError> }
+  { readonly ask: (candidate: Candidate, request: Request, onText?: TextSink) => Effect.Effect<Reply, ProviderError> }
 >()("effect-pdf/providers/Provider") {}
 
 export const make: Effect.Effect<Provider["Service"], never, Settings> = Effect.gen(function* () {

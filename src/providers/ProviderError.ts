@@ -4,6 +4,9 @@ import * as Schema from "effect/Schema"
 
 const waits = { retryAfter: Schema.optional(Schema.Duration) }
 
+/** The tokens that the server's context holds, where its answer tells. */
+const holds = { contextWindow: Schema.optional(Schema.Finite) }
+
 export const Reason = Schema.TaggedUnion({
   RateLimited: waits,
   /** Overloaded, unreachable, or it broke off. */
@@ -12,10 +15,10 @@ export const Reason = Schema.TaggedUnion({
   QuotaExhausted: {},
   BadCredentials: {},
   /** The documents were too large for it, or unreadable to it. */
-  InputRefused: {},
+  InputRefused: holds,
   PicturesRefused: {},
   /** The server cut the documents to fit its context, and answered from what was left. */
-  InputDropped: {},
+  InputDropped: holds,
   InvalidRequest: {},
   /** The model or a filter declined. */
   Refused: {},
@@ -44,6 +47,16 @@ export class ProviderError extends Schema.TaggedError<ProviderError>()("Provider
   model: Schema.String,
   reason: Reason,
   detail: Schema.String,
+  /** What the failed request was billed, where the server counted it. */
+  usage: Schema.optional(
+    Schema.Struct({
+      inputTokens: Schema.Finite,
+      outputTokens: Schema.Finite,
+      cacheReadTokens: Schema.Finite,
+      cacheWriteTokens: Schema.Finite,
+      costUsd: Schema.optional(Schema.Finite),
+    }),
+  ),
 }) {
   get isRetryable(): boolean {
     return this.reason._tag === "RateLimited" || this.reason._tag === "Unavailable"

@@ -1,4 +1,6 @@
 /** What goes to a model and what comes back, the same for every provider. */
+import type * as Effect from "effect/Effect"
+import type { JsonSchema } from "effect/JsonSchema"
 import type * as Redacted from "effect/Redacted"
 import type { Api, NativeLimits } from "./catalogue.ts"
 
@@ -19,6 +21,8 @@ export interface Candidate {
   readonly endpoint: Endpoint | "built-in"
   /** Present when the provider takes PDFs as they are. */
   readonly native: NativeLimits | undefined
+  /** Present when it takes them too, but is sent them only in `mode: "native"`. */
+  readonly nativeOnRequest?: NativeLimits | undefined
   readonly vision: boolean
   /** In tokens. Each is `Infinity` where there is no known limit. */
   readonly contextWindow: number
@@ -45,15 +49,50 @@ export interface Request {
   readonly prompt: string
   /** The text in `documents` without its framing, for a provider that works on pages rather than on a prompt. */
   readonly pages: ReadonlyArray<SentPage>
+  /** The reply must be JSON of this shape. Its root is an object. */
+  readonly schema?: JsonSchema | undefined
+  /** Asks for the provider's own citations of the PDF parts. Set only where `citesPdfs` holds. */
+  readonly cite?: boolean | undefined
+  /** Another prompt may come with the same instructions and documents, so the provider should cache those. */
+  readonly cache?: boolean | undefined
 }
+
+/** Whether the provider itself cites the PDFs that it is sent. It cannot do that and keep to a schema. */
+export const citesPdfs = ({ endpoint }: Candidate): boolean =>
+  endpoint !== "built-in" && endpoint.api === "anthropic-messages"
+
+/** Takes the answer as it is written. What it is given, joined, is always a start of the reply's text. */
+export type TextSink = (text: string) => Effect.Effect<void>
 
 export const partsOf = ({ documents, prompt }: Request): ReadonlyArray<Part> => [
   ...documents,
   { type: "text", text: prompt },
 ]
 
+export interface Tokens {
+  /** With those read from and written to a cache. */
+  readonly inputTokens: number
+  /** With thinking. */
+  readonly outputTokens: number
+  readonly cacheReadTokens: number
+  readonly cacheWriteTokens: number
+  /** In US dollars. Absent where the price is not known. */
+  readonly costUsd?: number | undefined
+}
+
+/** Words that a reply gives as a document's. `page` counts within the file as it was sent. */
+export interface Quote {
+  readonly name: string
+  readonly page: number
+  readonly quote: string
+}
+
 export interface Reply {
   readonly text: string
   /** The model ran out of room before its answer ended. */
   readonly truncated: boolean
+  /** Absent when the server does not count. */
+  readonly usage?: Tokens | undefined
+  /** The provider's own citations. */
+  readonly quotes?: ReadonlyArray<Quote> | undefined
 }

@@ -15,11 +15,18 @@ import { oneLine } from "../text.ts"
 
 export const MAX_PDFS = 10
 export const DEFAULT_PROMPT = "Analyze this PDF document."
+const DEFAULT_HITS = 10
 const MAX_PIXELS = 40_000_000
 
 export class PdfRequired extends Schema.TaggedError<PdfRequired>()("PdfRequired", {}) {
   override get message(): string {
     return "pdf required: provide a path or URL to a PDF document"
+  }
+}
+
+export class QueryRequired extends Schema.TaggedError<QueryRequired>()("QueryRequired", {}) {
+  override get message(): string {
+    return "query required: provide the words to search for"
   }
 }
 
@@ -49,7 +56,12 @@ export class InvalidArgument extends Schema.TaggedError<InvalidArgument>()("Inva
   }
 }
 
-export type InputError = PdfRequired | TooManyPdfs | InvalidPages | InvalidArgument
+export type InputError = PdfRequired | QueryRequired | TooManyPdfs | InvalidPages | InvalidArgument
+
+export const MODES = ["auto", "extract", "native"] as const
+export type Mode = (typeof MODES)[number]
+export const SCOPES = ["best", "all"] as const
+export type Scope = (typeof SCOPES)[number]
 
 /** `null` and `""` count as left out. */
 type Loose<Fields> = { readonly [Name in keyof Fields]?: Fields[Name] | null | undefined }
@@ -69,9 +81,17 @@ export type AskArguments = Loose<
     prompt: string
     /** `provider/model`. It is then the only model tried. */
     model: string
-    /** `"extract"` sends text and pictures even to a provider that takes PDFs. */
-    mode: "auto" | "extract"
+    /** `"extract"` sends text and pictures to any model; `"native"` the PDF, to any provider that takes one. */
+    mode: Mode
+    /** `"all"` reads every page, in as many requests as that takes. */
+    scope: Scope
+    /** Asks for quotes, and looks each one up in its file. */
+    cite: boolean
   }
+>
+
+export type SearchArguments = Loose<
+  FileArguments & { pdfs: ReadonlyArray<string> | string; query: string; limit: number }
 >
 
 export type ReadArguments = Loose<FileArguments & { images: boolean; pixels: number }>
@@ -87,7 +107,16 @@ export interface FileCall {
 export interface AskCall extends FileCall {
   readonly prompt: string
   readonly model: string | undefined
-  readonly mode: "auto" | "extract"
+  readonly mode: Mode
+  readonly scope: Scope
+  /** The most pages of each PDF that extraction sends, at this scope. */
+  readonly maxPages: number
+  readonly cite: boolean
+}
+
+export interface SearchCall extends FileCall {
+  readonly query: string
+  readonly limit: number
 }
 
 export interface ReadCall extends FileCall {
@@ -100,6 +129,7 @@ export class Input extends Context.Service<
   {
     readonly ask: (input: AskArguments) => Effect.Effect<AskCall, InputError>
     readonly read: (input: ReadArguments) => Effect.Effect<ReadCall, InputError>
+    readonly search: (input: SearchArguments) => Effect.Effect<SearchCall, InputError>
   }
 >()("effect-pdf/stages/Input") {}
 
@@ -110,6 +140,8 @@ const StringOrNumber = Schema.Union([Schema.String, Schema.Finite])
 const PageList = Schema.Array(StringOrNumber)
 const Pages = Schema.Union([PageList, Schema.fromJsonString(PageList), StringOrNumber])
 const Numeric = Schema.Union([Schema.Finite, Schema.FiniteFromString])
+
+const Switch = Schema.Union([Schema.Boolean, Schema.fromJsonString(Schema.Boolean)])
 
 const FileFields = Schema.Struct({
   pdf: optional(References),
@@ -125,12 +157,20 @@ const AskFields = Schema.Struct({
   ...FileFields.fields,
   prompt: optional(Schema.String),
   model: optional(Schema.Trim),
-  mode: optional(Schema.Literals(["auto", "extract"])),
+  mode: optional(Schema.Literals(MODES)),
+  scope: optional(Schema.Literals(SCOPES)),
+  cite: optional(Switch),
+})
+
+const SearchFields = Schema.Struct({
+  ...FileFields.fields,
+  query: optional(StringOrNumber),
+  limit: optional(Numeric.pipe(Schema.decodeTo(Schema.Int.check(Schema.isGreaterThan(0))))),
 })
 
 const ReadFields = Schema.Struct({
   ...FileFields.fields,
-  images: optional(Schema.Boolean),
+  images: optional(Switch),
   pixels: optional(Schema.Int.check(Schema.isBetween({ minimum: 1, maximum: MAX_PIXELS }))),
 })
 
@@ -179,7 +219,17 @@ export const make: Effect.Effect<Input["Service"], never, Settings> = Effect.gen
         prompt: fields.prompt?.trim() || DEFAULT_PROMPT,
         model: fields.model || undefined,
         mode: fields.mode ?? "auto",
+        scope: fields.scope ?? "best",
+        maxPages: fields.scope === "all" ? settings.maxPagesAll : settings.maxPages,
+        cite: fields.cite ?? false,
       }
+    }),
+    search: Effect.fn("Input.search")(function* (input) {
+      const fields = yield* decode(SearchFields, input)
+      const files = yield* fileCall(fields, MAX_PDFS)
+      const query = String(fields.query ?? "").trim()
+      if (query === "") return yield* new QueryRequired()
+      return { ...files, query, limit: fields.limit ?? DEFAULT_HITS }
     }),
     read: Effect.fn("Input.read")(function* (input) {
       const fields = yield* decode(ReadFields, input)

@@ -31,6 +31,9 @@ export const askCall = (overrides = {}) => ({
   prompt: "Analyze this PDF document.",
   model: undefined,
   mode: "auto" as const,
+  scope: "best" as const,
+  maxPages: 20,
+  cite: false,
   ...overrides,
 })
 
