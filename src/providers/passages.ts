@@ -1,7 +1,7 @@
 /** The built-in `local/passages` model. It writes nothing of its own: it quotes what best fits the prompt. */
 import { rank } from "../retrieval/rank.ts"
 import { termsOf } from "../retrieval/terms.ts"
-import type { Request, SentPage } from "./model.ts"
+import type { Reply, Request, SentPage } from "./model.ts"
 
 const MAX_PASSAGES = 5
 /** A shorter block, such as a heading or a label, is joined to what follows it. */
@@ -51,3 +51,5 @@ export const quotePassages = ({ pages, prompt }: Request): string => {
   const why = termsOf(prompt).length === 0 ? "The prompt names no subject" : "No passage shares a word with the prompt"
   return [`${why}. These are the opening passages (no model wrote an answer):`, ...openings.map(quote)].join("\n\n")
 }
+
+export const answerWithPassages = (request: Request): Reply => ({ text: quotePassages(request), truncated: false })

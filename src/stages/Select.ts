@@ -8,7 +8,6 @@ import * as PageRanges from "../pageRanges.ts"
 import { rank } from "../retrieval/rank.ts"
 import { survey } from "../retrieval/survey.ts"
 import { termsOf } from "../retrieval/terms.ts"
-import { Settings } from "../Settings.ts"
 import type { AskCall } from "./Input.ts"
 import type { LoadedPdf } from "./Load.ts"
 
@@ -40,20 +39,21 @@ const namedIn = (prompt: string, pages: ReadonlyArray<Page>): ReadonlyArray<Page
   ]
 }
 
-export const make: Effect.Effect<Select["Service"], never, Settings> = Effect.gen(function* () {
-  const { maxPages } = yield* Settings
+export const make: Effect.Effect<Select["Service"]> = Effect.sync(() => {
   const overview = ({ wanted, document }: LoadedPdf, count: number): ReadonlyArray<number> =>
     survey(wanted, document.outline, count)
 
   return Select.of({
     shortlist: Effect.fn("Select.shortlist")((pdf, call) =>
       Effect.sync(() => {
-        if (call.pages !== undefined || pdf.wanted.length <= maxPages) return pdf.wanted.slice(0, maxPages)
+        const { maxPages } = call
+        if (call.scope === "all" || call.pages !== undefined || pdf.wanted.length <= maxPages)
+          return pdf.wanted.slice(0, maxPages)
         return termsOf(call.prompt).length === 0 ? overview(pdf, maxPages) : pdf.wanted
       }),
     ),
 
-    choose: Effect.fn("Select.choose")((pdf, shortlisted, { prompt }) =>
+    choose: Effect.fn("Select.choose")((pdf, shortlisted, { prompt, maxPages }) =>
       Effect.sync(() => {
         const byNumber = new Map(shortlisted.map((page) => [page.page, page]))
         const fitting = new Set([...namedIn(prompt, shortlisted), ...rank(shortlisted, prompt)])
@@ -64,7 +64,7 @@ export const make: Effect.Effect<Select["Service"], never, Settings> = Effect.ge
   })
 })
 
-export const layer: Layer.Layer<Select, never, Settings> = Layer.effect(Select, make)
+export const layer: Layer.Layer<Select> = Layer.effect(Select, make)
 
 /** The pages of several PDFs in turns, each one's best first, so that a shared budget starves none. */
 export const inTurns = (selections: ReadonlyArray<Selection>): ReadonlyArray<{ pdf: LoadedPdf; page: Page }> =>

@@ -1,19 +1,18 @@
 import { expect, layer } from "@effect/vitest"
 import * as Effect from "effect/Effect"
-import * as Layer from "effect/Layer"
-import { Select, Settings } from "../../src/index.ts"
+import { Select } from "../../src/index.ts"
 import { askCall, loaded, textPages } from "../support/stages.ts"
 
 const select = Effect.fnUntraced(function* (fake, call, overrides = {}) {
   const stage = yield* Select.Select
   const pdf = yield* loaded(fake, overrides)
-  const shortlist = yield* stage.shortlist(pdf, askCall(call))
-  const { pages } = yield* stage.choose(pdf, yield* pdf.document.read(shortlist), askCall(call))
+  const shortlist = yield* stage.shortlist(pdf, askCall({ maxPages: 8, ...call }))
+  const { pages } = yield* stage.choose(pdf, yield* pdf.document.read(shortlist), askCall({ maxPages: 8, ...call }))
   return { extracted: shortlist.length, chosen: pages.map(({ page }) => page) }
 })
 const sorted = (numbers) => numbers.toSorted((a, b) => a - b)
 
-layer(Layer.provide(Select.layer, Settings.layer({ agents: { defaults: { pdfMaxPages: 8 } } })))("Select", (it) => {
+layer(Select.layer)("Select", (it) => {
   it.effect("keeps every page of a short PDF", () =>
     Effect.gen(function* () {
       expect(sorted((yield* select({ pages: textPages(5) }, { prompt: "sheet 4" })).chosen)).toEqual([1, 2, 3, 4, 5])
