@@ -20,6 +20,7 @@ export * as Source from "./sources/Source.ts"
 
 export { Progress, type ProgressEvent, type Route } from "./Progress.ts"
 export { SessionModel } from "./stages/Models.ts"
+export { Workspace } from "./sources/Workspace.ts"
 
 export { EngineFailed, InvalidPdf, PasswordRequired } from "./engine/errors.ts"
 export { AllModelsFailed } from "./Fallback.ts"

@@ -12,7 +12,7 @@ import { causeChain } from "../problems.ts"
 import { oneLine } from "../text.ts"
 import type { AddressGuard } from "./AddressGuard.ts"
 import { DownloadFailed, PdfTooLarge, type SourceError } from "./errors.ts"
-import { describe, type RemoteLocation } from "./location.ts"
+import { describe, isHttp, type RemoteLocation } from "./location.ts"
 
 const MAX_REDIRECTS = 3
 const SILENCE = "2 minutes"
@@ -72,7 +72,7 @@ export const download = (
     if (status === 200) return yield* readBody(response)
     if (status < 300 || status > 399 || received.location === undefined) return yield* fail(`HTTP ${status}`, status)
     const next = URL.parse(received.location, url.href)
-    if (next === null || !/^https?:$/.test(next.protocol)) return yield* fail("it redirects away from HTTP")
+    if (next === null || !isHttp(next)) return yield* fail("it redirects away from HTTP")
     return next
   })
 

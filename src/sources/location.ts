@@ -23,6 +23,8 @@ export interface RemoteLocation extends Origin {
 
 export type Location = FileLocation | RemoteLocation
 
+export const isHttp = (url: URL): boolean => /^https?:$/.test(url.protocol)
+
 /** The name for errors and spans. A mistyped URL is taken for a path, and may still hold a token or password. */
 export const describe = (location: Location): string =>
   oneLine(

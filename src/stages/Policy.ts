@@ -9,7 +9,8 @@ import { isWithin } from "../paths.ts"
 import { Settings } from "../Settings.ts"
 import { AddressGuard } from "../sources/AddressGuard.ts"
 import type { AddressBlocked, DownloadFailed } from "../sources/errors.ts"
-import { describe, type FileLocation, type Location } from "../sources/location.ts"
+import { describe, type FileLocation, isHttp, type Location } from "../sources/location.ts"
+import { currentWorkspace } from "../sources/Workspace.ts"
 
 export class UrlNotAllowed extends Schema.TaggedError<UrlNotAllowed>()("UrlNotAllowed", { pdf: Schema.String }) {
   override get message(): string {
@@ -39,7 +40,8 @@ export class Policy extends Context.Service<
 type Needs = Settings | FileSystem.FileSystem | AddressGuard
 
 export const make: Effect.Effect<Policy["Service"], never, Needs> = Effect.gen(function* () {
-  const { sandboxRoot, workspaceOnly, workspace, roots, inboundDir } = yield* Settings
+  const settings = yield* Settings
+  const { sandboxRoot, workspaceOnly, roots, inboundDir } = settings
   const fs = yield* FileSystem.FileSystem
   const guard = yield* AddressGuard
 
@@ -51,7 +53,7 @@ export const make: Effect.Effect<Policy["Service"], never, Needs> = Effect.gen(f
         : Effect.map(realPath(dirname(path)), (folder) => join(folder, basename(path))),
     )
 
-  const rootsFor = (location: FileLocation): ReadonlyArray<string> | undefined => {
+  const rootsFor = (location: FileLocation, workspace: string): ReadonlyArray<string> | undefined => {
     if (sandboxRoot !== undefined) return [sandboxRoot]
     if (location._tag === "Inbound") return [inboundDir]
     return workspaceOnly ? [workspace, ...roots, inboundDir] : undefined
@@ -60,10 +62,10 @@ export const make: Effect.Effect<Policy["Service"], never, Needs> = Effect.gen(f
   const admit = Effect.fn("Policy.admit")(function* (location: Location): Effect.fn.Return<Location, PolicyError> {
     if (location._tag === "Remote") {
       if (sandboxRoot !== undefined) return yield* new UrlNotAllowed({ pdf: describe(location) })
-      yield* guard.approve(location.url)
+      if (isHttp(location.url)) yield* guard.approve(location.url)
       return location
     }
-    const allowed = rootsFor(location)
+    const allowed = rootsFor(location, yield* currentWorkspace(settings))
     if (allowed === undefined) return location
     const path = yield* realPath(location.path)
     const realRoots = yield* Effect.forEach(allowed, realPath)

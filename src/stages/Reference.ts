@@ -10,6 +10,7 @@ import { fileURLToPath } from "node:url"
 import { isWithin, resolveFrom } from "../paths.ts"
 import { Settings } from "../Settings.ts"
 import type { FileLocation, Location } from "../sources/location.ts"
+import { currentWorkspace } from "../sources/Workspace.ts"
 import { oneLine, withoutSecrets, withoutUser } from "../text.ts"
 
 export class UnsupportedPdfReference extends Schema.TaggedError<UnsupportedPdfReference>()("UnsupportedPdfReference", {
@@ -56,9 +57,18 @@ const inboundIdOf = (reference: string): Option.Option<string> =>
     Option.filter((id) => !/^\.\.?$|[/\\]/.test(id) && !id.includes("\0")),
   )
 
+const remote = (reference: string): Effect.Effect<Location, InvalidPdfReference> => {
+  const url = URL.parse(reference)
+  const expected = `a complete URL, such as ${schemeOf(reference)}://example.com/name.pdf`
+  return url === null
+    ? Effect.fail(new InvalidPdfReference({ pdf: quotable(reference), expected }))
+    : Effect.succeed({ _tag: "Remote", pdf: withoutUser(reference), url })
+}
+
 export const make: Effect.Effect<Reference["Service"], never, Settings | FileSystem.FileSystem> = Effect.gen(
   function* () {
-    const { workspace, sandboxRoot, inboundDir } = yield* Settings
+    const settings = yield* Settings
+    const { sandboxRoot, inboundDir } = settings
     const fs = yield* FileSystem.FileSystem
     const exists = (file: string): Effect.Effect<boolean> => Effect.orElseSucceed(fs.exists(file), () => false)
 
@@ -67,6 +77,7 @@ export const make: Effect.Effect<Reference["Service"], never, Settings | FileSys
 
     /** A path that maps to no file stays as it is, so that the error it meets later names what was asked for. */
     const intoSandbox = Effect.fnUntraced(function* (root: string, given: string, reference: string) {
+      const workspace = yield* currentWorkspace(settings)
       const direct = resolveFrom(root, given)
       const mapped = isWithin(root, direct)
         ? [direct]
@@ -91,7 +102,7 @@ export const make: Effect.Effect<Reference["Service"], never, Settings | FileSys
         // Opening a Windows network path would hand the user's credentials to its host.
         if (path.normalize(file).startsWith("\\\\") || file.includes("\0")) return Effect.fail(invalid("a local path"))
         return sandboxRoot === undefined
-          ? Effect.succeed(fileAt(resolveFrom(workspace, file)))
+          ? Effect.map(currentWorkspace(settings), (workspace) => fileAt(resolveFrom(workspace, file)))
           : intoSandbox(sandboxRoot, file, reference)
       }
 
@@ -104,11 +115,8 @@ export const make: Effect.Effect<Reference["Service"], never, Settings | FileSys
           return yield* local(file.value)
         }
         case "http":
-        case "https": {
-          const url = URL.parse(reference)
-          if (url === null) return yield* invalid("a complete URL, such as https://example.com/name.pdf")
-          return { _tag: "Remote", pdf: withoutUser(reference), url }
-        }
+        case "https":
+          return yield* remote(reference)
         case "media": {
           const id = inboundIdOf(reference)
           if (Option.isNone(id)) return yield* invalid("media://inbound/<id>, where the id is one file name")
@@ -126,3 +134,14 @@ export const make: Effect.Effect<Reference["Service"], never, Settings | FileSys
 )
 
 export const layer: Layer.Layer<Reference, never, Settings | FileSystem.FileSystem> = Layer.effect(Reference, make)
+
+/** Wraps the `Reference` below it to take URLs of one more scheme, such as `s3`. `Source.layerScheme` reads them. */
+export const layerScheme = (scheme: string): Layer.Layer<Reference, never, Reference> =>
+  Layer.effect(
+    Reference,
+    Reference.useSync((others) =>
+      Reference.of({
+        resolve: (given) => (schemeOf(unwrap(given)) === scheme ? remote(unwrap(given)) : others.resolve(given)),
+      }),
+    ),
+  )
