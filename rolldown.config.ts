@@ -20,6 +20,6 @@ export default defineConfig([
     input: "src/engine/worker.ts",
     platform: "node",
     external: isPackage,
-    output: { file: "dist/engine/worker.js" },
+    output: { dir: "dist/engine", chunkFileNames: "worker-[name].js" },
   },
 ])

@@ -31,7 +31,7 @@ export interface PdfDocument extends Summary {
   readonly read: (pages: ReadonlyArray<number>) => Effect.Effect<ReadonlyArray<Page>, EngineFailed>
   /** A picture of at most `pixels` pixels. */
   readonly render: (page: number, pixels: number) => Effect.Effect<Picture, EngineFailed>
-  /** A new PDF of these pages alone, with no password. Without it, `mode: "native"` takes only whole, open files. */
+  /** A new PDF of these ascending pages alone, with no password. Without it, `mode: "native"` takes only whole, open files. */
   readonly cut?: (pages: ReadonlyArray<number>) => Effect.Effect<Uint8Array, EngineFailed>
 }
 
@@ -78,7 +78,11 @@ export const make: Effect.Effect<PdfEngine["Service"], never, Settings | Scope.S
       return { png: yield* attempt(() => encode(bitmap)), width: bitmap.width, height: bitmap.height }
     })
 
-    return { ...summary, read, render }
+    const cut = Effect.fn("PdfEngine.cut")((pages: ReadonlyArray<number>) =>
+      run({ kind: "cut", file, pages }, `cutting ${PageRanges.phrase(pages)} from`),
+    )
+
+    return { ...summary, read, render, cut }
   })
 
   return PdfEngine.of({ open })

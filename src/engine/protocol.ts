@@ -12,8 +12,10 @@ export type Job =
   | { readonly kind: "open"; readonly file: SharedFile }
   | { readonly kind: "read"; readonly file: SharedFile; readonly pages: ReadonlyArray<number> }
   | { readonly kind: "render"; readonly file: SharedFile; readonly page: number; readonly pixels: number }
+  | { readonly kind: "cut"; readonly file: SharedFile; readonly pages: ReadonlyArray<number> }
 
 export interface Replies {
+  readonly cut: Uint8Array
   readonly open: Summary | OpenFailure
   readonly read: ReadonlyArray<Page>
   readonly render: Bitmap

@@ -27,6 +27,12 @@ const run = (job: Job): void => {
   if (job.kind === "open") return port.postMessage(typeof document === "string" ? document : document.summary())
   if (typeof document === "string") throw new Error(`the file did not open a second time (${document})`)
   if (job.kind === "read") return port.postMessage(job.pages.map((page) => document.readPage(page)))
+  if (job.kind === "cut") {
+    const parts = document.saveOnly(job.pages)
+    document.close()
+    documents.delete(job.file.id)
+    return void import("./assemble.ts").then(async ({ assemble }) => port.postMessage(await assemble(parts)))
+  }
   const bitmap = document.renderPage(job.page, job.pixels)
   port.postMessage(bitmap, [bitmap.data.buffer])
 }

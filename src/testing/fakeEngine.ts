@@ -30,6 +30,7 @@ const documentOf = (pdf: string, { pages, title = "", outline = [], placeholder 
     outline,
     placeholder,
     read: (numbers) => Effect.succeed(numbers.map(pageAt)),
+    cut: (numbers) => Effect.succeed(fakePdf({ pages: pages.filter((_, index) => numbers.includes(index + 1)) })),
     render: (page, pixels) =>
       pageAt(page).undrawable
         ? Effect.fail(new EngineFailed({ pdf, doing: `drawing page ${page} of`, problem: "it is undrawable" }))

@@ -1,6 +1,8 @@
 /** A PDF as the rest of the engine sees it. */
 import type { PageContent } from "../../layout/content.ts"
+import type { SavedPages } from "../assemble.ts"
 import type { Bitmap, OpenFailure, OutlineEntry, Page, Summary } from "../model.ts"
+import { saveOnly } from "./cut.ts"
 import { type LoadedPage, openFile, type PdfFile } from "./file.ts"
 import type { Library } from "./library.ts"
 import { outlineOf } from "./outline.ts"
@@ -17,6 +19,8 @@ export interface OpenDocument {
   contentOf(page: number): PageContent
   readPage(page: number): Page
   renderPage(page: number, pixels: number): Bitmap
+  /** One entry for each file that has any of the pages. Afterwards the document is good only for closing. */
+  saveOnly(pages: ReadonlyArray<number>): Array<SavedPages>
   close(): void
 }
 
@@ -58,6 +62,11 @@ export const openDocument = (library: Library, bytes: Uint8Array, password?: str
     contentOf: (page) => withPage(page, scanPage).content,
     readPage: (page) => readPage(partWith(page), page),
     renderPage: (page, pixels) => withPage(page, (loaded) => render(loaded, pixels)),
+    saveOnly: (pages) =>
+      Array.from(Map.groupBy(pages, partWith), ([{ file, firstPage }, own]) => {
+        const kept = new Set(own.map((page) => page - firstPage))
+        return { bytes: saveOnly(file, kept), pageCount: kept.size }
+      }),
     close: () => parts.forEach((part) => part.file.close()),
   }
 }

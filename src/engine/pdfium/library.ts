@@ -7,6 +7,7 @@ import { Memory } from "./memory.ts"
 export interface Library {
   readonly api: Api
   readonly memory: Memory
+  readonly addFunction: AddFunction
   /** The features that PDFium has met and cannot show. This is the only way in which it tells of a portfolio. */
   readonly unsupported: Set<number>
 }
@@ -30,7 +31,7 @@ export const loadLibrary = async (compiled: WebAssembly.Module): Promise<Library
     printErr: silence,
   }
   const { wasmExports: api, addFunction } = (await PDFiumModule(options)) as unknown as Instance
-  const library = { api, memory: new Memory(api), unsupported: new Set<number>() }
+  const library = { api, memory: new Memory(api), addFunction, unsupported: new Set<number>() }
   api.FPDF_InitLibrary()
   installFonts(library, addFunction)
   const onUnsupported = addFunction((_self, feature) => void library.unsupported.add(feature), "vii")
