@@ -7,6 +7,9 @@ export interface PageRange {
   readonly last: number
 }
 
+/** Room to name every other page of 30,000. */
+const MAX_LENGTH = 100_000
+
 const parseItem = (item: string): Result.Result<PageRange, string> => {
   const [, from, dash, to] = /^(\d+)(?:(-)(\d*))?$/.exec(item) ?? []
   if (from === undefined) return Result.fail(`"${item}" is not a page number or a range of them`)
@@ -19,6 +22,7 @@ const parseItem = (item: string): Result.Result<PageRange, string> => {
 
 /** Fails with a phrase that says what is wrong. */
 export const parse = (text: string): Result.Result<ReadonlyArray<PageRange>, string> => {
+  if (text.length > MAX_LENGTH) return Result.fail(`it is longer than ${MAX_LENGTH} characters`)
   const items = text
     .normalize("NFKC")
     .replace(/\s+/g, " ")
@@ -35,8 +39,11 @@ export const covers = (ranges: ReadonlyArray<PageRange>, page: number): boolean 
   ranges.some(({ first, last }) => first <= page && page <= last)
 
 /** The pages of a document that the ranges cover, ascending and each once. */
-export const expand = (ranges: ReadonlyArray<PageRange>, pageCount: number): Array<number> =>
-  allPages(pageCount).filter((page) => covers(ranges, page))
+export const expand = (ranges: ReadonlyArray<PageRange>, pageCount: number): Array<number> => {
+  const covered = new Uint8Array(pageCount + 1)
+  for (const { first, last } of ranges) covered.fill(1, first, last + 1)
+  return allPages(pageCount).filter((page) => covered[page] === 1)
+}
 
 /** True when the ranges name a page that the document does not have. An open end names none. */
 export const overshoots = (ranges: ReadonlyArray<PageRange>, pageCount: number): boolean =>

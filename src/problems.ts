@@ -13,7 +13,8 @@ export const schemaProblem = (error: Schema.SchemaError): string =>
 export const fileProblem = ({ reason }: PlatformError): string => {
   if (reason._tag === "NotFound") return "there is no such file"
   if (reason._tag === "PermissionDenied") return "permission is denied"
-  return causeChain(reason.cause ?? reason)
+  // The system's own message goes on to quote the path, unchecked.
+  return causeChain(reason.cause ?? reason).replace(/, \w+ '.*/s, "")
 }
 
 /** An error's message followed by those of its causes, where the real reason usually is. */

@@ -9,7 +9,17 @@ export const oneLine = (text: string, maxLength = Infinity): string => {
   return line.length > maxLength ? `${line.slice(0, maxLength - 1).toWellFormed()}…` : line
 }
 
-export const withoutUser = (url: string): string => url.replace(/\/\/[^/?#]*@/g, "//")
+/** A well-formed URL without the parts that may hold a secret: its user, password, query, session id and fragment. */
+export const withoutSecrets = (url: string): string =>
+  url.replace(/\/\/[^/?#]*@/, "//").replace(/(?:[?#]|;\w+=).*/s, "")
 
-/** A URL without the parts that may hold a secret: its user, password, query and fragment. */
-export const withoutSecrets = (url: string): string => withoutUser(url).replace(/[?#].*/s, "")
+/** A reference as one line that is safe to log or store. It may be any path or URL, even a mistyped one. */
+export const redacted = (reference: string): string => {
+  const text = oneLine(reference.slice(0, 4096))
+  // A mistyped URL is taken for a path, and may still hold a token or password.
+  if (!/^[a-z][a-z\d+.-]+:/i.test(text)) return text.replace(/\?.*=.*|(?<=https?:?\/)[^/]*@/gi, "")
+  const url = URL.parse(text)
+  if (url?.host) return withoutSecrets(url.href)
+  // With no host to go by, all before an @ may be a password, and all after a ? a token.
+  return withoutSecrets(text.replace(/(?<=^[^:]*:\/*)(?!\/)(?:[^?#]*[?#].*@.*|.*@)/, ""))
+}

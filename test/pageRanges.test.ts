@@ -20,6 +20,7 @@ describe("the pages grammar", () => {
     ["10-", [10, 11, 12]],
     ["11-,1", [1, 11, 12]],
     ["11-99999999999999999999", [11, 12]],
+    ["12-999999999,4294967297", [12]],
   ])("reads %j", (text, pages) => expect(pagesOf(text)).toEqual(pages))
 
   it.each([
@@ -32,6 +33,12 @@ describe("the pages grammar", () => {
     ["last", "not a page number"],
     [",", "no page"],
   ])("refuses %j", (text, problem) => expect(Result.merge(parse(text))).toContain(problem))
+
+  it("takes the longest list there can be a use for, and refuses a longer one", () => {
+    const odd = Array.from({ length: 15_000 }, (_, index) => 2 * index + 1)
+    expect(pagesOf(format(odd), 30_000)).toEqual(odd)
+    expect(Result.merge(parse("1,".repeat(2_000_000)))).toContain("longer than")
+  })
 
   it("tells a range past the end from an open one", () => {
     const past = (text) => overshoots(Result.getOrThrow(parse(text)), 10)
@@ -51,7 +58,7 @@ describe("the pages grammar", () => {
 
   it.prop(
     "gives sound ranges or a problem for any text",
-    [Schema.String.check(Schema.isPattern(/^[0-9, .x-]{0,10}$/))],
+    [Schema.Union([Schema.String, Schema.String.check(Schema.isPattern(/^[0-9, .x-]{0,10}$/))])],
     ([text]) =>
       Result.match(parse(text), {
         onSuccess: (ranges) =>

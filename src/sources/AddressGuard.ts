@@ -1,13 +1,14 @@
 /** Decides whether a URL may be fetched, and from which IP addresses. */
 import type { UnknownError } from "effect/Cause"
 import * as Context from "effect/Context"
+import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { lookup } from "node:dns/promises"
 import { isIP } from "node:net"
 import { causeChain } from "../problems.ts"
 import { Settings } from "../Settings.ts"
-import { withoutSecrets } from "../text.ts"
+import { redacted } from "../text.ts"
 import { AddressBlocked, DownloadFailed } from "./errors.ts"
 
 export class AddressGuard extends Context.Service<
@@ -28,23 +29,30 @@ export const Resolver: Context.Reference<Resolve> = Context.Reference<Resolve>("
     ),
 })
 
+const LOOKUP_TIMEOUT = Duration.seconds(30)
+
 export const make: Effect.Effect<AddressGuard["Service"], never, Settings> = Effect.gen(function* () {
-  const { allowedHostnames, blockedHostnames } = yield* Settings
+  const { allowedHostnames, blockedHostnames, downloadTimeout } = yield* Settings
   const resolve = yield* Resolver
 
   const approve = Effect.fn("AddressGuard.approve")(function* (url: URL) {
     const { bareHost, isListed, isLocalName, isPublicAddress } = yield* Effect.promise(() => import("./addresses.ts"))
-    const pdf = withoutSecrets(url.href)
+    const pdf = redacted(url.href)
     const host = bareHost(url.hostname)
     const trusted = isListed(url, allowedHostnames)
     if (isListed(url, blockedHostnames)) return yield* new AddressBlocked({ pdf, host, because: "listed" })
     if (!trusted && isLocalName(host)) return yield* new AddressBlocked({ pdf, host, because: "private" })
 
+    const notFound = (why: string): Effect.Effect<never, DownloadFailed> =>
+      Effect.fail(new DownloadFailed({ pdf, problem: `its host was not found (${why})` }))
     const addresses = isIP(host)
       ? [host]
-      : yield* Effect.mapError(
-          resolve(host),
-          (error) => new DownloadFailed({ pdf, problem: `its host was not found (${causeChain(error.cause)})` }),
+      : yield* resolve(host).pipe(
+          Effect.catch((error) => notFound(causeChain(error.cause))),
+          Effect.timeoutOrElse({
+            duration: Duration.min(LOOKUP_TIMEOUT, downloadTimeout),
+            orElse: () => notFound("the look-up timed out"),
+          }),
         )
     if (!trusted && !addresses.every(isPublicAddress))
       return yield* new AddressBlocked({ pdf, host, because: "private" })

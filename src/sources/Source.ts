@@ -3,6 +3,7 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as FileSystem from "effect/FileSystem"
 import * as Layer from "effect/Layer"
+import { Settings } from "../Settings.ts"
 import { AddressGuard } from "./AddressGuard.ts"
 import { DownloadFailed, PdfTooLarge, type SourceError } from "./errors.ts"
 import { readFile } from "./file.ts"
@@ -13,23 +14,24 @@ export class Source extends Context.Service<
   { readonly read: (location: Location, maxBytes: number) => Effect.Effect<Uint8Array, SourceError> }
 >()("effect-pdf/sources/Source") {}
 
-export const make: Effect.Effect<Source["Service"], never, FileSystem.FileSystem | AddressGuard> = Effect.gen(
-  function* () {
-    const fs = yield* FileSystem.FileSystem
-    const guard = yield* AddressGuard
-    return Source.of({
-      read: Effect.fn("Source.read")(function* (location, maxBytes) {
-        if (location._tag !== "Remote") return yield* readFile(fs, location, maxBytes)
-        if (!isHttp(location.url))
-          return yield* new DownloadFailed({ pdf: describe(location), problem: "no source reads its scheme" })
-        const { download } = yield* Effect.promise(() => import("./http.ts"))
-        return yield* download(guard, location, maxBytes)
-      }),
-    })
-  },
-)
+type Needs = FileSystem.FileSystem | AddressGuard | Settings
 
-export const layer: Layer.Layer<Source, never, FileSystem.FileSystem | AddressGuard> = Layer.effect(Source, make)
+export const make: Effect.Effect<Source["Service"], never, Needs> = Effect.gen(function* () {
+  const { downloadTimeout } = yield* Settings
+  const fs = yield* FileSystem.FileSystem
+  const guard = yield* AddressGuard
+  return Source.of({
+    read: Effect.fn("Source.read")(function* (location, maxBytes) {
+      if (location._tag !== "Remote") return yield* readFile(fs, location, maxBytes)
+      if (!isHttp(location.url))
+        return yield* new DownloadFailed({ pdf: describe(location), problem: "no source reads its scheme" })
+      const { download } = yield* Effect.promise(() => import("./http.ts"))
+      return yield* download(guard, location, maxBytes, downloadTimeout)
+    }),
+  })
+})
+
+export const layer: Layer.Layer<Source, never, Needs> = Layer.effect(Source, make)
 
 /** Wraps the `Source` below it, so that `read` gets the URLs of one more scheme. See `Reference.layerScheme`. */
 export const layerScheme = <R = never>(

@@ -1,5 +1,6 @@
 /** Which hosts and IP addresses belong to the public internet. */
 import ipaddr from "ipaddr.js"
+import { domainToASCII } from "node:url"
 
 const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3")
 
@@ -16,6 +17,12 @@ export const bareHost = (hostname: string): string => hostname.toLowerCase().rep
 /** Names that are reserved for a machine itself or its own network. */
 export const isLocalName = (host: string): boolean => /(^|\.)(localhost|local|internal)$/.test(host)
 
+/** One spelling for each host: an IPv4 address wrapped in IPv6 is the IPv4 address. */
+const canonical = (hostname: string): string => {
+  const host = bareHost(hostname)
+  return ipaddr.isValid(host) ? ipaddr.process(host).toString() : domainToASCII(host)
+}
+
 /** A list entry is a host, with or without a port, or `*.domain`. An entry written as a URL stands for its host. */
 export const isListed = (url: URL, entries: ReadonlyArray<string>): boolean =>
   entries.some((entry) => {
@@ -24,6 +31,6 @@ export const isListed = (url: URL, entries: ReadonlyArray<string>): boolean =>
     const listed = URL.parse(`host://${ipaddr.IPv6.isValid(authority) ? `[${authority}]` : authority}`)
     const port = url.port || (url.protocol === "https:" ? "443" : "80")
     if (listed === null || (listed.port !== "" && listed.port !== port)) return false
-    const [pattern, host] = [bareHost(listed.hostname), bareHost(url.hostname)]
+    const [pattern, host] = [canonical(listed.hostname), canonical(url.hostname)]
     return pattern.startsWith("*.") ? host.endsWith(pattern.slice(1)) : host === pattern
   })

@@ -19,9 +19,10 @@ export class NotAFile extends Schema.TaggedError<NotAFile>()("NotAFile", {
 export class FileUnreadable extends Schema.TaggedError<FileUnreadable>()("FileUnreadable", {
   pdf: Schema.String,
   problem: Schema.String,
+  remedy: Schema.optional(Schema.String),
 }) {
   override get message(): string {
-    return `${this.pdf} cannot be read: ${this.problem}. Check the path and its permissions.`
+    return `${this.pdf} cannot be read: ${this.problem}. ${this.remedy ?? "Check the path and its permissions"}.`
   }
 }
 
@@ -32,11 +33,20 @@ export class PdfTooLarge extends Schema.TaggedError<PdfTooLarge>()("PdfTooLarge"
   maxBytes: Schema.Int,
   /** Unknown when a download passed the cap with no length declared. */
   bytes: Schema.optional(Schema.Finite),
+  /** The most that `maxBytesMb` can raise the cap to. */
+  ceiling: Schema.optional(Schema.Finite),
 }) {
   override get message(): string {
-    const inMb = (bytes: number): string => `${Number((bytes / BYTES_PER_MB).toPrecision(3))} MB`
-    const size = this.bytes === undefined ? "" : ` is ${inMb(this.bytes)} and`
-    return `${this.pdf}${size} exceeds the ${inMb(this.maxBytes)} limit. Raise maxBytesMb (the setting pdf.maxBytesMbLimit bounds it), or use a smaller file.`
+    const { pdf, maxBytes, bytes, ceiling = Infinity } = this
+    const inMb = (count: number): string => `${Number((count / BYTES_PER_MB).toPrecision(4))} MB`
+    const size = bytes === undefined ? "" : ` is ${inMb(bytes)} and`
+    const exceeds = (limit: number): string => `${pdf}${size} exceeds the ${inMb(limit)} limit`
+    if ((bytes ?? maxBytes + 1) > ceiling) {
+      return `${exceeds(ceiling)}, which no argument can lift. Split the file, or raise the setting pdf.maxBytesMbLimit.`
+    }
+    const enough = bytes === undefined ? "" : ` to ${Math.ceil(bytes / BYTES_PER_MB)}`
+    const bound = bytes === undefined && ceiling < Infinity ? ` (to ${inMb(ceiling)} at most)` : ""
+    return `${exceeds(maxBytes)}. Raise maxBytesMb${enough}${bound}, or use a smaller file.`
   }
 }
 

@@ -1,7 +1,7 @@
 /** Where a PDF's bytes are. */
 import { basename } from "node:path"
 import { unescape } from "node:querystring"
-import { oneLine, withoutSecrets } from "../text.ts"
+import { oneLine, redacted, withoutSecrets } from "../text.ts"
 
 /** How a result names a PDF. */
 export interface Origin {
@@ -14,6 +14,8 @@ export interface Origin {
 export interface FileLocation extends Origin {
   readonly _tag: "File" | "Inbound"
   readonly path: string
+  /** The policy admitted this very path, which had no links in it. A source must follow none. */
+  readonly confined?: boolean
 }
 
 export interface RemoteLocation extends Origin {
@@ -25,18 +27,16 @@ export type Location = FileLocation | RemoteLocation
 
 export const isHttp = (url: URL): boolean => /^https?:$/.test(url.protocol)
 
-/** The name for errors and spans. A mistyped URL is taken for a path, and may still hold a token or password. */
+/** The name for errors and spans. */
 export const describe = (location: Location): string =>
-  oneLine(
-    location._tag === "Remote"
-      ? withoutSecrets(location.url.href)
-      : location.pdf.replace(/\?.*=.*|(?<=https?:\/)[^/]*@/gis, ""),
-  )
+  redacted(location._tag === "Remote" ? location.url.href : location.pdf)
 
 /** The name for a model, which has no need to learn folders or hosts. */
 export const shortName = (location: Location): string =>
   oneLine(
-    location._tag === "Remote" ? unescape(basename(location.url.pathname)) || "document" : basename(location.pdf),
+    location._tag === "Remote"
+      ? unescape(basename(withoutSecrets(location.url.pathname))) || "document"
+      : basename(location.pdf),
     120,
   )
 

@@ -10,7 +10,8 @@ import { InvalidPdf, type OpenError } from "../engine/errors.ts"
 import { type PdfDocument, PdfEngine } from "../engine/PdfEngine.ts"
 import * as PageRanges from "../pageRanges.ts"
 import { report } from "../Progress.ts"
-import { BYTES_PER_MB, type SourceError } from "../sources/errors.ts"
+import { Settings } from "../Settings.ts"
+import { BYTES_PER_MB, PdfTooLarge, type SourceError } from "../sources/errors.ts"
 import { describe, identity, type Location, type Origin, shortName } from "../sources/location.ts"
 import { Source } from "../sources/Source.ts"
 import type { FileCall } from "./Input.ts"
@@ -77,7 +78,12 @@ const explain = (error: InvalidPdf, bytes: Buffer): InvalidPdf => {
   return isCutOff(bytes) ? new InvalidPdf({ pdf: error.pdf, kind: "cut_off" }) : error
 }
 
-export const make: Effect.Effect<Load["Service"], never, Source | PdfEngine> = Effect.gen(function* () {
+const inBytes = (mb: number): number => Math.floor(mb * BYTES_PER_MB)
+
+type Needs = Source | PdfEngine | Settings
+
+export const make: Effect.Effect<Load["Service"], never, Needs> = Effect.gen(function* () {
+  const ceiling = inBytes((yield* Settings).maxBytesMbLimit)
   const source = yield* Source
   const engine = yield* PdfEngine
 
@@ -87,7 +93,12 @@ export const make: Effect.Effect<Load["Service"], never, Source | PdfEngine> = E
     { maxBytesMb, password, pages }: FileCall,
   ) {
     const pdf = describe(location)
-    const bytes = asBuffer(yield* source.read(location, Math.floor(maxBytesMb * BYTES_PER_MB)))
+    const bytes = yield* source.read(location, inBytes(maxBytesMb)).pipe(
+      Effect.map(asBuffer),
+      Effect.catchTag("PdfTooLarge", ({ bytes, maxBytes }) =>
+        Effect.fail(new PdfTooLarge({ pdf, bytes, maxBytes, ceiling })),
+      ),
+    )
     yield* requirePdf(pdf, bytes)
     const document = yield* engine
       .open({ pdf, bytes, password })
@@ -123,4 +134,4 @@ export const make: Effect.Effect<Load["Service"], never, Source | PdfEngine> = E
   })
 })
 
-export const layer: Layer.Layer<Load, never, Source | PdfEngine> = Layer.effect(Load, make)
+export const layer: Layer.Layer<Load, never, Needs> = Layer.effect(Load, make)

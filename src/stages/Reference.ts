@@ -6,12 +6,13 @@ import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import * as path from "node:path"
-import { fileURLToPath } from "node:url"
 import { isWithin, resolveFrom } from "../paths.ts"
 import { Settings } from "../Settings.ts"
 import type { FileLocation, Location } from "../sources/location.ts"
+import { confine, rootsFor } from "../sources/roots.ts"
+import { accentForms, fileUrlReadings, pathReadings, unwrap } from "../sources/spellings.ts"
 import { currentWorkspace } from "../sources/Workspace.ts"
-import { oneLine, withoutSecrets, withoutUser } from "../text.ts"
+import { oneLine, redacted } from "../text.ts"
 
 export class UnsupportedPdfReference extends Schema.TaggedError<UnsupportedPdfReference>()("UnsupportedPdfReference", {
   pdf: Schema.String,
@@ -37,103 +38,120 @@ export class Reference extends Context.Service<
   { readonly resolve: (reference: string) => Effect.Effect<Location, ReferenceError> }
 >()("effect-pdf/stages/Reference") {}
 
-const quotable = (reference: string): string => oneLine(withoutSecrets(reference), 200)
+const MAX_PATH_LENGTH = 4096
 
-/** Takes off the marks that chat clients and "copy as path" put around a reference. */
-const unwrap = (reference: string): string =>
-  reference
-    .replace(/^MEDIA:(?!\/\/)\s*/i, "")
-    .replace(/^\[[^\]]*\]\((.+)\)$/, "$1")
-    .replace(/^(?:"(.+)"|'(.+)'|`(.+)`|“(.+)”|<(.+)>)$/, "$1$2$3$4$5")
+const quotable = (reference: string): string => oneLine(redacted(reference), 200)
+
+const invalid = (reference: string, expected: string): Effect.Effect<never, InvalidPdfReference> =>
+  Effect.fail(new InvalidPdfReference({ pdf: quotable(reference), expected }))
 
 /** One letter before a colon is a Windows drive. */
 const schemeOf = (reference: string): string | undefined => /^([a-z][a-z\d+.-]+):/i.exec(reference)?.[1]?.toLowerCase()
 
-const filePathOf = Option.liftThrowable((url: string) => fileURLToPath(url))
+/** Opening a Windows network path would hand the user's credentials to its host. */
+const isLocalPath = (file: string): boolean =>
+  file.length <= MAX_PATH_LENGTH && !path.normalize(file).startsWith("\\\\") && !file.includes("\0")
 
 const inboundIdOf = (reference: string): Option.Option<string> =>
   Option.fromNullishOr(/^media:\/\/inbound\/([^?#]+)$/i.exec(reference)?.[1]).pipe(
     Option.flatMap(Option.liftThrowable(decodeURIComponent)),
-    Option.filter((id) => !/^\.\.?$|[/\\]/.test(id) && !id.includes("\0")),
+    Option.filter((id) => !/^\.\.?$|[/\\]/.test(id) && isLocalPath(id)),
   )
 
 const remote = (reference: string): Effect.Effect<Location, InvalidPdfReference> => {
   const url = URL.parse(reference)
-  const expected = `a complete URL, such as ${schemeOf(reference)}://example.com/name.pdf`
-  return url === null
-    ? Effect.fail(new InvalidPdfReference({ pdf: quotable(reference), expected }))
-    : Effect.succeed({ _tag: "Remote", pdf: withoutUser(reference), url })
+  if (url === null) return invalid(reference, `a complete URL, such as ${schemeOf(reference)}://example.com/name.pdf`)
+  const anonymous = Object.assign(new URL(url), { username: "", password: "" }).href
+  return Effect.succeed({ _tag: "Remote", pdf: anonymous === url.href ? reference : anonymous, url })
 }
 
-export const make: Effect.Effect<Reference["Service"], never, Settings | FileSystem.FileSystem> = Effect.gen(
-  function* () {
-    const settings = yield* Settings
-    const { sandboxRoot, inboundDir } = settings
-    const fs = yield* FileSystem.FileSystem
-    const exists = (file: string): Effect.Effect<boolean> => Effect.orElseSucceed(fs.exists(file), () => false)
+const stagedCopy = (root: string, name: string): string => path.join(root, "media", "inbound", name)
 
-    const fileAt = (file: string): FileLocation => ({ _tag: "File", pdf: file, path: file })
-    const stagedCopy = (root: string, name: string): string => path.join(root, "media", "inbound", name)
+/** Where in a sandbox a path may lead, likeliest first. */
+const sandboxPlaces = (root: string, workspace: string, given: string): Array<string> => {
+  const direct = resolveFrom(root, given)
+  const staged = stagedCopy(root, path.basename(direct))
+  // A path into one of the root's own folders is meant as it stands: a namesake elsewhere is another file.
+  if (isWithin(root, direct)) return path.dirname(direct) === root ? [direct, staged] : [direct]
+  if (!path.isAbsolute(given)) return [staged]
+  const base = isWithin(workspace, direct) ? workspace : path.parse(direct).root
+  return [path.join(root, path.relative(base, direct)), staged]
+}
 
-    /** A path that maps to no file stays as it is, so that the error it meets later names what was asked for. */
-    const intoSandbox = Effect.fnUntraced(function* (root: string, given: string, reference: string) {
-      const workspace = yield* currentWorkspace(settings)
-      const direct = resolveFrom(root, given)
-      const mapped = isWithin(root, direct)
-        ? [direct]
-        : path.isAbsolute(given)
-          ? [path.join(root, path.relative(isWithin(workspace, direct) ? workspace : path.parse(direct).root, direct))]
-          : []
-      // A path into one of the root's own folders is meant as it stands: a namesake elsewhere is another file.
-      const staged =
-        isWithin(root, direct) && path.dirname(direct) !== root ? [] : [stagedCopy(root, path.basename(direct))]
-      const found = yield* Effect.findFirst([...mapped, ...staged], exists)
-      const file = Option.getOrElse(found, () => direct)
-      return file === direct ? fileAt(file) : { ...fileAt(file), rewrittenFrom: reference }
-    })
+type Needs = Settings | FileSystem.FileSystem
 
-    const resolve = Effect.fn("Reference.resolve")(function* (
-      given: string,
-    ): Effect.fn.Return<Location, ReferenceError> {
-      const reference = unwrap(given)
-      const invalid = (expected: string): InvalidPdfReference =>
-        new InvalidPdfReference({ pdf: quotable(reference), expected })
-      const local = (file: string): Effect.Effect<Location, InvalidPdfReference> => {
-        // Opening a Windows network path would hand the user's credentials to its host.
-        if (path.normalize(file).startsWith("\\\\") || file.includes("\0")) return Effect.fail(invalid("a local path"))
-        return sandboxRoot === undefined
-          ? Effect.map(currentWorkspace(settings), (workspace) => fileAt(resolveFrom(workspace, file)))
-          : intoSandbox(sandboxRoot, file, reference)
-      }
+export const make: Effect.Effect<Reference["Service"], never, Needs> = Effect.gen(function* () {
+  const settings = yield* Settings
+  const { sandboxRoot, inboundDir } = settings
+  const fs = yield* FileSystem.FileSystem
 
-      switch (schemeOf(reference)) {
-        case undefined:
-          return yield* local(reference)
-        case "file": {
-          const file = filePathOf(reference)
-          if (Option.isNone(file)) return yield* invalid("a file URL with no host, such as file:///folder/name.pdf")
-          return yield* local(file.value)
-        }
-        case "http":
-        case "https":
-          return yield* remote(reference)
-        case "media": {
-          const id = inboundIdOf(reference)
-          if (Option.isNone(id)) return yield* invalid("media://inbound/<id>, where the id is one file name")
-          return sandboxRoot === undefined
-            ? { _tag: "Inbound", pdf: reference, path: path.join(inboundDir, id.value) }
-            : { ...fileAt(stagedCopy(sandboxRoot, id.value)), rewrittenFrom: reference }
-        }
-        default:
-          return yield* new UnsupportedPdfReference({ pdf: quotable(reference) })
-      }
-    })
+  /**
+   * The first place that holds a file, else the path as given, so that a later error names what was asked for. A
+   * forbidden place is passed over unseen: the choice would tell what is there.
+   */
+  const firstFile = Effect.fnUntraced(function* (kind: FileLocation["_tag"], given: string, places: Array<string>) {
+    if (places.every((place) => place === given)) return given
+    const roots = yield* rootsFor(settings, kind)
+    const found = yield* Effect.findFirst(new Set(places), (place) =>
+      Effect.gen(function* () {
+        if (roots !== undefined && Option.isNone(yield* confine(fs, roots, place))) return false
+        return yield* Effect.orElseSucceed(fs.exists(place), () => false)
+      }),
+    )
+    return Option.getOrElse(found, () => given)
+  })
 
-    return Reference.of({ resolve })
-  },
-)
+  const local = Effect.fnUntraced(function* (
+    reference: string,
+    readings: ReadonlyArray<string>,
+  ): Effect.fn.Return<Location, InvalidPdfReference> {
+    const [given] = readings
+    if (given === undefined)
+      return yield* invalid(reference, "a file URL with no host, such as file:///folder/name.pdf")
+    if (!isLocalPath(given)) return yield* invalid(reference, `a local path of at most ${MAX_PATH_LENGTH} characters`)
+    const workspace = yield* currentWorkspace(settings)
+    const spellings = [...new Set(readings.filter(isLocalPath).flatMap(accentForms))]
+    const direct = (spelling: string): string => resolveFrom(sandboxRoot ?? workspace, spelling)
+    const places = spellings.flatMap((spelling) =>
+      sandboxRoot === undefined ? direct(spelling) : sandboxPlaces(sandboxRoot, workspace, spelling),
+    )
+    const file = yield* firstFile("File", direct(given), places)
+    const rewritten = !spellings.map(direct).includes(file)
+    return { _tag: "File", pdf: file, path: file, ...(rewritten && { rewrittenFrom: reference }) }
+  })
 
-export const layer: Layer.Layer<Reference, never, Settings | FileSystem.FileSystem> = Layer.effect(Reference, make)
+  const inbound = Effect.fnUntraced(function* (reference: string): Effect.fn.Return<Location, InvalidPdfReference> {
+    const id = Option.getOrUndefined(inboundIdOf(reference))
+    if (id === undefined) return yield* invalid(reference, "media://inbound/<id>, where the id is one file name")
+    const place = (name: string): string =>
+      sandboxRoot === undefined ? path.join(inboundDir, name) : stagedCopy(sandboxRoot, name)
+    const file = yield* firstFile("Inbound", place(id), accentForms(id).map(place))
+    return sandboxRoot === undefined
+      ? { _tag: "Inbound", pdf: reference, path: file }
+      : { _tag: "File", pdf: file, path: file, rewrittenFrom: reference }
+  })
+
+  const resolve = Effect.fn("Reference.resolve")(function* (given: string): Effect.fn.Return<Location, ReferenceError> {
+    const reference = unwrap(given)
+    switch (schemeOf(reference)) {
+      case undefined:
+        return yield* local(reference, pathReadings(reference))
+      case "file":
+        return yield* local(reference, fileUrlReadings(reference))
+      case "http":
+      case "https":
+        return yield* remote(reference)
+      case "media":
+        return yield* inbound(reference)
+      default:
+        return yield* new UnsupportedPdfReference({ pdf: quotable(reference) })
+    }
+  })
+
+  return Reference.of({ resolve })
+})
+
+export const layer: Layer.Layer<Reference, never, Needs> = Layer.effect(Reference, make)
 
 /** Wraps the `Reference` below it to take URLs of one more scheme, such as `s3`. `Source.layerScheme` reads them. */
 export const layerScheme = (scheme: string): Layer.Layer<Reference, never, Reference> =>

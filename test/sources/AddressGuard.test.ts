@@ -1,13 +1,19 @@
 import { describe, expect, it } from "@effect/vitest"
 import { UnknownError } from "effect/Cause"
 import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
 import * as Layer from "effect/Layer"
+import * as TestClock from "effect/testing/TestClock"
 import { AddressGuard, Settings } from "../../src/index.ts"
 import { isPublicAddress } from "../../src/sources/addresses.ts"
 
 const dns = { "public.test": ["93.184.216.34"], "intranet.test": ["10.0.0.5"], "both.test": ["93.184.216.34", "::1"] }
 const resolver = Layer.succeed(AddressGuard.Resolver, (host) =>
-  host in dns ? Effect.succeed(dns[host]) : Effect.fail(new UnknownError(new Error("ENOTFOUND"))),
+  host === "slow.test"
+    ? Effect.never
+    : host in dns
+      ? Effect.succeed(dns[host])
+      : Effect.fail(new UnknownError(new Error("ENOTFOUND"))),
 )
 
 /** The guard only judges; nothing here opens a connection. */
@@ -30,15 +36,30 @@ describe("isPublicAddress", () => {
 })
 
 describe("AddressGuard", () => {
+  it.effect.each(
+    `2130706433 0x7f000001 0x7f.1 0177.0.0.1 017700000001 127.1 0 127.0.0.1. %31%32%37.0.0.1 １２７。０。０。１ ⑩.0.0.1
+    [::] [0:0:0:0:0:0:0:1] [::ffff:127.0.0.1] [::FFFF:7F00:1] [::127.0.0.1] [::ffff:0:10.0.0.1] [64:ff9b:1::a00:1]
+    public.test@10.0.0.1 10.0.0.1#@public.test 10.0.0.1\\@public.test`.split(/\s+/),
+  )("sees the special address in %s", (host) =>
+    Effect.gen(function* () {
+      expect(yield* verdict(`http://${host}/`)).toBe("AddressBlocked")
+    }),
+  )
+
+  it.effect("gives up on a look-up that never ends", () =>
+    Effect.gen(function* () {
+      const fiber = yield* Effect.forkChild(verdict("https://slow.test/"))
+      yield* Effect.forkChild(Effect.forever(TestClock.adjust("10 seconds")))
+      expect(yield* Fiber.join(fiber)).toBe("DownloadFailed")
+    }),
+  )
+
   it.effect.each([
     ["https://public.test/", {}, ["93.184.216.34"]],
     ["https://intranet.test/", {}, "AddressBlocked"],
     ["https://both.test/", {}, "AddressBlocked"],
     ["http://LOCALHOST./", {}, "AddressBlocked"],
     ["http://printer.local/", {}, "AddressBlocked"],
-    ["http://2130706433/", {}, "AddressBlocked"],
-    ["http://0x7f.1/", {}, "AddressBlocked"],
-    ["http://[::ffff:127.0.0.1]/", {}, "AddressBlocked"],
     ["https://gone.test/", {}, "DownloadFailed"],
     ["https://intranet.test/", { allowedHostnames: ["Intranet.test"] }, ["10.0.0.5"]],
     ["https://intranet.test/", { allowedHostnames: ["*.test"] }, ["10.0.0.5"]],
@@ -46,6 +67,10 @@ describe("AddressGuard", () => {
     ["https://intranet.test/", { allowedHostnames: ["intranet.test:80", "net.test", ""] }, "AddressBlocked"],
     ["http://[::1]:8080/", { allowedHostnames: ["::1"] }, ["::1"]],
     ["https://public.test/", { blockedHostnames: ["public.test"] }, "AddressBlocked"],
+    ["https://PUBLIC.test./", { blockedHostnames: ["*.test"] }, "AddressBlocked"],
+    ["https://bücher.test/", { blockedHostnames: ["Bücher.test"] }, "AddressBlocked"],
+    ["http://1572395042/", { blockedHostnames: ["93.184.216.34"] }, "AddressBlocked"],
+    ["http://[::ffff:93.184.216.34]/", { blockedHostnames: ["93.184.216.34"] }, "AddressBlocked"],
   ] as const)("judges %j", ([url, settings, expected]) =>
     Effect.gen(function* () {
       expect(yield* verdict(url, settings)).toEqual(expected)

@@ -12,6 +12,7 @@ const files = {
   "/a.pdf": three,
   "/old/a.pdf": three,
   "/locked.pdf": fakePdf({ pages: ["x"], password: "right" }),
+  "/large.pdf": new Uint8Array(2 ** 21),
   "/empty.pdf": new Uint8Array(),
   "/login.pdf": Buffer.from("\uFEFF\n<!-- portal -->\n<!DOCTYPE html><html><body>Sign in</body></html>"),
   "/notes.pdf": Buffer.from("Just some notes."),
@@ -28,7 +29,10 @@ const load = (paths, call = {}) =>
     ),
   ).pipe(
     Effect.provide(
-      Load.layer.pipe(Layer.provide([layerFakeEngine, layerMemorySource(files)]), Layer.provide(Settings.layer())),
+      Load.layer.pipe(
+        Layer.provide([layerFakeEngine, layerMemorySource(files)]),
+        Layer.provide(Settings.layer({ pdf: { maxBytesMbLimit: 1 } })),
+      ),
     ),
   )
 const range = (first, last) => ({ pages: { text: `${first}-${last}`, ranges: [{ first, last }] } })
@@ -57,7 +61,13 @@ describe("Load", () => {
     ["/mangled.pdf", {}, "InvalidPdf", /damaged beyond repair/],
     ["/locked.pdf", {}, "PasswordRequired", /requires a password/],
     ["/locked.pdf", { password: Redacted.make("wrong") }, "PasswordRequired", /is incorrect/],
-    ["/a.pdf", { maxBytesMb: 0.00001 }, "PdfTooLarge", /Raise maxBytesMb/],
+    ["/a.pdf", { maxBytesMb: 0.00001 }, "PdfTooLarge", /Raise maxBytesMb to 1,/],
+    [
+      "/large.pdf",
+      { maxBytesMb: 0.5 },
+      "PdfTooLarge",
+      /is 2 MB and exceeds the 1 MB limit, which no argument can lift/,
+    ],
     ["/a.pdf", range(4, 6), "NoPagesMatched", /"4-6".*only pages 1-3/],
   ] as const)("refuses %j", ([path, call, tag, message]) =>
     Effect.gen(function* () {

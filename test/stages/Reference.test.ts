@@ -2,8 +2,10 @@ import { describe, expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as FileSystem from "effect/FileSystem"
 import * as Layer from "effect/Layer"
+import * as Schema from "effect/Schema"
 import { homedir } from "node:os"
 import { Reference, Settings } from "../../src/index.ts"
+import { seeded } from "../support/stages.ts"
 
 const resolve = (reference, pdf = {}, existing = []) =>
   Reference.Reference.use((stage) => stage.resolve(reference)).pipe(
@@ -26,6 +28,9 @@ describe("Reference", () => {
     ["MEDIA: /else/a.pdf", "/else/a.pdf"],
     ['"/else/a b.pdf"', "/else/a b.pdf"],
     ["[the report](/else/a.pdf)", "/else/a.pdf"],
+    ["\u202a/else/a.pdf", "/else/a.pdf"],
+    ["file:///else/a.pdf#page=2", "/else/a.pdf"],
+    ["file:///else/100% #1.pdf", "/else/100% #1.pdf"],
     ["./notes:v2.pdf", "/desk/notes:v2.pdf"],
     ["100% #1?.pdf", "/desk/100% #1?.pdf"],
   ])("finds the file for %j", ([reference, path]) =>
@@ -40,7 +45,8 @@ describe("Reference", () => {
         _tag: "Remote",
         pdf: "http://example.com/a.pdf?v=2",
       })
-      expect((yield* resolve("https://me:secret@example.com/a.pdf")).pdf).toBe("https://example.com/a.pdf")
+      for (const start of ["https://", "https:/", "https:\\\\"])
+        expect((yield* resolve(`${start}me:se@cret@example.com/a.pdf`)).pdf).toBe("https://example.com/a.pdf")
     }),
   )
 
@@ -66,6 +72,7 @@ describe("Reference", () => {
     "media://inbound/",
     "media://inbound/..",
     "media://inbound/..%2Fa.pdf",
+    "media://inbound/%2e%2E",
     "media://inbound/a%5Cb",
     "media://inbound/a%00",
     "media://inbound/a%",
@@ -80,12 +87,36 @@ describe("Reference", () => {
     }),
   )
 
-  it.effect("keeps a secret out of its error", () =>
+  it.effect.each([
+    "ftp://me:secret@example.com/a.pdf?key=secret",
+    "https://me:secret/secret@example.com/a.pdf",
+    "https://me:secret#secret@example.com/a.pdf",
+    "https://exa mple.com/a.pdf?key=a@secret",
+    "me:secret@example.com/a.pdf",
+    "file://me:secret@server/a.pdf",
+    "media://inbound/a.pdf?key=secret",
+  ])("keeps the secret of %j out of its error", (reference) =>
     Effect.gen(function* () {
-      expect((yield* Effect.flip(resolve("ftp://me:secret@example.com/a.pdf?key=secret"))).message).not.toContain(
-        "secret",
-      )
+      expect((yield* Effect.flip(resolve(reference))).message).not.toContain("secret")
     }),
+  )
+
+  const pieces = String.raw`/ / \ .. . ~ % %2F %2e %00 %5C # ? @ : " ' [ ]( ) a.pdf é C: media://inbound/ file:// https://`
+  const Pieces = Schema.Array(Schema.Literals([...pieces.split(" "), " ", "\n", "\0", "\u001b[2J", "\ud800"]))
+  const Start = Schema.Literals(["", "/", "media://inbound/", "file:///", "https://"])
+
+  it.effect.prop(
+    "gives any text a sound location, or an error of one printable line",
+    [Start, Pieces, Schema.Boolean],
+    ([start, rest, sandboxed]) =>
+      Effect.match(resolve(start + rest.join(""), sandboxed ? { sandboxRoot: "/box" } : {}), {
+        onFailure: (error) => expect(`${error._tag} ${error.message}`).toMatch(/^\w+PdfReference \P{Cc}+$/u),
+        onSuccess: (location) =>
+          location._tag === "Remote"
+            ? expect(location.url.protocol).toBe("https:")
+            : expect(location.path).toMatch(location._tag === "Inbound" ? /^\/inbox\/[^/\\]+$/ : /^\//),
+      }),
+    seeded,
   )
 
   describe("in a sandbox", () => {
