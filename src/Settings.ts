@@ -79,7 +79,7 @@ const withDefaults = (
     aliases: new Map(aliases),
     providers: new Map(Object.entries(models?.providers ?? {}).map(([id, provider]) => [id.toLowerCase(), provider])),
     maxBytesMb,
-    maxBytesMbLimit: pdf.maxBytesMbLimit ?? Math.max(100, maxBytesMb),
+    maxBytesMbLimit: pdf.maxBytesMbLimit ?? Math.max(600, maxBytesMb),
     maxPages,
     maxPagesAll: pdf.maxPagesAll ?? Math.max(2000, maxPages),
     maxOutputTokens: pdf.maxOutputTokens,

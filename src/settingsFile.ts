@@ -37,6 +37,7 @@ export const readSettingsFile = (file: string, includers: ReadonlyArray<string> 
     const fs = yield* FileSystem.FileSystem
     const { default: JSON5 } = yield* Effect.promise(() => import("json5"))
     const text = yield* Effect.mapError(fs.readFileString(file), (error) => invalid(fileProblem(error)))
+    if (text.trim() === "") return yield* invalid("it is empty; write {} for the defaults")
     const value = yield* Effect.try({
       try: (): unknown => JSON5.parse(text),
       catch: (error) => invalid(`it is not JSON5 in UTF-8 (${(error as SyntaxError).message})`),

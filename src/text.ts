@@ -5,7 +5,8 @@ export const printable = (text: string): string => text.replace(/(?![\n\t])[\p{C
 
 /** One printable line, ending in an ellipsis where it is cut. */
 export const oneLine = (text: string, maxLength = Infinity): string => {
-  const line = printable(text.replace(/\s+/g, " ")).trim()
+  // Far more than can be shown, so that megabytes are not cleaned for nothing.
+  const line = printable(text.slice(0, maxLength + 100_000).replace(/\s+/g, " ")).trim()
   return line.length > maxLength ? `${line.slice(0, maxLength - 1).toWellFormed()}…` : line
 }
 

@@ -4,8 +4,6 @@ import * as Context from "effect/Context"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { lookup } from "node:dns/promises"
-import { isIP } from "node:net"
 import { causeChain } from "../problems.ts"
 import { Settings } from "../Settings.ts"
 import { redacted } from "../text.ts"
@@ -24,7 +22,7 @@ type Resolve = (host: string) => Effect.Effect<ReadonlyArray<string>, UnknownErr
 /** Looks up a host's IP addresses. The default asks the system. */
 export const Resolver: Context.Reference<Resolve> = Context.Reference<Resolve>("effect-pdf/sources/Resolver", {
   defaultValue: () => (host) =>
-    Effect.tryPromise(() => lookup(host, { all: true })).pipe(
+    Effect.tryPromise(() => import("node:dns/promises").then(({ lookup }) => lookup(host, { all: true }))).pipe(
       Effect.map((answers) => answers.map(({ address }) => address)),
     ),
 })
@@ -36,7 +34,9 @@ export const make: Effect.Effect<AddressGuard["Service"], never, Settings> = Eff
   const resolve = yield* Resolver
 
   const approve = Effect.fn("AddressGuard.approve")(function* (url: URL) {
-    const { bareHost, isListed, isLocalName, isPublicAddress } = yield* Effect.promise(() => import("./addresses.ts"))
+    const { bareHost, isAddress, isListed, isLocalName, isPublicAddress } = yield* Effect.promise(
+      () => import("./addresses.ts"),
+    )
     const pdf = redacted(url.href)
     const host = bareHost(url.hostname)
     const trusted = isListed(url, allowedHostnames)
@@ -45,7 +45,7 @@ export const make: Effect.Effect<AddressGuard["Service"], never, Settings> = Eff
 
     const notFound = (why: string): Effect.Effect<never, DownloadFailed> =>
       Effect.fail(new DownloadFailed({ pdf, problem: `its host was not found (${why})` }))
-    const addresses = isIP(host)
+    const addresses = isAddress(host)
       ? [host]
       : yield* resolve(host).pipe(
           Effect.catch((error) => notFound(causeChain(error.cause))),

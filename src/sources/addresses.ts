@@ -4,9 +4,11 @@ import { domainToASCII } from "node:url"
 
 const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3")
 
+export const isAddress = (host: string): boolean => ipaddr.isValid(host)
+
 /** An IPv4 address wrapped in IPv6 is judged as the IPv4 address. What is no address at all is not public. */
 export const isPublicAddress = (address: string): boolean => {
-  if (!ipaddr.isValid(address)) return false
+  if (!isAddress(address)) return false
   const parsed = ipaddr.process(address)
   return parsed.range() === "unicast" && (parsed.kind() === "ipv4" || parsed.match(GLOBAL_IPV6))
 }
@@ -20,7 +22,7 @@ export const isLocalName = (host: string): boolean => /(^|\.)(localhost|local|in
 /** One spelling for each host: an IPv4 address wrapped in IPv6 is the IPv4 address. */
 const canonical = (hostname: string): string => {
   const host = bareHost(hostname)
-  return ipaddr.isValid(host) ? ipaddr.process(host).toString() : domainToASCII(host)
+  return isAddress(host) ? ipaddr.process(host).toString() : domainToASCII(host)
 }
 
 /** A list entry is a host, with or without a port, or `*.domain`. An entry written as a URL stands for its host. */

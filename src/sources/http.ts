@@ -93,9 +93,10 @@ export const download = (
     return next
   })
 
-  /** A refusal names the URL that was asked for, since a server may have put a secret in the path of another. */
+  /** Errors and spans name only the URL asked for, since a server may have put a secret in the path of another. */
   const approve = (url: URL): Effect.Effect<ReadonlyArray<string>, SourceError> =>
     guard.approve(url).pipe(
+      Effect.withTracerEnabled(false),
       Effect.tap((addresses) => (addresses.length > 0 ? Effect.void : fail("its host has no address"))),
       Effect.catchTags({
         AddressBlocked: ({ host, because }) => Effect.fail(new AddressBlocked({ pdf, host, because })),

@@ -65,7 +65,7 @@ layer(Layer.provide(Input.layer, Settings.layer({ agents: { defaults: { pdfMaxBy
   it.effect("lets a call set its size cap, up to the operator's limit", () =>
     Effect.gen(function* () {
       expect((yield* ask({ pdf: "a.pdf", maxBytesMb: "25" })).maxBytesMb).toBe(25)
-      expect((yield* ask({ pdf: "a.pdf", maxBytesMb: 1e6 })).maxBytesMb).toBe(100)
+      expect((yield* ask({ pdf: "a.pdf", maxBytesMb: 1e6 })).maxBytesMb).toBe(600)
     }),
   )
 
