@@ -19,7 +19,7 @@ export * as AddressGuard from "./sources/AddressGuard.ts"
 export * as Source from "./sources/Source.ts"
 
 export { Progress, type ProgressEvent, type Route } from "./Progress.ts"
-export { SessionModel } from "./stages/Models.ts"
+export { SdkClients, SessionKeys, SessionModel } from "./stages/Models.ts"
 export { Workspace } from "./sources/Workspace.ts"
 
 export { EngineFailed, InvalidPdf, PasswordRequired } from "./engine/errors.ts"

@@ -15,6 +15,7 @@ export class InvalidSettings extends Schema.TaggedError<InvalidSettings>()("Inva
 const { optional } = Schema
 const Positive = Schema.Finite.check(Schema.isGreaterThan(0))
 const Count = Schema.Int.check(Schema.isGreaterThan(0))
+const Rate = optional(Schema.Finite)
 const Strings = Schema.Array(Schema.String)
 
 const ModelChoice = Schema.Union([
@@ -43,6 +44,8 @@ const Model = Schema.Struct({
   input: optional(Strings),
   contextWindow: optional(Positive),
   maxTokens: optional(Positive),
+  /** In US dollars for a million tokens. */
+  cost: optional(Schema.Struct({ input: Rate, output: Rate, cacheRead: Rate, cacheWrite: Rate })),
 })
 export type Model = typeof Model.Type
 

@@ -4,9 +4,10 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { Settings } from "../Settings.ts"
 import { type Candidate, nameOf, type Reply, type Request, type TextSink } from "./model.ts"
-import { quotePassages } from "./passages.ts"
-import type { ProviderError } from "./ProviderError.ts"
+import { answerWithPassages } from "./passages.ts"
+import { ProviderError } from "./ProviderError.ts"
 import { askRemote } from "./remote.ts"
+import { requestAttributes } from "./spanAttributes.ts"
 
 export type { Candidate, Endpoint, Part, Quote, Reply, Request, SentPage, TextSink, Tokens } from "./model.ts"
 
@@ -16,13 +17,22 @@ export class Provider extends Context.Service<
 >()("effect-pdf/providers/Provider") {}
 
 export const make: Effect.Effect<Provider["Service"], never, Settings> = Effect.gen(function* () {
-  const { idleTimeout } = yield* Settings
+  const deadlines = yield* Settings
+
+  const ask: Provider["Service"]["ask"] = (candidate, request, onText) => {
+    const { endpoint } = candidate
+    if (endpoint === "built-in") return Effect.sync(() => answerWithPassages(request))
+    if (endpoint !== "host") return askRemote(candidate, endpoint, request, deadlines, onText)
+    const detail = "it is a model of the host's own, whose Provider layer was not provided"
+    return Effect.fail(new ProviderError({ model: nameOf(candidate), reason: { _tag: "InvalidRequest" }, detail }))
+  }
+
   return Provider.of({
-    ask: Effect.fn("Provider.ask")(function* (candidate, request) {
-      yield* Effect.annotateCurrentSpan("model", nameOf(candidate))
-      if (candidate.endpoint === "built-in") return { text: quotePassages(request), truncated: false }
-      return yield* askRemote(candidate, candidate.endpoint, request, idleTimeout)
-    }),
+    ask: (candidate, request, onText) =>
+      ask(candidate, request, onText).pipe(
+        Effect.tapError(({ reason }) => Effect.annotateCurrentSpan("error.type", reason._tag)),
+        Effect.withSpan("Provider.ask", { kind: "client", attributes: requestAttributes(candidate, request) }),
+      ),
   })
 })
 

@@ -30,7 +30,7 @@ export type Reason = typeof Reason.Type
 const remedies: Record<Reason["_tag"], string> = {
   RateLimited: "Wait and try again, or add a fallback model",
   Unavailable: "Check that the server is up and its baseUrl is right, or try again later",
-  TimedOut: "Ask for fewer pages, or raise pdf.idleTimeoutSeconds",
+  TimedOut: "Ask for fewer pages, or raise that setting",
   QuotaExhausted: "Add credit to the account, or use another model",
   BadCredentials: "Check the provider's API key and the account's access",
   InputRefused: "Ask for fewer pages or files, or set the model's contextWindow",

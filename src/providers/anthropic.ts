@@ -1,8 +1,19 @@
 /** Anthropic's Messages API. */
 import Anthropic from "@anthropic-ai/sdk"
-import { base64 } from "../bytes.ts"
-import { type Adapter, type Ending, endOf, PLACEHOLDER_KEY } from "./adapter.ts"
-import { type Part, partsOf } from "./model.ts"
+import { transformJSONSchema } from "@anthropic-ai/sdk/lib/transform-json-schema"
+import {
+  type Adapter,
+  cacheBoundary,
+  type Connection,
+  count,
+  type Ending,
+  endOf,
+  hostClient,
+  PLACEHOLDER_KEY,
+  SINGLE_TRY,
+} from "./adapter.ts"
+import { closedSchema } from "./closedSchema.ts"
+import { type Part, partsOf, type Quote, type Request, type Tokens } from "./model.ts"
 
 const endings: Record<string, Ending> = {
   end_turn: "complete",
@@ -10,48 +21,99 @@ const endings: Record<string, Ending> = {
   max_tokens: "truncated",
   model_context_window_exceeded: "truncated",
   refusal: "refused",
+  schema_enforcement_failed: "unenforced",
 }
 
-const toBlock = (part: Part): Anthropic.ContentBlockParam => {
-  switch (part.type) {
-    case "text":
-      return part
-    case "image":
-      return { type: "image", source: { type: "base64", media_type: "image/png", data: base64(part.png) } }
-    case "pdf":
-      return {
-        type: "document",
-        title: part.name,
-        source: { type: "base64", media_type: "application/pdf", data: base64(part.bytes) },
-      }
-  }
-}
-
-export const adapter: Adapter = async function* ({ candidate, endpoint, fetch, signal }, request) {
-  const client = new Anthropic({
+const clientFor = ({ endpoint, transport }: Connection): Anthropic =>
+  hostClient<Anthropic>(endpoint) ??
+  new Anthropic({
     apiKey: PLACEHOLDER_KEY,
     baseURL: endpoint.baseUrl.replace(/\/v1$/, ""),
-    fetch,
-    maxRetries: 0,
-    streamIdleTimeout: null,
+    fetch: transport.fetch,
     openTelemetry: false,
     logLevel: "off",
   })
-  const events = await client.messages.create(
-    {
-      model: candidate.model,
-      max_tokens: candidate.maxOutputTokens,
-      system: request.instructions,
-      messages: [{ role: "user", content: partsOf(request).map(toBlock) }],
-      stream: true,
-    },
-    { signal },
-  )
+
+const paramsFor = ({ candidate, transport }: Connection, request: Request): Anthropic.MessageCreateParamsStreaming => {
+  const toBlock = (part: Part): Anthropic.TextBlockParam | Anthropic.ImageBlockParam | Anthropic.DocumentBlockParam => {
+    switch (part.type) {
+      case "text":
+        return part
+      case "image":
+        return { type: "image", source: { type: "base64", media_type: "image/png", data: transport.base64(part.png) } }
+      case "pdf":
+        return {
+          type: "document",
+          title: part.name,
+          source: { type: "base64", media_type: "application/pdf", data: transport.base64(part.bytes) },
+          ...(request.cite && !request.schema && { citations: { enabled: true } }),
+        }
+    }
+  }
+  const content = partsOf(request).map((part, index) => ({
+    ...toBlock(part),
+    ...(index === cacheBoundary(request) && { cache_control: { type: "ephemeral" } as const }),
+  }))
+  const schema = request.schema && closedSchema(request.schema, "optional")
+  return {
+    model: candidate.model,
+    max_tokens: candidate.maxOutputTokens,
+    system: request.instructions,
+    messages: [{ role: "user", content }],
+    ...(schema && { output_config: { format: { type: "json_schema", schema: transformJSONSchema(schema) } } }),
+    stream: true,
+  }
+}
+
+type Usage = Partial<Anthropic.MessageDeltaUsage> | undefined
+
+/** The last counts of a stream may repeat the first ones or leave them out. */
+const tokensOf = (first: Usage, last?: Usage): Tokens => {
+  const latest = (key: keyof Anthropic.MessageDeltaUsage): number => count(last?.[key]) || count(first?.[key])
+  const [cacheReadTokens, cacheWriteTokens] = [latest("cache_read_input_tokens"), latest("cache_creation_input_tokens")]
+  const inputTokens = latest("input_tokens") + cacheReadTokens + cacheWriteTokens
+  return { inputTokens, outputTokens: latest("output_tokens"), cacheReadTokens, cacheWriteTokens }
+}
+
+const quoteOf = ({ documents }: Request, citation: Anthropic.CitationsDelta["citation"]): Quote | undefined => {
+  if (citation.type !== "page_location") return undefined
+  const pdf = documents.filter((part) => part.type === "pdf")[citation.document_index]
+  return pdf && { name: pdf.name, page: count(citation.start_page_number), quote: citation.cited_text.trim() }
+}
+
+export const adapter: Adapter = async function* (connection, request) {
+  const { endpoint, transport, signal } = connection
+  const events = await clientFor(connection).messages.create(paramsFor(connection, request), {
+    ...SINGLE_TRY,
+    signal,
+    streamIdleTimeout: null,
+    // Middleware sees Anthropic's own stream, whichever cloud the client calls.
+    ...(endpoint.client && { middleware: [async (sent, next) => transport.admit(await next(sent))] }),
+  })
   let stopReason: string | null = null
+  let opening: Usage
   for await (const event of events) {
-    if (event.type === "message_delta") stopReason = event.delta.stop_reason ?? stopReason
-    if (event.type === "message_stop") yield { end: endOf(endings, stopReason) }
-    else if (event.type === "content_block_delta" && event.delta.type === "text_delta") yield { text: event.delta.text }
-    else yield {}
+    switch (event.type) {
+      case "message_start":
+        opening = event.message.usage
+        yield { model: event.message.model, usage: tokensOf(opening) }
+        break
+      case "content_block_start":
+        yield { text: event.content_block.type === "text" ? event.content_block.text : "" }
+        break
+      case "content_block_delta":
+        yield {
+          text: event.delta.type === "text_delta" ? event.delta.text : "",
+          quote: event.delta.type === "citations_delta" ? quoteOf(request, event.delta.citation) : undefined,
+        }
+        break
+      case "message_delta":
+        stopReason = event.delta.stop_reason ?? stopReason
+        yield { usage: tokensOf(opening, event.usage) }
+        break
+      case "message_stop":
+        return yield { end: endOf(endings, stopReason) }
+      default:
+    }
   }
 }

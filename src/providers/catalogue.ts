@@ -9,6 +9,18 @@ export const APIS = [
 ] as const
 export type Api = (typeof APIS)[number]
 
+/** The known provider whose SDK speaks an API. */
+export const vendorOf = (api: Api): "anthropic" | "google" | "openai" =>
+  api === "anthropic-messages" ? "anthropic" : api === "google-generative-ai" ? "google" : "openai"
+
+export const KEY_HEADERS: Record<Api, string> = {
+  "anthropic-messages": "x-api-key",
+  "google-generative-ai": "x-goog-api-key",
+  "openai-completions": "authorization",
+  "openai-responses": "authorization",
+  ollama: "authorization",
+}
+
 /** What one request may hold when PDFs go as they are. Bytes are counted before base64. */
 export interface NativeLimits {
   readonly pagesPerRequest: number
@@ -33,6 +45,25 @@ export interface KnownProvider {
 /** The bytes that fit in a request of this many megabytes, once in base64. */
 const fitting = (megabytes: number): number => (megabytes * 1_000_000 * 3) / 4
 
+const ANTHROPIC_PDFS: NativeLimits = {
+  pagesPerRequest: 600,
+  pagesPerPdf: 600,
+  bytesPerRequest: fitting(128),
+  bytesPerPdf: fitting(128),
+}
+const GOOGLE_PDFS: NativeLimits = {
+  pagesPerRequest: Infinity,
+  pagesPerPdf: 1000,
+  bytesPerRequest: fitting(100),
+  bytesPerPdf: 50_000_000,
+}
+const OPENAI_PDFS: NativeLimits = {
+  pagesPerRequest: Infinity,
+  pagesPerPdf: Infinity,
+  bytesPerRequest: 50_000_000,
+  bytesPerPdf: 50_000_000,
+}
+
 /** In the order that they are tried when found by their keys. */
 export const KNOWN_PROVIDERS: ReadonlyMap<string, KnownProvider> = new Map(
   Object.entries<KnownProvider>({
@@ -43,7 +74,7 @@ export const KNOWN_PROVIDERS: ReadonlyMap<string, KnownProvider> = new Map(
       keyVariables: ["ANTHROPIC_API_KEY"],
       defaultModel: "claude-opus-5",
       contextWindow: 200_000,
-      native: { pagesPerRequest: 600, pagesPerPdf: 600, bytesPerRequest: fitting(128), bytesPerPdf: fitting(128) },
+      native: ANTHROPIC_PDFS,
     },
     google: {
       api: "google-generative-ai",
@@ -54,7 +85,7 @@ export const KNOWN_PROVIDERS: ReadonlyMap<string, KnownProvider> = new Map(
       contextWindow: 1_000_000,
       // Gemini thinks by default, and its thinking would use up a small cap.
       maxOutputTokens: Infinity,
-      native: { pagesPerRequest: Infinity, pagesPerPdf: 1000, bytesPerRequest: fitting(100), bytesPerPdf: 50_000_000 },
+      native: GOOGLE_PDFS,
     },
     openai: {
       api: "openai-completions",
@@ -73,6 +104,25 @@ export const KNOWN_PROVIDERS: ReadonlyMap<string, KnownProvider> = new Map(
     },
   }),
 )
+
+/** The Claude models with a context of 200,000 tokens: those up to 4.5, as Anthropic and the clouds name them. */
+const SMALL_CLAUDE = /claude-(3|[a-z]+-4([-.][0-5](?!\d)|-\d{8}|@|$))/
+
+/** What a server takes of PDFs as they are, if its API can carry one. */
+export const pdfLimitsOf = (
+  { api, baseUrl }: { readonly api: Api; readonly baseUrl: string },
+  model: string,
+  contextWindow: number | undefined,
+): NativeLimits | undefined => {
+  if (api === "ollama") return undefined
+  if (api !== "anthropic-messages") return api === "google-generative-ai" ? GOOGLE_PDFS : OPENAI_PDFS
+  const isSmall = contextWindow === undefined ? SMALL_CLAUDE.test(model) : contextWindow < 1_000_000
+  const pages = isSmall ? 100 : ANTHROPIC_PDFS.pagesPerRequest
+  // Bedrock and Vertex take smaller requests.
+  const cloud = baseUrl.includes(".amazonaws.com") ? 20 : baseUrl.includes(".googleapis.com") ? 30 : undefined
+  const bytes = cloud === undefined ? ANTHROPIC_PDFS.bytesPerRequest : fitting(cloud)
+  return { pagesPerRequest: pages, pagesPerPdf: pages, bytesPerRequest: bytes, bytesPerPdf: bytes }
+}
 
 export const DEFAULT_MAX_OUTPUT_TOKENS = 4096
 

@@ -13,19 +13,38 @@ export interface Failure {
 }
 
 const QUOTA =
-  /insufficient_quota|credit.balance|spend_limit|usage_limit|API usage limits|PerDay|limit: 0\b|"quotaValue":\s*"0"/i
+  /insufficient_quota|billing_error|credit.balance|spend_limit|usage_limit|API usage limits|PerDay|limit: 0\b|"quotaValue":\s*"0"/i
 const BAD_KEY = /API_KEY_INVALID|FAILED_PRECONDITION|authentication_error|permission_error/
+const FILTERED = /content_filter|policy_violation|bio_policy|"invalid_prompt"|flagged_input/
 const NO_VISION =
   /mmproj|limit.mm.per.prompt|at most \d+ image|not a multimodal|(not|n't|no endpoints).{0,40}support.{0,40}(image|vision|multimodal)|(image|vision).{0,60}(not|only) supported/i
 const BAD_INPUT =
-  /media_processing_failed|document_text_limit|image_dimensions|invalid_image|image_too_large|INVALID_ARGUMENT|context.(length|size|window)|too (long|large)|\bPDF\b/i
+  /media_processing_failed|document_text_limit|image_dimensions|invalid_image|image_(\w+_)?too_|image_parse|INVALID_ARGUMENT|context.(length|size|window)|too.(long|large)|\bPDF\b/i
+const BAD_SCHEMA = /response_format|json.schema|grammar/i
+
+/** How servers state the size of their context in refusing a request. */
+const CONTEXT_SIZES = [
+  /"n_ctx":\s*(\d+)/,
+  /(?:maximum|available) (?:context|model) (?:length|size) (?:is |of |\()(\d+)/i,
+  /context length (?:is|of) only (\d+)/i,
+  /exceed the configured limit of (\d+) tokens/i,
+  /(\d+) maximum context length/i,
+  /tokens > (\d+) maximum/,
+  /context limit: \d+ \+ \d+ > (\d+)/,
+  /maximum number of tokens allowed \(?(\d+)/i,
+  // One request that is over the account's tokens a minute is refused as a rate limit, but no wait lets it through.
+  /Request too large .{0,200}?\(TPM\): Limit (\d+)/,
+]
+
+const contextIn = (body: string): number | undefined =>
+  CONTEXT_SIZES.map((pattern) => Number(pattern.exec(body)?.[1])).find((size) => Number.isSafeInteger(size) && size > 0)
 
 /** An error inside a stream has no status of its own, only a word for one. */
 const impliedStatus = (body: string): number => {
   const code = /"code":\s*([45]\d\d)\b/.exec(body)?.[1]
   if (code !== undefined) return Number(code)
   if (/rate_limit|slow_down/.test(body)) return 429
-  return /invalid_|context_length/.test(body) ? 400 : 500
+  return /invalid_|context_length|not_found|too_large|image_/.test(body) ? 400 : 500
 }
 
 const waitOf = ({ headers, body }: Refusal, now: number): Duration.Duration | undefined => {
@@ -41,10 +60,15 @@ const reasonOf = (refusal: Refusal, now: number): Reason => {
   if (refusal.status < 300 && !body.includes('"error"')) return { _tag: "InvalidRequest" }
   const status = refusal.status < 300 ? impliedStatus(body) : refusal.status
   if (status === 402 || QUOTA.test(body)) return { _tag: "QuotaExhausted" }
+  if (FILTERED.test(body)) return { _tag: "Refused" }
   if (status === 401 || status === 403 || BAD_KEY.test(body)) return { _tag: "BadCredentials" }
-  // llama.cpp reports these two as a 500, which no retry mends.
+  // llama.cpp reports these three as a 500, which no retry mends.
   if (NO_VISION.test(body)) return { _tag: "PicturesRefused" }
-  if (status === 413 || body.includes("exceed_context_size")) return { _tag: "InputRefused" }
+  const contextWindow = contextIn(body)
+  if (status === 413 || contextWindow !== undefined || body.includes("exceed_context_size")) {
+    return { _tag: "InputRefused", contextWindow }
+  }
+  if (status !== 429 && BAD_SCHEMA.test(body)) return { _tag: "InvalidRequest" }
   const advice = headers.get("x-should-retry")
   const transient = status === 408 || status === 409 || status === 429 || (status >= 500 && status !== 501)
   if (advice === "true" || (transient && advice !== "false")) {
@@ -55,12 +79,15 @@ const reasonOf = (refusal: Refusal, now: number): Reason => {
 
 const Message = Schema.Struct({ message: Schema.String })
 const decodeBody = Schema.decodeUnknownOption(
-  Schema.fromJsonString(Schema.Union([Schema.Struct({ error: Message }), Message])),
+  Schema.fromJsonString(Schema.Union([Schema.Struct({ error: Schema.Union([Message, Schema.String]) }), Message])),
 )
 const messageIn = (body: string): string =>
   Option.match(decodeBody(body), {
     onNone: () => (/^\s*</.test(body) ? "an HTML page" : body),
-    onSome: (found) => ("error" in found ? found.error : found).message,
+    onSome: (found) => {
+      const error = "error" in found ? found.error : found
+      return typeof error === "string" ? error : error.message
+    },
   })
 
 export const classifyRefusal = (refusal: Refusal, now: number): Failure => {
@@ -71,12 +98,26 @@ export const classifyRefusal = (refusal: Refusal, now: number): Failure => {
   }
 }
 
-/** An SDK throws for an error event in its stream, with the event as JSON, and for a connection that fails. */
+const NO_CREDENTIALS = /credential|authentication method|failed to get token/i
+
+const hasStatus = (error: unknown): error is Pick<Refusal, "status" | "headers"> =>
+  Predicate.hasProperty(error, "status") &&
+  Predicate.isNumber(error.status) &&
+  Predicate.hasProperty(error, "headers") &&
+  error.headers instanceof Headers
+
+/**
+ * An SDK throws for an error event in its stream, with the event as JSON, and for a connection that fails. A host's
+ * client may also throw for a status, or for credentials that it cannot get.
+ */
 export const classifyThrown = (error: unknown, now: number): Failure => {
   const detail = causeChain(error)
   const event =
     Predicate.hasProperty(error, "error") && error.error ? JSON.stringify({ error: error.error }) : undefined
   const body = event ?? /\{"error":.*/s.exec(detail)?.[0]
-  if (body === undefined) return { reason: { _tag: "Unavailable" }, detail }
+  if (hasStatus(error))
+    return classifyRefusal({ status: error.status, headers: error.headers, body: body ?? detail }, now)
+  if (body === undefined)
+    return { reason: { _tag: NO_CREDENTIALS.test(detail) ? "BadCredentials" : "Unavailable" }, detail }
   return { reason: reasonOf({ status: 200, headers: new Headers(), body }, now), detail }
 }

@@ -1,8 +1,14 @@
 /** Google's `generateContent` API. Its Interactions API would store the request. */
-import { GoogleGenAI, type Part as GooglePart } from "@google/genai"
-import { base64 } from "../bytes.ts"
-import { type Adapter, type Ending, endOf, PLACEHOLDER_KEY } from "./adapter.ts"
-import { type Part, partsOf } from "./model.ts"
+import {
+  type GenerateContentResponseUsageMetadata,
+  GoogleGenAI,
+  type HttpOptions,
+  type Part as GooglePart,
+} from "@google/genai"
+import { type Adapter, type Connection, count, type Ending, endOf, hostClient, PLACEHOLDER_KEY } from "./adapter.ts"
+import { fetchOf } from "./clients.ts"
+import { type Part, partsOf, type Tokens } from "./model.ts"
+import { patientFetch, type Transport } from "./transport.ts"
 
 const endings: Record<string, Ending> = {
   STOP: "complete",
@@ -19,7 +25,7 @@ const endings: Record<string, Ending> = {
   PUP_LIMITED_DISABLED: "refused",
 }
 
-const toParts = (part: Part): Array<GooglePart> => {
+const toParts = (part: Part, { base64 }: Transport): Array<GooglePart> => {
   switch (part.type) {
     case "text":
       return [{ text: part.text }]
@@ -34,32 +40,52 @@ const toParts = (part: Part): Array<GooglePart> => {
   }
 }
 
-export const adapter: Adapter = async function* ({ candidate, endpoint, fetch, signal }, request) {
+const ownClient = ({ endpoint, transport: { fetch } }: Connection): GoogleGenAI => {
   // Proxies often know only v1beta, and a version in the base URL must not be doubled.
   const [, baseUrl = endpoint.baseUrl, apiVersion = "v1beta"] =
     /^(.*)\/(v1(?:alpha|beta)?)$/.exec(endpoint.baseUrl) ?? []
-  const client = new GoogleGenAI({
-    apiKey: PLACEHOLDER_KEY,
-    enterprise: false,
-    httpOptions: { baseUrl, apiVersion, fetch },
-  })
+  return new GoogleGenAI({ apiKey: PLACEHOLDER_KEY, enterprise: false, httpOptions: { baseUrl, apiVersion, fetch } })
+}
+
+/** Puts one request of a host's client under our retries and deadlines. */
+const singleTry = (client: GoogleGenAI, { admit }: Transport): HttpOptions => ({
+  retryOptions: { attempts: 1 },
+  timeout: 0,
+  fetch: async (url, init) => admit(await (fetchOf(client) ?? patientFetch)(url, { ...init, redirect: "manual" })),
+})
+
+const tokensOf = (usage: GenerateContentResponseUsageMetadata): Tokens => ({
+  inputTokens: count(usage.promptTokenCount),
+  outputTokens: count(usage.candidatesTokenCount, usage.thoughtsTokenCount),
+  cacheReadTokens: count(usage.cachedContentTokenCount),
+  cacheWriteTokens: 0,
+})
+
+/** Google caches a repeated start by itself and charges nothing to write it, so `request.cache` needs no field. */
+export const adapter: Adapter = async function* (connection, request) {
+  const { candidate, endpoint, transport, signal } = connection
+  const client = hostClient<GoogleGenAI>(endpoint) ?? ownClient(connection)
   const chunks = await client.models.generateContentStream({
     model: candidate.model,
-    contents: [{ role: "user", parts: partsOf(request).flatMap(toParts) }],
+    contents: [{ role: "user", parts: partsOf(request).flatMap((part) => toParts(part, transport)) }],
     config: {
       systemInstruction: request.instructions,
       ...(Number.isFinite(candidate.maxOutputTokens) && { maxOutputTokens: candidate.maxOutputTokens }),
-      store: false,
+      ...(request.schema && { responseMimeType: "application/json", responseJsonSchema: request.schema }),
+      ...(!client.vertexai && { store: false }),
+      ...(endpoint.client && { httpOptions: singleTry(client, transport) }),
       // It would send the whole request again, billed each time.
       automaticContinuation: false,
       abortSignal: signal,
     },
   })
-  for await (const { candidates: [first] = [], promptFeedback } of chunks) {
-    const why = promptFeedback?.blockReason
+  for await (const { candidates, promptFeedback, usageMetadata, modelVersion } of chunks) {
+    const [first, why] = [candidates?.[0], promptFeedback?.blockReason]
     yield {
       text: first?.content?.parts?.map((part) => (part.thought ? "" : (part.text ?? ""))).join(""),
-      end: why === undefined ? endOf(endings, first?.finishReason) : { ending: "refused", why },
+      end: why ? { ending: "refused", why } : endOf(endings, first?.finishReason),
+      usage: usageMetadata && tokensOf(usageMetadata),
+      model: modelVersion,
     }
   }
 }

@@ -3,22 +3,36 @@ import type * as Effect from "effect/Effect"
 import type { JsonSchema } from "effect/JsonSchema"
 import type * as Redacted from "effect/Redacted"
 import type { Api, NativeLimits } from "./catalogue.ts"
+import type { SdkClient } from "./clients.ts"
 
 export interface Endpoint {
   readonly api: Api
   readonly baseUrl: string
+  /** The query that the base URL was written with, which may hold a key. */
+  readonly query?: Redacted.Redacted | undefined
   /** Absent for a server that needs none. */
   readonly apiKey: Redacted.Redacted | undefined
   readonly headers: Readonly<Record<string, Redacted.Redacted>>
   /** Whether the headers that an SDK takes from its vendor's environment variables are meant for this server. */
   readonly vendorHeaders: boolean
+  /** The host's own client, which brings its address and credentials. `baseUrl` then only says where it calls. */
+  readonly client?: Redacted.Redacted<SdkClient> | undefined
+}
+
+/** In US dollars for a million tokens. */
+export interface Price {
+  readonly input: number
+  readonly output: number
+  readonly cacheRead: number
+  readonly cacheWrite: number
 }
 
 /** A model that can be called. */
 export interface Candidate {
   readonly provider: string
   readonly model: string
-  readonly endpoint: Endpoint | "built-in"
+  /** `"host"`: only a `Provider` layer of the host's own knows how to reach it. */
+  readonly endpoint: Endpoint | "built-in" | "host"
   /** Present when the provider takes PDFs as they are. */
   readonly native: NativeLimits | undefined
   /** Present when it takes them too, but is sent them only in `mode: "native"`. */
@@ -27,6 +41,8 @@ export interface Candidate {
   /** In tokens. Each is `Infinity` where there is no known limit. */
   readonly contextWindow: number
   readonly maxOutputTokens: number
+  /** Present when the settings give one. */
+  readonly price?: Price | undefined
 }
 
 export const nameOf = ({ provider, model }: Pick<Candidate, "provider" | "model">): string => `${provider}/${model}`
@@ -59,7 +75,7 @@ export interface Request {
 
 /** Whether the provider itself cites the PDFs that it is sent. It cannot do that and keep to a schema. */
 export const citesPdfs = ({ endpoint }: Candidate): boolean =>
-  endpoint !== "built-in" && endpoint.api === "anthropic-messages"
+  typeof endpoint === "object" && endpoint.api === "anthropic-messages"
 
 /** Takes the answer as it is written. What it is given, joined, is always a start of the reply's text. */
 export type TextSink = (text: string) => Effect.Effect<void>

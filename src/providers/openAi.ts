@@ -1,109 +1,102 @@
-/** OpenAI's two APIs: Chat Completions, which compatible servers also speak, and Responses. */
-import OpenAI from "openai"
-import { type Adapter, type Connection, dataUrl, type Ending, endOf, PLACEHOLDER_KEY } from "./adapter.ts"
-import { type Part, partsOf } from "./model.ts"
+/** What OpenAI's two APIs share. */
+import type { JsonSchema } from "effect/JsonSchema"
+import OpenAI, { type APIPromise } from "openai"
+import { Stream } from "openai/streaming"
+import { cacheBoundary, type Connection, count, type Ending, hostClient, PLACEHOLDER_KEY } from "./adapter.ts"
+import { closedSchema } from "./closedSchema.ts"
+import type { Part, Request, Tokens } from "./model.ts"
 
-const endings: Record<string, Ending> = {
+export const endings: Record<string, Ending> = {
   stop: "complete",
   completed: "complete",
+  eos: "complete",
+  eos_token: "complete",
   length: "truncated",
+  model_length: "truncated",
   max_output_tokens: "truncated",
   reasoning_deadline_exceeded: "truncated",
   content_filter: "refused",
   refusal: "refused",
 }
 
-const clientFor = ({ endpoint: { api, baseUrl }, fetch }: Connection): OpenAI =>
+export const clientFor = ({ endpoint, transport: { fetch } }: Connection): OpenAI =>
+  hostClient<OpenAI>(endpoint) ??
   new OpenAI({
     apiKey: PLACEHOLDER_KEY,
-    baseURL: api === "ollama" ? baseUrl.replace(/(\/v1)?$/, "/v1") : baseUrl,
+    baseURL: endpoint.api === "ollama" ? endpoint.baseUrl.replace(/(\/v1)?$/, "/v1") : endpoint.baseUrl,
     fetch,
-    maxRetries: 0,
     logLevel: "off",
   })
 
-const toChatPart = (part: Part): OpenAI.ChatCompletionContentPart => {
-  switch (part.type) {
-    case "text":
-      return part
-    case "image":
-      return { type: "image_url", image_url: { url: dataUrl("image/png", part.png) } }
-    case "pdf":
-      return { type: "file", file: { filename: part.name, file_data: dataUrl("application/pdf", part.bytes) } }
+/** A host's client has a `fetch` of its own, so its response is taken raw and put through the transport. */
+export const eventsOf = async <Item>(
+  { endpoint, transport }: Connection,
+  client: OpenAI,
+  call: APIPromise<Stream<Item>>,
+): Promise<Stream<Item>> =>
+  endpoint.client === undefined
+    ? call
+    : Stream.fromSSEResponse<Item>(await transport.admit(await call.asResponse()), new AbortController(), client)
+
+/** OpenAI's own service, or Azure's. Other servers ignore or refuse its newer fields. */
+export const isOpenAi = ({ candidate, endpoint }: Connection): boolean =>
+  candidate.provider === "openai" ||
+  "deploymentName" in (hostClient<object>(endpoint) ?? {}) ||
+  /^https:\/\/[^/]+\.(openai|azure)\.com(\/|$)/.test(endpoint.baseUrl)
+
+export const imageUrl = ({ transport }: Connection, png: Uint8Array): string =>
+  `data:image/png;base64,${transport.base64(png)}`
+
+/** A file's type is told by its name. */
+export const fileOf = (
+  { transport }: Connection,
+  { name, bytes }: Extract<Part, { type: "pdf" }>,
+): { filename: string; file_data: string } => ({
+  filename: name.replace(/(\.pdf)?$/i, ".pdf"),
+  file_data: `data:application/pdf;base64,${transport.base64(bytes)}`,
+})
+
+/** A schema that cannot be closed still guides OpenAI's answer, and local servers enforce it as it is. */
+export const formatOf = (
+  connection: Connection,
+  schema: JsonSchema,
+): { name: string; schema: JsonSchema; strict: boolean } => {
+  const closed = isOpenAi(connection) ? closedSchema(schema, "nullable") : undefined
+  return { name: "answer", schema: closed ?? schema, strict: closed !== undefined }
+}
+
+/** GPT-5.6 and later. Earlier models cache at no charge, and refuse the fields. */
+const PAYS_FOR_WRITES = /^gpt-(5\.([6-9]|\d\d)|[6-9]|[12]\d)(?!\d)/
+
+/**
+ * Left to itself, OpenAI writes each whole request to its cache, question and all, and charges for that. So the
+ * documents alone are written, and only when a follow-up is expected.
+ */
+export const cached = <Content extends object>(
+  connection: Connection,
+  request: Request,
+  content: ReadonlyArray<Content>,
+): { content: Array<Content>; options: { prompt_cache_options?: { mode: "explicit" } } } => {
+  if (!connection.cacheFields || !isOpenAi(connection) || !PAYS_FOR_WRITES.test(connection.candidate.model)) {
+    return { content: [...content], options: {} }
+  }
+  const explicit = { mode: "explicit" } as const
+  return {
+    content: content.map((part, index) =>
+      index === cacheBoundary(request) ? { ...part, prompt_cache_breakpoint: explicit } : part,
+    ),
+    options: { prompt_cache_options: explicit },
   }
 }
 
-/** Some servers send a list of parts, their thinking among them, where OpenAI sends a string. */
-const textOf = (content: string | ReadonlyArray<{ type: string; text?: string }> | null | undefined): string =>
-  typeof content === "string"
-    ? content
-    : (content ?? []).map((part) => (part.type === "text" && part.text) || "").join("")
-
-export const chat: Adapter = async function* (connection, request) {
-  const { provider, model, maxOutputTokens } = connection.candidate
-  const isOpenAi = provider === "openai"
-  // The instructions go in the user turn, because some local chat templates have no system role.
-  const content = [{ type: "text", text: request.instructions } as const, ...partsOf(request).map(toChatPart)]
-  const chunks = await clientFor(connection).chat.completions.create(
-    {
-      model,
-      messages: [{ role: "user", content }],
-      stream: true,
-      stream_options: { include_usage: true },
-      // Other servers ignore or refuse OpenAI's newer fields.
-      ...(isOpenAi ? { max_completion_tokens: maxOutputTokens, store: false } : { max_tokens: maxOutputTokens }),
-    },
-    { signal: connection.signal },
-  )
-  let refusal = ""
-  for await (const { choices, usage } of chunks) {
-    const choice = choices?.[0]
-    refusal += choice?.delta?.refusal ?? ""
-    yield {
-      text: textOf(choice?.delta?.content),
-      end: refusal === "" ? endOf(endings, choice?.finish_reason) : { ending: "refused", why: refusal },
-      inputTokens: usage?.prompt_tokens,
-    }
-  }
-}
-
-const toInputPart = (part: Part): OpenAI.Responses.ResponseInputContent => {
-  switch (part.type) {
-    case "text":
-      return { type: "input_text", text: part.text }
-    case "image":
-      return { type: "input_image", image_url: dataUrl("image/png", part.png), detail: "high" }
-    case "pdf":
-      return { type: "input_file", filename: part.name, file_data: dataUrl("application/pdf", part.bytes) }
-  }
-}
-
-export const responses: Adapter = async function* (connection, request) {
-  const events = await clientFor(connection).responses.create(
-    {
-      model: connection.candidate.model,
-      instructions: request.instructions,
-      input: [{ role: "user", content: partsOf(request).map(toInputPart) }],
-      max_output_tokens: connection.candidate.maxOutputTokens,
-      store: false,
-      stream: true,
-    },
-    { signal: connection.signal },
-  )
-  for await (const event of events) {
-    switch (event.type) {
-      case "response.output_text.delta":
-        yield { text: event.delta }
-        break
-      case "response.refusal.done":
-        return yield { end: { ending: "refused", why: event.refusal } }
-      case "response.completed":
-      case "response.incomplete":
-        return yield { end: endOf(endings, event.response.incomplete_details?.reason ?? event.response.status) }
-      case "response.failed":
-        throw new OpenAI.APIError(undefined, event.response.error ?? {}, "the response failed", undefined)
-      default:
-        yield {}
-    }
-  }
+export const tokensOf = (
+  input: number,
+  output: number,
+  details: { cached_tokens?: number; cache_write_tokens?: number } | undefined,
+): Tokens => {
+  const [cacheReadTokens, cacheWriteTokens] = [count(details?.cached_tokens), count(details?.cache_write_tokens)]
+  const inCache = cacheReadTokens + cacheWriteTokens
+  // Some gateways leave the cached tokens out of their total.
+  const inputTokens = count(input) < inCache ? count(input, inCache) : count(input)
+  return { inputTokens, outputTokens: count(output), cacheReadTokens, cacheWriteTokens }
 }

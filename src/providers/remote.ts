@@ -1,95 +1,96 @@
-/** Runs one request through an adapter, and accepts its answer only if the stream ended as a success. */
-import * as Clock from "effect/Clock"
-import * as Duration from "effect/Duration"
+/** Asks a model on a server, and accepts its answer only if the stream ended as a success. */
+import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import * as Result from "effect/Result"
-import * as Stream from "effect/Stream"
 import { oneLine } from "../text.ts"
-import type { Adapter, Event } from "./adapter.ts"
-import type { Api } from "./catalogue.ts"
-import { classifyRefusal, classifyThrown, type Failure } from "./classify.ts"
-import { type Candidate, type Endpoint, nameOf, type Reply, type Request } from "./model.ts"
+import { KNOWN_PROVIDERS } from "./catalogue.ts"
+import type { Failure } from "./classify.ts"
+import { droppedInput } from "./droppedInput.ts"
+import { type Exchange, exchange } from "./exchange.ts"
+import { type Candidate, type Endpoint, nameOf, type Reply, type Request, type TextSink, type Tokens } from "./model.ts"
+import { loadPrices, withCost } from "./prices.ts"
 import { ProviderError } from "./ProviderError.ts"
-import { makeTransport, scrub } from "./transport.ts"
+import { scrub } from "./secrets.ts"
+import { responseAttributes } from "./spanAttributes.ts"
 
 const MAX_DETAIL = 400
 
-/** Each SDK takes about a tenth of a second to load, so only the one in use is. */
-const adapters: Record<Api, () => Promise<Adapter>> = {
-  "anthropic-messages": async () => (await import("./anthropic.ts")).adapter,
-  "google-generative-ai": async () => (await import("./google.ts")).adapter,
-  "openai-completions": async () => (await import("./openAi.ts")).chat,
-  "openai-responses": async () => (await import("./openAi.ts")).responses,
-  ollama: async () => (await import("./openAi.ts")).chat,
+export interface Deadlines {
+  readonly idleTimeout: Duration.Duration
+  readonly attemptTimeout: Duration.Duration
 }
 
-/** No server's context is smaller, so a shorter input was not cut, whatever count comes back. */
-const SMALLEST_CONTEXT = 2048
-/** No tokenizer packs running text tighter. */
-const MOST_CHARACTERS_PER_TOKEN = 7
+/** The vendors refuse what does not fit. */
+const mayDropInput = ({ provider, native }: Candidate, { baseUrl }: Endpoint): boolean =>
+  native === undefined && (provider !== "openai" || baseUrl !== KNOWN_PROVIDERS.get(provider)?.baseUrl)
 
-/** Ollama drops what does not fit and answers from the rest. Its count is then too low, or just its context's size. */
-const droppedInput = ({ pages }: Request, inputTokens = 0): string | undefined => {
-  const characters = pages.reduce((sum, { markdown }) => sum + markdown.length, 0)
-  const leastTokens = characters / MOST_CHARACTERS_PER_TOKEN
-  const tooFew = inputTokens > 0 && leastTokens > Math.max(SMALLEST_CONTEXT, inputTokens)
-  const full =
-    inputTokens >= SMALLEST_CONTEXT && Number.isInteger(Math.log2(inputTokens)) && characters > inputTokens * 3
-  return tooFew || full
-    ? `the server read only ${inputTokens} tokens of an input of ${characters} characters`
-    : undefined
-}
+const failed = (_tag: Failure["reason"]["_tag"], detail: string): Failure => ({ reason: { _tag }, detail })
 
-/** Local servers pass a reasoning model's thinking on as text. */
-const THINKING = /^\s*<think>.*?(<\/think>|$)/s
-
-const replyFrom = (request: Request, events: ReadonlyArray<Event>): Result.Result<Reply, Failure> => {
-  const fail = (_tag: Failure["reason"]["_tag"], detail: string): Result.Result<never, Failure> =>
-    Result.fail({ reason: { _tag }, detail })
-  const text = events
-    .map((event) => event.text ?? "")
-    .join("")
-    .replace(THINKING, "")
-  const end = events.findLast((event) => event.end)?.end
-  const dropped = droppedInput(request, events.findLast((event) => event.inputTokens)?.inputTokens)
-  if (end === undefined) return fail("Unavailable", "its stream closed before the answer ended")
-  if (end.ending === "refused") return fail("Refused", `it declined to answer (${end.why})`)
-  if (end.ending === "unusable") return fail("BadReply", `its answer ended with "${end.why}"`)
-  if (dropped !== undefined) return fail("InputDropped", dropped)
-  if (text.trim() !== "") return Result.succeed({ text: text.trim(), truncated: end.ending === "truncated" })
+const faultIn = ({ failure, refusal, end, text }: Exchange, dropped: Failure | undefined): Failure | undefined => {
+  if (refusal !== "" || end?.ending === "refused") {
+    return failed("Refused", `it declined to answer (${refusal || end?.why})`)
+  }
+  if (failure !== undefined) return failure
+  if (end === undefined) return failed("Unavailable", "its stream closed before the answer ended")
+  if (end.ending !== "complete" && end.ending !== "truncated") {
+    return failed("BadReply", `its answer ended with "${end.why}"`)
+  }
   const spent = end.ending === "truncated" ? ", having spent pdf.maxOutputTokens on thinking" : ""
-  return fail("BadReply", `it returned no text${spent}`)
+  return dropped ?? (text === "" ? failed("BadReply", `it returned no text${spent}`) : undefined)
 }
 
-export const askRemote = (
+/** Servers word the refusal of a schema in too many ways to tell it from that of anything else in the request. */
+const mayBeTheSchema = ({ failure, end }: Exchange): boolean =>
+  end?.ending === "unenforced" ||
+  failure?.reason._tag === "InvalidRequest" ||
+  (failure?.reason._tag === "InputRefused" && /invalid.argument|schema/i.test(failure.detail))
+
+const sum = (a: Tokens | undefined, b: Tokens): Tokens =>
+  a === undefined
+    ? b
+    : {
+        inputTokens: a.inputTokens + b.inputTokens,
+        outputTokens: a.outputTokens + b.outputTokens,
+        cacheReadTokens: a.cacheReadTokens + b.cacheReadTokens,
+        cacheWriteTokens: a.cacheWriteTokens + b.cacheWriteTokens,
+        ...(a.costUsd !== undefined && b.costUsd !== undefined && { costUsd: a.costUsd + b.costUsd }),
+      }
+
+export const askRemote = Effect.fnUntraced(function* (
   candidate: Candidate,
   endpoint: Endpoint,
   request: Request,
-  idleTimeout: Duration.Duration,
-): Effect.Effect<Reply, ProviderError> =>
-  Effect.gen(function* () {
-    const adapter = yield* Effect.promise(adapters[endpoint.api])
-    const clock = yield* Clock.Clock
-    const { fetch, refusal } = makeTransport(endpoint)
-    // Leaving an SDK's stream does not always close its socket; this signal, fired when the scope closes, does.
-    const signal = yield* Effect.abortSignal
-    const silence: Failure = {
-      reason: { _tag: "TimedOut" },
-      detail: `it sent nothing for ${Duration.format(idleTimeout)}`,
-    }
+  { idleTimeout, attemptTimeout }: Deadlines,
+  onText: TextSink | undefined,
+): Effect.fn.Return<Reply, ProviderError> {
+  const onStart = (): void => void loadPrices(candidate, endpoint)
+  let usage: Tokens | undefined
 
-    const events = yield* Stream.fromAsyncIterable(
-      adapter({ candidate, endpoint, fetch, signal }, request),
-      (error) => {
-        const [refused, now] = [refusal(), clock.currentTimeMillisUnsafe()]
-        return refused === undefined ? classifyThrown(error, now) : classifyRefusal(refused, now)
-      },
-    ).pipe(Stream.timeoutOrElse({ duration: idleTimeout, orElse: () => Stream.fail(silence) }), Stream.runCollect)
-    return yield* Effect.fromResult(replyFrom(request, events))
-  }).pipe(
-    Effect.scoped,
-    Effect.mapError(
-      ({ reason, detail }) =>
-        new ProviderError({ model: nameOf(candidate), reason, detail: oneLine(scrub(endpoint, detail), MAX_DETAIL) }),
-    ),
-  )
+  /** What only makes an answer surer or cheaper is left out for a server that refuses it. */
+  const send = Effect.fnUntraced(function* (sent: Request, cacheFields: boolean): Effect.fn.Return<Exchange> {
+    const got = yield* exchange(
+      { candidate, endpoint, cacheFields, idleTimeout, attemptTimeout, onText, onStart },
+      sent,
+    )
+    if (got.usage !== undefined && got.usage.inputTokens + got.usage.outputTokens > 0) {
+      usage = sum(usage, yield* withCost(candidate, endpoint, got.model, got.usage))
+    }
+    if (onText !== undefined && got.text !== "") return got
+    if (cacheFields && /prompt_cache|cache_control/.test(got.failure?.detail ?? "")) {
+      return yield* send({ ...sent, cache: false }, false)
+    }
+    return sent.schema && mayBeTheSchema(got) ? yield* send({ ...sent, schema: undefined }, cacheFields) : got
+  })
+
+  const got = yield* send(request, true)
+  const clean = (said: string): string => oneLine(scrub(endpoint, oneLine(said, 10 * MAX_DETAIL)), MAX_DETAIL)
+  yield* Effect.annotateCurrentSpan(responseAttributes(got, usage, clean))
+
+  const counted = mayDropInput(candidate, endpoint) ? (got.usage?.inputTokens ?? 0) : 0
+  const fault = faultIn(got, droppedInput(request, counted, candidate.contextWindow))
+  if (fault !== undefined) {
+    const { reason, detail } = fault
+    return yield* new ProviderError({ model: nameOf(candidate), reason, detail: clean(detail), usage })
+  }
+  const { text, end, quotes } = got
+  return { text, truncated: end?.ending === "truncated", ...(usage && { usage }), ...(quotes.length > 0 && { quotes }) }
+})

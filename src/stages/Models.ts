@@ -7,13 +7,15 @@ import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import type * as Redacted from "effect/Redacted"
 import * as Schema from "effect/Schema"
-import { variablesIn } from "../providers/candidates.ts"
 import { PASSAGES_MODEL } from "../providers/catalogue.ts"
+import type { SdkClient } from "../providers/clients.ts"
+import { variablesIn } from "../providers/endpoints.ts"
 import type { Candidate } from "../providers/model.ts"
 import { InvalidSettings, Settings } from "../Settings.ts"
 import { oneLine } from "../text.ts"
 import { type ModelPlan, planModels } from "./modelChain.ts"
 
+export type { SdkClient }
 export type { ModelPlan, ModelSource, PassedOver } from "./modelChain.ts"
 
 export class NoUsableModel extends Schema.TaggedError<NoUsableModel>()("NoUsableModel", {
@@ -31,6 +33,30 @@ export const SessionModel: Context.Reference<string | undefined> = Context.Refer
   { defaultValue: () => undefined },
 )
 
+/** By provider id. */
+export type Keys = Readonly<Record<string, string | Redacted.Redacted | undefined>>
+export type Clients = Readonly<Record<string, SdkClient | undefined>>
+
+/** The calling agent's API keys. Provide them around a call; they come before those of the settings and environment. */
+export const SessionKeys: Context.Reference<Keys> = Context.Reference<Keys>("effect-pdf/stages/SessionKeys", {
+  defaultValue: () => ({}),
+})
+
+/** Ready-made SDK clients, as for Bedrock, Vertex or Azure. Provide them to the tool's layer, or around a call. */
+export const SdkClients: Context.Reference<Clients> = Context.Reference<Clients>("effect-pdf/stages/SdkClients", {
+  defaultValue: () => ({}),
+})
+
+export const layerClients = (clients: Clients): Layer.Layer<never> => Layer.succeed(SdkClients, clients)
+
+/** Later records win. */
+const byId = <A>(...records: ReadonlyArray<Readonly<Record<string, A | undefined>>>): ReadonlyMap<string, A> =>
+  new Map(
+    records
+      .flatMap((record) => Object.entries(record))
+      .flatMap(([id, value]) => (value ? [[id.toLowerCase(), value] as const] : [])),
+  )
+
 export class Models extends Context.Service<
   Models,
   {
@@ -47,6 +73,7 @@ export const requireChain = ({
 
 export const make: Effect.Effect<Models["Service"], InvalidSettings, Settings> = Effect.gen(function* () {
   const settings = yield* Settings
+  const sharedClients = yield* SdkClients
   const environment = new Map<string, Redacted.Redacted>()
   for (const name of variablesIn(settings)) {
     const value = yield* Effect.mapError(
@@ -57,7 +84,8 @@ export const make: Effect.Effect<Models["Service"], InvalidSettings, Settings> =
   }
   return Models.of({
     plan: Effect.fn("Models.plan")(function* (model) {
-      return planModels(settings, environment, { model, sessionModel: yield* SessionModel })
+      const access = { environment, keys: byId(yield* SessionKeys), clients: byId(sharedClients, yield* SdkClients) }
+      return planModels(settings, access, { model, sessionModel: yield* SessionModel })
     }),
   })
 })

@@ -1,7 +1,8 @@
 /** The order in which models are chosen, as a plain function. */
 import * as Result from "effect/Result"
-import { candidateFor, type Environment, type Obstacle, splitName } from "../providers/candidates.ts"
+import { candidateFor, splitName } from "../providers/candidates.ts"
 import { KNOWN_PROVIDERS } from "../providers/catalogue.ts"
+import type { Access, Obstacle } from "../providers/endpoints.ts"
 import { type Candidate, nameOf } from "../providers/model.ts"
 import type { Settings } from "../Settings.ts"
 
@@ -28,6 +29,7 @@ export interface Named {
 
 const namesBySource = (
   settings: Settings["Service"],
+  { clients }: Access,
   { model, sessionModel }: Named,
 ): ReadonlyArray<readonly [ModelSource, ReadonlyArray<string>]> => {
   const { pdfModel, imageModel, defaultModel, providers, aliases } = settings
@@ -54,7 +56,9 @@ const namesBySource = (
   const agentsThatSee = agents.flatMap((name) => {
     const { provider } = splitName(name)
     const seeing = visionModelsOf(provider)
-    return isNative(provider) || seeing.includes(name) ? [name] : seeing.slice(0, 1)
+    // A host that makes a client for its agent's model means it to be used, before any vendor found by a key.
+    const hasClient = clients.has(provider) && !isListed(name)
+    return isNative(provider) || hasClient || seeing.includes(name) ? [name] : seeing.slice(0, 1)
   })
   const found = [...new Set([...KNOWN_PROVIDERS.keys(), ...providers.keys()])].flatMap((id) => {
     const known = KNOWN_PROVIDERS.get(id)
@@ -72,13 +76,13 @@ const namesBySource = (
 }
 
 /** The first source with a model that can be called gives the whole chain. */
-export const planModels = (settings: Settings["Service"], environment: Environment, named: Named): ModelPlan => {
+export const planModels = (settings: Settings["Service"], access: Access, named: Named): ModelPlan => {
   const chain: Array<Candidate> = []
   const passedOver: Array<PassedOver> = []
   const seen = new Set<string>()
   let chosen: ModelSource | undefined
 
-  const sources = namesBySource(settings, named)
+  const sources = namesBySource(settings, access, named)
   const imageModels = new Set(new Map(sources).get("imageModel"))
 
   for (const [source, names] of sources) {
@@ -87,7 +91,7 @@ export const planModels = (settings: Settings["Service"], environment: Environme
       if (seen.has(key)) continue
       seen.add(key)
       const pass = (why: string): number => passedOver.push({ model, source, why, broken: false })
-      const candidate = candidateFor(model, settings, environment, imageModels.has(model))
+      const candidate = candidateFor(model, settings, access, imageModels.has(model))
       // A slip in naming a private model must not send its files to a vendor that no setting names.
       const slip = passedOver.find(
         (other) => other.broken && (other.source === "pdfModel" || other.source === "imageModel"),

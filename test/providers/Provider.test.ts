@@ -32,7 +32,7 @@ const APIS = {
 const askAt = (
   server,
   name,
-  { provider = APIS[name].provider, path = APIS[name].path, pages = [], ...endpoint } = {},
+  { provider = APIS[name].provider, path = APIS[name].path, documents = request.documents, ...endpoint } = {},
 ) =>
   Provider.Provider.use((service) =>
     service.ask(
@@ -47,7 +47,7 @@ const askAt = (
           ...endpoint,
         },
       }),
-      { ...request, pages },
+      { ...request, documents },
     ),
   ).pipe(Effect.provide(Layer.provide(Provider.layer, Settings.layer())))
 
@@ -148,8 +148,8 @@ describe.each(Object.keys(APIS))("through %s", (name) => {
 
   it.effect("an answer comes back without the model's thinking, marked if cut short", () =>
     Effect.gen(function* () {
-      expect((yield* exchange(name, streaming(wire[name]("Yes.")))).outcome).toEqual({ text: "Yes.", truncated: false })
-      expect((yield* exchange(name, streaming(wire[name]("Ye", APIS[name].cut)))).outcome).toEqual({
+      expect((yield* exchange(name, streaming(wire[name]("Yes.")))).outcome).toMatchObject({ text: "Yes.", truncated: false })
+      expect((yield* exchange(name, streaming(wire[name]("Ye", APIS[name].cut)))).outcome).toMatchObject({
         text: "Ye",
         truncated: true,
       })
@@ -318,7 +318,7 @@ describe("a failure", () => {
 
   it.effect("is found where a server drops input in silence", () =>
     Effect.gen(function* () {
-      const options = { provider: "local", pages: [{ name: "a.pdf", page: 1, markdown: "word ".repeat(9000) }] }
+      const options = { provider: "local", documents: [{ type: "text", text: "word ".repeat(9000) }] }
       const counting = (prompt_tokens) => streaming([...wire.chat("Yes."), { choices: [], usage: { prompt_tokens } }])
       expect((yield* exchange("chat", counting(30), options)).outcome.reason._tag).toBe("InputDropped")
       expect((yield* exchange("chat", counting(8192), options)).outcome.reason._tag).toBe("InputDropped")

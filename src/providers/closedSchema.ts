@@ -1,0 +1,75 @@
+/**
+ * Narrows a JSON Schema to what Anthropic and OpenAI can enforce. Their SDKs' own helpers are not enough: one turns a
+ * record into an object that must be empty, and the other refuses an optional key.
+ */
+import type { JsonSchema } from "effect/JsonSchema"
+import * as Predicate from "effect/Predicate"
+import * as Record from "effect/Record"
+
+/** What becomes of a key that may be left out. OpenAI wants every key required. */
+export type OptionalKeys = "optional" | "nullable"
+
+/** Any other rule is checked when the reply is decoded. */
+const KEPT = new Set([
+  ...["type", "enum", "const", "title", "description", "pattern", "minItems", "maxItems"],
+  ...["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"],
+])
+const FORMATS = new Set(["date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"])
+
+/** Each of these can admit keys or items that a closed object or a plain array would shut out. */
+const WIDENING = ["allOf", "if", "patternProperties", "dependentSchemas", "dependencies", "unevaluatedProperties"]
+
+const isType = ({ type }: JsonSchema, name: string): boolean => [type].flat().includes(name)
+
+/** Effect writes a non-empty array as a first item followed by more of the same. */
+const isTuple = ({ prefixItems = [], items }: JsonSchema): boolean =>
+  [prefixItems].flat().some((item) => JSON.stringify(item) !== JSON.stringify(items))
+
+/** `undefined` when closing it would shut out values that it allows, as with a record, a tuple or `{}`. */
+export const closedSchema = (root: JsonSchema, optionalKeys: OptionalKeys): JsonSchema | undefined => {
+  let faithful = true
+  const giveUp = (): JsonSchema => {
+    faithful = false
+    return {}
+  }
+
+  const closeObject = ({ properties, required, additionalProperties }: JsonSchema): JsonSchema => {
+    const declared = Predicate.isObject(properties) ? properties : {}
+    const needed: ReadonlyArray<unknown> = Array.isArray(required) ? required : []
+    const keys = Object.keys(declared)
+    const isRecord = Predicate.isObject(additionalProperties) || (keys.length === 0 && additionalProperties !== false)
+    if (isRecord || needed.some((key) => !keys.includes(key as string))) return giveUp()
+    const isForced = (key: string): boolean => optionalKeys === "nullable" && !needed.includes(key)
+    return {
+      properties: Record.map(declared, (value, key) =>
+        isForced(key) ? { anyOf: [close(value), { type: "null" }] } : close(value),
+      ),
+      required: optionalKeys === "nullable" ? keys : needed,
+      additionalProperties: false,
+    }
+  }
+
+  const close = (schema: unknown): JsonSchema => {
+    if (!Predicate.isObject(schema) || WIDENING.some((keyword) => keyword in schema) || isTuple(schema)) return giveUp()
+    const { $ref, $defs, format } = schema
+    const branches = schema["anyOf"] ?? schema["oneOf"]
+    const definitions = Predicate.isObject($defs) && { $defs: Record.map($defs, close) }
+    if ($ref !== undefined) {
+      const isPlain = typeof $ref === "string" && /^#(\/\$defs\/[^/]+)?$/.test($ref) && !("properties" in schema)
+      return isPlain ? { $ref, ...definitions } : giveUp()
+    }
+    if (!(branches ?? schema["type"] ?? schema["enum"]) && !("const" in schema)) return giveUp()
+    if (branches !== undefined && (!Array.isArray(branches) || isType(schema, "object"))) return giveUp()
+    return {
+      ...Record.filter(schema, (_, keyword) => KEPT.has(keyword)),
+      ...(typeof format === "string" && FORMATS.has(format) && { format }),
+      ...(branches && { anyOf: branches.map(close) }),
+      ...(isType(schema, "object") && closeObject(schema)),
+      ...(isType(schema, "array") && { items: close(schema["items"]) }),
+      ...definitions,
+    }
+  }
+
+  const closed = close(root)
+  return faithful ? closed : undefined
+}

@@ -1,0 +1,60 @@
+/** Takes an endpoint's secrets out of what its server says. Servers quote requests back: whole, encoded or cut short. */
+import * as Redacted from "effect/Redacted"
+import { secretsOf } from "./clients.ts"
+import type { Endpoint } from "./model.ts"
+
+const MARK = "<redacted>"
+
+/** Any run of this many characters of a secret is taken out. */
+const RUN = 8
+
+/** A host's client can hold tokens that we never see, so anything that looks like one goes. */
+const OPAQUE = /[\w+/=.~%-]{32,}/g
+
+const secretsIn = ({ apiKey, headers, query, client }: Endpoint): ReadonlyArray<string> => {
+  const pairs = query === undefined ? [] : Redacted.value(query).split("&")
+  return [
+    ...[apiKey ?? [], Object.values(headers)].flat().map(Redacted.value),
+    ...pairs.flatMap((pair) => [pair.replace(/^[^=]*=/, ""), ...new URLSearchParams(pair).values()]),
+    ...(client === undefined ? [] : secretsOf(Redacted.value(client))),
+  ].flatMap((secret) => {
+    const [, scheme, token = secret] = /^(Bearer|Basic) +(.*)/i.exec(secret) ?? []
+    return scheme?.toLowerCase() === "basic" ? [token, ...Buffer.from(token, "base64").toString().split(":")] : token
+  })
+}
+
+/** Base64 spells the same text in three ways, by where it starts. */
+const spellingsOf = (secret: string): ReadonlyArray<string> => [
+  secret,
+  encodeURIComponent(secret.toWellFormed()),
+  JSON.stringify(secret).slice(1, -1).replaceAll("/", "\\/"),
+  ...[0, 1, 2].flatMap((start) => {
+    const bytes = Buffer.from(secret).subarray(start)
+    return [bytes.toString("base64"), bytes.toString("base64url")]
+  }),
+]
+
+/** A short one that is all letters, such as "ollama", is a placeholder and also a word. */
+const piecesOf = (secret: string): ReadonlyArray<string> =>
+  secret.length < RUN
+    ? [secret].filter(() => secret.length >= 4 && /[^a-z]/i.test(secret))
+    : spellingsOf(secret).flatMap((spelling) =>
+        Array.from({ length: spelling.length - RUN + 1 }, (_, start) => spelling.slice(start, start + RUN)),
+      )
+
+/** Lower case of the same length, since `%2F` and `%2f` are one character. */
+const folded = (text: string): string => text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase())
+
+export const scrub = (endpoint: Endpoint, text: string): string => {
+  const searched = folded(text)
+  const isSecret = new Uint8Array(text.length)
+  for (const piece of new Set(secretsIn(endpoint).flatMap(piecesOf).map(folded))) {
+    for (let at = searched.indexOf(piece); at >= 0; at = searched.indexOf(piece, at + 1)) {
+      isSecret.fill(1, at, at + piece.length)
+    }
+  }
+  const clean = text.replace(/./gs, (character, at: number) =>
+    !isSecret[at] ? character : isSecret[at - 1] ? "" : MARK,
+  )
+  return endpoint.client === undefined ? clean : clean.replace(OPAQUE, (run) => (/\d/.test(run) ? MARK : run))
+}

@@ -1,0 +1,33 @@
+/** A request and its response under OpenTelemetry's GenAI attribute names. None holds content or a secret. */
+import type { Exchange } from "./exchange.ts"
+import type { Candidate, Request, Tokens } from "./model.ts"
+
+type Attributes = Record<string, unknown>
+
+export const requestAttributes = (candidate: Candidate, { schema }: Request): Attributes => {
+  const { provider, model, endpoint, maxOutputTokens } = candidate
+  const isGoogle = typeof endpoint === "object" && endpoint.api === "google-generative-ai"
+  return {
+    "gen_ai.operation.name": isGoogle ? "generate_content" : "chat",
+    "gen_ai.provider.name": provider === "google" ? "gcp.gemini" : provider,
+    "gen_ai.request.model": model,
+    "gen_ai.output.type": schema === undefined ? "text" : "json",
+    ...(Number.isFinite(maxOutputTokens) && maxOutputTokens > 0 && { "gen_ai.request.max_tokens": maxOutputTokens }),
+  }
+}
+
+/** `clean` is for words that came from the server. */
+export const responseAttributes = (
+  { model, end }: Exchange,
+  usage: Tokens | undefined,
+  clean: (said: string) => string,
+): Attributes => ({
+  ...(model !== undefined && { "gen_ai.response.model": clean(model) }),
+  ...(end && { "gen_ai.response.finish_reasons": [clean(end.why)] }),
+  ...(usage && {
+    "gen_ai.usage.input_tokens": usage.inputTokens,
+    "gen_ai.usage.output_tokens": usage.outputTokens,
+    "gen_ai.usage.cache_read.input_tokens": usage.cacheReadTokens,
+    "gen_ai.usage.cache_creation.input_tokens": usage.cacheWriteTokens,
+  }),
+})
