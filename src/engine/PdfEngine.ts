@@ -1,22 +1,24 @@
 /** Opens PDFs, and reads and draws their pages, with PDFium in worker threads. */
+import * as Config from "effect/Config"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Redacted from "effect/Redacted"
+import type * as Redacted from "effect/Redacted"
 import type * as Scope from "effect/Scope"
 import * as PageRanges from "../pageRanges.ts"
-import { causeChain } from "../problems.ts"
 import { Settings } from "../Settings.ts"
+import { BYTES_PER_MB } from "../sources/errors.ts"
+import { withCache } from "./cache.ts"
 import { EngineFailed, InvalidPdf, type OpenError, PasswordRequired } from "./errors.ts"
 import type { Page, Summary } from "./model.ts"
 import { loadEncoder } from "./png.ts"
-import type { Job, Replies, SharedFile } from "./protocol.ts"
-import { readInJobs } from "./readInJobs.ts"
+import { readPages } from "./readPages.ts"
 import * as WorkerPool from "./workerPool.ts"
 
 export interface PdfFile {
   /** The name for errors. */
   readonly pdf: string
+  /** They must not change while the document is open. */
   readonly bytes: Uint8Array
   readonly password: Redacted.Redacted | undefined
 }
@@ -40,52 +42,55 @@ export class PdfEngine extends Context.Service<
   { readonly open: (file: PdfFile) => Effect.Effect<PdfDocument, OpenError, Scope.Scope> }
 >()("effect-pdf/engine/PdfEngine") {}
 
-const share = (bytes: Uint8Array): Uint8Array<SharedArrayBuffer> => {
-  const shared = new Uint8Array(new SharedArrayBuffer(bytes.length))
-  shared.set(bytes)
-  return shared
-}
+/** Each worker parses the fonts anew, so a short file gets a second one only if that has nothing else to do. */
+const LEAST_PAGES_PER_WORKER = 12
+
+/** For a program that is bundled and deployed without this package. */
+const workerEntry = Config.String("EFFECT_PDF_WORKER").pipe(Effect.orElseSucceed(() => undefined))
 
 export const make: Effect.Effect<PdfEngine["Service"], never, Settings | Scope.Scope> = Effect.gen(function* () {
-  const { workers } = yield* Settings
-  const pool = yield* WorkerPool.make(workers)
-  let lastId = 0
+  const { workers, cacheMb } = yield* Settings
+  const pool = yield* WorkerPool.make(workers, yield* workerEntry)
+  // A program that reads one short file is done before a second worker has started.
+  let hasRead = false
+
+  const workersFor = (pageCount: number): number => {
+    const free = hasRead ? Math.min(pool.freeWorkers(), pageCount) : 0
+    hasRead = true
+    return Math.max(free, Math.min(workers, Math.ceil(pageCount / LEAST_PAGES_PER_WORKER)))
+  }
 
   const open = Effect.fn("PdfEngine.open")(function* ({ pdf, bytes, password }: PdfFile) {
-    const file: SharedFile = { id: ++lastId, bytes: share(bytes), password: password && Redacted.value(password) }
-    const run = <J extends Job>(job: J, doing: string): Effect.Effect<Replies[J["kind"]], EngineFailed> =>
-      Effect.mapError(pool.run(job), ({ problem }) => new EngineFailed({ pdf, doing, problem }))
+    const run = yield* pool.open(bytes, password)
+    const failing = <A>(work: Effect.Effect<A, WorkerPool.WorkerFailed>, doing: () => string) =>
+      Effect.mapError(work, ({ problem }) => new EngineFailed({ pdf, doing: doing(), problem }))
 
-    yield* Effect.addFinalizer(() => pool.broadcast({ kind: "close", id: file.id }))
-    const summary = yield* run({ kind: "open", file }, "opening")
+    const summary = yield* failing(run({ kind: "open" }), () => "opening")
     if (summary === "password") return yield* new PasswordRequired({ pdf, wrong: password !== undefined })
     if (typeof summary === "string") return yield* new InvalidPdf({ pdf, kind: summary })
 
-    const read: PdfDocument["read"] = Effect.fn("PdfEngine.read")((wanted) =>
-      readInJobs(wanted, workers, (pages) =>
-        run({ kind: "read", file, pages }, `reading ${PageRanges.phrase(pages)} of`),
-      ),
-    )
-
-    const render: PdfDocument["render"] = Effect.fn("PdfEngine.render")(function* (page, pixels) {
-      const doing = `drawing page ${page} of`
-      const attempt = <A>(task: () => Promise<A>): Effect.Effect<A, EngineFailed> =>
-        Effect.tryPromise({ try: task, catch: (error) => new EngineFailed({ pdf, doing, problem: causeChain(error) }) })
-      const [bitmap, encode] = yield* Effect.all(
-        [run({ kind: "render", file, page, pixels }, doing), attempt(loadEncoder)],
-        { concurrency: 2 },
-      )
-      return { png: yield* attempt(() => encode(bitmap)), width: bitmap.width, height: bitmap.height }
+    const read: PdfDocument["read"] = Effect.fn("PdfEngine.read")(function* (pages) {
+      const reading = readPages(pages, workersFor(pages.length), run)
+      return yield* failing(reading, () => `reading ${PageRanges.phrase(pages)} of`)
     })
 
+    const render: PdfDocument["render"] = Effect.fn("PdfEngine.render")(
+      function* (page: number, pixels: number) {
+        const drawing = run({ kind: "render", page, pixels })
+        const [bitmap, encode] = yield* Effect.all([drawing, WorkerPool.attempt(loadEncoder)], { concurrency: 2 })
+        return { png: yield* WorkerPool.attempt(() => encode(bitmap)), width: bitmap.width, height: bitmap.height }
+      },
+      (work, page) => failing(work, () => `drawing page ${page} of`),
+    )
+
     const cut = Effect.fn("PdfEngine.cut")((pages: ReadonlyArray<number>) =>
-      run({ kind: "cut", file, pages }, `cutting ${PageRanges.phrase(pages)} from`),
+      failing(run({ kind: "cut", pages }), () => `cutting ${PageRanges.phrase(pages)} from`),
     )
 
     return { ...summary, read, render, cut }
   })
 
-  return PdfEngine.of({ open })
+  return PdfEngine.of({ open: cacheMb === 0 ? open : withCache(open, cacheMb * BYTES_PER_MB) })
 })
 
 export const layer: Layer.Layer<PdfEngine, never, Settings> = Layer.effect(PdfEngine, make)

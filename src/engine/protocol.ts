@@ -1,28 +1,44 @@
 /** The messages between the pool and a worker. A worker runs one job at a time, and replies once to each. */
 import type { Bitmap, OpenFailure, Page, Summary } from "./model.ts"
 
-/** Every job carries its file, so that any worker can take it. The bytes are shared, not copied. */
-export interface SharedFile {
-  readonly id: number
-  readonly bytes: Uint8Array<SharedArrayBuffer>
-  readonly password: string | undefined
+/** Pages that several workers share out among themselves. All three lie in shared memory. */
+export interface PageQueue {
+  readonly pages: Int32Array
+  /** One cell: the index of the first page that no worker has taken. */
+  readonly next: Int32Array
+  /** One cell: the page that this worker is reading, or 0. If the worker dies, it tells which page to blame. */
+  readonly current: Int32Array
 }
 
 export type Job =
-  | { readonly kind: "open"; readonly file: SharedFile }
-  | { readonly kind: "read"; readonly file: SharedFile; readonly pages: ReadonlyArray<number> }
-  | { readonly kind: "render"; readonly file: SharedFile; readonly page: number; readonly pixels: number }
-  | { readonly kind: "cut"; readonly file: SharedFile; readonly pages: ReadonlyArray<number> }
+  | { readonly kind: "open" }
+  /** Takes pages from the queue for a moment, and then gives other calls their turn. */
+  | { readonly kind: "read"; readonly queue: PageQueue }
+  | { readonly kind: "render"; readonly page: number; readonly pixels: number }
+  | { readonly kind: "cut"; readonly pages: ReadonlyArray<number> }
 
-export interface Replies {
-  readonly cut: Uint8Array
+export interface Results {
   readonly open: Summary | OpenFailure
   readonly read: ReadonlyArray<Page>
   readonly render: Bitmap
+  readonly cut: Uint8Array
 }
 
-/** It gets no reply. */
-export interface Close {
-  readonly kind: "close"
+export interface WorkerFile {
+  readonly bytes: Uint8Array<ArrayBuffer>
+  readonly password: string | undefined
+}
+
+export interface Request {
   readonly id: number
+  /** Comes with a worker's first job on the file. */
+  readonly file?: WorkerFile | undefined
+  /** Without one, the file is closed and there is no reply. */
+  readonly job?: Job
+}
+
+/** A worker's first reply says that it is ready, and holds the compiled PDFium for later workers to share. */
+export interface Reply<Result> {
+  readonly result: Result
+  readonly heapBytes: number
 }

@@ -2,44 +2,70 @@
  * The worker thread's entry. It imports no Effect, so that it starts quickly, and catches nothing: after a fault
  * PDFium's memory cannot be trusted, so the thread ends and the pool starts another.
  */
-import { once } from "node:events"
-import { parentPort } from "node:worker_threads"
-import type { OpenFailure } from "./model.ts"
+import { parentPort, workerData } from "node:worker_threads"
+import type { OpenFailure, Page } from "./model.ts"
 import { type OpenDocument, openDocument } from "./pdfium/document.ts"
-import { loadLibrary } from "./pdfium/library.ts"
-import type { Close, Job, SharedFile } from "./protocol.ts"
+import { compilePdfium, loadLibrary } from "./pdfium/library.ts"
+import type { Job, PageQueue, Reply, Request, WorkerFile } from "./protocol.ts"
+
+/** Long enough that messages cost little, and short enough that calls take turns and an interrupt spares the thread. */
+const TURN_MILLIS = 40
 
 if (parentPort === null) throw new Error("This module runs only as a worker thread.")
 const port = parentPort
 
-const [compiled] = (await once(port, "message")) as [WebAssembly.Module]
+const compiled = (workerData as WebAssembly.Module | undefined) ?? compilePdfium()
 const library = await loadLibrary(compiled)
-const documents = new Map<number, OpenDocument>()
+const files = new Map<number, WorkerFile>()
+const documents = new Map<number, OpenDocument | OpenFailure>()
 
-const documentOf = ({ id, bytes, password }: SharedFile): OpenDocument | OpenFailure => {
-  const document = documents.get(id) ?? openDocument(library, bytes, password)
-  if (typeof document !== "string") documents.set(id, document)
+const reply = (result: unknown, transfer: Array<ArrayBuffer> = []): void =>
+  port.postMessage({ result, heapBytes: library.api.memory.buffer.byteLength } satisfies Reply<unknown>, transfer)
+
+const documentOf = (id: number): OpenDocument | OpenFailure => {
+  const file = files.get(id)
+  const document = documents.get(id) ?? (file ? openDocument(library, file.bytes, file.password) : "damaged")
+  documents.set(id, document)
   return document
 }
 
-const run = (job: Job): void => {
-  const document = documentOf(job.file)
-  if (job.kind === "open") return port.postMessage(typeof document === "string" ? document : document.summary())
-  if (typeof document === "string") throw new Error(`the file did not open a second time (${document})`)
-  if (job.kind === "read") return port.postMessage(job.pages.map((page) => document.readPage(page)))
-  if (job.kind === "cut") {
-    const parts = document.saveOnly(job.pages)
-    document.close()
-    documents.delete(job.file.id)
-    return void import("./assemble.ts").then(async ({ assemble }) => port.postMessage(await assemble(parts)))
-  }
-  const bitmap = document.renderPage(job.page, job.pixels)
-  port.postMessage(bitmap, [bitmap.data.buffer])
+const close = (id: number): void => {
+  const document = documents.get(id)
+  if (typeof document === "object") document.close()
+  documents.delete(id)
 }
 
-port.on("message", (message: Job | Close) => {
-  if (message.kind !== "close") return run(message)
-  documents.get(message.id)?.close()
-  documents.delete(message.id)
+const readForOneTurn = (document: OpenDocument, { pages, next, current }: PageQueue): Array<Page> => {
+  const read: Array<Page> = []
+  for (const end = performance.now() + TURN_MILLIS; performance.now() < end;) {
+    const page = pages[Atomics.add(next, 0, 1)]
+    if (page === undefined) break
+    Atomics.store(current, 0, page)
+    read.push(document.readPage(page))
+  }
+  return read
+}
+
+const run = (id: number, job: Job): void => {
+  const document = documentOf(id)
+  if (job.kind === "open") return reply(typeof document === "string" ? document : document.summary())
+  if (typeof document === "string") throw new Error(`the file did not open a second time (${document})`)
+  if (job.kind === "read") return reply(readForOneTurn(document, job.queue))
+  if (job.kind === "render") {
+    const bitmap = document.renderPage(job.page, job.pixels)
+    return reply(bitmap, [bitmap.data.buffer])
+  }
+  const parts = document.saveOnly(job.pages)
+  close(id)
+  void import("./assemble.ts").then(async ({ assemble }) => reply(await assemble(parts)))
+}
+
+port.on("message", ({ id, file, job }: Request) => {
+  if (file) files.set(id, file)
+  if (job) return run(id, job)
+  close(id)
+  // Frees the bytes now: a worker that only opens files makes too little garbage to collect them soon.
+  files.get(id)?.bytes.buffer.transfer(0)
+  files.delete(id)
 })
-port.postMessage("ready")
+reply(compiled)

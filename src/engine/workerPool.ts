@@ -1,94 +1,125 @@
-/** Worker threads that start on first use, are killed when a job goes wrong, and never keep a process alive idle. */
+/** Worker threads that start on first use, are replaced when a job goes wrong, and never keep a process alive idle. */
 import * as Data from "effect/Data"
+import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import * as Pool from "effect/Pool"
+import * as Redacted from "effect/Redacted"
 import type * as Scope from "effect/Scope"
-import { readFile } from "node:fs/promises"
-import { createRequire } from "node:module"
-import { extname } from "node:path"
-import { Worker } from "node:worker_threads"
+import * as Semaphore from "effect/Semaphore"
 import { causeChain } from "../problems.ts"
-import type { Close, Job, Replies } from "./protocol.ts"
+import { inSlices } from "./inSlices.ts"
+import type { Job, Results, WorkerFile } from "./protocol.ts"
+import { defaultEntry, startedEarly, Thread } from "./thread.ts"
+import { makeTurns } from "./turns.ts"
 
-/** Named through its folder, so that it is also found from the bundled executable in `dist/cli`. */
-const ENTRY = new URL(`../engine/worker${extname(import.meta.url)}`, import.meta.url)
-const JOB_DEADLINE = "60 seconds"
+/** The deadline of a job, in seconds. It shortens each time that a job on the same file misses it. */
+const PATIENCE = [20, 10, 5]
+const LEAST_PATIENCE = 2
+/** When its failed jobs have taken this long, a file gets no more. */
+const MAX_LOST_TIME = Duration.minutes(1)
 
 export class WorkerFailed extends Data.TaggedError("WorkerFailed")<{ readonly problem: string }> {}
 
+export type Run = <J extends Job>(job: J) => Effect.Effect<Results[J["kind"]], WorkerFailed>
+
 export interface WorkerPool {
-  readonly run: <J extends Job>(job: J) => Effect.Effect<Replies[J["kind"]], WorkerFailed>
-  readonly broadcast: (message: Close) => Effect.Effect<void>
+  /** Runs jobs on one file, which stays open in each thread that has worked on it until the scope closes. */
+  readonly open: (bytes: Uint8Array, password?: Redacted.Redacted) => Effect.Effect<Run, never, Scope.Scope>
+  readonly freeWorkers: () => number
 }
 
-const compilePdfium = Effect.tryPromise({
-  try: async () =>
-    WebAssembly.compile(await readFile(createRequire(import.meta.url).resolve("@hyzyla/pdfium/pdfium.wasm"))),
-  catch: (error) => new WorkerFailed({ problem: causeChain(error) }),
-})
+const fail = (problem: string): Effect.Effect<never, WorkerFailed> => Effect.fail(new WorkerFailed({ problem }))
 
-/** Sends a message and waits for the reply. Only while it waits does the worker hold the process open. */
-const exchange = <Reply>(worker: Worker, message: unknown): Effect.Effect<Reply, WorkerFailed> =>
-  Effect.callback((resume) => {
-    const detach = (): void => worker.off("message", onMessage).off("error", onError).off("exit", onExit).unref()
-    const settle = (outcome: Effect.Effect<Reply, WorkerFailed>): void => {
-      detach()
-      resume(outcome)
-    }
-    const onMessage = (reply: Reply): void => settle(Effect.succeed(reply))
-    const onError = (error: unknown): void => settle(Effect.fail(new WorkerFailed({ problem: causeChain(error) })))
-    const onExit = (): void => onError("its thread stopped")
-    if (worker.threadId === -1) return onExit()
-    worker.on("message", onMessage).on("error", onError).on("exit", onExit).ref()
-    worker.postMessage(message)
-    return Effect.sync(detach)
+export const attempt = <A>(task: () => Promise<A>): Effect.Effect<A, WorkerFailed> =>
+  Effect.tryPromise({ try: task, catch: (error) => new WorkerFailed({ problem: causeChain(error) }) })
+
+const notStarted = (error: unknown): WorkerFailed =>
+  new WorkerFailed({
+    problem: `its worker did not start (${causeChain(error)}); in a bundled program, set EFFECT_PDF_WORKER`,
   })
+
+/** Shared memory would save this copy, but it does not count towards a collection, so idle threads hoard it. */
+const copyOf = (bytes: Uint8Array, password: Redacted.Redacted | undefined): Effect.Effect<WorkerFile> => {
+  const copy = Buffer.allocUnsafeSlow(bytes.length)
+  return Effect.as(
+    inSlices(bytes, (slice, offset) => copy.set(slice, offset)),
+    { bytes: copy, password: password && Redacted.value(password) },
+  )
+}
 
 export const make = Effect.fnUntraced(function* (
   size: number,
-  entry: URL = ENTRY,
+  entry?: string,
 ): Effect.fn.Return<WorkerPool, never, Scope.Scope> {
-  const compiled = yield* Effect.cached(compilePdfium)
-  const running = new Set<Worker>()
+  const turns = makeTurns(size)
+  const threads = new Set<Thread>()
+  let idle: Array<Thread> = []
+  let compiled: WebAssembly.Module | undefined
+  let isClosed = false
+  let lastId = 0
 
-  const start = Effect.gen(function* () {
-    const worker = yield* Effect.acquireRelease(
-      // The host's flags, such as --input-type or a loader, are not meant for this entry.
-      Effect.sync(() => new Worker(entry, { execArgv: [] })),
-      (worker) => Effect.promise(() => (running.delete(worker), worker.terminate())),
-    )
-    // An error event with no listener would take the host down. The next job finds the thread gone instead.
-    worker.on("error", () => {})
-    yield* exchange(worker, yield* compiled)
-    running.add(worker)
-    return worker
+  yield* Effect.addFinalizer(() => {
+    isClosed = true
+    return Effect.promise(() => Promise.all(Array.from(threads, (thread) => thread.stop())))
   })
 
-  // No time to live, because its timer would keep the process alive.
-  const pool = yield* Pool.makeWithStrategy({
-    acquire: start,
-    min: 0,
-    max: size,
-    strategy: { run: () => Effect.void, onAcquire: () => Effect.void, reclaim: () => Effect.undefined },
-  })
-
-  // The pool waits for its jobs when it closes. This runs first, and ends them.
-  yield* Effect.addFinalizer(() =>
-    Effect.promise(() => Promise.all(Array.from(running, (worker) => worker.terminate()))),
-  )
-
-  return {
-    run: <J extends Job>(job: J) =>
-      Pool.use(pool, (worker) =>
-        exchange<Replies[J["kind"]]>(worker, job).pipe(
-          Effect.timeoutOrElse({
-            duration: JOB_DEADLINE,
-            orElse: () => Effect.fail(new WorkerFailed({ problem: `it took more than ${JOB_DEADLINE}` })),
-          }),
-          // Running WebAssembly cannot be interrupted, so the thread is ended instead.
-          Effect.onError(() => Pool.invalidate(pool, worker)),
-        ),
-      ),
-    broadcast: (message) => Effect.sync(() => running.forEach((worker) => worker.postMessage(message))),
+  const start = (): Thread => {
+    if (isClosed) throw new Error("the engine is closed")
+    const early = entry === undefined ? startedEarly.pop() : undefined
+    const thread = early ?? new Thread(entry ?? defaultEntry(), compiled)
+    threads.add(thread)
+    return thread
   }
+
+  /** A thread that has the file open has its fonts parsed too. */
+  const take = (id: number): Thread => {
+    for (const thread of idle) if (!thread.isUsable) threads.delete(thread)
+    idle = idle.filter((thread) => thread.isUsable)
+    const thread = idle.findLast((thread) => thread.has(id)) ?? idle.at(-1) ?? start()
+    idle = idle.filter((other) => other !== thread)
+    return thread.hold()
+  }
+
+  const giveBack = async (thread: Thread): Promise<void> => {
+    await thread.letGo()
+    idle.push(thread)
+  }
+
+  const withThread = <A>(id: number, use: (thread: Thread) => Effect.Effect<A, WorkerFailed>) =>
+    Effect.acquireUseRelease(
+      Effect.try({ try: () => take(id), catch: notStarted }),
+      (thread) =>
+        Effect.flatMap(Effect.tryPromise({ try: () => thread.ready, catch: notStarted }), (module) => {
+          compiled = module
+          return use(thread)
+        }),
+      (thread) => Effect.promise(() => giveBack(thread)),
+    ).pipe(turns.withTurn)
+
+  const open: WorkerPool["open"] = Effect.fnUntraced(function* (bytes, password) {
+    const id = ++lastId
+    const share = yield* Semaphore.make(size)
+    let missedDeadlines = 0
+    let lost = Duration.zero
+    yield* Effect.addFinalizer(() => Effect.sync(() => threads.forEach((thread) => thread.close(id))))
+
+    const runOn = Effect.fnUntraced(function* <J extends Job>(thread: Thread, job: J) {
+      if (Duration.isGreaterThan(lost, MAX_LOST_TIME)) return yield* fail("too many other pages of the file failed")
+      const file = thread.has(id) ? undefined : yield* copyOf(bytes, password)
+      const seconds = PATIENCE[missedDeadlines] ?? LEAST_PATIENCE
+      const [took, result] = yield* attempt(() => thread.run(id, file, job)).pipe(
+        Effect.timeoutOrElse({
+          duration: Duration.seconds(seconds),
+          orElse: () => (missedDeadlines++, fail(`it took more than ${seconds} seconds`)),
+        }),
+        Effect.result,
+        Effect.timed,
+      )
+      if (result._tag === "Failure") lost = Duration.sum(lost, took)
+      return yield* Effect.fromResult(result)
+    })
+
+    return (job) => share.withPermit(withThread(id, (thread) => runOn(thread, job)))
+  })
+
+  return { open, freeWorkers: turns.free }
 })

@@ -20,7 +20,9 @@ interface Documents {
   FPDF_SetSystemFontInfo(callbacks: Pointer): void
   FSDK_SetUnSpObjProcessHandler(callbacks: Pointer): Bool
   FPDF_CreateNewDocument(): Handle
-  FPDF_LoadMemDocument(bytes: Pointer, size: number, password: Pointer): Handle
+  FPDF_LoadCustomDocument(access: Pointer, password: Pointer): Handle
+  FPDF_SaveAsCopy(document: Handle, writer: Pointer, flags: number): Bool
+  FPDFPage_Delete(document: Handle, index: number): void
   FPDF_GetLastError(): number
   FPDF_CloseDocument(document: Handle): void
   FPDF_GetPageCount(document: Handle): number

@@ -1,12 +1,6 @@
 /** Saves some pages of a file, decrypted and repaired. */
-import type { Handle, Pointer } from "./api.ts"
 import type { PdfFile } from "./file.ts"
 import { STRUCT_VERSION } from "./library.ts"
-
-interface Saving {
-  FPDFPage_Delete(document: Handle, index: number): void
-  FPDF_SaveAsCopy(document: Handle, writer: Pointer, flags: number): number
-}
 
 const WHOLE_WITHOUT_SECURITY = 2 | 4
 
@@ -15,8 +9,7 @@ const WHOLE_WITHOUT_SECURITY = 2 | 4
  * PDFium's own page import would lose form values and show hidden layers.
  */
 export const saveOnly = (file: PdfFile, kept: ReadonlySet<number>): Uint8Array => {
-  const { memory, document } = file
-  const api = file.api as PdfFile["api"] & Saving
+  const { api, memory, document } = file
   // Loading a page draws the fields that have a value and no appearance.
   for (const index of kept) file.withPage(index, () => {})
   for (let index = file.pageCount - 1; index >= 0; index--) if (!kept.has(index)) api.FPDFPage_Delete(document, index)

@@ -2,6 +2,7 @@
 import { asBuffer } from "../../bytes.ts"
 import type { OpenFailure } from "../model.ts"
 import type { Handle, Pointer } from "./api.ts"
+import type { Loan } from "./fileAccess.ts"
 import { type Library, STRUCT_VERSION } from "./library.ts"
 import type { Matrix } from "./matrix.ts"
 
@@ -69,7 +70,7 @@ const renameTickedState = ({ api, memory }: Library, widget: Handle): void => {
     api.FPDFAnnot_SetStringValue(widget, memory.constant("AS"), memory.constant(YES_IN_UTF16))
 }
 
-const fileOf = (library: Library, document: Handle, bytes: Pointer): PdfFile => {
+const fileOf = (library: Library, document: Handle, loan: Loan): PdfFile => {
   const { api, memory } = library
   const callbacks = memory.struct([STRUCT_VERSION, ...NO_FORM_CALLBACKS])
   let environment: Handle = 0
@@ -108,7 +109,7 @@ const fileOf = (library: Library, document: Handle, bytes: Pointer): PdfFile => 
       if (environment !== 0) api.FPDFDOC_ExitFormFillEnvironment(environment)
       api.FPDF_CloseDocument(document)
       api.free(callbacks)
-      api.free(bytes)
+      loan.end()
     },
   }
 }
@@ -123,10 +124,10 @@ const prepared = (password: string): string =>
 /** One password serves all the files of a call, so a file that needs none must open in spite of it. */
 const spellingsOf = (password: string): Set<string> => new Set([password, prepared(password), ""])
 
-const load = ({ api, memory }: Library, bytes: Pointer, size: number, password: string): Handle | OpenFailure => {
+const load = ({ api, memory }: Library, access: Pointer, password: string): Handle | OpenFailure => {
   for (const spelling of spellingsOf(password)) {
     const key = memory.copy(spelling)
-    const document = api.FPDF_LoadMemDocument(bytes, size, key)
+    const document = api.FPDF_LoadCustomDocument(access, key)
     api.free(key)
     if (document !== 0) return document
     const failure = FAILURES[api.FPDF_GetLastError()] ?? "damaged"
@@ -136,15 +137,14 @@ const load = ({ api, memory }: Library, bytes: Pointer, size: number, password: 
 }
 
 export const openFile = (library: Library, content: Uint8Array, password = ""): PdfFile | OpenFailure => {
-  const pdf = fromHeader(content)
-  const bytes = library.memory.copy(pdf)
+  const loan = library.lend(fromHeader(content))
   library.unsupported.clear()
-  const document = load(library, bytes, pdf.length, password)
+  const document = load(library, loan.access, password)
   if (typeof document === "string") {
-    library.api.free(bytes)
+    loan.end()
     return document
   }
-  const file = fileOf(library, document, bytes)
+  const file = fileOf(library, document, loan)
   if (file.pageCount > 0) return file
   file.close()
   return "no_pages"

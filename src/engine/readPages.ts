@@ -1,0 +1,69 @@
+/** Shares the reading of pages among workers. A page that brings its worker down costs only itself. */
+import * as Array from "effect/Array"
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import type { Page } from "./model.ts"
+import type { PageQueue } from "./protocol.ts"
+import { type Run, WorkerFailed } from "./workerPool.ts"
+
+const DEADLINE = "5 minutes"
+
+const unread = (page: number, problem: string): Page => ({
+  page,
+  label: String(page),
+  markdown: "",
+  picture: "none",
+  hiddenCharacters: 0,
+  omissions: [`the PDF engine failed, so nothing was read (${problem})`],
+  width: 0,
+  height: 0,
+})
+
+const queuesOf = (wanted: ReadonlyArray<number>, workers: number): Array<PageQueue> => {
+  const cells = new Int32Array(new SharedArrayBuffer((1 + workers + wanted.length) * Int32Array.BYTES_PER_ELEMENT))
+  const [next, pages] = [cells.subarray(0, 1), cells.subarray(1 + workers)]
+  pages.set(wanted)
+  return Array.makeBy(workers, (worker) => ({ pages, next, current: cells.subarray(1 + worker, 2 + worker) }))
+}
+
+/** Fails only when no page at all was read. */
+export const readPages = Effect.fnUntraced(function* (
+  wanted: ReadonlyArray<number>,
+  workers: number,
+  run: Run,
+): Effect.fn.Return<ReadonlyArray<Page>, WorkerFailed> {
+  const pending = new Set(wanted)
+  const pages = new Map<number, Page>()
+  const problems = new Map<number, string>()
+  const finished = yield* Deferred.make<void>()
+
+  const work = Effect.fnUntraced(function* (queue: PageQueue) {
+    while (Atomics.load(queue.next, 0) < queue.pages.length) {
+      Atomics.store(queue.current, 0, 0)
+      const turn = yield* Effect.result(run({ kind: "read", queue }))
+      if (turn._tag === "Success") {
+        for (const page of turn.success) if (pending.delete(page.page)) pages.set(page.page, page)
+      } else {
+        const culprit = Atomics.load(queue.current, 0)
+        if (!pending.delete(culprit)) return yield* turn.failure
+        problems.set(culprit, turn.failure.problem)
+      }
+    }
+    // The other workers may still be starting, or waiting for a turn.
+    if (pending.size === 0) yield* Deferred.succeed(finished, undefined)
+  })
+
+  // The good pages of a turn that failed are lost with it, and go round again.
+  const readAll = Effect.gen(function* () {
+    while (pending.size > 0) yield* Effect.forEach(queuesOf([...pending], workers), work, { concurrency: workers })
+  })
+
+  const stoppedBy = yield* Effect.raceFirst(Deferred.await(finished), readAll).pipe(
+    Effect.as(""),
+    Effect.catch(({ problem }) => Effect.succeed(problem)),
+    Effect.timeoutOrElse({ duration: DEADLINE, orElse: () => Effect.succeed(`the file took more than ${DEADLINE}`) }),
+  )
+  const problemOf = (page: number): string => problems.get(page) ?? stoppedBy
+  if (pages.size === 0 && wanted[0] !== undefined) return yield* new WorkerFailed({ problem: problemOf(wanted[0]) })
+  return wanted.map((page) => pages.get(page) ?? unread(page, problemOf(page)))
+})
