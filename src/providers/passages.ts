@@ -1,16 +1,20 @@
 /** The built-in `local/passages` model. It writes nothing of its own: it quotes what best fits the prompt. */
-import { rank } from "../retrieval/rank.ts"
-import { termsOf } from "../retrieval/terms.ts"
-import type { Reply, Request, SentPage } from "./model.ts"
+import { hasSubject } from "../retrieval/query.ts"
+import { hitsOf, rank } from "../retrieval/rank.ts"
+import type { Quote, Reply, Request, SentPage } from "./model.ts"
 
 const MAX_PASSAGES = 5
 /** A shorter block, such as a heading or a label, is joined to what follows it. */
 const MIN_LENGTH = 100
 const MAX_LENGTH = 900
 
+/** `markdown` is what is shown. `quote` is one unbroken stretch of the page, so it lacks a repeated table header. */
+type Passage = SentPage & Quote
+type Piece = Pick<Passage, "markdown" | "quote">
+
 /** Cuts a long block between lines or sentences. Each piece of a table keeps the table's header. */
-const piecesOf = (block: string): Array<string> => {
-  if (block.length <= MAX_LENGTH) return [block]
+const piecesOf = (block: string): Array<Piece> => {
+  if (block.length <= MAX_LENGTH) return [{ markdown: block, quote: block }]
   const header = /^\|.*\n\|[-| :]+\n/.exec(block)?.[0] ?? ""
   const pieces: Array<string> = []
   let piece = ""
@@ -21,35 +25,48 @@ const piecesOf = (block: string): Array<string> => {
     }
     piece += unit
   }
-  return [...pieces, piece].map((text) => header + text.trim())
+  return [...pieces, piece].map((text, index) => {
+    const markdown = header + text.trim()
+    return { markdown, quote: index === 0 ? markdown : text.trim() }
+  })
 }
 
-const passagesOf = (page: SentPage): Array<SentPage> => {
-  const passages: Array<string> = []
-  for (const piece of page.markdown.split(/\n{2,}/).flatMap(piecesOf)) {
-    const last = passages.at(-1)
-    if (last !== undefined && last.length < MIN_LENGTH) passages[passages.length - 1] = `${last}\n\n${piece}`
-    else if (piece.trim() !== "") passages.push(piece)
+const passagesOf = ({ name, page, markdown }: SentPage): Array<Passage> => {
+  const pieces: Array<Piece> = []
+  for (const piece of markdown.split(/\n{2,}/).flatMap(piecesOf)) {
+    const last = pieces.at(-1)
+    if (last !== undefined && last.markdown.length < MIN_LENGTH) {
+      pieces[pieces.length - 1] = {
+        markdown: `${last.markdown}\n\n${piece.markdown}`,
+        quote: `${last.quote}\n\n${piece.quote}`,
+      }
+    } else if (piece.markdown.trim() !== "") pieces.push(piece)
   }
-  return passages.map((markdown) => ({ ...page, markdown }))
+  return pieces.map((piece) => ({ name, page, ...piece }))
 }
 
-const quote = ({ name, page, markdown }: SentPage): string =>
+const choose = ({ pages, prompt }: Request): { readonly lead: string; readonly passages: ReadonlyArray<Passage> } => {
+  const files = [...Map.groupBy(pages.flatMap(passagesOf), ({ name }) => name).values()]
+  const documents = files.map((passages) => ({ pages: passages.sort((a, b) => a.page - b.page), outline: [] }))
+  const pointed = hasSubject(prompt)
+  const best = pointed ? hitsOf(rank(documents, prompt)).slice(0, MAX_PASSAGES) : []
+  if (best.length > 0) {
+    return { lead: "Passages that best fit the prompt, quoted as they are", passages: best.map(({ sheet }) => sheet) }
+  }
+  return {
+    lead: `${pointed ? "No passage shares a word with the prompt" : "The prompt names no subject"}. These are the opening passages`,
+    passages: documents.flatMap(({ pages }) => pages.slice(0, Math.ceil(MAX_PASSAGES / files.length))),
+  }
+}
+
+const blockQuote = ({ name, page, markdown }: Passage): string =>
   `${name}, page ${page}:\n${markdown.replace(/^/gm, "> ").replace(/ $/gm, "")}`
 
-export const quotePassages = ({ pages, prompt }: Request): string => {
-  const passages = pages.flatMap(passagesOf)
-  const best = rank(passages, prompt).slice(0, MAX_PASSAGES)
-  if (best.length > 0) {
-    return [
-      "Passages that best fit the prompt, quoted as they are (no model wrote an answer):",
-      ...best.map(quote),
-    ].join("\n\n")
+export const answerWithPassages = (request: Request): Reply => {
+  const { lead, passages } = choose(request)
+  return {
+    text: [`${lead} (no model wrote an answer):`, ...passages.map(blockQuote)].join("\n\n"),
+    truncated: false,
+    ...(request.cite && { quotes: passages.map(({ name, page, quote }) => ({ name, page, quote })) }),
   }
-  const files = [...Map.groupBy(passages, ({ name }) => name).values()]
-  const openings = files.flatMap((file) => file.slice(0, Math.ceil(MAX_PASSAGES / files.length)))
-  const why = termsOf(prompt).length === 0 ? "The prompt names no subject" : "No passage shares a word with the prompt"
-  return [`${why}. These are the opening passages (no model wrote an answer):`, ...openings.map(quote)].join("\n\n")
 }
-
-export const answerWithPassages = (request: Request): Reply => ({ text: quotePassages(request), truncated: false })

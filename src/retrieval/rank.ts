@@ -1,45 +1,94 @@
-/** Ranks pieces of Markdown by how well they fit a prompt, with BM25. */
-import MiniSearch from "minisearch"
-import { termOf, termsOf, wordsOf } from "./terms.ts"
+/** Brings together all that speaks for each page: its words, its neighbours, its kind, and being named. */
+import type { OutlineEntry } from "../engine/model.ts"
+import { covers } from "../pageRanges.ts"
+import type { Sheet } from "./analysis.ts"
+import { bestOf, type Evidence, type Heading, match, totalsOf } from "./match.ts"
+import { namedIn } from "./named.ts"
+import { priorsOf } from "./priors.ts"
+import { trimmed } from "./query.ts"
+import { type Document, printedOutline, sectionsOf } from "./structure.ts"
+import { termsOf } from "./terms.ts"
 
-const HEADING_WEIGHT = 2
+export interface Fit<S extends Sheet> {
+  readonly document: number
+  readonly sheet: S
+  /** Its place among the pages that the prompt names; `Infinity` if it is not one. */
+  readonly named: number
+  readonly inNamedSection: boolean
+  /** Whether its own text matches the prompt. */
+  readonly found: boolean
+  /** How well it matches, where the best is 1. */
+  readonly match: number
+  /** What else speaks for it, on the same scale. */
+  readonly context: number
+}
 
-const withPairs = (terms: ReadonlyArray<string>): Array<string> =>
-  terms.flatMap((term, index) => (index === 0 ? [term] : [term, `${terms[index - 1]} ${term}`]))
+export interface Ranking<S extends Sheet> {
+  /** In the order given, which is also how `evidence` counts them. */
+  readonly fits: ReadonlyArray<Fit<S>>
+  readonly evidence: ReadonlyArray<Evidence>
+  /** The prompt without the words that name a page or a section. */
+  readonly subject: string
+  readonly outlines: ReadonlyArray<ReadonlyArray<OutlineEntry>>
+}
 
-/** The items that share a term with the prompt, best first. */
-export const rank = <Item extends { readonly markdown: string }>(
-  items: ReadonlyArray<Item>,
-  prompt: string,
-): Array<Item> => {
-  const query = new Set(withPairs(termsOf(prompt)))
-  if (query.size === 0) return []
-  const known = new Map<string, string | undefined>()
+/** A table or an argument runs on more often than it has begun on the page before. */
+const WEIGHT = { afterMatch: 0.3, beforeMatch: 0.2, namedSection: 1 }
+/** Words that are on nearly every page score under this, and must not be scaled up to a good match. */
+const WEAKEST_BEST = 1
 
-  const tokenize = (text: string): Array<string> => {
-    const tokens: Array<string> = []
-    let previous = ""
-    for (const word of wordsOf(text)) {
-      if (!known.has(word)) known.set(word, termOf(word))
-      const term = known.get(word)
-      if (term === undefined) continue
-      tokens.push(term)
-      if (query.has(term) && query.has(`${previous} ${term}`)) tokens.push(`${previous} ${term}`)
-      previous = term
-    }
-    return tokens
-  }
-
-  // The index serves this one query, so only the query's terms go into it.
-  const index = new MiniSearch({
-    fields: ["body", "headings"],
-    tokenize,
-    processTerm: (term) => query.has(term) && term,
+export const rank = <S extends Sheet>(documents: ReadonlyArray<Document<S>>, wholePrompt: string): Ranking<S> => {
+  const prompt = trimmed(wholePrompt).normalize("NFC")
+  let count = 0
+  const parts = documents.map(({ pages, pageCount = pages.at(-1)?.page ?? 0, outline: own }) => {
+    const outline = own.length > 0 ? own : printedOutline(pages)
+    const sections = sectionsOf(outline, pageCount)
+    const start = count
+    count += pages.length
+    const headings = sections.map((section): Heading => ({
+      terms: termsOf(section.title),
+      sheets: () => pages.flatMap(({ page }, index) => (covers([section], page) ? start + index : [])),
+    }))
+    return { pages, outline, start, headings, named: namedIn(prompt.normalize("NFKC"), pages, sections, pageCount) }
   })
-  index.addAll(
-    items.map(({ markdown }, id) => ({ id, body: markdown, headings: markdown.match(/^#+ .*/gm)?.join("\n") })),
+
+  const subject = parts.flatMap(({ named }) => named.words).reduce((text, words) => text.replace(words, " "), prompt)
+  const { evidence, found } = match(
+    parts.flatMap(({ pages }) => pages),
+    subject,
+    parts.flatMap(({ headings }) => headings),
   )
-  return index
-    .search(prompt, { tokenize: () => [...query], boost: { headings: HEADING_WEIGHT } })
-    .flatMap(({ id }) => items[id as number] ?? [])
+  const scores = totalsOf(evidence)
+  const best = Math.max(WEAKEST_BEST, bestOf(scores)[1])
+
+  const fits = parts.flatMap(({ pages, start, named }, document) => {
+    const priors = priorsOf(pages, subject)
+    const places = new Map(named.pages.map((page, place) => [page, place]))
+    const matchAt = (index: number): number => (scores.get(start + index) ?? 0) / best
+    return pages.map((sheet, index): Fit<S> => {
+      const beside = (step: number): number =>
+        pages[index + step]?.page === sheet.page + step ? matchAt(index + step) : 0
+      const inNamedSection = covers(named.ranges, sheet.page)
+      const neighbours = Math.max(WEIGHT.afterMatch * beside(-1), WEIGHT.beforeMatch * beside(1))
+      return {
+        document,
+        sheet,
+        named: places.get(sheet.page) ?? Infinity,
+        inNamedSection,
+        found: found.has(start + index),
+        match: matchAt(index),
+        context: neighbours + (priors[index] ?? 0) + (inNamedSection ? WEIGHT.namedSection : 0),
+      }
+    })
+  })
+  return { fits, evidence, subject, outlines: parts.map(({ outline }) => outline) }
+}
+
+/** The sheets that match the prompt or are named by it, best first. Context reorders them, but adds none. */
+export const hitsOf = <S extends Sheet>({ fits }: Ranking<S>): Array<Fit<S>> => {
+  const score = ({ match, context, inNamedSection }: Fit<S>): number =>
+    match * (1 + context / 2) + Number(inNamedSection)
+  return fits
+    .filter(({ found, named, inNamedSection }) => found || inNamedSection || named < Infinity)
+    .sort((a, b) => a.named - b.named || score(b) - score(a))
 }

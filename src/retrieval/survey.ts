@@ -2,7 +2,7 @@
 import type { OutlineEntry } from "../engine/model.ts"
 
 /** `count` items, evenly spaced, with the first and the last among them. */
-const spread = <A>(items: ReadonlyArray<A>, count: number): ReadonlyArray<A> => {
+export const spread = <A>(items: ReadonlyArray<A>, count: number): ReadonlyArray<A> => {
   if (items.length <= count) return items
   const step = (items.length - 1) / Math.max(1, count - 1)
   const picked = new Set(Array.from({ length: count }, (_, index) => Math.round(index * step)))

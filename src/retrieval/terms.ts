@@ -1,32 +1,90 @@
-/** Cuts text into the terms that ranking compares. */
+/** Cuts text into words, and reduces each to the number that ranking compares. */
 import { stemmer } from "stemmer"
 
-/** English function words, and words that speak of the task or the file rather than of its subject. */
+/** A hash of a word's stem. */
+export type Term = number
+/** The term of every English function word. */
+export const STOP: Term = 0
+
 const STOP_WORDS = new Set(
   `a about after all also an and any are as at be been before between both but by can could did do does each for from
-  give had has have how i if in into is it its list many me more most much my no not of on one or other our out over
-  please s should show so some such t tell than that the their them then there these they this those to under up us was
-  we were what when where which while who why will with would you your
-  according analyse analysis analyze answer brief briefly content contents describe doc document documents explain
-  file files gist key main overview page pages paper pdf pdfs points question read report review say says summarise
-  summarize summary takeaways text tl dr tldr`.split(/\s+/),
+  had has have how i if in into is it its many me more most much my no not of on or other our out over s should so some
+  such t than that the their them then there these they this those to under up us was we were what when where which
+  while who why will with would you your`.split(/\s+/),
 )
 
-/** Scripts written without spaces have their words found by the segmenter, which is too slow to run on all text. */
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u
-const WORD = /[\p{L}\p{M}]+|\p{N}+(?:[.,]\p{N}+)*/gu
+/** Words of these scripts run together or take particles, so each two neighbouring characters stand for a word. */
+const PAIRED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー`
+/** These have no spaces either, but two of their letters say too little. */
+const SEGMENTED = String.raw`\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`
+export const UNSPACED = new RegExp(`[${PAIRED}${SEGMENTED}]`, "u")
+const IS_SEGMENTED = new RegExp(`[${SEGMENTED}]`, "u")
+const RUN = new RegExp(
+  String.raw`\p{N}+(?:[.,]\p{N}+)*|\p{sc=Han}+|\p{sc=Hiragana}+|[\p{sc=Katakana}ー]+|\p{sc=Hangul}+|[${SEGMENTED}]+|[[\p{L}\p{M}]--[${PAIRED}${SEGMENTED}]]+`,
+  "gv",
+)
+const PLAIN_RUN = /\d+(?:[.,]\d+)*|[a-z]+/g
+/** Latin, Greek and Cyrillic accents, and the vowel points of Hebrew and Arabic. */
+const ACCENTS = /[\u0300-\u036f]|[\u0591-\u05bd\u05c1\u05c2]|[\u064b-\u065f]/g
+const ARABIC_ARTICLE = /^(?:[وبكف]?ال|لل)(?=...)/
+/** Anything but ASCII and the common punctuation. */
+const FOREIGN = /[^ -~\n\u2010-\u2023]/
+
 let segmenter: Intl.Segmenter | undefined
 
-const segment = (run: string): Array<string> =>
-  Array.from((segmenter ??= new Intl.Segmenter("und", { granularity: "word" })).segment(run), (part) => part.segment)
-
-export const wordsOf = (text: string): Array<string> => {
-  const runs = text.normalize("NFKC").toLowerCase().match(WORD) ?? []
-  return UNSPACED.test(text) ? runs.flatMap((run) => (UNSPACED.test(run) ? segment(run) : run)) : runs
+const split = (run: string): Array<string> | string => {
+  if (!UNSPACED.test(run)) return run.replace(ARABIC_ARTICLE, "")
+  if (IS_SEGMENTED.test(run)) {
+    segmenter ??= new Intl.Segmenter("und", { granularity: "word" })
+    // Decomposition parts this Thai vowel in two, which the segmenter's dictionary does not know.
+    return Array.from(segmenter.segment(run.replaceAll("\u0e4d\u0e32", "\u0e33")), ({ segment }) => segment)
+  }
+  const characters = Array.from(run)
+  return characters.length === 1 ? run : characters.slice(1).map((character, index) => characters[index] + character)
 }
 
-/** The stem without accents, or nothing for a stop word. */
-export const termOf = (word: string): string | undefined =>
-  STOP_WORDS.has(word) ? undefined : stemmer(word.normalize("NFD").replace(/[\u0300-\u036f]/g, ""))
+/** In lower case, without accents. */
+export const wordsOf = (text: string): Array<string> => {
+  if (!FOREIGN.test(text)) return text.toLowerCase().match(PLAIN_RUN) ?? []
+  const folded = text.normalize("NFKD").toLowerCase().replace(ACCENTS, "").normalize("NFC")
+  return (folded.match(RUN) ?? []).flatMap(split)
+}
 
-export const termsOf = (text: string): Array<string> => wordsOf(text).flatMap((word) => termOf(word) ?? [])
+/** FNV-1a. */
+const hash = (text: string): number => {
+  let value = 0x811c9dc5
+  for (let index = 0; index < text.length; index++) value = Math.imul(value ^ text.charCodeAt(index), 0x01000193)
+  return value
+}
+
+/** Stemming is the slow step, so recent words are remembered, in a table that never grows. */
+const SLOTS = 1 << 15
+const recentWords = new Int32Array(SLOTS)
+const recentTerms = new Int32Array(SLOTS)
+const LONGEST_STEMMED = 40
+
+export const termOf = (word: string): Term => {
+  const key = hash(word)
+  const slot = key & (SLOTS - 1)
+  if (recentWords[slot] !== key) {
+    const stem = word.length <= LONGEST_STEMMED && /^[a-z]/.test(word) ? stemmer(word) : word.replaceAll(",", "")
+    recentWords[slot] = key
+    recentTerms[slot] = STOP_WORDS.has(word) ? STOP : hash(stem)
+  }
+  return recentTerms[slot] ?? STOP
+}
+
+export const termsOf = (text: string): Array<Term> =>
+  wordsOf(text)
+    .map(termOf)
+    .filter((term) => term !== STOP)
+
+/** Folds the terms of a phrase into one number. */
+export const chain = (phrase: number, term: Term): number => (Math.imul(phrase, 31) + term) | 0
+
+/** A quick test that passes every one of `terms` and few others, to spare a look-up for each word of a document. */
+export const sieveOf = (terms: Iterable<Term>): ((term: Term) => boolean) => {
+  const marks = new Uint8Array(SLOTS)
+  for (const term of terms) marks[term & (SLOTS - 1)] = 1
+  return (term) => marks[term & (SLOTS - 1)] === 1
+}

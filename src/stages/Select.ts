@@ -1,13 +1,12 @@
-/** Chooses which pages to send when a PDF has more than `pdfMaxPages`. */
+/** Chooses which pages to send when a PDF has more than a call may, and puts the best fit first. */
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Result from "effect/Result"
 import type { Page } from "../engine/model.ts"
-import * as PageRanges from "../pageRanges.ts"
-import { rank } from "../retrieval/rank.ts"
+import { choosePages } from "../retrieval/choose.ts"
+import { hasSubject } from "../retrieval/query.ts"
 import { survey } from "../retrieval/survey.ts"
-import { termsOf } from "../retrieval/terms.ts"
+import { warm } from "../retrieval/warm.ts"
 import type { AskCall } from "./Input.ts"
 import type { LoadedPdf } from "./Load.ts"
 
@@ -26,43 +25,26 @@ export class Select extends Context.Service<
   }
 >()("effect-pdf/stages/Select") {}
 
-const PAGE_MENTION = /\b(?:pages?|slides?|pp?\.) ?(\d+(?:(?:[ ,&\p{Pd}]|\band\b|\bto\b)+\d+)*)/giu
-
-/** The pages that a prompt names, as in "compare pages 40-45 and 77": by position, then by printed label. */
-const namedIn = (prompt: string, pages: ReadonlyArray<Page>): ReadonlyArray<Page> => {
-  const ranges = Array.from(prompt.matchAll(PAGE_MENTION), ([, text = ""]) =>
-    Result.getOrElse(PageRanges.parse(text), () => []),
-  ).flat()
-  return [
-    ...pages.filter(({ page }) => PageRanges.covers(ranges, page)),
-    ...pages.filter(({ label }) => PageRanges.covers(ranges, Number(label))),
-  ]
+const shortlist = (
+  { wanted, document }: LoadedPdf,
+  { prompt, pages, scope, maxPages }: AskCall,
+): ReadonlyArray<number> => {
+  if (scope === "all" || pages !== undefined || wanted.length <= maxPages) return wanted.slice(0, maxPages)
+  return hasSubject(prompt) ? wanted : survey(wanted, document.outline, maxPages)
 }
 
-export const make: Effect.Effect<Select["Service"]> = Effect.sync(() => {
-  const overview = ({ wanted, document }: LoadedPdf, count: number): ReadonlyArray<number> =>
-    survey(wanted, document.outline, count)
+export const make: Effect.Effect<Select["Service"]> = Effect.succeed(
+  Select.of({
+    shortlist: Effect.fn("Select.shortlist")((pdf, call) => Effect.sync(() => shortlist(pdf, call))),
 
-  return Select.of({
-    shortlist: Effect.fn("Select.shortlist")((pdf, call) =>
-      Effect.sync(() => {
-        const { maxPages } = call
-        if (call.scope === "all" || call.pages !== undefined || pdf.wanted.length <= maxPages)
-          return pdf.wanted.slice(0, maxPages)
-        return termsOf(call.prompt).length === 0 ? overview(pdf, maxPages) : pdf.wanted
-      }),
-    ),
-
-    choose: Effect.fn("Select.choose")((pdf, shortlisted, { prompt, maxPages }) =>
-      Effect.sync(() => {
-        const byNumber = new Map(shortlisted.map((page) => [page.page, page]))
-        const fitting = new Set([...namedIn(prompt, shortlisted), ...rank(shortlisted, prompt)])
-        const rest = overview(pdf, Math.max(0, maxPages - fitting.size)).flatMap((page) => byNumber.get(page) ?? [])
-        return { pdf, pages: [...new Set([...fitting, ...rest, ...shortlisted])].slice(0, maxPages) }
-      }),
-    ),
-  })
-})
+    choose: Effect.fn("Select.choose")(function* (pdf, shortlisted, { prompt, maxPages }) {
+      yield* warm(shortlisted)
+      const { outline, pageCount } = pdf.document
+      const pages = shortlisted.toSorted((a, b) => a.page - b.page)
+      return { pdf, pages: choosePages({ pages, outline, pageCount }, prompt, maxPages) }
+    }),
+  }),
+)
 
 export const layer: Layer.Layer<Select> = Layer.effect(Select, make)
 

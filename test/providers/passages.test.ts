@@ -1,15 +1,17 @@
 import { describe, expect, it } from "@effect/vitest"
-import { quotePassages } from "../../src/providers/passages.ts"
+import { answerWithPassages } from "../../src/providers/passages.ts"
 
 const filler =
   "The committee met on the usual day and went through the usual business without reaching any new decision."
-const answer = (prompt, ...texts) =>
-  quotePassages({
+const reply = (prompt, texts, cite = false) =>
+  answerWithPassages({
+    cite,
     instructions: "",
     documents: [],
     prompt,
     pages: texts.map((markdown, index) => ({ name: "a.pdf", page: index + 1, markdown })),
   })
+const answer = (prompt, ...texts) => reply(prompt, texts).text
 
 describe("local/passages", () => {
   it("quotes what fits, with its page, and says that it is a quotation", () => {
@@ -30,6 +32,19 @@ describe("local/passages", () => {
   it("matches across accents, and in scripts without spaces", () => {
     expect(answer("resume", filler, "Son résumé.")).toContain("page 2")
     expect(answer("会議はいつですか", filler, "次の会議は五月に開かれます。")).toContain("page 2")
+  })
+
+  it("quotes a page that the prompt names", () => {
+    expect(answer("What is on page 2?", "Two and 2.", filler)).toMatch(/\):\n\na.pdf, page 2:/)
+  })
+
+  it("gives citations when asked, each an unbroken stretch of its page", () => {
+    const rows = Array.from({ length: 200 }, (_, index) => `| ${index % 150 === 0 ? "Walnut" : "Pine"} | ${index} |`)
+    const page = ["## Stock\n", "| Timber | Price |", "| --- | --- |", ...rows].join("\n")
+    const { quotes } = reply("walnut", [filler, page], true)
+    expect(quotes).toMatchObject(Array(2).fill({ name: "a.pdf", page: 2, quote: expect.stringContaining("Walnut") }))
+    for (const { quote } of quotes) expect(page).toContain(quote)
+    expect(reply("walnut", [page]).quotes).toBeUndefined()
   })
 
   it("does not pass off the opening as a match", () => {

@@ -1,6 +1,7 @@
 import { expect, layer } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import { Select } from "../../src/index.ts"
+import { allPages } from "../../src/pageRanges.ts"
 import { askCall, loaded, textPages } from "../support/stages.ts"
 
 const select = Effect.fnUntraced(function* (fake, call, overrides = {}) {
@@ -31,8 +32,26 @@ layer(Select.layer)("Select", (it) => {
     Effect.gen(function* () {
       const pages = textPages(100).with(76, "Pensions were frozen.").with(40, "The frozen lake.")
       const { chosen } = yield* select({ pages }, { prompt: "Is the pension frozen?" })
-      expect(chosen.slice(0, 3)).toEqual([77, 41, 1])
+      expect(chosen.slice(0, 2)).toEqual([77, 41])
+      expect(chosen).toContain(1)
       expect(chosen).toHaveLength(8)
+    }),
+  )
+
+  it.effect("keeps the first pages up to the limit when all are asked for, still best fit first", () =>
+    Effect.gen(function* () {
+      const pages = textPages(100).with(40, "Pensions were frozen.").with(90, "Pensions thawed.")
+      const { chosen } = yield* select({ pages }, { prompt: "What of pensions?", scope: "all", maxPages: 60 })
+      expect(chosen[0]).toBe(41)
+      expect(sorted(chosen)).toEqual(allPages(60))
+    }),
+  )
+
+  it.effect("knows the last page of the file, whichever pages are asked for", () =>
+    Effect.gen(function* () {
+      const call = { prompt: "Who signed the last page?", pages: { text: "50-53", ranges: [] } }
+      expect((yield* select({ pages: textPages(100) }, call, { wanted: [50, 51, 52, 53] })).chosen[0]).toBe(50)
+      expect((yield* select({ pages: textPages(53) }, call, { wanted: [50, 51, 52, 53] })).chosen[0]).toBe(53)
     }),
   )
 

@@ -1,0 +1,113 @@
+/** What ranking knows of one page, whatever the prompt. It is worked out once, and kept as long as the page is. */
+import type { Page } from "../engine/model.ts"
+import { type Abbreviation, abbreviationsIn } from "./abbreviations.ts"
+import { type Designation, designationOf } from "./designations.ts"
+import { chain, STOP, type Term, termOf, wordsOf } from "./terms.ts"
+
+/** A page, or a passage of one. */
+export type Sheet = Pick<Page, "page" | "markdown"> & Partial<Pick<Page, "label" | "picture">>
+
+/** How many times a word counts, by where it stands. */
+export const EMPHASIS = { body: 1, rowLabel: 2, heading: 3 } as const
+/** A row's label is known by this many of its terms. */
+export const LABEL_LENGTH = 4
+
+export interface Analysis {
+  /** In reading order, without function words. */
+  readonly terms: Int32Array
+  /** For each of `terms`. */
+  readonly emphasis: Uint8Array
+  /** Above zero when English function words are common enough for the text to be English. */
+  readonly english: number
+  /** The words themselves, each after a space, where the text is not English and so has no good stems. */
+  readonly spelling: string
+  /** How many distinct numbers of three characters or more there are, other than years. */
+  readonly numbers: number
+  /** The labels of table rows that hold a number, each as the `chain` of its terms. */
+  readonly rowLabels: Int32Array
+  /** In rows that hold a number. */
+  readonly longestTable: number
+  /** The numbered tables, figures and sections that start here. */
+  readonly designations: ReadonlyArray<Designation>
+  /** Lines that end in a page number, as those of a table of contents do. */
+  readonly entries: ReadonlyArray<{ readonly title: string; readonly printed: number }>
+  readonly abbreviations: ReadonlyArray<Abbreviation>
+}
+
+const ENGLISH_STOP_SHARE = 0.12
+const LONGEST_HEADING = 200
+const LINK_TARGET = /\]\([^()\s]*\)/g
+const CONTENTS_ENTRY = /^(?:[-#|]+ )?([^|…]{3,}?)(?: ?…| \|| ) {1,2}(\d{1,4})(?:-\d+| \|)?$/
+const NUMBER = /^(?!(?:19|20)\d\d$)\d.{2}/
+
+const analyse = (markdown: string): Analysis => {
+  const terms: Array<Term> = []
+  const emphasis: Array<number> = []
+  const words: Array<string> = []
+  const [numbers, rowLabels] = [new Set<Term>(), new Set<Term>()]
+  const designations: Array<Designation> = []
+  const entries: Array<Analysis["entries"][number]> = []
+  let [stops, rows, longestTable] = [0, 0, 0]
+
+  const read = (text: string, weight: number): void => {
+    for (const word of wordsOf(text)) {
+      const term = termOf(word)
+      if (term === STOP) {
+        stops++
+        continue
+      }
+      terms.push(term)
+      emphasis.push(weight)
+      if (word.charCodeAt(0) > 0x39) words.push(word)
+      else if (NUMBER.test(word)) numbers.add(term)
+    }
+  }
+
+  const readRow = (row: string): void => {
+    const [start, cut] = [terms.length, row.indexOf("|", 1)]
+    read(row.slice(0, cut), EMPHASIS.rowLabel)
+    if (terms.length > start && /\d/.test(row.slice(cut))) {
+      rowLabels.add(terms.slice(start, start + LABEL_LENGTH).reduce(chain, 0))
+      longestTable = Math.max(longestTable, ++rows)
+    }
+    read(row.slice(cut), EMPHASIS.body)
+  }
+
+  for (const line of markdown.replace(LINK_TARGET, "]").split("\n")) {
+    if (line === "") {
+      rows = 0
+      continue
+    }
+    const short = line.length <= LONGEST_HEADING
+    const entry = short && /\d[ |]{0,2}$/.test(line) && !line.startsWith("#") ? CONTENTS_ENTRY.exec(line) : null
+    if (entry) entries.push({ title: entry[1] ?? "", printed: Number(entry[2]) })
+    const designation = entry ? undefined : designationOf(line, line.startsWith("#"))
+    if (designation) designations.push(designation)
+    if (line.startsWith("|")) readRow(line)
+    else read(line, short && (designation || line.startsWith("#")) ? EMPHASIS.heading : EMPHASIS.body)
+  }
+
+  const english = stops - ENGLISH_STOP_SHARE * (stops + words.length)
+  return {
+    terms: new Int32Array(terms),
+    emphasis: new Uint8Array(emphasis),
+    english,
+    spelling: english > 0 ? "" : ["", ...words.filter((word) => word.length > 2)].join(" "),
+    numbers: numbers.size,
+    rowLabels: new Int32Array(rowLabels),
+    longestTable,
+    designations,
+    entries,
+    abbreviations: abbreviationsIn(markdown),
+  }
+}
+
+const known = new WeakMap<Sheet, Analysis>()
+
+export const isAnalysed = (sheet: Sheet): boolean => known.has(sheet)
+
+export const analysisOf = (sheet: Sheet): Analysis => {
+  let analysis = known.get(sheet)
+  if (analysis === undefined) known.set(sheet, (analysis = analyse(sheet.markdown)))
+  return analysis
+}

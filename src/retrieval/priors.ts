@@ -1,0 +1,78 @@
+/** What the kind of question says for a page, apart from the words that the two share. */
+import { type Analysis, analysisOf, EMPHASIS, LABEL_LENGTH, type Sheet } from "./analysis.ts"
+import { chain, sieveOf } from "./terms.ts"
+
+/** Each on the scale on which the best match is 1. */
+const WEIGHT = { mainTable: 1, numbers: 0.1, shown: 0.5, opening: 0.1 }
+/** About how many pages count as a document's main tables. */
+const MAIN_TABLES = 6
+const FULL_TABLE = 20
+const FULL_DENSITY = 0.3
+
+const ASKS_QUANTITY =
+  /\b(?:how (?:many|much|big|large|high)|ratios?|rates?|percent\w*|proportion|amounts?|totals?|average|sum|margins?|growth|trend|calculat\w+|compute|decimals?|number of|(?:in|de)creas\w+|fy ?\d\d|q[1-4]|combien|cu[aá]nt[oa]s?|quant[oaie]s?|wie ?viele?)\b|(?<!\d)(?:19|20)\d\d(?!\d)|%|сколько|多少|いくら/i
+const SPEAKS_OF_PICTURE =
+  /\b(?:chart|figure|graph|plot|diagram|picture|image|photo(?:graph)?|map|logo|icon|colou?r|illustration|drawing|screenshot|abbildung|bild|figura|imagen)s?\b|рисун|график|[图圖図]|写真/i
+const SPEAKS_OF_TABLE = /\btables?\b/i
+
+const scaled = (values: ReadonlyArray<number>): Array<number> => {
+  const top = values.reduce((a, b) => Math.max(a, b), Number.MIN_VALUE)
+  return values.map((value) => value / top)
+}
+
+/** For each page, how much the rest of the document speaks of what its table rows are labelled with. */
+const echoesOf = (analyses: ReadonlyArray<Analysis>): Array<number> => {
+  const labels = new Map(
+    analyses.flatMap(({ rowLabels }) => Array.from(rowLabels, (label) => [label, { pages: 0, last: -1 }])),
+  )
+  const mayBeLabel = sieveOf(labels.keys())
+  analyses.forEach(({ terms }, page) => {
+    for (let start = 0; start < terms.length; start++) {
+      const end = Math.min(terms.length, start + LABEL_LENGTH)
+      for (let position = start, phrase = 0; position < end; position++) {
+        phrase = chain(phrase, terms[position] ?? 0)
+        const seen = mayBeLabel(phrase) ? labels.get(phrase) : undefined
+        if (seen === undefined || seen.last === page) continue
+        seen.pages++
+        seen.last = page
+      }
+    }
+  })
+  return analyses.map(({ rowLabels }) =>
+    rowLabels.reduce((sum, label) => sum + Math.log(labels.get(label)?.pages ?? 1), 0),
+  )
+}
+
+const opensWithTitledTable = ({ emphasis }: Analysis): boolean => {
+  const [title, table] = [emphasis.indexOf(EMPHASIS.heading), emphasis.indexOf(EMPHASIS.rowLabel)]
+  return title >= 0 && title < 10 && title < table && table < 40
+}
+
+/**
+ * A figure that must be worked out is seldom printed under the name that the question gives it. Its parts are in the
+ * main tables: long, dense, with a page and a title to themselves, and with rows that the text keeps coming back to.
+ */
+const forQuantity = (analyses: ReadonlyArray<Analysis>): Array<number> => {
+  const densities = analyses.map(({ numbers, terms }) => Math.min(1, numbers / (terms.length + 50) / FULL_DENSITY))
+  const echoes = scaled(echoesOf(analyses))
+  const merits = analyses.map((analysis, page) => {
+    const length = Math.min(1, analysis.longestTable / FULL_TABLE)
+    return (densities[page] ?? 0) + (echoes[page] ?? 0) + (opensWithTitledTable(analysis) ? length : length / 2)
+  })
+  const priors = densities.map((density) => WEIGHT.numbers * density)
+  const best = [...merits.entries()].sort(([, a], [, b]) => b - a)
+  const top = Math.max(1, best[0]?.[1] ?? 0)
+  best.forEach(([page, merit], place) => {
+    priors[page] = (priors[page] ?? 0) + (WEIGHT.mainTable * merit) / top / (1 + (place / MAIN_TABLES) ** 4)
+  })
+  return priors
+}
+
+export const priorsOf = (pages: ReadonlyArray<Sheet>, prompt: string): Array<number> => {
+  const quantity = ASKS_QUANTITY.test(prompt) ? forQuantity(pages.map(analysisOf)) : []
+  const [pictures, tables] = [SPEAKS_OF_PICTURE.test(prompt), SPEAKS_OF_TABLE.test(prompt)]
+  return pages.map(({ page, markdown, picture = "none" }, index) => {
+    const shown = (pictures && picture !== "none") || (tables && markdown.includes("\n| ---"))
+    return (quantity[index] ?? 0) + (shown ? WEIGHT.shown : 0) + (page <= 3 ? WEIGHT.opening / page : 0)
+  })
+}

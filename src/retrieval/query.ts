@@ -1,0 +1,89 @@
+/** Turns a prompt into the things to look for. */
+import type { Abbreviation } from "./abbreviations.ts"
+import { chain, STOP, type Term, termOf, termsOf, wordsOf } from "./terms.ts"
+
+/** One term, or several in a row. */
+export interface Clue {
+  readonly terms: ReadonlyArray<Term>
+  readonly weight: number
+  /** Two words of the prompt, which also count for a little when they are only near each other. */
+  readonly loose?: boolean
+}
+
+const WEIGHT = { pair: 0.5, variant: 0.5, outsideQuestion: 0.5 }
+/** The "FY" of "FY2023", which would pass for a rare word in a document that writes its years another way. */
+const BEFORE_YEAR = /\b[a-z]{2}(?=(?:19|20)\d\d\b)/gi
+const END_LENGTH = 16_000
+const MOST_VARIED_WORDS = 50
+
+/** Words that speak of the task or the file. They count only as part of a phrase, or when there is nothing else. */
+const TASK_TERMS = new Set(
+  termsOf(`according analyse analysis analyze answer brief briefly content describe doc document explain file gist give
+  key list main one overview page paper pdf please point question read report review say show summarise summarize summary
+  takeaway tell text tl dr tldr`),
+)
+
+/** A prompt's two ends, if it is very long: its question is at one of them, and the middle is pasted material. */
+export const trimmed = (prompt: string): string =>
+  prompt.length <= 2 * END_LENGTH ? prompt : `${prompt.slice(0, END_LENGTH)}\n${prompt.slice(-END_LENGTH)}`
+
+export const hasSubject = (prompt: string): boolean => termsOf(trimmed(prompt)).some((term) => !TASK_TERMS.has(term))
+
+export const asksForSummary = (prompt: string): boolean =>
+  /summar|overview|tl;?dr|\bgist\b|(?:key|main) (?:point|takeaway)|zusammenfass|\bfasse\b|\br[eé]sum[aeio]|riassum|кратк|резюм|总结|總結|概括|要約|요약|لخص|สรุป/i.test(
+    trimmed(prompt),
+  )
+
+export const subjectWords = (prompt: string): Array<string> =>
+  [...new Set(wordsOf(prompt))].filter((word) => termOf(word) !== STOP && !TASK_TERMS.has(termOf(word)))
+
+/** "cashflow" for "cash flow", and the other way round. */
+const variantsOf = (words: ReadonlyArray<string>): Array<Array<Term>> =>
+  words
+    .flatMap((word, index) => {
+      if (!/^[a-z]{3,20}$/.test(word)) return []
+      const cuts = Array.from({ length: Math.max(0, word.length - 5) }, (_, cut) => cut + 3)
+      const next = words[index + 1]
+      return [...cuts.map((cut) => [word.slice(0, cut), word.slice(cut)]), ...(next ? [[word + next]] : [])]
+    })
+    .map((parts) => parts.map(termOf))
+    .filter((terms) => !terms.includes(STOP))
+
+export const cluesOf = (prompt: string, abbreviations: ReadonlyArray<Abbreviation>): Array<Clue> => {
+  const clues = new Map<number, Clue>()
+  const add = (clue: Clue): void => {
+    const key = clue.terms.reduce(chain, 0)
+    if (clue.weight > (clues.get(key)?.weight ?? 0)) clues.set(key, clue)
+  }
+
+  const onlyTask = !hasSubject(prompt)
+  const asks = prompt.includes("?")
+  for (const sentence of prompt.split(/(?<=[?!\n]|[^.\s]{4}\.)\s/)) {
+    // Beside a question, other sentences mostly say how to answer.
+    const weight = asks && !sentence.includes("?") ? WEIGHT.outsideQuestion : 1
+    let previous: Term | undefined
+    for (const term of termsOf(sentence.replace(BEFORE_YEAR, ""))) {
+      if (onlyTask || !TASK_TERMS.has(term)) add({ terms: [term], weight })
+      if (previous !== undefined) add({ terms: [previous, term], weight: weight * WEIGHT.pair, loose: true })
+      previous = term
+    }
+  }
+
+  const said = new Set(clues.keys())
+  const isSaid = (terms: ReadonlyArray<Term>): boolean =>
+    terms.every((term, index) =>
+      said.has(
+        terms
+          .slice(Math.max(0, index - 1), index)
+          .concat(term)
+          .reduce(chain, 0),
+      ),
+    )
+  for (const { short, long } of abbreviations) {
+    if (isSaid(short)) add({ terms: long, weight: 1 })
+    else if (isSaid(long)) add({ terms: short, weight: 1 })
+  }
+  for (const terms of variantsOf(subjectWords(prompt).slice(0, MOST_VARIED_WORDS)))
+    add({ terms, weight: WEIGHT.variant })
+  return [...clues.values()]
+}

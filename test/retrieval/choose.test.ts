@@ -1,0 +1,178 @@
+import { describe, expect, it } from "@effect/vitest"
+import * as Schema from "effect/Schema"
+import { choosePages } from "../../src/retrieval/choose.ts"
+import { seeded } from "../support/stages.ts"
+import { documentOf, FILLER, SCAN, tableOf } from "./pages.ts"
+
+const choose = (document, prompt, count = 10) => choosePages(document, prompt, count).map(({ page }) => page)
+
+describe("matching", () => {
+  it("finds one rare fact among pages that share the question's other words", () => {
+    const document = documentOf(
+      600,
+      { 412: `${FILLER} Quillon holds 9. ${FILLER}` },
+      {
+        filler: (page) =>
+          page % 10 === 0 ? `## Total grain stock\n\n${tableOf(Array(20).fill("Total grain stock"))}` : FILLER,
+      },
+    )
+    expect(choose(document, "What was the total grain stock at Quillon in 2021?")).toContain(412)
+  })
+
+  it("prefers a phrase to its scattered words, and a heading to the text", () => {
+    const scattered = `Water ran. ${FILLER} A meter broke.`
+    const document = documentOf(60, {
+      10: scattered,
+      20: `${FILLER} A water meter broke.`,
+      30: `## Water meters\n\n${FILLER}`,
+    })
+    expect(choose(document, "Who reads the water meter?").slice(0, 3)).toEqual([30, 20, 10])
+  })
+
+  it("gives each part of a question a page", () => {
+    const filler = (page) =>
+      page % 8 === 0 ? "## Harbour dredging permits\n\nHarbour dredging permits lapse." : FILLER
+    const document = documentOf(200, { 77: `${FILLER} The ferry is blue.` }, { filler })
+    expect(choose(document, "When do harbour dredging permits lapse, and is there a ferry?", 6)).toContain(77)
+  })
+
+  it("takes the pages on either side of a match", () => {
+    expect(choose(documentOf(100, { 50: "Steps to bleed a radiator:" }), "How do I bleed a radiator?", 3)).toEqual([
+      50, 51, 49,
+    ])
+  })
+
+  it("follows an abbreviation that the document defines, both ways", () => {
+    const special = { 10: "We track mean time to repair (MTTR).", 40: "MTTR fell.", 70: "Mean time to repair rose." }
+    for (const prompt of ["What is the MTTR?", "What is the mean time to repair?"]) {
+      expect(choose(documentOf(100, special), prompt, 5)).toEqual(expect.arrayContaining([10, 40, 70]))
+    }
+  })
+
+  it("matches words that are joined or parted differently", () => {
+    const document = documentOf(100, { 30: "The rain fall was low.", 60: "The snowmelt was late." })
+    expect(choose(document, "Describe the rainfall")[0]).toBe(30)
+    expect(choose(document, "Describe the snow melt")[0]).toBe(60)
+  })
+
+  it("finds the question at the end of a very long prompt", () => {
+    const prompt = `${`${FILLER}\n`.repeat(2000)}Where is the ferry?`
+    expect(choose(documentOf(100, { 77: "The ferry is here." }), prompt)[0]).toBe(77)
+  })
+
+  it.each([
+    ["Chinese", "委员会照常开会。", "渡轮每天早上七点出发。", "渡轮几点出发？"],
+    ["Japanese", "委員会は通常どおり開かれた。", "フェリーは毎朝七時に出ます。", "フェリーはいつですか"],
+    ["Korean", "위원회가 평소대로 열렸다.", "여객선은 아침에 떠난다.", "여객선이 언제 가나요?"],
+    ["Thai", "คณะกรรมการประชุมตามปกติ", "เรือข้ามฟากออกทุกเช้า", "เรือออกกี่โมง"],
+    ["Arabic", "اجتمعت اللجنة كالعادة.", "تغادر السَّفينة صباحا.", "هل توجد سفينة؟"],
+    ["Hebrew", "הוועדה נפגשה כרגיל.", "המעבורת יוצאת בבוקר.", "מתי נוסעים במעבורת?"],
+    ["Russian", "Комитет собрался как обычно.", "Расписание паромов изменилось.", "Где найти паром?"],
+    [
+      "German, in a compound",
+      "Der Ausschuss tagte wie üblich.",
+      "Die Kündigungsfrist ist kurz.",
+      "Welche Fristen gelten?",
+    ],
+    [
+      "German, for a compound",
+      "Der Ausschuss tagte wie üblich.",
+      "Eine Kündigung braucht Zeit.",
+      "Welche Kündigungsfrist gilt?",
+    ],
+    ["Finnish", "Valiokunta kokoontui taas.", "Satamassa odottaa lautta.", "Missä satama sijaitsee?"],
+  ])("reads %s", (_language, filler, fact, prompt) => {
+    expect(choose(documentOf(60, { 41: fact }, { filler: () => filler }), prompt)[0]).toBe(41)
+  })
+})
+
+describe("the kind of question", () => {
+  const goods = "oats rye barley wheat maize rice millet beans peas lentils flax hemp".split(" ")
+  const filler = (page) =>
+    page % 3 === 0
+      ? `${FILLER}\n\n${tableOf([`Lot ${page}`, `Bin ${page}`])}`
+      : `${FILLER} It spoke of ${goods[page % 12]}.`
+
+  it("brings the main table for a quantity that the document never names", () => {
+    const document = documentOf(120, { 83: `## Harvest\n\n${tableOf(goods)}` }, { filler })
+    expect(choose(document, "What is the cereal to pulse ratio?", 3)).toContain(83)
+    expect(choose(document, "Who chairs the meetings?", 3)).not.toContain(83)
+  })
+
+  it("brings pages with figures when the prompt speaks of a picture", () => {
+    const document = documentOf(100, { 37: { picture: "figure" }, 64: { picture: "figure" } })
+    expect(choose(document, "Which photo has a dog in it?", 2)).toEqual([37, 64])
+  })
+
+  it("keeps half the places for an overview when a summary is asked for", () => {
+    const document = documentOf(200, {}, { filler: (page) => (page > 60 && page < 90 ? "Plain flour." : FILLER) })
+    expect(choose(document, "Summarise this in plain words")).toEqual(expect.arrayContaining([1, 2, 200]))
+  })
+
+  it("gives an overview when the prompt's words are on every page, or on none", () => {
+    for (const prompt of ["What did the committee do?", "Any zeppelins?"]) {
+      expect(choose(documentOf(200), prompt)).toEqual(expect.arrayContaining([1, 2, 200]))
+    }
+  })
+})
+
+describe("pages without text", () => {
+  const halfScanned = (page) => (page > 50 ? SCAN : page % 2 === 0 ? "The ferry sails." : FILLER)
+
+  it("get places by their share of the document", () => {
+    const scans = choose(documentOf(100, {}, { filler: halfScanned }), "When is the ferry?", 20).filter(
+      (page) => page > 50,
+    )
+    expect(scans).toHaveLength(10)
+    expect(scans).toContain(100)
+  })
+
+  it("are found through the outline", () => {
+    const outline = [
+      ["Roads", 1],
+      ["Ferries", 61],
+      ["Parks", 63],
+    ].map(([title, page]) => ({ title, page, level: 1 }))
+    expect(choose(documentOf(100, {}, { filler: () => SCAN, outline }), "When is the ferry?", 4)).toEqual(
+      expect.arrayContaining([61, 62]),
+    )
+  })
+
+  it("are found through a printed table of contents", () => {
+    const contents = "Roads … 3\nSchools … 20\nFerries … 61\nParks … 63"
+    expect(choose(documentOf(100, { 2: contents }, { filler: () => SCAN }), "When is the ferry?")).toEqual(
+      expect.arrayContaining([61, 62]),
+    )
+  })
+})
+
+const PIECES = [
+  "page 3",
+  "Table 1.",
+  "## 2 Ferry",
+  "section 2",
+  "\n",
+  "| a | 100 |",
+  "2020",
+  "(",
+  "\\",
+  '"',
+  "渡轮",
+  "last page",
+  "summary",
+  "Oats … 4",
+  "ferry",
+]
+const Text = Schema.Array(Schema.Literals(PIECES))
+
+it.prop(
+  "fills every place, with no page twice",
+  [Schema.Array(Text), Text, Schema.Int.check(Schema.isBetween({ minimum: 1, maximum: 12 }))],
+  ([texts, prompt, count]) => {
+    const filler = (page) => (texts[page - 1].length === 0 ? SCAN : texts[page - 1].join(" "))
+    const chosen = choose(documentOf(texts.length, {}, { filler }), prompt.join(" "), count)
+    expect(chosen).toHaveLength(Math.min(count, texts.length))
+    expect(new Set(chosen).size).toBe(chosen.length)
+  },
+  seeded,
+)
