@@ -1,21 +1,26 @@
 /** Tries each model in turn: again while that can help, then by a plainer route, then the next model. */
 import type { NonEmptyReadonlyArray } from "effect/Array"
-import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import * as Schedule from "effect/Schedule"
 import * as Schema from "effect/Schema"
-import type { EngineFailed } from "./engine/errors.ts"
+import { Usage } from "./answers/usage.ts"
+import {
+  type Attempt,
+  type AttemptError,
+  cameFromModel,
+  FailedAttempt,
+  makeLedger,
+  reasonOf,
+  type Send,
+} from "./attempts.ts"
 import { report, type Route } from "./Progress.ts"
 import { type Candidate, nameOf } from "./providers/model.ts"
-import type { ComposeError } from "./stages/Compose.ts"
 import type { Mode } from "./stages/Input.ts"
-import type { NativeError } from "./stages/NativeSend.ts"
 
-export const Attempt = Schema.Struct({ provider: Schema.String, model: Schema.String, error: Schema.String })
-export type Attempt = typeof Attempt.Type
+export { Attempt, type AttemptError, retrySchedule } from "./attempts.ts"
 
 export class AllModelsFailed extends Schema.TaggedError<AllModelsFailed>()("AllModelsFailed", {
-  attempts: Schema.Array(Attempt),
+  attempts: Schema.Array(FailedAttempt),
+  usage: Schema.optionalKey(Usage),
 }) {
   override get message(): string {
     const lastErrors = new Map(this.attempts.map((attempt) => [nameOf(attempt), attempt.error]))
@@ -23,82 +28,88 @@ export class AllModelsFailed extends Schema.TaggedError<AllModelsFailed>()("AllM
   }
 }
 
-export type AttemptError = NativeError | ComposeError | EngineFailed
-
-/** A server that wants a longer wait is left for the next model. */
-const LONGEST_WAIT = Duration.minutes(1)
-
-const askedWait = (error: AttemptError): Duration.Duration =>
-  error._tag === "ProviderError" ? error.retryAfter : Duration.zero
-
-/** Backoff with jitter, never shorter than the server asks, and only for failures that can pass. */
-export const retrySchedule = (retries: number): Schedule.Schedule<unknown, AttemptError> =>
-  Schedule.min([Schedule.exponential("500 millis"), Schedule.spaced("15 seconds")]).pipe(
-    Schedule.jittered,
-    Schedule.upTo({ times: retries }),
-    Schedule.setInputType<AttemptError>(),
-    Schedule.while(({ input }) => input._tag === "ProviderError" && input.isRetryable),
-    Schedule.while(({ input }) => Duration.isLessThanOrEqualTo(askedWait(input), LONGEST_WAIT)),
-    Schedule.modifyDelay(({ input, duration }) => Effect.succeed(Duration.max(duration, askedWait(input)))),
-  )
-
-const extractionRoute = ({ vision }: Candidate): Route => (vision ? "pictures" : "text")
-
-/** The route that the same model may still take after this failure. */
-const plainerRoute = (candidate: Candidate, route: Route, error: AttemptError): Route | undefined => {
-  const why = error._tag === "ProviderError" ? error.reason._tag : error._tag
-  if (route === "native" && (why === "NativePdfUnsuitable" || why === "InputRefused")) return extractionRoute(candidate)
-  return route !== "text" && why === "PicturesRefused" ? "text" : undefined
-}
-
-export interface Outcome<A> {
-  readonly answer: A
+interface Way {
   readonly candidate: Candidate
   readonly route: Route
+}
+
+/** One model, by one route. Each of its requests goes through `send`, so each is retried alone. */
+export interface Turn extends Way {
+  readonly send: Send
+}
+
+export interface Outcome<A> extends Way {
+  readonly answer: A
   /** Each failure before the success. */
   readonly attempts: ReadonlyArray<Attempt>
+  readonly usage: Usage
+}
+
+const extractionRoute = ({ vision }: Pick<Candidate, "vision">): Route => (vision ? "pictures" : "text")
+
+export const firstRoute = (candidate: Candidate, mode: Mode): Route =>
+  mode === "native" || (mode === "auto" && candidate.native) ? "native" : extractionRoute(candidate)
+
+/** Below this, a window has no room for a page. */
+const LEAST_CONTEXT = 2048
+/** Enough to come down from any assumed context to a server's own. */
+const MOST_WAYS = 6
+
+/** The way that the same model may still answer after this failure. */
+const plainerWay = ({ candidate, route }: Way, mode: Mode, error: AttemptError): Way | undefined => {
+  const why = reasonOf(error)
+  if (mode === "native") return undefined
+  if (route !== "text" && why === "PicturesRefused") return { candidate, route: "text" }
+  if (route === "native") {
+    return why === "NativePdfUnsuitable" || why === "InputRefused"
+      ? { candidate, route: extractionRoute(candidate) }
+      : undefined
+  }
+  const contextWindow =
+    (error._tag === "ProviderError" && "contextWindow" in error.reason && error.reason.contextWindow) || 0
+  if (contextWindow < LEAST_CONTEXT || contextWindow >= candidate.contextWindow) return undefined
+  const maxOutputTokens = Math.min(candidate.maxOutputTokens, Math.floor(contextWindow / 4))
+  return { candidate: { ...candidate, contextWindow, maxOutputTokens }, route }
 }
 
 /**
- * Each model runs under its own `Effect.retry`. A schedule on an `ExecutionPlan` step would first be handed the
+ * Each request runs under its own `Effect.retry`. A schedule on an `ExecutionPlan` step would first be handed the
  * previous step's error, so one model's failure would delay or skip the next.
  */
 export const firstAnswer = Effect.fnUntraced(function* <A>(
   chain: NonEmptyReadonlyArray<Candidate>,
   { mode, retries }: { readonly mode: Mode; readonly retries: number },
-  attempt: (candidate: Candidate, route: Route) => Effect.Effect<A, AttemptError>,
+  attempt: (turn: Turn) => Effect.Effect<A, AttemptError>,
 ): Effect.fn.Return<Outcome<A>, AttemptError | AllModelsFailed> {
-  const attempts: Array<Attempt> = []
+  const ledger = makeLedger(retries)
   const finalTags = new Set<AttemptError["_tag"]>()
 
-  const tryRoute = (candidate: Candidate, route: Route): Effect.Effect<Outcome<A>, AttemptError> =>
-    report({ _tag: "Asking", model: nameOf(candidate), route }).pipe(
-      Effect.andThen(() => attempt(candidate, route)),
-      Effect.tapError(({ message: error }) => {
-        attempts.push({ provider: candidate.provider, model: candidate.model, error })
-        return report({ _tag: "AttemptFailed", model: nameOf(candidate), error })
-      }),
-      Effect.retry(retrySchedule(retries)),
-      Effect.map((answer) => ({ answer, candidate, route, attempts })),
+  const tryWay = (way: Way, waysLeft: number): Effect.Effect<Way & { readonly answer: A }, AttemptError> =>
+    report({ _tag: "Asking", model: nameOf(way.candidate), route: way.route }).pipe(
+      Effect.andThen(() => attempt({ ...way, send: ledger.sendTo(way.candidate) })),
+      Effect.tapError((error) => ledger.record(way.candidate, error)),
+      Effect.map((answer) => ({ ...way, answer })),
       Effect.catch((error) => {
-        const plainer = plainerRoute(candidate, route, error)
+        const plainer = waysLeft > 1 ? plainerWay(way, mode, error) : undefined
         if (plainer === undefined) return Effect.fail(error)
-        // With no text to fall back on, the server's refusal is still the cause.
-        return Effect.catchTag(tryRoute(candidate, plainer), "NoReadableText", () => Effect.fail(error))
+        // With nothing plainer to send, the server's refusal is still the cause.
+        return Effect.catchTag(tryWay(plainer, waysLeft - 1), ["NoReadableText", "ContextTooSmall"], () =>
+          Effect.fail(error),
+        )
       }),
     )
 
-  const tryModel = (candidate: Candidate): Effect.Effect<Outcome<A>, AttemptError> =>
-    tryRoute(candidate, mode === "auto" && candidate.native ? "native" : extractionRoute(candidate)).pipe(
+  const tryModel = (candidate: Candidate): ReturnType<typeof tryWay> =>
+    tryWay({ candidate, route: firstRoute(candidate, mode) }, MOST_WAYS).pipe(
       Effect.tapError((error) => Effect.sync(() => finalTags.add(error._tag))),
     )
 
-  return yield* Effect.firstSuccessOf(chain.map(tryModel)).pipe(
+  const answered = yield* Effect.mapError(Effect.firstSuccessOf(chain.map(tryModel)), (error) =>
     // Where every model failed for one fault of the call's own, that fault is the error.
-    Effect.mapError((error) =>
-      chain.length === 1 || (finalTags.size === 1 && error._tag !== "ProviderError")
-        ? error
-        : new AllModelsFailed({ attempts }),
-    ),
+    chain.length === 1 || (finalTags.size === 1 && !cameFromModel(error))
+      ? error
+      : new AllModelsFailed({ attempts: ledger.failures, usage: ledger.usage() }),
   )
+  const attempts = ledger.failures.map(({ provider, model, error }) => ({ provider, model, error }))
+  return { ...answered, attempts, usage: ledger.usage() }
 })

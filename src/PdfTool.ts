@@ -1,18 +1,37 @@
 /** The `pdf` tool: its stages, composed. */
 import * as NodeFileSystem from "@effect/platform-node/NodeFileSystem"
+import type { NonEmptyReadonlyArray } from "effect/Array"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type { FileSystem } from "effect/FileSystem"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
+import type * as Schema from "effect/Schema"
+import type { Scope } from "effect/Scope"
+import * as Stream from "effect/Stream"
+import { conclude, type Form, type LastRequest, PromptCache, prose, questionFor } from "./answers/question.ts"
+import { type StreamEvent, streamOf } from "./answers/stream.ts"
+import { typed } from "./answers/typed.ts"
+import { type CallTimedOut, within } from "./deadline.ts"
 import { definitionFor, type ToolDefinition } from "./definition.ts"
 import * as PdfEngine from "./engine/PdfEngine.ts"
-import { type AllModelsFailed, type AttemptError, firstAnswer } from "./Fallback.ts"
-import type { Route } from "./Progress.ts"
+import * as Extraction from "./Extraction.ts"
+import { type AllModelsFailed, type AttemptError, firstAnswer, type Turn } from "./Fallback.ts"
+import { countDelivered } from "./metrics.ts"
 import * as Provider from "./providers/Provider.ts"
-import { type AskResult, askResult, type ReadResult, readResult } from "./results.ts"
+import {
+  type AskResult,
+  askResult,
+  type ExtractResult,
+  type ReadResult,
+  readResult,
+  type SearchResult,
+  searchResult,
+} from "./results.ts"
+import { warm } from "./retrieval/warm.ts"
 import * as Settings from "./Settings.ts"
 import * as AddressGuard from "./sources/AddressGuard.ts"
+import type { Location } from "./sources/location.ts"
 import * as Source from "./sources/Source.ts"
 import * as Compose from "./stages/Compose.ts"
 import * as Extract from "./stages/Extract.ts"
@@ -24,15 +43,27 @@ import * as Policy from "./stages/Policy.ts"
 import * as Reference from "./stages/Reference.ts"
 import * as Render from "./stages/Render.ts"
 import * as Select from "./stages/Select.ts"
+import * as Verify from "./stages/Verify.ts"
+import * as Windows from "./stages/Windows.ts"
 
-export type ReadError = Input.InputError | Reference.ReferenceError | Policy.PolicyError | Load.LoadError
+export type ReadError = Input.InputError | Reference.ReferenceError | Policy.PolicyError | Load.LoadError | CallTimedOut
 export type AskError = ReadError | Models.NoUsableModel | AttemptError | AllModelsFailed
 
 export class PdfTool extends Context.Service<
   PdfTool,
   {
     readonly ask: (input: Input.AskArguments) => Effect.Effect<AskResult, AskError>
+    readonly extract: <A, R = never>(
+      schema: Schema.Codec<A, unknown, R, unknown>,
+      input: Input.AskArguments,
+    ) => Effect.Effect<ExtractResult<A>, AskError, R>
+    readonly stream: (input: Input.AskArguments) => Stream.Stream<StreamEvent, AskError>
+    readonly search: (input: Input.SearchArguments) => Effect.Effect<SearchResult, ReadError>
     readonly read: (input: Input.ReadArguments) => Effect.Effect<ReadResult, ReadError>
+    /** Checks a call, and finds its first file under the policy, as `ask` would. It reads nothing. */
+    readonly locate: (
+      input: Input.AskArguments,
+    ) => Effect.Effect<{ readonly call: Input.AskCall; readonly location: Location }, ReadError>
     readonly models: (model?: string) => Effect.Effect<Models.ModelPlan>
     readonly definition: Effect.Effect<Option.Option<ToolDefinition>>
   }
@@ -47,66 +78,131 @@ export type Stages =
   | NativeSend.NativeSend
   | Extract.Extract
   | Select.Select
+  | Windows.Windows
   | Render.Render
   | Compose.Compose
+  | Verify.Verify
 
 type Needs = Stages | Provider.Provider | Settings.Settings
 
 export const make: Effect.Effect<PdfTool["Service"], never, Needs> = Effect.gen(function* () {
   const [settings, input, models] = yield* Effect.all([Settings.Settings, Input.Input, Models.Models])
   const [reference, policy, load] = yield* Effect.all([Reference.Reference, Policy.Policy, Load.Load])
-  const [extract, select, render] = yield* Effect.all([Extract.Extract, Select.Select, Render.Render])
-  const [compose, native, provider] = yield* Effect.all([Compose.Compose, NativeSend.NativeSend, Provider.Provider])
+  const [native, extraction, verify] = yield* Effect.all([NativeSend.NativeSend, Extraction.make, Verify.Verify])
+  const [extractor, render] = yield* Effect.all([Extract.Extract, Render.Render])
+  const readPages: Verify.ReadPages = (pdf, pages) => extractor.pages(pdf, pages)
+  const inTime = within(settings.callTimeout)
 
-  const open = Effect.fnUntraced(function* (call: Input.FileCall) {
+  const admit = Effect.fnUntraced(function* (call: Input.FileCall) {
     const locations = yield* Effect.forEach(call.references, (given) => reference.resolve(given))
-    const admitted = yield* Effect.forEach(locations, (location) => policy.admit(location))
-    return yield* load.all(admitted, call)
+    return yield* Effect.forEach(locations, (location) => policy.admit(location))
   })
+  const open = (call: Input.FileCall): Effect.Effect<NonEmptyReadonlyArray<Load.LoadedPdf>, ReadError, Scope> =>
+    Effect.flatMap(admit(call), (locations) => load.all(locations, call))
 
-  const choosePages = Effect.fnUntraced(function* (pdf: Load.LoadedPdf, call: Input.AskCall) {
-    const pages = yield* extract.pages(pdf, yield* select.shortlist(pdf, call))
-    return yield* select.choose(pdf, pages, call)
-  })
+  const answer = Effect.fnUntraced(
+    function* <A>(call: Input.AskCall, form: Form<A>, onText?: Provider.TextSink) {
+      const pdfs = yield* open(call)
+      const chain = yield* Models.requireChain(yield* models.plan(call.model))
+      const cache = settings.promptCache && (yield* PromptCache)
+      const byExtraction = yield* extraction(pdfs, call, form)
 
-  const ask = Effect.fn("PdfTool.ask")(function* (given: Input.AskArguments) {
-    const call = yield* input.ask(given)
-    const pdfs = yield* open(call)
-    const chain = yield* Models.requireChain(yield* models.plan(call.model))
-
-    // Cached, so that each runs once however many models are tried, and never if a native one answers.
-    const selections = yield* Effect.cached(Effect.forEach(pdfs, (pdf) => choosePages(pdf, call), { concurrency: 2 }))
-    const pictures = yield* Effect.cached(Effect.flatMap(selections, render.withinBudget))
-
-    const attempt = Effect.fnUntraced(function* (candidate: Provider.Candidate, route: Route) {
-      if (route === "native") return yield* native.send(candidate, pdfs, call)
-      const { request, deliveries } = yield* compose.request(candidate, {
-        prompt: call.prompt,
-        selections: yield* selections,
-        pictures: route === "pictures" ? yield* pictures : undefined,
+      const attempt = Effect.fnUntraced(function* (turn: Turn) {
+        const question = questionFor(turn, call, form, { cache, onText })
+        const asPdfs: LastRequest = (put) => native.send(turn.candidate, pdfs, put)
+        return yield* conclude(
+          turn,
+          question,
+          form,
+          turn.route === "native" ? asPdfs : yield* byExtraction(turn, question),
+        )
       })
-      return { reply: yield* provider.ask(candidate, request), deliveries }
-    })
-    return askResult(yield* firstAnswer(chain, { mode: call.mode, retries: settings.retries }, attempt))
-  }, Effect.scoped)
+      const outcome = yield* firstAnswer(chain, { mode: call.mode, retries: settings.retries }, attempt)
 
-  const read = Effect.fn("PdfTool.read")(function* (given: Input.ReadArguments) {
-    const call = yield* input.read(given)
-    const [pdf] = yield* open(call)
-    const selection = { pdf, pages: yield* extract.pages(pdf, pdf.wanted) }
-    return readResult(selection, call.images ? yield* render.each(selection, call.pixels) : undefined)
-  }, Effect.scoped)
+      const { value, quotes, deliveries } = outcome.answer
+      yield* countDelivered(deliveries)
+      return {
+        value,
+        result: askResult(call, outcome, call.cite ? yield* verify.quotes(quotes, pdfs, readPages) : undefined),
+      }
+    },
+    Effect.scoped,
+    inTime,
+  )
+
+  const ask = Effect.fn("PdfTool.ask")(function* (given: Input.AskArguments, onText?: Provider.TextSink) {
+    const call = yield* input.ask(given)
+    return (yield* answer(call, prose(call.cite), onText)).result
+  })
+
+  const extract: PdfTool["Service"]["extract"] = Effect.fn("PdfTool.extract")(function* (schema, given) {
+    const call = yield* input.ask(given)
+    const { value, result } = yield* answer(call, yield* typed(schema, call.cite))
+    return { value, ...result }
+  })
+
+  const wantedOf = (pdf: Load.LoadedPdf): Effect.Effect<Select.Selection, ReadError> =>
+    Effect.map(readPages(pdf, pdf.wanted), (pages) => ({ pdf, pages }))
+
+  const read = Effect.fn("PdfTool.read")(
+    function* (given: Input.ReadArguments) {
+      const call = yield* input.read(given)
+      const selection = yield* wantedOf((yield* open(call))[0])
+      return readResult(selection, call.images ? yield* render.each(selection, call.pixels) : undefined)
+    },
+    Effect.scoped,
+    inTime,
+  )
+
+  const search = Effect.fn("PdfTool.search")(
+    function* (given: Input.SearchArguments) {
+      const call = yield* input.search(given)
+      const selections = yield* Effect.forEach(yield* open(call), wantedOf, { concurrency: 2 })
+      yield* Effect.forEach(selections, ({ pages }) => warm(pages))
+      return searchResult(selections, call)
+    },
+    Effect.scoped,
+    inTime,
+  )
+
+  const locate = Effect.fnUntraced(function* (given: Input.AskArguments) {
+    const call = yield* input.ask(given)
+    return { call, location: (yield* admit(call))[0] }
+  })
 
   const definition = Effect.map(models.plan(), ({ chain }) =>
     chain.length === 0 ? Option.none() : Option.some(definitionFor(settings)),
   )
 
-  return PdfTool.of({ ask, read, models: models.plan, definition })
+  return PdfTool.of({
+    ask: (given) => ask(given),
+    extract,
+    stream: (given) => streamOf((onText) => ask(given, onText)),
+    read,
+    search,
+    locate,
+    models: models.plan,
+    definition,
+  })
 })
 
 /** Answers a prompt about up to ten PDFs. */
 export const ask = (input: Input.AskArguments): Effect.Effect<AskResult, AskError, PdfTool> =>
   PdfTool.use((tool) => tool.ask(input))
+
+/** Answers as a value of the schema's type. A reply that does not decode is a failed attempt. */
+export const extract = <A, R = never>(
+  schema: Schema.Codec<A, unknown, R, unknown>,
+  input: Input.AskArguments,
+): Effect.Effect<ExtractResult<A>, AskError, PdfTool | R> => PdfTool.use((tool) => tool.extract(schema, input))
+
+/** `ask` as it happens: progress, the text as it is written, and last the result. */
+export const stream = (input: Input.AskArguments): Stream.Stream<StreamEvent, AskError, PdfTool> =>
+  Stream.unwrap(PdfTool.useSync((tool) => tool.stream(input)))
+
+/** Finds the pages that best match a query. It needs no model. */
+export const search = (input: Input.SearchArguments): Effect.Effect<SearchResult, ReadError, PdfTool> =>
+  PdfTool.use((tool) => tool.search(input))
 
 /** Gives a PDF's pages as Markdown. It needs no model. */
 export const read = (input: Input.ReadArguments): Effect.Effect<ReadResult, ReadError, PdfTool> =>
@@ -137,8 +233,10 @@ export const layerStages: Layer.Layer<Stages, Settings.InvalidSettings, Platform
   NativeSend.layer,
   Extract.layer,
   Select.layer,
+  Windows.layer,
   Render.layer,
   Compose.layer,
+  Verify.layer,
 )
 
 /** Real files, downloads, PDFium and providers. */

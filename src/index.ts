@@ -10,14 +10,17 @@ export * as Models from "./stages/Models.ts"
 export * as NativeSend from "./stages/NativeSend.ts"
 export * as Extract from "./stages/Extract.ts"
 export * as Select from "./stages/Select.ts"
+export * as Windows from "./stages/Windows.ts"
 export * as Render from "./stages/Render.ts"
 export * as Compose from "./stages/Compose.ts"
+export * as Verify from "./stages/Verify.ts"
 
 export * as PdfEngine from "./engine/PdfEngine.ts"
 export * as Provider from "./providers/Provider.ts"
 export * as AddressGuard from "./sources/AddressGuard.ts"
 export * as Source from "./sources/Source.ts"
 
+export { PromptCache } from "./answers/question.ts"
 export { Progress, type ProgressEvent, type Route } from "./Progress.ts"
 export { SdkClients, SessionKeys, SessionModel } from "./stages/Models.ts"
 export { Workspace } from "./sources/Workspace.ts"
@@ -27,17 +30,31 @@ export { AllModelsFailed } from "./Fallback.ts"
 export { ProviderError } from "./providers/ProviderError.ts"
 export { InvalidSettings } from "./Settings.ts"
 export { AddressBlocked, DownloadFailed, FileUnreadable, NotAFile, PdfNotFound, PdfTooLarge } from "./sources/errors.ts"
-export { ContextTooSmall, NoReadableText } from "./stages/Compose.ts"
-export { InvalidArgument, InvalidPages, PdfRequired, TooManyPdfs } from "./stages/Input.ts"
+export { NoReadableText } from "./stages/Compose.ts"
+export { ContextTooSmall } from "./stages/Windows.ts"
+export { InvalidReply } from "./answers/typed.ts"
+export { CallTimedOut } from "./deadline.ts"
+export { InvalidArgument, InvalidPages, PdfRequired, QueryRequired, TooManyPdfs } from "./stages/Input.ts"
 export { NoPagesMatched } from "./stages/Load.ts"
 export { NoUsableModel } from "./stages/Models.ts"
 export { NativePagesUnsupported, NativePasswordUnsupported, NativePdfUnsuitable } from "./stages/NativeSend.ts"
 export { PathNotAllowed, UrlNotAllowed } from "./stages/Policy.ts"
 export { InvalidPdfReference, UnsupportedPdfReference } from "./stages/Reference.ts"
 
+export type { StreamEvent } from "./answers/stream.ts"
+export type { Usage } from "./answers/usage.ts"
 export type { ToolDefinition } from "./definition.ts"
 export type { OutlineEntry, Page, PictureNeed } from "./engine/model.ts"
-export type { AskDetails, AskResult, Coverage, ReadPage, ReadResult } from "./results.ts"
+export type {
+  AskDetails,
+  AskResult,
+  Citation,
+  Coverage,
+  ExtractResult,
+  ReadPage,
+  ReadResult,
+  SearchResult,
+} from "./results.ts"
 export type { Location, Origin } from "./sources/location.ts"
 export type { Delivery } from "./stages/delivery.ts"
-export type { AskArguments, ReadArguments } from "./stages/Input.ts"
+export type { AskArguments, ReadArguments, SearchArguments } from "./stages/Input.ts"

@@ -1,14 +1,18 @@
-/** What `ask` and `read` return. */
-import type { OutlineEntry, PictureNeed } from "./engine/model.ts"
+/** What the tool's calls return. */
+import type { Answer, Reading } from "./answers/question.ts"
+import type { Usage } from "./answers/usage.ts"
+import { closingLine } from "./closingLine.ts"
+import type { OutlineEntry, Page, PictureNeed } from "./engine/model.ts"
 import type { Attempt, Outcome } from "./Fallback.ts"
 import * as PageRanges from "./pageRanges.ts"
 import { nameOf } from "./providers/model.ts"
+import { searchPages } from "./retrieval/search.ts"
 import type { Origin } from "./sources/location.ts"
 import { type Delivery, omittedFrom, pictureOf } from "./stages/delivery.ts"
-import type { Answer } from "./stages/NativeSend.ts"
+import type { AskCall, SearchCall } from "./stages/Input.ts"
 import type { Pictures } from "./stages/Render.ts"
 import type { Selection } from "./stages/Select.ts"
-import { oneLine } from "./text.ts"
+import type { CheckedQuote } from "./stages/Verify.ts"
 
 /** The last three are in the `pages` grammar, with `""` for none. */
 export interface Coverage {
@@ -20,6 +24,10 @@ export interface Coverage {
   readonly unread: string
 }
 
+export interface Citation extends Pick<CheckedQuote, "page" | "quote" | "status"> {
+  readonly pdf: string
+}
+
 /** It has `pdf` for one file, and `pdfs` for several. */
 export interface AskDetails extends Partial<Origin> {
   readonly pdfs?: ReadonlyArray<Origin>
@@ -29,11 +37,19 @@ export interface AskDetails extends Partial<Origin> {
   readonly native: boolean
   readonly attempts: ReadonlyArray<Attempt>
   readonly coverage: ReadonlyArray<Coverage>
+  readonly usage: Usage
+  /** Present with `cite: true`. */
+  readonly citations?: ReadonlyArray<Citation>
 }
 
 export interface AskResult {
   readonly content: readonly [{ readonly type: "text"; readonly text: string }]
   readonly details: AskDetails
+}
+
+/** The value comes with the account of what it is based on, so that a part cannot pass for the whole. */
+export interface ExtractResult<A> extends AskResult {
+  readonly value: A
 }
 
 const coverageOf = ({ pdf: { origin, document }, read, pictured }: Delivery): Coverage => {
@@ -47,23 +63,15 @@ const coverageOf = ({ pdf: { origin, document }, read, pictured }: Delivery): Co
   }
 }
 
-/** Agents often see only the text, so whatever was left out or cut is said there, in one last line. */
-const withClosingLine = ({ reply, deliveries }: Answer): string => {
-  const sentences = deliveries
-    .filter(({ gaps }) => gaps.length > 0)
-    .map(
-      ({ pdf, gaps }) =>
-        `${pdf.name}: ${gaps.map(({ what, remedy }) => (remedy ? `${what} (${remedy})` : what)).join("; ")}.`,
-    )
-  if (reply.truncated) {
-    sentences.push("The answer was cut short at the model's output limit (ask for less, or raise pdf.maxOutputTokens).")
-  }
-  return sentences.length === 0 ? reply.text : `${reply.text}\n\nNote: ${oneLine(sentences.join(" "))}`
-}
-
-export const askResult = ({ answer, candidate, route, attempts }: Outcome<Answer>): AskResult => {
-  const text = withClosingLine(answer)
+export const askResult = (
+  call: AskCall,
+  { answer, candidate, route, attempts, usage }: Outcome<Answer & Reading<unknown>>,
+  quotes: ReadonlyArray<CheckedQuote> | undefined,
+): AskResult => {
+  const line = closingLine({ ...answer, call, candidate, checked: quotes })
+  const text = line === "" ? answer.text : `${answer.text}\n\n${line}`
   const origins = answer.deliveries.map(({ pdf }) => pdf.origin)
+  const citations = quotes?.map(({ pdf, page, quote, status }) => ({ pdf: pdf.origin.pdf, page, quote, status }))
   return {
     content: [{ type: "text", text }],
     details: {
@@ -73,6 +81,8 @@ export const askResult = ({ answer, candidate, route, attempts }: Outcome<Answer
       ...(origins.length === 1 ? origins[0] : { pdfs: origins }),
       attempts,
       coverage: answer.deliveries.map(coverageOf),
+      usage,
+      ...(citations && { citations }),
     },
   }
 }
@@ -122,3 +132,34 @@ export const readResult = (
     }
   }),
 })
+
+export interface SearchResult {
+  /** Best first. */
+  readonly hits: ReadonlyArray<{ readonly pdf: string; readonly page: number; readonly snippet: string }>
+  /** What could not be searched, such as scanned pages. Absent when there is nothing. */
+  readonly omitted?: ReadonlyArray<string>
+}
+
+const unsearched = ({ pdf, pages }: Selection): Array<string> => {
+  const where = (test: (page: Page) => boolean, what: string): Array<string> => {
+    const numbers = pages.filter(test).map(({ page }) => page)
+    return numbers.length === 0 ? [] : [`${PageRanges.phrase(numbers)} ${what}`]
+  }
+  return [
+    ...pdf.omissions,
+    ...where(({ picture }) => picture === "required", "must be read by eye, so a search may miss what is there"),
+    ...where(({ omissions }) => omissions.length > 0, "could not be read in full"),
+  ].map((what) => `${pdf.name}: ${what}`)
+}
+
+export const searchResult = (selections: ReadonlyArray<Selection>, { query, limit }: SearchCall): SearchResult => {
+  const documents = selections.map(({ pdf, pages }) => ({ pages, outline: pdf.document.outline }))
+  return {
+    hits: searchPages(documents, query, limit).map(({ document, page, snippet }) => ({
+      pdf: selections[document]?.pdf.origin.pdf ?? "",
+      page,
+      snippet,
+    })),
+    ...omittedField(selections.flatMap(unsearched)),
+  }
+}

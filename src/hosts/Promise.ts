@@ -7,9 +7,9 @@ import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import type { ToolDefinition } from "../definition.ts"
 import * as PdfTool from "../PdfTool.ts"
-import type { ReadResult } from "../results.ts"
+import type { ReadResult, SearchResult } from "../results.ts"
 import type { SettingsInput } from "../Settings.ts"
-import type { AskArguments, ReadArguments } from "../stages/Input.ts"
+import type { AskArguments, ReadArguments, SearchArguments } from "../stages/Input.ts"
 import { SessionModel } from "../stages/Models.ts"
 import { atBoundary, type ToolResult } from "./boundary.ts"
 
@@ -28,6 +28,7 @@ export interface AgentOptions {
 export interface PdfToolHandle {
   readonly ask: (input: AskArguments, options?: CallOptions & AgentOptions) => Promise<ToolResult>
   readonly read: (input: ReadArguments, options?: CallOptions) => Promise<ReadResult>
+  readonly search: (input: SearchArguments, options?: CallOptions) => Promise<SearchResult>
   /** The tool to show an agent; `undefined` when no model can be called. */
   readonly definition: (options?: AgentOptions) => Promise<ToolDefinition | undefined>
   /** Ends the worker threads. It is optional: an idle tool never keeps the process alive. */
@@ -65,6 +66,7 @@ export const createPdfTool = async (settings?: SettingsInput | string): Promise<
   return {
     ask: (input, options) => run(atBoundary(PdfTool.ask(input)), options),
     read: (input, options) => run(PdfTool.read(input), options),
+    search: (input, options) => run(PdfTool.search(input), options),
     definition: (options) => run(Effect.map(PdfTool.definition, Option.getOrUndefined), options),
     dispose: () => {
       disposed = true

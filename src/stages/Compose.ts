@@ -1,16 +1,15 @@
-/** Builds the extraction request for one model, within its context, and accounts for what it holds. */
-import * as Array from "effect/Array"
+/** Builds the request for one window of pages, and accounts for what it holds. */
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
 import type { Page } from "../engine/model.ts"
 import { type Candidate, nameOf, type Part, type Request } from "../providers/model.ts"
-import { fitPages, tokensOf } from "./contextFit.ts"
-import { type Delivery, deliveredPages, pictureOf } from "./delivery.ts"
+import { type Delivery, deliveredPages, isBlank, pictureOf, shows } from "./delivery.ts"
 import * as Framing from "./framing.ts"
 import type { Pictures } from "./Render.ts"
 import { inTurns, type Selection } from "./Select.ts"
+import { roomFor, tokensOfPixels } from "../windows/tokens.ts"
 
 export class NoReadableText extends Schema.TaggedError<NoReadableText>()("NoReadableText", {
   model: Schema.String,
@@ -27,16 +26,7 @@ export class NoReadableText extends Schema.TaggedError<NoReadableText>()("NoRead
   }
 }
 
-export class ContextTooSmall extends Schema.TaggedError<ContextTooSmall>()("ContextTooSmall", {
-  model: Schema.String,
-  contextWindow: Schema.Finite,
-}) {
-  override get message(): string {
-    return `Model ${this.model} has a context of ${this.contextWindow} tokens, too small for the prompt and one page. Raise its contextWindow, or use another model.`
-  }
-}
-
-export type ComposeError = NoReadableText | ContextTooSmall
+export type ComposeError = NoReadableText
 
 export interface Composed {
   readonly request: Request
@@ -67,52 +57,49 @@ const joinTexts = (pieces: ReadonlyArray<string | Uint8Array>): Array<Part> => {
   return parts
 }
 
+/** The window was packed without its figures. They take the context that is left, best fit first. */
+const fitFigures = (pages: ReadonlyArray<Page>, pictures: Pictures, tokens: number): [Pictures, left: number] => {
+  const kept = new Map(pictures)
+  let room = tokens
+  for (const page of pages.toSorted((a, b) => Number(a.picture === "figure") - Number(b.picture === "figure"))) {
+    const { width = 0, height = 0 } = pictureOf(pictures, page) ?? {}
+    const cost = tokensOfPixels(width * height)
+    if (page.picture === "figure" && cost > Math.max(0, room)) kept.delete(page)
+    else room -= cost
+  }
+  return [kept, room]
+}
+
 const request = Effect.fn("Compose.request")(function* (
   candidate: Candidate,
-  { prompt, selections, pictures }: Material,
+  { prompt, selections, pictures: drawn }: Material,
 ): Effect.fn.Return<Composed, ComposeError> {
-  const model = nameOf(candidate)
-  const shows = (page: Page): boolean => page.markdown !== "" || pictureOf(pictures, page) !== undefined
-  const isBlank = (page: Page): boolean => !shows(page) && page.picture === "none" && page.omissions.length === 0
-  const pages = inTurns(selections).map(({ page }) => page)
-  if (!pages.some(shows)) {
+  const inTurn = inTurns(selections)
+  const pages = inTurn.map(({ page }) => page)
+  const besideText =
+    roomFor(candidate, Framing.EXTRACTION_INSTRUCTIONS, prompt) -
+    selections.reduce((sum, { pdf }) => sum + Framing.tokensOfFrame(pdf), 0) -
+    inTurn.reduce((sum, { pdf, page }) => sum + Framing.tokensOfPage(pdf.name, page), 0)
+  const [pictures, room] = drawn === undefined ? [undefined, besideText] : fitFigures(pages, drawn, besideText)
+
+  if (!pages.some((page) => shows(pictures, page))) {
     const unseen = pictures === undefined && pages.some(({ picture }) => picture !== "none")
     const because = pages.every(isBlank) ? "blank" : unseen ? "text_only_model" : "render_failed"
-    return yield* new NoReadableText({ model, pdfs: selections.map(({ pdf }) => pdf.name), because })
+    return yield* new NoReadableText({ model: nameOf(candidate), pdfs: selections.map(({ pdf }) => pdf.name), because })
   }
 
-  const offered = [...pages.filter(shows), ...pages.filter(isBlank)]
-  const accountFor = (fitted: ReadonlyMap<Page, string>): ReadonlyArray<Delivery> =>
-    selections.map((selection) =>
-      deliveredPages(selection, {
-        candidate,
-        pictures,
-        offered: new Set(offered),
-        fitted,
-        alone: selections.length === 1,
-      }),
-    )
-
-  // The frames are measured as if every page fitted, since what they list depends on how many do.
-  const frames = accountFor(new Map(offered.map((page) => [page, page.markdown]))).map(Framing.openDocument)
-  const answerTokens = Number.isFinite(candidate.maxOutputTokens) ? candidate.maxOutputTokens : 0
-  const room =
-    candidate.contextWindow - answerTokens - tokensOf([Framing.EXTRACTION_INSTRUCTIONS, prompt, ...frames].join("\n"))
-  const fitted = fitPages(offered, (page) => pictureOf(pictures, page), room)
-  if (fitted.size === 0) return yield* new ContextTooSmall({ model, contextWindow: candidate.contextWindow })
-
-  const deliveries = accountFor(fitted)
-  const sent = selections.map(({ pdf: { name }, pages: selected }) =>
-    selected
-      .toSorted((a, b) => a.page - b.page)
-      .flatMap((page) => {
-        const markdown = fitted.get(page)
-        return markdown === undefined ? [] : [{ ...page, name, markdown, png: pictureOf(pictures, page)?.png }]
-      }),
+  const deliveries = selections.map((selection) => deliveredPages(selection, candidate, pictures))
+  const outlines = Framing.outlinesWithin(deliveries, room)
+  const sent = selections.map(({ pdf: { name }, pages: chosen }) =>
+    chosen
+      .filter((page) => shows(pictures, page) || isBlank(page))
+      .sort((a, b) => a.page - b.page)
+      .map((page) => ({ ...page, name, png: pictureOf(pictures, page)?.png })),
   )
-  const pieces = Array.zipWith(deliveries, sent, (delivery, given) => [
+  const pieces = deliveries.flatMap((delivery, index) => [
     Framing.openDocument(delivery),
-    ...given.flatMap((page) => [
+    ...(outlines[index] ?? []),
+    ...(sent[index] ?? []).flatMap((page) => [
       Framing.openPage(page.name, page),
       ...(page.png ? [page.png] : []),
       Framing.CLOSE_PAGE,
@@ -123,7 +110,7 @@ const request = Effect.fn("Compose.request")(function* (
     deliveries,
     request: {
       instructions: Framing.EXTRACTION_INSTRUCTIONS,
-      documents: joinTexts(pieces.flat()),
+      documents: joinTexts(pieces),
       prompt,
       pages: sent.flat().map(({ name, page, markdown }) => ({ name, page, markdown })),
     },

@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { EngineFailed } from "../engine/errors.ts"
 import type { Page } from "../engine/model.ts"
+import { countPages } from "../metrics.ts"
 import type { LoadedPdf } from "./Load.ts"
 
 export class Extract extends Context.Service<
@@ -16,7 +17,7 @@ export const layer: Layer.Layer<Extract> = Layer.succeed(
   Extract.of({
     pages: Effect.fn("Extract.pages")(function* (pdf, pages) {
       yield* Effect.annotateCurrentSpan("pages", pages.length)
-      return yield* pdf.document.read(pages)
+      return yield* Effect.tap(pdf.document.read(pages), () => countPages(pages.length, { state: "extracted" }))
     }),
   }),
 )

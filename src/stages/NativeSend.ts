@@ -1,22 +1,25 @@
-/** Sends PDFs as they are to a provider that reads them itself. */
+/** Sends PDFs to a provider that reads them itself. */
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
+import type { Answer, Question } from "../answers/question.ts"
+import { asBuffer } from "../bytes.ts"
+import type { EngineFailed } from "../engine/errors.ts"
+import * as PageRanges from "../pageRanges.ts"
 import type { NativeLimits } from "../providers/catalogue.ts"
-import { type Candidate, nameOf, type Reply } from "../providers/model.ts"
+import { type Candidate, nameOf, type Part } from "../providers/model.ts"
 import { Provider } from "../providers/Provider.ts"
 import type { ProviderError } from "../providers/ProviderError.ts"
-import { type Delivery, deliveredWhole } from "./delivery.ts"
+import { type Delivery, gapsBeyond, gapText } from "./delivery.ts"
 import { NATIVE_INSTRUCTIONS } from "./framing.ts"
-import type { AskCall } from "./Input.ts"
 import type { LoadedPdf } from "./Load.ts"
 
 export class NativePagesUnsupported extends Schema.TaggedError<NativePagesUnsupported>()("NativePagesUnsupported", {
   model: Schema.String,
 }) {
   override get message(): string {
-    return `pages is not supported with native PDF providers (${this.model}). Set mode to "extract", remove pages, or use a non-native model.`
+    return `pages is not supported with native PDF providers (${this.model}). Set mode to "extract" or "native", remove pages, or use a non-native model.`
   }
 }
 
@@ -25,7 +28,7 @@ export class NativePasswordUnsupported extends Schema.TaggedError<NativePassword
   { model: Schema.String },
 ) {
   override get message(): string {
-    return `password is not supported with native PDF providers (${this.model}). Set mode to "extract", or use a non-native model.`
+    return `password is not supported with native PDF providers (${this.model}). Set mode to "extract" or "native", or use a non-native model.`
   }
 }
 
@@ -34,16 +37,18 @@ export class NativePdfUnsuitable extends Schema.TaggedError<NativePdfUnsuitable>
   problem: Schema.String,
 }) {
   override get message(): string {
-    return `${this.model} cannot take the PDF as it is: ${this.problem}. Extraction can read it.`
+    return `${this.model} cannot take the PDF as it is: ${this.problem}. Extraction can read it (mode "extract").`
   }
 }
 
-export type NativeError = NativePagesUnsupported | NativePasswordUnsupported | NativePdfUnsuitable | ProviderError
+export type NativeError =
+  | NativePagesUnsupported
+  | NativePasswordUnsupported
+  | NativePdfUnsuitable
+  | EngineFailed
+  | ProviderError
 
-export interface Answer {
-  readonly reply: Reply
-  readonly deliveries: ReadonlyArray<Delivery>
-}
+export type { Answer }
 
 export class NativeSend extends Context.Service<
   NativeSend,
@@ -51,41 +56,88 @@ export class NativeSend extends Context.Service<
     readonly send: (
       candidate: Candidate,
       pdfs: ReadonlyArray<LoadedPdf>,
-      call: AskCall,
+      question: Question,
     ) => Effect.Effect<Answer, NativeError>
   }
 >()("effect-pdf/stages/NativeSend") {}
 
-const obstacle = (pdfs: ReadonlyArray<LoadedPdf>, limits: NativeLimits | undefined): string | undefined => {
-  if (limits === undefined) return "its provider takes no PDFs"
-  for (const { name, bytes, document } of pdfs) {
+const overLimit = (
+  sizes: ReadonlyArray<readonly [name: string, size: number]>,
+  [perPdf, perRequest]: readonly [number, number],
+  unit: string,
+): string | undefined => {
+  const [name] = sizes.find(([, size]) => size > perPdf) ?? []
+  if (name !== undefined) return `${name} has over ${perPdf} ${unit}`
+  const total = sizes.reduce((sum, [, size]) => sum + size, 0)
+  return total > perRequest ? `together the PDFs have over ${perRequest} ${unit}` : undefined
+}
+
+const isWhole = ({ pdf, read }: Delivery): boolean => read.length === pdf.document.pageCount
+
+/** A file that opens with no password may still be encrypted, and providers refuse that too. */
+const needsCutting = (delivery: Delivery, { mode }: Question): boolean =>
+  mode === "native" && (!isWhole(delivery) || asBuffer(delivery.pdf.bytes).includes("/Encrypt"))
+
+const obstacle = (
+  deliveries: ReadonlyArray<Delivery>,
+  limits: NativeLimits,
+  question: Question,
+): string | undefined => {
+  for (const delivery of deliveries) {
+    const { name, document } = delivery.pdf
     if (document.placeholder) return `${name} is a portfolio or XFA form, whose pages do not show its content`
-    if (document.pageCount > limits.pagesPerPdf) return `${name} has over ${limits.pagesPerPdf} pages`
-    if (bytes.length > limits.bytesPerPdf) return `${name} has over ${limits.bytesPerPdf} bytes`
+    if (document.cut === undefined && needsCutting(delivery, question))
+      return `the engine cannot cut or decrypt ${name}`
   }
-  const total = (size: (pdf: LoadedPdf) => number): number => pdfs.reduce((sum, pdf) => sum + size(pdf), 0)
-  if (total(({ document }) => document.pageCount) > limits.pagesPerRequest) {
-    return `together the PDFs have over ${limits.pagesPerRequest} pages`
-  }
-  if (total(({ bytes }) => bytes.length) > limits.bytesPerRequest) {
-    return `together the PDFs have over ${limits.bytesPerRequest} bytes`
-  }
-  return undefined
+  const pageCounts = deliveries.map(({ pdf, read }) => [pdf.name, read.length] as const)
+  return overLimit(pageCounts, [limits.pagesPerPdf, limits.pagesPerRequest], "pages")
+}
+
+/** Tells the model what a file lacks, and what its pages are called in the original. */
+const remarksOn = (delivery: Delivery): Array<Part> => {
+  const { pdf, read, gaps } = delivery
+  const renumbering = `it holds only ${PageRanges.phrase(read)} of the ${pdf.document.pageCount} in the original, in that order, so its first page is page ${read[0]}; always give the original's numbers`
+  const remarks = [...(isWhole(delivery) ? [] : [renumbering]), ...gaps.map(gapText)]
+  return remarks.length === 0
+    ? []
+    : [{ type: "text", text: `About ${JSON.stringify(pdf.name)}: ${remarks.join("; ")}.` }]
 }
 
 export const make: Effect.Effect<NativeSend["Service"], never, Provider> = Effect.gen(function* () {
   const provider = yield* Provider
   return NativeSend.of({
-    send: Effect.fn("NativeSend.send")(function* (candidate, pdfs, { password, pages, prompt }) {
+    send: Effect.fn("NativeSend.send")(function* (candidate, pdfs, question) {
       const model = nameOf(candidate)
-      if (password !== undefined) return yield* new NativePasswordUnsupported({ model })
-      if (pages !== undefined) return yield* new NativePagesUnsupported({ model })
-      const problem = obstacle(pdfs, candidate.native)
-      if (problem !== undefined) return yield* new NativePdfUnsuitable({ model, problem })
+      const { mode, password, pages, maxPages, prompt, options, onText } = question
+      if (mode !== "native" && password !== undefined) return yield* new NativePasswordUnsupported({ model })
+      if (mode !== "native" && pages !== undefined) return yield* new NativePagesUnsupported({ model })
+      const refuse = (problem: string | undefined): Effect.Effect<void, NativePdfUnsuitable> =>
+        problem === undefined ? Effect.void : Effect.fail(new NativePdfUnsuitable({ model, problem }))
 
-      const documents = pdfs.map(({ name, bytes }) => ({ type: "pdf", name, bytes }) as const)
-      const reply = yield* provider.ask(candidate, { instructions: NATIVE_INSTRUCTIONS, documents, prompt, pages: [] })
-      return { reply, deliveries: pdfs.map(deliveredWhole) }
+      const limits = candidate.native ?? candidate.nativeOnRequest
+      if (limits === undefined) return yield* new NativePdfUnsuitable({ model, problem: "it takes no PDFs" })
+      const deliveries = pdfs.map((pdf): Delivery => {
+        const read = pages === undefined ? pdf.wanted : pdf.wanted.slice(0, maxPages)
+        return { pdf, read, pictured: [], gaps: gapsBeyond(pdf, read) }
+      })
+      yield* refuse(obstacle(deliveries, limits, question))
+
+      const files = yield* Effect.forEach(deliveries, (delivery) => {
+        const { name, bytes, document } = delivery.pdf
+        const cut = needsCutting(delivery, question) ? document.cut?.(delivery.read) : undefined
+        return Effect.map(cut ?? Effect.succeed(bytes), (bytes) => ({ type: "pdf", name, bytes }) as const)
+      })
+      const sizes = files.map(({ name, bytes }) => [name, bytes.length] as const)
+      yield* refuse(overLimit(sizes, [limits.bytesPerPdf, limits.bytesPerRequest], "bytes"))
+
+      const documents = [...files, ...deliveries.flatMap(remarksOn)]
+      const request = { instructions: NATIVE_INSTRUCTIONS, documents, prompt, pages: [], ...options }
+      const reply = yield* provider.ask(candidate, request, onText)
+      const quotes = reply.quotes?.map((quote) => ({
+        ...quote,
+        page: deliveries.find(({ pdf }) => pdf.name === quote.name)?.read[quote.page - 1] ?? quote.page,
+      }))
+      return { reply: { ...reply, quotes }, deliveries }
     }),
   })
 })

@@ -7,16 +7,24 @@ import type { LoadedPdf } from "./Load.ts"
 import type { Drawn, Pictures } from "./Render.ts"
 import type { Selection } from "./Select.ts"
 
+/** Something that was asked for and is missing or cut. */
+export interface Gap {
+  /** The subject of `what`. Absent where it is about the whole file. */
+  readonly pages?: ReadonlyArray<number>
+  readonly what: string
+  /** For the caller, not the model. `atOnce` stands for asking again, for that many of the pages. */
+  readonly remedy?: string | { readonly atOnce: number; readonly or?: string }
+}
+
 export interface Delivery {
   readonly pdf: LoadedPdf
   /** Every page sent in any form, ascending. */
   readonly read: ReadonlyArray<number>
   readonly pictured: ReadonlyArray<number>
-  /** What was asked for and is missing or cut. `remedy` is for the caller; the model is told only `what`. */
-  readonly gaps: ReadonlyArray<{ readonly what: string; readonly remedy?: string }>
+  readonly gaps: ReadonlyArray<Gap>
 }
 
-type Gap = Delivery["gaps"][number]
+export const gapText = ({ pages, what }: Gap): string => (pages ? `${PageRanges.phrase(pages)} ${what}` : what)
 
 export const pictureOf = (pictures: Pictures | undefined, page: Page): Picture | undefined => {
   const drawn = pictures?.get(page)
@@ -30,96 +38,89 @@ export const omittedFrom = (page: Page, drawn?: Drawn): Array<string> => [
   ...(drawn?._tag === "Failed" ? [`the picture could not be drawn (${drawn.problem})`] : []),
 ]
 
-export const deliveredWhole = (pdf: LoadedPdf): Delivery => ({
-  pdf,
-  read: pdf.wanted,
-  pictured: [],
-  gaps: pdf.omissions.map((what) => ({ what })),
-})
+const ascending = (pages: Iterable<number>): Array<number> => [...new Set(pages)].sort((a, b) => a - b)
 
-/** As many scans as keep their full resolution in one request. */
-const FEW_PICTURES = 4
+/** Gaps of one kind become one, and those with no pages go. */
+const joinGaps = (gaps: ReadonlyArray<Gap>): Array<Gap> =>
+  [...Map.groupBy(gaps, ({ what }) => what)].flatMap(([what, alike]): Array<Gap> => {
+    const pages = ascending(alike.flatMap((gap) => gap.pages ?? []))
+    if (alike.every((gap) => gap.pages === undefined)) return [{ ...alike[0], what }]
+    return pages.length === 0 ? [] : [{ ...alike[0], what, pages }]
+  })
 
-export interface Circumstances {
-  readonly candidate: Candidate
-  /** Absent when the text goes alone. */
-  readonly pictures: Pictures | undefined
-  /** The pages that had something to send, and the text of those that the model's context had room for. */
-  readonly offered: ReadonlySet<Page>
-  readonly fitted: ReadonlyMap<Page, string>
-  /** Whether this is the call's only PDF. `pages` applies to all of them. */
-  readonly alone: boolean
+/** What is missing of a PDF when only `chosen` of its pages are to be sent. */
+export const gapsBeyond = (pdf: LoadedPdf, chosen: ReadonlyArray<number>): Array<Gap> => {
+  const sent = new Set(chosen)
+  return joinGaps([
+    ...pdf.omissions.map((what) => ({ what })),
+    {
+      pages: pdf.wanted.filter((page) => !sent.has(page)),
+      what: `of ${pdf.document.pageCount} not read, over the limit of ${sent.size} a call`,
+      remedy: { atOnce: sent.size, or: 'scope "all"' },
+    },
+  ])
 }
 
+/** As many pictures as keep their full resolution in one request. */
+const FEW_PICTURES = { atOnce: 4 }
+
+export const shows = (pictures: Pictures | undefined, page: Page): boolean =>
+  page.markdown !== "" || pictureOf(pictures, page) !== undefined
+
+export const isBlank = (page: Page): boolean =>
+  page.markdown === "" && page.picture === "none" && page.omissions.length === 0
+
+/** `pictures` is absent when the text goes alone. */
 export const deliveredPages = (
   { pdf, pages }: Selection,
-  { candidate, pictures, offered, fitted, alone }: Circumstances,
+  candidate: Candidate,
+  pictures: Pictures | undefined,
 ): Delivery => {
-  const where = (test: (page: Page) => unknown): Array<number> =>
-    pages
-      .filter(test)
-      .map(({ page }) => page)
-      .sort((a, b) => a - b)
-
-  /** A count as the remedy stands for asking again, for that many of the pages. */
-  const gap = (numbers: ReadonlyArray<number>, what: string, remedy: string | number): Array<Gap> => {
-    const askFor = (count: number): string =>
-      `ask ${alone ? "" : "about this file alone "}with pages "${PageRanges.format(numbers.slice(0, count))}"${candidate.native ? ' and mode "extract"' : ""}`
-    if (numbers.length === 0) return []
-    return [
-      { what: `${PageRanges.phrase(numbers)} ${what}`, remedy: typeof remedy === "number" ? askFor(remedy) : remedy },
-    ]
-  }
-
-  const read = where((page) => fitted.has(page))
-  const chosen = new Set(pages.map(({ page }) => page))
-  const isCrowdedOut = (page: Page): boolean => offered.has(page) && !fitted.has(page)
-  const isCut = (page: Page): boolean => (fitted.get(page) ?? page.markdown) !== page.markdown
+  const where = (test: (page: Page) => unknown): Array<number> => ascending(pages.filter(test).map(({ page }) => page))
   const isUnseen = (page: Page): boolean => page.picture !== "none" && !pictures?.has(page)
-  const reduced = where((page) => {
-    const drawn = pictures?.get(page)
-    return fitted.has(page) && drawn?._tag === "Drawn" && drawn.reduced
-  })
-  const [whyUnseen, toSee] =
+  const isReduced = (drawn: Drawn | undefined): boolean => drawn?._tag === "Drawn" && drawn.reduced
+  const [why, remedy] =
     pictures !== undefined
-      ? ["over the pixel budget", FEW_PICTURES]
+      ? ["no room was left in the request", FEW_PICTURES]
       : candidate.vision
         ? ["the server refused the pictures", "try one page at a time, or another model"]
         : ["the model takes no images", "use a vision model"]
-  const omissions = Map.groupBy(
-    pages.flatMap((page) =>
-      isCrowdedOut(page) ? [] : omittedFrom(page, pictures?.get(page)).map((what) => ({ what, page })),
-    ),
-    ({ what }) => what,
-  )
-
   return {
     pdf,
-    read,
-    pictured: where((page) => fitted.has(page) && pictureOf(pictures, page)),
-    gaps: [
-      ...deliveredWhole(pdf).gaps,
-      ...gap(
-        pdf.wanted.filter((page) => !chosen.has(page)),
-        `of ${pdf.document.pageCount} not read, over the limit of ${chosen.size} a call`,
-        chosen.size,
+    read: where((page) => shows(pictures, page) || isBlank(page)),
+    pictured: where((page) => pictureOf(pictures, page)),
+    gaps: joinGaps([
+      ...gapsBeyond(pdf, where(Boolean)),
+      {
+        pages: where((page) => isUnseen(page) && page.markdown === ""),
+        what: `not read, with no text and no picture: ${why}`,
+        remedy,
+      },
+      {
+        pages: where((page) => isUnseen(page) && page.markdown !== ""),
+        what: `sent without a picture: ${why}`,
+        remedy,
+      },
+      {
+        pages: where((page) => isReduced(pictures?.get(page))),
+        what: "pictured too small for fine print",
+        remedy: FEW_PICTURES,
+      },
+      ...pages.flatMap((page) =>
+        omittedFrom(page, pictures?.get(page)).map((what) => ({ pages: [page.page], what: `incomplete: ${what}` })),
       ),
-      ...gap(where(isCrowdedOut), "not read, over the model's context", Math.max(1, read.length)),
-      ...gap(where(isCut), "cut short, over the model's context", "use a model with a larger one"),
-      ...gap(
-        where((page) => isUnseen(page) && !offered.has(page)),
-        `not read, with no text and no picture: ${whyUnseen}`,
-        toSee,
-      ),
-      ...gap(
-        where((page) => isUnseen(page) && fitted.has(page)),
-        `sent without a picture: ${whyUnseen}`,
-        toSee,
-      ),
-      ...gap(reduced, "pictured too small for fine print", Math.min(FEW_PICTURES, Math.ceil(reduced.length / 2))),
-      ...[...omissions].map(([what, found]) => ({
-        what: `on ${PageRanges.phrase(found.map(({ page }) => page.page))}, ${what}`,
-      })),
-    ],
+    ]),
+  }
+}
+
+/** One account of a PDF from those of the windows that held it. */
+export const joinDeliveries = ({ pdf, pages }: Selection, all: ReadonlyArray<Delivery>): Delivery => {
+  const own = all.filter((delivery) => delivery.pdf.name === pdf.name)
+  const chosen = pages.map(({ page }) => page)
+  return {
+    pdf,
+    read: ascending(own.flatMap(({ read }) => read)),
+    pictured: ascending(own.flatMap(({ pictured }) => pictured)),
+    gaps: joinGaps([...gapsBeyond(pdf, chosen), ...own.flatMap(({ gaps }) => gaps)]),
   }
 }

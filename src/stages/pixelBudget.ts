@@ -7,6 +7,9 @@ export const LEGIBLE_PIXELS = 860_000
 /** Below this even large print is lost, so the budget goes to fewer pages instead. */
 export const LEAST_PIXELS = 200_000
 
+/** With more in a request, some providers refuse any large one. */
+export const MAX_PICTURES = 20
+
 type Sized = Pick<Page, "width" | "height" | "picture">
 
 const pixelsAt = ({ width, height }: Sized, dpi: number): number => width * height * (dpi / 72) ** 2
@@ -36,11 +39,13 @@ export const allotPixels = <P extends Sized>(pages: ReadonlyArray<P>): ReadonlyM
     PIXEL_BUDGET,
   )
   const left = PIXEL_BUDGET - sum(required.map(([, pixels]) => pixels))
-  return new Map([
-    ...required,
-    ...share(
-      pages.filter(({ picture }) => picture === "figure"),
-      left,
-    ),
-  ])
+  return new Map(
+    [
+      ...required,
+      ...share(
+        pages.filter(({ picture }) => picture === "figure"),
+        left,
+      ),
+    ].slice(0, MAX_PICTURES),
+  )
 }

@@ -12,16 +12,23 @@ const { version } = createRequire(import.meta.url)("effect-pdf/package.json") as
 
 const FAILED = 1
 const MISUSED = 2
+const STOPPED = 3
 
 const misuses: ReadonlySet<string> = new Set([
   "PdfRequired",
+  "QueryRequired",
   "TooManyPdfs",
   "InvalidPages",
   "InvalidArgument",
   "InvalidSettings",
   "InvalidPdfReference",
   "UnsupportedPdfReference",
+  "NoPdfsFound",
+  "OutputRefused",
+  "StoreRefused",
 ])
+
+const exitCodeOf = (tag: string): number => (tag === "BatchStopped" ? STOPPED : misuses.has(tag) ? MISUSED : FAILED)
 
 /** The default prints the whole help to stdout for a wrong flag, where a script would take it for the answer. */
 const presenter: CliOutput.Presenter = {
@@ -47,7 +54,7 @@ export const run = (argv: ReadonlyArray<string>): Effect.Effect<number, never, C
     Effect.catch((error) =>
       error._tag === "ShowHelp"
         ? Effect.succeed(error.errors.length === 0 ? 0 : MISUSED)
-        : Effect.as(tell(`${error._tag}: ${error.message}`), misuses.has(error._tag) ? MISUSED : FAILED),
+        : Effect.as(tell(`${error._tag}: ${error.message}`), exitCodeOf(error._tag)),
     ),
     Effect.provide([
       CliOutput.layerPresenter(presenter),

@@ -1,0 +1,90 @@
+/** The route by extraction: one window is one request; several are read into notes, and the answer is made of those. */
+import * as Effect from "effect/Effect"
+import type { Form, LastRequest, Question } from "./answers/question.ts"
+import type { AttemptError } from "./attempts.ts"
+import type { EngineFailed } from "./engine/errors.ts"
+import type { Turn } from "./Fallback.ts"
+import { counting } from "./Progress.ts"
+import type { Candidate, Request } from "./providers/model.ts"
+import { Provider } from "./providers/Provider.ts"
+import { ProviderError } from "./providers/ProviderError.ts"
+import { Settings } from "./Settings.ts"
+import { Compose } from "./stages/Compose.ts"
+import { Extract } from "./stages/Extract.ts"
+import type { AskCall } from "./stages/Input.ts"
+import type { LoadedPdf } from "./stages/Load.ts"
+import { makeEasel } from "./windows/easel.ts"
+import { makeNotebook } from "./windows/notebook.ts"
+import { notesPrompt, requestFromNotes } from "./windows/notes.ts"
+import { Render } from "./stages/Render.ts"
+import { Select, type Selection } from "./stages/Select.ts"
+import { contextOf, textTokensOf } from "./windows/tokens.ts"
+import { Windows } from "./stages/Windows.ts"
+
+/** Does all that comes before a turn's last request. */
+export type Prepare = (turn: Turn, question: Question) => Effect.Effect<LastRequest, AttemptError>
+
+/** One serves a whole call, so that pages are extracted, drawn and noted once however many models are tried. */
+export type Extraction = (pdfs: ReadonlyArray<LoadedPdf>, call: AskCall, form: Form<unknown>) => Effect.Effect<Prepare>
+
+export type Needs = Extract | Select | Windows | Render | Compose | Provider | Settings
+
+/** Where a server finds a request too large and names no smaller context, half the request's size is tried. */
+const withSmallerContext = (error: ProviderError, candidate: Candidate, request: Request): ProviderError => {
+  const { model, reason, detail, usage } = error
+  if (reason._tag !== "InputRefused" && reason._tag !== "InputDropped") return error
+  if (reason.contextWindow !== undefined && reason.contextWindow < contextOf(candidate)) return error
+  const contextWindow = Math.floor(Math.min(contextOf(candidate), textTokensOf(request)) / 2)
+  return new ProviderError({ model, detail, usage, reason: { ...reason, contextWindow } })
+}
+
+export const make: Effect.Effect<Extraction, never, Needs> = Effect.gen(function* () {
+  const [extract, select, windows] = yield* Effect.all([Extract, Select, Windows])
+  const [render, compose, provider, settings] = yield* Effect.all([Render, Compose, Provider, Settings])
+
+  const ask: Provider["Service"]["ask"] = (candidate, request, onText) =>
+    Effect.mapError(provider.ask(candidate, request, onText), (error) => withSmallerContext(error, candidate, request))
+
+  const choosePages = Effect.fnUntraced(function* (pdfs: ReadonlyArray<LoadedPdf>, call: AskCall) {
+    const lists = yield* Effect.forEach(pdfs, (pdf) =>
+      Effect.map(select.shortlist(pdf, call), (list) => ({ pdf, list })),
+    )
+    const advance = yield* counting("pages", lists.flatMap(({ list }) => list).length)
+    const choose = ({ pdf, list }: (typeof lists)[number]): Effect.Effect<Selection, EngineFailed> =>
+      extract.pages(pdf, list).pipe(
+        Effect.tap(() => advance(list.length)),
+        Effect.flatMap((pages) => select.choose(pdf, pages, call)),
+      )
+    return yield* Effect.forEach(lists, choose, { concurrency: 2 })
+  })
+
+  return Effect.fnUntraced(function* (pdfs, call, form) {
+    const chosen = yield* Effect.cached(choosePages(pdfs, call))
+    const forNotes = notesPrompt(call.prompt, form.needs)
+    const easel = makeEasel(render)
+    const notebook = makeNotebook({ prompt: forNotes, easel, compose, ask, concurrency: settings.concurrentWindows })
+
+    return Effect.fnUntraced(function* (turn, { prompt, options }): Effect.fn.Return<LastRequest, AttemptError> {
+      const { candidate, route } = turn
+      const selections = yield* chosen
+      const load = { selections, withPictures: route === "pictures" }
+      // Pages that were chosen for one prompt will not be sent with the next.
+      const cache = options?.cache === true && selections.every(({ pdf, pages }) => pages.length === pdf.wanted.length)
+
+      if ((yield* windows.pack(candidate, { ...load, prompt })).length <= 1) {
+        const drawing = yield* easel.draw(route, selections)
+        return Effect.fnUntraced(function* (question) {
+          const { request, deliveries } = yield* compose.request(candidate, { prompt: question.prompt, ...drawing })
+          return { reply: yield* ask(candidate, { ...request, ...options, cache }, question.onText), deliveries }
+        })
+      }
+
+      const several = yield* windows.pack(candidate, { ...load, prompt: forNotes })
+      const { notes, deliveries } = yield* notebook(turn, { selections, windows: several, lastPrompt: prompt, cache })
+      return (question) => {
+        const request = { ...requestFromNotes(candidate, notes, question.prompt, deliveries), ...options, cache: false }
+        return Effect.map(ask(candidate, request, question.onText), (reply) => ({ reply, deliveries }))
+      }
+    })
+  })
+})

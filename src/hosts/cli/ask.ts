@@ -1,0 +1,109 @@
+/** The `ask` command. */
+import * as Argument from "effect/cli/Argument"
+import * as Command from "effect/cli/Command"
+import * as Effect from "effect/Effect"
+import * as Stream from "effect/Stream"
+import type { StreamEvent } from "../../answers/stream.ts"
+import * as PdfTool from "../../PdfTool.ts"
+import { describeProgress, Progress, type ProgressEvent } from "../../Progress.ts"
+import { PASSAGES_MODEL } from "../../providers/catalogue.ts"
+import type { AskArguments } from "../../stages/Input.ts"
+import { atBoundary } from "../boundary.ts"
+import { askFlags, commonFlags, fileFlags, readSchemaFile, toggle } from "./flags.ts"
+import { nothingConfigured } from "./models.ts"
+import { print, printJson, tell, write } from "./output.ts"
+import { type ProgressBar, progressBar } from "./progressBar.ts"
+
+/** Waiting for the answer is the last step, so the bar is full only when that comes. */
+const showProgress = (bar: ProgressBar): ((event: ProgressEvent) => Effect.Effect<void>) => {
+  let fraction = 0
+  return (event) => {
+    if (event._tag === "Advanced") fraction = event.done / (event.total + Math.ceil(event.total / 10))
+    if (bar.isShown && event._tag !== "AttemptFailed") return bar.show(fraction, describeProgress(event))
+    const isNews = event._tag !== "Advanced" || (event.unit === "windows" && event.done > 0)
+    return isNews ? Effect.andThen(bar.clear, tell(describeProgress(event))) : Effect.void
+  }
+}
+
+const printLive = (event: StreamEvent): Effect.Effect<void> => {
+  if (event._tag === "Text") return write(event.text)
+  if (event._tag === "Restarted") return write("[That answer broke off. It starts afresh.]\n")
+  return event._tag === "Result" ? write("\n") : Effect.void
+}
+
+const answerLive = (
+  call: AskArguments,
+  json: boolean,
+  bar: ProgressBar,
+): Effect.Effect<void, PdfTool.AskError, PdfTool.PdfTool> => {
+  const show = showProgress(bar)
+  let inLine = false
+  return PdfTool.stream(call).pipe(
+    Stream.runForEach(
+      Effect.fnUntraced(function* (event) {
+        if (json) return yield* print(JSON.stringify(event))
+        if (event._tag === "AttemptFailed" && inLine) yield* write("\n")
+        inLine = event._tag === "Text"
+        const isText = event._tag === "Text" || event._tag === "Restarted" || event._tag === "Result"
+        yield* isText ? Effect.andThen(bar.clear, printLive(event)) : show(event)
+      }),
+    ),
+  )
+}
+
+/** Stdout holds the value alone, so what it is not based on is told on stderr. */
+const answerTyped = Effect.fnUntraced(function* (call: AskArguments, file: string, json: boolean, bar: ProgressBar) {
+  const { schemaFromJson } = yield* Effect.promise(() => import("../../jsonSchema.ts"))
+  const schema = yield* Effect.flatMap(readSchemaFile(file), schemaFromJson)
+  const result = yield* Effect.provideService(PdfTool.extract(schema, call), Progress, showProgress(bar))
+  yield* bar.clear
+  yield* printJson(json ? result : result.value)
+  if (!json) yield* Effect.forEach(result.details.text.split("\n\n").slice(1), tell)
+})
+
+const answerWhole = Effect.fnUntraced(function* (call: AskArguments, json: boolean, bar: ProgressBar) {
+  const result = yield* Effect.provideService(PdfTool.ask(call), Progress, showProgress(bar))
+  yield* bar.clear
+  yield* json ? printJson(result) : print(result.details.text)
+})
+
+export const ask = Command.make(
+  "ask",
+  {
+    pdfs: Argument.String("pdf").pipe(Argument.withDescription("Up to 10 paths or URLs"), Argument.variadic()),
+    ...askFlags,
+    stream: toggle("stream", "Print the answer as it is written, even into a pipe; with --json, one event a line"),
+    ...fileFlags,
+    ...commonFlags,
+  },
+  Effect.fnUntraced(function* ({ json, stream, schema, ...given }) {
+    const plan = yield* PdfTool.models(given.model || undefined)
+    const keyless = nothingConfigured(plan) && schema === undefined
+    const skipped = plan.source === "pdfModel" ? [] : plan.passedOver.filter(({ source }) => source === "pdfModel")
+    for (const { model, why } of skipped) yield* tell(`Passed over ${model}: ${why}`)
+    if (keyless) yield* tell(`No model is configured, so ${PASSAGES_MODEL} quotes the PDF. See: effect-pdf models`)
+
+    const call = keyless ? { ...given, model: PASSAGES_MODEL } : given
+    // What is in a pipe cannot be taken back, so a script would get a failed attempt's text as part of the answer.
+    const live = stream || (process.stdout.isTTY === true && !json)
+    yield* Effect.gen(function* () {
+      const bar = yield* progressBar
+      if (schema !== undefined) return yield* answerTyped(call, schema, json, bar)
+      return yield* (live ? answerLive : answerWhole)(call, json, bar)
+    }).pipe(
+      Effect.scoped,
+      Effect.tapErrorTag("PdfNotFound", () =>
+        call.prompt === undefined && call.pdfs.length > 1
+          ? tell("If one argument is the prompt, put -p before it.")
+          : Effect.void,
+      ),
+      // A script gets the object that the Promise API would return, and still a failing exit code.
+      Effect.tapError((error) =>
+        Effect.ignore(json && !live ? Effect.flatMap(atBoundary(Effect.fail(error)), printJson) : Effect.void),
+      ),
+    )
+  }),
+).pipe(
+  Command.withDescription("Answer a prompt about PDFs"),
+  Command.provide(({ config }) => PdfTool.layerWith(config ?? {})),
+)

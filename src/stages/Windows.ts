@@ -1,0 +1,116 @@
+/** Packs the chosen pages into windows: each is as much as one request can show a model at full resolution. */
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Schema from "effect/Schema"
+import { type Candidate, nameOf } from "../providers/model.ts"
+import * as Framing from "./framing.ts"
+import type { LoadedPdf } from "./Load.ts"
+import { type PagePart, splitPage } from "../windows/pageParts.ts"
+import { MAX_PICTURES, needOf, PIXEL_BUDGET } from "./pixelBudget.ts"
+import type { Selection } from "./Select.ts"
+import { BYTES_PER_TOKEN, contextOf, roomFor, tokensOf, tokensOfPixels } from "../windows/tokens.ts"
+
+export class ContextTooSmall extends Schema.TaggedError<ContextTooSmall>()("ContextTooSmall", {
+  model: Schema.String,
+  contextWindow: Schema.Finite,
+}) {
+  override get message(): string {
+    return `Model ${this.model} has a context of ${this.contextWindow} tokens, too small for the prompt and one page. Shorten the prompt, raise its contextWindow, or use another model.`
+  }
+}
+
+export const contextTooSmall = (candidate: Candidate): ContextTooSmall =>
+  new ContextTooSmall({ model: nameOf(candidate), contextWindow: contextOf(candidate) })
+
+/** The pages of each PDF that go in one request, still best fit first. */
+export type Window = ReadonlyArray<Selection>
+
+export interface Load {
+  readonly selections: ReadonlyArray<Selection>
+  /** The longest prompt that will go with a window. */
+  readonly prompt: string
+  readonly withPictures: boolean
+}
+
+export class Windows extends Context.Service<
+  Windows,
+  { readonly pack: (candidate: Candidate, load: Load) => Effect.Effect<ReadonlyArray<Window>, ContextTooSmall> }
+>()("effect-pdf/stages/Windows") {}
+
+/** A shorter part of a page is not worth a request. */
+const LEAST_TOKENS = 200
+
+interface Item {
+  readonly pdf: LoadedPdf
+  readonly page: PagePart
+  readonly fit: number
+  readonly tokens: number
+  readonly pixels: number
+}
+
+/** Only a page that must be read by eye counts its picture. A figure takes what is left, and never adds a window. */
+const itemsOf = ({ pdf, pages }: Selection, room: number, withPictures: boolean): ReadonlyArray<Item> | undefined => {
+  const measure = (page: PagePart, fit: number): Item => {
+    const pixels = withPictures && page.picture === "required" ? needOf(page) : 0
+    return { pdf, page, fit, pixels, tokens: Framing.tokensOfPage(pdf.name, page) + tokensOfPixels(pixels) }
+  }
+  const most = room - Framing.tokensOfFrame(pdf)
+  const items: Array<Item> = []
+  for (const whole of pages.map(measure).sort((a, b) => a.page.page - b.page.page)) {
+    if (whole.tokens <= most) {
+      items.push(whole)
+      continue
+    }
+    const forFirst = most - measure({ ...whole.page, markdown: "", part: "999 of 999" }, 0).tokens
+    if (forFirst < LEAST_TOKENS) return undefined
+    // Escaping makes text longer, and is part of what must fit.
+    const growth = tokensOf(Framing.asText(whole.page.markdown)) / tokensOf(whole.page.markdown)
+    const bytes = (tokens: number): number => Math.floor((tokens * BYTES_PER_TOKEN) / growth)
+    const parts = splitPage(whole.page, bytes(forFirst), bytes(forFirst + tokensOfPixels(whole.pixels)))
+    items.push(...parts.map((part) => measure(part, whole.fit)))
+  }
+  return items
+}
+
+/** In page order, so that what runs over a page break mostly stays together. */
+const fill = (items: ReadonlyArray<Item>, room: number): Array<Array<Item>> => {
+  const windows: Array<Array<Item>> = []
+  let used = { tokens: Infinity, pixels: 0, pictures: 0 }
+  for (const item of items) {
+    const frame = Framing.tokensOfFrame(item.pdf)
+    const own = { tokens: item.tokens, pixels: item.pixels, pictures: Math.sign(item.pixels) }
+    const open = windows.at(-1)
+    const joined = {
+      tokens: used.tokens + own.tokens + (open?.at(-1)?.pdf === item.pdf ? 0 : frame),
+      pixels: used.pixels + own.pixels,
+      pictures: used.pictures + own.pictures,
+    }
+    const fits = joined.tokens <= room && joined.pixels <= PIXEL_BUDGET && joined.pictures <= MAX_PICTURES
+    if (open !== undefined && fits) open.push(item)
+    else windows.push([item])
+    used = open !== undefined && fits ? joined : { ...own, tokens: own.tokens + frame }
+  }
+  return windows
+}
+
+const windowOf = (items: ReadonlyArray<Item>): Window =>
+  Array.from(
+    Map.groupBy(items, ({ pdf }) => pdf),
+    ([pdf, own]) => ({ pdf, pages: own.sort((a, b) => a.fit - b.fit).map(({ page }) => page) }),
+  )
+
+const pack = Effect.fn("Windows.pack")(function* (candidate: Candidate, { selections, prompt, withPictures }: Load) {
+  const room = roomFor(candidate, Framing.EXTRACTION_INSTRUCTIONS, prompt)
+  const items: Array<Item> = []
+  for (const selection of selections) {
+    const own = itemsOf(selection, room, withPictures)
+    if (own === undefined) return yield* contextTooSmall(candidate)
+    items.push(...own)
+  }
+  const windows = fill(items, room).map(windowOf)
+  yield* Effect.annotateCurrentSpan("windows", windows.length)
+  return windows
+})
+
+export const layer: Layer.Layer<Windows> = Layer.succeed(Windows, { pack })

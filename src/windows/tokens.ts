@@ -1,0 +1,35 @@
+/** Estimates of what a request costs a model's context. Each errs on the high side. */
+import { PASSAGES_MODEL } from "../providers/catalogue.ts"
+import { type Candidate, nameOf, type Request } from "../providers/model.ts"
+
+/** English prose takes over four bytes a token, and tables of figures about three. */
+export const BYTES_PER_TOKEN = 3
+const PIXELS_PER_TOKEN = 750
+/** For a model whose context is not configured. A server with less says so, and then gets smaller windows. */
+const ASSUMED_CONTEXT = 128_000
+/** For an answer with no cap. */
+const ASSUMED_ANSWER = 65_536
+
+export const tokensOf = (text: string): number => Buffer.byteLength(text) / BYTES_PER_TOKEN
+
+export const tokensOfPixels = (pixels: number): number => pixels / PIXELS_PER_TOKEN
+
+export const textTokensOf = ({ instructions, documents, prompt }: Request): number =>
+  documents.reduce(
+    (sum, part) => sum + (part.type === "text" ? tokensOf(part.text) : 0),
+    tokensOf(instructions + prompt),
+  )
+
+export const contextOf = (candidate: Candidate): number =>
+  Number.isFinite(candidate.contextWindow) || nameOf(candidate) === PASSAGES_MODEL
+    ? candidate.contextWindow
+    : ASSUMED_CONTEXT
+
+/** What is left for the documents beside the answer and these texts. */
+export const roomFor = (candidate: Candidate, ...texts: ReadonlyArray<string>): number => {
+  const context = contextOf(candidate)
+  const answer = Number.isFinite(candidate.maxOutputTokens)
+    ? candidate.maxOutputTokens
+    : Math.min(ASSUMED_ANSWER, context / 4)
+  return context - answer - tokensOf(texts.join("\n"))
+}
