@@ -1,5 +1,6 @@
 /** The ways that opening or reading a PDF can fail. */
 import * as Schema from "effect/Schema"
+import { MAX_PAGES } from "./model.ts"
 
 export class PasswordRequired extends Schema.TaggedError<PasswordRequired>()("PasswordRequired", {
   pdf: Schema.String,
@@ -20,6 +21,7 @@ const explanations = {
   cut_off: "is cut off before its end, and what is left cannot be opened. Save or download it again",
   damaged: "is damaged beyond repair. Get another copy",
   no_pages: "has no pages that can be read. Get another copy",
+  too_many_pages: `has more than the limit of ${MAX_PAGES} pages. Split it into smaller files`,
   unsupported_encryption: "is locked with a certificate or DRM rather than a password. Get an unlocked copy",
 } as const
 

@@ -47,4 +47,6 @@ export interface Bitmap {
   readonly channels: 1 | 3
 }
 
-export type OpenFailure = "password" | "damaged" | "no_pages" | "unsupported_encryption"
+export type OpenFailure = "password" | "damaged" | "no_pages" | "too_many_pages" | "unsupported_encryption"
+
+export const MAX_PAGES = 100_000

@@ -5,12 +5,11 @@ import type { Bitmap, OpenFailure, OutlineEntry, Page, Summary } from "../model.
 import { saveOnly } from "./cut.ts"
 import { type LoadedPage, openFile, type PdfFile } from "./file.ts"
 import type { Library } from "./library.ts"
-import { outlineOf } from "./outline.ts"
+import { asTitle, outlineOf } from "./outline.ts"
 import { readPage } from "./page.ts"
 import { lastPageOf, type Part, partsOf } from "./embedded/portfolio.ts"
 import { render } from "./render.ts"
 import { scanPage } from "./scan.ts"
-import { oneLine } from "./strings.ts"
 import { isPlaceholder } from "./embedded/supplement.ts"
 
 /** Pages count from 1. `contentOf` and `renderPage` throw for a page that cannot be loaded; `readPage` says so. */
@@ -25,7 +24,7 @@ export interface OpenDocument {
 }
 
 const titleOf = ({ api, memory, document }: PdfFile): string =>
-  oneLine(memory.utf16((...out) => api.FPDF_GetMetaText(document, memory.constant("Title"), ...out)))
+  asTitle(memory.utf16((...out) => api.FPDF_GetMetaText(document, memory.constant("Title"), ...out)))
 
 /** A portfolio's member has an entry, with its own outline beneath. */
 const entriesOf = ({ file, name, depth, firstPage }: Part): Array<OutlineEntry> => [

@@ -1,6 +1,6 @@
 /** One PDF file, open in PDFium, and the pages loaded from it. */
 import { asBuffer } from "../../bytes.ts"
-import type { OpenFailure } from "../model.ts"
+import { MAX_PAGES, type OpenFailure } from "../model.ts"
 import type { Handle, Pointer } from "./api.ts"
 import type { Loan } from "./fileAccess.ts"
 import { type Library, STRUCT_VERSION } from "./library.ts"
@@ -28,6 +28,8 @@ export interface PdfFile extends Library {
 }
 
 const FAILURES: Readonly<Record<number, OpenFailure>> = { 4: "password", 5: "unsupported_encryption" }
+/** About 350 metres. The format itself stops at 14,400 points, but long screenshots go past that. */
+const MAX_PAGE_POINTS = 1_000_000
 const PORTFOLIO = 2
 export const WIDGET = 20
 const YES_IN_UTF16 = "Y\0e\0s\0\0"
@@ -99,6 +101,7 @@ const fileOf = (library: Library, document: Handle, loan: Loan): PdfFile => {
       const form = formFor(handle)
       const [width, height] = [api.FPDF_GetPageWidthF(handle), api.FPDF_GetPageHeightF(handle)]
       try {
+        if (Math.max(width, height) > MAX_PAGE_POINTS) throw new RangeError(`it is over ${MAX_PAGE_POINTS} points long`)
         return use({ ...library, document, handle, form, width, height, matrix: shownMatrix(library, handle) })
       } finally {
         if (form !== 0) api.FORM_OnBeforeClosePage(handle, form)
@@ -136,7 +139,12 @@ const load = ({ api, memory }: Library, access: Pointer, password: string): Hand
   return "password"
 }
 
-export const openFile = (library: Library, content: Uint8Array, password = ""): PdfFile | OpenFailure => {
+export const openFile = (
+  library: Library,
+  content: Uint8Array,
+  password = "",
+  maxPages = MAX_PAGES,
+): PdfFile | OpenFailure => {
   const loan = library.lend(fromHeader(content))
   library.unsupported.clear()
   const document = load(library, loan.access, password)
@@ -145,7 +153,7 @@ export const openFile = (library: Library, content: Uint8Array, password = ""): 
     return document
   }
   const file = fileOf(library, document, loan)
-  if (file.pageCount > 0) return file
+  if (file.pageCount > 0 && file.pageCount <= maxPages) return file
   file.close()
-  return "no_pages"
+  return file.pageCount > 0 ? "too_many_pages" : "no_pages"
 }

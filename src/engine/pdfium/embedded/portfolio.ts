@@ -1,5 +1,5 @@
 /** Lays the PDFs of a portfolio end to end, so that they read as one document. */
-import type { OpenFailure } from "../../model.ts"
+import { MAX_PAGES, type OpenFailure } from "../../model.ts"
 import { type Attachment, attachmentsOf } from "./attachments.ts"
 import { openFile, type PdfFile } from "../file.ts"
 
@@ -18,13 +18,14 @@ export interface Part {
 export type Member = Part | { readonly name: string; readonly problem: string }
 
 const MAX_DEPTH = 3
-const MAX_PARTS = 500
+const MAX_MEMBERS = 2000
 const MAX_TOTAL_BYTES = 200_000_000
 
 const PROBLEMS: Readonly<Record<OpenFailure, string>> = {
   password: "it needs a password",
   damaged: "it is not a PDF, or is damaged",
   no_pages: "it has no pages",
+  too_many_pages: "the portfolio has too many pages",
   unsupported_encryption: "its encryption is not supported",
 }
 
@@ -32,14 +33,16 @@ const PROBLEMS: Readonly<Record<OpenFailure, string>> = {
 export const partsOf = (outermost: PdfFile, password: string | undefined): { root: Part; parts: Array<Part> } => {
   const parts: Array<Part> = []
   let nextPage = 1
+  let tried = 0
   let bytesLeft = MAX_TOTAL_BYTES
 
   const open = ({ name, read }: Attachment, depth: number): Member => {
     if (depth > MAX_DEPTH) return { name, problem: "it is nested too deeply" }
-    const bytes = parts.length < MAX_PARTS ? read(bytesLeft) : undefined
+    const bytes = ++tried <= MAX_MEMBERS && bytesLeft > 0 ? read(bytesLeft) : undefined
+    // A member must be unpacked to be measured, so one that is too large uses up the allowance as well.
+    bytesLeft -= bytes?.length ?? bytesLeft
     if (bytes === undefined) return { name, problem: "the portfolio is too large" }
-    bytesLeft -= bytes.length
-    const file = openFile(outermost, bytes, password)
+    const file = openFile(outermost, bytes, password, MAX_PAGES + 1 - nextPage)
     return typeof file === "string" ? { name, problem: PROBLEMS[file] } : add(file, name, depth)
   }
 

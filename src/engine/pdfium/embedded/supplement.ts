@@ -15,11 +15,16 @@ export interface Supplement {
 }
 
 const MAX_NAMES_IN_OMISSION = 10
+const MAX_FILES_LISTED = 2000
 /** The fields of a long form are not worth loading all its pages for. Their values are then repeated. */
 const MAX_PAGES_FOR_FIELDS = 20
 
 const list = (title: string, lines: ReadonlyArray<string>): string =>
   lines.length === 0 ? "" : `${title}\n\n${lines.map((line) => `- ${escapeLine(line)}`).join("\n")}`
+
+/** The last line counts those that are left off. */
+const atMost = (count: number, lines: ReadonlyArray<string>, rest = "more"): ReadonlyArray<string> =>
+  lines.length <= count ? lines : [...lines.slice(0, count), `and ${lines.length - count} ${rest}`]
 
 export const joined = (supplements: ReadonlyArray<Supplement>): Supplement => ({
   markdown: supplements.flatMap(({ markdown }) => markdown || []).join("\n\n"),
@@ -39,10 +44,9 @@ export const isPlaceholder = ({ file, members }: Part): boolean =>
   file.pageCount === 1 && (members.length > 0 || (needsRendering(file) && !showsFields(file)))
 
 export const attachedFiles = (names: ReadonlyArray<string>): Supplement => {
-  const more = names.length - MAX_NAMES_IN_OMISSION
-  const named = names.slice(0, MAX_NAMES_IN_OMISSION).join(", ") + (more > 0 ? ` and ${more} more` : "")
+  const named = atMost(MAX_NAMES_IN_OMISSION, names).join(", ")
   return {
-    markdown: list("Attached files:", names),
+    markdown: list("Attached files:", atMost(MAX_FILES_LISTED, names)),
     omissions: names.length === 0 ? [] : [`the content of attached files is not read (${named})`],
   }
 }
@@ -56,10 +60,17 @@ const placeOf = (member: Member): string => {
 const portfolioIndex = (part: Part): Supplement => ({
   markdown: list(
     `This is a portfolio${isPlaceholder(part) ? ", whose cover sheet is left out" : ""}. It holds these files:`,
-    part.members.map((member) => `${member.name}: ${placeOf(member)}`),
+    atMost(
+      MAX_FILES_LISTED,
+      part.members.map((member) => `${member.name}: ${placeOf(member)}`),
+    ),
   ),
-  omissions: part.members.flatMap((member) =>
-    "problem" in member ? [`the portfolio's file ${member.name} is ${placeOf(member)}`] : [],
+  omissions: atMost(
+    MAX_NAMES_IN_OMISSION,
+    part.members.flatMap((member) =>
+      "problem" in member ? [`the portfolio's file ${member.name} is ${placeOf(member)}`] : [],
+    ),
+    "more of its files are not read",
   ),
 })
 

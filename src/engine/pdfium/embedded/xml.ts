@@ -14,6 +14,8 @@ export type XmlNode = XmlElement | string
 /** The parser's form of a node: its name keys its children, beside one key for attributes. */
 type Parsed = Readonly<Record<string, unknown>>
 
+/** The parser takes some hundreds of bytes of memory for each. */
+const MAX_TAGS = 500_000
 const TEXT = "#text"
 const ATTRIBUTES = ":@"
 /** The parser trips on a processing instruction with an apostrophe in it, and form designers leave many. */
@@ -30,6 +32,7 @@ const nodeOf = (parsed: Parsed): XmlNode => {
 /** Undefined when the XML is beyond reading. */
 export const parseXml = (xml: string): Array<XmlNode> | undefined => {
   if (xml === "") return []
+  if (xml.split("<", MAX_TAGS + 1).length > MAX_TAGS) return undefined
   const { XMLParser } = createRequire(import.meta.url)("fast-xml-parser") as typeof FastXml
   const parser = new XMLParser({
     preserveOrder: true,
