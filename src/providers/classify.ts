@@ -10,6 +10,8 @@ import type { Refusal } from "./transport.ts"
 export interface Failure {
   readonly reason: Reason
   readonly detail: string
+  /** The whole of a refusal, which may name the field at fault. */
+  readonly body?: string
 }
 
 const QUOTA =
@@ -95,6 +97,7 @@ export const classifyRefusal = (refusal: Refusal, now: number): Failure => {
   return {
     reason: reasonOf(refusal, now),
     detail: [`HTTP ${refusal.status} ${what}`.trim(), messageIn(refusal.body)].filter(Boolean).join(": "),
+    body: refusal.body,
   }
 }
 

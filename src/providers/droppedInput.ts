@@ -10,6 +10,14 @@ const PIECE = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]{1,2}|[[\p{L}\p{M}]--[\p{sc=Han
 
 export const leastTokens = (text: string): number => text.match(PIECE)?.length ?? 0
 
+/** A token for each digit and mark, as in a table of figures, and one for every two and a half bytes of the rest. */
+export const mostTokens = (text: string): number => {
+  const words = text.replace(/[^\p{L}\p{M} ]/gu, "")
+  return text.length - words.length + Buffer.byteLength(words) / 2.5
+}
+
+const MOST_PICTURE_TOKENS = 4000
+
 /** Ollama's versions cut a prompt to the whole context, to one token less, or to half and the few that it always keeps. */
 const contextsCutTo = (count: number): ReadonlyArray<number> => [2 * (count - 2), 2 * (count - 3), count, count + 1]
 
@@ -18,11 +26,10 @@ export const droppedInput = (request: Request, count: number, configured: number
   if (count === 0) return undefined
   const parts = partsOf(request)
   const text = [request.instructions, ...parts.map((part) => (part.type === "text" ? part.text : ""))].join("\n")
-  const mostTokens = parts.some(({ type }) => type !== "text") ? Infinity : Buffer.byteLength(text)
-  const cutAt = contextsCutTo(count).find(
-    (size) =>
-      size >= SMALLEST_CONTEXT && size < mostTokens && (size === configured || Number.isInteger(Math.log2(size))),
-  )
+  const pictures = parts.filter(({ type }) => type === "image").length
+  const couldOverflow = (size: number): boolean => mostTokens(text) + pictures * MOST_PICTURE_TOKENS > size
+  const isLikely = (size: number): boolean => size === configured || Number.isInteger(Math.log2(size))
+  const cutAt = contextsCutTo(count).find((size) => size >= SMALLEST_CONTEXT && isLikely(size) && couldOverflow(size))
   if (cutAt === undefined && leastTokens(text) <= Math.max(SMALLEST_CONTEXT, count)) return undefined
   return {
     // Failing its size, the context holds at least what was read.

@@ -38,6 +38,8 @@ export interface Exchange extends Pick<Event, "end" | "usage" | "model"> {
 export interface Terms extends Pick<Connection, "candidate" | "endpoint" | "cacheFields"> {
   readonly idleTimeout: Duration.Duration
   readonly attemptTimeout: Duration.Duration
+  /** When the attempt began, by the clock. It may hold more than one request. */
+  readonly startedAt: number
   readonly onText: TextSink | undefined
   /** Called once the request has gone and the answer has begun. */
   readonly onStart: () => void
@@ -112,7 +114,8 @@ export const exchange = Effect.fnUntraced(function* (terms: Terms, request: Requ
     }),
     Effect.forever,
   )
-  const deadline = Effect.andThen(Effect.sleep(attemptTimeout), () =>
+  const timeLeft = Duration.subtract(attemptTimeout, Duration.millis(clock.currentTimeMillisUnsafe() - terms.startedAt))
+  const deadline = Effect.andThen(Effect.sleep(timeLeft), () =>
     timedOut(`its answer was not finished in ${Duration.format(attemptTimeout)} (pdf.attemptTimeoutSeconds)`),
   )
 

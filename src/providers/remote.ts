@@ -1,4 +1,5 @@
 /** Asks a model on a server, and accepts its answer only if the stream ended as a success. */
+import * as Clock from "effect/Clock"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import { oneLine } from "../text.ts"
@@ -42,7 +43,7 @@ const faultIn = ({ failure, refusal, end, text }: Exchange, dropped: Failure | u
 const mayBeTheSchema = ({ failure, end }: Exchange): boolean =>
   end?.ending === "unenforced" ||
   failure?.reason._tag === "InvalidRequest" ||
-  (failure?.reason._tag === "InputRefused" && /invalid.argument|schema/i.test(failure.detail))
+  (failure?.reason._tag === "InputRefused" && /INVALID_ARGUMENT|schema/.test(failure.body ?? ""))
 
 const sum = (a: Tokens | undefined, b: Tokens): Tokens =>
   a === undefined
@@ -63,19 +64,18 @@ export const askRemote = Effect.fnUntraced(function* (
   onText: TextSink | undefined,
 ): Effect.fn.Return<Reply, ProviderError> {
   const onStart = (): void => void loadPrices(candidate, endpoint)
+  const startedAt = yield* Clock.currentTimeMillis
+  const terms = { candidate, endpoint, idleTimeout, attemptTimeout, startedAt, onText, onStart }
   let usage: Tokens | undefined
 
   /** What only makes an answer surer or cheaper is left out for a server that refuses it. */
   const send = Effect.fnUntraced(function* (sent: Request, cacheFields: boolean): Effect.fn.Return<Exchange> {
-    const got = yield* exchange(
-      { candidate, endpoint, cacheFields, idleTimeout, attemptTimeout, onText, onStart },
-      sent,
-    )
+    const got = yield* exchange({ ...terms, cacheFields }, sent)
     if (got.usage !== undefined && got.usage.inputTokens + got.usage.outputTokens > 0) {
       usage = sum(usage, yield* withCost(candidate, endpoint, got.model, got.usage))
     }
     if (onText !== undefined && got.text !== "") return got
-    if (cacheFields && /prompt_cache|cache_control/.test(got.failure?.detail ?? "")) {
+    if (cacheFields && /prompt_cache|cache_control/.test(got.failure?.body ?? "")) {
       return yield* send({ ...sent, cache: false }, false)
     }
     return sent.schema && mayBeTheSchema(got) ? yield* send({ ...sent, schema: undefined }, cacheFields) : got

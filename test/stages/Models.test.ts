@@ -196,4 +196,29 @@ describe("Models", () => {
       })
     }),
   )
+
+  it.effect.each([
+    { model: "anthropic/claude-opus-4-6", native: 600 },
+    { model: "anthropic/claude-haiku-5-5", native: 600 },
+    { model: "anthropic/claude-haiku-4-5-20251001", native: 100 },
+    { model: "anthropic/claude-sonnet-4-20250514", native: 100 },
+    { model: "anthropic/m", providers: { anthropic: { models: [{ id: "m", contextWindow: 200_000 }] } }, native: 100 },
+    { model: "openai/m", onRequest: Infinity },
+    { model: "proxy/org/eyes", providers: { proxy: { ...local, api: "anthropic-messages" } }, onRequest: 100 },
+    { model: "local/org/eyes", providers: { local: { ...local, api: "ollama" } } },
+    { model: "blind/small", providers: { blind } },
+  ])("knows how many pages $model takes as a PDF", ({ native, onRequest, ...situation }) =>
+    Effect.map(first({ ...situation, env: ALL_KEYS }), (found) =>
+      expect([found.native?.pagesPerRequest, found.nativeOnRequest?.pagesPerRequest]).toEqual([native, onRequest]),
+    ),
+  )
+
+  it.effect("keeps a base URL's query as a secret, and fills in a price", () =>
+    Effect.gen(function* () {
+      const x = { baseUrl: "http://127.0.0.1:1/v1/?code=abc", models: [{ id: "m", cost: { input: 2, output: 8 } }] }
+      const { endpoint, price } = yield* first({ model: "x/m", providers: { x } })
+      expect([endpoint.baseUrl, Redacted.value(endpoint.query)]).toEqual(["http://127.0.0.1:1/v1", "code=abc"])
+      expect(price).toEqual({ input: 2, output: 8, cacheRead: 2, cacheWrite: 2 })
+    }),
+  )
 })

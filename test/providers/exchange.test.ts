@@ -1,0 +1,145 @@
+import { describe, expect, it } from "@effect/vitest"
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
+import * as TestClock from "effect/testing/TestClock"
+import { once } from "node:events"
+import { Readable } from "node:stream"
+import { setTimeout } from "node:timers/promises"
+import { loopback, refusing, streaming, wire, writeEvents } from "../support/servers.ts"
+import { APIS, askAt, outcomeOf, WAYS } from "./support.ts"
+
+const SSE = { "content-type": "text/event-stream" }
+const pause = Effect.promise(() => setTimeout(10))
+
+const endless = (status, headers, chunk) => (response) => {
+  const chunks = new Readable({ read: () => chunks.push(chunk) })
+  chunks.pipe(response.writeHead(status, headers))
+}
+
+describe.each(WAYS)("through $name, hosted: $hosted", ({ name, hosted }) => {
+  const reasonFor = (respond) => Effect.map(outcomeOf(name, respond, { hosted }), ({ reason }) => reason?._tag)
+  /** The events up to and with the text, and those after it. */
+  const opening = (text) => wire[name](text).slice(0, name === "anthropic" ? -2 : -1)
+  const closing = wire[name]("").slice(opening("").length)
+
+  /** A call whose server has the request, and leaves the response to the test. */
+  const inFlight = Effect.fnUntraced(function* (options = {}) {
+    const asked = yield* Deferred.make()
+    const server = yield* loopback((response) => Deferred.doneUnsafe(asked, Effect.succeed(response)))
+    const fiber = yield* Effect.forkChild(askAt(server, name, { hosted, ...options }))
+    const response = yield* Deferred.await(asked)
+    const closed = once(response, "close")
+    return { fiber, response, closed: Effect.promise(() => closed.then(() => true)) }
+  })
+
+  it.effect.each([
+    ["closes early", streaming(wire[name]("Half").slice(0, -1)), "Unavailable"],
+    ["is empty", streaming([]), "Unavailable"],
+    [
+      "is not JSON",
+      (response) => response.writeHead(200, SSE).end("event: message_stop\ndata: {oh\n\n"),
+      "Unavailable",
+    ],
+    ["dies before its headers", (response) => response.destroy(), "Unavailable"],
+    [
+      "dies midway",
+      (response) => response.writeHead(200, SSE).write("data: {", () => response.destroy()),
+      "Unavailable",
+    ],
+    ["is an HTML page", refusing(200, "<html>Sign in</html>", { "content-type": "text/html" }), "InvalidRequest"],
+    ["is an unlabelled page", (response) => response.end("<html>Sign in</html>"), "Unavailable"],
+    ["is one JSON value", refusing(200, { ok: true }), "InvalidRequest"],
+    ["has no body", (response) => response.writeHead(204).end(), "InvalidRequest"],
+    ["is one endless line", endless(200, SSE, "x".repeat(65_536)), "BadReply"],
+    ["is an endless page", endless(200, { "content-type": "text/html" }, "<p>".repeat(9999)), "InvalidRequest"],
+    [
+      "is endless text",
+      streaming(
+        Array(50)
+          .fill(opening("x".repeat(100_000)))
+          .flat(),
+      ),
+      "BadReply",
+    ],
+  ] as const)("a response that %s fails", ([, respond, reason]) =>
+    Effect.map(reasonFor(respond), (found) => expect(found).toBe(reason)),
+  )
+
+  // A host's OpenAI client reads an error itself, so only the idle timeout bounds that.
+  it.effect.skipIf(hosted && APIS[name].provider === "openai")("an endless error is cut short", () =>
+    Effect.gen(function* () {
+      const outcome = yield* outcomeOf(name, endless(503, {}, "Busy. ".repeat(9999)), { hosted })
+      expect([outcome.reason._tag, outcome.message.length < 600]).toEqual(["Unavailable", true])
+    }),
+  )
+
+  it.effect("a redirect is not followed", () =>
+    Effect.gen(function* () {
+      const elsewhere = yield* loopback(streaming(wire[name]("Yes.")))
+      expect(yield* reasonFor(refusing(307, "", { location: elsewhere.url }))).toBe("InvalidRequest")
+      expect(elsewhere.requests).toEqual([])
+    }),
+  )
+
+  it.effect("text is passed on as it comes, and a slow reader is no silence", () =>
+    Effect.gen(function* () {
+      const [pieces, first] = [[], yield* Deferred.make()]
+      const onText = (text) =>
+        pieces.push(text) > 1 ? Effect.void : Effect.andThen(Deferred.succeed(first, 0), Effect.sleep("11 minutes"))
+      const { fiber, response } = yield* inFlight({ onText })
+      writeEvents(response, opening("\nDue "))
+      yield* Deferred.await(first)
+      expect(pieces).toEqual(["Due"])
+      streaming([...opening("in May. "), ...closing])(response)
+      yield* TestClock.adjust("11 minutes")
+      expect([(yield* Fiber.join(fiber)).text, pieces]).toEqual(["Due in May.", ["Due", " in May."]])
+    }),
+  )
+
+  describe.each(["before its headers", "midway"])("the socket is closed %s", (when) => {
+    const stalled = Effect.tap(inFlight(), ({ response }) => {
+      if (when === "midway") writeEvents(response, opening("Half"))
+      return pause
+    })
+
+    it.effect("by an interrupt", () =>
+      Effect.gen(function* () {
+        const { fiber, closed } = yield* stalled
+        yield* Fiber.interrupt(fiber)
+        expect(yield* closed).toBe(true)
+      }),
+    )
+
+    it.effect("by silence", () =>
+      Effect.gen(function* () {
+        const { fiber, closed } = yield* stalled
+        yield* TestClock.adjust("10 minutes")
+        expect((yield* Effect.flip(Fiber.join(fiber))).message).toMatch(/sent nothing for 5m \(pdf.idleTimeoutSeconds/)
+        expect(yield* closed).toBe(true)
+      }),
+    )
+  })
+
+  it.effect("pings are signs of life, until the attempt's time is up", () =>
+    Effect.gen(function* () {
+      const settings = { idleTimeoutSeconds: 300, attemptTimeoutSeconds: 600 }
+      const { fiber, response, closed } = yield* inFlight({ settings })
+      response.writeHead(200, SSE)
+      for (let seconds = 0; seconds < 600; seconds += 30) {
+        response.write(name === "anthropic" ? 'event: ping\ndata: {"type":"ping"}\n\n' : ": working\n\n")
+        yield* Effect.andThen(pause, TestClock.adjust("30 seconds"))
+      }
+      const { reason, message } = yield* Effect.flip(Fiber.join(fiber))
+      expect([reason._tag, message]).toEqual(["TimedOut", expect.stringContaining("10m (pdf.attemptTimeoutSeconds)")])
+      expect(yield* closed).toBe(true)
+    }),
+  )
+})
+
+it.effect("endless thinking is cut off", () =>
+  Effect.gen(function* () {
+    const thought = `data: ${JSON.stringify({ choices: [{ delta: { reasoning: "x".repeat(500_000) } }] })}\n\n`
+    expect((yield* outcomeOf("chat", endless(200, SSE, thought))).reason._tag).toBe("BadReply")
+  }),
+)
