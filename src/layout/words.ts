@@ -15,6 +15,8 @@ import type { Word } from "./word.ts"
 const WORD_GAP = 0.11
 /** The space after a stop or comma is kerned tighter still. */
 const GAP_AFTER_STOP = 0.06
+/** Room is left between an f, which leans over, and a closing bracket. */
+const ITALIC_GAP = 0.18
 /** Chinese and Japanese are justified by spreading their characters. */
 const UNSPACED_GAP = 0.4
 /** A drawn space with less room than this lies on top of a word, and does not part it. */
@@ -47,6 +49,7 @@ const trackingOf = (run: Run): number => {
 const partsWords = (gap: number, before: string, after: string): boolean => {
   if (gap <= GAP_AFTER_STOP) return false
   if (gap <= WORD_GAP) return (before === "." || before === ",") && /\p{L}/u.test(after)
+  if (gap <= ITALIC_GAP && before === "f" && after === ")") return false
   return gap > UNSPACED_GAP || !hasUnspaced(before) || !hasUnspaced(after)
 }
 

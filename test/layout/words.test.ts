@@ -150,8 +150,6 @@ describe("glyphs that say the wrong thing", () => {
     expect([spelled("e_ort", 0.58, "↵"), spelled("Enter_", 0.58, "↵")]).toEqual(["effort", "Enter↵"])
   })
 
-  it("puts an accent on the letter that shares its glyph", () => expect(spelled("B_r", 0.5, "¨a")).toBe("Bär"))
-
   it("moves a currency sign off the figure that it is printed over", () => {
     expect(read(text("4,321", 0, 0), text("$", 17, 0))).toEqual(["4,321", "$"])
   })

@@ -59,6 +59,8 @@ interface Pages {
 }
 
 interface PageObjects {
+  FPDFPageObj_CreateTextObj(document: Handle, font: Handle, size: number): Handle
+  FPDFPageObj_Destroy(object: Handle): void
   FPDFPageObj_GetType(object: Handle): number
   FPDFPageObj_GetBounds(object: Handle, left: Pointer, bottom: Pointer, right: Pointer, top: Pointer): Bool
   FPDFPageObj_GetMatrix(object: Handle, matrix: Pointer): Bool
@@ -89,7 +91,6 @@ interface Text {
   FPDFText_LoadPage(page: Handle): Handle
   FPDFText_ClosePage(text: Handle): void
   FPDFText_CountChars(text: Handle): number
-  FPDFText_GetText(text: Handle, start: number, count: number, buffer: Pointer): number
   FPDFText_GetUnicode(text: Handle, index: number): number
   FPDFText_GetTextObject(text: Handle, index: number): Handle
   FPDFText_IsGenerated(text: Handle, index: number): Bool
@@ -97,7 +98,8 @@ interface Text {
   FPDFText_HasUnicodeMapError(text: Handle, index: number): Bool
   FPDFText_GetCharOrigin(text: Handle, index: number, x: Pointer, y: Pointer): Bool
   FPDFText_GetCharBox(text: Handle, index: number, left: Pointer, right: Pointer, bottom: Pointer, top: Pointer): Bool
-  FPDFText_GetLooseCharBox(text: Handle, index: number, rect: Pointer): Bool
+  FPDFText_SetCharcodes(object: Handle, codes: Pointer, count: number): Bool
+  FPDFText_SetPositions(object: Handle, positions: Pointer, count: number): Bool
   FPDFTextObj_GetFont(object: Handle): Handle
   FPDFTextObj_GetFontSize(object: Handle, size: Pointer): Bool
   FPDFTextObj_GetTextRenderMode(object: Handle): number

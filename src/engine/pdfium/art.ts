@@ -29,6 +29,12 @@ export interface Art {
   readonly paints: Array<Paint>
 }
 
+interface Reading extends Art {
+  segmentsLeft: number
+}
+
+/** Once so many corners have been looked at, a path is taken for a drawing. */
+const MAX_SEGMENTS = 500_000
 /** Some producers draw a line by stretching an image of a pixel or a few. */
 const MAX_RULE_PIXELS = 16
 const MAX_CHEAP_PIXELS = 100_000
@@ -78,7 +84,7 @@ const visibleInk = (library: Library, object: PageObject, use: "fill" | "stroke"
   return opacity > 0 ? { colour, opacity: opacity * object.container.opacity } : undefined
 }
 
-const addPath = (art: Art, library: Library, object: PageObject, box: Box): void => {
+const addPath = (art: Reading, library: Library, object: PageObject, box: Box): void => {
   const { api, memory } = library
   api.FPDFPath_GetDrawMode(object.handle, memory.scratch, memory.scratch + 4)
   const [isFilled, isStroked] = [memory.integer(0) !== 0, memory.integer(1) !== 0]
@@ -90,7 +96,9 @@ const addPath = (art: Art, library: Library, object: PageObject, box: Box): void
   const segmentAt = (index: number): Handle => api.FPDFPath_GetPathSegment(object.handle, index)
   const kind = segments >= MIN_LETTERING_SEGMENTS ? "lettering" : "shape"
   let straight = 0
-  while (straight < segments && api.FPDFPathSegment_GetType(segmentAt(straight)) !== CURVE) straight++
+  const examined = segments <= art.segmentsLeft ? segments : 0
+  art.segmentsLeft -= examined
+  while (straight < examined && api.FPDFPathSegment_GetType(segmentAt(straight)) !== CURVE) straight++
   if (straight < segments) {
     art.drawings.push({ ...box, segments })
     if (fill) art.paints.push({ kind, box, order: object.order, ink: fill })
@@ -122,7 +130,7 @@ const addImage = (art: Art, { api, memory }: Library, object: PageObject, box: B
 }
 
 export const readArt = (library: Library, objects: ReadonlyArray<PageObject>): Art => {
-  const art: Art = { rules: [], fills: [], drawings: [], images: [], paints: [] }
+  const art: Reading = { rules: [], fills: [], drawings: [], images: [], paints: [], segmentsLeft: MAX_SEGMENTS }
   for (const object of objects) {
     if (object.type === ObjectType.text || object.container.opacity === 0) continue
     const box = intersection(boundsOfObject(library, object), object.clip)

@@ -4,7 +4,9 @@ import { MAX_PAGES, type OpenFailure } from "../model.ts"
 import type { Handle, Pointer } from "./api.ts"
 import type { Loan } from "./fileAccess.ts"
 import { type Library, STRUCT_VERSION } from "./library.ts"
+import { MAX_ANNOTATIONS } from "./limits.ts"
 import type { Matrix } from "./matrix.ts"
+import type { Typeface } from "./text/typeface.ts"
 
 export interface LoadedPage extends Library {
   readonly document: Handle
@@ -16,6 +18,8 @@ export interface LoadedPage extends Library {
   readonly height: number
   /** From the page's own coordinates to those of a `Box`. */
   readonly matrix: Matrix
+  /** The fonts that the file's pages have used so far. */
+  readonly typefaces: Map<Handle, Typeface>
 }
 
 export interface PdfFile extends Library {
@@ -56,7 +60,7 @@ export const eachAnnotation = (
   page: Handle,
   visit: (annotation: Handle, subtype: number) => void,
 ): void => {
-  for (let index = 0, count = api.FPDFPage_GetAnnotCount(page); index < count; index++) {
+  for (let index = 0, count = Math.min(MAX_ANNOTATIONS, api.FPDFPage_GetAnnotCount(page)); index < count; index++) {
     const annotation = api.FPDFPage_GetAnnot(page, index)
     if (annotation === 0) continue
     visit(annotation, api.FPDFAnnot_GetSubtype(annotation))
@@ -75,6 +79,7 @@ const renameTickedState = ({ api, memory }: Library, widget: Handle): void => {
 const fileOf = (library: Library, document: Handle, loan: Loan): PdfFile => {
   const { api, memory } = library
   const callbacks = memory.struct([STRUCT_VERSION, ...NO_FORM_CALLBACKS])
+  const typefaces = new Map<Handle, Typeface>()
   let environment: Handle = 0
 
   const formFor = (page: Handle): Handle => {
@@ -84,7 +89,8 @@ const fileOf = (library: Library, document: Handle, loan: Loan): PdfFile => {
       hasWidgets = true
       renameTickedState(library, annotation)
     })
-    if (!hasWidgets) return 0
+    // The form environment takes in every field of the page, in a time that grows with the square of their number.
+    if (!hasWidgets || api.FPDFPage_GetAnnotCount(page) > MAX_ANNOTATIONS) return 0
     environment ||= api.FPDFDOC_InitFormFillEnvironment(document, callbacks)
     api.FORM_OnAfterLoadPage(page, environment)
     return environment
@@ -102,7 +108,8 @@ const fileOf = (library: Library, document: Handle, loan: Loan): PdfFile => {
       const [width, height] = [api.FPDF_GetPageWidthF(handle), api.FPDF_GetPageHeightF(handle)]
       try {
         if (Math.max(width, height) > MAX_PAGE_POINTS) throw new RangeError(`it is over ${MAX_PAGE_POINTS} points long`)
-        return use({ ...library, document, handle, form, width, height, matrix: shownMatrix(library, handle) })
+        const matrix = shownMatrix(library, handle)
+        return use({ ...library, document, handle, form, width, height, matrix, typefaces })
       } finally {
         if (form !== 0) api.FORM_OnBeforeClosePage(handle, form)
         api.FPDF_ClosePage(handle)

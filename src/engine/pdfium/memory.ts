@@ -6,6 +6,12 @@ const SCRATCH_BYTES = 64
 /** A C function that fills a buffer, if given one, and gives the size it needs. */
 type Filler = (buffer: Pointer, size: number) => number
 
+/** All of the memory, in steps of four bytes. */
+export interface Heap {
+  readonly words: Uint32Array
+  readonly floats: Float32Array
+}
+
 const utf8 = new TextDecoder()
 const utf16 = new TextDecoder("utf-16le")
 
@@ -17,6 +23,7 @@ export class Memory {
   #floats = new Float32Array()
   #doubles = new Float64Array()
   #integers = new Int32Array()
+  #heap: Heap = { words: new Uint32Array(), floats: new Float32Array() }
 
   constructor(api: Api) {
     this.#api = api
@@ -34,6 +41,11 @@ export class Memory {
 
   integer(n: number): number {
     return this.#integers[n] ?? this.#renewViews().integer(n)
+  }
+
+  /** Good until the next call into PDFium. */
+  get heap(): Heap {
+    return this.#heap.words.length > 0 ? this.#heap : this.#renewViews().#heap
   }
 
   /** A view that is good until the next call into PDFium. */
@@ -97,6 +109,7 @@ export class Memory {
     this.#floats = new Float32Array(buffer, this.scratch)
     this.#doubles = new Float64Array(buffer, this.scratch)
     this.#integers = new Int32Array(buffer, this.scratch)
+    this.#heap = { words: new Uint32Array(buffer), floats: new Float32Array(buffer) }
     return this
   }
 }

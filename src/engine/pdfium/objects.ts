@@ -3,9 +3,11 @@ import { type Box, intersection } from "../../layout/geometry.ts"
 import type { Handle } from "./api.ts"
 import type { LoadedPage } from "./file.ts"
 import type { Library } from "./library.ts"
+import { Allowance } from "./limits.ts"
 import { compose, mapBox, type Matrix } from "./matrix.ts"
 import { readOutline } from "./segments.ts"
 import { boundsOfPoints } from "./shapes.ts"
+import { codeCount } from "./text/codes.ts"
 
 export const ObjectType = { text: 1, path: 2, image: 3, shading: 4, form: 5 } as const
 
@@ -19,6 +21,8 @@ export interface Container {
   readonly matrix: Matrix
   readonly clip: Box
   readonly opacity: number
+  /** 0 for the page. */
+  readonly depth: number
 }
 
 export interface PageObject {
@@ -36,6 +40,9 @@ export interface Ink {
   readonly colour: number
   readonly opacity: number
 }
+
+/** Only so many of the clips that lie on one object are measured. */
+const MAX_CLIPS = 32
 
 const BLACK: Ink = { colour: 0, opacity: 1 }
 
@@ -78,7 +85,7 @@ const clipReader = (library: Library, container: Container): ((object: Handle) =
   return (object) => {
     const clip = api.FPDFPageObj_GetClipPath(object)
     let box = container.clip
-    for (let path = api.FPDFClipPath_CountPaths(clip) - 1; path >= 0; path--) {
+    for (let path = Math.min(MAX_CLIPS, api.FPDFClipPath_CountPaths(clip)) - 1; path >= 0; path--) {
       const first = api.FPDFClipPath_GetPathSegment(clip, path, 0)
       let bounds = measured.get(first)
       if (bounds === undefined) {
@@ -93,16 +100,22 @@ const clipReader = (library: Library, container: Container): ((object: Handle) =
   }
 }
 
-/** Every object but the forms themselves. PDFium limits how deep forms nest. */
-export const objectsOf = (page: LoadedPage): Array<PageObject> => {
-  const { api } = page
+/** Every object but the forms themselves, as far as the allowance goes. */
+export const objectsOf = (page: LoadedPage, allowance = new Allowance()): Array<PageObject> => {
+  const { api, memory } = page
   const objects: Array<PageObject> = []
+
+  const isAllowed = (object: Handle, type: number): boolean =>
+    type === ObjectType.text
+      ? allowance.spend("characters", codeCount(memory.heap, object))
+      : type === ObjectType.form || allowance.spend("shapes")
 
   const walk = (container: Container, count: number, objectAt: (index: number) => Handle): void => {
     const clipOf = clipReader(page, container)
     for (let index = 0; index < count; index++) {
       const handle = objectAt(index)
       const type = api.FPDFPageObj_GetType(handle)
+      if (!isAllowed(handle, type)) continue
       const object = { handle, type, order: objects.length, container, clip: clipOf(handle) }
       if (type !== ObjectType.form) {
         objects.push(object)
@@ -115,13 +128,15 @@ export const objectsOf = (page: LoadedPage): Array<PageObject> => {
         matrix: matrixOf(page, object),
         clip: object.clip,
         opacity,
+        depth: container.depth + 1,
       }
+      allowance.reach("nesting", form.depth)
       walk(form, api.FPDFFormObj_CountObjects(handle), (child) => api.FPDFFormObj_GetObject(handle, child))
     }
   }
 
   const clip = { left: 0, top: 0, right: page.width, bottom: page.height }
-  const root = { handle: 0, outermost: 0, matrix: page.matrix, clip, opacity: 1 }
+  const root = { handle: 0, outermost: 0, matrix: page.matrix, clip, opacity: 1, depth: 0 }
   walk(root, api.FPDFPage_CountObjects(page.handle), (index) => api.FPDFPage_GetObject(page.handle, index))
   return objects
 }

@@ -17,10 +17,10 @@ const UNLOADABLE: Body = { ...EMPTY, omissions: ["the content is damaged and can
 const emptied = ({ width, height }: LoadedPage): Body => ({ ...EMPTY, width, height })
 
 const bodyOf = (page: LoadedPage): Body => {
-  const { content: scanned, attachments } = scanPage(page)
+  const { content: scanned, attachments, omissions: cuts } = scanPage(page)
   const { content, garbledCharacters } = withoutGarbledText(scanned)
   const { markdown, tables } = layOut(content)
-  const omissions = garbledCharacters > 0 ? ["garbled text was left out, and only a picture shows it"] : []
+  const omissions = garbledCharacters > 0 ? [...cuts, "garbled text was left out, and only a picture shows it"] : cuts
   return {
     ...joined([{ markdown, omissions }, attachedFiles(attachments)]),
     picture: judgePicture(content, tables, garbledCharacters),

@@ -6,15 +6,10 @@ import { readArt } from "./art.ts"
 import type { LoadedPage } from "./file.ts"
 import { addGlyphs } from "./text/glyphs.ts"
 import { removeHidden } from "./hidden/remove.ts"
-import {
-  applyReplacements,
-  removeOverprints,
-  restoreDoubles,
-  straighten,
-  unmirrorOcrWords,
-  fitOcrWords,
-} from "./text/mending.ts"
+import { applyReplacements, removeOverprints, straighten, unmirrorOcrWords, fitOcrWords } from "./text/mending.ts"
+import { Allowance } from "./limits.ts"
 import { objectsOf } from "./objects.ts"
+import { foldReprints } from "./text/reprints.ts"
 import { isMirrored, readRuns } from "./text/runs.ts"
 import { tagReader } from "./text/tags.ts"
 
@@ -22,15 +17,18 @@ export interface Scan {
   readonly content: PageContent
   /** The names of the files that are pinned to the page. */
   readonly attachments: ReadonlyArray<string>
+  /** The limits that the page is over. */
+  readonly omissions: ReadonlyArray<string>
 }
 
 export const scanPage = (page: LoadedPage): Scan => {
-  const objects = objectsOf(page)
-  const { paints, ...art } = readArt(page, objects)
+  const allowance = new Allowance()
+  const objects = objectsOf(page, allowance)
+  const { paints, rules, fills, drawings, images } = readArt(page, objects)
   const runs = readRuns(page, objects, tagReader(page))
   addGlyphs(page, runs)
-  restoreDoubles(runs)
-  applyReplacements(runs)
+  foldReprints(runs)
+  applyReplacements(runs, allowance)
   const hiddenCharacters = removeHidden(page, objects, paints, runs)
   removeOverprints(runs)
   fitOcrWords(runs)
@@ -39,10 +37,14 @@ export const scanPage = (page: LoadedPage): Scan => {
 
   const glyphs: Array<Glyph> = []
   for (const run of runs) for (const glyph of run.glyphs) glyphs.push(glyph)
-  const { attachments, ...annotations } = readAnnotations(page)
+  const { attachments, links, fields, comments } = readAnnotations(page, allowance)
   const { width, height } = page
-  const content = { width, height, glyphs, ...art, ...annotations, hiddenCharacters }
+  const content = { width, height, glyphs, rules, fills, drawings, images, links, fields, comments, hiddenCharacters }
   const mirrored = runs.filter((run) => !run.style.ocr && isMirrored(run)).flatMap((run) => run.glyphs)
   const middle = mirrored.length * 2 > glyphs.length ? mirrored[mirrored.length >> 1] : undefined
-  return { content: middle ? reflectedPage(content, middle.style.turn) : content, attachments }
+  return {
+    content: middle ? reflectedPage(content, middle.style.turn) : content,
+    attachments,
+    omissions: allowance.omissions(),
+  }
 }

@@ -46,9 +46,6 @@ const withText = (glyph: Glyph, text: string): Glyph => glyphOf(glyph, text, gly
 
 const typed = (glyph: Glyph): Glyph => {
   if (isOrdinary(glyph)) return glyph
-  // An accent just as wide as its letter has the same place, and so comes as one glyph with it.
-  const accent = glyph.text.length === 2 ? ACCENTS.get(glyph.text.charAt(0)) : undefined
-  if (accent !== undefined) return bearing(withText(glyph, plainText(glyph.text.charAt(1))), accent)
   // A soft hyphen that takes room is a hyphen that shows.
   return withText(glyph, glyph.text === "\u00ad" && width(glyph) > 0 ? "-" : plainText(glyph.text))
 }

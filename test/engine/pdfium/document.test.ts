@@ -106,6 +106,20 @@ describe("a page", () => {
     expect([labelled.readPage(1).label, open(hello).readPage(1).label]).toEqual(["iv", "1"])
   })
 
+  it("keeps pipes, line breaks and escape codes from breaking a table", () => {
+    const hostile = utf16("a|b\\|c\r\n\u001b[2J\u009b\u2028d")
+    const cells = [text("Name", 110, 705), text("Note", 310, 705), text("x|y", 110, 675), text("Site", 110, 645)]
+    const content = `${cells.join("")} /Span << /ActualText ${hostile} >> BDC ${text("M".repeat(12), 310, 675)} EMC
+      ${[630, 660, 690].map((y) => `100 ${y} 200 30 re 300 ${y} 200 30 re S`).join(" ")}`
+    const page = `/Annots [<< /Subtype /Widget /FT /Tx /T (note) /V ${hostile} /Rect [305 635 495 655] >>
+      << /Subtype /Link /Rect [105 640 150 655] /A << /S /URI /URI (https://example.com/a|b\\n\\033c) >> >>]`
+    const rows = open({ content, page }).readPage(1).markdown.split("\n")
+    const pipesIn = (row) => row.replaceAll(/\\./g, "").match(/\|/g).length
+    expect(rows.map(pipesIn)).toEqual([3, 3, 3, 3])
+    expect(rows.join("")).not.toMatch(/[\p{Cc}\u2028]/u)
+    expect(rows[3]).toMatch(/example\.com.*\) \| a.*b.*c/)
+  })
+
   it("says so when it cannot be loaded", () => {
     const document = open({ objects: { pages: "<< /Type /Pages /Kids [@page 99 0 R] /Count 2 >>" } })
     expect(document.readPage(2)).toMatchObject({ picture: "none", omissions: [expect.stringContaining("damaged")] })

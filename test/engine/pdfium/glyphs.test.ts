@@ -126,6 +126,20 @@ describe("a glyph's text", () => {
     expect(right - left).toBeGreaterThan(44)
   })
 
+  it("takes the accent that is drawn on it, though both are as wide", () => {
+    const content = "BT /M 10 Tf 100 700 Td [(Bx) 600 (ar)] TJ ET"
+    expect(open({ content, ...mapped({ x: "¨" }, "Courier") }).readPage(1).markdown).toBe("Bär")
+  })
+
+  it("comes from its own page's font, whichever pages were read before", () => {
+    const { fonts, objects } = mapped({ a: "x", b: "y" })
+    const second = `<< /Type /Page /Parent @pages /MediaBox [0 0 600 800] /Contents @content
+      /Resources << /Font << /M ${font("Helvetica")} >> >> >>`
+    const pages = "<< /Type /Pages /Kids [@page @second] /Count 2 >>"
+    const document = open({ content: inM("ab"), fonts, objects: { ...objects, pages, second } })
+    expect([1, 2, 1].map((page) => textOf(document.contentOf(page)))).toEqual(["xy", "ab", "xy"])
+  })
+
   it("is in drawing order and unmirrored in right-to-left text", () => {
     expect(texts(scan(inM("[ab]c [d]"), mapped({ a: "א", b: "ב", c: "ג" }))).join("")).toBe("[אב]ג [d]")
   })

@@ -6,6 +6,7 @@ import { appearanceText } from "./appearance.ts"
 import { attachmentName } from "../embedded/attachments.ts"
 import { readField } from "./fields.ts"
 import { eachAnnotation, type LoadedPage, WIDGET } from "../file.ts"
+import { Allowance } from "../limits.ts"
 import { mapBox } from "../matrix.ts"
 import { oneLine, tidy } from "../strings.ts"
 import { parseXml, textOf } from "../embedded/xml.ts"
@@ -21,6 +22,8 @@ export interface Annotations {
 const LINK = 2
 const FILE_ATTACHMENT = 17
 const HIDDEN_OR_PRINT_ONLY = 2 | 32
+/** More than a page has lines. With more, the annotation's rectangle stands for them. */
+const MAX_QUADS = 200
 
 /** By PDFium's number for each subtype. A pop-up is absent, because it only shows its parent's text. */
 const KINDS: Readonly<Record<number, Comment["kind"]>> = {
@@ -67,7 +70,8 @@ const rectOf = (page: LoadedPage, annotation: Handle): Box => {
 /** The stretches of text that the annotation covers, one for each line. */
 const quadsOf = (page: LoadedPage, annotation: Handle): Array<Box> => {
   const { api, memory } = page
-  return Array.from({ length: api.FPDFAnnot_CountAttachmentPoints(annotation) }, (_, index) => {
+  const count = api.FPDFAnnot_CountAttachmentPoints(annotation)
+  return Array.from({ length: count <= MAX_QUADS ? count : 0 }, (_, index) => {
     api.FPDFAnnot_GetAttachmentPoints(annotation, index, memory.scratch)
     const xs = [0, 2, 4, 6].map((n) => memory.float(n))
     const ys = [1, 3, 5, 7].map((n) => memory.float(n))
@@ -107,19 +111,24 @@ const commentOf = (page: LoadedPage, annotation: Handle, kind: Comment["kind"]):
   }
 }
 
-export const readAnnotations = (page: LoadedPage): Annotations => {
+export const readAnnotations = (page: LoadedPage, allowance = new Allowance()): Annotations => {
   const { api } = page
   const found: Annotations = { links: [], fields: [], comments: [], attachments: [] }
+  const fits = (text: string): boolean => allowance.spend("annotationText", text.length)
+  allowance.spend("annotations", api.FPDFPage_GetAnnotCount(page.handle))
   eachAnnotation(page, page.handle, (annotation, subtype) => {
+    if (!fits("")) return
     if (subtype === FILE_ATTACHMENT) {
-      found.attachments.push(attachmentName(page, api.FPDFAnnot_GetFileAttachment(annotation)))
+      const name = attachmentName(page, api.FPDFAnnot_GetFileAttachment(annotation))
+      if (fits(name)) found.attachments.push(name)
     }
     if (api.FPDFAnnot_GetFlags(annotation) & HIDDEN_OR_PRINT_ONLY) return
-    if (subtype === LINK) for (const link of linksOf(page, annotation)) found.links.push(link)
+    if (subtype === LINK) for (const link of linksOf(page, annotation)) if (fits(link.url)) found.links.push(link)
     const field = subtype === WIDGET ? readField(page, annotation, rectOf(page, annotation)) : undefined
-    if (field) found.fields.push(field)
+    if (field && fits(`${field.name}${field.value}`)) found.fields.push(field)
     const kind = KINDS[subtype]
-    if (kind) found.comments.push(commentOf(page, annotation, kind))
+    const comment = kind && commentOf(page, annotation, kind)
+    if (comment && fits(comment.author + comment.text)) found.comments.push(comment)
   })
   return found
 }

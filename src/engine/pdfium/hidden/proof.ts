@@ -41,7 +41,7 @@ const shoot = (page: LoadedPage, window: Window, paper: number): Uint8Array => {
   )
 }
 
-export const setActive = ({ api }: LoadedPage, objects: ReadonlyArray<PageObject>, active: boolean): void => {
+const setActive = ({ api }: LoadedPage, objects: ReadonlyArray<PageObject>, active: boolean): void => {
   for (const { handle } of objects) api.FPDFPageObj_SetIsActive(handle, Number(active))
 }
 

@@ -1,22 +1,15 @@
 /** Takes the text that no one can see out of a page's runs, and marks a scan's OCR layer. */
 import type { Glyph } from "../../../layout/content.ts"
-import { area, type Box, sharedArea, width } from "../../../layout/geometry.ts"
+import { type Box, width } from "../../../layout/geometry.ts"
 import type { Paint } from "../art.ts"
 import type { LoadedPage } from "../file.ts"
-import { addGlyphs, restyle } from "../text/glyphs.ts"
+import { restyle } from "../text/glyphs.ts"
 import { areaScale } from "../matrix.ts"
-import { restoreDoubles } from "../text/mending.ts"
 import type { PageObject } from "../objects.ts"
-import { blankAmong, boxesMarkedBy, setActive } from "./proof.ts"
+import { blankAmong, boxesMarkedBy } from "./proof.ts"
 import type { Run } from "../text/runs.ts"
 import { blackoutsOf, type Judge, judgeOf } from "./visibility.ts"
 
-/** How far back PDFium looks for the text object that a later one repeats. */
-const REPRINT_REACH = 5
-/** With more hidden runs than this, to read all the others again is quicker than to find those that lie on one. */
-const MAX_COMPARED = 200
-/** In ems: an outline makes one printing wider than another by less than this. */
-const SAME_WIDTH = 0.2
 const MAX_LAYERS = 32
 /** The letters that PDFium's own fonts can draw in place of a font that is not embedded. */
 const ALWAYS_DRAWABLE = /^[ -\u00ff]*$/
@@ -29,17 +22,6 @@ const isBlank = ({ text }: Glyph): boolean => /^[\s\p{M}\p{Cf}]*$/u.test(text)
  */
 const isProvable = ({ typeface, colour }: Run, glyph: Glyph): boolean =>
   colour === "unpainted" || (colour !== "mixed" && (typeface.embedded || ALWAYS_DRAWABLE.test(glyph.text)))
-
-const isReprint = ({ glyphs, bounds }: Run, run: Run): boolean =>
-  glyphs.length === 0 &&
-  sharedArea(bounds, run.bounds) > area(run.bounds) / 2 &&
-  Math.abs(width(bounds) - width(run.bounds)) < SAME_WIDTH * run.style.size
-
-/** A run and its later printings, which have no glyphs of their own. Text over its own shadow is such a pair. */
-const printingsOf = (runs: ReadonlyArray<Run>, run: Run, index: number): Array<Run> => [
-  run,
-  ...runs.slice(index + 1, index + 1 + REPRINT_REACH).filter((later) => isReprint(later, run)),
-]
 
 const rulingOn = (judge: Judge, { bounds, object, style, colour }: Run): ReturnType<Judge> =>
   judge({
@@ -129,19 +111,6 @@ const confirmed = (page: LoadedPage, objects: ReadonlyArray<PageObject>, all: Re
   return suspects.flatMap(({ doubted }) => doubted.filter(({ place }) => !marked.has(place)).map(({ glyph }) => glyph))
 }
 
-/** PDFium drops a character that lands on its like, even a hidden one: 150 typed over a blanked 100 would read 5. */
-const rereadOver = (page: LoadedPage, hidden: ReadonlyArray<Run>, shown: ReadonlyArray<Run>): void => {
-  const liesOnHidden = ({ bounds }: Run): boolean =>
-    hidden.length > MAX_COMPARED || hidden.some((run) => sharedArea(run.bounds, bounds) > 0)
-  const over = shown.filter((run) => run.marks.replacement === undefined && liesOnHidden(run))
-  const objects = hidden.map((run) => run.object)
-  for (const run of over) run.glyphs = []
-  setActive(page, objects, false)
-  addGlyphs(page, over)
-  setActive(page, objects, true)
-  restoreDoubles(over)
-}
-
 /** Gives how many characters were taken out, not counting spaces. */
 export const removeHidden = (
   page: LoadedPage,
@@ -150,28 +119,24 @@ export const removeHidden = (
   runs: ReadonlyArray<Run>,
 ): number => {
   const whole = { left: 0, top: 0, right: page.width, bottom: page.height }
-  const judge = judgeOf(whole, paints)
+  const glyphCount = runs.reduce((count, run) => count + run.glyphs.length, 0)
+  const judge = judgeOf(whole, paints, glyphCount)
   let isBlackedOut: ((glyph: Box) => boolean) | undefined
   const switchedOff = runsInBlankLayers(page, objects, runs)
   const isSeen = (run: Run): boolean => rulingOn(judge, run) === "seen" && !switchedOff.has(run)
   const suspects: Array<Suspect> = []
-  runs.forEach((run, index) => {
-    if (run.glyphs.length === 0 || isSeen(run)) return
-    const finding = examine(judge, run, printingsOf(runs, run, index), switchedOff.has(run))
+  for (const run of runs) {
+    if (run.glyphs.length === 0 || isSeen(run)) continue
+    const finding = examine(judge, run, [run, ...(run.reprints ?? [])], switchedOff.has(run))
     if (finding !== "ocr") suspects.push(finding)
     else {
       restyle(run, { ...run.style, ocr: true })
-      const blackedOut = run.glyphs.filter((isBlackedOut ??= blackoutsOf(whole, paints)))
+      const blackedOut = run.glyphs.filter((isBlackedOut ??= blackoutsOf(whole, paints, glyphCount)))
       suspects.push({ run, printings: [], hidden: blackedOut.filter((glyph) => !isBlank(glyph)), doubted: [] })
     }
-  })
+  }
   const hidden = new Set([...suspects.flatMap((suspect) => suspect.hidden), ...confirmed(page, objects, suspects)])
   if (hidden.size === 0) return 0
-  const { affected = [], shown = [] } = Object.groupBy(
-    runs.filter((run) => run.glyphs.length > 0 || isSeen(run)),
-    ({ glyphs }) => (glyphs.some((glyph) => hidden.has(glyph)) ? "affected" : "shown"),
-  )
-  for (const run of affected) run.glyphs = withoutHidden(run.glyphs, hidden)
-  rereadOver(page, affected, shown)
+  for (const { run } of suspects) run.glyphs = withoutHidden(run.glyphs, hidden)
   return Array.from(hidden).reduce((count, { text }) => count + text.length, 0)
 }

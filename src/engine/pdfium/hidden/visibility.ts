@@ -46,8 +46,9 @@ const MOST_OF_GLYPH = 0.8
 /** In points: ink shows through this much of a bar's smoothed edge. */
 const SOFT_EDGE = 0.5
 const BANDS = 64
-/** Bounds the work on a page of countless shapes. Only the largest are looked at. */
+/** These bound the work on a page of countless shapes, or shapes and glyphs. Only the largest are looked at. */
 const MAX_PAINTS = 2000
+const MAX_PAINTS_TIMES_GLYPHS = 50_000_000
 
 const NO_PAINTS: ReadonlyArray<Paint> = []
 
@@ -70,9 +71,10 @@ const coveredPart = (glyph: Box, cover: Box): Box =>
   sharedArea(glyph, cover) > MOST_OF_GLYPH * area(glyph) ? intersection(glyph, grown(cover, -SOFT_EDGE)) : glyph
 
 /** Finds the paints that meet a box, in drawing order. */
-const paintFinder = (page: Box, all: ReadonlyArray<Paint>): ((box: Box) => ReadonlyArray<Paint>) => {
-  const largest = (): Array<Paint> => all.toSorted((a, b) => area(b.box) - area(a.box)).slice(0, MAX_PAINTS)
-  const paints = all.length <= MAX_PAINTS ? all : largest().sort((a, b) => a.order - b.order)
+const paintFinder = (page: Box, all: ReadonlyArray<Paint>, glyphs: number): ((box: Box) => ReadonlyArray<Paint>) => {
+  const most = Math.min(MAX_PAINTS, MAX_PAINTS_TIMES_GLYPHS / glyphs)
+  const largest = (): Array<Paint> => all.toSorted((a, b) => area(b.box) - area(a.box)).slice(0, most)
+  const paints = all.length <= most ? all : largest().sort((a, b) => a.order - b.order)
   const bandHeight = height(page) / BANDS
   const bandAt = (y: number): number => Math.min(BANDS - 1, Math.max(0, Math.floor(y / bandHeight)))
   // A band also lists the paints of the next, so that one list serves a line of text that straddles the two.
@@ -100,8 +102,8 @@ const startOfScan = (page: Box, paints: ReadonlyArray<Paint>): number => {
 /** Judges a printing as a whole where it can, and otherwise gives the judge of each of its glyphs. */
 export type Judge = (printing: Printing) => Exclude<Verdict, Box> | ((glyph: Box) => Verdict)
 
-export const judgeOf = (page: Box, paints: ReadonlyArray<Paint>): Judge => {
-  const paintsAt = paintFinder(page, paints)
+export const judgeOf = (page: Box, paints: ReadonlyArray<Paint>, glyphs: number): Judge => {
+  const paintsAt = paintFinder(page, paints, glyphs)
   const unit = Math.min(1, Math.max(width(page), height(page)) / USUAL_PAGE_LENGTH)
   const scanStart = startOfScan(page, paints)
 
@@ -134,11 +136,11 @@ export const judgeOf = (page: Box, paints: ReadonlyArray<Paint>): Judge => {
 const MAX_BAR_SHARE = 0.25
 
 /** Tells which places of a scan lie under a black bar. Rendering cannot, since an OCR layer is never drawn. */
-export const blackoutsOf = (page: Box, paints: ReadonlyArray<Paint>): ((glyph: Box) => boolean) => {
+export const blackoutsOf = (page: Box, paints: ReadonlyArray<Paint>, glyphs: number): ((glyph: Box) => boolean) => {
   const isBar = (paint: Paint): boolean =>
     paint.kind === "shape" && isOpaque(paint) && blendsIn(BLACK, paint) && area(paint.box) < MAX_BAR_SHARE * area(page)
   if (!paints.some(isBar)) return () => false
-  const paintsAt = paintFinder(page, paints)
+  const paintsAt = paintFinder(page, paints, glyphs)
   return (glyph) => {
     const here = paintsAt(glyph).filter((paint) => holdsMiddleOf(paint.box, glyph))
     const top = here.at(-1)

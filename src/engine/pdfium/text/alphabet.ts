@@ -1,82 +1,94 @@
-/** What each code of a font comes to on one page. It is worked out at the code's first use, and then looked up. */
-import type { Handle } from "../api.ts"
-import { characterOf, type Direction, directionOf, type Shape, UNKNOWN } from "./characters.ts"
+/** What each code of a font comes to. It is worked out on the first page that uses the code, and then looked up. */
+import type { LoadedPage } from "../file.ts"
+import { characterOf, ligatureOf, type Shape, UNKNOWN } from "./characters.ts"
+import { codeCount, firstCode } from "./codes.ts"
 import type { Run } from "./runs.ts"
-import type { TextPage } from "./textPage.ts"
-import { declaredAdvance } from "./typeface.ts"
+import { type Specimen, specimensOf } from "./specimens.ts"
+import type { Typeface } from "./typeface.ts"
 
 export interface Letter {
   readonly text: string
-  readonly direction: Direction
+  /** The text is a guess. */
   readonly unmapped: boolean
-  /** For a glyph whose ink reaches past its advance, as an italic f does: both lengths, in nominal ems. */
-  readonly overhang: { readonly ink: number; readonly advance: number } | undefined
+  /** In nominal ems. */
+  readonly width: number
 }
 
-/** PDFium's code for a hyphen that ends a line. */
-const LINE_END_HYPHEN = 2
-/** Unlike glyphs may have these codes, so what one of them comes to is not remembered. */
-const SHARED_CODES = new Set([0, LINE_END_HYPHEN, 0xfffd])
-/** In the scripts after Cyrillic, one code may stand for glyphs of several widths. */
-const LAST_SINGLE_FORM = 0x52f
+const SPACE = 0x20
+/** In ems. An italic f reaches this far past its advance. Ink that goes further shows that the advance is not real. */
 const MAX_OVERHANG = 0.3
+/** In a formula, the next letter is set clear of all the ink. */
+const MATHS_LETTER = /[\u{1d400}-\u{1d7ff}]/u
+/** No ligature stands for more characters. */
+const MAX_LIGATURE = 32
 
-const SAMPLE = { characters: 400, tallShare: 0.8 }
+const TALL_SHARE = 0.8
 /** The height of tall letters, and the width of wide ones, in a usual font. */
 const USUAL = { height: 0.7, width: 0.6 }
 const PLAUSIBLE_EM = { min: 0.15, max: 1.6 }
 
 const upperValue = (values: ReadonlyArray<number>): number =>
-  values.toSorted((a, b) => a - b)[Math.floor(values.length * SAMPLE.tallShare)] ?? 0
+  values.toSorted((a, b) => a - b)[Math.floor(values.length * TALL_SHARE)] ?? 0
 
 /** How many nominal ems make a true one, judged from the size of the glyphs. */
-const trueEm = (shapes: ReadonlyArray<Shape>): number => {
-  const height = upperValue(shapes.map(({ low, high }) => high - low))
-  const width = upperValue(shapes.map(({ start, end }) => end - start))
+const trueEm = (specimens: ReadonlyArray<Specimen>): number => {
+  const height = upperValue(specimens.map(({ shape }) => shape.high - shape.low))
+  const width = upperValue(specimens.map(({ shape }) => shape.end - shape.start))
   const em = Math.max(height / USUAL.height, width / USUAL.width)
   return em > 0 && (em < PLAUSIBLE_EM.min || em > PLAUSIBLE_EM.max) ? em : 1
 }
 
-export class Alphabet {
-  /** How many nominal ems make a true one: 1, but for some Type 3 fonts. */
-  readonly em: number
-  readonly #text: TextPage
-  readonly #letters = new Map<number, Letter>()
+const widthOf = ({ advance, shape }: Specimen, text: string, { vertical }: Typeface): number => {
+  if (vertical) return Math.abs(advance)
+  if (MATHS_LETTER.test(text)) return Math.max(advance, shape.end)
+  return advance > 0 && shape.end - advance <= MAX_OVERHANG ? advance : Math.max(0, shape.end)
+}
 
-  /** `first` is the index of the font's first character. */
-  constructor(text: TextPage, runs: ReadonlyMap<Handle, Run>, { typeface }: Run, first: number) {
-    this.#text = text
-    const { api } = text.page
-    const shapes: Array<Shape> = []
-    const end = typeface.isType3 ? Math.min(text.count, first + SAMPLE.characters) : first
-    for (let index = first; index < end; index++) {
-      const run = runs.get(api.FPDFText_GetTextObject(text.handle, index))
-      const isSample = run?.typeface === typeface && !api.FPDFText_IsGenerated(text.handle, index)
-      if (isSample) shapes.push(text.shape(index, run))
-    }
-    this.em = trueEm(shapes)
+const letterOf = (specimen: Specimen, shape: Shape, font: Typeface): Letter => {
+  const { characters, unmapped } = specimen
+  const textOf = (code: number): string => characterOf({ code, unmapped, shape, font })
+  const [first = SPACE] = characters
+  const text = characters.length > 1 ? ligatureOf(characters.slice(0, MAX_LIGATURE).map(textOf)) : textOf(first)
+  const isGuess = unmapped && (text === UNKNOWN || text.codePointAt(0) === first)
+  return { text, unmapped: isGuess, width: widthOf(specimen, text, font) }
+}
+
+/** A Type 3 font has units of its own, and may draw its glyphs upside down for the page to turn them back. */
+const learnType3 = (typeface: Typeface, specimens: ReadonlyArray<Specimen>, runs: ReadonlyArray<Run>): void => {
+  const em = trueEm(specimens)
+  const own = runs.filter((run) => run.typeface === typeface)
+  const isFlipped = own[0]?.baseline.flipped === true
+  for (const specimen of specimens) {
+    const { start, end, low, high } = specimen.shape
+    const [bottom, top] = isFlipped ? [-high, -low] : [low, high]
+    const shape = { start: start / em, end: end / em, low: bottom / em, high: top / em }
+    typeface.letters[specimen.code] = letterOf(specimen, shape, typeface)
   }
+  if (em !== 1) for (const run of own) run.style = { ...run.style, size: run.baseline.size * em }
+}
 
-  letter(code: number, index: number, run: Run): Letter {
-    const known = this.#letters.get(code)
-    if (known !== undefined) return known
-    if (code === LINE_END_HYPHEN && this.#text.page.api.FPDFText_IsHyphen(this.#text.handle, index)) {
-      return { text: "-", direction: "neutral", unmapped: false, overhang: undefined }
+const newCodesIn = ({ memory: { heap } }: LoadedPage, runs: ReadonlyArray<Run>): Map<Typeface, Set<number>> => {
+  const { words } = heap
+  const found = new Map<Typeface, Set<number>>()
+  for (const { object, typeface } of runs) {
+    const { letters } = typeface
+    const first = firstCode(heap, object.handle)
+    for (let index = first, end = first + codeCount(heap, object.handle); index < end; index++) {
+      const code = words[index] ?? 0
+      if (letters[code] !== undefined) continue
+      const codes = found.get(typeface)
+      if (codes === undefined) found.set(typeface, new Set([code]))
+      else codes.add(code)
     }
-    const letter = this.#study(code, index, run)
-    if (!SHARED_CODES.has(code)) this.#letters.set(code, letter)
-    return letter
   }
+  return found
+}
 
-  #study(code: number, index: number, run: Run): Letter {
-    const { page, handle } = this.#text
-    const unmapped = page.api.FPDFText_HasUnicodeMapError(handle, index) === 1
-    const shape = this.#text.shape(index, run, this.em)
-    const text = characterOf({ code, unmapped, shape, font: run.typeface })
-    const ink = shape.end * this.em
-    const advance = unmapped || code > LAST_SINGLE_FORM ? 0 : declaredAdvance(page, run.typeface.handle, code)
-    const overhangs = advance > 0 && advance < ink && ink - advance <= MAX_OVERHANG
-    const isGuess = unmapped && (text === UNKNOWN || text.codePointAt(0) === code)
-    return { text, direction: directionOf(text), unmapped: isGuess, overhang: overhangs ? { ink, advance } : undefined }
+/** Gives each run's typeface the letters that the run uses. */
+export const learnLetters = (page: LoadedPage, runs: ReadonlyArray<Run>): void => {
+  for (const [typeface, codes] of newCodesIn(page, runs)) {
+    const specimens = specimensOf(page, typeface, [...codes])
+    if (typeface.isType3) learnType3(typeface, specimens, runs)
+    else for (const each of specimens) typeface.letters[each.code] = letterOf(each, each.shape, typeface)
   }
 }

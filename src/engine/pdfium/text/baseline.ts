@@ -17,8 +17,11 @@ export interface Baseline {
   readonly stretch: number
   /** At a slant, like a watermark. */
   readonly oblique: boolean
-  /** Neither sheared nor at any angle, so that the bounds of a glyph are the glyph's own rectangle. */
-  readonly square: boolean
+  /** As in a mirror. */
+  readonly flipped: boolean
+  /** Where on the page a step of one unit of the object's own positions leads. */
+  readonly stepX: number
+  readonly stepY: number
 }
 
 export const baselineOf = (text: Matrix, fontSize: number, vertical: boolean): Baseline => {
@@ -31,14 +34,15 @@ export const baselineOf = (text: Matrix, fontSize: number, vertical: boolean): B
   const y = vertical ? -d : b
   const stretch = Math.sqrt(x * x + y * y)
   const isAcross = Math.abs(x) >= Math.abs(y) * (1 - MAX_SHEAR)
-  const skew = Math.min(Math.abs(a), Math.abs(b)) + Math.min(Math.abs(c), Math.abs(d))
   return {
     matrix,
     turn: isAcross ? (x >= 0 ? 0 : 2) : y > 0 ? 1 : 3,
     size: areaScale(matrix) / stretch || 0,
     stretch,
     oblique: Math.min(Math.abs(x), Math.abs(y)) > MAX_SLOPE * stretch,
-    square: skew <= MAX_SHEAR * stretch,
+    flipped: a * d > b * c,
+    stepX: vertical ? text.c : text.a,
+    stepY: vertical ? text.d : text.b,
   }
 }
 
@@ -48,7 +52,3 @@ export const along = (turn: Turn, x: number, y: number): number =>
 
 /** How far a point is in the direction from the tops of the letters to their feet. */
 export const across = (turn: Turn, x: number, y: number): number => along(turn, y, -x)
-
-/** How many ems along the line a step on the page goes. */
-export const emsAlong = ({ matrix: { a, b, c, d } }: Baseline, dx: number, dy: number): number =>
-  (dx * d - dy * c) / (a * d - b * c)

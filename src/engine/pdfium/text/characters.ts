@@ -88,13 +88,6 @@ export type Direction = "left" | "right" | "neutral"
 export const directionOf = (text: string): Direction =>
   !LETTER.test(text) ? "neutral" : hasRightToLeft(text) ? "right" : "left"
 
-const MIRROR_PAIRS = "()[]{}<>«»‹›≤≥"
-
-export const mirrored = (text: string): string => {
-  const index = MIRROR_PAIRS.indexOf(text)
-  return index < 0 ? text : MIRROR_PAIRS.charAt(index ^ 1)
-}
-
 /** What the common presentation forms expand to: lam-alef, Allah, and a Hebrew letter with its points. */
 const EXPANDED_FORM = /^(?:\u0644[\u0622\u0623\u0625\u0627]|\u0627\u0644\u0644\u0647|[\u05D0-\u05F2]\p{M}+)$/u
 

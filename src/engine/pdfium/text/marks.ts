@@ -13,6 +13,7 @@ export interface Marks {
   readonly layers: string
 }
 
+const MAX_DEPTH = 64
 const UNKNOWN = 0
 const STRING = 3
 const UNMARKED: Marks = { replacement: undefined, layers: "" }
@@ -48,7 +49,7 @@ export const marksReader = ({ api, memory }: Library): ((object: Handle) => Mark
 
   return (object) => {
     let marks = UNMARKED
-    for (let index = 0, count = api.FPDFPageObj_CountMarks(object); index < count; index++) {
+    for (let index = 0, count = Math.min(MAX_DEPTH, api.FPDFPageObj_CountMarks(object)); index < count; index++) {
       const mark = api.FPDFPageObj_GetMark(object, index)
       marks = known.get(mark) ?? within(marks, mark)
       known.set(mark, marks)

@@ -2,6 +2,7 @@
 import { asShown, upright } from "../../../layout/frame.ts"
 import { type Glyph, glyphOf } from "../../../layout/content.ts"
 import { boundsOf, type Box, height, overlapY, width } from "../../../layout/geometry.ts"
+import type { Allowance } from "../limits.ts"
 import { across, along, ASCENT } from "./baseline.ts"
 import { directionOf, DOT, UNKNOWN } from "./characters.ts"
 import { restyle } from "./glyphs.ts"
@@ -11,12 +12,9 @@ import { tidy } from "../strings.ts"
 
 /** How far apart two printings of one glyph may be, as a share of its width and of its size. */
 const OVERPRINT = { along: 0.3, across: 0.1 }
-/** In points: the ink of one glyph varies by less than this. */
-const SAME_INK = 0.05
-/** As a share of its width: a glyph this far after its twin is the next letter. */
-const LEAST_STEP = 0.7
-/** Bounds the work on a page whose text is all in one row. */
+/** These bound the work on a page whose text is all in one row, or all in a heap. */
 const MAX_ROW_LOOKBACK = 300
+const MAX_COMPARISONS = 50_000_000
 /** In ems. */
 const SAME_BASELINE = 0.3
 
@@ -41,11 +39,12 @@ const spread = (text: string, line: Box, { style }: Run): Array<Glyph> => {
 }
 
 /** Puts the text that the file gives for some runs in the place of their glyphs, along the first line they take up. */
-export const applyReplacements = (runs: ReadonlyArray<Run>): void => {
+export const applyReplacements = (runs: ReadonlyArray<Run>, allowance: Allowance): void => {
   const replaced = runs.filter((run) => run.marks.replacement !== undefined)
   for (const [replacement, members] of Map.groupBy(replaced, (run) => run.marks.replacement)) {
     const [first] = members
     if (replacement === undefined || first === undefined) continue
+    if (!allowance.spend("characters", replacement.text.length)) return
     const { turn, size } = first.style
     const { e: x, f: y } = first.baseline.matrix
     const top = across(turn, x, y) - ASCENT * size
@@ -58,25 +57,6 @@ export const applyReplacements = (runs: ReadonlyArray<Run>): void => {
     for (const run of members) run.glyphs = []
     first.style = { ...first.style, unmapped: false }
     first.glyphs = spread(text, { ...start, left, right }, first)
-  }
-}
-
-/** PDFium takes a letter for a second printing if it is an object of its own whose ink overlaps its twin's, as in ff. */
-export const restoreDoubles = (runs: ReadonlyArray<Run>): void => {
-  for (let index = 1; index < runs.length; index++) {
-    const run = runs[index]
-    const twin = runs[index - 1]
-    if (run?.glyphs.length !== 0 || twin?.glyphs.length !== 1 || twin.typeface !== run.typeface) continue
-    const [dx, dy] = [run.bounds.left - twin.bounds.left, run.bounds.top - twin.bounds.top]
-    const isAlike =
-      Math.abs(width(run.bounds) - width(twin.bounds)) + Math.abs(height(run.bounds) - height(twin.bounds)) < SAME_INK
-    run.glyphs = twin.glyphs
-      .filter(
-        (glyph) => isAlike && along(glyph.style.turn, dx, dy) > LEAST_STEP * width(upright(glyph, glyph.style.turn)),
-      )
-      .map(({ left, top, right, bottom, text, style }) =>
-        glyphOf({ left: left + dx, top: top + dy, right: right + dx, bottom: bottom + dy }, text, style),
-      )
   }
 }
 
@@ -94,9 +74,10 @@ const lastGlyphsOf = (runs: ReadonlyArray<Run>): Array<Glyph> => {
   return glyphs
 }
 
-/** Text is printed twice to look bold or shadowed. PDFium drops the second printing only when it follows at once. */
+/** Text is printed twice to look bold or shadowed. */
 export const removeOverprints = (runs: ReadonlyArray<Run>): void => {
   const rows = new Map<number, { right: number; readonly runs: Array<Run> }>()
+  let comparisons = 0
   for (const run of runs) {
     const first = run.glyphs[0]
     if (first === undefined) continue
@@ -106,11 +87,12 @@ export const removeOverprints = (runs: ReadonlyArray<Run>): void => {
       const row = rows.get(near)
       if (row === undefined || row.right <= reach) continue
       const earlier = lastGlyphsOf(row.runs)
+      if ((comparisons += MAX_ROW_LOOKBACK * run.glyphs.length) > MAX_COMPARISONS) return
       run.glyphs = run.glyphs.filter((glyph) => !earlier.some((other) => isOverprint(glyph, other)))
     }
     let row = rows.get(level)
     if (row === undefined) rows.set(level, (row = { right: -Infinity, runs: [] }))
-    row.runs.push(run)
+    if (run.glyphs.length > 0) row.runs.push(run)
     row.right = Math.max(row.right, run.glyphs[0]?.right ?? -Infinity, run.glyphs.at(-1)?.right ?? -Infinity)
   }
 }

@@ -3,6 +3,7 @@ import type { Glyph, Tag, TextStyle } from "../../../layout/content.ts"
 import type { Box } from "../../../layout/geometry.ts"
 import type { Handle } from "../api.ts"
 import { type Baseline, baselineOf } from "./baseline.ts"
+import type { LoadedPage } from "../file.ts"
 import type { Library } from "../library.ts"
 import { type Marks, marksReader } from "./marks.ts"
 import { boundsOfObject, inkOf, matrixOf, ObjectType, type PageObject } from "../objects.ts"
@@ -18,8 +19,10 @@ export interface Run {
   readonly marks: Marks
   readonly colour: Printing["colour"]
   style: TextStyle
-  /** Empty when PDFium takes the object for a second printing of one just before it. */
+  /** Empty for a second printing of an earlier run. */
   glyphs: Array<Glyph>
+  /** The later printings of the same text, such as that over its own shadow. */
+  reprints: ReadonlyArray<Run> | undefined
 }
 
 const MAX_UNSEEN_OPACITY = 0.04
@@ -37,29 +40,33 @@ const colourOf = (library: Library, { handle, container }: PageObject, mode: num
 }
 
 /** Type 3 fonts often flip their glyphs back, so their matrix does not tell. */
-export const isMirrored = ({ baseline: { matrix }, typeface }: Run): boolean =>
-  matrix.a * matrix.d > matrix.b * matrix.c && !typeface.isType3
+export const isMirrored = ({ baseline, typeface }: Run): boolean => baseline.flipped && !typeface.isType3
 
 export const readRuns = (
-  library: Library,
+  page: LoadedPage,
   objects: ReadonlyArray<PageObject>,
   tagOf: (object: PageObject) => Tag | undefined,
 ): Array<Run> => {
-  const { api, memory } = library
-  const typefaces = new Map<Handle, Typeface>()
-  const marksOf = marksReader(library)
+  const { api, memory } = page
+  // What the codes of a Type 3 font come to depends on how the page uses it.
+  const pageOnly = new Map<Handle, Typeface>()
+  const marksOf = marksReader(page)
 
   const typefaceOf = (object: Handle): Typeface => {
     const font = api.FPDFTextObj_GetFont(object)
-    let typeface = typefaces.get(font)
-    if (typeface === undefined) typefaces.set(font, (typeface = readTypeface(library, font)))
+    let typeface = page.typefaces.get(font) ?? pageOnly.get(font)
+    if (typeface === undefined) {
+      typeface = readTypeface(page, font)
+      const known = typeface.isType3 ? pageOnly : page.typefaces
+      known.set(font, typeface)
+    }
     return typeface
   }
 
   let style: TextStyle | undefined
   const runOf = (object: PageObject): Run => {
     const typeface = typefaceOf(object.handle)
-    const matrix = matrixOf(library, object)
+    const matrix = matrixOf(page, object)
     api.FPDFTextObj_GetFontSize(object.handle, memory.scratch)
     const baseline = baselineOf(matrix, memory.float(0), typeface.vertical)
     const mode = api.FPDFTextObj_GetTextRenderMode(object.handle)
@@ -89,11 +96,12 @@ export const readRuns = (
       object,
       typeface,
       baseline,
-      bounds: boundsOfObject(library, object),
+      bounds: boundsOfObject(page, object),
       marks: marksOf(object.handle),
-      colour: colourOf(library, object, mode),
+      colour: colourOf(page, object, mode),
       style,
       glyphs: [],
+      reprints: undefined,
     }
   }
 

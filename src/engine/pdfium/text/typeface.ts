@@ -1,6 +1,7 @@
-/** What is known of a font, read once for each page that uses it. */
+/** What is known of a font, read once for each file. */
 import type { Handle } from "../api.ts"
 import type { Library } from "../library.ts"
+import type { Letter } from "./alphabet.ts"
 
 export interface Typeface {
   readonly handle: Handle
@@ -11,6 +12,8 @@ export interface Typeface {
   readonly embedded: boolean
   /** Its glyphs are drawings in units of its own, so its nominal size may be anything. */
   readonly isType3: boolean
+  /** What each code that has been met comes to. */
+  readonly letters: Array<Letter | undefined>
 }
 
 const FIXED_PITCH = 1
@@ -23,15 +26,11 @@ const MONOSPACE_NAME = /mono(?!type)|courier|consol|menlo|typewriter|nimbusmon|^
 /** CJK fonts claim a fixed pitch too, but their space is half an em or a whole one. */
 const MONOSPACE_PITCH = { min: 0.51, max: 0.7 }
 
-/** In ems; negative in a font that writes downwards. */
-export const declaredAdvance = ({ api, memory }: Library, font: Handle, code: number): number =>
-  api.FPDFFont_GetGlyphWidth(font, code, 1, memory.scratch) ? memory.float(0) : 0
-
-export const readTypeface = (library: Library, handle: Handle): Typeface => {
-  const { api, memory } = library
+export const readTypeface = ({ api, memory }: Library, handle: Handle): Typeface => {
   const name = memory.utf8((...out) => api.FPDFFont_GetBaseFontName(handle, ...out))
   const flags = api.FPDFFont_GetFlags(handle)
-  const space = declaredAdvance(library, handle, 0x20)
+  // In ems; negative in a font that writes downwards.
+  const space = api.FPDFFont_GetGlyphWidth(handle, 0x20, 1, memory.scratch) ? memory.float(0) : 0
   const isHeavy = (flags & FORCE_BOLD) !== 0 || api.FPDFFont_GetWeight(handle) >= BOLD_WEIGHT
   const isFixed = (flags & FIXED_PITCH) !== 0 && space >= MONOSPACE_PITCH.min && space <= MONOSPACE_PITCH.max
   return {
@@ -42,5 +41,6 @@ export const readTypeface = (library: Library, handle: Handle): Typeface => {
     vertical: space < 0,
     embedded: api.FPDFFont_GetIsEmbedded(handle) === 1,
     isType3: api.FPDFFont_GetFontData(handle, 0, 0, memory.scratch) === 1 && memory.integer(0) === 0,
+    letters: [],
   }
 }

@@ -1,0 +1,35 @@
+/** Finds text that is printed twice, to look bold or shadowed. Pure, but for changing the runs that it is given. */
+import { upright } from "../../../layout/frame.ts"
+import { area, sharedArea, width } from "../../../layout/geometry.ts"
+import type { Run } from "./runs.ts"
+
+/** How many runs may lie between two printings. */
+const REPRINT_REACH = 5
+/** As a share of its width: a glyph this far after its twin is the next letter. */
+const LEAST_STEP = 0.7
+/** In ems: text this far below its twin is the next line. */
+const LEAST_LEADING = 0.4
+
+const repeats = (run: Run, earlier: Run): boolean => {
+  const { glyphs, bounds, style } = run
+  if (earlier.glyphs.length !== glyphs.length || earlier.glyphs[0]?.text !== glyphs[0]?.text) return false
+  const [first, twin] = [glyphs[0], earlier.glyphs[0]]
+  if (!first || !twin || sharedArea(bounds, earlier.bounds) <= area(bounds) / 2) return false
+  const [a, b] = [upright(first, style.turn), upright(twin, style.turn)]
+  return (
+    Math.abs(a.left - b.left) <= LEAST_STEP * width(a) &&
+    Math.abs(a.top - b.top) + Math.abs(a.bottom - b.bottom) < 2 * LEAST_LEADING * style.size &&
+    glyphs.every(({ text }, index) => text === earlier.glyphs[index]?.text)
+  )
+}
+
+/** Makes each run that repeats one just before it a printing of that one, with no glyphs of its own. */
+export const foldReprints = (runs: ReadonlyArray<Run>): void =>
+  runs.forEach((run, index) => {
+    for (let back = Math.max(0, index - REPRINT_REACH); back < index && run.glyphs.length > 0; back++) {
+      const earlier = runs[back]
+      if (earlier === undefined || !repeats(run, earlier)) continue
+      earlier.reprints = [...(earlier.reprints ?? []), run]
+      run.glyphs = []
+    }
+  })
