@@ -111,3 +111,16 @@ export const analysisOf = (sheet: Sheet): Analysis => {
   if (analysis === undefined) known.set(sheet, (analysis = analyse(sheet.markdown)))
   return analysis
 }
+
+/** Remembers what `work` makes of a list of pages, for as long as the same pages keep coming. */
+export const perDocument = <A>(work: (pages: ReadonlyArray<Sheet>) => A): ((pages: ReadonlyArray<Sheet>) => A) => {
+  const byFirstPage = new WeakMap<Sheet, { readonly pages: ReadonlyArray<Sheet>; readonly result: A }>()
+  return (pages) => {
+    const last = pages[0] && byFirstPage.get(pages[0])
+    if (last?.pages.length === pages.length && last.pages.every((page, index) => page === pages[index]))
+      return last.result
+    const result = work(pages)
+    if (pages[0]) byFirstPage.set(pages[0], { pages, result })
+    return result
+  }
+}

@@ -22,18 +22,14 @@ const isUnreadable = ({ sheet }: Fit<Sheet>): boolean =>
 const leadsOf = (evidence: ReadonlyArray<Evidence>, count: number): Array<number> => {
   const [lead, score] = bestOf(totalsOf(evidence))
   if (count === 0 || score < FAINT) return []
-  return [
-    lead,
-    ...leadsOf(
-      evidence.filter((clue) => !clue.has(lead)),
-      count - 1,
-    ),
-  ]
+  const lacking = evidence.filter((clue) => !clue.has(lead))
+  return [lead, ...leadsOf(lacking, count - 1)]
 }
 
 /** At most `count` pages, best fit first. */
 export const choosePages = <S extends Sheet>(document: Document<S>, prompt: string, count: number): Array<S> => {
   const { fits, evidence, subject, outlines } = rank([document], prompt)
+  const [outline = []] = outlines
   const pointed = hasSubject(subject)
   const ranked = fits.toSorted((a, b) => scoreOf(b) - scoreOf(a))
   const fitting = pointed ? ranked.filter((fit) => scoreOf(fit) > FAINT) : []
@@ -49,11 +45,8 @@ export const choosePages = <S extends Sheet>(document: Document<S>, prompt: stri
   }
   const takeOverview = (from: ReadonlyArray<Fit<S>>, most = count): void => {
     const byNumber = new Map(from.filter((fit) => !chosen.has(fit)).map((fit) => [fit.sheet.page, fit]))
-    take(
-      survey([...byNumber.keys()], outlines[0] ?? [], Math.min(most, count - chosen.size)).flatMap(
-        (page) => byNumber.get(page) ?? [],
-      ),
-    )
+    const numbers = survey([...byNumber.keys()], outline, Math.min(most, count - chosen.size))
+    take(numbers.flatMap((page) => byNumber.get(page) ?? []))
   }
 
   take(named.length <= count ? named : named.toSorted((a, b) => b.match - a.match))
@@ -64,16 +57,12 @@ export const choosePages = <S extends Sheet>(document: Document<S>, prompt: stri
     const share = Math.ceil(((count - chosen.size) * unreadable.length) / fits.length)
     const end = chosen.size + share
     take(fitting.filter(isUnreadable), share)
-    take(
-      spread(
-        unreadable.filter((fit) => !chosen.has(fit)),
-        end - chosen.size,
-      ),
-    )
+    const unhinted = unreadable.filter((fit) => !chosen.has(fit))
+    take(spread(unhinted, end - chosen.size))
   }
   const section = fits.filter(({ inNamedSection }) => inNamedSection)
-  if (asksForSummary(subject))
-    takeOverview(section.length > 0 ? section : fits, pointed ? Math.floor(count / 2) : count)
+  const summaryShare = pointed ? Math.floor(count / 2) : count
+  if (asksForSummary(subject)) takeOverview(section.length > 0 ? section : fits, summaryShare)
   take(fitting)
   takeOverview(section)
   takeOverview(fits)

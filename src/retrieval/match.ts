@@ -7,10 +7,11 @@ import { literalsOf } from "./literals.ts"
 import { type Clue, cluesOf, subjectWords } from "./query.ts"
 import { sieveOf, type Term } from "./terms.ts"
 
-/** A title, and the indexes of the sheets under it. */
+/** A title, and the sheets under it: from index `start`, up to but not including `end`. */
 export interface Heading {
   readonly terms: ReadonlyArray<Term>
-  readonly sheets: () => ReadonlyArray<number>
+  readonly start: number
+  readonly end: number
 }
 
 /** What one thing that was looked for adds to the score of each sheet, by the sheet's index. */
@@ -73,6 +74,15 @@ const countClue = ({ terms, loose }: Clue, starts: ReadonlyArray<Place>, analyse
   return counts
 }
 
+/** The longer a section, the less its title says of each page. */
+const countTitles = (headings: ReadonlyArray<Heading>): Counts => {
+  const counts: Counts = new Map()
+  for (const { start, end } of headings) {
+    for (let sheet = start; sheet < end; sheet++) addTo(counts, sheet, WEIGHT.section / Math.sqrt(end - start))
+  }
+  return counts
+}
+
 const countEach = <A>(items: ReadonlyArray<A>, count: (item: A) => number): Counts =>
   new Map(items.map((item, index) => [index, count(item)] as const).filter(([, times]) => times > 0))
 
@@ -80,7 +90,7 @@ const countEach = <A>(items: ReadonlyArray<A>, count: (item: A) => number): Coun
 const rootOf = (word: string): string => {
   if (/^[\p{sc=Hebrew}\p{sc=Arabic}]/u.test(word)) return word.slice(0, Math.max(3, word.length - 2))
   const root = word.slice(0, Math.max(4, Math.min(word.length - 2, Math.ceil(word.length * 0.75))))
-  return root.length < 5 && word.length < 5 ? ` ${root}` : root
+  return word.length < 5 ? ` ${root}` : root
 }
 
 /** What to try for a word that is nowhere: a compound's two ends, or a Hebrew word without its prefix. */
@@ -118,7 +128,9 @@ export const match = (sheets: ReadonlyArray<Sheet>, prompt: string, headings: Re
     clues.flatMap(({ terms }) => terms),
   )
   const titled = Map.groupBy(
-    headings.flatMap((heading) => heading.terms.filter((term) => places.has(term)).map((term) => ({ term, heading }))),
+    headings.flatMap((heading) =>
+      heading.terms.filter((term) => places.has(term)).map((term) => ({ ...heading, term })),
+    ),
     ({ term }) => term,
   )
   const frequency = ({ terms }: Clue): number =>
@@ -131,13 +143,8 @@ export const match = (sheets: ReadonlyArray<Sheet>, prompt: string, headings: Re
   for (const group of Map.groupBy(present, ({ clue }) => clue.terms.length === 1).values()) {
     for (const { clue } of group.slice(0, MOST_CLUES)) {
       const [first = 0, second] = clue.terms
-      const inherited: Counts = new Map()
-      for (const { heading } of (second === undefined && titled.get(first)) || []) {
-        const under = heading.sheets()
-        for (const sheet of under) addTo(inherited, sheet, WEIGHT.section / Math.sqrt(under.length))
-      }
-      const counts = countClue(clue, places.get(first) ?? [], analyses)
-      accept(clue.weight, counts, inherited)
+      const inherited = second === undefined ? countTitles(titled.get(first) ?? []) : undefined
+      accept(clue.weight, countClue(clue, places.get(first) ?? [], analyses), inherited)
     }
   }
 

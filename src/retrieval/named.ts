@@ -15,6 +15,7 @@ export interface Named {
 }
 
 const MOST_MENTIONS = 30
+const MOST_LABELS = 5
 /** A designation may repeat, as where a table is continued or each chapter counts from 1. */
 const MOST_STARTS = 3
 /** How many pages a section is taken to run when no later one ends it. */
@@ -46,6 +47,11 @@ const rangeByOrder = (order: string, count: number, pageCount: number): PageRang
   return { first: last - count + 1, last }
 }
 
+const labelled = (pages: ReadonlyArray<Sheet>, label: string): Array<Sheet> =>
+  pages
+    .filter((sheet) => [sheet.label, ...marginWords(sheet)].some((word) => word?.toLowerCase() === label))
+    .slice(0, MOST_STARTS)
+
 /** By position first, then by what is printed on the page. */
 const namedPages = (prompt: string, pages: ReadonlyArray<Sheet>, pageCount: number): Named => {
   const all = (pattern: RegExp): Array<RegExpExecArray> => Array.from(prompt.matchAll(pattern)).slice(0, MOST_MENTIONS)
@@ -59,15 +65,7 @@ const namedPages = (prompt: string, pages: ReadonlyArray<Sheet>, pageCount: numb
     ...covers.map(([words]) => rangeByOrder(/back/i.test(words) ? "last" : "first", 1, pageCount)),
   ]
   const printed = numbered.length > 0 ? printedNumbers(pages) : []
-  const labelled = new Set(labels.map(([, label = ""]) => label.toLowerCase()))
-  const byLabel =
-    labels.length === 0
-      ? []
-      : pages
-          .filter((sheet) =>
-            [sheet.label ?? "", ...marginWords(sheet)].some((word) => labelled.has(word.toLowerCase())),
-          )
-          .slice(0, MOST_STARTS * labels.length)
+  const byLabel = labels.slice(0, MOST_LABELS).flatMap(([, label = ""]) => labelled(pages, label.toLowerCase()))
   return {
     pages: [
       ...byLabel,
@@ -75,7 +73,8 @@ const namedPages = (prompt: string, pages: ReadonlyArray<Sheet>, pageCount: numb
       ...pages.filter((_, index) => PageRanges.covers(numbered, printed[index] ?? 0)),
     ].map(({ page }) => page),
     ranges: [],
-    words: [...numbers, ...orders, ...covers, ...(byLabel.length > 0 ? labels : [])].map(([words]) => words),
+    // "The cover" and "the first page" stay, since a manual may have them as its subject.
+    words: [...numbers, ...(byLabel.length > 0 ? labels : [])].map(([words]) => words),
   }
 }
 

@@ -1,5 +1,5 @@
 /** What the kind of question says for a page, apart from the words that the two share. */
-import { type Analysis, analysisOf, EMPHASIS, LABEL_LENGTH, type Sheet } from "./analysis.ts"
+import { type Analysis, analysisOf, EMPHASIS, LABEL_LENGTH, perDocument, type Sheet } from "./analysis.ts"
 import { chain, sieveOf } from "./terms.ts"
 
 /** Each on the scale on which the best match is 1. */
@@ -52,7 +52,8 @@ const opensWithTitledTable = ({ emphasis }: Analysis): boolean => {
  * A figure that must be worked out is seldom printed under the name that the question gives it. Its parts are in the
  * main tables: long, dense, with a page and a title to themselves, and with rows that the text keeps coming back to.
  */
-const forQuantity = (analyses: ReadonlyArray<Analysis>): Array<number> => {
+const forQuantity = perDocument((pages): ReadonlyArray<number> => {
+  const analyses = pages.map(analysisOf)
   const densities = analyses.map(({ numbers, terms }) => Math.min(1, numbers / (terms.length + 50) / FULL_DENSITY))
   const echoes = scaled(echoesOf(analyses))
   const merits = analyses.map((analysis, page) => {
@@ -66,10 +67,10 @@ const forQuantity = (analyses: ReadonlyArray<Analysis>): Array<number> => {
     priors[page] = (priors[page] ?? 0) + (WEIGHT.mainTable * merit) / top / (1 + (place / MAIN_TABLES) ** 4)
   })
   return priors
-}
+})
 
 export const priorsOf = (pages: ReadonlyArray<Sheet>, prompt: string): Array<number> => {
-  const quantity = ASKS_QUANTITY.test(prompt) ? forQuantity(pages.map(analysisOf)) : []
+  const quantity = ASKS_QUANTITY.test(prompt) ? forQuantity(pages) : []
   const [pictures, tables] = [SPEAKS_OF_PICTURE.test(prompt), SPEAKS_OF_TABLE.test(prompt)]
   return pages.map(({ page, markdown, picture = "none" }, index) => {
     const shown = (pictures && picture !== "none") || (tables && markdown.includes("\n| ---"))

@@ -37,6 +37,17 @@ const WEIGHT = { afterMatch: 0.3, beforeMatch: 0.2, namedSection: 1 }
 /** Words that are on nearly every page score under this, and must not be scaled up to a good match. */
 const WEAKEST_BEST = 1
 
+/** By bisection, since an outline may have thousands of entries. */
+const countBefore = (pages: ReadonlyArray<Sheet>, page: number): number => {
+  let [low, high] = [0, pages.length]
+  while (low < high) {
+    const middle = (low + high) >> 1
+    if ((pages[middle]?.page ?? page) < page) low = middle + 1
+    else high = middle
+  }
+  return low
+}
+
 export const rank = <S extends Sheet>(documents: ReadonlyArray<Document<S>>, wholePrompt: string): Ranking<S> => {
   const prompt = trimmed(wholePrompt).normalize("NFC")
   let count = 0
@@ -45,9 +56,10 @@ export const rank = <S extends Sheet>(documents: ReadonlyArray<Document<S>>, who
     const sections = sectionsOf(outline, pageCount)
     const start = count
     count += pages.length
-    const headings = sections.map((section): Heading => ({
-      terms: termsOf(section.title),
-      sheets: () => pages.flatMap(({ page }, index) => (covers([section], page) ? start + index : [])),
+    const headings = sections.map(({ title, first, last }): Heading => ({
+      terms: termsOf(title),
+      start: start + countBefore(pages, first),
+      end: start + countBefore(pages, last + 1),
     }))
     return { pages, outline, start, headings, named: namedIn(prompt.normalize("NFKC"), pages, sections, pageCount) }
   })

@@ -1,6 +1,6 @@
 /** A document's sections, and the numbers printed on its pages. */
 import type { OutlineEntry } from "../engine/model.ts"
-import { analysisOf, type Sheet } from "./analysis.ts"
+import { analysisOf, perDocument, type Sheet } from "./analysis.ts"
 import { designationOf } from "./designations.ts"
 
 export interface Document<S extends Sheet = Sheet> {
@@ -49,7 +49,7 @@ export const printedNumbers = (pages: ReadonlyArray<Sheet>): Array<number> => {
 }
 
 /** An outline made from the printed tables of contents: pages of titles whose numbers rise. */
-export const printedOutline = (pages: ReadonlyArray<Sheet>): Array<OutlineEntry> => {
+export const printedOutline: (pages: ReadonlyArray<Sheet>) => ReadonlyArray<OutlineEntry> = perDocument((pages) => {
   let numbers: ReadonlyArray<number> | undefined
   return pages.flatMap((sheet, index) => {
     const { entries } = analysisOf(sheet)
@@ -60,7 +60,7 @@ export const printedOutline = (pages: ReadonlyArray<Sheet>): Array<OutlineEntry>
       return page === undefined ? [] : { title, page, level: designationOf(title, true)?.id.split(".").length ?? 2 }
     })
   })
-}
+})
 
 export const sectionsOf = (outline: ReadonlyArray<OutlineEntry>, lastPage: number): Array<Section> => {
   const sections: Array<Section> = []

@@ -99,6 +99,12 @@ describe("the kind of question", () => {
     expect(choose(document, "Who chairs the meetings?", 3)).not.toContain(83)
   })
 
+  it("looks again for the main table when some of the pages are new", () => {
+    const before = documentOf(120, { 83: tableOf(goods) })
+    const after = { outline: [], pages: documentOf(120, { 44: tableOf(goods) }).pages.with(0, before.pages[0]) }
+    expect([before, after].flatMap((document) => choose(document, "What is the ratio?", 1))).toEqual([83, 44])
+  })
+
   it("brings pages with figures when the prompt speaks of a picture", () => {
     const document = documentOf(100, { 37: { picture: "figure" }, 64: { picture: "figure" } })
     expect(choose(document, "Which photo has a dog in it?", 2)).toEqual([37, 64])

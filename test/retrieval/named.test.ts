@@ -46,6 +46,10 @@ describe("a named page", () => {
     expect(named(document, "page F-3")).toEqual([44])
   })
 
+  it("leaves a cover that is the subject to be matched", () => {
+    expect(choose(documentOf(50, { 33: "Lift the cover." }), "Where is the cover?", 2)).toEqual([1, 33])
+  })
+
   it("is chosen by fit when more are named than can go", () => {
     const document = documentOf(100, { 10: "The ferry.", 70: "The ferry." })
     const chosen = choose(document, "What do pages 40-90 say of the ferry?", 3)
