@@ -1,0 +1,89 @@
+/** A run's inputs: each path, the content that it holds, and the job that answers for it. */
+import * as Array from "effect/Array"
+import * as Effect from "effect/Effect"
+import type { FileSystem } from "effect/FileSystem"
+import { SqlClient } from "effect/sql/SqlClient"
+import type { PdfTool } from "../../PdfTool.ts"
+import { patiently, type Query, query } from "./database.ts"
+import type { StoreFailed } from "./errors.ts"
+import { type Fingerprint, fingerprint } from "./fingerprint.ts"
+import { offer, type Queue } from "./jobs.ts"
+import type { Listed } from "./listing.ts"
+import { failed, type Outcome } from "./outcome.ts"
+import type { Question } from "./question.ts"
+import type { Run } from "./runs.ts"
+
+export type Needs = SqlClient | PdfTool | FileSystem
+
+const CONCURRENT_READS = 4
+
+/** Adds paths to a run, or takes note of what they now hold, and queues each content that has no result. */
+export const enlist = Effect.fnUntraced(function* (
+  { id: run, question }: Run,
+  queue: Queue,
+  listed: ReadonlyArray<Listed>,
+): Effect.fn.Return<void, StoreFailed, Needs> {
+  const sql = yield* SqlClient
+  const byPath = new Map(listed.map((entry) => [entry.path, entry]))
+  const remembered = yield* patiently(
+    sql<Fingerprint & { path: string }>`SELECT * FROM pdf_batch_files WHERE ${sql.in("path", [...byPath.keys()])}`,
+  )
+  const known = new Map(remembered.map((file) => [file.path, file]))
+  const [found, refused] = yield* Effect.partition(
+    byPath.values(),
+    ({ path, error }) =>
+      (error ? Effect.fail(error) : fingerprint(path, question.maxBytesMb, known.get(path))).pipe(
+        Effect.mapBoth({
+          onSuccess: ({ stamp, digest }) => ({ path, stamp, digest }),
+          onFailure: (cause) => ({ run, path, digest: null, reused: 0, outcome: JSON.stringify(failed(path, cause)) }),
+        }),
+      ),
+    { concurrency: CONCURRENT_READS },
+  )
+
+  yield* Effect.gen(function* () {
+    const digests = new Set(found.map(({ digest }) => digest))
+    const results = yield* sql<{ digest: string }>`
+      SELECT digest FROM pdf_batch_results WHERE question = ${question.id} AND ${sql.in("digest", [...digests])}`
+    for (const { digest } of results) digests.delete(digest)
+
+    const changed = found.filter(({ path, stamp }) => stamp !== (known.get(path)?.stamp ?? null))
+    if (Array.isArrayNonEmpty(changed)) {
+      yield* sql`INSERT INTO pdf_batch_files ${sql.insert(changed)}
+        ON CONFLICT (path) DO UPDATE SET stamp = excluded.stamp, digest = excluded.digest`
+    }
+    const rows = [
+      ...found.map(({ path, digest }) => ({ run, path, digest, reused: digests.has(digest) ? 0 : 1, outcome: null })),
+      ...refused,
+    ]
+    if (Array.isArrayNonEmpty(rows)) {
+      yield* sql`INSERT INTO pdf_batch_inputs ${sql.insert(rows)}
+        ON CONFLICT (run, path) DO UPDATE SET digest = excluded.digest, outcome = excluded.outcome`
+    }
+    for (const digest of digests) yield* offer(queue, { digest, setbacks: 0 })
+  }).pipe(sql.withTransaction, patiently)
+})
+
+export interface Copy extends Fingerprint {
+  readonly run: string
+  readonly path: string
+}
+
+/** A file that waits for this job, from the worker's own run if it has one. None if the job has a result. */
+export const copyOf = (question: Question, digest: string, worker: string): Query<Copy | undefined> =>
+  query(
+    (sql) => sql<Copy>`
+      SELECT i.run, i.path, i.digest, f.stamp FROM pdf_batch_inputs i
+      LEFT JOIN pdf_batch_files f ON f.path = i.path AND f.digest = i.digest
+      WHERE i.digest = ${digest} AND i.outcome IS NULL
+      AND (SELECT question FROM pdf_batch_runs WHERE id = i.run) = ${question.id}
+      AND NOT EXISTS (SELECT 1 FROM pdf_batch_results WHERE question = ${question.id} AND digest = ${digest})
+      ORDER BY i.run = ${worker} DESC, i.path LIMIT 1`,
+  ).pipe(Effect.map(([copy]) => copy))
+
+/** Fails a job in one run, and stores no result, so that the next run tries it again. */
+export const failForNow = ({ run, digest }: Copy, outcome: Outcome): Query<unknown> =>
+  query(
+    (sql) =>
+      sql`UPDATE pdf_batch_inputs SET outcome = ${JSON.stringify(outcome)} WHERE digest = ${digest} AND run = ${run}`,
+  )

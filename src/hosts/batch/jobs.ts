@@ -1,0 +1,79 @@
+/** The queue of a question's jobs, and their results. A job's id is its file's digest. */
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as PersistedQueue from "effect/persistence/PersistedQueue"
+import * as Schema from "effect/Schema"
+import type { Scope } from "effect/Scope"
+import type { SqlClient } from "effect/sql/SqlClient"
+import { type Query, query } from "./database.ts"
+import type { StoreFailed } from "./errors.ts"
+import { QUEUE_TABLE } from "./format.ts"
+import type { Outcome } from "./outcome.ts"
+import { HEARTBEAT, LEASE_SECONDS } from "./presence.ts"
+import type { Question } from "./question.ts"
+
+/** `setbacks` counts the times that it found the models busy. */
+const Job = Schema.Struct({ digest: Schema.String, setbacks: Schema.Int })
+export type Job = typeof Job.Type
+export type Queue = PersistedQueue.PersistedQueue<Job>
+
+const layerQueue = Layer.provide(
+  PersistedQueue.layer,
+  PersistedQueue.layerStorageSql({
+    tableName: QUEUE_TABLE,
+    pollInterval: "250 millis",
+    lockRefreshInterval: HEARTBEAT,
+    lockExpiration: Duration.seconds(LEASE_SECONDS),
+  }),
+)
+
+/** The worker decides when a job has failed, so that each failure has a line. The queue never gives up on one. */
+export const openQueue = ({ id }: Question): Effect.Effect<Queue, never, SqlClient | Scope> =>
+  Effect.flatMap(Layer.build(Layer.fresh(layerQueue)), (context) =>
+    Effect.provide(PersistedQueue.make({ name: id, schema: Job, maxAttempts: 2 ** 31 - 1 }), context),
+  )
+
+/** Does nothing if the job is in the queue already. */
+export const offer = (
+  queue: Queue,
+  job: Job,
+  delay?: Duration.Input,
+): Effect.Effect<unknown, PersistedQueue.PersistedQueueError | Schema.SchemaError> =>
+  queue.offer(job, { id: job.digest, delay, deduplicate: "untilExecuted" })
+
+export const hasPending = ({ id }: Question): Query<boolean> =>
+  query((sql) => sql`SELECT 1 FROM pdf_batch_queue WHERE queue_name = ${id} AND state = 'pending' LIMIT 1`).pipe(
+    Effect.map((rows) => rows.length > 0),
+  )
+
+export const hasAnswers = ({ id }: Question): Query<boolean> =>
+  query((sql) => sql`SELECT 1 FROM pdf_batch_results WHERE question = ${id} AND failed = 0 LIMIT 1`).pipe(
+    Effect.map((rows) => rows.length > 0),
+  )
+
+/**
+ * The first result stands, should a worker outlast its lease. JSON text escapes NUL and lone surrogates, which
+ * PostgreSQL takes neither as text nor as jsonb.
+ */
+export const saveResult = ({ id }: Question, digest: string, outcome: Outcome, costUsd?: number): Query<unknown> =>
+  query(
+    (sql) => sql`
+      INSERT INTO pdf_batch_results
+      VALUES (${id}, ${digest}, ${outcome.error ? 1 : 0}, ${costUsd ?? null}, ${JSON.stringify(outcome)})
+      ON CONFLICT DO NOTHING`,
+  )
+
+export const forgetFailures = ({ id }: Question): Query<unknown> =>
+  query((sql) => sql`DELETE FROM pdf_batch_results WHERE question = ${id} AND failed = 1`)
+
+/** Marks a file as being read alone until the scope closes, and gives the number of such trials that never ended. */
+export const beginTrial = (digest: string): Effect.Effect<number, StoreFailed, SqlClient | Scope> =>
+  Effect.acquireRelease(
+    query(
+      (sql) => sql<{ started: number }>`
+        INSERT INTO pdf_batch_trials VALUES (${digest}, 1)
+        ON CONFLICT (digest) DO UPDATE SET started = pdf_batch_trials.started + 1 RETURNING started`,
+    ).pipe(Effect.map(([row]) => (row?.started ?? 1) - 1)),
+    () => Effect.ignore(query((sql) => sql`DELETE FROM pdf_batch_trials WHERE digest = ${digest}`)),
+  )

@@ -1,0 +1,112 @@
+/** Turns files, folders and globs into paths, one at a time and under the tool's file policy. */
+import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import * as Stream from "effect/Stream"
+import type { Dirent } from "node:fs"
+import { opendir, realpath, stat } from "node:fs/promises"
+import { join, relative } from "node:path"
+import picomatch from "picomatch"
+import { isWithin, resolveFrom } from "../../paths.ts"
+import { PdfTool, type ReadError } from "../../PdfTool.ts"
+import { causeChain } from "../../problems.ts"
+import { FileUnreadable } from "../../sources/errors.ts"
+import { InvalidArgument } from "../../stages/Input.ts"
+import { oneLine, redacted } from "../../text.ts"
+import { NoPdfsFound } from "./errors.ts"
+import { referenceTo } from "./question.ts"
+
+export interface Listed {
+  readonly path: string
+  /** Why a folder could not be listed, or a path was refused. */
+  readonly error?: ReadError
+}
+
+type Listing = Stream.Stream<Listed, never, PdfTool>
+
+interface Search {
+  readonly matches: (path: string) => boolean
+  /** How many levels of folders can hold a match. */
+  readonly depth: number
+}
+
+const hasPdfName = (path: string): boolean => /\.pdf$/i.test(path)
+
+const kindOf = (path: string): Effect.Effect<"folder" | "file" | undefined> =>
+  Effect.promise(() =>
+    stat(path).then(
+      (found) => (found.isDirectory() ? "folder" : "file"),
+      () => undefined,
+    ),
+  )
+
+/** A URL may hold a token, which would be stored, and has no content to name its job until it is fetched. */
+const notLocal = (input: string): InvalidArgument =>
+  new InvalidArgument({ problem: `a batch reads local files, and ${redacted(input)} is a URL` })
+
+const locate = (pdf: string): Effect.Effect<string, ReadError, PdfTool> =>
+  Effect.flatMap(
+    PdfTool.use((tool) => tool.locate({ pdf })),
+    ({ location }) => (location._tag === "File" ? Effect.succeed(location.pdf) : Effect.fail(notLocal(pdf))),
+  )
+
+/** `above` has the real paths of the folders that lead here. A link back to one of them, or past it, is a loop. */
+const walk = (folder: string, search: Search, above: ReadonlyArray<string> = []): Listing =>
+  Effect.gen(function* () {
+    const unreadable = (error: unknown): FileUnreadable =>
+      new FileUnreadable({ pdf: oneLine(folder), problem: oneLine(causeChain(error)) })
+    const real = yield* Effect.tryPromise({ try: () => realpath(folder), catch: unreadable })
+    if (above.some((ancestor) => isWithin(real, ancestor))) return Stream.empty
+    yield* locate(referenceTo(folder))
+
+    const visit = Effect.fnUntraced(function* (entry: Dirent): Effect.fn.Return<Listing> {
+      const path = join(folder, entry.name)
+      if (entry.isDirectory() || (entry.isSymbolicLink() && (yield* kindOf(path)) === "folder")) {
+        return above.length + 1 < search.depth ? walk(path, search, [...above, real]) : Stream.empty
+      }
+      // macOS leaves a "._" file of attributes beside each file that it copies to another file system.
+      return search.matches(path) && !entry.name.startsWith("._") ? Stream.succeed({ path }) : Stream.empty
+    })
+    const entries = yield* Effect.tryPromise({ try: () => opendir(folder), catch: unreadable })
+    return Stream.flatMap(Stream.fromAsyncIterable(entries, unreadable), (entry) => Stream.unwrap(visit(entry)))
+  }).pipe(
+    Stream.unwrap,
+    Stream.catch((error) => Stream.succeed({ path: folder, error })),
+  )
+
+const expandGlob = Effect.fnUntraced(function* (base: string, glob: string) {
+  const folder = yield* locate(base || ".")
+  if ((yield* kindOf(folder)) !== "folder") return Stream.empty
+  const isMatch = picomatch(glob, { nocase: true, dot: true, windows: process.platform === "win32" })
+  // A glob that ends in a star, as "2024/*" does, means the PDFs there and not what lies beside them.
+  const matches = (path: string): boolean =>
+    isMatch(relative(folder, path)) && (!glob.endsWith("*") || hasPdfName(path))
+  return walk(folder, { matches, depth: glob.includes("**") ? Infinity : glob.split("/").length })
+})
+
+const expand = Effect.fnUntraced(function* (input: string): Effect.fn.Return<Listing, ReadError, PdfTool> {
+  const { base, glob, isGlob } = picomatch.scan(process.platform === "win32" ? input.replaceAll("\\", "/") : input)
+  const path = yield* locate(input).pipe(
+    // A refused file gets its line, as a refused link in a folder does.
+    Effect.catchTag("PathNotAllowed", (error) =>
+      hasPdfName(input) && !isGlob ? Effect.succeed(resolveFrom(".", error.pdf)) : Effect.fail(error),
+    ),
+  )
+  const kind = yield* kindOf(path)
+  if (kind === "folder") return walk(path, { matches: hasPdfName, depth: Infinity })
+  if (kind === undefined && isGlob) return yield* expandGlob(base, glob)
+  return kind === "file" || hasPdfName(input) ? Stream.succeed({ path }) : Stream.empty
+})
+
+/** Fails at once if any input matches nothing, so that a slip is found before money is spent. */
+export const list = Effect.fnUntraced(function* (
+  inputs: ReadonlyArray<string>,
+): Effect.fn.Return<Listing, ReadError | NoPdfsFound, PdfTool> {
+  const listings: Array<Listing> = []
+  for (const input of inputs) {
+    if (/^https?:/i.test(input)) return yield* notLocal(input)
+    const listing = yield* expand(input)
+    if (Option.isNone(yield* Stream.runHead(listing))) return yield* new NoPdfsFound({ input: redacted(input) })
+    listings.push(listing)
+  }
+  return Stream.flatten(Stream.fromIterable(listings))
+})

@@ -1,0 +1,89 @@
+/** What a batch asks of every file. */
+import * as Effect from "effect/Effect"
+import type * as Redacted from "effect/Redacted"
+import { createHash } from "node:crypto"
+import { pathToFileURL } from "node:url"
+import { PromptCache } from "../../answers/question.ts"
+import { schemaFromJson } from "../../jsonSchema.ts"
+import { type AskError, PdfTool, type ReadError } from "../../PdfTool.ts"
+import { nameOf } from "../../providers/model.ts"
+import type { AskArguments, InvalidArgument, Mode, Scope } from "../../stages/Input.ts"
+import { type NoUsableModel, requireChain } from "../../stages/Models.ts"
+import type { Outcome } from "./outcome.ts"
+
+export type Password = string | Redacted.Redacted | undefined
+
+export interface QuestionArguments extends Omit<AskArguments, "pdf" | "pdfs" | "password"> {
+  /** A JSON Schema for the answer. It is JSON, rather than an Effect Schema, because other machines need it too. */
+  readonly schema?: unknown
+}
+
+/** It is stored, so it holds no secret. */
+export interface Question {
+  /** The same for arguments that mean the same. With a file's content, it names a job. */
+  readonly id: string
+  readonly prompt: string
+  /** The first model of the chain. */
+  readonly model: string
+  readonly fallbacks: boolean
+  readonly mode: Mode
+  readonly scope: Scope
+  readonly cite: boolean
+  readonly pages: string | undefined
+  readonly schema: unknown
+  readonly maxBytesMb: number
+}
+
+export const sha256 = (content: string | Uint8Array): string => createHash("sha256").update(content).digest("hex")
+
+/** A URL names a file exactly, whatever spaces or quotes its name has. */
+export const referenceTo = (path: string): string => pathToFileURL(path).href
+
+const firstModel = Effect.fnUntraced(function* (tool: PdfTool["Service"], model: string | undefined) {
+  const [first] = yield* requireChain(yield* tool.models(model))
+  return nameOf(first)
+})
+
+export const questionOf = Effect.fnUntraced(function* ({
+  schema,
+  ...given
+}: QuestionArguments): Effect.fn.Return<Question, ReadError | NoUsableModel, PdfTool> {
+  const tool = yield* PdfTool
+  const { call } = yield* tool.locate({ ...given, pdf: "." })
+  const { prompt, mode, scope, cite, pages, maxBytesMb } = call
+  const model = yield* firstModel(tool, call.model)
+  // Stored results are found by this list, so a change to it is a change of the store's format.
+  const ranges = pages?.ranges.map(({ first, last }) => `${first}-${last}`)
+  const id = sha256(JSON.stringify([prompt, model, mode, scope, cite, ranges, schema]))
+  const fallbacks = call.model === undefined
+  return { id, prompt, model, fallbacks, mode, scope, cite, pages: pages?.text, schema, maxBytesMb }
+})
+
+export type Asker = (pdf: string) => Effect.Effect<Outcome, AskError>
+
+export const askerOf = Effect.fnUntraced(function* (
+  { id: _, schema: json, fallbacks, ...question }: Question,
+  password: Password,
+): Effect.fn.Return<Asker, InvalidArgument | NoUsableModel, PdfTool> {
+  const tool = yield* PdfTool
+  const schema = json === undefined ? undefined : yield* schemaFromJson(json)
+  // A worker whose own settings lead with another model asks the batch's model alone.
+  const [own] = (yield* tool.models()).chain
+  const model = fallbacks && own !== undefined && nameOf(own) === question.model ? undefined : question.model
+  yield* firstModel(tool, model)
+
+  const ask = Effect.fnUntraced(function* (pdf: string, overrides: AskArguments = {}) {
+    const call = { ...question, model, pdf: referenceTo(pdf), ...overrides }
+    if (schema === undefined) return { ...(yield* tool.ask(call)).details, pdf }
+    const { value, details } = yield* tool.extract(schema, call)
+    return { value, ...details, pdf }
+  })
+
+  // Native providers refuse a call that has a password, so only the files that need it are given it.
+  const unlocking = { password, mode: question.mode === "auto" ? "extract" : question.mode } as const
+  return (pdf) =>
+    ask(pdf).pipe(
+      Effect.catchTag("PasswordRequired", (error) => (password ? ask(pdf, unlocking) : Effect.fail(error))),
+      Effect.provideService(PromptCache, false),
+    )
+})

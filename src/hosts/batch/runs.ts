@@ -1,0 +1,111 @@
+/** A run is one command's question and inputs. It is kept only until its output is written. */
+import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import type { SqlClient } from "effect/sql/SqlClient"
+import type { Fragment } from "effect/sql/Statement"
+import * as Stream from "effect/Stream"
+import { type Query, query } from "./database.ts"
+import { StoreFailed } from "./errors.ts"
+import { type Line, lineOf, type Outcome } from "./outcome.ts"
+import { liveWorkers } from "./presence.ts"
+import type { Question } from "./question.ts"
+
+export interface Run {
+  /** The id of the worker that started it. */
+  readonly id: string
+  readonly question: Question
+}
+
+export interface Tally {
+  /** The inputs found so far. */
+  readonly total: number
+  readonly done: number
+  readonly failed: number
+  /** Of the done and the failed, those whose result was in the store already. */
+  readonly reused: number
+  /** What the inputs' results have cost, in this run and earlier ones. Undefined where no price is known. */
+  readonly costUsd: number | undefined
+}
+
+const PAGE = 256
+
+const remove = (which: (sql: SqlClient) => Fragment): Query<unknown> =>
+  query((sql) =>
+    sql.withTransaction(
+      Effect.gen(function* () {
+        const runs = yield* sql<{ id: string }>`DELETE FROM pdf_batch_runs WHERE ${which(sql)} RETURNING id`
+        for (const { id } of runs) yield* sql`DELETE FROM pdf_batch_inputs WHERE run = ${id}`
+      }),
+    ),
+  )
+
+/** It takes the place of the runs that were stopped, so that no worker goes on paying for an abandoned question. */
+export const begin = ({ id, question }: Run): Query<unknown> =>
+  Effect.andThen(
+    query((sql) => sql`INSERT INTO pdf_batch_runs VALUES (${id}, ${question.id}, ${JSON.stringify(question)})`),
+    remove((sql) => sql`id NOT IN (${liveWorkers(sql)})`),
+  )
+
+export const end = ({ id }: Run): Query<unknown> => remove((sql) => sql`id = ${id}`)
+
+/** The runs that have jobs in the queue, or whose starter is alive and may add some. */
+export const unfinished: Query<ReadonlyArray<Run>> = query(
+  (sql) => sql<{ id: string; request: string }>`
+    SELECT id, request FROM pdf_batch_runs r WHERE id IN (${liveWorkers(sql)})
+    OR EXISTS (SELECT 1 FROM pdf_batch_queue WHERE queue_name = r.question AND state = 'pending')`,
+).pipe(Effect.map((rows) => rows.map(({ id, request }) => ({ id, question: JSON.parse(request) as Question }))))
+
+const replaced = new StoreFailed({ problem: "another run changed this one's inputs or results" })
+
+const requirePresent = ({ id }: Run): Query<unknown> =>
+  Effect.filterOrFail(
+    query((sql) => sql`SELECT 1 FROM pdf_batch_runs WHERE id = ${id}`),
+    (rows) => rows.length > 0,
+    () => replaced,
+  )
+
+/** Each input `i` of the run, with its result `r`. An input's own outcome is a failure that a later run tries again. */
+const withResults = (sql: SqlClient, { id, question }: Run): Fragment => sql`
+  pdf_batch_inputs i LEFT JOIN pdf_batch_results r ON r.question = ${question.id} AND r.digest = i.digest
+  WHERE i.run = ${id}`
+
+export const tally = Effect.fnUntraced(function* (run: Run): Effect.fn.Return<Tally, StoreFailed, SqlClient> {
+  const [row = {}] = yield* query(
+    (sql) => sql<Partial<Record<keyof Tally, number | bigint | null>>>`
+      SELECT COUNT(*) AS total, SUM(i.reused) AS reused,
+        COUNT(*) FILTER (WHERE i.outcome IS NULL AND r.failed = 0) AS done,
+        COUNT(*) FILTER (WHERE i.outcome IS NOT NULL OR r.failed = 1) AS failed,
+        (SELECT SUM(cost_usd) FROM pdf_batch_results WHERE question = ${run.question.id} AND cost_usd IS NOT NULL
+          AND digest IN (SELECT digest FROM pdf_batch_inputs WHERE run = ${run.id})) AS "costUsd"
+      FROM ${withResults(sql, run)}`,
+  )
+  yield* requirePresent(run)
+  const count = (name: keyof Tally): number => Number(row[name] ?? 0)
+  const costUsd = row.costUsd === null ? undefined : count("costUsd")
+  return { total: count("total"), done: count("done"), failed: count("failed"), reused: count("reused"), costUsd }
+})
+
+/** The digests of some of the inputs that have no outcome yet. */
+export const waiting = (run: Run): Query<ReadonlyArray<{ readonly digest: string }>> =>
+  query(
+    (sql) =>
+      sql`SELECT i.digest FROM ${withResults(sql, run)} AND i.outcome IS NULL AND r.digest IS NULL LIMIT ${PAGE}`,
+  )
+
+/** One line for each input, in the order of their paths. */
+export const lines = (run: Run): Stream.Stream<Line, StoreFailed, SqlClient> =>
+  Stream.paginate(
+    "",
+    Effect.fnUntraced(function* (after) {
+      const rows = yield* query(
+        (sql) => sql<{ path: string; digest: string | null; outcome: string | null }>`
+          SELECT i.path, i.digest, COALESCE(i.outcome, r.outcome) AS outcome
+          FROM ${withResults(sql, run)} AND i.path > ${after} ORDER BY i.path LIMIT ${PAGE}`,
+      )
+      yield* requirePresent(run)
+      const page = yield* Effect.forEach(rows, ({ path, digest, outcome }) =>
+        outcome === null ? Effect.fail(replaced) : Effect.succeed(lineOf(path, digest, JSON.parse(outcome) as Outcome)),
+      )
+      return [page, Option.fromUndefinedOr(rows.at(-1)?.path)] as const
+    }),
+  )

@@ -1,0 +1,164 @@
+/** Takes jobs from a question's queue, asks about their files, and settles what becomes of each. */
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
+import * as Result from "effect/Result"
+import type { AskError } from "../../PdfTool.ts"
+import { causeChain } from "../../problems.ts"
+import { oneLine } from "../../text.ts"
+import { blame } from "./blame.ts"
+import { patiently, storeFailed } from "./database.ts"
+import { BatchStopped, type StoreFailed } from "./errors.ts"
+import { type Fingerprint, fingerprint } from "./fingerprint.ts"
+import { type Copy, copyOf, enlist, failForNow, type Needs } from "./inputs.ts"
+import * as Jobs from "./jobs.ts"
+import { failed, type Outcome } from "./outcome.ts"
+import * as Pace from "./pace.ts"
+import type { Asker, Question } from "./question.ts"
+
+/** A job that has been lost with this many workers is read alone, to tell it from the jobs that ran beside it. */
+const SUSPECT_AFTER = 2
+const FATAL_TRIALS = 3
+/** This many failures in a row are the worker's fault, not the files'. */
+const STREAK = 20
+
+export interface Worker {
+  readonly id: string
+  readonly question: Question
+  readonly queue: Jobs.Queue
+  readonly ask: Asker
+  readonly concurrency: number
+}
+
+/** What is left to do once the queue has let a job go. With no result and nothing here, its run offers it again. */
+interface Sequel {
+  readonly again?: Jobs.Job
+  readonly delay?: Duration.Duration
+  readonly stop?: BatchStopped
+}
+
+type Step = Effect.Effect<Sequel, StoreFailed, Needs>
+
+/** Works until `until` ends or the batch must stop, then lets the jobs that are asking finish. */
+export const work = <A, E, R>(
+  { id, question, queue, ask, concurrency }: Worker,
+  until: Effect.Effect<A, E, R>,
+): Effect.Effect<A, E | BatchStopped | StoreFailed, R | Needs> => {
+  const pace = Pace.make(concurrency)
+  let streak = 0
+
+  const stop = (reason: BatchStopped["reason"], { message }: { readonly message: string }): Sequel => ({
+    stop: new BatchStopped({ reason, problem: message }),
+  })
+
+  /** Leaves a job to the worker that listed its file, which alone can tell that the file is at fault. */
+  const decline = (reason: BatchStopped["reason"], error: { readonly message: string }): Step =>
+    Effect.sync(() => (++streak < STREAK ? {} : stop(reason, error)))
+
+  const finish = (copy: Copy, outcome: Outcome, costUsd?: number): Step => {
+    streak = 0
+    return Effect.as(Jobs.saveResult(question, copy.digest, outcome, costUsd), {})
+  }
+
+  const settleFailure = Effect.fnUntraced(function* (job: Jobs.Job, copy: Copy, error: AskError) {
+    const fault = blame(error)
+    const outcome = failed(copy.path, error)
+    switch (fault._tag) {
+      case "Job":
+        return yield* finish(copy, outcome, "usage" in error ? error.usage?.costUsd : undefined)
+      case "Account":
+        return { again: job, ...stop("model", error) }
+      case "Access":
+        if (copy.run !== id) return yield* decline("access", error)
+        break
+      case "Request":
+        if (copy.run !== id) return yield* decline("model", error)
+        if (++streak >= STREAK && !(yield* Jobs.hasAnswers(question))) return { again: job, ...stop("model", error) }
+        break
+      case "Busy": {
+        const again = { ...job, setbacks: job.setbacks + 1 }
+        if (again.setbacks >= fault.tries) break
+        // A file that the server fails on time after time waits by itself, and holds up no other.
+        if (job.setbacks > 0 && fault.reason !== "RateLimited") {
+          return { again, delay: Duration.seconds(2 ** again.setbacks) }
+        }
+        if (!(yield* pace.slowDown(fault.wait))) return { again: job, ...stop("outage", error) }
+        yield* Effect.logWarning(`Slowing down. ${error.message}`)
+        return { again }
+      }
+    }
+    yield* failForNow(copy, outcome)
+    return {}
+  })
+
+  const requireSame = (copy: Copy, known: Fingerprint) =>
+    fingerprint(copy.path, question.maxBytesMb, known).pipe(
+      Effect.filterOrFail(
+        ({ digest }) => digest === copy.digest,
+        () => ({ message: `${oneLine(copy.path)} is not the file that was queued.` }),
+      ),
+    )
+
+  const attempt = (job: Jobs.Job, copy: Copy): Step =>
+    Effect.uninterruptibleMask((restore) =>
+      Effect.gen(function* () {
+        const before = yield* restore(requireSame(copy, copy))
+        const answer = yield* restore(ask(copy.path)).pipe(
+          Effect.catchDefect((defect) => Effect.succeed(crashed(copy, causeChain(defect)))),
+          Effect.result,
+        )
+        // An answer is kept only under the content that it is about.
+        yield* requireSame(copy, before)
+        return answer
+      }).pipe(
+        Effect.matchEffect({
+          onSuccess: Result.match({
+            onSuccess: (outcome): Step =>
+              Effect.andThen(pace.speedUp, finish(copy, outcome, outcome.error ? undefined : outcome.usage.costUsd)),
+            onFailure: (error): Step => settleFailure(job, copy, error),
+          }),
+          onFailure: (error): Step =>
+            copy.run === id
+              ? Effect.as(enlist({ id, question }, queue, [{ path: copy.path }]), { again: job })
+              : decline("access", error),
+        }),
+      ),
+    )
+
+  const handle = Effect.fnUntraced(function* (job: Jobs.Job, suspect: boolean) {
+    const copy = yield* copyOf(question, job.digest, id)
+    if (copy === undefined) return {}
+    if (suspect && (yield* Jobs.beginTrial(job.digest)) >= FATAL_TRIALS) {
+      return yield* finish(copy, crashed(copy, `its process died ${FATAL_TRIALS} times with no other file open`))
+    }
+    return yield* attempt(job, copy)
+  }, Effect.scoped)
+
+  const slot = Effect.gen(function* () {
+    const { again, delay, stop } = yield* queue
+      .take((job, { attempts }): Step => {
+        const suspect = attempts > SUSPECT_AFTER
+        return pace.admit(suspect ? "alone" : "shared")(handle(job, suspect))
+      })
+      .pipe(
+        Effect.catchTag("PersistedQueueError", (error) => Effect.fail(storeFailed(error))),
+        // The queue reports a database that stays away as a defect.
+        Effect.catchDefect((defect) => Effect.fail(storeFailed(defect))),
+      )
+    if (again !== undefined) yield* patiently(Jobs.offer(queue, again, delay))
+    if (stop !== undefined) yield* stop
+  }).pipe(Effect.forever)
+
+  return Effect.gen(function* () {
+    const slots = yield* Effect.replicateEffect(Effect.forkScoped(slot), concurrency)
+    const ending = yield* Effect.result(Effect.raceAllFirst([until, ...slots.map(Fiber.join)]))
+    yield* pace.drain
+    return yield* Effect.fromResult(ending)
+  }).pipe(Effect.scoped)
+}
+
+const crashed = ({ path }: Copy, problem: string): Outcome =>
+  failed(path, {
+    _tag: "WorkerCrashed",
+    message: `The worker crashed on ${oneLine(path)}: ${oneLine(problem, 400)}. Try the file alone with ask, or with more memory.`,
+  })

@@ -1,0 +1,97 @@
+/** Writes a batch's lines: to stdout, or in one step over a file that is new or an earlier batch's output. */
+import * as Effect from "effect/Effect"
+import { FileSystem } from "effect/FileSystem"
+import * as Option from "effect/Option"
+import type { PlatformError } from "effect/PlatformError"
+import * as Schema from "effect/Schema"
+import { Stdio } from "effect/Stdio"
+import * as Stream from "effect/Stream"
+import { randomUUID } from "node:crypto"
+import { dirname, join } from "node:path"
+import { resolveFrom } from "../../paths.ts"
+import { fileProblem } from "../../problems.ts"
+import { oneLine } from "../../text.ts"
+import type { StoreFailed } from "../batch/errors.ts"
+import type { Line } from "../batch/outcome.ts"
+
+export class OutputRefused extends Schema.TaggedError<OutputRefused>()("OutputRefused", {
+  out: Schema.String,
+  problem: Schema.String,
+}) {
+  override get message(): string {
+    return `The results cannot be written to ${oneLine(this.out)}: ${this.problem}. Give --out a new file in a folder that you can write to, or leave it out to print them.`
+  }
+}
+
+type Lines = Stream.Stream<Line, StoreFailed>
+export type Writer = (lines: Lines) => Effect.Effect<void, OutputRefused | StoreFailed>
+
+const OPENING_BYTES = 32_768
+
+/** The start of a file, or `""` where there is none. It fails with a phrase. */
+export const openingOf = Effect.fnUntraced(
+  function* (path: string) {
+    const fs = yield* FileSystem
+    if (!(yield* fs.exists(path))) return ""
+    if ((yield* fs.stat(path)).type !== "File") return yield* Effect.fail("it is not a file")
+    yield* fs.access(path, { writable: true })
+    return yield* Stream.mkString(Stream.decodeText(fs.stream(path, { bytesToRead: OPENING_BYTES })))
+  },
+  Effect.catchTag("PlatformError", (error) => Effect.fail(fileProblem(error))),
+)
+
+/** JSON leaves these as they are, though a terminal obeys them and some readers end a line at them. */
+const escaped = (json: string): string =>
+  json.replace(
+    /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  )
+
+const encoded = (lines: Lines): Stream.Stream<Uint8Array, StoreFailed> =>
+  Stream.mapArray(lines, (page) => [Buffer.from(page.map((line) => `${escaped(JSON.stringify(line))}\n`).join(""))])
+
+const toFile = Effect.fnUntraced(function* (out: string): Effect.fn.Return<Writer, OutputRefused, FileSystem> {
+  const fs = yield* FileSystem
+  const refuse = (problem: string): Effect.Effect<never, OutputRefused> =>
+    Effect.fail(new OutputRefused({ out, problem }))
+  const refuseFor = (error: PlatformError): Effect.Effect<never, OutputRefused> =>
+    refuse(error.reason._tag === "NotFound" ? "its folder does not exist" : fileProblem(error))
+
+  const requireOurs = Effect.gen(function* () {
+    const opening = yield* Effect.catch(openingOf(out), refuse)
+    if (/^($|\{"pdf":".*?","sha256":)/.test(opening)) return
+    return yield* refuse("it is some other file, which would be lost")
+  }).pipe(Effect.provideService(FileSystem, fs))
+  yield* requireOurs
+
+  const target = yield* Effect.orElseSucceed(fs.realPath(out), () => out)
+  const draft = join(dirname(target), `.effect-pdf-${randomUUID()}`)
+  const openDraft = Effect.gen(function* () {
+    const mode = Option.getOrUndefined(Option.map(yield* Effect.option(fs.stat(target)), (info) => info.mode))
+    yield* Effect.addFinalizer(() => Effect.ignore(fs.remove(draft)))
+    return yield* fs.open(draft, { flag: "wx", mode })
+  })
+  yield* Effect.catch(Effect.scoped(openDraft), refuseFor)
+
+  return (lines) =>
+    Effect.gen(function* () {
+      const file = yield* openDraft
+      yield* Stream.runForEach(encoded(lines), (bytes) => file.writeAll(bytes))
+      yield* file.sync
+      yield* requireOurs
+      yield* fs.rename(draft, target)
+    }).pipe(Effect.scoped, Effect.catchTag("PlatformError", refuseFor))
+})
+
+/** Sees that the output can be written, before any money is spent on it. */
+export const prepareOutput = (out: string | undefined): Effect.Effect<Writer, OutputRefused, FileSystem | Stdio> =>
+  out !== undefined && out !== "-"
+    ? toFile(resolveFrom(process.cwd(), out))
+    : Stdio.useSync(
+        (stdio) => (lines) =>
+          Stream.run(encoded(lines), stdio.stdout({ endOnDone: false })).pipe(
+            Effect.catchTag("PlatformError", (error) =>
+              Effect.fail(new OutputRefused({ out: "stdout", problem: fileProblem(error) })),
+            ),
+          ),
+      )
