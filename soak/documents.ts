@@ -1,6 +1,6 @@
 /** Any number of distinct PDFs, each with its own mark on every page. */
-import { PDFDocument, PDFName, PDFString, StandardFonts } from "@cantoo/pdf-lib"
-import { chance, mark, type PlannedFile } from "./plan.ts"
+import { PDFDocument, PDFName, StandardFonts } from "@cantoo/pdf-lib"
+import { chance, mark, type PlannedFile, sheetMark } from "./plan.ts"
 
 const BLANK = mark("file", 0)
 const PAGE_COUNTS = [1, 2, 3, 5, 8, 30]
@@ -15,13 +15,11 @@ const template = async (pageCount: number): Promise<string> => {
       { length: number % 12 === 3 ? 0 : 20 },
       (_, row) => `Bay ${row} held ${row * number} crates of pears in week ${number}.`,
     )
-    const lines = [`This is sheet ${number} of ${BLANK} in the ledger.`, ...filler].map((line) => `(${line}) '`)
+    const lines = [`This is ${sheetMark(number, BLANK)} in the ledger.`, ...filler].map((line) => `(${line}) '`)
     node.setFontDictionary(PDFName.of("F"), font.ref)
     node.addContentStream(
       document.context.register(document.context.stream(`BT /F 12 Tf 16 TL 72 760 Td ${lines.join(" ")} ET`)),
     )
-    // The server finds this in a PDF that is sent whole or cut, without parsing it.
-    node.set(PDFName.of("Mark"), PDFString.of(BLANK))
   }
   return Buffer.from(await document.save({ useObjectStreams: false })).toString("latin1")
 }

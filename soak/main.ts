@@ -52,14 +52,16 @@ const origin = `http://127.0.0.1:${(await askServer()).port}`
 const folder = await mkdtemp(join(tmpdir(), "effect-pdf-soak-"))
 
 const models = [{ id: "soak", input: ["text", "image"], contextWindow: 200_000 }]
+/** A long file takes several windows. */
+const smallModels = [{ ...models[0]!, contextWindow: 10_000, maxTokens: 2000 }]
 const settings: Settings.SettingsInput = {
   agents: { defaults: { pdfModel: { primary: MODELS[0], fallbacks: MODELS.slice(1) } } },
   models: {
     providers: {
       anthropic: { baseUrl: origin, apiKey: "soak", models },
       google: { baseUrl: origin, apiKey: "soak", models },
-      openai: { baseUrl: `${origin}/v1`, apiKey: "soak", models },
-      responses: { baseUrl: `${origin}/v1`, api: "openai-responses", models },
+      openai: { baseUrl: `${origin}/v1`, apiKey: "soak", models: smallModels },
+      responses: { baseUrl: `${origin}/v1`, api: "openai-responses", models: smallModels },
     },
   },
   // A small cache is full early, so that what grows later is a leak.
@@ -127,7 +129,7 @@ for (let round = 1; round <= ROUNDS; round++) {
   console.log(`${next} calls, ${Math.round(process.uptime())} s, ${problems.length} problems`)
 }
 
-const { replies, faulted } = await askServer()
+const { replies, fromNotes, faulted } = await askServer()
 const blameless = blamingServer.filter((id) => !faulted.includes(mark("call", id)))
 problems.push(
   ...blameless.map((id) => `needless error from a sound provider: ${JSON.stringify(planCall(seed, id))}`),
@@ -139,7 +141,9 @@ await rm(folder, { recursive: true })
 
 console.table(outcomes)
 console.table(rounds)
-console.log(`Seed ${seed}: ${faulted.length} of ${replies} provider replies were faulty.`)
+console.log(
+  `Seed ${seed}: ${faulted.length} of ${replies} provider replies were faulty, and ${fromNotes} came from notes.`,
+)
 console.log(
   `The slowest call took ${Math.round(slowest.call)} ms, and the slowest to stop ${Math.round(slowest.cancel)} ms.`,
 )

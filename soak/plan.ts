@@ -13,7 +13,11 @@ export const mark = (kind: "call" | "file", id: number): string => `${kind}${Str
 
 export const marksIn = (text: string): Array<string> => [...new Set(text.match(/(?:call|file)\d{7}/g))].sort()
 
-const KINDS = ["native", "native", "extraction", "extraction", "read", "read"] as const
+export const sheetMark = (page: number, file: string): string => `sheet ${page} of ${file}`
+
+export const sheetsIn = (text: string): Array<string> => [...new Set(text.match(/sheet \d+ of file\d{7}/g))]
+
+const KINDS = ["native", "cut", "extraction", "all", "cite", "stream", "extract", "read", "search"] as const
 const DAMAGE = ["cut off", "scrambled", "html", "empty"] as const
 const POPULAR_FILES = 8
 

@@ -1,15 +1,19 @@
 /** Serves files and plays every provider, in a process of its own so that its memory is not counted. */
+import * as Result from "effect/Result"
 import { once } from "node:events"
 import { createServer, type ServerResponse } from "node:http"
 import type { AddressInfo } from "node:net"
 import { text } from "node:stream/consumers"
+import { inflateSync } from "node:zlib"
 import { refusing, streaming, wire, writeEvents } from "../test/support/servers.ts"
 import { bytesOf } from "./documents.ts"
-import { chance, marksIn, pick, type PlannedFile } from "./plan.ts"
+import { chance, marksIn, pick, type PlannedFile, sheetsIn } from "./plan.ts"
 
 export interface ServerReport {
   readonly port: number
   readonly replies: number
+  /** The requests that were made of notes on several windows. */
+  readonly fromNotes: number
   /** For each faulty reply, the mark of the call that got it. */
   readonly faulted: ReadonlyArray<string>
 }
@@ -44,15 +48,30 @@ const apiOf = (url: string): Api => {
   return url.includes("/responses") ? wire.responses : wire.chat
 }
 
-/** The answer names every mark that the request held, in its text or in a PDF. */
+/** A PDF's bytes as text, with its streams unpacked, since cutting a file compresses them. */
+const contentsOf = (base64: string): string =>
+  Buffer.from(base64, "base64")
+    .toString("latin1")
+    .replace(/(?<=stream\r?\n)x.*?(?=endstream)/gs, (packed) =>
+      Result.getOrElse(
+        Result.try(() => inflateSync(Buffer.from(packed, "latin1")).toString()),
+        () => packed,
+      ),
+    )
+
+/** The answer names every mark that the request held, in its text or in a PDF, and cites every page. */
 const answerTo = (body: string): string => {
-  const pdfs = (body.match(/JVBERi[\w+/-]+/g) ?? []).map((data) => Buffer.from(data, "base64").toString("latin1"))
-  return `Seen: ${marksIn([body, ...pdfs].join()).join(" ")}.`
+  const pdfs = (body.match(/JVBERi[\w+/-]+/g) ?? []).map(contentsOf)
+  const all = [body, ...pdfs].join()
+  const citations = sheetsIn(all).map((sheet) => `[ledger, page ${sheet.split(" ")[1]}: "${sheet}"]`)
+  const seen = `Seen: ${[...marksIn(all), ...citations].join(" ")}.`
+  return body.includes("seenMarks") ? JSON.stringify({ seenMarks: seen }) : seen
 }
 
 const requestCounts = new Map<string, number>()
 const faulted: Array<string> = []
 let replies = 0
+let fromNotes = 0
 
 const server = createServer(async (request, response) => {
   const [, id, damage] = /^\/files\/(\d+)(?:\?damage=(.+))?/.exec(decodeURI(request.url!)) ?? []
@@ -64,6 +83,7 @@ const server = createServer(async (request, response) => {
   const nth = (requestCounts.get(call) ?? 0) + 1
   requestCounts.set(call, nth)
   replies++
+  if (body.includes("<pdf_notes")) fromNotes++
   const api = apiOf(request.url!)
   if (chance(seed, call, nth) >= FAULTY_SHARE) return streaming(api(answerTo(body)))(response)
   faulted.push(call)
@@ -74,6 +94,6 @@ await once(server.listen(0, "127.0.0.1"), "listening")
 // Asked between rounds. Idle connections are closed first, so that any socket left open is a leak.
 process.on("message", () => {
   server.closeIdleConnections()
-  process.send!({ port: (server.address() as AddressInfo).port, replies, faulted } satisfies ServerReport)
+  process.send!({ port: (server.address() as AddressInfo).port, replies, fromNotes, faulted } satisfies ServerReport)
 })
 process.on("disconnect", () => process.exit())

@@ -4,10 +4,10 @@ import * as Exit from "effect/Exit"
 import type { Failure, Result } from "./calls.ts"
 import { mark, marksIn, type Plan } from "./plan.ts"
 
-const FILE_ERRORS = ["InvalidPdf", "NoReadableText", "EngineFailed", "AllModelsFailed"]
+const FILE_ERRORS = ["InvalidPdf", "NoReadableText", "EngineFailed", "NativePdfUnsuitable", "AllModelsFailed"]
 const PROVIDER_ERRORS = ["ProviderError", "AllModelsFailed"]
 
-const asksModel = ({ kind }: Plan): boolean => kind !== "read"
+const asksModel = ({ kind }: Plan): boolean => kind !== "read" && kind !== "search"
 const isDamaged = ({ files }: Plan): boolean => files.some(({ damage }) => damage !== undefined)
 
 /** A damaged file may have lost its mark or its pages, but no result may hold another call's mark or a broken reply. */

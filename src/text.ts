@@ -14,13 +14,15 @@ export const oneLine = (text: string, maxLength = Infinity): string => {
 export const withoutSecrets = (url: string): string =>
   url.replace(/\/\/[^/?#]*@/, "//").replace(/(?:[?#]|;\w+=).*/s, "")
 
+const MAX_SHOWN = 4096
+
 /** A reference as one line that is safe to log or store. It may be any path or URL, even a mistyped one. */
 export const redacted = (reference: string): string => {
-  const text = oneLine(reference.slice(0, 4096))
+  const url = URL.parse(reference)
+  if (url?.host) return oneLine(withoutSecrets(url.href), MAX_SHOWN)
+  const text = oneLine(reference, MAX_SHOWN)
   // A mistyped URL is taken for a path, and may still hold a token or password.
   if (!/^[a-z][a-z\d+.-]+:/i.test(text)) return text.replace(/\?.*=.*|(?<=https?:?\/)[^/]*@/gi, "")
-  const url = URL.parse(text)
-  if (url?.host) return withoutSecrets(url.href)
   // With no host to go by, all before an @ may be a password, and all after a ? a token.
   return withoutSecrets(text.replace(/(?<=^[^:]*:\/*)(?!\/)(?:[^?#]*[?#].*@.*|.*@)/, ""))
 }
