@@ -8,15 +8,14 @@ import * as Record from "effect/Record"
 import * as Redacted from "effect/Redacted"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
+import * as Arguments from "../arguments.ts"
 import * as PageRanges from "../pageRanges.ts"
 import { schemaProblem } from "../problems.ts"
 import { Settings } from "../Settings.ts"
 import { oneLine } from "../text.ts"
 
-export const MAX_PDFS = 10
-export const DEFAULT_PROMPT = "Analyze this PDF document."
-const DEFAULT_HITS = 10
-const MAX_PIXELS = 40_000_000
+export { DEFAULT_PROMPT, MAX_PDFS, MODES, SCOPES } from "../arguments.ts"
+export type { AskArguments, BrowseArguments, Mode, ReadArguments, Scope, SearchArguments } from "../arguments.ts"
 
 export class PdfRequired extends Schema.TaggedError<PdfRequired>()("PdfRequired", {}) {
   override get message(): string {
@@ -58,44 +57,6 @@ export class InvalidArgument extends Schema.TaggedError<InvalidArgument>()("Inva
 
 export type InputError = PdfRequired | QueryRequired | TooManyPdfs | InvalidPages | InvalidArgument
 
-export const MODES = ["auto", "extract", "native"] as const
-export type Mode = (typeof MODES)[number]
-export const SCOPES = ["best", "all"] as const
-export type Scope = (typeof SCOPES)[number]
-
-/** `null` and `""` count as left out. */
-type Loose<Fields> = { readonly [Name in keyof Fields]?: Fields[Name] | null | undefined }
-
-interface FileArguments {
-  /** A path, a `file://` or `http(s)://` URL, or `media://inbound/<id>`. */
-  pdf: string
-  /** Such as `1-5` or `1,3,7-9`. */
-  pages: string
-  password: string | Redacted.Redacted
-  maxBytesMb: number
-}
-
-export type AskArguments = Loose<
-  FileArguments & {
-    pdfs: ReadonlyArray<string> | string
-    prompt: string
-    /** `provider/model`. It is then the only model tried. */
-    model: string
-    /** `"extract"` sends text and pictures to any model; `"native"` the PDF, to any provider that takes one. */
-    mode: Mode
-    /** `"all"` reads every page, in as many requests as that takes. */
-    scope: Scope
-    /** Asks for quotes, and looks each one up in its file. */
-    cite: boolean
-  }
->
-
-export type SearchArguments = Loose<
-  FileArguments & { pdfs: ReadonlyArray<string> | string; query: string; limit: number }
->
-
-export type ReadArguments = Loose<FileArguments & { images: boolean; pixels: number }>
-
 /** What every call says about its files. */
 export interface FileCall {
   readonly references: Array.NonEmptyReadonlyArray<string>
@@ -107,8 +68,8 @@ export interface FileCall {
 export interface AskCall extends FileCall {
   readonly prompt: string
   readonly model: string | undefined
-  readonly mode: Mode
-  readonly scope: Scope
+  readonly mode: Arguments.Mode
+  readonly scope: Arguments.Scope
   /** The most pages of each PDF that extraction sends, at this scope. */
   readonly maxPages: number
   readonly cite: boolean
@@ -127,62 +88,31 @@ export interface ReadCall extends FileCall {
 export class Input extends Context.Service<
   Input,
   {
-    readonly ask: (input: AskArguments) => Effect.Effect<AskCall, InputError>
-    readonly read: (input: ReadArguments) => Effect.Effect<ReadCall, InputError>
-    readonly search: (input: SearchArguments) => Effect.Effect<SearchCall, InputError>
+    readonly ask: (input: Arguments.AskArguments) => Effect.Effect<AskCall, InputError>
+    readonly read: (input: Arguments.ReadArguments) => Effect.Effect<ReadCall, InputError>
+    readonly search: (input: Arguments.SearchArguments) => Effect.Effect<SearchCall, InputError>
   }
 >()("effect-pdf/stages/Input") {}
 
-const { optional } = Schema
-const ReferenceList = Schema.Array(Schema.NullishOr(Schema.String))
-const References = Schema.Union([ReferenceList, Schema.fromJsonString(ReferenceList), Schema.String])
-const StringOrNumber = Schema.Union([Schema.String, Schema.Finite])
-const PageList = Schema.Array(StringOrNumber)
-const Pages = Schema.Union([PageList, Schema.fromJsonString(PageList), StringOrNumber])
-const Numeric = Schema.Union([Schema.Finite, Schema.FiniteFromString])
+/** `page`, and `pdfs` where one file is wanted, are slips that models make. Ignoring them would read other pages. */
+const SLIPS = { page: Arguments.FILE.pages, pdfs: Arguments.FILES.pdfs }
+type FileFields = Arguments.Taken<typeof Arguments.FILE & typeof SLIPS>
 
-const Switch = Schema.Union([Schema.Boolean, Schema.fromJsonString(Schema.Boolean)])
-
-const FileFields = Schema.Struct({
-  pdf: optional(References),
-  pdfs: optional(References),
-  pages: optional(Pages),
-  /** A slip that models make. Ignoring it would answer from other pages. */
-  page: optional(Pages),
-  password: optional(Schema.Union([Schema.RedactedFromValue(StringOrNumber), Schema.Redacted(Schema.String)])),
-  maxBytesMb: optional(Numeric),
-})
-
-const AskFields = Schema.Struct({
-  ...FileFields.fields,
-  prompt: optional(Schema.String),
-  model: optional(Schema.Trim),
-  mode: optional(Schema.Literals(MODES)),
-  scope: optional(Schema.Literals(SCOPES)),
-  cite: optional(Switch),
-})
-
-const SearchFields = Schema.Struct({
-  ...FileFields.fields,
-  query: optional(StringOrNumber),
-  limit: optional(Numeric.pipe(Schema.decodeTo(Schema.Int.check(Schema.isGreaterThan(0))))),
-})
-
-const ReadFields = Schema.Struct({
-  ...FileFields.fields,
-  images: optional(Switch),
-  pixels: optional(Schema.Int.check(Schema.isBetween({ minimum: 1, maximum: MAX_PIXELS }))),
-})
-
-const decode = <A>(fields: Schema.Codec<A, unknown>, input: unknown): Effect.Effect<A, InvalidArgument> => {
-  const given = Predicate.isObject(input) ? Record.filter(input, (value) => value !== null && value !== "") : input
-  return Effect.mapError(
-    Schema.decodeUnknownEffect(fields)(given ?? {}),
-    (error) => new InvalidArgument({ problem: schemaProblem(error) }),
-  )
+export const decoderOf = <Table extends Arguments.Arguments>(
+  table: Table,
+): ((input: unknown) => Effect.Effect<Arguments.Taken<Table>, InvalidArgument>) => {
+  const decode = Schema.decodeUnknownEffect(Arguments.takenSchema(table))
+  return (input) => {
+    const given = Predicate.isObject(input) ? Record.filter(input, (value) => value !== null && value !== "") : input
+    return Effect.mapError(decode(given ?? {}), (error) => new InvalidArgument({ problem: schemaProblem(error) }))
+  }
 }
 
-const parsePages = (given: typeof FileFields.Type.pages = ""): Result.Result<FileCall["pages"], InvalidPages> => {
+const decodeAsk = decoderOf({ ...Arguments.ASK, ...SLIPS })
+const decodeSearch = decoderOf({ ...Arguments.SEARCH, ...SLIPS })
+const decodeRead = decoderOf({ ...Arguments.READ, ...SLIPS })
+
+const parsePages = (given: FileFields["pages"] = ""): Result.Result<FileCall["pages"], InvalidPages> => {
   const text = [given].flat().join(",").trim()
   if (/^(all)?$/i.test(text)) return Result.succeed(undefined)
   return Result.mapBoth(PageRanges.parse(text), {
@@ -195,7 +125,7 @@ export const make: Effect.Effect<Input["Service"], never, Settings> = Effect.gen
   const settings = yield* Settings
 
   const fileCall = Effect.fnUntraced(function* (
-    { pdf, pdfs, page, pages = page, password, maxBytesMb = settings.maxBytesMb }: typeof FileFields.Type,
+    { pdf, pdfs, page, pages = page, password, maxBytesMb = settings.maxBytesMb }: FileFields,
     max: number,
   ): Effect.fn.Return<FileCall, InputError> {
     const references = [...new Set([pdf, pdfs].flat().flatMap((reference) => reference?.trim() || []))]
@@ -213,10 +143,10 @@ export const make: Effect.Effect<Input["Service"], never, Settings> = Effect.gen
 
   return Input.of({
     ask: Effect.fn("Input.ask")(function* (input) {
-      const fields = yield* decode(AskFields, input)
+      const fields = yield* decodeAsk(input)
       return {
-        ...(yield* fileCall(fields, MAX_PDFS)),
-        prompt: fields.prompt?.trim() || DEFAULT_PROMPT,
+        ...(yield* fileCall(fields, Arguments.MAX_PDFS)),
+        prompt: fields.prompt || Arguments.DEFAULT_PROMPT,
         model: fields.model || undefined,
         mode: fields.mode ?? "auto",
         scope: fields.scope ?? "best",
@@ -225,14 +155,14 @@ export const make: Effect.Effect<Input["Service"], never, Settings> = Effect.gen
       }
     }),
     search: Effect.fn("Input.search")(function* (input) {
-      const fields = yield* decode(SearchFields, input)
-      const files = yield* fileCall(fields, MAX_PDFS)
+      const fields = yield* decodeSearch(input)
+      const files = yield* fileCall(fields, Arguments.MAX_PDFS)
       const query = String(fields.query ?? "").trim()
       if (query === "") return yield* new QueryRequired()
-      return { ...files, query, limit: fields.limit ?? DEFAULT_HITS }
+      return { ...files, query, limit: fields.limit ?? Arguments.DEFAULT_HITS }
     }),
     read: Effect.fn("Input.read")(function* (input) {
-      const fields = yield* decode(ReadFields, input)
+      const fields = yield* decodeRead(input)
       return { ...(yield* fileCall(fields, 1)), images: fields.images ?? false, pixels: fields.pixels }
     }),
   })

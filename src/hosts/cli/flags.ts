@@ -4,9 +4,10 @@ import * as Config from "effect/Config"
 import * as Effect from "effect/Effect"
 import * as FileSystem from "effect/FileSystem"
 import * as Option from "effect/Option"
+import { ASK, FILE, MODES, SCOPES } from "../../arguments.ts"
 import { resolveFrom } from "../../paths.ts"
 import { causeChain, fileProblem } from "../../problems.ts"
-import { InvalidArgument, MODES, SCOPES } from "../../stages/Input.ts"
+import { InvalidArgument } from "../../stages/Input.ts"
 
 export const optional = <A>(flag: Flag.Flag<A>, description: string): Flag.Flag<A | undefined> =>
   flag.pipe(Flag.withDescription(description), Flag.optional, Flag.map(Option.getOrUndefined))
@@ -20,20 +21,20 @@ export const commonFlags = {
 }
 
 export const fileFlags = {
-  pages: optional(Flag.String("pages"), "Pages from 1, such as 1-5 or 1,3,7-9"),
+  pages: optional(Flag.String("pages"), FILE.pages.description),
   password: optional(
     Flag.Redacted("password").pipe(Flag.withFallbackConfig(Config.Redacted("EFFECT_PDF_PASSWORD"))),
-    "Opens an encrypted PDF; or set EFFECT_PDF_PASSWORD",
+    `${FILE.password.description}; or set EFFECT_PDF_PASSWORD`,
   ),
-  maxBytesMb: optional(Flag.Finite("max-bytes-mb"), "Size cap for each PDF (default 10)"),
+  maxBytesMb: optional(Flag.Finite("max-bytes-mb"), FILE.maxBytesMb.description),
 }
 
 export const askFlags = {
-  prompt: optional(Flag.String("prompt").pipe(Flag.withAlias("p")), "What to find or do"),
-  model: optional(Flag.String("model"), "provider/model, to use that model and no other"),
-  mode: optional(Flag.Literals("mode", MODES), "extract: send text and pictures; native: send the PDF itself"),
-  scope: optional(Flag.Literals("scope", SCOPES), "all: read every page, not only those that best fit the prompt"),
-  cite: toggle("cite", "Ask for quotes, and look each one up in the file"),
+  prompt: optional(Flag.String("prompt").pipe(Flag.withAlias("p")), ASK.prompt.description),
+  model: optional(Flag.String("model"), ASK.model.description),
+  mode: optional(Flag.Literals("mode", MODES), ASK.mode.description),
+  scope: optional(Flag.Literals("scope", SCOPES), ASK.scope.description),
+  cite: toggle("cite", ASK.cite.description),
   schema: optional(Flag.String("schema").pipe(Flag.withMetavar("FILE")), "A JSON Schema that the answer must fit"),
 }
 

@@ -1,0 +1,152 @@
+/** As much of a PDF as one reply to an agent should hold, framed as untrusted, with the arguments that continue. */
+import * as Effect from "effect/Effect"
+import { BROWSE, type BrowseArguments } from "./arguments.ts"
+import { base64 } from "./bytes.ts"
+import type { EngineFailed } from "./engine/errors.ts"
+import type { Page } from "./engine/model.ts"
+import * as PageRanges from "./pageRanges.ts"
+import type { Origin } from "./sources/location.ts"
+import { type Delivery, type Gap, omittedFrom, pictureOf } from "./stages/delivery.ts"
+import { Extract } from "./stages/Extract.ts"
+import { asText, CLOSE_DOCUMENT, CLOSE_PAGE, openDocument, openPage, outlinesWithin } from "./stages/framing.ts"
+import { decoderOf, type FileCall, InvalidArgument } from "./stages/Input.ts"
+import type { LoadedPdf } from "./stages/Load.ts"
+import { needOf, PIXEL_BUDGET } from "./stages/pixelBudget.ts"
+import { type Pictures, Render } from "./stages/Render.ts"
+import { redacted } from "./text.ts"
+import { type PagePart, splitPage } from "./windows/pageParts.ts"
+
+/** Of text from the file. With the pictures it stays under the 25,000 tokens at which some clients cut a reply. */
+export const REPLY_BYTES = 40_000
+const MOST_PAGES = 20
+const OUTLINE_TOKENS = 2000
+
+/** In the shape that MCP gives it. `data` is base64. */
+export type Content =
+  | { readonly type: "text"; readonly text: string }
+  | { readonly type: "image"; readonly data: string; readonly mimeType: "image/png" }
+
+export interface BrowseResult {
+  readonly content: ReadonlyArray<Content>
+  readonly details: Origin & {
+    readonly pageCount: number
+    /** These two are in the `pages` grammar. */
+    readonly read: string
+    readonly pictured: string
+    /** The arguments that continue, but for those that may hold a secret. Absent at the end. */
+    readonly next?: BrowseArguments
+  }
+}
+
+/** It is escaped first, so that each part is within the budget as it is sent. */
+const partsOf = (page: Page): ReadonlyArray<PagePart> => {
+  const escaped = { ...page, markdown: asText(page.markdown) }
+  return Buffer.byteLength(escaped.markdown) > REPLY_BYTES ? splitPage(escaped, REPLY_BYTES, REPLY_BYTES) : [escaped]
+}
+
+/** Each with its position in its page, from 1. */
+type Piece = PagePart & { readonly position: number }
+
+/** No piece is larger than the budget, so there is always one. */
+const fitting = (pieces: ReadonlyArray<Piece>, images: boolean): ReadonlyArray<Piece> => {
+  let [bytes, pixels] = [0, 0]
+  return pieces.filter((piece) => {
+    bytes += Buffer.byteLength(piece.markdown)
+    pixels += images && piece.picture !== "none" ? needOf(piece) : 0
+    return bytes <= REPLY_BYTES && pixels <= PIXEL_BUDGET
+  })
+}
+
+const deliveryOf = (pdf: LoadedPdf, shown: ReadonlyArray<Piece>, pictures: Pictures | undefined): Delivery => {
+  const where = (test: (piece: Piece) => unknown): Array<number> => [
+    ...new Set(shown.filter(test).map(({ page }) => page)),
+  ]
+  const lacks = (piece: Piece): Array<string> => [
+    ...omittedFrom(piece, pictures?.get(piece)),
+    ...(piece.picture === "none" || pictures?.has(piece) ? [] : ["the picture was left out (set images to true)"]),
+  ]
+  const gaps = [...new Set(shown.flatMap(lacks))].map((what): Gap => ({
+    pages: where((piece) => lacks(piece).includes(what)),
+    what: `incomplete: ${what}`,
+  }))
+  return {
+    pdf,
+    read: where(Boolean),
+    pictured: where((piece) => pictureOf(pictures, piece)),
+    gaps: [...pdf.omissions.map((what) => ({ what })), ...gaps],
+  }
+}
+
+const nextTag = (next: BrowseArguments, { password }: FileCall): string => {
+  const unsaid = [...(next.pdf === undefined ? ["pdf"] : []), ...(password === undefined ? [] : ["password"])]
+  const same = unsaid.length === 0 ? "" : `, and the same ${unsaid.join(" and ")}`
+  const json = JSON.stringify(next).replaceAll("<", "\\u003c")
+  return `<pdf_next>There is more. To continue, call pdf_read with ${json}${same}.</pdf_next>`
+}
+
+/** Neighbouring texts become one block. */
+const contentOf = (items: ReadonlyArray<string | Uint8Array>): Array<Content> =>
+  items.reduce<Array<Content>>((blocks, item) => {
+    const last = blocks.at(-1)
+    if (typeof item !== "string") return [...blocks, { type: "image", data: base64(item), mimeType: "image/png" }]
+    return last?.type === "text"
+      ? blocks.with(-1, { type: "text", text: `${last.text}\n${item}` })
+      : [...blocks, { type: "text", text: item }]
+  }, [])
+
+const decode = decoderOf(BROWSE)
+
+type Browse = (
+  pdf: LoadedPdf,
+  call: FileCall,
+  given: BrowseArguments,
+) => Effect.Effect<BrowseResult, InvalidArgument | EngineFailed>
+
+export const make: Effect.Effect<Browse, never, Extract | Render> = Effect.gen(function* () {
+  const [extract, render] = yield* Effect.all([Extract, Render])
+
+  return Effect.fnUntraced(function* (pdf, call, given) {
+    const { part = 1, images = true, maxBytesMb } = yield* decode(given)
+    const pages = yield* extract.pages(pdf, pdf.wanted.slice(0, MOST_PAGES))
+    const all = pages.flatMap((page) => partsOf(page).map((piece, index) => ({ ...piece, position: index + 1 })))
+    const pieces = all.slice(part - 1)
+    if (pieces[0]?.position !== part) {
+      return yield* new InvalidArgument({ problem: `page ${pdf.wanted[0]} has no part ${part}` })
+    }
+
+    const shown = fitting(pieces, images)
+    const pictures = images ? yield* render.withinBudget([{ pdf, pages: shown }]) : undefined
+    const delivery = deliveryOf(pdf, shown, pictures)
+
+    const following = pieces[shown.length] ?? { page: pdf.wanted[MOST_PAGES] ?? Infinity, position: 1 }
+    const rest = pdf.wanted.filter((page) => page >= following.page)
+    const [reference] = call.references
+    const next = rest.length > 0 && {
+      ...(redacted(reference) === reference && { pdf: reference }),
+      pages: PageRanges.format(rest),
+      ...(following.position > 1 && { part: following.position }),
+      ...(!images && { images }),
+      ...(maxBytesMb !== undefined && { maxBytesMb }),
+    }
+
+    return {
+      content: contentOf([
+        openDocument(delivery),
+        ...(call.pages === undefined ? outlinesWithin([delivery], OUTLINE_TOKENS).flat() : []),
+        ...shown.flatMap((piece) => {
+          const png = pictureOf(pictures, piece)?.png
+          return [openPage(pdf.name, piece), ...(png ? [png] : []), CLOSE_PAGE]
+        }),
+        CLOSE_DOCUMENT,
+        ...(next ? [nextTag(next, call)] : []),
+      ]),
+      details: {
+        ...pdf.origin,
+        pageCount: pdf.document.pageCount,
+        read: PageRanges.format(delivery.read),
+        pictured: PageRanges.format(delivery.pictured),
+        ...(next && { next }),
+      },
+    }
+  })
+})
