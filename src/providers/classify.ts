@@ -45,8 +45,8 @@ const contextIn = (body: string): number | undefined =>
 const impliedStatus = (body: string): number => {
   const code = /"code":\s*([45]\d\d)\b/.exec(body)?.[1]
   if (code !== undefined) return Number(code)
-  if (/rate_limit|slow_down/.test(body)) return 429
-  return /invalid_|context_length|not_found|too_large|image_/.test(body) ? 400 : 500
+  if (/rate_limit|slow_down|throttlingException/.test(body)) return 429
+  return /invalid_|context_length|not_found|too_large|image_|validationException/.test(body) ? 400 : 500
 }
 
 const waitOf = ({ headers, body }: Refusal, now: number): Duration.Duration | undefined => {

@@ -11,8 +11,19 @@ export type OptionalKeys = "optional" | "nullable"
 
 /** Any other rule is checked when the reply is decoded. */
 const KEPT = new Set([
-  ...["type", "enum", "const", "title", "description", "pattern", "minItems", "maxItems"],
-  ...["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"],
+  "type",
+  "enum",
+  "const",
+  "title",
+  "description",
+  "pattern",
+  "minItems",
+  "maxItems",
+  "minimum",
+  "maximum",
+  "exclusiveMinimum",
+  "exclusiveMaximum",
+  "multipleOf",
 ])
 const FORMATS = new Set(["date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"])
 

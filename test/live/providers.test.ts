@@ -1,6 +1,7 @@
 import { describe, expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
-import { PdfTool } from "../../src/index.ts"
+import * as Layer from "effect/Layer"
+import { PdfTool, Provider, Settings } from "../../src/index.ts"
 import { fixture } from "../support/files.ts"
 
 /** Every provider that has a key in the environment. These tests are billed. */
@@ -20,6 +21,22 @@ describe.each(chain.map(({ provider, model }) => `${provider}/${model}`))("%s", 
       })
       expect(details.text).toMatch(/Tuesday/i)
     }),
+  )
+
+  it.live("keeps to a schema, and counts its tokens", () =>
+    Effect.gen(function* () {
+      const candidate = chain.find((each) => `${each.provider}/${each.model}` === model)
+      const schema = {
+        type: "object",
+        properties: { day: { type: "string" }, note: { type: "string" } },
+        required: ["day"],
+      }
+      const documents = [{ type: "text", text: "The lens is cleaned on Tuesday." }]
+      const request = { instructions: "Answer briefly.", documents, prompt: "When?", pages: [], schema, cache: true }
+      const { text, usage } = yield* Provider.Provider.use((provider) => provider.ask(candidate, request))
+      expect(JSON.parse(text).day).toMatch(/Tuesday/i)
+      expect(usage.inputTokens).toBeGreaterThan(0)
+    }).pipe(Effect.provide(Layer.provide(Provider.layer, Settings.layer()))),
   )
 
   it.live("reads a scan from its picture", () =>

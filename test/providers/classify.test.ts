@@ -66,6 +66,8 @@ const EVENTS = {
     overloaded_error: "Unavailable",
     api_error: "Unavailable",
     rate_limit_error: "RateLimited",
+    throttlingException: "RateLimited",
+    validationException: "InvalidRequest",
     billing_error: "QuotaExhausted",
     authentication_error: "BadCredentials",
     request_too_large: "InputRefused",

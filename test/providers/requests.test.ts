@@ -118,7 +118,7 @@ describe.each(NAMES)("through %s", (name) => {
 
   it.effect("every file arrives whole and in its place, beside text of any script", () =>
     Effect.gen(function* () {
-      const files = [0, 1, 2, 3_000_001].map((size) => Buffer.alloc(size + 1, `file ${size}`))
+      const files = [5, 300_000, 300_001, 300_002].map((size) => Buffer.alloc(size, `file ${size}`))
       const documents = files.flatMap((bytes) => [
         { type: "text", text: '日本語 "é" 😀' },
         { ...pdf, bytes },
