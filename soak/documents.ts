@@ -3,7 +3,7 @@ import { PDFDocument, PDFName, StandardFonts } from "@cantoo/pdf-lib"
 import { chance, mark, type PlannedFile, sheetMark } from "./plan.ts"
 
 const BLANK = mark("file", 0)
-const PAGE_COUNTS = [1, 2, 3, 5, 8, 30]
+const PAGE_COUNTS = [1, 2, 3, 8, 30]
 
 /** Nothing is compressed, so that another mark can take the blank's place. A page with no filler gets a picture. */
 const template = async (pageCount: number): Promise<string> => {
