@@ -1,7 +1,6 @@
 /** `effect-pdf/batch`: asks one question of many PDFs, durably, on Effect's `PersistedQueue`. */
 import * as NodeFileSystem from "@effect/platform-node/NodeFileSystem"
 import * as Context from "effect/Context"
-import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { Scope } from "effect/Scope"
@@ -10,7 +9,7 @@ import * as Stream from "effect/Stream"
 import { PdfTool, type ReadError } from "../PdfTool.ts"
 import { InvalidArgument, PdfRequired } from "../stages/Input.ts"
 import type { NoUsableModel } from "../stages/Models.ts"
-import { patiently } from "./batch/database.ts"
+import { patiently, poll } from "./batch/database.ts"
 import type { BatchStopped, NoPdfsFound, StoreFailed, StoreRefused } from "./batch/errors.ts"
 import { migrate } from "./batch/format.ts"
 import { enlist } from "./batch/inputs.ts"
@@ -68,16 +67,6 @@ const concurrencyOf = ({ concurrency = 8 }: WorkOptions): Effect.Effect<number, 
     ? Effect.succeed(concurrency)
     : Effect.fail(new InvalidArgument({ problem: `concurrency must be a whole number from 1 to ${MAX_CONCURRENCY}` }))
 
-/** Looking takes longer as a run grows, so it is held to a twentieth of the time. */
-const poll = <A, E, R>(look: Effect.Effect<A, E, R>, until: (seen: A) => boolean): Effect.Effect<A, E, R> =>
-  Effect.gen(function* () {
-    while (true) {
-      const [took, seen] = yield* Effect.timed(look)
-      if (until(seen)) return seen
-      yield* Effect.sleep(Duration.max(Duration.millis(100), Duration.times(took, 20)))
-    }
-  })
-
 const watch = (run: Runs.Run, { onProgress }: WorkOptions): Effect.Effect<unknown, never, SqlClient | Scope> =>
   onProgress === undefined
     ? Effect.void
@@ -105,11 +94,12 @@ const start = Effect.fn("Batch.run")(function* (options: RunOptions) {
   yield* Effect.gen(function* () {
     const queue = yield* Jobs.openQueue(question)
     yield* watch(run, options)
-    const enlistAll = Stream.runForEach(Stream.grouped(listing, LISTED_AT_ONCE), (some) => enlist(run, queue, some))
-    yield* Worker.work(
-      { ...run, queue, ask, concurrency },
-      Effect.andThen(enlistAll, poll(isSettled(run, queue), Boolean)),
+    const settled = Stream.grouped(listing, LISTED_AT_ONCE).pipe(
+      Stream.runForEach((some) => enlist(run, queue, some)),
+      Effect.andThen(Runs.endListing(run)),
+      Effect.andThen(poll(isSettled(run, queue), Boolean)),
     )
+    yield* Worker.work({ own: run.id, question, queue, ask, concurrency }, settled)
   }).pipe(Effect.scoped)
 
   // Only now: a run that is cut short stays in the store, for other workers to finish.
@@ -121,14 +111,14 @@ const start = Effect.fn("Batch.run")(function* (options: RunOptions) {
 
 const help = Effect.fn("Batch.work")(function* (options: WorkOptions) {
   const concurrency = yield* concurrencyOf(options)
-  const id = yield* Presence.join
+  yield* Presence.join
 
   const finish = Effect.fnUntraced(function* (run: Runs.Run) {
     const ask = yield* askerOf(run.question, options.password)
     const queue = yield* Jobs.openQueue(run.question)
     yield* watch(run, options)
     const over = poll(Runs.unfinished, (runs) => runs.every((other) => other.id !== run.id))
-    yield* Worker.work({ id, question: run.question, queue, ask, concurrency }, over)
+    yield* Worker.work({ own: undefined, question: run.question, queue, ask, concurrency }, over)
   }, Effect.scoped)
 
   yield* Effect.timeoutOption(

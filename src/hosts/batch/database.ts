@@ -1,8 +1,10 @@
 /** What every use of the database shares. */
+import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
 import { SqlClient } from "effect/sql/SqlClient"
 import { isSqlError, type SqlError } from "effect/sql/SqlError"
+import type { Fragment } from "effect/sql/Statement"
 import { causeChain } from "../../problems.ts"
 import { oneLine } from "../../text.ts"
 import { StoreFailed } from "./errors.ts"
@@ -25,3 +27,19 @@ export type Query<A> = Effect.Effect<A, StoreFailed, SqlClient>
 
 export const query = <A>(statement: (sql: SqlClient) => Effect.Effect<A, SqlError>): Query<A> =>
   patiently(Effect.flatMap(SqlClient, statement))
+
+export const exists = (rows: (sql: SqlClient) => Fragment): Query<boolean> =>
+  Effect.map(
+    query((sql) => sql`SELECT 1 FROM ${rows(sql)} LIMIT 1`),
+    (found) => found.length > 0,
+  )
+
+/** Looking takes longer as a run grows, so it is held to a twentieth of the time. */
+export const poll = <A, E, R>(look: Effect.Effect<A, E, R>, until: (seen: A) => boolean): Effect.Effect<A, E, R> =>
+  Effect.gen(function* () {
+    while (true) {
+      const [took, seen] = yield* Effect.timed(look)
+      if (until(seen)) return seen
+      yield* Effect.sleep(Duration.max(Duration.millis(100), Duration.times(took, 20)))
+    }
+  })

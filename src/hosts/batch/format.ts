@@ -19,7 +19,8 @@ const createTables = Effect.gen(function* () {
     question TEXT NOT NULL, digest TEXT NOT NULL, failed INTEGER NOT NULL, cost_usd DOUBLE PRECISION,
     outcome TEXT NOT NULL, PRIMARY KEY (question, digest))`
   yield* sql`CREATE TABLE pdf_batch_files (path ${path} NOT NULL PRIMARY KEY, stamp TEXT, digest TEXT NOT NULL)`
-  yield* sql`CREATE TABLE pdf_batch_runs (id TEXT NOT NULL PRIMARY KEY, question TEXT NOT NULL, request TEXT NOT NULL)`
+  yield* sql`CREATE TABLE pdf_batch_runs (
+    id TEXT NOT NULL PRIMARY KEY, question TEXT NOT NULL, request TEXT NOT NULL, listing INTEGER NOT NULL)`
   yield* sql`CREATE TABLE pdf_batch_inputs (
     run TEXT NOT NULL, path ${path} NOT NULL, digest TEXT, reused INTEGER NOT NULL, outcome TEXT,
     PRIMARY KEY (run, path))`

@@ -70,7 +70,7 @@ export interface Copy extends Fingerprint {
 }
 
 /** A file that waits for this job, from the worker's own run if it has one. None if the job has a result. */
-export const copyOf = (question: Question, digest: string, worker: string): Query<Copy | undefined> =>
+export const copyOf = (question: Question, digest: string, own: string | undefined): Query<Copy | undefined> =>
   query(
     (sql) => sql<Copy>`
       SELECT i.run, i.path, i.digest, f.stamp FROM pdf_batch_inputs i
@@ -78,7 +78,7 @@ export const copyOf = (question: Question, digest: string, worker: string): Quer
       WHERE i.digest = ${digest} AND i.outcome IS NULL
       AND (SELECT question FROM pdf_batch_runs WHERE id = i.run) = ${question.id}
       AND NOT EXISTS (SELECT 1 FROM pdf_batch_results WHERE question = ${question.id} AND digest = ${digest})
-      ORDER BY i.run = ${worker} DESC, i.path LIMIT 1`,
+      ORDER BY i.run = ${own ?? ""} DESC, i.path LIMIT 1`,
   ).pipe(Effect.map(([copy]) => copy))
 
 /** Fails a job in one run, and stores no result, so that the next run tries it again. */

@@ -6,7 +6,7 @@ import * as PersistedQueue from "effect/persistence/PersistedQueue"
 import * as Schema from "effect/Schema"
 import type { Scope } from "effect/Scope"
 import type { SqlClient } from "effect/sql/SqlClient"
-import { type Query, query } from "./database.ts"
+import { exists, type Query, query } from "./database.ts"
 import type { StoreFailed } from "./errors.ts"
 import { QUEUE_TABLE } from "./format.ts"
 import type { Outcome } from "./outcome.ts"
@@ -43,14 +43,10 @@ export const offer = (
   queue.offer(job, { id: job.digest, delay, deduplicate: "untilExecuted" })
 
 export const hasPending = ({ id }: Question): Query<boolean> =>
-  query((sql) => sql`SELECT 1 FROM pdf_batch_queue WHERE queue_name = ${id} AND state = 'pending' LIMIT 1`).pipe(
-    Effect.map((rows) => rows.length > 0),
-  )
+  exists((sql) => sql`pdf_batch_queue WHERE queue_name = ${id} AND state = 'pending'`)
 
 export const hasAnswers = ({ id }: Question): Query<boolean> =>
-  query((sql) => sql`SELECT 1 FROM pdf_batch_results WHERE question = ${id} AND failed = 0 LIMIT 1`).pipe(
-    Effect.map((rows) => rows.length > 0),
-  )
+  exists((sql) => sql`pdf_batch_results WHERE question = ${id} AND failed = 0`)
 
 /**
  * The first result stands, should a worker outlast its lease. JSON text escapes NUL and lone surrogates, which

@@ -4,7 +4,7 @@ import * as Option from "effect/Option"
 import type { SqlClient } from "effect/sql/SqlClient"
 import type { Fragment } from "effect/sql/Statement"
 import * as Stream from "effect/Stream"
-import { type Query, query } from "./database.ts"
+import { exists, type Query, query } from "./database.ts"
 import { StoreFailed } from "./errors.ts"
 import { type Line, lineOf, type Outcome } from "./outcome.ts"
 import { liveWorkers } from "./presence.ts"
@@ -42,9 +42,16 @@ const remove = (which: (sql: SqlClient) => Fragment): Query<unknown> =>
 /** It takes the place of the runs that were stopped, so that no worker goes on paying for an abandoned question. */
 export const begin = ({ id, question }: Run): Query<unknown> =>
   Effect.andThen(
-    query((sql) => sql`INSERT INTO pdf_batch_runs VALUES (${id}, ${question.id}, ${JSON.stringify(question)})`),
+    query((sql) => sql`INSERT INTO pdf_batch_runs VALUES (${id}, ${question.id}, ${JSON.stringify(question)}, 1)`),
     remove((sql) => sql`id NOT IN (${liveWorkers(sql)})`),
   )
+
+export const endListing = ({ id }: Run): Query<unknown> =>
+  query((sql) => sql`UPDATE pdf_batch_runs SET listing = 0 WHERE id = ${id}`)
+
+/** Whether a run may yet add inputs for this question. */
+export const isListing = ({ id }: Question): Query<boolean> =>
+  exists((sql) => sql`pdf_batch_runs WHERE question = ${id} AND listing = 1 AND id IN (${liveWorkers(sql)})`)
 
 export const end = ({ id }: Run): Query<unknown> => remove((sql) => sql`id = ${id}`)
 
@@ -59,8 +66,8 @@ const replaced = new StoreFailed({ problem: "another run changed this one's inpu
 
 const requirePresent = ({ id }: Run): Query<unknown> =>
   Effect.filterOrFail(
-    query((sql) => sql`SELECT 1 FROM pdf_batch_runs WHERE id = ${id}`),
-    (rows) => rows.length > 0,
+    exists((sql) => sql`pdf_batch_runs WHERE id = ${id}`),
+    Boolean,
     () => replaced,
   )
 

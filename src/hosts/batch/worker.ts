@@ -7,7 +7,7 @@ import type { AskError } from "../../PdfTool.ts"
 import { causeChain } from "../../problems.ts"
 import { oneLine } from "../../text.ts"
 import { blame } from "./blame.ts"
-import { patiently, storeFailed } from "./database.ts"
+import { patiently, poll, storeFailed } from "./database.ts"
 import { BatchStopped, type StoreFailed } from "./errors.ts"
 import { type Fingerprint, fingerprint } from "./fingerprint.ts"
 import { type Copy, copyOf, enlist, failForNow, type Needs } from "./inputs.ts"
@@ -15,6 +15,7 @@ import * as Jobs from "./jobs.ts"
 import { failed, type Outcome } from "./outcome.ts"
 import * as Pace from "./pace.ts"
 import type { Asker, Question } from "./question.ts"
+import { isListing } from "./runs.ts"
 
 /** A job that has been lost with this many workers is read alone, to tell it from the jobs that ran beside it. */
 const SUSPECT_AFTER = 2
@@ -23,7 +24,8 @@ const FATAL_TRIALS = 3
 const STREAK = 20
 
 export interface Worker {
-  readonly id: string
+  /** The run that this worker started, if it started one. */
+  readonly own: string | undefined
   readonly question: Question
   readonly queue: Jobs.Queue
   readonly ask: Asker
@@ -39,9 +41,15 @@ interface Sequel {
 
 type Step = Effect.Effect<Sequel, StoreFailed, Needs>
 
+const crashed = ({ path }: Copy, problem: string): Outcome =>
+  failed(path, {
+    _tag: "WorkerCrashed",
+    message: `The worker crashed on ${oneLine(path)}: ${oneLine(problem, 400)}. Try the file alone with ask, or with more memory.`,
+  })
+
 /** Works until `until` ends or the batch must stop, then lets the jobs that are asking finish. */
 export const work = <A, E, R>(
-  { id, question, queue, ask, concurrency }: Worker,
+  { own, question, queue, ask, concurrency }: Worker,
   until: Effect.Effect<A, E, R>,
 ): Effect.Effect<A, E | BatchStopped | StoreFailed, R | Needs> => {
   const pace = Pace.make(concurrency)
@@ -53,7 +61,10 @@ export const work = <A, E, R>(
 
   /** Leaves a job to the worker that listed its file, which alone can tell that the file is at fault. */
   const decline = (reason: BatchStopped["reason"], error: { readonly message: string }): Step =>
-    Effect.sync(() => (++streak < STREAK ? {} : stop(reason, error)))
+    Effect.as(
+      Effect.logWarning(`Leaving a job to the process that queued it. ${error.message}`),
+      own === undefined && ++streak >= STREAK ? stop(reason, error) : {},
+    )
 
   const finish = (copy: Copy, outcome: Outcome, costUsd?: number): Step => {
     streak = 0
@@ -69,10 +80,10 @@ export const work = <A, E, R>(
       case "Account":
         return { again: job, ...stop("model", error) }
       case "Access":
-        if (copy.run !== id) return yield* decline("access", error)
+        if (copy.run !== own) return yield* decline("access", error)
         break
       case "Request":
-        if (copy.run !== id) return yield* decline("model", error)
+        if (copy.run !== own) return yield* decline("model", error)
         if (++streak >= STREAK && !(yield* Jobs.hasAnswers(question))) return { again: job, ...stop("model", error) }
         break
       case "Busy": {
@@ -118,33 +129,35 @@ export const work = <A, E, R>(
             onFailure: (error): Step => settleFailure(job, copy, error),
           }),
           onFailure: (error): Step =>
-            copy.run === id
-              ? Effect.as(enlist({ id, question }, queue, [{ path: copy.path }]), { again: job })
+            copy.run === own
+              ? Effect.as(enlist({ id: own, question }, queue, [{ path: copy.path }]), { again: job })
               : decline("access", error),
         }),
       ),
     )
 
-  const handle = Effect.fnUntraced(function* (job: Jobs.Job, suspect: boolean) {
-    const copy = yield* copyOf(question, job.digest, id)
-    if (copy === undefined) return {}
-    if (suspect && (yield* Jobs.beginTrial(job.digest)) >= FATAL_TRIALS) {
-      return yield* finish(copy, crashed(copy, `its process died ${FATAL_TRIALS} times with no other file open`))
-    }
-    return yield* attempt(job, copy)
+  const tryAlone = Effect.fnUntraced(function* (job: Jobs.Job, copy: Copy) {
+    if ((yield* Jobs.beginTrial(job.digest)) < FATAL_TRIALS) return yield* attempt(job, copy)
+    return yield* finish(copy, crashed(copy, `its process died ${FATAL_TRIALS} times with no other file open`))
   }, Effect.scoped)
 
+  const handle = Effect.fnUntraced(function* (job: Jobs.Job, { attempts }: { readonly attempts: number }) {
+    const find = copyOf(question, job.digest, own)
+    // A job left by an earlier run is dropped only once it is plain that this one has no use for it.
+    const look = Effect.all({ listing: isListing(question), copy: find })
+    const copy = (yield* find) ?? (yield* poll(look, (seen) => seen.copy !== undefined || !seen.listing)).copy
+    if (copy === undefined) return {}
+    return yield* attempts > SUSPECT_AFTER
+      ? pace.admit("alone")(tryAlone(job, copy))
+      : pace.admit("shared")(attempt(job, copy))
+  })
+
   const slot = Effect.gen(function* () {
-    const { again, delay, stop } = yield* queue
-      .take((job, { attempts }): Step => {
-        const suspect = attempts > SUSPECT_AFTER
-        return pace.admit(suspect ? "alone" : "shared")(handle(job, suspect))
-      })
-      .pipe(
-        Effect.catchTag("PersistedQueueError", (error) => Effect.fail(storeFailed(error))),
-        // The queue reports a database that stays away as a defect.
-        Effect.catchDefect((defect) => Effect.fail(storeFailed(defect))),
-      )
+    const { again, delay, stop }: Sequel = yield* queue.take(handle).pipe(
+      Effect.catchTag("PersistedQueueError", (error) => Effect.fail(storeFailed(error))),
+      // The queue reports a database that stays away as a defect.
+      Effect.catchDefect((defect) => Effect.fail(storeFailed(defect))),
+    )
     if (again !== undefined) yield* patiently(Jobs.offer(queue, again, delay))
     if (stop !== undefined) yield* stop
   }).pipe(Effect.forever)
@@ -153,12 +166,8 @@ export const work = <A, E, R>(
     const slots = yield* Effect.replicateEffect(Effect.forkScoped(slot), concurrency)
     const ending = yield* Effect.result(Effect.raceAllFirst([until, ...slots.map(Fiber.join)]))
     yield* pace.drain
+    // A job that is interrupted on its way from the queue to a slot stays leased, so those are let arrive.
+    if (Result.isFailure(ending)) yield* Effect.sleep("250 millis")
     return yield* Effect.fromResult(ending)
   }).pipe(Effect.scoped)
 }
-
-const crashed = ({ path }: Copy, problem: string): Outcome =>
-  failed(path, {
-    _tag: "WorkerCrashed",
-    message: `The worker crashed on ${oneLine(path)}: ${oneLine(problem, 400)}. Try the file alone with ask, or with more memory.`,
-  })

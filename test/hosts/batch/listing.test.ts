@@ -1,0 +1,94 @@
+import { describe, expect, it } from "@effect/vitest"
+import * as Effect from "effect/Effect"
+import { symlinkSync } from "node:fs"
+import { join } from "node:path"
+import { tempFolder } from "../../support/files.ts"
+import { pdf, setUp, tempSqlite } from "./support.ts"
+
+const named = (...names) => Object.fromEntries(names.map((name) => [name, pdf(name)]))
+
+describe("a batch's inputs", () => {
+  it.live.each([
+    ["in", "in/B.PDF in/a.pdf in/deep/.c.pdf in/x.pdf/d.pdf"],
+    ["in/", "in/B.PDF in/a.pdf in/deep/.c.pdf in/x.pdf/d.pdf"],
+    ["in/*.pdf", "in/B.PDF in/a.pdf"],
+    ["./in/*", "in/B.PDF in/a.pdf"],
+    ["*/{deep,none}/*.pdf", "in/deep/.c.pdf"],
+    ["**/[de].pdf", "[2024]/e.pdf in/x.pdf/d.pdf"],
+    ["[2024]", "[2024]/e.pdf"],
+    ["in/scan", "in/scan"],
+  ])("%j", ([input, expected]) =>
+    Effect.gen(function* () {
+      const files = named(
+        "in/a.pdf",
+        "in/B.PDF",
+        "in/._a.pdf",
+        "in/scan",
+        "in/deep/.c.pdf",
+        "in/x.pdf/d.pdf",
+        "[2024]/e.pdf",
+      )
+      const batch = yield* setUp(tempSqlite, files)
+      expect(Object.keys((yield* batch.run({ inputs: [input] })).says).join(" ")).toBe(expected)
+    }),
+  )
+
+  it.live("may have any name", () =>
+    Effect.gen(function* () {
+      const names = [" a .pdf", 'it\'s "b".pdf', "c\nd.pdf", "50%25 #1?x=2.pdf", "e:f.pdf", "請求書 😀.pdf", "g\\h.pdf"]
+      const batch = yield* setUp(tempSqlite, Object.fromEntries(names.map((name, n) => [name, pdf(`${n}`)])))
+      expect((yield* batch.run()).says).toEqual(Object.fromEntries(names.map((name, n) => [name, `${n}`])))
+    }),
+  )
+
+  it.live("follow links, but not round a loop", () =>
+    Effect.gen(function* () {
+      const batch = yield* setUp(tempSqlite, named("in/a.pdf", "other/b.pdf", "c.pdf"))
+      const links = { self: ".", up: "..", aside: "../other", "broken.pdf": "gone", "knot.pdf": "knot.pdf" }
+      for (const [name, target] of Object.entries(links)) symlinkSync(target, batch.path(`in/${name}`))
+      symlinkSync("../in", batch.path("other/back"))
+      expect((yield* batch.run({ inputs: ["in"] })).says).toEqual({
+        "in/a.pdf": "in/a.pdf",
+        "in/aside/b.pdf": "other/b.pdf",
+        "in/broken.pdf": "PdfNotFound",
+        "in/knot.pdf": "FileUnreadable",
+      })
+    }),
+  )
+
+  it.live("keep to the file policy, even where the content has a stored answer", () =>
+    Effect.gen(function* () {
+      const outside = yield* tempFolder(named("secret.pdf"))
+      const batch = yield* setUp(tempSqlite, named("a.pdf"))
+      symlinkSync(outside, batch.path("folder"))
+      symlinkSync(join(outside, "secret.pdf"), batch.path("link.pdf"))
+      expect(yield* batch.run()).toMatchObject({ done: 3 })
+
+      const confined = (...inputs) => batch.run({ inputs }, { workspaceOnly: true })
+      expect((yield* confined(".")).says).toEqual({
+        "a.pdf": "a.pdf",
+        folder: "PathNotAllowed",
+        "link.pdf": "PathNotAllowed",
+      })
+      expect((yield* confined("link.pdf")).says).toEqual({ "link.pdf": "PathNotAllowed" })
+      for (const input of [outside, `${outside}/*.pdf`]) {
+        expect(yield* Effect.flip(confined(input))).toMatchObject({ _tag: "PathNotAllowed" })
+      }
+    }),
+  )
+
+  it.live.each(["empty", "misspelt", "empty/*.pdf", "misspelt/**"])("%j matches nothing", (input) =>
+    Effect.gen(function* () {
+      const batch = yield* setUp(tempSqlite, named("empty/notes.txt"))
+      expect(yield* Effect.flip(batch.run({ inputs: [input] }))).toMatchObject({ _tag: "NoPdfsFound", input })
+    }),
+  )
+
+  it.live("are not URLs", () =>
+    Effect.gen(function* () {
+      const batch = yield* setUp(tempSqlite, {})
+      const { message } = yield* Effect.flip(batch.run({ inputs: ["http://127.0.0.1/a.pdf?token=secret"] }))
+      expect(message).toContain("a batch reads local files, and http://127.0.0.1/a.pdf is a URL")
+    }),
+  )
+})
