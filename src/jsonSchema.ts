@@ -10,11 +10,16 @@ import { oneLine } from "./text.ts"
 
 const SHAPING_KEYWORDS = ["type", "properties", "items", "enum", "const", "anyOf", "oneOf", "allOf", "$ref"]
 
+const TYPES: ReadonlySet<unknown> = new Set(["object", "array", "string", "number", "integer", "boolean", "null"])
+
 /** People leave out the `type` that `properties` implies, and mean only the keys that they list. */
 const asMeant =
   (closed: boolean) =>
-  (node: JsonSchema.JsonSchema): JsonSchema.JsonSchema =>
-    "properties" in node ? { type: "object", ...(closed && { additionalProperties: false }), ...node } : node
+  (node: JsonSchema.JsonSchema): JsonSchema.JsonSchema => {
+    const unknown = [node.type ?? []].flat().find((type) => !TYPES.has(type))
+    if (unknown !== undefined) throw new Error(`${JSON.stringify(unknown)} is not one of ${[...TYPES].join(", ")}`)
+    return "properties" in node ? { type: "object", ...(closed && { additionalProperties: false }), ...node } : node
+  }
 
 export const schemaFromJson = (json: unknown): Effect.Effect<Schema.Codec<unknown>, InvalidArgument> => {
   const invalid = (problem: string): InvalidArgument => new InvalidArgument({ problem: `the schema ${problem}` })

@@ -12,14 +12,18 @@ const failure = (_tag, retryAfter?) =>
   new ProviderError({ model: "test/x", reason: { _tag, ...(retryAfter && { retryAfter }) }, detail: _tag })
 
 /** Each try fails with the next error; when they run out, it succeeds. */
-const run = Effect.fnUntraced(function* (chain, errors, mode: "auto" | "extract" = "auto") {
+const run = Effect.fnUntraced(function* (chain, errors, mode = "auto") {
   const start = yield* Clock.currentTimeMillis
   const tries = []
-  const fiber = yield* Fallback.firstAnswer(chain, { mode, retries: 2 }, ({ model }, route) =>
-    Effect.flatMap(Clock.currentTimeMillis, (now) => {
-      const error = errors[tries.push({ model, route, at: now - start }) - 1]
-      return error === undefined ? Effect.succeed("answer") : Effect.fail(error)
-    }),
+  const fiber = yield* Fallback.firstAnswer(chain, { mode, retries: 2 }, ({ candidate: { model }, route, send }) =>
+    send(
+      Effect.flatMap(Clock.currentTimeMillis, (now) => {
+        const error = errors[tries.push({ model, route, at: now - start }) - 1]
+        return error === undefined
+          ? Effect.succeed({ reply: { text: "answer", truncated: false } })
+          : Effect.fail(error)
+      }),
+    ),
   ).pipe(Effect.catch(Effect.succeed), Effect.forkChild)
   yield* TestClock.adjust("1 hour")
   return { outcome: yield* Fiber.join(fiber), tries, path: tries.map(({ model, route }) => `${model}:${route}`) }
@@ -61,7 +65,7 @@ describe("Fallback", () => {
         [failure("RateLimited", Duration.minutes(10)), failure("Unavailable"), failure("Unavailable")],
       )
       expect(tries.slice(0, 2)).toMatchObject([{ model: "a" }, { model: "b", at: 0 }])
-      expect(outcome.answer).toBe("answer")
+      expect(outcome.answer.reply.text).toBe("answer")
     }),
   )
 
@@ -93,6 +97,15 @@ describe("Fallback", () => {
   it.effect("skips the native route in extract mode", () =>
     Effect.gen(function* () {
       expect((yield* run([nativeCandidate()], [], "extract")).path).toEqual(["m:pictures"])
+    }),
+  )
+
+  it.effect("takes no other route in native mode", () =>
+    Effect.gen(function* () {
+      expect((yield* run([nativeCandidate(), b], [failure("InputRefused")], "native")).path).toEqual([
+        "m:native",
+        "b:native",
+      ])
     }),
   )
 

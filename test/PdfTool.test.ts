@@ -7,27 +7,26 @@ import * as Tracer from "effect/Tracer"
 import { inspect } from "node:util"
 import { AddressGuard, Extract, PdfEngine, PdfTool, Source } from "../src/index.ts"
 import { fakePdf, layerFakeEngine, layerMemorySource, layerTest, scriptedProvider } from "../src/testing/index.ts"
+import { lastLine, vendorModels as chain } from "./support/calls.ts"
 import { configured, SCAN, textPages } from "./support/stages.ts"
 
 const files = {
   "/a.pdf": fakePdf({ pages: ["Alpha."] }),
   "/long.pdf": fakePdf({ pages: textPages(160) }),
   "/mixed.pdf": fakePdf({ pages: ["Alpha.", SCAN] }),
-  "/scan.pdf": fakePdf({ pages: Array(8).fill(SCAN) }),
+  "/scan.pdf": fakePdf({ pages: Array(4).fill(SCAN) }),
   "/hidden.pdf": fakePdf({ pages: [{ markdown: "Seen.", hiddenCharacters: 12 }] }),
   "/locked.pdf": fakePdf({ pages: ["Locked."], password: "pass-secret" }),
   "/locked-too.pdf": fakePdf({ pages: ["Also locked."], password: "pass-secret" }),
   "/page.pdf": Buffer.from("<html></html>"),
 }
 const env = { ANTHROPIC_API_KEY: "key-secret", OPENAI_API_KEY: "key-secret" }
-const chain = (primary, ...fallbacks) => ({ agents: { defaults: { pdfModel: { primary, fallbacks } } } })
 
 const ask = (input, provider, settings?) =>
   Effect.provide(
     PdfTool.ask(input),
     layerTest({ files, provider, env: settings && env, ...(settings && { settings }) }),
   )
-const lastLine = ({ content }) => content[0].text.split("\n").at(-1)
 
 /** The default stages over the stand-ins, with `platform` and `stages` taking precedence. */
 const swapping = ({ provider, settings, platform = Layer.empty, stages = Layer.empty }) =>
@@ -57,6 +56,7 @@ describe("the result", () => {
           pdf: "/mixed.pdf",
           attempts: [],
           coverage: [{ pdf: "/mixed.pdf", pageCount: 2, read: "1-2", pictured: "2", unread: "" }],
+          usage: { requests: 1, inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 },
         },
       })
     }),
@@ -88,7 +88,7 @@ describe("the result", () => {
   it.effect.each([
     [{ pdf: "/long.pdf", pages: "11-" }, "Yes.", /^Note: long\.pdf: pages 31-160 .*not read.*ask with pages "31-50"/],
     [{ pdf: "/a.pdf", pages: "1-3" }, "Yes.", /^Note: a\.pdf: it ends at page 1/],
-    [{ pdf: "/scan.pdf" }, "Yes.", /^Note: scan\.pdf: pages 1-8 pictured too small.*ask with pages "1-4"/],
+    [{ pdf: "/long.pdf" }, "Yes.", /^Note: long\.pdf: .*not read.*, or with scope "all"\)\.$/],
     [{ pdf: "/hidden.pdf" }, "Yes.", /^Note: hidden\.pdf: .*page 1.*hidden text/],
     [{ pdf: "/a.pdf" }, { text: "Ye", truncated: true }, /^Note: The answer was cut short/],
   ] as const)("ends with what was left out of %j", ([input, reply, line]) =>
@@ -278,6 +278,8 @@ describe("the pipeline", () => {
           "NativeSend",
           "Extract",
           "Select",
+          "Windows",
+          "Fallback",
           "Render",
           "Compose",
         ]),
@@ -292,23 +294,37 @@ describe("the pipeline", () => {
   )
 })
 
+describe("search", () => {
+  const search = (input) => Effect.provide(PdfTool.search(input), layerTest({ files }))
+
+  it.effect("finds pages in several files with no model, and says what it could not search", () =>
+    Effect.gen(function* () {
+      expect(yield* search({ pdfs: ["/long.pdf", "/mixed.pdf"], query: "alpha" })).toStrictEqual({
+        hits: [{ pdf: "/mixed.pdf", page: 1, snippet: "Alpha." }],
+        omitted: [expect.stringMatching(/^mixed\.pdf: page 2 must be read by eye/)],
+      })
+    }),
+  )
+
+  it.effect("keeps to pages and limit, and needs a query", () =>
+    Effect.gen(function* () {
+      const { hits } = yield* search({ pdf: "/long.pdf", query: "filler", pages: "100-", limit: 3 })
+      expect(hits.map(({ page }) => page >= 100)).toEqual([true, true, true])
+      expect((yield* Effect.flip(search({ pdf: "/a.pdf", query: " " })))._tag).toBe("QueryRequired")
+    }),
+  )
+})
+
 describe("the definition", () => {
   it.effect("is exposed only when a model can be called", () =>
     Effect.gen(function* () {
       const definitionWith = (env) => Effect.provide(PdfTool.definition, layerTest({ settings: {}, env }))
       expect(yield* definitionWith({})).toEqual(Option.none())
       const { name, parameters } = Option.getOrThrow(yield* definitionWith(env))
-      expect([name, ...Object.keys(parameters.properties)]).toEqual([
-        "pdf",
-        "prompt",
-        "pdf",
-        "pdfs",
-        "pages",
-        "password",
-        "mode",
-        "model",
-        "maxBytesMb",
-      ])
+      expect(name).toBe("pdf")
+      expect(Object.keys(parameters.properties).sort().join(" ")).toBe(
+        "cite maxBytesMb mode model pages password pdf pdfs prompt scope",
+      )
     }),
   )
 })

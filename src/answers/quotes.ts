@@ -12,16 +12,19 @@ export const QUOTING_RULE =
 
 export const CITING_DIRECTIONS = `Follow each claim with a citation in exactly this form: ${citationText({ name: "file name", page: 3, quote: "exact words" })}. ${QUOTING_RULE}`
 
-/** Models abbreviate "page", curl the quotation marks, and put several citations in one pair of brackets. */
-const CITATION =
-  /(?<=[[(;【])([^\n"“«]{0,300}?)\b(?:pages?|pp?\.?) ?(\d+)[^\n"“«[\]]{0,40}["“”«„「]([^]{1,2000}?)["”“»」][.,]? ?(?=[\]);】])/giu
-const BETWEEN_QUOTES = /["”»] ?(?:,|and|, and) ["“«]/
+/** All of a citation up to its words. Models abbreviate "page", curl the marks, and put several in one bracket. */
+const OPENING =
+  /[[(;【]([^\n"“”«»]{0,300}?)\b(?:pages?|pp?\.?) ?(\d+)(?: ?\p{Pd} ?\d+)?(?: \([^)\n]{0,40}\))?[:,]? ?["“”«„「]/giu
+/** The words may hold quotation marks and round brackets of their own, so the square one is looked for first. */
+const CLOSINGS = [/["”“»」][.,]? ?[\]】]/, /["”“»」][.,]? ?(\)|$)/]
+const BETWEEN_QUOTES = /["”»] ?(?:[,;]|,? ?and) ["“«]/
 
 export const quotesIn = (text: string): Array<Quote> =>
-  Array.from(text.matchAll(CITATION)).flatMap(([, name = "", page, words = ""]) =>
-    words.split(BETWEEN_QUOTES).map((quote) => ({
-      name: name.replace(/[\s,:]+$/, "").trim(),
-      page: Number(page),
-      quote: quote.trim(),
-    })),
-  )
+  Array.from(text.matchAll(OPENING)).flatMap(({ 0: opening, 1: name = "", 2: page, index }, at, all) => {
+    const rest = text.slice(index + opening.length, all[at + 1]?.index)
+    const end = CLOSINGS.map((closing) => rest.search(closing)).find((found) => found >= 0)
+    return rest
+      .slice(0, end ?? rest.search(/\]|\n|$/))
+      .split(BETWEEN_QUOTES)
+      .map((quote) => ({ name: name.replace(/[ ,:]+$/, "").trim(), page: Number(page), quote: quote.trim() }))
+  })

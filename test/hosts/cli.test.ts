@@ -7,7 +7,7 @@ import { readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { fixture, tempFolder } from "../support/files.ts"
 import { node } from "../support/process.ts"
-import { loopback, modelServer } from "../support/servers.ts"
+import { loopback, modelServer, streaming, wire, writeEvents } from "../support/servers.ts"
 
 const bin = join(import.meta.dirname, "../../src/bin.ts")
 const cli = (args, env = {}) => node([bin, ...args], env)
@@ -54,6 +54,51 @@ describe("effect-pdf", () => {
         model: "local/passages",
         text: expect.stringContaining("vault code"),
       })
+    }),
+  )
+
+  it.live("ask keeps a broken answer out of a pipe, and marks it when told to stream", () =>
+    Effect.gen(function* () {
+      const server = yield* loopback((response, _, count) => {
+        if (count % 2 === 0) return streaming(wire.chat("Whole."))(response)
+        writeEvents(response, wire.chat("Hal").slice(0, 1))
+        response.end()
+      })
+      const ask = (...flags) =>
+        cli(["ask", fixture("prose.pdf"), ...flags], { OPENAI_API_KEY: "key", OPENAI_BASE_URL: server.url })
+      expect((yield* ask()).stdout).toBe("Whole.\n")
+      expect((yield* ask("--stream")).stdout).toMatch(/^Hal\n\[.*starts afresh\.\]\nWhole\.\n$/)
+      const events = (yield* ask("--stream", "--json")).stdout
+        .trim()
+        .split("\n")
+        .map((line) => JSON.parse(line))
+      expect(events.slice(-5).map((event) => event.text ?? event._tag)).toEqual([
+        "Hal",
+        "AttemptFailed",
+        "Restarted",
+        "Whole.",
+        "Result",
+      ])
+    }),
+  )
+
+  it.live("ask --schema prints the value alone, from a schema as an editor saves it", () =>
+    Effect.gen(function* () {
+      const server = yield* modelServer('{"day":"Tuesday"}')
+      const folder = yield* tempFolder({ "s.json": '\ufeff{"properties": {\r\n"day": {"type": "string"},}}' })
+      const args = ["ask", fixture("report.pdf"), "--schema", join(folder, "s.json")]
+      const { stdout, stderr } = yield* cli(args, { OPENAI_API_KEY: "key", OPENAI_BASE_URL: server.url })
+      expect(JSON.parse(stdout)).toEqual({ day: "Tuesday" })
+      expect(stderr).toMatch(/^Note: report\.pdf: .*not read/m)
+      expect(server.requests[0].body.response_format.type).toBe("json_schema")
+      expect(yield* cli(args)).toMatchObject({ code: 1, stderr: expect.stringContaining("NoUsableModel") })
+    }),
+  )
+
+  it.live("search lists the pages that match", () =>
+    Effect.gen(function* () {
+      const { code, stdout } = yield* cli(["search", fixture("report.pdf"), "emergency", "reserve", "--limit", "1"])
+      expect([code, stdout]).toEqual([0, expect.stringMatching(/^page 150: .*emergency reserve.*\n$/)])
     }),
   )
 

@@ -1,6 +1,8 @@
 import { expect, layer } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import { Compose } from "../../src/index.ts"
+import { gapText } from "../../src/stages/delivery.ts"
+import { documentText } from "../support/calls.ts"
 import { candidate, SCAN, selected } from "../support/stages.ts"
 
 const picture = { png: Buffer.from("png"), width: 900, height: 900 }
@@ -17,8 +19,8 @@ const compose = (selection, pictures?, model = {}) =>
         new Map(selection.pages.flatMap((page) => (pictures[page.page] ? [[page, pictures[page.page]]] : []))),
     }),
   )
-const textOf = ({ request }) => request.documents.map((part) => part.text ?? `[${part.type}]`).join("\n")
-const gapsOf = ({ deliveries }) => deliveries[0].gaps.map(({ what }) => what)
+const textOf = ({ request }) => documentText(request)
+const gapsOf = ({ deliveries }) => deliveries[0].gaps.map(gapText)
 
 layer(Compose.layer)("Compose", (it) => {
   it.effect("labels each page, in page order, with its picture inside it", () =>
@@ -92,52 +94,38 @@ layer(Compose.layer)("Compose", (it) => {
       const composed = yield* compose(yield* selected({ pages: ["one", SCAN, SCAN, SCAN] }), pictures)
       expect(composed.deliveries).toMatchObject([{ read: [1, 3], pictured: [3] }])
       expect(gapsOf(composed).join("\n")).toMatch(
-        /page 4 not read.*pixel budget\npage 3 pictured too small.*\n.*page 2.*no memory/,
+        /page 4 not read.*no room.*\npage 3 pictured too small.*\n.*page 2.*no memory/,
       )
-    }),
-  )
-
-  it.effect("cuts the best page short, between words, rather than answer from the others", () =>
-    Effect.gen(function* () {
-      const selection = yield* selected({ pages: ["1234567 ".repeat(2000), "Beside the point."] })
-      const composed = yield* compose(selection, undefined, { contextWindow: 2000, maxOutputTokens: 500 })
-      expect(composed.request.pages).toMatchObject([
-        { page: 1, markdown: expect.stringMatching(/^(1234567 ){300,500}1234567$/) },
-      ])
-      expect(gapsOf(composed)).toEqual([
-        "page 2 not read, over the model's context",
-        "page 1 cut short, over the model's context",
-      ])
     }),
   )
 
   it.effect("counts a blank page as read, and a damaged one not", () =>
     Effect.gen(function* () {
       const composed = yield* compose(yield* selected({ pages: ["one", "", { omissions: ["it is damaged"] }] }), {})
-      expect([composed.deliveries[0].read, gapsOf(composed)]).toEqual([[1, 2], ["on page 3, it is damaged"]])
+      expect([composed.deliveries[0].read, gapsOf(composed)]).toEqual([[1, 2], ["page 3 incomplete: it is damaged"]])
     }),
   )
 
-  it.effect("drops the least fitting pages where the context is short", () =>
+  it.effect("gives up the least fitting figure, and the outline, where the context is short", () =>
     Effect.gen(function* () {
-      const selection = yield* selected({ pages: Array(4).fill("word ".repeat(600)) })
-      const composed = yield* compose({ ...selection, pages: selection.pages.toReversed() }, undefined, {
-        contextWindow: 3500,
-        maxOutputTokens: 1000,
-      })
-      expect(composed.deliveries[0].read).toEqual([3, 4])
-      expect(gapsOf(composed)).toEqual(["pages 1-2 not read, over the model's context"])
+      const figure = { markdown: "chart", picture: "figure" }
+      const outline = Array(40).fill({ title: "A long title ".repeat(8), level: 1 })
+      const selection = yield* selected({ outline, pages: [figure, figure, "three"] })
+      const chosen = { ...selection, pages: [selection.pages[1], selection.pages[0]] }
+      const composed = yield* compose(chosen, { 1: drawn, 2: drawn }, { contextWindow: 3000, maxOutputTokens: 1000 })
+      expect(composed.deliveries).toMatchObject([{ read: [1, 2], pictured: [2] }])
+      expect(gapsOf(composed)).toContainEqual(expect.stringMatching(/^page 1 sent without a picture/))
+      expect(textOf(composed)).not.toContain("pdf_outline")
     }),
   )
 
   it.effect.each([
-    [[SCAN], undefined, {}, /test\/vision does not support images and PDF has no extractable text/],
-    [[SCAN], { 1: { _tag: "Failed", problem: "x" } }, {}, /image extraction failed with no extractable text/],
-    [[""], {}, {}, /are blank/],
-    [["word ".repeat(900)], {}, { contextWindow: 500, maxOutputTokens: 125 }, /too small for the prompt and one page/],
-  ] as const)("fails when nothing can be sent (%#)", ([pages, pictures, model, message]) =>
+    [[SCAN], undefined, /test\/vision does not support images and PDF has no extractable text/],
+    [[SCAN], { 1: { _tag: "Failed", problem: "x" } }, /image extraction failed with no extractable text/],
+    [[""], {}, /are blank/],
+  ] as const)("fails when nothing can be sent (%#)", ([pages, pictures, message]) =>
     Effect.gen(function* () {
-      expect((yield* Effect.flip(compose(yield* selected({ pages }), pictures, model))).message).toMatch(message)
+      expect((yield* Effect.flip(compose(yield* selected({ pages }), pictures))).message).toMatch(message)
     }),
   )
 })

@@ -42,6 +42,22 @@ describe("NativeSend", () => {
     }),
   )
 
+  it.effect("in native mode, cuts a file to its pages before the limits count, and tells the model their numbers", () =>
+    Effect.gen(function* () {
+      const provider = scriptedProvider("Done.")
+      const pdf = yield* loaded({ pages: textPages(700) }, { wanted: [5, 6, 650] })
+      const { deliveries } = yield* send(provider, [pdf], {
+        mode: "native",
+        pages: { text: "", ranges: [] },
+        maxPages: 2,
+      })
+      const [file, remark] = provider.calls[0].documents
+      expect(String(file.bytes).match(/sheet \d+/g)).toEqual(["sheet 5", "sheet 6"])
+      expect(remark.text).toMatch(/only pages 5-6 of the 700.*page 650 of 700 not read/)
+      expect(deliveries).toMatchObject([{ read: [5, 6], gaps: [{ pages: [650] }] }])
+    }),
+  )
+
   it.effect("checks the provider's limits, and for a portfolio, before sending", () =>
     Effect.gen(function* () {
       const problem = (pdfs, vendor?) =>
