@@ -35,7 +35,7 @@ export const vendorModels = (primary, ...fallbacks) => ({ agents: { defaults: { 
 export const toolOver = (pdfs, provider, settings?) =>
   layerTest({
     files: Object.fromEntries(
-      Object.entries<any>(pdfs).map(([name, pdf]) => [`/${name}`, fakePdf(Array.isArray(pdf) ? { pages: pdf } : pdf)]),
+      Object.entries<never>(pdfs).map(([name, pdf]) => [`/${name}`, fakePdf(Array.isArray(pdf) ? { pages: pdf } : pdf)]),
     ),
     provider,
     ...(settings && { settings, env: { ANTHROPIC_API_KEY: "key", OPENAI_API_KEY: "key", GEMINI_API_KEY: "key" } }),
