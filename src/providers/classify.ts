@@ -21,7 +21,7 @@ const FILTERED = /content_filter|policy_violation|bio_policy|"invalid_prompt"|fl
 const NO_VISION =
   /mmproj|limit.mm.per.prompt|at most \d+ image|not a multimodal|(not|n't|no endpoints).{0,40}support.{0,40}(image|vision|multimodal)|(image|vision).{0,60}(not|only) supported/i
 const BAD_INPUT =
-  /media_processing_failed|document_text_limit|image_dimensions|invalid_image|image_(\w+_)?too_|image_parse|INVALID_ARGUMENT|context.(length|size|window)|too.(long|large)|\bPDF\b/i
+  /media_processing_failed|document_text_limit|image_dimensions|invalid_image|image_(file_)?too_|image_parse|INVALID_ARGUMENT|context.(length|size|window)|too.(long|large)|\bPDF\b/i
 const BAD_SCHEMA = /response_format|json.schema|grammar/i
 
 /** How servers state the size of their context in refusing a request. */

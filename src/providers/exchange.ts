@@ -83,10 +83,11 @@ export const exchange = Effect.fnUntraced(function* (terms: Terms, request: Requ
 
   const read = Effect.gen(function* () {
     for (let step = yield* next; !step.done; step = yield* next) {
-      const { quote, end = last?.end, usage = last?.usage, model } = step.value
+      const { quote, end = last?.end, usage, model } = step.value
       const text = typeof step.value.text === "string" ? step.value.text : ""
       if (last === undefined) terms.onStart()
-      last = { end, usage, model: (typeof model === "string" && model) || last?.model }
+      const isCounted = usage !== undefined && usage.inputTokens + usage.outputTokens > 0
+      last = { end, usage: isCounted ? usage : last?.usage, model: (typeof model === "string" && model) || last?.model }
       refusal += step.value.refusal ?? ""
       if (quote !== undefined) quotes.push(quote)
       size.event = 0

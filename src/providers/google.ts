@@ -40,11 +40,14 @@ const toParts = (part: Part, { base64 }: Transport): Array<GooglePart> => {
   }
 }
 
-const ownClient = ({ endpoint, transport: { fetch } }: Connection): GoogleGenAI => {
+/** One serves every request, since making it warns whenever both of Google's key variables are set. */
+let ownClient: GoogleGenAI | undefined
+
+const ownRoute = ({ endpoint, transport: { fetch } }: Connection): HttpOptions => {
   // Proxies often know only v1beta, and a version in the base URL must not be doubled.
   const [, baseUrl = endpoint.baseUrl, apiVersion = "v1beta"] =
     /^(.*)\/(v1(?:alpha|beta)?)$/.exec(endpoint.baseUrl) ?? []
-  return new GoogleGenAI({ apiKey: PLACEHOLDER_KEY, enterprise: false, httpOptions: { baseUrl, apiVersion, fetch } })
+  return { baseUrl, apiVersion, fetch }
 }
 
 /** Puts one request of a host's client under our retries and deadlines. */
@@ -64,7 +67,8 @@ const tokensOf = (usage: GenerateContentResponseUsageMetadata): Tokens => ({
 /** Google caches a repeated start by itself and charges nothing to write it, so `request.cache` needs no field. */
 export const adapter: Adapter = async function* (connection, request) {
   const { candidate, endpoint, transport, signal } = connection
-  const client = hostClient<GoogleGenAI>(endpoint) ?? ownClient(connection)
+  const client =
+    hostClient<GoogleGenAI>(endpoint) ?? (ownClient ??= new GoogleGenAI({ apiKey: PLACEHOLDER_KEY, enterprise: false }))
   const chunks = await client.models.generateContentStream({
     model: candidate.model,
     contents: [{ role: "user", parts: partsOf(request).flatMap((part) => toParts(part, transport)) }],
@@ -73,7 +77,7 @@ export const adapter: Adapter = async function* (connection, request) {
       ...(Number.isFinite(candidate.maxOutputTokens) && { maxOutputTokens: candidate.maxOutputTokens }),
       ...(request.schema && { responseMimeType: "application/json", responseJsonSchema: request.schema }),
       ...(!client.vertexai && { store: false }),
-      ...(endpoint.client && { httpOptions: singleTry(client, transport) }),
+      httpOptions: endpoint.client ? singleTry(client, transport) : ownRoute(connection),
       // It would send the whole request again, billed each time.
       automaticContinuation: false,
       abortSignal: signal,

@@ -42,7 +42,7 @@ export const eventsOf = async <Item>(
 export const isOpenAi = ({ candidate, endpoint }: Connection): boolean =>
   candidate.provider === "openai" ||
   "deploymentName" in (hostClient<object>(endpoint) ?? {}) ||
-  /^https:\/\/[^/]+\.(openai|azure)\.com(\/|$)/.test(endpoint.baseUrl)
+  /^https:\/\/[^/]+\.openai(\.azure)?\.com(\/|$)/.test(endpoint.baseUrl)
 
 export const imageUrl = ({ transport }: Connection, png: Uint8Array): string =>
   `data:image/png;base64,${transport.base64(png)}`

@@ -59,9 +59,12 @@ export const withCost = Effect.fnUntraced(function* (
     const provider = service && { ...service, fallback_model_providers: [] }
     return provider && prices?.calcPrice(usage, model, { provider, timestamp })?.total_price
   }
-  // The table refuses counts that do not add up.
+  // Elsewhere the id asked for may be a deployment's name. The table throws on counts that do not add up.
   const listed = yield* Effect.orElseSucceed(
-    Effect.try(() => published(served ?? candidate.model) ?? published(candidate.model)),
+    Effect.try(
+      () =>
+        published(served ?? candidate.model) ?? (isKnown(candidate, endpoint) ? published(candidate.model) : undefined),
+    ),
     () => undefined,
   )
   const costUsd = listed ?? (candidate.price && atPrice(candidate.price, tokens))

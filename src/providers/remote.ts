@@ -2,6 +2,8 @@
 import * as Clock from "effect/Clock"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
+import * as Struct from "effect/Struct"
+import { totalUsage } from "../answers/usage.ts"
 import { oneLine } from "../text.ts"
 import { KNOWN_PROVIDERS } from "./catalogue.ts"
 import type { Failure } from "./classify.ts"
@@ -26,7 +28,8 @@ const mayDropInput = ({ provider, native }: Candidate, { baseUrl }: Endpoint): b
 
 const failed = (_tag: Failure["reason"]["_tag"], detail: string): Failure => ({ reason: { _tag }, detail })
 
-const faultIn = ({ failure, refusal, end, text }: Exchange, dropped: Failure | undefined): Failure | undefined => {
+/** Why an exchange is no answer, if it is none. */
+export const faultIn = ({ failure, refusal, end, text }: Exchange, dropped?: Failure): Failure | undefined => {
   if (refusal !== "" || end?.ending === "refused") {
     return failed("Refused", `it declined to answer (${refusal || end?.why})`)
   }
@@ -45,17 +48,6 @@ const mayBeTheSchema = ({ failure, end }: Exchange): boolean =>
   failure?.reason._tag === "InvalidRequest" ||
   (failure?.reason._tag === "InputRefused" && /INVALID_ARGUMENT|schema/.test(failure.body ?? ""))
 
-const sum = (a: Tokens | undefined, b: Tokens): Tokens =>
-  a === undefined
-    ? b
-    : {
-        inputTokens: a.inputTokens + b.inputTokens,
-        outputTokens: a.outputTokens + b.outputTokens,
-        cacheReadTokens: a.cacheReadTokens + b.cacheReadTokens,
-        cacheWriteTokens: a.cacheWriteTokens + b.cacheWriteTokens,
-        ...(a.costUsd !== undefined && b.costUsd !== undefined && { costUsd: a.costUsd + b.costUsd }),
-      }
-
 export const askRemote = Effect.fnUntraced(function* (
   candidate: Candidate,
   endpoint: Endpoint,
@@ -66,14 +58,12 @@ export const askRemote = Effect.fnUntraced(function* (
   const onStart = (): void => void loadPrices(candidate, endpoint)
   const startedAt = yield* Clock.currentTimeMillis
   const terms = { candidate, endpoint, idleTimeout, attemptTimeout, startedAt, onText, onStart }
-  let usage: Tokens | undefined
+  const bills: Array<Tokens> = []
 
   /** What only makes an answer surer or cheaper is left out for a server that refuses it. */
   const send = Effect.fnUntraced(function* (sent: Request, cacheFields: boolean): Effect.fn.Return<Exchange> {
     const got = yield* exchange({ ...terms, cacheFields }, sent)
-    if (got.usage !== undefined && got.usage.inputTokens + got.usage.outputTokens > 0) {
-      usage = sum(usage, yield* withCost(candidate, endpoint, got.model, got.usage))
-    }
+    if (got.usage !== undefined) bills.push(yield* withCost(candidate, endpoint, got.model, got.usage))
     if (onText !== undefined && got.text !== "") return got
     if (cacheFields && /prompt_cache|cache_control/.test(got.failure?.body ?? "")) {
       return yield* send({ ...sent, cache: false }, false)
@@ -82,6 +72,7 @@ export const askRemote = Effect.fnUntraced(function* (
   })
 
   const got = yield* send(request, true)
+  const usage = bills.length === 0 ? undefined : Struct.omit(totalUsage(bills.length, bills), ["requests"])
   const clean = (said: string): string => oneLine(scrub(endpoint, oneLine(said, 10 * MAX_DETAIL)), MAX_DETAIL)
   yield* Effect.annotateCurrentSpan(responseAttributes(got, usage, clean))
 

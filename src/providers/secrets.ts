@@ -9,7 +9,8 @@ const MARK = "<redacted>"
 const RUN = 8
 
 /** A host's client can hold tokens that we never see, so anything that looks like one goes. */
-const OPAQUE = /[\w+/=.~%-]{32,}/g
+export const scrubOpaque = (text: string): string =>
+  text.replace(/[\w+/=.~%-]{32,}/g, (run) => (/\d/.test(run) ? MARK : run))
 
 const secretsIn = ({ apiKey, headers, query, client }: Endpoint): ReadonlyArray<string> => {
   const pairs = query === undefined ? [] : Redacted.value(query).split("&")
@@ -56,5 +57,5 @@ export const scrub = (endpoint: Endpoint, text: string): string => {
   const clean = text.replace(/./gs, (character, at: number) =>
     !isSecret[at] ? character : isSecret[at - 1] ? "" : MARK,
   )
-  return endpoint.client === undefined ? clean : clean.replace(OPAQUE, (run) => (/\d/.test(run) ? MARK : run))
+  return endpoint.client === undefined ? clean : scrubOpaque(clean)
 }

@@ -94,6 +94,12 @@ it.effect.each([
   ),
 )
 
+it.effect("an empty count does not replace a real one", () =>
+  Effect.map(outcomeOf("google", streaming([...counted("google", "Yes."), { usageMetadata: {} }])), ({ usage }) =>
+    expect(usage).toEqual(COUNTED),
+  ),
+)
+
 describe("the span", () => {
   const attributesOf = Effect.fnUntraced(function* (name, respond, options) {
     const spans = []
