@@ -3,6 +3,7 @@ import type { JsonSchema } from "effect/JsonSchema"
 import * as Record from "effect/Record"
 import type * as Redacted from "effect/Redacted"
 import * as Schema from "effect/Schema"
+import type { Simplify } from "effect/Types"
 
 export const MAX_PDFS = 10
 export const DEFAULT_PROMPT = "Analyze this PDF document."
@@ -91,14 +92,17 @@ export const BROWSE = {
   part: count()("Where to go on within a first page that is too long for one reply; pdf_next gives it"),
 }
 
+/** `page`, and `pdfs` where one file is wanted, are slips that models make. Ignoring them would read other pages. */
+export const SLIPS = { page: FILE.pages, pdfs: FILES.pdfs }
+
 /** What a typed caller may give. `null` and `""` count as left out. */
-type Given<Table extends Arguments> = {
+type Given<Table extends Arguments> = Simplify<{
   readonly [Name in keyof Table]?:
     | Table[Name]["plain"]["Type"]
     | (Name extends "password" ? Redacted.Redacted : Name extends "pdfs" ? string : never)
     | null
     | undefined
-}
+}>
 
 export type AskArguments = Given<typeof ASK>
 export type SearchArguments = Given<typeof SEARCH>

@@ -94,9 +94,7 @@ export class Input extends Context.Service<
   }
 >()("effect-pdf/stages/Input") {}
 
-/** `page`, and `pdfs` where one file is wanted, are slips that models make. Ignoring them would read other pages. */
-const SLIPS = { page: Arguments.FILE.pages, pdfs: Arguments.FILES.pdfs }
-type FileFields = Arguments.Taken<typeof Arguments.FILE & typeof SLIPS>
+type FileFields = Arguments.Taken<typeof Arguments.FILE & typeof Arguments.SLIPS>
 
 export const decoderOf = <Table extends Arguments.Arguments>(
   table: Table,
@@ -108,9 +106,9 @@ export const decoderOf = <Table extends Arguments.Arguments>(
   }
 }
 
-const decodeAsk = decoderOf({ ...Arguments.ASK, ...SLIPS })
-const decodeSearch = decoderOf({ ...Arguments.SEARCH, ...SLIPS })
-const decodeRead = decoderOf({ ...Arguments.READ, ...SLIPS })
+const decodeAsk = decoderOf({ ...Arguments.ASK, ...Arguments.SLIPS })
+const decodeSearch = decoderOf({ ...Arguments.SEARCH, ...Arguments.SLIPS })
+const decodeRead = decoderOf({ ...Arguments.READ, ...Arguments.SLIPS })
 
 const parsePages = (given: FileFields["pages"] = ""): Result.Result<FileCall["pages"], InvalidPages> => {
   const text = [given].flat().join(",").trim()

@@ -22,6 +22,8 @@ export interface TestOptions {
   readonly settings?: Settings.SettingsInput
   /** Takes the place of the real environment, so that no real key is ever found. */
   readonly env?: Record<string, string>
+  /** Stages of your own. They may stand on the default ones, and on the stand-ins. */
+  readonly stages?: Layer.Layer<never, Settings.InvalidSettings, PdfTool.Stages | PdfTool.Platform | Settings.Settings>
 }
 
 const oneVisionModel: Settings.SettingsInput = {
@@ -36,8 +38,10 @@ export const layerTest = ({
   provider = scriptedProvider(),
   settings = oneVisionModel,
   env = {},
+  stages = Layer.empty,
 }: TestOptions = {}): Layer.Layer<PdfTool.PdfTool, Settings.InvalidSettings> =>
   PdfTool.layerNoDeps.pipe(
+    Layer.provide(stages),
     Layer.provide(PdfTool.layerStages),
     Layer.provide([
       provider.layer,
