@@ -16,9 +16,10 @@ import type { LoadedPdf } from "./stages/Load.ts"
 import { makeEasel } from "./windows/easel.ts"
 import { makeNotebook } from "./windows/notebook.ts"
 import { notesPrompt, requestFromNotes } from "./windows/notes.ts"
+import { LEGIBLE_PIXELS } from "./stages/pixelBudget.ts"
 import { Render } from "./stages/Render.ts"
 import { Select, type Selection } from "./stages/Select.ts"
-import { contextOf, textTokensOf } from "./windows/tokens.ts"
+import { contextOf, textTokensOf, tokensOfPixels } from "./windows/tokens.ts"
 import { Windows } from "./stages/Windows.ts"
 
 /** Does all that comes before a turn's last request. */
@@ -34,7 +35,10 @@ const withSmallerContext = (error: ProviderError, candidate: Candidate, request:
   const { model, reason, detail, usage } = error
   if (reason._tag !== "InputRefused" && reason._tag !== "InputDropped") return error
   if (reason.contextWindow !== undefined && reason.contextWindow < contextOf(candidate)) return error
-  const contextWindow = Math.floor(Math.min(contextOf(candidate), textTokensOf(request)) / 2)
+  const pictures = request.documents.filter(({ type }) => type === "image").length
+  const size = Math.min(contextOf(candidate), textTokensOf(request) + pictures * tokensOfPixels(LEGIBLE_PIXELS))
+  // A quarter of the new context is kept for the answer.
+  const contextWindow = Math.floor(size / 2 / 0.75)
   return new ProviderError({ model, detail, usage, reason: { ...reason, contextWindow } })
 }
 

@@ -51,7 +51,7 @@ export const firstRoute = (candidate: Candidate, mode: Mode): Route =>
   mode === "native" || (mode === "auto" && candidate.native) ? "native" : extractionRoute(candidate)
 
 /** Below this, a window has no room for a page. */
-const LEAST_CONTEXT = 2048
+const LEAST_CONTEXT = 1500
 /** Enough to come down from any assumed context to a server's own. */
 const MOST_WAYS = 6
 

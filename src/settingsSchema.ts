@@ -16,6 +16,11 @@ const { optional } = Schema
 const Positive = Schema.Finite.check(Schema.isGreaterThan(0))
 const Count = Schema.Int.check(Schema.isGreaterThan(0))
 const Rate = optional(Schema.Finite)
+/** JSON5 reads `"C:\Users\new"` without complaint, as a drive letter, letters and a line break. */
+const keepsBackslashes = Schema.makeFilter((path: string) =>
+  /^[a-z]:(?![\\/])|\p{Cc}/iu.test(path) ? "a backslash in a path must be doubled, or written as /" : undefined,
+)
+const Folder = Schema.NonEmptyString.check(keepsBackslashes)
 const Strings = Schema.Array(Schema.String)
 
 const ModelChoice = Schema.Union([
@@ -65,15 +70,15 @@ const defaultsFields = {
   pdfMaxBytesMb: optional(Positive),
   pdfMaxMb: optional(Positive),
   pdfMaxPages: optional(Count),
-  workspace: optional(Schema.String),
+  workspace: optional(Schema.String.check(keepsBackslashes)),
 }
 
 const pdfFields = {
   ...hostnameFields,
-  sandboxRoot: optional(Schema.NonEmptyString),
+  sandboxRoot: optional(Folder),
   workspaceOnly: optional(Schema.Boolean),
-  roots: optional(Schema.Array(Schema.NonEmptyString)),
-  inboundDir: optional(Schema.NonEmptyString),
+  roots: optional(Schema.Array(Folder)),
+  inboundDir: optional(Folder),
   maxBytesMbLimit: optional(Positive),
   maxPagesAll: optional(Count),
   maxOutputTokens: optional(Count),

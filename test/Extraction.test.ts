@@ -140,6 +140,7 @@ describe("reading in windows", () => {
 
   it.effect.each([
     ["names its context", { _tag: "InputDropped", contextWindow: 4096 }],
+    ["names the context that it is already given", { _tag: "InputDropped", contextWindow: 128_000 }],
     ["only refuses", { _tag: "InputRefused" }],
   ])("comes down to smaller windows for a server that %s", ([, reason]) =>
     Effect.gen(function* () {

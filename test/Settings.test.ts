@@ -84,6 +84,17 @@ describe("Settings", () => {
     }),
   )
 
+  it.effect("refuses a Windows path whose backslashes the file's syntax swallowed", () =>
+    Effect.gen(function* () {
+      const folder = yield* tempFolder({
+        "a.json5": String.raw`{ pdf: { roots: ["C:\Docs", "D:\\Docs", "E:/Docs"] } }`,
+      })
+      expect((yield* Effect.flip(fromFile(join(folder, "a.json5")))).problem).toMatch(
+        /^pdf\.roots\.0: a backslash[^;]*$/,
+      )
+    }),
+  )
+
   it.effect("follows $include, and refuses a loop", () =>
     Effect.gen(function* () {
       const folder = yield* tempFolder({

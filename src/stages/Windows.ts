@@ -9,7 +9,7 @@ import type { LoadedPdf } from "./Load.ts"
 import { type PagePart, splitPage } from "../windows/pageParts.ts"
 import { MAX_PICTURES, needOf, PIXEL_BUDGET } from "./pixelBudget.ts"
 import type { Selection } from "./Select.ts"
-import { BYTES_PER_TOKEN, contextOf, roomFor, tokensOf, tokensOfPixels } from "../windows/tokens.ts"
+import { contextOf, roomFor, tokensOfPixels } from "../windows/tokens.ts"
 
 export class ContextTooSmall extends Schema.TaggedError<ContextTooSmall>()("ContextTooSmall", {
   model: Schema.String,
@@ -64,10 +64,7 @@ const itemsOf = ({ pdf, pages }: Selection, room: number, withPictures: boolean)
     }
     const forFirst = most - measure({ ...whole.page, markdown: "", part: "999 of 999" }, 0).tokens
     if (forFirst < LEAST_TOKENS) return undefined
-    // Escaping makes text longer, and is part of what must fit.
-    const growth = tokensOf(Framing.asText(whole.page.markdown)) / tokensOf(whole.page.markdown)
-    const bytes = (tokens: number): number => Math.floor((tokens * BYTES_PER_TOKEN) / growth)
-    const parts = splitPage(whole.page, bytes(forFirst), bytes(forFirst + tokensOfPixels(whole.pixels)))
+    const parts = splitPage(whole.page, forFirst, forFirst + tokensOfPixels(whole.pixels))
     items.push(...parts.map((part) => measure(part, whole.fit)))
   }
   return items

@@ -1,16 +1,20 @@
-/** Estimates of what a request costs a model's context. Each errs on the high side. */
+/** Estimates of what a request costs a model's context. Where a server finds one too low, it gets smaller windows. */
 import { PASSAGES_MODEL } from "../providers/catalogue.ts"
 import { type Candidate, nameOf, type Request } from "../providers/model.ts"
 
-/** English prose takes over four bytes a token, and tables of figures about three. */
-export const BYTES_PER_TOKEN = 3
+/** English prose takes over four bytes a token. Some tokenizers spend a whole one on each digit and mark of a table. */
+const BYTES_PER_TOKEN = 3.3
+const TABULAR = /[\d|.,]+/g
 const PIXELS_PER_TOKEN = 750
 /** For a model whose context is not configured. A server with less says so, and then gets smaller windows. */
 const ASSUMED_CONTEXT = 128_000
 /** For an answer with no cap. */
 const ASSUMED_ANSWER = 65_536
 
-export const tokensOf = (text: string): number => Buffer.byteLength(text) / BYTES_PER_TOKEN
+export const tokensOf = (text: string): number => {
+  const words = text.replace(TABULAR, "")
+  return text.length - words.length + Buffer.byteLength(words) / BYTES_PER_TOKEN
+}
 
 export const tokensOfPixels = (pixels: number): number => pixels / PIXELS_PER_TOKEN
 
