@@ -12,6 +12,7 @@ import * as Stream from "effect/Stream"
 import { conclude, type Form, type LastRequest, PromptCache, prose, questionFor } from "./answers/question.ts"
 import { type StreamEvent, streamOf } from "./answers/stream.ts"
 import { typed } from "./answers/typed.ts"
+import * as Browse from "./browse.ts"
 import { type CallTimedOut, within } from "./deadline.ts"
 import { definitionFor, type ToolDefinition } from "./definition.ts"
 import * as PdfEngine from "./engine/PdfEngine.ts"
@@ -60,6 +61,8 @@ export class PdfTool extends Context.Service<
     readonly stream: (input: Input.AskArguments) => Stream.Stream<StreamEvent, AskError>
     readonly search: (input: Input.SearchArguments) => Effect.Effect<SearchResult, ReadError>
     readonly read: (input: Input.ReadArguments) => Effect.Effect<ReadResult, ReadError>
+    /** What `pdf_read` shows an agent: as many pages as one reply should hold, and the arguments that continue. */
+    readonly browse: (input: Input.BrowseArguments) => Effect.Effect<Browse.BrowseResult, ReadError>
     /** Checks a call, and finds its first file under the policy, as `ask` would. It reads nothing. */
     readonly locate: (
       input: Input.AskArguments,
@@ -89,7 +92,7 @@ export const make: Effect.Effect<PdfTool["Service"], never, Needs> = Effect.gen(
   const [settings, input, models] = yield* Effect.all([Settings.Settings, Input.Input, Models.Models])
   const [reference, policy, load] = yield* Effect.all([Reference.Reference, Policy.Policy, Load.Load])
   const [native, extraction, verify] = yield* Effect.all([NativeSend.NativeSend, Extraction.make, Verify.Verify])
-  const [extractor, render] = yield* Effect.all([Extract.Extract, Render.Render])
+  const [extractor, render, excerpt] = yield* Effect.all([Extract.Extract, Render.Render, Browse.make])
   const readPages: Verify.ReadPages = (pdf, pages) => extractor.pages(pdf, pages)
   const inTime = within(settings.callTimeout)
 
@@ -165,6 +168,15 @@ export const make: Effect.Effect<PdfTool["Service"], never, Needs> = Effect.gen(
     inTime,
   )
 
+  const browse = Effect.fn("PdfTool.browse")(
+    function* (given: Input.BrowseArguments) {
+      const call = yield* input.read(given)
+      return yield* excerpt((yield* open(call))[0], call, given)
+    },
+    Effect.scoped,
+    inTime,
+  )
+
   const locate = Effect.fnUntraced(function* (given: Input.AskArguments) {
     const call = yield* input.ask(given)
     return { call, location: (yield* admit(call))[0] }
@@ -180,6 +192,7 @@ export const make: Effect.Effect<PdfTool["Service"], never, Needs> = Effect.gen(
     stream: (given) => streamOf((onText) => ask(given, onText)),
     read,
     search,
+    browse,
     locate,
     models: models.plan,
     definition,
@@ -246,16 +259,23 @@ export const layerPlatform: Layer.Layer<Platform, never, Settings.Settings> = La
   Source.layer,
 ).pipe(Layer.provideMerge([AddressGuard.layer, NodeFileSystem.layer]))
 
-const layerDefaults = layerNoDeps.pipe(Layer.provide(layerStages), Layer.provide(layerPlatform))
+/** The whole tool, but for its settings. */
+export const layerDefaults: Layer.Layer<PdfTool, Settings.InvalidSettings, Settings.Settings> = layerNoDeps.pipe(
+  Layer.provide(layerStages),
+  Layer.provide(layerPlatform),
+)
+
+/** Settings from an object, or from the path of a JSON5 file. */
+export const layerSettings = (
+  settings: Settings.SettingsInput | string,
+): Layer.Layer<Settings.Settings, Settings.InvalidSettings> =>
+  typeof settings === "string"
+    ? Layer.provide(Settings.layerFile(settings), NodeFileSystem.layer)
+    : Settings.layer(settings)
 
 /** The whole tool, with settings from an object or from the path of a JSON5 file. */
 export const layerWith = (settings: Settings.SettingsInput | string): Layer.Layer<PdfTool, Settings.InvalidSettings> =>
-  Layer.provide(
-    layerDefaults,
-    typeof settings === "string"
-      ? Layer.provide(Settings.layerFile(settings), NodeFileSystem.layer)
-      : Settings.layer(settings),
-  )
+  Layer.provide(layerDefaults, layerSettings(settings))
 
 /** The whole tool, with keys from the environment and no settings. */
 export const layer: Layer.Layer<PdfTool, Settings.InvalidSettings> = layerWith({})
