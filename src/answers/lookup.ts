@@ -54,6 +54,13 @@ export const partsOf = (quote: string): ReadonlyArray<string> =>
     .map((part) => fold(part).letters)
     .filter((part) => part !== "")
 
+/** Each line of a quote as a quote of its own. A line that ends in a hyphen goes on in the next. */
+export const linesOf = (quote: string): ReadonlyArray<ReadonlyArray<string>> =>
+  quote
+    .split(/(?<![\p{Pd}\u00ad]\r?)\n/u)
+    .map(partsOf)
+    .filter((parts) => parts.length > 0)
+
 /** Tells whether a text holds all the parts of a quote, in their order. */
 export const finderIn = (markdown: string): ((parts: ReadonlyArray<string>) => boolean) => {
   const spellings = [...new Set([markdown, markdown.replace(DROPPABLE, "")])].map(fold)

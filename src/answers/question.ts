@@ -5,10 +5,10 @@ import type { JsonSchema } from "effect/JsonSchema"
 import type { AttemptError } from "../attempts.ts"
 import type { Turn } from "../Fallback.ts"
 import { PASSAGES_MODEL } from "../providers/catalogue.ts"
-import { citesPdfs, nameOf, type Quote, type Reply, type Request, type TextSink } from "../providers/model.ts"
+import { citesPdfs, nameOf, type Reply, type Request, type TextSink } from "../providers/model.ts"
 import type { Delivery } from "../stages/delivery.ts"
 import type { AskCall } from "../stages/Input.ts"
-import { CITING_DIRECTIONS, citationText, quotesIn } from "./quotes.ts"
+import { CITING_DIRECTIONS, citationText, type Claimed, quotesIn } from "./quotes.ts"
 import type { InvalidReply } from "./typed.ts"
 
 /** Provide `false` around calls that no follow-up question will come after, since writing to a cache costs more. */
@@ -30,7 +30,7 @@ export interface Answer {
 export interface Reading<A> {
   readonly value: A
   readonly text: string
-  readonly quotes: ReadonlyArray<Quote>
+  readonly quotes: ReadonlyArray<Claimed>
 }
 
 /** The form that an answer takes: prose, or JSON of some shape. */
@@ -45,8 +45,10 @@ export interface Form<A> {
 export const prose = (cite: boolean): Form<undefined> => ({
   directions: cite ? CITING_DIRECTIONS : "",
   needs: "",
-  read: ({ text, quotes }) =>
-    Effect.succeed({ value: undefined, text, quotes: cite ? (quotes?.length ? quotes : quotesIn(text)) : [] }),
+  read: ({ text, quotes: own = [] }) => {
+    const quotes = own.length > 0 ? own.map((quote) => ({ ...quote, copied: true })) : cite ? quotesIn(text) : []
+    return Effect.succeed({ value: undefined, text, quotes })
+  },
 })
 
 export const paragraphs = (...texts: ReadonlyArray<string>): string => texts.filter((text) => text !== "").join("\n\n")

@@ -2,6 +2,11 @@
 import type { Quote } from "../providers/model.ts"
 import { oneLine } from "../text.ts"
 
+export interface Claimed extends Quote {
+  /** The provider copied it from its own text of the page, whose lines may come in another order than ours. */
+  readonly copied?: boolean
+}
+
 const MAX_SHOWN = 300
 
 export const citationText = ({ name, page, quote }: Quote): string =>

@@ -3,10 +3,10 @@ import * as Array from "effect/Array"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { finderIn, jointsOf, partsOf } from "../answers/lookup.ts"
+import { finderIn, jointsOf, linesOf, partsOf } from "../answers/lookup.ts"
+import type { Claimed } from "../answers/quotes.ts"
 import type { EngineFailed } from "../engine/errors.ts"
 import type { Page } from "../engine/model.ts"
-import type { Quote } from "../providers/model.ts"
 import type { LoadedPdf } from "./Load.ts"
 
 export interface CheckedQuote {
@@ -29,7 +29,7 @@ export class Verify extends Context.Service<
   Verify,
   {
     readonly quotes: (
-      quotes: ReadonlyArray<Quote>,
+      quotes: ReadonlyArray<Claimed>,
       pdfs: Array.NonEmptyReadonlyArray<LoadedPdf>,
       read: ReadPages,
     ) => Effect.Effect<ReadonlyArray<CheckedQuote>>
@@ -37,7 +37,7 @@ export class Verify extends Context.Service<
 >()("effect-pdf/stages/Verify") {}
 
 /** Models shorten a name, or put words before it. */
-const namedBy = ({ name }: Quote, pdfs: Array.NonEmptyReadonlyArray<LoadedPdf>): LoadedPdf | undefined => {
+const namedBy = ({ name }: Claimed, pdfs: Array.NonEmptyReadonlyArray<LoadedPdf>): LoadedPdf | undefined => {
   const said = name.toLowerCase()
   const longestFirst = pdfs.toSorted((a, b) => b.name.length - a.name.length)
   return (
@@ -47,7 +47,7 @@ const namedBy = ({ name }: Quote, pdfs: Array.NonEmptyReadonlyArray<LoadedPdf>):
 }
 
 interface Sought {
-  readonly quote: Quote
+  readonly quote: Claimed
   readonly parts: ReadonlyArray<string>
   readonly named: LoadedPdf | undefined
 }
@@ -56,7 +56,7 @@ type ReadOrNot = (pdf: LoadedPdf, pages: ReadonlyArray<number>) => Effect.Effect
 
 /** Looks on the cited page, and across the breaks before and after it. */
 const checkInPlace = Effect.fnUntraced(function* (
-  { quote: { page, quote }, parts }: Sought,
+  { quote: { page, quote, copied }, parts }: Sought,
   pdf: LoadedPdf,
   read: ReadOrNot,
 ): Effect.fn.Return<CheckedQuote> {
@@ -72,6 +72,9 @@ const checkInPlace = Effect.fnUntraced(function* (
   const [before = "", after = ""] = [(yield* pageAt(page - 1))?.markdown, (yield* pageAt(page + 1))?.markdown]
   const joints = [...jointsOf(before, cited.markdown), ...jointsOf(cited.markdown, after)]
   if (!holds(before) && !holds(after) && joints.some(holds)) return checked("found")
+  if (copied && linesOf(quote).some(finderIn(cited.markdown))) {
+    if (linesOf(quote).every(finderIn(`${cited.markdown}\n${after}`))) return checked("found")
+  }
   const unread = cited.picture === "required" || (cited.markdown === "" && cited.omissions.length > 0)
   return checked(unread ? "unverifiable" : "not_found")
 })

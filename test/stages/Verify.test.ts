@@ -85,6 +85,22 @@ describe("cite", () => {
     }),
   )
 
+  it.effect("lets a provider's own citation have the page's lines in another order, but no other lines", () =>
+    Effect.gen(function* () {
+      const quotes = ["The lens is\r\nThe lamp is l-\r\nit", "The lens is\r\nThe lamp is out"].map((quote) => ({
+        name: "a.pdf",
+        page: 1,
+        quote,
+      }))
+      const { details } = yield* ask(
+        scriptedProvider({ text: "Yes.", truncated: false, quotes }),
+        {},
+        vendorModels("anthropic/m"),
+      )
+      expect(details.citations.map(({ status }) => status)).toEqual(["found", "not_found"])
+    }),
+  )
+
   it.effect("asks any other native provider in words", () =>
     Effect.gen(function* () {
       const provider = scriptedProvider('[a.pdf, page 4: "Oil lasts"]')
