@@ -6,7 +6,7 @@ export interface Word extends Box {
   /** As seen from left to right: right-to-left text is put in reading order line by line, later. */
   readonly text: string
   readonly style: TextStyle
-  readonly url?: string
+  readonly url?: string | undefined
 }
 
 /** The text of a row of dots that leads the eye to the next column, however long the row is. */

@@ -64,7 +64,8 @@ const addWords = (run: Run, words: Array<Word>): void => {
     else {
       const gap = word === undefined ? Infinity : (left - word.right) / style.size
       const parted = spaced ? style.ocr || Math.abs(gap) > NO_ROOM : partsWords(gap - tracking / style.size, last, text)
-      if (word === undefined || parted) words.push((word = { left, top, right, bottom, text, style }))
+      // With room for a link, so that all words have one shape.
+      if (word === undefined || parted) words.push((word = { left, top, right, bottom, text, style, url: undefined }))
       else {
         word.text += text
         if (right > word.right) word.right = right

@@ -1,40 +1,47 @@
 /** How much of one page is read. Each limit is far above what a real page holds, and bounds time and memory. */
 
-const LIMITS = {
-  characters: { most: 500_000, omission: "text after the first # characters was left out" },
-  shapes: { most: 200_000, omission: "shapes and images after the first # were not examined" },
-  annotations: { most: 5000, omission: "links, fields and comments after the first # were left out" },
-  annotationText: {
-    most: 500_000,
-    omission: "links, fields and comments after their first # characters were left out",
-  },
-  /** PDFium's own. */
-  nesting: { most: 40, omission: "content in forms nested over # deep was left out" },
-} as const
+export const MAX_ANNOTATIONS = 5000
 
-type Limit = keyof typeof LIMITS
+class Limit {
+  readonly #most: number
+  readonly #loss: string
+  #spent = 0
 
-export const MAX_ANNOTATIONS = LIMITS.annotations.most
-
-/** Keeps count for one page, and remembers the limits that it met. */
-export class Allowance {
-  readonly #spent = { characters: 0, shapes: 0, annotations: 0, annotationText: 0, nesting: 0 }
+  /** In `loss`, # stands for the limit. */
+  constructor(most: number, loss: string) {
+    this.#most = most
+    this.#loss = loss
+  }
 
   /** Gives whether that much was left. */
-  spend(limit: Limit, amount = 1): boolean {
-    return (this.#spent[limit] += amount) <= LIMITS[limit].most
+  spend(amount: number): boolean {
+    return (this.#spent += amount) <= this.#most
   }
 
   /** For a limit on a level, and not on a sum. */
-  reach(limit: Limit, level: number): void {
-    this.#spent[limit] = Math.max(this.#spent[limit], level)
+  reach(level: number): void {
+    this.#spent = Math.max(this.#spent, level)
   }
 
   omissions(): Array<string> {
-    return Object.entries(LIMITS)
-      .filter(([limit, { most }]) => this.#spent[limit as Limit] > most)
-      .map(
-        ([, { most, omission }]) => `the page is over a limit, so ${omission.replace("#", most.toLocaleString("en"))}`,
-      )
+    if (this.#spent <= this.#most) return []
+    return [`the page is over a limit, so ${this.#loss.replace("#", this.#most.toLocaleString("en"))}`]
+  }
+}
+
+/** Keeps count for one page. */
+export class Allowance {
+  readonly characters = new Limit(500_000, "text after the first # characters was left out")
+  readonly shapes = new Limit(200_000, "shapes and images after the first # were not examined")
+  readonly annotations = new Limit(MAX_ANNOTATIONS, "links, fields and comments after the first # were left out")
+  readonly annotationText = new Limit(
+    500_000,
+    "links, fields and comments after their first # characters were left out",
+  )
+  /** PDFium's own limit. */
+  readonly nesting = new Limit(40, "content in forms nested over # deep was left out")
+
+  omissions(): Array<string> {
+    return Object.values(this).flatMap((limit: Limit) => limit.omissions())
   }
 }

@@ -6,14 +6,18 @@ const SCRATCH_BYTES = 64
 /** A C function that fills a buffer, if given one, and gives the size it needs. */
 type Filler = (buffer: Pointer, size: number) => number
 
-/** All of the memory, in steps of four bytes. */
+/** Views of all of the memory. */
 export interface Heap {
-  readonly words: Uint32Array
+  readonly bytes: Buffer
+  readonly words: Uint32Array<ArrayBuffer>
   readonly floats: Float32Array
 }
 
-const utf8 = new TextDecoder()
-const utf16 = new TextDecoder("utf-16le")
+const heapOf = (buffer: ArrayBuffer): Heap => ({
+  bytes: Buffer.from(buffer),
+  words: new Uint32Array(buffer),
+  floats: new Float32Array(buffer),
+})
 
 export class Memory {
   /** Room for a call's out-parameters. Read them before the next call. */
@@ -23,11 +27,11 @@ export class Memory {
   #floats = new Float32Array()
   #doubles = new Float64Array()
   #integers = new Int32Array()
-  #heap: Heap = { words: new Uint32Array(), floats: new Float32Array() }
+  #heap: Heap = heapOf(new ArrayBuffer())
 
   constructor(api: Api) {
     this.#api = api
-    this.scratch = this.allocate(SCRATCH_BYTES)
+    this.scratch = api.malloc(SCRATCH_BYTES)
   }
 
   /** The nth `float` of the scratch area. A view is emptied when the memory grows, so a miss renews it. */
@@ -50,7 +54,7 @@ export class Memory {
 
   /** A view that is good until the next call into PDFium. */
   view(pointer: Pointer, size: number): Uint8Array<ArrayBuffer> {
-    return new Uint8Array(this.#api.memory.buffer, pointer, size)
+    return new Uint8Array(this.heap.words.buffer, pointer, size)
   }
 
   /** Zeroed memory, which the caller frees. */
@@ -81,22 +85,16 @@ export class Memory {
     return pointer
   }
 
-  /** Asks for the size first, because some functions abort on a buffer that is too small. */
   bytes(fill: Filler, size = fill(0, 0)): Uint8Array {
-    if (size === 0) return new Uint8Array()
-    const buffer = this.allocate(size)
-    fill(buffer, size)
-    const bytes = this.view(buffer, size).slice()
-    this.#api.free(buffer)
-    return bytes
+    return this.#filled(fill, size, (start) => this.view(start, size).slice())
   }
 
   utf8(fill: Filler): string {
-    return utf8.decode(this.bytes(fill).subarray(0, -1))
+    return this.#string(fill, "utf8", 1)
   }
 
   utf16(fill: Filler): string {
-    return utf16.decode(this.bytes(fill).subarray(0, -2))
+    return this.#string(fill, "utf16le", 2).toWellFormed()
   }
 
   /** Adapts the C functions that write the size they need to a pointer, and give whether they succeeded. */
@@ -104,12 +102,27 @@ export class Memory {
     return (buffer, size) => (fill(buffer, size, this.scratch) ? this.integer(0) : 0)
   }
 
+  #string(fill: Filler, encoding: BufferEncoding, terminator: number): string {
+    const size = fill(0, 0)
+    if (size <= terminator) return ""
+    return this.#filled(fill, size, (start) => this.heap.bytes.toString(encoding, start, start + size - terminator))
+  }
+
+  /** The size is asked for first, because some functions abort on a buffer that is too small. */
+  #filled<A>(fill: Filler, size: number, read: (start: Pointer) => A): A {
+    const buffer = this.allocate(size)
+    fill(buffer, size)
+    const result = read(buffer)
+    this.#api.free(buffer)
+    return result
+  }
+
   #renewViews(): this {
     const { buffer } = this.#api.memory
     this.#floats = new Float32Array(buffer, this.scratch)
     this.#doubles = new Float64Array(buffer, this.scratch)
     this.#integers = new Int32Array(buffer, this.scratch)
-    this.#heap = { words: new Uint32Array(buffer), floats: new Float32Array(buffer) }
+    this.#heap = heapOf(buffer)
     return this
   }
 }

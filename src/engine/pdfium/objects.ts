@@ -107,8 +107,8 @@ export const objectsOf = (page: LoadedPage, allowance = new Allowance()): Array<
 
   const isAllowed = (object: Handle, type: number): boolean =>
     type === ObjectType.text
-      ? allowance.spend("characters", codeCount(memory.heap, object))
-      : type === ObjectType.form || allowance.spend("shapes")
+      ? allowance.characters.spend(codeCount(memory.heap, object))
+      : type === ObjectType.form || allowance.shapes.spend(1)
 
   const walk = (container: Container, count: number, objectAt: (index: number) => Handle): void => {
     const clipOf = clipReader(page, container)
@@ -130,7 +130,7 @@ export const objectsOf = (page: LoadedPage, allowance = new Allowance()): Array<
         opacity,
         depth: container.depth + 1,
       }
-      allowance.reach("nesting", form.depth)
+      allowance.nesting.reach(form.depth)
       walk(form, api.FPDFFormObj_CountObjects(handle), (child) => api.FPDFFormObj_GetObject(handle, child))
     }
   }

@@ -1,10 +1,10 @@
 /** Reads a loaded page into plain data, in one pass. */
-import type { Glyph, PageContent } from "../../layout/content.ts"
+import type { PageContent } from "../../layout/content.ts"
 import { reflectedPage } from "../../layout/frame.ts"
 import { readAnnotations } from "./annotations/read.ts"
 import { readArt } from "./art.ts"
 import type { LoadedPage } from "./file.ts"
-import { addGlyphs } from "./text/glyphs.ts"
+import { addGlyphs, glyphsOf } from "./text/glyphs.ts"
 import { removeHidden } from "./hidden/remove.ts"
 import { applyReplacements, removeOverprints, straighten, unmirrorOcrWords, fitOcrWords } from "./text/mending.ts"
 import { Allowance } from "./limits.ts"
@@ -35,12 +35,11 @@ export const scanPage = (page: LoadedPage): Scan => {
   straighten(runs)
   unmirrorOcrWords(runs)
 
-  const glyphs: Array<Glyph> = []
-  for (const run of runs) for (const glyph of run.glyphs) glyphs.push(glyph)
+  const glyphs = glyphsOf(runs)
   const { attachments, links, fields, comments } = readAnnotations(page, allowance)
   const { width, height } = page
   const content = { width, height, glyphs, rules, fills, drawings, images, links, fields, comments, hiddenCharacters }
-  const mirrored = runs.filter((run) => !run.style.ocr && isMirrored(run)).flatMap((run) => run.glyphs)
+  const mirrored = glyphsOf(runs.filter((run) => !run.style.ocr && isMirrored(run)))
   const middle = mirrored.length * 2 > glyphs.length ? mirrored[mirrored.length >> 1] : undefined
   return {
     content: middle ? reflectedPage(content, middle.style.turn) : content,

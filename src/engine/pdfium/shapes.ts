@@ -1,5 +1,5 @@
 /** Sorts a painted path into rules, fills and drawings. Pure. */
-import { boundsOf, type Box, contains, grown, height, width } from "../../layout/geometry.ts"
+import { type Box, contains, grown, height, width } from "../../layout/geometry.ts"
 
 export interface Point {
   readonly x: number
@@ -22,8 +22,19 @@ const MAX_DRIFT = 0.6
 
 export const isThin = (box: Box): boolean => Math.min(width(box), height(box)) <= MAX_RULE_THICKNESS
 
-export const boundsOfPoints = (points: ReadonlyArray<Point>): Box =>
-  boundsOf(points.map(({ x, y }) => ({ left: x, top: y, right: x, bottom: y })))
+export const boundsOfPoints = (points: ReadonlyArray<Point>): Box => {
+  let left = Infinity
+  let top = Infinity
+  let right = -Infinity
+  let bottom = -Infinity
+  for (const { x, y } of points) {
+    left = Math.min(left, x)
+    top = Math.min(top, y)
+    right = Math.max(right, x)
+    bottom = Math.max(bottom, y)
+  }
+  return { left, top, right, bottom }
+}
 
 const edgesOf = (points: ReadonlyArray<Point>): Array<Box> =>
   points.slice(1).map((to, index) => boundsOfPoints([points[index] ?? to, to]))
@@ -32,8 +43,10 @@ const isStraight = (edge: Box): boolean => Math.min(width(edge), height(edge)) <
 
 const isRectangle = (points: ReadonlyArray<Point>, box: Box): boolean => {
   const inside = grown(box, -MAX_DRIFT)
-  const closed = [...points, ...points.slice(0, 1)]
-  return edgesOf(closed).every((edge) => isStraight(edge) && !crosses(edge, inside))
+  return points.every((to, index) => {
+    const edge = boundsOfPoints([points.at(index - 1) ?? to, to])
+    return isStraight(edge) && !crosses(edge, inside)
+  })
 }
 
 const crosses = (a: Box, b: Box): boolean =>

@@ -61,7 +61,7 @@ const clearOfFigure = (glyph: Glyph, index: number, glyphs: Run): Glyph => {
   const before = glyphs.slice(Math.max(0, index - FIGURE_END), index)
   if (!before.some((other) => /\d/.test(other.text) && overlapX(other, glyph) > width(glyph) / 3)) return glyph
   const left = boundsOf(before).right + TOUCH * glyph.style.size
-  return glyphOf({ ...glyph, left, right: left + width(glyph) }, glyph.text, glyph.style)
+  return glyphOf({ left, top: glyph.top, right: left + width(glyph), bottom: glyph.bottom }, glyph.text, glyph.style)
 }
 
 const pieceOf = (glyphs: Array<Glyph>, size: number): Piece => {

@@ -114,8 +114,8 @@ const commentOf = (page: LoadedPage, annotation: Handle, kind: Comment["kind"]):
 export const readAnnotations = (page: LoadedPage, allowance = new Allowance()): Annotations => {
   const { api } = page
   const found: Annotations = { links: [], fields: [], comments: [], attachments: [] }
-  const fits = (text: string): boolean => allowance.spend("annotationText", text.length)
-  allowance.spend("annotations", api.FPDFPage_GetAnnotCount(page.handle))
+  const fits = (text: string): boolean => allowance.annotationText.spend(text.length)
+  allowance.annotations.spend(api.FPDFPage_GetAnnotCount(page.handle))
   eachAnnotation(page, page.handle, (annotation, subtype) => {
     if (!fits("")) return
     if (subtype === FILE_ATTACHMENT) {

@@ -3,7 +3,7 @@ import type { Glyph } from "../../../layout/content.ts"
 import { type Box, width } from "../../../layout/geometry.ts"
 import type { Paint } from "../art.ts"
 import type { LoadedPage } from "../file.ts"
-import { restyle } from "../text/glyphs.ts"
+import { glyphCount, restyle } from "../text/glyphs.ts"
 import { areaScale } from "../matrix.ts"
 import type { PageObject } from "../objects.ts"
 import { blankAmong, boxesMarkedBy } from "./proof.ts"
@@ -106,8 +106,8 @@ const confirmed = (page: LoadedPage, objects: ReadonlyArray<PageObject>, all: Re
   const suspects = all.filter(({ doubted }) => doubted.length > 0)
   if (suspects.length === 0) return []
   const drawn = suspects.flatMap(({ printings }) => printings.map((run) => run.object))
-  const groups = suspects.map(({ doubted }) => doubted.map(({ place }) => place))
-  const marked = boxesMarkedBy(page, objects, drawn, groups)
+  const places = suspects.flatMap(({ doubted }) => doubted.map(({ place }) => place))
+  const marked = boxesMarkedBy(page, objects, drawn, places)
   return suspects.flatMap(({ doubted }) => doubted.filter(({ place }) => !marked.has(place)).map(({ glyph }) => glyph))
 }
 
@@ -119,8 +119,8 @@ export const removeHidden = (
   runs: ReadonlyArray<Run>,
 ): number => {
   const whole = { left: 0, top: 0, right: page.width, bottom: page.height }
-  const glyphCount = runs.reduce((count, run) => count + run.glyphs.length, 0)
-  const judge = judgeOf(whole, paints, glyphCount)
+  const glyphs = glyphCount(runs)
+  const judge = judgeOf(whole, paints, glyphs)
   let isBlackedOut: ((glyph: Box) => boolean) | undefined
   const switchedOff = runsInBlankLayers(page, objects, runs)
   const isSeen = (run: Run): boolean => rulingOn(judge, run) === "seen" && !switchedOff.has(run)
@@ -131,7 +131,7 @@ export const removeHidden = (
     if (finding !== "ocr") suspects.push(finding)
     else {
       restyle(run, { ...run.style, ocr: true })
-      const blackedOut = run.glyphs.filter((isBlackedOut ??= blackoutsOf(whole, paints, glyphCount)))
+      const blackedOut = run.glyphs.filter((isBlackedOut ??= blackoutsOf(whole, paints, glyphs)))
       suspects.push({ run, printings: [], hidden: blackedOut.filter((glyph) => !isBlank(glyph)), doubted: [] })
     }
   }

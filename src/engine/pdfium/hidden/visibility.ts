@@ -34,7 +34,7 @@ export interface Printing {
 const PAPER = 0xffffff
 const BLACK = 0
 /** Two colours look alike when no channel differs by more than this, out of 255. */
-export const SAME_COLOUR = 12
+const SAME_COLOUR = 12
 /** In points. The labels of a shrunken figure are meant to be read, with a glass if need be. */
 const MAX_UNREADABLE_SIZE = { asSet: 2.05, shrunk: 1.05 }
 /** A page may be drawn in units larger than points, so the limit above shrinks on a page shorter than this. */
@@ -54,7 +54,7 @@ const NO_PAINTS: ReadonlyArray<Paint> = []
 
 const isClose = (a: number, b: number): boolean => Math.abs((a & 0xff) - (b & 0xff)) <= SAME_COLOUR
 
-const looksLike = (a: number, b: number): boolean =>
+export const looksLike = (a: number, b: number): boolean =>
   isClose(a, b) && isClose(a >> 8, b >> 8) && isClose(a >> 16, b >> 16)
 
 const blendsIn = (colour: number | "mixed", backdrop: Paint | undefined): boolean => {

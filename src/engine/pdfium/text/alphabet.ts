@@ -68,19 +68,16 @@ const learnType3 = (typeface: Typeface, specimens: ReadonlyArray<Specimen>, runs
 }
 
 const newCodesIn = ({ memory: { heap } }: LoadedPage, runs: ReadonlyArray<Run>): Map<Typeface, Set<number>> => {
-  const { words } = heap
   const found = new Map<Typeface, Set<number>>()
-  for (const { object, typeface } of runs) {
-    const { letters } = typeface
+  runs.forEach(({ object, typeface }) => {
     const first = firstCode(heap, object.handle)
+    let codes: Set<number> | undefined
     for (let index = first, end = first + codeCount(heap, object.handle); index < end; index++) {
-      const code = words[index] ?? 0
-      if (letters[code] !== undefined) continue
-      const codes = found.get(typeface)
-      if (codes === undefined) found.set(typeface, new Set([code]))
-      else codes.add(code)
+      const code = heap.words[index] ?? 0
+      if (typeface.letters[code] === undefined) (codes ??= found.get(typeface) ?? new Set()).add(code)
     }
-  }
+    if (codes !== undefined) found.set(typeface, codes)
+  })
   return found
 }
 

@@ -16,6 +16,17 @@ export const restyle = (run: Run, style: TextStyle): void => {
   run.glyphs = run.glyphs.map((glyph) => glyphOf(glyph, glyph.text, style))
 }
 
+export const glyphCount = (runs: ReadonlyArray<Run>): number => runs.reduce((sum, run) => sum + run.glyphs.length, 0)
+
+export const glyphsOf = (runs: ReadonlyArray<Run>): Array<Glyph> => {
+  // A list that grows by the glyph is copied many times over.
+  const all: Array<Glyph> = []
+  all.length = glyphCount(runs)
+  let end = 0
+  runs.forEach(({ glyphs }) => glyphs.forEach((glyph) => (all[end++] = glyph)))
+  return all
+}
+
 const isDouble = (glyphs: ReadonlyArray<Glyph>, text: string, left: number, distance: number): boolean =>
   glyphs.slice(-DOUBLE.reach).some((glyph) => glyph.text === text && Math.abs(glyph.left - left) < distance)
 

@@ -44,7 +44,7 @@ export const applyReplacements = (runs: ReadonlyArray<Run>, allowance: Allowance
   for (const [replacement, members] of Map.groupBy(replaced, (run) => run.marks.replacement)) {
     const [first] = members
     if (replacement === undefined || first === undefined) continue
-    if (!allowance.spend("characters", replacement.text.length)) return
+    if (!allowance.characters.spend(replacement.text.length)) return
     const { turn, size } = first.style
     const { e: x, f: y } = first.baseline.matrix
     const top = across(turn, x, y) - ASCENT * size
@@ -74,24 +74,34 @@ const lastGlyphsOf = (runs: ReadonlyArray<Run>): Array<Glyph> => {
   return glyphs
 }
 
+/** The runs whose tops round to one point, and how far to the right they go. */
+interface Row {
+  readonly level: number
+  readonly runs: Array<Run>
+  right: number
+}
+
 /** Text is printed twice to look bold or shadowed. */
 export const removeOverprints = (runs: ReadonlyArray<Run>): void => {
-  const rows = new Map<number, { right: number; readonly runs: Array<Run> }>()
+  const rows = new Map<number, Row>()
+  let row: Row | undefined
+  let near: ReadonlyArray<Row | undefined> = []
   let comparisons = 0
   for (const run of runs) {
     const first = run.glyphs[0]
     if (first === undefined) continue
     const level = Math.round(first.top)
-    const reach = first.left + (1 - OVERPRINT.along) * (first.right - first.left)
-    for (let near = level - 1; near <= level + 1; near++) {
-      const row = rows.get(near)
-      if (row === undefined || row.right <= reach) continue
-      const earlier = lastGlyphsOf(row.runs)
-      if ((comparisons += MAX_ROW_LOOKBACK * run.glyphs.length) > MAX_COMPARISONS) return
-      run.glyphs = run.glyphs.filter((glyph) => !earlier.some((other) => isOverprint(glyph, other)))
+    if (row?.level !== level) {
+      rows.set(level, (row = rows.get(level) ?? { level, runs: [], right: -Infinity }))
+      near = [rows.get(level - 1), row, rows.get(level + 1)]
     }
-    let row = rows.get(level)
-    if (row === undefined) rows.set(level, (row = { right: -Infinity, runs: [] }))
+    const reach = first.left + (1 - OVERPRINT.along) * (first.right - first.left)
+    for (const other of near) {
+      if (other === undefined || other.right <= reach) continue
+      if ((comparisons += MAX_ROW_LOOKBACK * run.glyphs.length) > MAX_COMPARISONS) return
+      const earlier = lastGlyphsOf(other.runs)
+      run.glyphs = run.glyphs.filter((glyph) => !earlier.some((each) => isOverprint(glyph, each)))
+    }
     if (run.glyphs.length > 0) row.runs.push(run)
     row.right = Math.max(row.right, run.glyphs[0]?.right ?? -Infinity, run.glyphs.at(-1)?.right ?? -Infinity)
   }

@@ -12,7 +12,8 @@ const LEAST_LEADING = 0.4
 
 const repeats = (run: Run, earlier: Run): boolean => {
   const { glyphs, bounds, style } = run
-  if (earlier.glyphs.length !== glyphs.length || earlier.glyphs[0]?.text !== glyphs[0]?.text) return false
+  // Most runs lie after or below the ones before them.
+  if (earlier.bounds.right <= bounds.left || earlier.glyphs.length !== glyphs.length) return false
   const [first, twin] = [glyphs[0], earlier.glyphs[0]]
   if (!first || !twin || sharedArea(bounds, earlier.bounds) <= area(bounds) / 2) return false
   const [a, b] = [upright(first, style.turn), upright(twin, style.turn)]
