@@ -79,6 +79,9 @@ const checkInPlace = Effect.fnUntraced(function* (
   return checked(unread ? "unverifiable" : "not_found")
 })
 
+/** A word or two stand somewhere in any long file, by chance. */
+const isTelling = (parts: Sought["parts"]): boolean => parts.some((part) => Buffer.byteLength(part) >= 12)
+
 /** Models confuse a page's position with its printed number, so a quote is not called invented until no page has it. */
 const findElsewhere = Effect.fnUntraced(function* (
   lost: ReadonlyArray<Sought>,
@@ -113,7 +116,7 @@ const quotes: Verify["Service"]["quotes"] = Effect.fn("Verify.quotes")(function*
     named: namedBy(quote, pdfs),
   }))
   const inPlace = yield* Effect.forEach(sought, (one) => checkInPlace(one, one.named ?? pdfs[0], read))
-  const lost = sought.filter((_, index) => inPlace[index]?.status === "not_found")
+  const lost = sought.filter(({ parts }, index) => inPlace[index]?.status === "not_found" && isTelling(parts))
   const elsewhere = yield* findElsewhere(lost, pdfs, read)
   return Array.zipWith(sought, inPlace, (one, checked) => elsewhere.get(one) ?? checked)
 })

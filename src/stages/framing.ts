@@ -13,11 +13,12 @@ export const NATIVE_INSTRUCTIONS =
 export const EXTRACTION_INSTRUCTIONS = `${NATIVE_INSTRUCTIONS} Each PDF is in a pdf_document tag, with its pages as Markdown in pdf_page tags, and a picture where text does not show the page. A pdf_missing tag lists what you were not given: if the answer may lie there, say so rather than guess. Refer to a page by its number attribute. The request follows the last document.`
 
 const MAX_OUTLINE_ENTRIES = 80
+const MAX_LABEL = 200
 
 export const asText = (text: string): string => text.replace(/<(?=\s*\/?\s*pdf_)/gi, "&lt;")
 
 export const openTag = (name: string, attributes: Record<string, string | number | undefined>): string => {
-  const quoted = (value: string): string => oneLine(value, 200).replace(/["<>]/g, (mark) => `&#${mark.charCodeAt(0)};`)
+  const quoted = (value: string): string => oneLine(value).replace(/["<>]/g, (mark) => `&#${mark.charCodeAt(0)};`)
   const given = Object.entries(attributes).filter(([, value]) => value !== undefined && value !== "")
   return `<${name}${given.map(([key, value]) => ` ${key}="${quoted(String(value))}"`).join("")}>`
 }
@@ -42,7 +43,7 @@ export const openDocument = ({ pdf: { name, document }, read, gaps }: Delivery):
   [
     openTag("pdf_document", {
       name,
-      title: document.title,
+      title: oneLine(document.title, MAX_LABEL),
       page_count: document.pageCount,
       pages_given: PageRanges.format(read),
     }),
@@ -64,7 +65,7 @@ export const outlinesWithin = (deliveries: ReadonlyArray<Delivery>, tokens: numb
 }
 
 export const openPage = (file: string, { page, label, part, markdown }: PagePart): string =>
-  `${openTag("pdf_page", { file, number: page, printed_label: label === String(page) ? undefined : label, part })}\n${asText(markdown)}`
+  `${openTag("pdf_page", { file, number: page, printed_label: label === String(page) ? undefined : oneLine(label, MAX_LABEL), part })}\n${asText(markdown)}`
 
 export const CLOSE_PAGE = "</pdf_page>"
 
@@ -77,4 +78,5 @@ export const tokensOfPage = (file: string, page: PagePart): number =>
   tokensOf([openPage(file, page), CLOSE_PAGE, ...omittedFrom(page)].join("\n")) + TOKENS_IN_LISTS
 
 export const tokensOfFrame = ({ name, document, omissions }: LoadedPdf): number =>
-  tokensOf([openTag("", { name, title: document.title }), ...omissions].join("\n")) + TOKENS_IN_FRAME
+  tokensOf([openTag("", { name, title: oneLine(document.title, MAX_LABEL) }), ...omissions].join("\n")) +
+  TOKENS_IN_FRAME

@@ -38,7 +38,8 @@ describe("cite", () => {
     [99, "The lamp is lit at dawn", 99, "not_found", /not found/],
     [3, "Signed by hand", 3, "unverifiable", /^Note: .*no text to check/],
     [1, "Oil lasts a week", 4, "found", /^Note: Found on another page.*page 4/],
-    [2, "lit at dusk", 1, "found", /another page/],
+    [2, "lamp is lit at dusk", 1, "found", /another page/],
+    [1, "a week", 1, "not_found", /not found/],
   ] as const)("checks page %j", ([cited, quote, page, status, line]) =>
     Effect.gen(function* () {
       const result = yield* ask(scriptedProvider(`Yes [a.pdf, page ${cited}: "${quote}"]`))
@@ -49,7 +50,9 @@ describe("cite", () => {
 
   it.effect("finds the file that is meant", () =>
     Effect.gen(function* () {
-      const provider = scriptedProvider('[B.pdf, page 1: "tide turns"] [page 1: "turns at noon"] [a, page 1: "lamp"]')
+      const provider = scriptedProvider(
+        '[B.pdf, page 1: "tide turns"] [page 1: "tide turns at noon"] [a, page 1: "lamp"]',
+      )
       const result = yield* ask(provider, { pdfs: ["/b.pdf"] })
       expect(result.details.citations.map(({ pdf, status }) => `${pdf} ${status}`)).toEqual([
         "/b.pdf found",
