@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import type { AskError } from "../PdfTool.ts"
 import type { AskDetails, AskResult } from "../results.ts"
 
-type RefusalDetails =
+export type RefusalDetails =
   | { readonly error: "too_many_pdfs"; readonly count: number; readonly max: number }
   | { readonly error: "unsupported_pdf_reference"; readonly pdf: string }
 
@@ -13,11 +13,16 @@ export interface ToolResult {
   readonly details: (AskDetails & { readonly error?: undefined }) | RefusalDetails
 }
 
-const refusal = ({ message }: Error, details: RefusalDetails): Effect.Effect<ToolResult> =>
+interface Refusal {
+  readonly content: AskResult["content"]
+  readonly details: RefusalDetails
+}
+
+const refusal = ({ message }: Error, details: RefusalDetails): Effect.Effect<Refusal> =>
   Effect.succeed({ content: [{ type: "text", text: message }], details })
 
-export const atBoundary = <R>(answer: Effect.Effect<AskResult, AskError, R>): Effect.Effect<ToolResult, AskError, R> =>
-  Effect.catchTags(answer, {
+export const atBoundary = <A, R>(call: Effect.Effect<A, AskError, R>): Effect.Effect<A | Refusal, AskError, R> =>
+  Effect.catchTags(call, {
     TooManyPdfs: (error) => refusal(error, { error: "too_many_pdfs", count: error.count, max: error.max }),
     UnsupportedPdfReference: (error) => refusal(error, { error: "unsupported_pdf_reference", pdf: error.pdf }),
   })

@@ -2,11 +2,12 @@
 import * as Command from "effect/cli/Command"
 import { ask } from "./ask.ts"
 import { batch } from "./batch.ts"
+import { mcp } from "./mcp.ts"
 import { models } from "./models.ts"
 import { read } from "./read.ts"
 import { search } from "./search.ts"
 
 export const effectPdf = Command.make("effect-pdf").pipe(
   Command.withDescription("PDFs and a prompt in, an answer out"),
-  Command.withSubcommands([ask, read, search, models, batch]),
+  Command.withSubcommands([ask, read, search, models, mcp, batch]),
 )

@@ -1,0 +1,85 @@
+/** `pdf`, `pdf_read` and `pdf_search` as an Effect AI toolkit. */
+import * as Prompt from "effect/ai/Prompt"
+import * as Tool from "effect/ai/Tool"
+import * as Toolkit from "effect/ai/Toolkit"
+import * as Effect from "effect/Effect"
+import type * as Layer from "effect/Layer"
+import * as Record from "effect/Record"
+import * as Schema from "effect/Schema"
+import { SLIPS } from "../../arguments.ts"
+import type { Content } from "../../browse.ts"
+import type { ToolDefinition } from "../../definition.ts"
+import { PdfTool } from "../../PdfTool.ts"
+import { runTool, toolDefinitions, type ToolName, type ToolOutput } from "../tools.ts"
+
+/** The model is shown `text`, with any pictures among it. They are not repeated here. */
+const Success = Schema.Struct({ text: Schema.String, details: Schema.Unknown as Schema.Codec<ToolOutput["details"]> })
+
+/** It goes back to the model, so that it can mend its call. */
+const Failure = Schema.Struct({ _tag: Schema.String, message: Schema.String })
+
+type PdfAgentTool<Name extends ToolName> = Tool.Tool<
+  Name,
+  {
+    readonly parameters: Schema.Codec<Readonly<Record<string, unknown>>>
+    readonly success: typeof Success
+    readonly failure: typeof Failure
+    readonly failureMode: "return"
+  }
+>
+
+export type Tools = { readonly [Name in ToolName]: PdfAgentTool<Name> }
+
+/** The model is shown plain types. Any value is let through, since the tool takes looser ones and names what it cannot. */
+const toolOf = ({ name, label, description, parameters: jsonSchema }: ToolDefinition<ToolName>): Tool.Any => {
+  const names = { ...SLIPS, ...(jsonSchema.properties as object) }
+  const parameters = Schema.Struct(Record.map(names, () => Schema.optionalKey(Schema.Unknown)))
+  const tool = Tool.dynamic(name, {
+    description,
+    parameters,
+    success: Success,
+    failure: Failure,
+    failureMode: "return",
+  })
+  return Object.assign(tool as Tool.Any, { jsonSchema })
+    .annotate(Tool.Title, label)
+    .annotate(Tool.Readonly, true)
+    .annotate(Tool.Destructive, false)
+    .annotate(Tool.Strict, false)
+}
+
+const toolkitOf = (definitions: ReadonlyArray<ToolDefinition<ToolName>>): Toolkit.Toolkit<Tools> =>
+  Toolkit.make(...definitions.map(toolOf)) as unknown as Toolkit.Toolkit<Tools>
+
+/** The toolkit for the calling agent. It lacks `pdf` when no model can be called. */
+export const make: Effect.Effect<Toolkit.Toolkit<Tools>, never, PdfTool> = Effect.map(toolDefinitions, toolkitOf)
+
+const partOf = (block: Content): Prompt.ToolModelOutputPart =>
+  block.type === "text"
+    ? Prompt.textPart({ text: block.text })
+    : Prompt.filePart({ mediaType: block.mimeType, data: Buffer.from(block.data, "base64") })
+
+/** Handlers are found by name, so they serve an agent whose own keys give it `pdf` too. */
+const named = toolkitOf(
+  (["pdf", "pdf_read", "pdf_search"] as const).map((name) => ({ name, label: "", description: "", parameters: {} })),
+)
+
+/** The toolkit's handlers. */
+export const layer: Layer.Layer<Tool.HandlersFor<Tools>, never, PdfTool> = named.toLayer(
+  PdfTool.useSync((pdfTool) =>
+    Record.map(named.tools, ({ name }) =>
+      Effect.fnUntraced(function* (
+        input: unknown,
+        { modelOutput }: Pick<Toolkit.HandlerContext<never>, "modelOutput">,
+      ) {
+        const { content, details } = yield* runTool(name, input).pipe(
+          Effect.provideService(PdfTool, pdfTool),
+          Effect.mapError(({ _tag, message }) => ({ _tag, message })),
+        )
+        yield* modelOutput(content.map(partOf))
+        const text = content.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n")
+        return { text, details }
+      }),
+    ),
+  ),
+)

@@ -1,0 +1,44 @@
+/** Reads a `LanguageModel`'s error as a reason that tells the fallback what to do. */
+import * as AiError from "effect/ai/AiError"
+import { classifyRefusal, classifyThrown, type Failure } from "../../providers/classify.ts"
+import type { Reason } from "../../providers/ProviderError.ts"
+import { scrubOpaque } from "../../providers/secrets.ts"
+import { oneLine, withoutSecrets } from "../../text.ts"
+
+const MAX_DETAIL = 400
+
+/** The host's key is unknown here, so all that could be one goes. */
+export const safeDetail = (said: string): string =>
+  oneLine(scrubOpaque(oneLine(said, 10 * MAX_DETAIL).replace(/https?:\/\/[^\s)]+/g, withoutSecrets)), MAX_DETAIL)
+
+const reasonOf = (reason: AiError.AiErrorReason): Reason => {
+  switch (reason._tag) {
+    case "RateLimitError":
+      return { _tag: "RateLimited", retryAfter: reason.retryAfter }
+    case "QuotaExhaustedError":
+      return { _tag: "QuotaExhausted" }
+    case "ContentPolicyError":
+      return { _tag: "Refused" }
+    case "InvalidOutputError":
+    case "InvalidResponseError":
+      return { _tag: "BadReply" }
+    case "NetworkError":
+      return { _tag: reason.isRetryable ? "Unavailable" : "InvalidRequest" }
+    default: {
+      // Only the server's words tell a context that is too small, or pictures refused, from other failures.
+      const http = "http" in reason ? reason.http : undefined
+      const status = http?.response?.status ?? (reason.isRetryable ? 500 : 400)
+      return classifyRefusal({ status, headers: new Headers(), body: `${reason.message} ${http?.body ?? ""}` }, 0)
+        .reason
+    }
+  }
+}
+
+/** An error inside a stream may be any value. */
+export const failureOf = (error: unknown): Failure => {
+  if (!AiError.isAiError(error)) return classifyThrown(error instanceof Error ? error : { error }, 0)
+  const { reason } = error
+  // Servers quote a key that they refuse.
+  if (reason._tag === "AuthenticationError") return { reason: { _tag: "BadCredentials" }, detail: reason.kind }
+  return { reason: reasonOf(reason), detail: reason.message }
+}
