@@ -1,6 +1,7 @@
 /** Holds one contender, and runs its task whenever it is told to. */
 import { contenders, type Task } from "./contenders.ts"
 import type { Sample } from "./race.ts"
+import { usage } from "./usage.cjs"
 
 const [name = "", json = ""] = process.argv.slice(2)
 const task = JSON.parse(json) as Task
@@ -12,7 +13,7 @@ process.on("message", async (chosen: Array<string>) => {
   const { run, prepare } = typeof contender === "function" ? { run: contender, prepare: undefined } : contender
   const files = (prepare ? await Promise.all(chosen.map(prepare)) : chosen).values()
   const failed: Array<string> = []
-  const [start, cpu] = [performance.now(), process.cpuUsage()]
+  const [before, start] = [usage(), performance.now()]
   await Promise.all(
     Array.from({ length: task.atOnce ?? 1 }, async () => {
       for (const pdf of files) {
@@ -23,7 +24,6 @@ process.on("message", async (chosen: Array<string>) => {
       }
     }),
   )
-  const [millis, { user, system }] = [performance.now() - start, process.cpuUsage(cpu)]
-  const peakMb = process.resourceUsage().maxRSS / 1024
-  process.send?.([{ millis, cpuMillis: (user + system) / 1000, peakMb } satisfies Sample, failed])
+  const [millis, { cpuMillis, peakMb }] = [performance.now() - start, usage()]
+  process.send?.([{ millis, cpuMillis: cpuMillis - before.cpuMillis, peakMb } satisfies Sample, failed])
 })

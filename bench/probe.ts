@@ -3,6 +3,7 @@ import { registerHooks } from "node:module"
 import { monitorEventLoopDelay } from "node:perf_hooks"
 import { setImmediate } from "node:timers/promises"
 import { createTool } from "./contenders.ts"
+import { usage } from "./usage.cjs"
 
 const [name = "", settings, ...files] = process.argv.slice(2)
 const MB = 2 ** 20
@@ -13,7 +14,7 @@ const probes: Record<string, () => Promise<object>> = {
     const delay = monitorEventLoopDelay({ resolution: 1 })
     delay.enable()
     await tool.read({ pdf: files[0] })
-    return { p99: delay.percentile(99) / 1e6, worst: delay.max / 1e6, peakMb: process.resourceUsage().maxRSS / 1024 }
+    return { p99: delay.percentile(99) / 1e6, worst: delay.max / 1e6, peakMb: usage().peakMb }
   },
 
   /** The median resident memory of each 500 calls. */

@@ -15,13 +15,13 @@ export interface Sample {
 export interface Runner {
   /** A file that any contender refuses is added to `refused`, and left out for them all. */
   readonly run: (refused: Set<string>) => Promise<Sample>
+  /** Only a process that stays up has this. */
   readonly stop?: () => void
 }
 
-const ROUNDS = { least: 3, most: 21 }
-/** A quick race gets more rounds, both to warm up and to count, until it has taken so long. */
-const WARM_UP_MILLIS = 2500
-const RACE_MILLIS = 6000
+/** Rounds. Quick work gets more of them, until it has taken so long. Each contender warms up alone. */
+const WARM_UP = { least: 1, most: 20, millis: 5000 }
+const COUNTED = { least: 3, most: 21, millis: 10_000 }
 /** Lets the last contender's compiler and collector finish. */
 const REST_MILLIS = 20
 
@@ -55,36 +55,34 @@ export const cold = (script: string, ...args: Array<string>): Runner => ({
     const start = performance.now()
     const { stderr } = await node(["--require", inBench("usage.cjs"), inBench(script), ...args])
     const millis = performance.now() - start
-    const usage = JSON.parse(stderr.trim().split("\n").at(-1) ?? "") as NodeJS.ResourceUsage
-    return { millis, cpuMillis: (usage.userCPUTime + usage.systemCPUTime) / 1000, peakMb: usage.maxRSS / 1024 }
+    return { ...(JSON.parse(stderr.split("\n").at(-1) ?? "") as Sample), millis }
   },
 })
 
 const median = (values: ReadonlyArray<number>): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN
 
+const medianOf = (samples: ReadonlyArray<Sample>): Sample => ({
+  millis: median(samples.map(({ millis }) => millis)),
+  cpuMillis: median(samples.map(({ cpuMillis }) => cpuMillis)),
+  peakMb: median(samples.map(({ peakMb }) => peakMb)),
+})
+
+const repeat = async ({ least, most, millis }: typeof COUNTED, round: () => Promise<unknown>): Promise<void> => {
+  const end = performance.now() + millis
+  for (let count = 0; count < least || (count < most && performance.now() < end); count++) await round()
+}
+
 /** The median of each runner's rounds. */
 export const race = async (runners: Record<string, Runner>): Promise<Record<string, Sample>> => {
-  const entries = Object.entries(runners)
+  const entries = Object.entries(runners).map(([name, runner]) => ({ name, ...runner, samples: [] as Array<Sample> }))
   const refused = new Set<string>()
-  const rounds = async (least: number, millis: number): Promise<Array<Array<Sample>>> => {
-    const samples = entries.map((): Array<Sample> => [])
-    const end = performance.now() + millis
-    for (let round = 0; round < least || (round < ROUNDS.most && performance.now() < end); round++) {
-      for (const [index, [, { run }]] of entries.entries())
-        samples[index]?.push(await setTimeout(REST_MILLIS).then(() => run(refused)))
-    }
-    return samples
-  }
   try {
-    await rounds(1, WARM_UP_MILLIS)
-    const samples = await rounds(ROUNDS.least, RACE_MILLIS)
-    const medians = samples.map((own) => ({
-      millis: median(own.map(({ millis }) => millis)),
-      cpuMillis: median(own.map(({ cpuMillis }) => cpuMillis)),
-      peakMb: median(own.map(({ peakMb }) => peakMb)),
-    }))
-    return Object.fromEntries(entries.map(([name], index) => [name, medians[index] as Sample]))
+    for (const { run, stop } of entries) await (stop ? repeat(WARM_UP, () => run(refused)) : run(refused))
+    await repeat(COUNTED, async () => {
+      for (const { run, samples } of entries) samples.push(await setTimeout(REST_MILLIS).then(() => run(refused)))
+    })
+    return Object.fromEntries(entries.map(({ name, samples }) => [name, medianOf(samples)]))
   } finally {
-    for (const [, { stop }] of entries) stop?.()
+    for (const { stop } of entries) stop?.()
   }
 }

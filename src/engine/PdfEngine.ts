@@ -43,7 +43,9 @@ export class PdfEngine extends Context.Service<
 >()("effect-pdf/engine/PdfEngine") {}
 
 /** Each worker parses the fonts anew, so a short file gets a second one only if that has nothing else to do. */
-const LEAST_PAGES_PER_WORKER = 12
+const PAGES_PER_BUSY_WORKER = 12
+/** A new worker is slow at first, so a program that reads a single file gains from one only if the file is long. */
+const PAGES_PER_NEW_WORKER = 60
 
 /** For a program that is bundled and deployed without this package. */
 const workerEntry = Config.String("EFFECT_PDF_WORKER").pipe(Effect.orElseSucceed(() => undefined))
@@ -51,13 +53,12 @@ const workerEntry = Config.String("EFFECT_PDF_WORKER").pipe(Effect.orElseSucceed
 export const make: Effect.Effect<PdfEngine["Service"], never, Settings | Scope.Scope> = Effect.gen(function* () {
   const { workers, cacheMb } = yield* Settings
   const pool = yield* WorkerPool.make(workers, yield* workerEntry)
-  // A program that reads one short file is done before a second worker has started.
-  let hasRead = false
+  let reads = 0
 
   const workersFor = (pageCount: number): number => {
-    const free = hasRead ? Math.min(pool.freeWorkers(), pageCount) : 0
-    hasRead = true
-    return Math.max(free, Math.min(workers, Math.ceil(pageCount / LEAST_PAGES_PER_WORKER)))
+    const wanted =
+      ++reads === 1 ? pageCount / PAGES_PER_NEW_WORKER : Math.max(pool.freeWorkers(), pageCount / PAGES_PER_BUSY_WORKER)
+    return Math.min(workers, pageCount, Math.ceil(wanted))
   }
 
   const open = Effect.fn("PdfEngine.open")(function* ({ pdf, bytes, password }: PdfFile) {

@@ -92,3 +92,5 @@ export class Thread {
 
 /** Threads on the default entry that were started ahead of their pool. */
 export const startedEarly: Array<Thread> = []
+
+export const startEarly = (): void => void startedEarly.push(new Thread(defaultEntry()))

@@ -107,7 +107,8 @@ const fileOf = (library: Library, document: Handle, loan: Loan): PdfFile => {
       const form = formFor(handle)
       const [width, height] = [api.FPDF_GetPageWidthF(handle), api.FPDF_GetPageHeightF(handle)]
       try {
-        if (Math.max(width, height) > MAX_PAGE_POINTS) throw new RangeError(`it is over ${MAX_PAGE_POINTS} points long`)
+        if (!(Math.max(width, height) <= MAX_PAGE_POINTS))
+          throw new RangeError(`it is over ${MAX_PAGE_POINTS} points long`)
         const matrix = shownMatrix(library, handle)
         return use({ ...library, document, handle, form, width, height, matrix, typefaces })
       } finally {

@@ -1,6 +1,6 @@
 /** Parses the XML inside a PDF: XFA packets and rich text. The parser is loaded at first use. */
 import { createRequire } from "node:module"
-import type * as FastXml from "fast-xml-parser"
+import type * as HtmlParser from "htmlparser2"
 
 export interface XmlElement {
   /** Without its namespace prefix. */
@@ -11,44 +11,36 @@ export interface XmlElement {
 
 export type XmlNode = XmlElement | string
 
-/** The parser's form of a node: its name keys its children, beside one key for attributes. */
-type Parsed = Readonly<Record<string, unknown>>
-
-/** The parser takes some hundreds of bytes of memory for each. */
 const MAX_TAGS = 500_000
-const TEXT = "#text"
-const ATTRIBUTES = ":@"
-/** The parser trips on a processing instruction with an apostrophe in it, and form designers leave many. */
-const INSTRUCTION = /<\?[^?]*\?>/g
+const MAX_DEPTH = 200
 const BREAKS_LINE = new Set(["p", "br", "div", "li"])
 
-const nodeOf = (parsed: Parsed): XmlNode => {
-  const [name = TEXT] = Object.keys(parsed)
-  if (name === TEXT) return parsed[TEXT] as string
-  const attributes = (parsed[ATTRIBUTES] ?? {}) as XmlElement["attributes"]
-  return { name, attributes, children: (parsed[name] as Array<Parsed>).map(nodeOf) }
-}
-
-/** Undefined when the XML is beyond reading. */
+/** Undefined when the XML is cut off, or past a limit. A strict parser would refuse many real forms. */
 export const parseXml = (xml: string): Array<XmlNode> | undefined => {
   if (xml === "") return []
-  if (xml.split("<", MAX_TAGS + 1).length > MAX_TAGS) return undefined
-  const { XMLParser } = createRequire(import.meta.url)("fast-xml-parser") as typeof FastXml
-  const parser = new XMLParser({
-    preserveOrder: true,
-    removeNSPrefix: true,
-    ignoreAttributes: false,
-    attributeNamePrefix: "",
-    ignorePiTags: true,
-    parseTagValue: false,
-    trimValues: false,
-    htmlEntities: true,
-  })
-  try {
-    return (parser.parse(xml.replaceAll(INSTRUCTION, "")) as Array<Parsed>).map(nodeOf)
-  } catch {
-    return undefined
-  }
+  const { Parser } = createRequire(import.meta.url)("htmlparser2") as typeof HtmlParser
+  const open: Array<Array<XmlNode>> = [[]]
+  let tags = 0
+  let isTooLarge = false
+  const parser: HtmlParser.Parser = new Parser(
+    {
+      onopentag(name, attributes) {
+        const children: Array<XmlNode> = []
+        open.at(-1)?.push({ name: name.slice(name.indexOf(":") + 1), attributes, children })
+        open.push(children)
+        isTooLarge ||= ++tags > MAX_TAGS || open.length > MAX_DEPTH
+        if (isTooLarge) parser.pause()
+      },
+      ontext: (text) => open.at(-1)?.push(text),
+      onclosetag: () => open.pop(),
+    },
+    { xmlMode: true },
+  )
+  // Rich text is XHTML, which has this entity too.
+  parser.write(xml.replaceAll("&nbsp;", "&#160;"))
+  if (isTooLarge || open.length > 1) return undefined
+  parser.end()
+  return open[0]
 }
 
 export const elementsOf = (nodes: ReadonlyArray<XmlNode>): Array<XmlElement> =>
