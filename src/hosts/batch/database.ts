@@ -9,15 +9,18 @@ import { causeChain } from "../../problems.ts"
 import { oneLine } from "../../text.ts"
 import { StoreFailed } from "./errors.ts"
 
+/** A `SqlError` repeats the message of its reason. */
+export const sqlProblem = (error: unknown): string => oneLine(causeChain(isSqlError(error) ? error.reason : error), 400)
+
 /** It keeps no driver error as its cause, because those can hold the database's URL. */
-export const storeFailed = (error: unknown): StoreFailed =>
-  new StoreFailed({ problem: oneLine(causeChain(error), 400) })
+export const storeFailed = (error: unknown): StoreFailed => new StoreFailed({ problem: sqlProblem(error) })
 
 /** Rides out a restart of the database or a busy spell, so that an answer that was paid for is not dropped. */
 export const patiently = <A, E, R>(statement: Effect.Effect<A, E, R>): Effect.Effect<A, StoreFailed, R> =>
   statement.pipe(
     Effect.retry({
-      while: (error) => !isSqlError(error) || error.isRetryable,
+      // A server that is starting or stopping is among the unknown errors.
+      while: (error) => !isSqlError(error) || error.isRetryable || error.reason._tag === "UnknownError",
       schedule: Schedule.spaced("500 millis").pipe(Schedule.upTo({ duration: "30 seconds" })),
     }),
     Effect.mapError(storeFailed),

@@ -44,7 +44,7 @@ export const make = (concurrency: number): Pace => {
         Effect.andThen(door.withPermit(room.takeScoped(company === "alone" ? concurrency : 1))),
         Effect.andThen(job),
         Effect.scoped,
-        allowance.withPermit,
+        allowance.withPermits(1),
       ),
     speedUp: Effect.suspend(() => {
       trouble = undefined

@@ -62,10 +62,11 @@ export const questionOf = Effect.fnUntraced(function* ({
 export type Asker = (pdf: string) => Effect.Effect<Outcome, AskError>
 
 export const askerOf = Effect.fnUntraced(function* (
-  { id: _, schema: json, fallbacks, ...question }: Question,
+  question: Question,
   password: Password,
 ): Effect.fn.Return<Asker, InvalidArgument | NoUsableModel, PdfTool> {
   const tool = yield* PdfTool
+  const { prompt, mode, scope, cite, pages, maxBytesMb, fallbacks, schema: json } = question
   const schema = json === undefined ? undefined : yield* schemaFromJson(json)
   // A worker whose own settings lead with another model asks the batch's model alone.
   const [own] = (yield* tool.models()).chain
@@ -73,14 +74,14 @@ export const askerOf = Effect.fnUntraced(function* (
   yield* firstModel(tool, model)
 
   const ask = Effect.fnUntraced(function* (pdf: string, overrides: AskArguments = {}) {
-    const call = { ...question, model, pdf: referenceTo(pdf), ...overrides }
+    const call = { prompt, mode, scope, cite, pages, maxBytesMb, model, pdf: referenceTo(pdf), ...overrides }
     if (schema === undefined) return { ...(yield* tool.ask(call)).details, pdf }
     const { value, details } = yield* tool.extract(schema, call)
     return { value, ...details, pdf }
   })
 
   // Native providers refuse a call that has a password, so only the files that need it are given it.
-  const unlocking = { password, mode: question.mode === "auto" ? "extract" : question.mode } as const
+  const unlocking = { password, mode: mode === "auto" ? "extract" : mode } as const
   return (pdf) =>
     ask(pdf).pipe(
       Effect.catchTag("PasswordRequired", (error) => (password ? ask(pdf, unlocking) : Effect.fail(error))),

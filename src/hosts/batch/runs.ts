@@ -47,7 +47,13 @@ export const begin = ({ id, question }: Run): Query<unknown> =>
   )
 
 export const endListing = ({ id }: Run): Query<unknown> =>
-  query((sql) => sql`UPDATE pdf_batch_runs SET listing = 0 WHERE id = ${id}`)
+  query((sql) =>
+    Effect.andThen(
+      sql`UPDATE pdf_batch_runs SET listing = 0 WHERE id = ${id}`,
+      // Until it has counted the new rows, PostgreSQL sorts the whole queue for each job that is taken.
+      sql.onDialectOrElse({ pg: () => Effect.ignore(sql`ANALYZE pdf_batch_queue`), orElse: () => Effect.void }),
+    ),
+  )
 
 /** Whether a run may yet add inputs for this question. */
 export const isListing = ({ id }: Question): Query<boolean> =>

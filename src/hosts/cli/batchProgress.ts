@@ -6,8 +6,8 @@ import * as Effect from "effect/Effect"
 import type * as Layer from "effect/Layer"
 import * as Logger from "effect/Logger"
 import type { Scope } from "effect/Scope"
-import { causeChain } from "../../problems.ts"
 import { oneLine } from "../../text.ts"
+import { sqlProblem } from "../batch/database.ts"
 import type { Tally } from "../batch/runs.ts"
 import { tell } from "./output.ts"
 import { progressBar } from "./progressBar.ts"
@@ -63,7 +63,7 @@ export const batchProgress: Effect.Effect<BatchProgress, never, Scope> = Effect.
   })
 
   const logger = Logger.make(({ message, cause }) => {
-    const warning = oneLine([message, cause.reasons.length > 0 ? causeChain(Cause.squash(cause)) : []].flat().join(" "))
+    const warning = oneLine([message, cause.reasons.length > 0 ? sqlProblem(Cause.squash(cause)) : []].flat().join(" "))
     if (warning !== lastWarning) Effect.runSync(Effect.andThen(bar.clear, tell(warning)))
     lastWarning = warning
   })

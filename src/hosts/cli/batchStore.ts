@@ -6,8 +6,8 @@ import * as Redacted from "effect/Redacted"
 import { SqlClient } from "effect/sql/SqlClient"
 import type { SqlError } from "effect/sql/SqlError"
 import { resolveFrom } from "../../paths.ts"
-import { causeChain } from "../../problems.ts"
 import { oneLine } from "../../text.ts"
+import { sqlProblem } from "../batch/database.ts"
 import { StoreRefused } from "../batch/errors.ts"
 import { FORMAT_TABLE } from "../batch/format.ts"
 import { openingOf } from "./batchOutput.ts"
@@ -24,7 +24,7 @@ const refused = (problem: string): StoreRefused =>
 const opened = (client: Layer.Layer<SqlClient, SqlError>, name: string, first: string): Store =>
   Layer.effectDiscard(Effect.flatMap(SqlClient, (sql) => sql.unsafe(first))).pipe(
     Layer.provideMerge(client),
-    Layer.catch((error) => Layer.effect(SqlClient, Effect.fail(refused(`${name}: ${causeChain(error)}`)))),
+    Layer.catch((error) => Layer.effect(SqlClient, Effect.fail(refused(`${name}: ${sqlProblem(error)}`)))),
   )
 
 const postgres = Effect.fnUntraced(function* (url: Redacted.Redacted) {
@@ -58,7 +58,7 @@ const sqlite = Effect.fnUntraced(function* (filename: string) {
       (sql) => sql<{ name: string }>`SELECT name FROM sqlite_master`,
     ).pipe(
       Effect.provide(SqliteClient.layer({ filename, disableWAL: true })),
-      Effect.mapError((error) => refused(`${filename}: ${causeChain(error)}`)),
+      Effect.mapError((error) => refused(`${filename}: ${sqlProblem(error)}`)),
     )
     if (tables.length > 0 && !tables.some(({ name }) => name === FORMAT_TABLE)) {
       return yield* refused(`${filename} is another program's database`)

@@ -97,6 +97,17 @@ describe("effect-pdf batch", () => {
     }),
   )
 
+  it.live("says how to get the PostgreSQL driver where it is missing", () =>
+    Effect.gen(function* () {
+      const hide = `require("node:module").registerHooks({ resolve: (id, context, next) => next(id.replace("sql-pg", "absent"), context) })`
+      const batch = yield* setUp({ "hide.cjs": hide })
+      const { stderr } = yield* batch.run(["--work", "--db", "postgres://127.0.0.1:1/db"], {
+        NODE_OPTIONS: "-r ./hide.cjs",
+      })
+      expect(stderr).toContain("npm install @effect/sql-pg")
+    }),
+  )
+
   it.live("stops for a bad key, and leaves the earlier output as it was", () =>
     Effect.gen(function* () {
       const earlier = '{"pdf":"/a.pdf","sha256":null}\n'
@@ -123,7 +134,7 @@ describe("effect-pdf batch", () => {
       const batch = yield* setUp({ ...invoices(1), "notes.txt": "x" })
       yield* execute(join(batch.folder, "app.db"), "CREATE TABLE customers (name TEXT)")
       const before = [readdirSync(batch.folder), batch.read("notes.txt"), batch.read("app.db")]
-      const { code, stderr } = yield* batch.run(["in", ...flags])
+      const { code, stderr } = yield* batch.run(["in", flags].flat())
       expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining(problem) })
       expect(stderr).not.toContain("hunter2")
       expect([readdirSync(batch.folder), batch.read("notes.txt"), batch.read("app.db")]).toEqual(before)
