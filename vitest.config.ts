@@ -4,7 +4,11 @@ export default defineConfig({
   test: {
     testTimeout: 60_000,
     projects: [
-      { extends: true, test: { name: "offline", include: ["test/**/*.test.ts"], exclude: ["test/live/**"] } },
+      {
+        extends: true,
+        test: { name: "offline", include: ["test/**/*.test.ts"], exclude: ["test/{live,examples}/**"] },
+      },
+      { extends: true, test: { name: "examples", include: ["examples/*.test.ts", "test/examples/*.test.ts"] } },
       { extends: true, test: { name: "live", include: ["test/live/*.test.ts"] } },
     ],
   },

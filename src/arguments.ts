@@ -3,6 +3,7 @@ import type { JsonSchema } from "effect/JsonSchema"
 import * as Record from "effect/Record"
 import type * as Redacted from "effect/Redacted"
 import * as Schema from "effect/Schema"
+import * as Struct from "effect/Struct"
 import type { Simplify } from "effect/Types"
 
 export const MAX_PDFS = 10
@@ -124,7 +125,7 @@ export const advertisedSchema = <Table extends Arguments>(
 ): JsonSchema => ({
   type: "object",
   properties: Record.map(table as Arguments, ({ plain, description }) => ({
-    ...Schema.toJsonSchemaDocument(plain).schema,
+    ...Struct.pick(Schema.toJsonSchemaDocument(plain).schema, ["type", "items", "enum"]),
     description,
   })),
   ...(required.length > 0 && { required }),

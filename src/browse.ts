@@ -15,9 +15,10 @@ import { needOf, PIXEL_BUDGET } from "./stages/pixelBudget.ts"
 import { type Pictures, Render } from "./stages/Render.ts"
 import { redacted } from "./text.ts"
 import { type PagePart, splitPage } from "./windows/pageParts.ts"
+import { tokensOf } from "./windows/tokens.ts"
 
 /** Of text from the file. With the pictures it stays under the 25,000 tokens at which some clients cut a reply. */
-export const REPLY_BYTES = 40_000
+export const REPLY_TOKENS = 15_000
 const MOST_PAGES = 20
 const OUTLINE_TOKENS = 2000
 
@@ -38,22 +39,21 @@ export interface BrowseResult {
   }
 }
 
-/** It is escaped first, so that each part is within the budget as it is sent. */
-const partsOf = (page: Page): ReadonlyArray<PagePart> => {
-  const escaped = { ...page, markdown: asText(page.markdown) }
-  return Buffer.byteLength(escaped.markdown) > REPLY_BYTES ? splitPage(escaped, REPLY_BYTES, REPLY_BYTES) : [escaped]
-}
+const costOf = ({ markdown }: Page): number => tokensOf(asText(markdown))
+
+const partsOf = (page: Page): ReadonlyArray<PagePart> =>
+  costOf(page) > REPLY_TOKENS ? splitPage(page, REPLY_TOKENS, REPLY_TOKENS) : [page]
 
 /** Each with its position in its page, from 1. */
 type Piece = PagePart & { readonly position: number }
 
-/** No piece is larger than the budget, so there is always one. */
+/** The first always goes, so that an agent which continues gets to the end. */
 const fitting = (pieces: ReadonlyArray<Piece>, images: boolean): ReadonlyArray<Piece> => {
-  let [bytes, pixels] = [0, 0]
-  return pieces.filter((piece) => {
-    bytes += Buffer.byteLength(piece.markdown)
+  let [tokens, pixels] = [0, 0]
+  return pieces.filter((piece, index) => {
+    tokens += costOf(piece)
     pixels += images && piece.picture !== "none" ? needOf(piece) : 0
-    return bytes <= REPLY_BYTES && pixels <= PIXEL_BUDGET
+    return index === 0 || (tokens <= REPLY_TOKENS && pixels <= PIXEL_BUDGET)
   })
 }
 

@@ -1,12 +1,13 @@
 /** The three tools that an agent gets, whatever its host. */
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
-import { type BrowseResult, type Content, REPLY_BYTES } from "../browse.ts"
+import { type BrowseResult, type Content, REPLY_TOKENS } from "../browse.ts"
 import { readDefinition, searchDefinition, type ToolDefinition } from "../definition.ts"
 import { type AskError, PdfTool } from "../PdfTool.ts"
 import type { SearchResult } from "../results.ts"
 import { asText, openTag } from "../stages/framing.ts"
 import { oneLine, redacted } from "../text.ts"
+import { tokensOf } from "../windows/tokens.ts"
 import { atBoundary, type RefusalDetails, type ToolResult } from "./boundary.ts"
 
 export type ToolName = "pdf" | "pdf_read" | "pdf_search"
@@ -19,13 +20,13 @@ export interface ToolOutput {
 }
 
 const searchOutput = (details: SearchResult): ToolOutput => {
-  let bytes = 0
+  let tokens = 0
   const hits = details.hits
     .map(({ pdf, page, snippet }) => {
       const tag = openTag("pdf_hit", { file: redacted(pdf), page })
       return `${tag}${asText(oneLine(snippet))}</pdf_hit>`
     })
-    .filter((hit) => (bytes += Buffer.byteLength(hit)) <= REPLY_BYTES)
+    .filter((hit) => (tokens += tokensOf(hit)) <= REPLY_TOKENS)
   const more = details.hits.length - hits.length
   const missing = [
     ...(details.omitted ?? []),

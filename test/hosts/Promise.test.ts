@@ -1,10 +1,14 @@
 import { describe, expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { once } from "node:events"
 import { readFileSync } from "node:fs"
+import OpenAI from "openai"
+import { z } from "zod"
 import { createPdfTool } from "../../src/hosts/Promise.ts"
 import { fixture } from "../support/files.ts"
 import { node } from "../support/process.ts"
-import { loopback, modelServer } from "../support/servers.ts"
+import { loopback, modelServer, streaming, wire, writeEvents } from "../support/servers.ts"
 
 const toolFor = (url, pdf = {}) =>
   Effect.acquireRelease(
@@ -76,6 +80,73 @@ describe("the Promise API", () => {
         message: "pdf required: provide a path or URL to a PDF document",
       })
       expect((yield* settled(tool.ask({ pdf: fixture("prose.pdf"), pages: "1" })))._tag).toBe("NativePagesUnsupported")
+    }),
+  )
+
+  it.live("extracts by a JSON Schema or a Standard Schema, whose own rules count too", () =>
+    Effect.gen(function* () {
+      const tool = yield* toolFor((yield* modelServer('{"total":97.5}')).url, { retries: 0 })
+      const extract = (schema) => settled(tool.extract(schema, { pdf: fixture("invoice.pdf") }))
+      expect((yield* extract({ properties: { total: { type: "number" } } })).value).toEqual({ total: 97.5 })
+      expect((yield* extract(Schema.Struct({ total: Schema.Finite }))).value).toEqual({ total: 97.5 })
+      expect((yield* extract(z.object({ total: z.number().transform(String) }))).value).toEqual({ total: "97.5" })
+      expect(yield* extract(z.object({ total: z.number().refine(Number.isInteger, "is not whole") }))).toMatchObject({
+        _tag: "InvalidReply",
+        problem: "total: is not whole",
+      })
+      expect((yield* extract(z.object({ total: z.bigint() }))).message).toContain("cannot be shown to a model")
+    }),
+  )
+
+  it.live("streams to the result, throws a failure after its events, and hangs up when the loop is left", () =>
+    Effect.gen(function* () {
+      const hungUp = Promise.withResolvers()
+      const server = yield* loopback((response, _, count) => {
+        if (count === 1) return streaming(wire.anthropic("Yes."))(response)
+        writeEvents(response, wire.anthropic("Yes.").slice(0, 3))
+        return count === 2 ? response.end() : hungUp.resolve(once(response, "close"))
+      })
+      const tool = yield* toolFor(server.url, { retries: 0 })
+      const tagsUntil = async (last?) => {
+        const tags = []
+        try {
+          for await (const { _tag } of tool.stream({ pdf: fixture("prose.pdf") })) {
+            tags.push(_tag)
+            if (_tag === last) break
+          }
+        } catch (error) {
+          tags.push(`threw ${error._tag}`)
+        }
+        return tags.slice(2)
+      }
+      expect(yield* settled(tagsUntil())).toEqual(["Text", "Result"])
+      expect(yield* settled(tagsUntil())).toEqual(["Text", "AttemptFailed", "Restarted", "threw ProviderError"])
+      expect(yield* settled(tagsUntil("Text"))).toEqual(["Text"])
+      yield* settled(hungUp.promise)
+    }),
+  )
+
+  it.live("gives each agent tools with its own keys, clients and folder", () =>
+    Effect.gen(function* () {
+      const server = yield* modelServer("Yes.")
+      const settings = { models: { providers: { openai: { baseUrl: server.url, apiKey: "common" } } } }
+      const tool = yield* settled(createPdfTool(settings, { workspace: fixture("") }))
+      yield* Effect.addFinalizer(() => Effect.promise(tool.dispose))
+      const heard = []
+      const askAs = async (agent, model) => {
+        const [pdf] = await tool.tools(agent)
+        return (await pdf.execute({ pdf: "prose.pdf", model }, { onProgress: ({ _tag }) => heard.push(_tag) })).content
+      }
+      const clients = { cloud: new OpenAI({ baseURL: server.url, apiKey: "blue" }) }
+      expect(yield* settled(askAs({ keys: { openai: "red" } }, "openai/m"))).toEqual([{ type: "text", text: "Yes." }])
+      yield* settled(askAs({ clients }, "cloud/m"))
+      yield* settled(askAs({}, "openai/m"))
+      expect(server.requests.map(({ headers }) => headers.authorization)).toEqual([
+        "Bearer red",
+        "Bearer blue",
+        "Bearer common",
+      ])
+      expect(heard).toContain("Asking")
     }),
   )
 

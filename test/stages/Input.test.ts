@@ -6,6 +6,7 @@ import { Input, Settings } from "../../src/index.ts"
 
 const ask = (input) => Input.Input.use((stage) => stage.ask(input))
 const read = (input) => Input.Input.use((stage) => stage.read(input))
+const search = (input) => Input.Input.use((stage) => stage.search(input))
 const names = (count) => Array.from({ length: count }, (_, index) => `${index}.pdf`)
 
 layer(Layer.provide(Input.layer, Settings.layer({ agents: { defaults: { pdfMaxBytesMb: 7 } } })))("Input", (it) => {
@@ -16,7 +17,25 @@ layer(Layer.provide(Input.layer, Settings.layer({ agents: { defaults: { pdfMaxBy
         prompt: "Analyze this PDF document.",
         maxBytesMb: 7,
         mode: "auto",
+        scope: "best",
+        maxPages: 20,
+        cite: false,
       })
+    }),
+  )
+
+  it.effect("raises the page limit for scope all, and takes a switch as text", () =>
+    Effect.gen(function* () {
+      expect(yield* ask({ pdf: "a.pdf", scope: "all", cite: "true" })).toMatchObject({ maxPages: 2000, cite: true })
+    }),
+  )
+
+  it.effect("checks a search's query and limit", () =>
+    Effect.gen(function* () {
+      expect(yield* search({ pdf: "a.pdf", query: 2024 })).toMatchObject({ query: "2024", limit: 10 })
+      expect((yield* search({ pdf: "a.pdf", query: "oil", limit: "3" })).limit).toBe(3)
+      expect((yield* Effect.flip(search({ pdf: "a.pdf", query: " " })))._tag).toBe("QueryRequired")
+      expect((yield* Effect.flip(search({ pdf: "a.pdf", query: "oil", limit: 0 }))).message).toContain("limit")
     }),
   )
 
@@ -80,6 +99,8 @@ layer(Layer.provide(Input.layer, Settings.layer({ agents: { defaults: { pdfMaxBy
     [{ pdf: "a.pdf", maxBytesMb: "big" }, "InvalidArgument", /maxBytesMb/],
     [{ pdfs: ["a.pdf", 7] }, "InvalidArgument", /pdfs/],
     [{ pdf: "a.pdf", mode: "fast" }, "InvalidArgument", /mode.*"extract"/],
+    [{ pdf: "a.pdf", scope: "some" }, "InvalidArgument", /scope.*"all"/],
+    [{ pdf: "a.pdf", cite: "maybe" }, "InvalidArgument", /cite/],
   ] as const)("refuses %j", ([input, tag, message]) =>
     Effect.gen(function* () {
       expect(yield* Effect.flip(ask(input))).toMatchObject({ _tag: tag, message: expect.stringMatching(message) })
