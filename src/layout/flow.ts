@@ -13,6 +13,7 @@ import { markdownOf } from "./prose/markdown.ts"
 import { isParagraph } from "./prose/paragraphs.ts"
 import { isSeenFromRight, readsFromRight } from "./scripts.ts"
 import { tableMarkdown } from "./tables/markdown.ts"
+import { withMarksJoined } from "./tables/marks.ts"
 import type { Table } from "./tables/table.ts"
 import { isStandIn } from "./turned.ts"
 import type { Word } from "./word.ts"
@@ -63,7 +64,7 @@ export const flowOf = ({ page, body, words, entries, insets }: Flow): Array<stri
   )
   const writeInset = (inset: Inset): string =>
     "rows" in inset
-      ? tableMarkdown(inReadingOrder(inset, rightToLeft), (cell) => cellText(cell, vocabulary))
+      ? tableMarkdown(inReadingOrder(withMarksJoined(inset), rightToLeft), (cell) => cellText(cell, vocabulary))
       : flowOf({ page, body, words: inset.labels.filter((word) => !isStandIn(word)), entries: [], insets: [] }).join(
           "\n\n",
         )

@@ -14,6 +14,9 @@ const DROP = 0.08
 /** A longer stretch of small characters is the line itself. */
 const LONGEST_SCRIPT = 16
 
+export const raised = (text: string): string =>
+  Array.from(text, (character) => RAISED[PLAIN.indexOf(character)] ?? character).join("")
+
 const isText = ({ text }: Glyph): boolean => (text >= "a" && text <= "z") || /[\p{L}\p{N}]/u.test(text)
 
 const baseline = (glyph: Glyph): number => glyph.bottom - 0.2 * glyph.style.size

@@ -3,8 +3,8 @@ import { count, groupsOf, most } from "../collections.ts"
 import { boundsOf, middleY, width } from "../geometry.ts"
 import type { Alignment } from "./aligned.ts"
 import { cover, type PlacedLine, shareColumns } from "./columns.ts"
-import { isRuledBetween, spansAll, underlies } from "./header.ts"
-import { concatenated, pairs, share } from "./lists.ts"
+import { isRuledBetween } from "./header.ts"
+import { pairs } from "./lists.ts"
 import { gapBetween, hasValues, isData, isWhole, stubOf, valuesOf } from "./rows.ts"
 import { floorsBetween } from "./ruling.ts"
 import { isMarker } from "./wording.ts"
@@ -17,7 +17,6 @@ export const TABLE_GAP = 0.9
 const SENTENCE_WIDTH = 0.7
 /** The share of the columns that a whole header names. */
 const HEADED = 0.75
-const MAX_FIGURE_LABELS = 0.25
 const MAX_SECTION_LINES = 2
 const MIN_LEAD_IN_WORDS = 6
 /** The most lines, one after another, without a value. */
@@ -119,35 +118,4 @@ function noteCuts(run: Alignment): Array<PlacedLine> {
     return isClosed || isFootnote || line.size < above.size * 0.9
   })
   return opening && most(lines.slice(0, end + 1).filter(isWhole), isData) ? [opening[1]] : []
-}
-
-/** The x at which a table with rules above and below it ends, and its neighbour begins. */
-export function partingOf({ columns, floors, lines }: Alignment): number | undefined {
-  const pieces = concatenated(lines.map((line) => line.pieces))
-  if (columns.length < 3 || floors.some((floor) => spansAll(floor, columns))) return undefined
-  const spans = floors
-    .map((floor) => ({
-      first: columns.findIndex((column) => underlies(floor, column)),
-      last: columns.findLastIndex((column) => underlies(floor, column)),
-      at: floor.at,
-    }))
-    .filter(({ first, last }) => last > first)
-  for (const [top, ...others] of Map.groupBy(spans, ({ first, last }) => `${first} ${last}`).values()) {
-    if (!top) continue
-    const inside = pieces.filter((piece) => shareColumns(piece, top))
-    const isFramed = most(
-      inside,
-      (piece) => top.at < middleY(piece) && middleY(piece) < (others.at(-1)?.at ?? -Infinity),
-    )
-    const labels = inside.filter((piece) => piece.first === top.first)
-    const hasLabels = share(labels, (piece) => piece.figure) < MAX_FIGURE_LABELS
-    // Underlined figures have their labels outside the rules, and a table has its own inside.
-    const right = [top.first, top.last + 1].find(
-      (index) =>
-        index > 0 && index < columns.length && !spans.some(({ first, last }) => first < index && index <= last),
-    )
-    if (isFramed && hasLabels && right !== undefined)
-      return ((columns[right - 1]?.right ?? 0) + (columns[right]?.left ?? 0)) / 2
-  }
-  return undefined
 }

@@ -1,17 +1,27 @@
-/** Tells tables from the other things that line up: lists, contents pages, equations, columns of text and chance. */
+/** Tells tables from the other things that line up, by how full and straight their columns are. */
 import { count, median, most } from "../collections.ts"
 import { middleX } from "../geometry.ts"
 import { isRuledAcross } from "./aligned.ts"
 import { isChart, isRuledChart } from "./charts.ts"
 import type { Column, Piece, PlacedLine } from "./columns.ts"
 import { headerLength } from "./header.ts"
-import { concatenated, pairs, share } from "./lists.ts"
-import { isLeader, textOf } from "./phrases.ts"
+import {
+  isContents,
+  isDirectory,
+  isFormula,
+  isIndex,
+  isList,
+  isListing,
+  isTagged,
+  MOSTLY,
+  type Texts,
+} from "./kinds.ts"
+import { concatenated, share } from "./lists.ts"
+import { textOf } from "./phrases.ts"
 import { OFF_LEVEL } from "./prose.ts"
-import { endsInLeader } from "./rows.ts"
 import type { Run } from "./runs.ts"
-import { type Art, type Cell, cellsIn, columnsIn, fullRowsIn, isFilled, type Table, wordsIn } from "./table.ts"
-import { hasCode, hasMathematics, isFigure, isMarker, isNumber } from "./wording.ts"
+import { type Art, type Cell, cellsIn, columnsIn, fullRowsIn, isFilled, type Table } from "./table.ts"
+import { isFigure, isNumber } from "./wording.ts"
 
 /** What marks some lines as a table, from the most telling to the least. */
 type Evidence = "ruled and captioned" | "figures" | "ruled" | "captioned" | "none"
@@ -34,15 +44,6 @@ const MIN_PLAIN_ROWS = 4
 const MAX_KEY_WORDS = 4
 /** In ems: columns of like pitch that are all wider than this are a page's. */
 const MIN_PAGE_COLUMN = 8
-// Shares of cells.
-const MOSTLY = 0.7
-const NEARLY_ALL = 0.9
-const MATHEMATICAL = 0.3
-const CODED = 0.2
-const DIRECTORY_ENTRIES = 0.25
-
-/** The text of each filled cell in a column. */
-type Texts = ReadonlyArray<string>
 
 const isBoldCell = (cell: Cell): boolean => cell.every((word) => word.style.bold)
 
@@ -59,8 +60,8 @@ export function isAlignedTable(table: Table, run: Run, art: Art): boolean {
   const { filled, inLine } = DEMANDS[evidence]
   if (share(concatenated(rows), isFilled) < filled || shareInLine(run) < inLine || isChart(table, art)) return false
   if (evidence === "ruled and captioned") return true
-  if (isList(columns) || isContents(table, columns) || isFormula(columns)) return false
-  if (!isRuled && !run.hasCaption && !namesFigures(columns) && isIndex(run)) return false
+  if (isList(columns) || isContents(table, columns) || isFormula(columns) || isListing(table)) return false
+  if (!isRuled && !run.hasCaption && isIndex(run, columns)) return false
   if (evidence !== "figures" && (!hasLevelRows(run) || isTagged(columns))) return false
   if (evidence !== "figures" && evidence !== "captioned" && isDirectory(table)) return false
   if (evidence === "none") return isPlainTextTable(rows, run)
@@ -132,64 +133,4 @@ function countInLine(column: ReadonlyArray<Piece>, areLabels: boolean): number {
     if (best === column.length) break
   }
   return best
-}
-
-/** Markers or section numbers, each before a text. */
-function isList([labels = [], ...rest]: ReadonlyArray<Texts>): boolean {
-  const isCount = labels.every((label) => /^\d{1,3}(?:\.\d+)*$/.test(label))
-  const hasRecords = rest.length > 1 && rest.every((texts) => texts.length >= labels.length)
-  return (isCount || share(labels, isMarker) > MOSTLY) && !hasRecords && !rest.some((texts) => most(texts, isFigure))
-}
-
-/** Titles, each with a page number no lower than the last, under no heading but "Page". */
-function isContents(table: Table, columns: ReadonlyArray<Texts>): boolean {
-  if (columns.length > 4) return false
-  const rows = fullRowsIn(table).map((row) => row.filter(isFilled).map(textOf))
-  const isTwoUp = columns.length === 4 && arePages(columns[1] ?? []) && !most(columns[2] ?? [], isFigure)
-  if (!isTwoUp && (columns.length > 3 || most(rows, (row) => isFigure(row.at(-2) ?? "")))) return false
-  const last = isTwoUp ? (columns[3] ?? []) : rows.map((row) => row.at(-1) ?? "")
-  return (!namesFigures(columns) || wordsIn(table).some(isLeader)) && arePages(last)
-}
-
-/** Whether the last column has a heading, and not "Page". */
-function namesFigures(columns: ReadonlyArray<Texts>): boolean {
-  const [heading = ""] = columns.at(-1) ?? []
-  return /\p{L}{5}/u.test(heading) && !/page/i.test(heading)
-}
-
-/** Entries in any order and any number of columns, whose only figures are page numbers at the end of leaders. */
-function isIndex({ lines }: Run): boolean {
-  const figures = concatenated(lines.map(({ pieces }) => pairs(pieces))).filter(([, piece]) => piece.figure)
-  return share(figures, ([entry, { text }]) => endsInLeader(entry) && /^\d{1,4}(?:, \d+)*$/.test(text)) > MOSTLY
-}
-
-/** Definitions, each with its kind in brackets at the margin. */
-const isTagged = (columns: ReadonlyArray<Texts>): boolean =>
-  columns.length === 2 && columns[1]?.every((text) => /^\[\p{Lu}\p{Ll}/u.test(text)) === true
-
-function arePages(texts: Texts): boolean {
-  const pages = texts
-    .map((text) => text.normalize("NFKC"))
-    .filter((text) => /^\d{1,4}$/.test(text))
-    .map(Number)
-  return pages.length > texts.length / 2 && share(pairs(pages), ([page, next]) => next >= page) >= NEARLY_ALL
-}
-
-/** Entries that each open in bold, in every column. In a table only the header and the labels do. */
-function isDirectory(table: Table): boolean {
-  const columns = columnsIn(table).map((cells) => ({
-    cells: cells.length,
-    entries: count(pairs(concatenated(cells)), ([word, next]) => word.style.bold && !next.style.bold),
-  }))
-  return (
-    columns.every(({ cells, entries }) => entries > DIRECTORY_ENTRIES * cells) &&
-    count(columns, ({ entries }) => entries > 1) > 1
-  )
-}
-
-/** Equations, with or without their numbers, or a program's listing. */
-function isFormula(columns: ReadonlyArray<Texts>): boolean {
-  const texts = concatenated(columns)
-  if (share(texts, hasCode) > CODED) return true
-  return share(texts, hasMathematics) > MATHEMATICAL && !most(texts, (text) => /\p{L}{4}/u.test(text))
 }

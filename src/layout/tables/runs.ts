@@ -1,19 +1,25 @@
 /** Finds the runs of lines that may be tables without a grid. */
 import { count, groupsOf } from "../collections.ts"
 import { type Box, boundsOf, holdsMiddleOf, middleX, middleY, overlapX, overlapY, width } from "../geometry.ts"
+import type { Word } from "../word.ts"
 import { type Alignment, alignmentOf } from "./aligned.ts"
-import { cutsIn, partingOf, TABLE_GAP } from "./cuts.ts"
+import { cutsIn, TABLE_GAP } from "./cuts.ts"
 import { withEdges, WRAP_GAP } from "./edges.ts"
+import { partingOf } from "./partings.ts"
 import { type Line, lineOf, type Phrase, textOf } from "./phrases.ts"
 import { proseAreas } from "./prose.ts"
 import { floorsBetween, type Stroke } from "./ruling.ts"
-import { isCaption, isMarker, isNote, isTableCaption, mayOpenAside } from "./wording.ts"
+import { isCaption, isFigure, isMarker, isNote, isTableCaption, isTickBox, mayOpenAside } from "./wording.ts"
 
 // In ems: the most room between two rows, and between a table and its caption.
 const ROW_GAP = 3.2
 const CAPTION_GAP = 5
 /** In ems: the least height that two lines of one row share. */
 const STAGGER = 0.25
+/** In ems: how far a box to tick may stand from its label. */
+const TICK_REACH = 3
+/** A line this many times the size of those around it labels no section of a table. */
+const TITLE_SIZE = 1.6
 /** The share of a page's height, at its top and at its foot, where running heads are. */
 const MARGIN = 0.085
 /** How many times a block of lines is cut into smaller ones. */
@@ -78,7 +84,23 @@ function withoutRunningHeads(lines: ReadonlyArray<Line>, pageHeight: number): Re
   return lines.slice(isApart(lines[0], lines[1]) ? 1 : 0, isApart(lines.at(-1), lines.at(-2)) ? -1 : undefined)
 }
 
-/** The lines of captions and notes. */
+/** Choices such as "Yes ☐ No ☒". In a row, the walls of its cells would part them from their boxes. */
+function offersChoices({ phrases, size }: Line): boolean {
+  let choices = 0
+  let label: Word | undefined
+  for (const { words } of phrases)
+    for (const word of words) {
+      if (label && isTickBox(word.text) && word.left - label.right < TICK_REACH * size && !isFigure(label.text))
+        choices++
+      label = word
+    }
+  return choices > 1
+}
+
+const isTitle = ({ phrases, size }: Line, above: Line | undefined, below: Line | undefined): boolean =>
+  phrases.length === 1 && size > TITLE_SIZE * Math.max(above?.size ?? size, below?.size ?? size)
+
+/** The lines of captions, notes, choices and titles. */
 function asidesIn(lines: ReadonlyArray<Line>, floors: ReadonlyArray<Stroke>): Set<Line> {
   const asides = new Set<Line>()
   const wraps = (above: Line, line: Line) =>
@@ -88,8 +110,11 @@ function asidesIn(lines: ReadonlyArray<Line>, floors: ReadonlyArray<Stroke>): Se
   for (const [index, line] of lines.entries()) {
     const above = lines[index - 1]
     const opening = openingOf(line)
-    if ((opening && (isCaption(opening) || isNote(opening))) || (above && asides.has(above) && wraps(above, line)))
-      asides.add(line)
+    const isAside =
+      (opening && (isCaption(opening) || isNote(opening))) ||
+      offersChoices(line) ||
+      isTitle(line, above, lines[index + 1])
+    if (isAside || (above && asides.has(above) && wraps(above, line))) asides.add(line)
   }
   return asides
 }

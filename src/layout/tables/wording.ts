@@ -31,6 +31,8 @@ export const isBracketed = (text: string): boolean => /^[([]/.test(text)
 
 export const isBullet = (text: string): boolean => /^[•◦▪■□●○►▶➢❖·\p{Co}]$/u.test(text)
 
+export const isTickBox = (text: string): boolean => text === "☐" || text === "☑" || text === "☒"
+
 export const isDash = (text: string): boolean => /^\p{Pd}$/u.test(text)
 
 export const isCurrency = (text: string): boolean => /^\(?\p{Sc}\(?$/u.test(text)
@@ -65,3 +67,6 @@ export const hasMathematics = (text: string): boolean => /[=∑∫∏√∂∈�
 
 /** A prompt, a typed drawing's upright, or signs paired as only programs pair them. */
 export const hasCode = (text: string): boolean => />>>|\||::|==|[[(]\[|\][\]),]|\(\)/.test(text)
+
+/** A line of a program: it has a comment, a directive or a quoted key, or ends a statement. */
+export const isStatement = (line: string): boolean => /(?:^| )\/[/*] |^#[a-z]{2}|^"[^"]+":|[;{]$/.test(line)

@@ -23,6 +23,56 @@ describe("what is not a table", () => {
       ]),
     ],
     ["prose beside a pull quote", [...typed(["TEA", "FOR ALL", "ON", "BOARD"]), ...typed(prose, x(12))]],
+    [
+      "constants with their comments",
+      typed(
+        ["let WIDTH   = 640   // pixels", "let DEPTH   = 24    // bits", "let RATE    = 60    // hertz"],
+        100,
+        100,
+        {
+          monospace: true,
+        },
+      ),
+    ],
+    [
+      "a program's directives",
+      typed(["#define WIDTH    640", "#define DEPTH     24", "#define RATE      60"], 100, 100, { monospace: true }),
+    ],
+    [
+      "an index with its pages after commas",
+      typed([
+        "anchors, 12, 45     hulls, 7",
+        "ballast, 3          keels, 21, 24",
+        "berths, 61          masts, 33",
+        "cleats, 52          oars, 14",
+      ]),
+    ],
+    [
+      "an index with its pages in columns",
+      typed([
+        "anchors    12, 45     hulls    7",
+        "ballast    3          keels    21, 24",
+        "berths     61         masts    33",
+      ]),
+    ],
+    [
+      "questions with boxes to tick",
+      typed([
+        "Is the ship insured?     Yes  ☒   No  ☐",
+        "Is the crew paid?        Yes  ☐   No  ☒",
+        "Is the hold dry?         Yes  ☒   No  ☐",
+        "Is the log kept?         Yes  ☒   No  ☐",
+      ]),
+    ],
+    [
+      "a cover, with numbers on either side of its title",
+      [
+        ...typed(["Register      000-1234"]),
+        ...typed(["FERRIES"], 100, 112, { size: 20 }),
+        ...typed(["Telephone     555-0100"], 100, 134),
+        ...typed(["Licence       12-34567"], 100, 146),
+      ],
+    ],
     ["a bulleted list", typed(["•     Rope", "•     Tar", "•     Canvas", "•     Twine"])],
     ["numbered steps", typed(["1     Cast off", "2     Raise the sail", "3     Steer north", "4     Drop anchor"])],
     [
