@@ -1,6 +1,7 @@
 /** Anthropic's Messages API. */
 import Anthropic from "@anthropic-ai/sdk"
 import { transformJSONSchema } from "@anthropic-ai/sdk/lib/transform-json-schema"
+import { base64 } from "../bytes.ts"
 import {
   type Adapter,
   cacheBoundary,
@@ -34,18 +35,18 @@ const clientFor = ({ endpoint, transport }: Connection): Anthropic =>
     logLevel: "off",
   })
 
-const paramsFor = ({ candidate, transport }: Connection, request: Request): Anthropic.MessageCreateParamsStreaming => {
+const paramsFor = ({ candidate }: Connection, request: Request): Anthropic.MessageCreateParamsStreaming => {
   const toBlock = (part: Part): Anthropic.TextBlockParam | Anthropic.ImageBlockParam | Anthropic.DocumentBlockParam => {
     switch (part.type) {
       case "text":
         return part
       case "image":
-        return { type: "image", source: { type: "base64", media_type: "image/png", data: transport.base64(part.png) } }
+        return { type: "image", source: { type: "base64", media_type: "image/png", data: base64(part.png) } }
       case "pdf":
         return {
           type: "document",
           title: part.name,
-          source: { type: "base64", media_type: "application/pdf", data: transport.base64(part.bytes) },
+          source: { type: "base64", media_type: "application/pdf", data: base64(part.bytes) },
           ...(request.cite && !request.schema && { citations: { enabled: true } }),
         }
     }

@@ -5,6 +5,7 @@ import {
   type HttpOptions,
   type Part as GooglePart,
 } from "@google/genai"
+import { base64 } from "../bytes.ts"
 import { type Adapter, type Connection, count, type Ending, endOf, hostClient, PLACEHOLDER_KEY } from "./adapter.ts"
 import { fetchOf } from "./clients.ts"
 import { type Part, partsOf, type Tokens } from "./model.ts"
@@ -25,7 +26,7 @@ const endings: Record<string, Ending> = {
   PUP_LIMITED_DISABLED: "refused",
 }
 
-const toParts = (part: Part, { base64 }: Transport): Array<GooglePart> => {
+const toParts = (part: Part): Array<GooglePart> => {
   switch (part.type) {
     case "text":
       return [{ text: part.text }]
@@ -71,7 +72,7 @@ export const adapter: Adapter = async function* (connection, request) {
     hostClient<GoogleGenAI>(endpoint) ?? (ownClient ??= new GoogleGenAI({ apiKey: PLACEHOLDER_KEY, enterprise: false }))
   const chunks = await client.models.generateContentStream({
     model: candidate.model,
-    contents: [{ role: "user", parts: partsOf(request).flatMap((part) => toParts(part, transport)) }],
+    contents: [{ role: "user", parts: partsOf(request).flatMap(toParts) }],
     config: {
       systemInstruction: request.instructions,
       ...(Number.isFinite(candidate.maxOutputTokens) && { maxOutputTokens: candidate.maxOutputTokens }),

@@ -2,6 +2,7 @@
 import type { JsonSchema } from "effect/JsonSchema"
 import OpenAI, { type APIPromise } from "openai"
 import { Stream } from "openai/streaming"
+import { base64 } from "../bytes.ts"
 import { cacheBoundary, type Connection, count, type Ending, hostClient, PLACEHOLDER_KEY } from "./adapter.ts"
 import { closedSchema } from "./closedSchema.ts"
 import type { Part, Request, Tokens } from "./model.ts"
@@ -44,16 +45,14 @@ export const isOpenAi = ({ candidate, endpoint }: Connection): boolean =>
   "deploymentName" in (hostClient<object>(endpoint) ?? {}) ||
   /^https:\/\/[^/]+\.openai(\.azure)?\.com(\/|$)/.test(endpoint.baseUrl)
 
-export const imageUrl = ({ transport }: Connection, png: Uint8Array): string =>
-  `data:image/png;base64,${transport.base64(png)}`
+export const imageUrl = (png: Uint8Array): string =>
+  `data:image/png;base64,${base64(png)}`
 
 /** A file's type is told by its name. */
-export const fileOf = (
-  { transport }: Connection,
-  { name, bytes }: Extract<Part, { type: "pdf" }>,
+export const fileOf = ({ name, bytes }: Extract<Part, { type: "pdf" }>,
 ): { filename: string; file_data: string } => ({
   filename: name.replace(/(\.pdf)?$/i, ".pdf"),
-  file_data: `data:application/pdf;base64,${transport.base64(bytes)}`,
+  file_data: `data:application/pdf;base64,${base64(bytes)}`,
 })
 
 /** A schema that cannot be closed still guides OpenAI's answer, and local servers enforce it as it is. */

@@ -6,14 +6,14 @@ import { cached, clientFor, endings, eventsOf, fileOf, formatOf, imageUrl, isOpe
 
 type Content = OpenAI.ChatCompletionContentPart
 
-const toContent = (connection: Connection, part: Part): Content => {
+const toContent = (part: Part): Content => {
   switch (part.type) {
     case "text":
       return part
     case "image":
-      return { type: "image_url", image_url: { url: imageUrl(connection, part.png) } }
+      return { type: "image_url", image_url: { url: imageUrl(part.png) } }
     case "pdf":
-      return { type: "file", file: fileOf(connection, part) }
+      return { type: "file", file: fileOf(part) }
   }
 }
 
@@ -43,7 +43,7 @@ const usageOf = ({ candidate }: Connection, usage: OpenAI.CompletionUsage & { co
 
 export const adapter: Adapter = async function* (connection, request) {
   const { model, maxOutputTokens } = connection.candidate
-  const parts = partsOf(request).map((part) => toContent(connection, part))
+  const parts = partsOf(request).map(toContent)
   const { content: rest, options } = cached(connection, request, parts)
   // The instructions go in the user turn, because some local chat templates have no system role.
   const content = [{ type: "text", text: request.instructions } as const, ...rest]

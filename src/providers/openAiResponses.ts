@@ -1,17 +1,17 @@
 /** OpenAI's Responses API. */
 import OpenAI from "openai"
-import { type Adapter, type Connection, endOf, type Event, SINGLE_TRY } from "./adapter.ts"
+import { type Adapter, endOf, type Event, SINGLE_TRY } from "./adapter.ts"
 import { type Part, partsOf } from "./model.ts"
 import { cached, clientFor, endings, eventsOf, fileOf, formatOf, imageUrl, tokensOf } from "./openAi.ts"
 
-const toContent = (connection: Connection, part: Part): OpenAI.Responses.ResponseInputContent => {
+const toContent = (part: Part): OpenAI.Responses.ResponseInputContent => {
   switch (part.type) {
     case "text":
       return { type: "input_text", text: part.text }
     case "image":
-      return { type: "input_image", image_url: imageUrl(connection, part.png), detail: "high" }
+      return { type: "input_image", image_url: imageUrl(part.png), detail: "high" }
     case "pdf":
-      return { type: "input_file", ...fileOf(connection, part) }
+      return { type: "input_file", ...fileOf(part) }
   }
 }
 
@@ -21,7 +21,7 @@ const billOf = ({ model, usage }: OpenAI.Responses.Response): Event => ({
 })
 
 export const adapter: Adapter = async function* (connection, request) {
-  const parts = partsOf(request).map((part) => toContent(connection, part))
+  const parts = partsOf(request).map(toContent)
   const { content, options } = cached(connection, request, parts)
   const client = clientFor(connection)
   const call = client.responses.create(

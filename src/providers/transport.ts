@@ -1,7 +1,5 @@
 /** What stands between an SDK and the network. It alone sends secrets, bounds what comes back, and keeps a refusal. */
 import * as Redacted from "effect/Redacted"
-import { base64 } from "../bytes.ts"
-import { makeAttachments } from "./attachments.ts"
 import { KEY_HEADERS } from "./catalogue.ts"
 import type { Endpoint } from "./model.ts"
 
@@ -16,8 +14,6 @@ export interface Transport {
   readonly fetch: typeof fetch
   /** For the response to a host's client. `fetch` does this itself. */
   readonly admit: (response: Response) => Promise<Response>
-  /** What to put in a request for these bytes in base64. */
-  readonly base64: (bytes: Uint8Array) => string
   /** The server's response, if it was anything but the start of an answer. The SDKs drop parts of it. */
   readonly refusal: () => Refusal | undefined
 }
@@ -71,7 +67,6 @@ const startOf = async ({ body }: Response): Promise<string> => {
 
 /** `onBytes` is told of all that arrives, pings included, and may throw to end the response. */
 export const makeTransport = (endpoint: Endpoint, onBytes: (size: number) => void): Transport => {
-  const attachments = makeAttachments()
   let refusal: Refusal | undefined
 
   const admit = async (response: Response): Promise<Response> => {
@@ -92,13 +87,11 @@ export const makeTransport = (endpoint: Endpoint, onBytes: (size: number) => voi
 
   return {
     admit,
-    base64: endpoint.client === undefined ? attachments.base64 : base64,
     refusal: () => refusal,
     fetch: async (url, init) => {
       const headers = headersFor(endpoint, new Headers(init?.headers))
-      const body = attachments.fill(init?.body as string)
       // A redirect would carry the key and the documents to another server.
-      return admit(await patientFetch(urlFor(endpoint, url), { ...init, headers, body, redirect: "manual" }))
+      return admit(await patientFetch(urlFor(endpoint, url), { ...init, headers, redirect: "manual" }))
     },
   }
 }
