@@ -62,10 +62,15 @@ export const contenders: Record<string, (task: Task) => Promise<Contender>> = {
     const args = [inBench("../dist/cli/bin.js"), "mcp", "--config", task.settings]
     await client.connect(new StdioClientTransport({ command: process.execPath, args }))
     const name = { ask: "pdf", read: "pdf_read", search: "pdf_search" }[task.call ?? "read"]
-    return async (pdf) => {
-      const result = await client.callTool({ name, arguments: argumentsFor(task, pdf) })
-      if (result.isError) throw new Error(JSON.stringify(result.content))
+    // A reply holds only so many pages, and tells how to get the next.
+    const call = async (given: Record<string, unknown>): Promise<void> => {
+      const { isError, content } = await client.callTool({ name, arguments: given })
+      const text = (content as Array<{ text?: string }>).map((part) => part.text).join("")
+      if (isError) throw new Error(text)
+      const next = /<pdf_next>[^{]*(\{.*\})/.exec(text)?.[1]
+      if (next) await call({ pdf: given["pdf"], images: false, ...JSON.parse(next) })
     }
+    return (pdf) => call({ ...(argumentsFor(task, pdf) as object), ...(task.call === "read" && { images: false }) })
   },
 
   "first question": question(0),

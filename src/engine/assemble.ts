@@ -115,12 +115,12 @@ const merge = (dict: PDFDict, more: PDFDict): void => {
   }
 }
 
-export const assemble = async (parts: ReadonlyArray<SavedPages>): Promise<Uint8Array> => {
+const join = async (parts: ReadonlyArray<SavedPages>): Promise<Uint8Array> => {
   const whole = await PDFDocument.create({ updateMetadata: false })
   for (const { bytes, pageCount } of parts) {
     const part = await PDFDocument.load(bytes, { updateMetadata: false, parseSpeed: Infinity })
     const pages = part.getPages().map(({ node }) => node)
-    if (pages.length !== pageCount) throw new Error("its list of pages is damaged")
+    if (pages.length !== pageCount) throw new Error("its list of pages is wrong")
     const seen = new Set<PDFObject>()
     const widgets = pages.flatMap((page) => detach(page, seen))
     const form = dictAt(part.catalog, "AcroForm") ?? part.context.obj({})
@@ -135,3 +135,6 @@ export const assemble = async (parts: ReadonlyArray<SavedPages>): Promise<Uint8A
   }
   return whole.save({ updateFieldAppearances: false, useObjectStreams: false, objectsPerTick: Infinity })
 }
+
+export const assemble = (parts: ReadonlyArray<SavedPages>): Promise<Uint8Array> =>
+  join(parts).catch((cause: unknown) => Promise.reject(new Error("it is too damaged to be cut", { cause })))

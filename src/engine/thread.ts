@@ -4,11 +4,12 @@ import { dirname, join } from "node:path"
 import { Worker } from "node:worker_threads"
 import type { Job, Reply, Results, WorkerFile } from "./protocol.ts"
 
-const RESOURCE_LIMITS = { maxOldGenerationSizeMb: 768 }
+/** Left to itself, the young generation grows to about 200 MB in each thread. */
+const RESOURCE_LIMITS = { maxOldGenerationSizeMb: 768, maxYoungGenerationSizeMb: 48 }
 /** PDFium's memory never shrinks, so a thread that has needed more than this is replaced. */
 const MAX_KEPT_HEAP_BYTES = 256_000_000
 /** How long a job that is no longer wanted may take to end. A new thread is slow until it has warmed up. */
-const GRACE_MILLIS = 80
+const GRACE_MILLIS = 60
 
 /** Found by the package's name, so that it is also found from inside a bundle. */
 export const defaultEntry = (): string => {
