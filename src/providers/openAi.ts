@@ -45,12 +45,10 @@ export const isOpenAi = ({ candidate, endpoint }: Connection): boolean =>
   "deploymentName" in (hostClient<object>(endpoint) ?? {}) ||
   /^https:\/\/[^/]+\.openai(\.azure)?\.com(\/|$)/.test(endpoint.baseUrl)
 
-export const imageUrl = (png: Uint8Array): string =>
-  `data:image/png;base64,${base64(png)}`
+export const imageUrl = (png: Uint8Array): string => `data:image/png;base64,${base64(png)}`
 
 /** A file's type is told by its name. */
-export const fileOf = ({ name, bytes }: Extract<Part, { type: "pdf" }>,
-): { filename: string; file_data: string } => ({
+export const fileOf = ({ name, bytes }: Extract<Part, { type: "pdf" }>): { filename: string; file_data: string } => ({
   filename: name.replace(/(\.pdf)?$/i, ".pdf"),
   file_data: `data:application/pdf;base64,${base64(bytes)}`,
 })
