@@ -29,8 +29,8 @@ describe("PdfModel", () => {
     const usage = { inputTokens: { total: 900, cacheRead: 100 }, outputTokens: { total: 7 } }
     const model = languageModel([text(" It burns"), text(" oil.\n"), finish("stop", usage)])
     return Effect.gen(function* () {
-      const events: Array<any> = yield* Stream.runCollect(PdfTool.stream(call))
-      expect(events.filter(({ _tag }) => _tag === "Text").map(({ text }) => text)).toEqual(["It burns", " oil."])
+      const events = yield* Stream.runCollect(PdfTool.stream(call))
+      expect(events.flatMap((event) => (event._tag === "Text" ? event.text : []))).toEqual(["It burns", " oil."])
       expect(events.at(-1).result.details).toMatchObject({
         model: "acme/one",
         coverage: [{ read: "1-2", pictured: "2" }],
@@ -75,7 +75,7 @@ describe("PdfModel", () => {
       [text("Oil."), finish("stop")],
     )
     return Effect.gen(function* () {
-      const { details }: any = yield* patiently(PdfTool.ask(call))
+      const { details } = yield* patiently(PdfTool.ask(call))
       expect(details.text).toMatch(/^Oil\.\n\nNote: a.pdf: page 2 sent without a picture/)
       expect(model.requests.map((request) => partTypes(request).includes("image/png"))).toEqual([true, true, false])
     }).pipe(on(model, {}, 1))

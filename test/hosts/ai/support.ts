@@ -8,7 +8,7 @@ export const finish = (reason, usage = { inputTokens: {}, outputTokens: {} }) =>
 /** Each request takes the next step: a response's parts, or an effect of them. Text is streamed as one piece a part. */
 export const languageModel = (...steps) => {
   const requests = []
-  const respond = (options): Effect.Effect<any, any> => {
+  const respond = (options) => {
     const step = steps[requests.push(options) - 1]
     return Effect.isEffect(step) ? (step as never) : Effect.succeed(step)
   }
