@@ -17,7 +17,7 @@ onEachStore("Batch.run", (store) => {
       })
       expect(Object.entries(first.says).join(" ")).toBe("Z.pdf,Z a.pdf,A b.pdf,B")
       expect(first.lines[1]).toMatchObject({ model: "test/one", coverage: [{ pdf: batch.path("a.pdf"), read: "1" }] })
-      expect(tallies.at(-1)).toEqual({ total: 3, done: 3, failed: 0, reused: 0, costUsd: 0.75 })
+      expect(tallies.at(-1)).toEqual({ listing: false, total: 3, done: 3, failed: 0, reused: 0, costUsd: 0.75 })
       expect(batch.requests.some(({ cache }) => cache)).toBe(false)
 
       expect(yield* batch.run()).toMatchObject({ lines: first.lines, reused: 3, costUsd: 0.75 })

@@ -3,6 +3,14 @@ import * as Duration from "effect/Duration"
 import type { AskError } from "../../PdfTool.ts"
 import { nameOf } from "../../providers/model.ts"
 
+/** The failure may pass. It adds `setbacks` to the job's count. */
+export interface Busy {
+  readonly _tag: "Busy"
+  readonly reason: string
+  readonly setbacks: number
+  readonly wait: Duration.Duration
+}
+
 export type Blame =
   /** The file's or the question's: the failure is the job's result. */
   | { readonly _tag: "Job" }
@@ -12,11 +20,11 @@ export type Blame =
   | { readonly _tag: "Request" }
   /** No job can succeed until the key or the quota is seen to. */
   | { readonly _tag: "Account" }
-  /** It may pass. The job is tried up to `tries` times in all. */
-  | { readonly _tag: "Busy"; readonly reason: string; readonly tries: number; readonly wait: Duration.Duration }
+  | Busy
 
-/** A request that timed out may have been billed, so it is repeated least. */
-const TRIES = { RateLimited: 20, Unavailable: 5, TimedOut: 2 }
+export const MOST_SETBACKS = 20
+/** A rate limit says least about the file, and a request that timed out may have been billed. */
+const SETBACKS = { RateLimited: 1, Unavailable: 4, TimedOut: 10 }
 
 const ACCOUNT: ReadonlySet<string> = new Set(["QuotaExhausted", "BadCredentials", "NoUsableModel"])
 
@@ -40,10 +48,10 @@ const reasonsOf = (error: AskError): ReadonlyArray<string> => {
 export const blame = (error: AskError): Blame => {
   if (ACCESS.has(error._tag)) return { _tag: "Access" }
   const reasons = reasonsOf(error)
-  const busy = Object.entries(TRIES).find(([reason]) => reasons.includes(reason))
+  const busy = Object.entries(SETBACKS).find(([reason]) => reasons.includes(reason))
   if (busy !== undefined) {
     const wait = error._tag === "ProviderError" ? error.retryAfter : Duration.zero
-    return { _tag: "Busy", reason: busy[0], tries: busy[1], wait }
+    return { _tag: "Busy", reason: busy[0], setbacks: busy[1], wait }
   }
   const turnedDown = reasons.filter((reason) => ACCOUNT.has(reason) || REQUEST.has(reason))
   if (turnedDown.length === 0) return { _tag: "Job" }

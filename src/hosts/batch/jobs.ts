@@ -13,7 +13,7 @@ import type { Outcome } from "./outcome.ts"
 import { HEARTBEAT, LEASE_SECONDS } from "./presence.ts"
 import type { Question } from "./question.ts"
 
-/** `setbacks` counts the times that it found the models busy. */
+/** `setbacks` grows each time that it finds the models busy. */
 const Job = Schema.Struct({ digest: Schema.String, setbacks: Schema.Int })
 export type Job = typeof Job.Type
 export type Queue = PersistedQueue.PersistedQueue<Job>
@@ -45,8 +45,12 @@ export const offer = (
 export const hasPending = ({ id }: Question): Query<boolean> =>
   exists((sql) => sql`pdf_batch_queue WHERE queue_name = ${id} AND state = 'pending'`)
 
-export const hasAnswers = ({ id }: Question): Query<boolean> =>
-  exists((sql) => sql`pdf_batch_results WHERE question = ${id} AND failed = 0`)
+export const census = ({ id }: Question): Query<{ readonly answered: number; readonly pending: number }> =>
+  query(
+    (sql) => sql`SELECT
+      (SELECT COUNT(*) FROM pdf_batch_results WHERE question = ${id} AND failed = 0) AS answered,
+      (SELECT COUNT(*) FROM pdf_batch_queue WHERE queue_name = ${id} AND state = 'pending') AS pending`,
+  ).pipe(Effect.map(([row]) => ({ answered: Number(row?.answered), pending: Number(row?.pending) })))
 
 /**
  * The first result stands, should a worker outlast its lease. JSON text escapes NUL and lone surrogates, which

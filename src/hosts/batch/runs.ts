@@ -1,7 +1,7 @@
 /** A run is one command's question and inputs. It is kept only until its output is written. */
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
-import type { SqlClient } from "effect/sql/SqlClient"
+import { SqlClient } from "effect/sql/SqlClient"
 import type { Fragment } from "effect/sql/Statement"
 import * as Stream from "effect/Stream"
 import { exists, type Query, query } from "./database.ts"
@@ -17,7 +17,8 @@ export interface Run {
 }
 
 export interface Tally {
-  /** The inputs found so far. */
+  /** Whether inputs are still being found, so that `total` may grow. */
+  readonly listing: boolean
   readonly total: number
   readonly done: number
   readonly failed: number
@@ -46,14 +47,12 @@ export const begin = ({ id, question }: Run): Query<unknown> =>
     remove((sql) => sql`id NOT IN (${liveWorkers(sql)})`),
   )
 
-export const endListing = ({ id }: Run): Query<unknown> =>
-  query((sql) =>
-    Effect.andThen(
-      sql`UPDATE pdf_batch_runs SET listing = 0 WHERE id = ${id}`,
-      // Until it has counted the new rows, PostgreSQL sorts the whole queue for each job that is taken.
-      sql.onDialectOrElse({ pg: () => Effect.ignore(sql`ANALYZE pdf_batch_queue`), orElse: () => Effect.void }),
-    ),
-  )
+export const endListing = Effect.fnUntraced(function* ({ id }: Run): Effect.fn.Return<void, StoreFailed, SqlClient> {
+  yield* query((sql) => sql`UPDATE pdf_batch_runs SET listing = 0 WHERE id = ${id}`)
+  // Until it has counted the new rows, PostgreSQL sorts the whole queue for each job that is taken.
+  const sql = yield* SqlClient
+  if (sql.onDialectOrElse({ pg: () => true, orElse: () => false })) yield* Effect.ignore(sql`ANALYZE pdf_batch_queue`)
+})
 
 /** Whether a run may yet add inputs for this question. */
 export const isListing = ({ id }: Question): Query<boolean> =>
@@ -70,13 +69,6 @@ export const unfinished: Query<ReadonlyArray<Run>> = query(
 
 const replaced = new StoreFailed({ problem: "another run changed this one's inputs or results" })
 
-const requirePresent = ({ id }: Run): Query<unknown> =>
-  Effect.filterOrFail(
-    exists((sql) => sql`pdf_batch_runs WHERE id = ${id}`),
-    Boolean,
-    () => replaced,
-  )
-
 /** Each input `i` of the run, with its result `r`. An input's own outcome is a failure that a later run tries again. */
 const withResults = (sql: SqlClient, { id, question }: Run): Fragment => sql`
   pdf_batch_inputs i LEFT JOIN pdf_batch_results r ON r.question = ${question.id} AND r.digest = i.digest
@@ -89,13 +81,21 @@ export const tally = Effect.fnUntraced(function* (run: Run): Effect.fn.Return<Ta
         COUNT(*) FILTER (WHERE i.outcome IS NULL AND r.failed = 0) AS done,
         COUNT(*) FILTER (WHERE i.outcome IS NOT NULL OR r.failed = 1) AS failed,
         (SELECT SUM(cost_usd) FROM pdf_batch_results WHERE question = ${run.question.id} AND cost_usd IS NOT NULL
-          AND digest IN (SELECT digest FROM pdf_batch_inputs WHERE run = ${run.id})) AS "costUsd"
+          AND digest IN (SELECT digest FROM pdf_batch_inputs WHERE run = ${run.id})) AS "costUsd",
+        (SELECT listing FROM pdf_batch_runs WHERE id = ${run.id}) AS listing
       FROM ${withResults(sql, run)}`,
   )
-  yield* requirePresent(run)
+  if (row.listing === null) return yield* replaced
   const count = (name: keyof Tally): number => Number(row[name] ?? 0)
   const costUsd = row.costUsd === null ? undefined : count("costUsd")
-  return { total: count("total"), done: count("done"), failed: count("failed"), reused: count("reused"), costUsd }
+  return {
+    listing: count("listing") === 1,
+    total: count("total"),
+    done: count("done"),
+    failed: count("failed"),
+    reused: count("reused"),
+    costUsd,
+  }
 })
 
 /** The digests of some of the inputs that have no outcome yet. */
@@ -115,7 +115,7 @@ export const lines = (run: Run): Stream.Stream<Line, StoreFailed, SqlClient> =>
           SELECT i.path, i.digest, COALESCE(i.outcome, r.outcome) AS outcome
           FROM ${withResults(sql, run)} AND i.path > ${after} ORDER BY i.path LIMIT ${PAGE}`,
       )
-      yield* requirePresent(run)
+      if (!(yield* exists((sql) => sql`pdf_batch_runs WHERE id = ${run.id}`))) return yield* replaced
       const page = yield* Effect.forEach(rows, ({ path, digest, outcome }) =>
         outcome === null ? Effect.fail(replaced) : Effect.succeed(lineOf(path, digest, JSON.parse(outcome) as Outcome)),
       )

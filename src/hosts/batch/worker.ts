@@ -6,7 +6,7 @@ import * as Result from "effect/Result"
 import type { AskError } from "../../PdfTool.ts"
 import { causeChain } from "../../problems.ts"
 import { oneLine } from "../../text.ts"
-import { blame } from "./blame.ts"
+import { blame, type Busy, MOST_SETBACKS } from "./blame.ts"
 import { patiently, poll, storeFailed } from "./database.ts"
 import { BatchStopped, type StoreFailed } from "./errors.ts"
 import { type Fingerprint, fingerprint } from "./fingerprint.ts"
@@ -47,6 +47,12 @@ const crashed = ({ path }: Copy, problem: string): Outcome =>
     message: `The worker crashed on ${oneLine(path)}: ${oneLine(problem, 400)}. Try the file alone with ask, or with more memory.`,
   })
 
+const stop = (reason: BatchStopped["reason"], { message }: { readonly message: string }): Sequel => ({
+  stop: new BatchStopped({ reason, problem: message }),
+})
+
+const leaveToNextRun = (copy: Copy, error: AskError): Step => Effect.as(failForNow(copy, failed(copy.path, error)), {})
+
 /** Works until `until` ends or the batch must stop, then lets the jobs that are asking finish. */
 export const work = <A, E, R>(
   { own, question, queue, ask, concurrency }: Worker,
@@ -54,10 +60,6 @@ export const work = <A, E, R>(
 ): Effect.Effect<A, E | BatchStopped | StoreFailed, R | Needs> => {
   const pace = Pace.make(concurrency)
   let streak = 0
-
-  const stop = (reason: BatchStopped["reason"], { message }: { readonly message: string }): Sequel => ({
-    stop: new BatchStopped({ reason, problem: message }),
-  })
 
   /** Leaves a job to the worker that listed its file, which alone can tell that the file is at fault. */
   const decline = (reason: BatchStopped["reason"], error: { readonly message: string }): Step =>
@@ -71,35 +73,39 @@ export const work = <A, E, R>(
     return Effect.as(Jobs.saveResult(question, copy.digest, outcome, costUsd), {})
   }
 
+  const waitOut = Effect.fnUntraced(function* (job: Jobs.Job, copy: Copy, error: AskError, busy: Busy) {
+    const setbacks = Math.min(MOST_SETBACKS, job.setbacks + busy.setbacks)
+    const again = { ...job, setbacks }
+    if (setbacks === MOST_SETBACKS) {
+      // A few files left among many that were answered are at fault themselves. More than that is an outage.
+      const { answered, pending } = yield* Jobs.census(question)
+      if (answered > 0 && pending <= Math.max(2, answered / 4)) return yield* leaveToNextRun(copy, error)
+    } else if (job.setbacks >= busy.setbacks && busy.reason !== "RateLimited") {
+      // A file that the server has failed on before waits by itself, and holds up no other.
+      return { again, delay: Duration.seconds(2 ** (setbacks / busy.setbacks)) }
+    }
+    if (!(yield* pace.slowDown(busy.wait))) return { again: job, ...stop("outage", error) }
+    yield* Effect.logWarning(`Slowing down. ${error.message}`)
+    return { again }
+  })
+
   const settleFailure = Effect.fnUntraced(function* (job: Jobs.Job, copy: Copy, error: AskError) {
     const fault = blame(error)
-    const outcome = failed(copy.path, error)
     switch (fault._tag) {
       case "Job":
-        return yield* finish(copy, outcome, "usage" in error ? error.usage?.costUsd : undefined)
+        return yield* finish(copy, failed(copy.path, error), "usage" in error ? error.usage?.costUsd : undefined)
       case "Account":
         return { again: job, ...stop("model", error) }
+      case "Busy":
+        return yield* waitOut(job, copy, error, fault)
       case "Access":
-        if (copy.run !== own) return yield* decline("access", error)
-        break
-      case "Request":
+        return yield* copy.run === own ? leaveToNextRun(copy, error) : decline("access", error)
+      case "Request": {
         if (copy.run !== own) return yield* decline("model", error)
-        if (++streak >= STREAK && !(yield* Jobs.hasAnswers(question))) return { again: job, ...stop("model", error) }
-        break
-      case "Busy": {
-        const again = { ...job, setbacks: job.setbacks + 1 }
-        if (again.setbacks >= fault.tries) break
-        // A file that the server fails on time after time waits by itself, and holds up no other.
-        if (job.setbacks > 0 && fault.reason !== "RateLimited") {
-          return { again, delay: Duration.seconds(2 ** again.setbacks) }
-        }
-        if (!(yield* pace.slowDown(fault.wait))) return { again: job, ...stop("outage", error) }
-        yield* Effect.logWarning(`Slowing down. ${error.message}`)
-        return { again }
+        const hopeless = ++streak === STREAK && (yield* Jobs.census(question)).answered === 0
+        return hopeless ? { again: job, ...stop("model", error) } : yield* leaveToNextRun(copy, error)
       }
     }
-    yield* failForNow(copy, outcome)
-    return {}
   })
 
   const requireSame = (copy: Copy, known: Fingerprint) =>

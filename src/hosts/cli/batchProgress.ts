@@ -24,13 +24,13 @@ const timeLeft = (left: number, fresh: number, workedMs: number): string =>
     .join(" ")
 
 export const tallyText = (
-  { total, done, failed, reused, costUsd }: Tally,
+  { listing, total, done, failed, reused, costUsd }: Tally,
   pace?: { fresh: number; ms: number },
 ): string => {
   const left = total - done - failed
   return [
-    `${count(done)} done, ${count(failed)} failed of ${count(total)}`,
-    left > 0 && pace !== undefined && pace.fresh > 0 && `${timeLeft(left, pace.fresh, pace.ms)} left`,
+    `${count(done)} done, ${count(failed)} failed of ${count(total)}${listing ? " so far" : ""}`,
+    !listing && left > 0 && pace !== undefined && pace.fresh > 0 && `${timeLeft(left, pace.fresh, pace.ms)} left`,
     costUsd !== undefined && `$${costUsd.toFixed(costUsd < 1 ? 4 : 2)}`,
     reused > 0 && `${count(reused)} from the store`,
   ]

@@ -6,6 +6,7 @@ it("a batch's progress tells the time left from this run's pace, and the cost wh
   expect(tallyText(tally, { fresh: 1012, ms: 253_000 })).toBe(
     "40,000 done, 12 failed of 100,000; 4h 9m left; $631.20; 39,000 from the store",
   )
+  expect(tallyText({ ...tally, listing: true }, { fresh: 1, ms: 1 })).toContain("of 100,000 so far; $")
   expect(tallyText({ total: 3, done: 0, failed: 0, reused: 0, costUsd: undefined }, { fresh: 0, ms: 500 })).toBe(
     "0 done, 0 failed of 3",
   )

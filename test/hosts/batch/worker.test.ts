@@ -86,4 +86,13 @@ describe("a batch whose models fail", () => {
       expect(yield* batch.run()).toMatchObject({ done: 3 })
     }),
   )
+
+  it.live("gives up on no file while most are unanswered, however often each has failed", () =>
+    Effect.gen(function* () {
+      const batch = yield* setUp(tempSqlite, numbered(4))
+      // Two timeouts for each of three files would be their end, were the files to blame.
+      batch.reply = () => (batch.asked.length > 1 && batch.asked.length <= 7 ? { _tag: "TimedOut" } : undefined)
+      expect(yield* batch.run()).toMatchObject({ done: 4 })
+    }),
+  )
 })
