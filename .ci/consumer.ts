@@ -11,4 +11,4 @@ PdfTool.ask({ scope: "some" })
 
 const { tools } = await Effect.runPromise(Effect.provide(PdfToolkit.make, layerTest()))
 const { pages } = await (await createPdfTool()).read({ pdf: process.argv[2] })
-console.log(Object.keys(tools), Batch.FORMAT_VERSION, pages[0]?.markdown)
+console.log(Object.keys(tools), Batch.FORMAT_VERSION, pages.map(({ markdown }) => markdown).join("\n"))
