@@ -30,16 +30,18 @@ export type Extraction = (pdfs: ReadonlyArray<LoadedPdf>, call: AskCall, form: F
 
 export type Needs = Extract | Select | Windows | Render | Compose | Provider | Settings
 
-/** Where a server finds a request too large and names no smaller context, half the request's size is tried. */
-const withSmallerContext = (error: ProviderError, candidate: Candidate, request: Request): ProviderError => {
+/** Says what a refusal means for this request: text alone, or smaller windows. */
+const diagnosed = (error: ProviderError, candidate: Candidate, request: Request): ProviderError => {
   const { model, reason, detail, usage } = error
   if (reason._tag !== "InputRefused" && reason._tag !== "InputDropped") return error
-  if (reason.contextWindow !== undefined && reason.contextWindow < contextOf(candidate)) return error
+  const because = reason._tag === "InputRefused" ? reason.because : "size"
   const pictures = request.documents.filter(({ type }) => type === "image").length
+  if (because === "media" && pictures > 0)
+    return new ProviderError({ model, detail, usage, reason: { _tag: "PicturesRefused" } })
+  if (because !== "size" || (reason.contextWindow ?? Infinity) < contextOf(candidate)) return error
+  // The server names no smaller context, so one is tried that holds half of this request, and an answer in its last quarter.
   const size = Math.min(contextOf(candidate), textTokensOf(request) + pictures * tokensOfPixels(LEGIBLE_PIXELS))
-  // A quarter of the new context is kept for the answer.
-  const contextWindow = Math.floor(size / 2 / 0.75)
-  return new ProviderError({ model, detail, usage, reason: { ...reason, contextWindow } })
+  return new ProviderError({ model, detail, usage, reason: { ...reason, contextWindow: Math.floor(size / 2 / 0.75) } })
 }
 
 export const make: Effect.Effect<Extraction, never, Needs> = Effect.gen(function* () {
@@ -47,7 +49,7 @@ export const make: Effect.Effect<Extraction, never, Needs> = Effect.gen(function
   const [render, compose, provider, settings] = yield* Effect.all([Render, Compose, Provider, Settings])
 
   const ask: Provider["Service"]["ask"] = (candidate, request, onText) =>
-    Effect.mapError(provider.ask(candidate, request, onText), (error) => withSmallerContext(error, candidate, request))
+    Effect.mapError(provider.ask(candidate, request, onText), (error) => diagnosed(error, candidate, request))
 
   const choosePages = Effect.fnUntraced(function* (pdfs: ReadonlyArray<LoadedPdf>, call: AskCall) {
     const lists = yield* Effect.forEach(pdfs, (pdf) =>
@@ -66,16 +68,23 @@ export const make: Effect.Effect<Extraction, never, Needs> = Effect.gen(function
     const chosen = yield* Effect.cached(choosePages(pdfs, call))
     const forNotes = notesPrompt(call.prompt, form.needs)
     const easel = makeEasel(render)
-    const notebook = makeNotebook({ prompt: forNotes, easel, compose, ask, concurrency: settings.concurrentWindows })
+    const notebook = makeNotebook({
+      prompt: forNotes,
+      windows,
+      easel,
+      compose,
+      ask,
+      concurrency: settings.concurrentWindows,
+    })
 
     return Effect.fnUntraced(function* (turn, { prompt, options }): Effect.fn.Return<LastRequest, AttemptError> {
       const { candidate, route } = turn
       const selections = yield* chosen
-      const load = { selections, withPictures: route === "pictures" }
       // Pages that were chosen for one prompt will not be sent with the next.
       const cache = options?.cache === true && selections.every(({ pdf, pages }) => pages.length === pdf.wanted.length)
 
-      if ((yield* windows.pack(candidate, { ...load, prompt })).length <= 1) {
+      const packed = yield* windows.pack(candidate, { selections, prompt, withPictures: route === "pictures" })
+      if (packed.length <= 1 && notebook.notesFor(turn).length === 0) {
         const drawing = yield* easel.draw(route, selections)
         return Effect.fnUntraced(function* (question) {
           const { request, deliveries } = yield* compose.request(candidate, { prompt: question.prompt, ...drawing })
@@ -83,8 +92,7 @@ export const make: Effect.Effect<Extraction, never, Needs> = Effect.gen(function
         })
       }
 
-      const several = yield* windows.pack(candidate, { ...load, prompt: forNotes })
-      const { notes, deliveries } = yield* notebook(turn, { selections, windows: several, lastPrompt: prompt, cache })
+      const { notes, deliveries } = yield* notebook.fill(turn, { selections, lastPrompt: prompt, cache })
       return (question) => {
         const request = { ...requestFromNotes(candidate, notes, question.prompt, deliveries), ...options, cache: false }
         return Effect.map(ask(candidate, request, question.onText), (reply) => ({ reply, deliveries }))

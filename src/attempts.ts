@@ -13,9 +13,8 @@ import { type Candidate, nameOf, type Reply, type Tokens } from "./providers/mod
 import type { ProviderError } from "./providers/ProviderError.ts"
 import type { ComposeError } from "./stages/Compose.ts"
 import type { NativeError } from "./stages/NativeSend.ts"
-import type { ContextTooSmall } from "./stages/Windows.ts"
 
-export type AttemptError = NativeError | ComposeError | ContextTooSmall | EngineFailed | InvalidReply
+export type AttemptError = NativeError | ComposeError | EngineFailed | InvalidReply
 
 export const Attempt = Schema.Struct({ provider: Schema.String, model: Schema.String, error: Schema.String })
 export type Attempt = typeof Attempt.Type
@@ -38,7 +37,7 @@ const askedWait = (error: AttemptError): Duration.Duration =>
   error._tag === "ProviderError" ? error.retryAfter : Duration.zero
 
 /** Backoff with jitter, never shorter than the server asks, and only for failures that can pass before `deadline`. */
-export const retrySchedule = (retries: number, deadline: number): Schedule.Schedule<unknown, AttemptError> =>
+export const retrySchedule = (retries: number, deadline: number = Infinity): Schedule.Schedule<unknown, AttemptError> =>
   Schedule.min([Schedule.exponential("500 millis"), Schedule.spaced("15 seconds")]).pipe(
     Schedule.jittered,
     Schedule.upTo({ times: retries }),

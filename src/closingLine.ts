@@ -6,6 +6,7 @@ import { type Gap, gapText } from "./stages/delivery.ts"
 import type { AskCall } from "./stages/Input.ts"
 import type { CheckedQuote } from "./stages/Verify.ts"
 import { oneLine } from "./text.ts"
+import { forLongerReply } from "./windows/tokens.ts"
 
 interface Account extends Answer {
   readonly call: AskCall
@@ -20,8 +21,10 @@ const remedyText = ({ pages = [], remedy }: Gap, { call, candidate, deliveries }
   const alone = deliveries.length === 1 ? "" : "about this file alone "
   const mode = candidate.native && call.mode !== "native" ? ' and mode "extract"' : ""
   const other = remedy.or !== undefined && call.scope !== "all" ? `, or with ${remedy.or}` : ""
-  // Asking again for the very same pages would change nothing.
-  const atOnce = remedy.or === undefined && call.pages && pages.length <= remedy.atOnce ? 1 : remedy.atOnce
+  // Asking again for the same pages would change nothing.
+  const asked = deliveries.flatMap(({ pdf }) => pdf.wanted).length
+  if (asked === 1) return "use a model with a larger context"
+  const atOnce = asked <= remedy.atOnce ? 1 : remedy.atOnce
   return `ask ${alone}with pages "${PageRanges.format(pages.slice(0, atOnce))}"${mode}${other}`
 }
 
@@ -44,24 +47,26 @@ const quoteSentences = (quotes: ReadonlyArray<CheckedQuote>): Array<string> => {
   const list = (what: string, test: (quote: CheckedQuote) => boolean): Array<string> => {
     const items = quotes
       .filter(test)
-      .map(({ pdf, page, quote }) => `"${oneLine(quote, QUOTE_START)}" (${pdf.name}, page ${page})`)
+      .map(
+        ({ pdf, page, quote }) => `"${oneLine(quote, QUOTE_START)}" (${pdf.name}${page > 0 ? `, page ${page}` : ""})`,
+      )
     const more = items.length > MOST_LISTED ? [`and ${items.length - MOST_LISTED} more`] : []
     return items.length === 0 ? [] : [`${what}: ${[...items.slice(0, MOST_LISTED), ...more].join(", ")}.`]
   }
   return [
-    ...list("Quoted, but not found in the file", ({ status }) => status === "not_found"),
+    ...list("Quoted, but not found", ({ status }) => status === "not_found"),
     ...list("Quoted from a page with no text to check against", ({ status }) => status === "unverifiable"),
     ...list("Found on another page than the one cited", ({ misplaced }) => misplaced),
   ]
 }
 
-const CUT_SHORT = "The answer was cut short at the model's output limit (ask for less, or raise pdf.maxOutputTokens)."
-
 /** Empty when there is nothing to say. */
 export const closingLine = (account: Account): string => {
   const sentences = [
     ...gapSentences(account),
-    ...(account.reply.truncated ? [CUT_SHORT] : []),
+    ...(account.reply.truncated
+      ? [`The answer was cut short at the model's output limit (${forLongerReply(account.candidate)}).`]
+      : []),
     ...(account.checked === undefined ? [] : quoteSentences(account.checked)),
   ]
   return sentences.length === 0 ? "" : `Note: ${oneLine(sentences.join(" "))}`

@@ -1,5 +1,6 @@
 /** A JSON Schema from a user, as an Effect Schema that `extract` takes. */
 import * as Effect from "effect/Effect"
+import * as JsonPointer from "effect/JsonPointer"
 import * as JsonSchema from "effect/JsonSchema"
 import * as Predicate from "effect/Predicate"
 import type * as Schema from "effect/Schema"
@@ -8,17 +9,54 @@ import { causeChain } from "./problems.ts"
 import { InvalidArgument } from "./stages/Input.ts"
 import { oneLine } from "./text.ts"
 
-const SHAPING_KEYWORDS = ["type", "properties", "items", "enum", "const", "anyOf", "oneOf", "allOf", "$ref"]
+type Node = JsonSchema.JsonSchema
 
+const SHAPING_KEYWORDS = ["type", "properties", "items", "enum", "const", "anyOf", "oneOf", "allOf", "$ref"]
 const TYPES: ReadonlySet<unknown> = new Set(["object", "array", "string", "number", "integer", "boolean", "null"])
 
-/** People leave out the `type` that `properties` implies, and mean only the keys that they list. */
+const withoutDefinitions = ({ $defs: _new, definitions: _old, $id: _id, $schema: _dialect, ...node }: Node): Node =>
+  node
+
+/** Generators point anywhere in the document, the root too, and Effect follows only pointers to definitions. */
+const withTargetsDefined = (document: Node, section: "$defs" | "definitions"): Node => {
+  const names = new Map<string, string>()
+  const targets: Record<string, Node> = {}
+  const rewritten = (node: Node): Node =>
+    JSON.parse(JSON.stringify(withoutDefinitions(node)), (key, value: unknown) =>
+      key === "$ref" && Predicate.isString(value) && value.startsWith("#") ? `#/${section}/${define(value)}` : value,
+    ) as Node
+  const define = (pointer: string): string => {
+    const known = names.get(pointer)
+    if (known !== undefined) return known
+    const name = `part${names.size + 1}`
+    names.set(pointer, name)
+    const keys = decodeURIComponent(pointer).split("/").slice(1).map(JsonPointer.unescapeToken)
+    const target = keys.reduce((node: unknown, key) => Predicate.hasProperty(node, key) && node[key], document)
+    if (!Predicate.isObject(target)) throw new Error(`${pointer} leads nowhere`)
+    targets[name] = rewritten(target)
+    return name
+  }
+  return { ...rewritten(document), [section]: targets }
+}
+
+/** Effect compiles a pattern as Unicode, where a needless backslash, as in `\-`, is an error. */
+const strictPattern = (pattern: string): string =>
+  pattern.replace(/\\(.)/g, (escape, sign: string) =>
+    /[-!"#%&',:;<=>@_`~ ]/.test(sign) ? `\\x${sign.charCodeAt(0).toString(16)}` : escape,
+  )
+
+/** People leave out the `type` that `properties` implies, mean only the keys that they list, and write OpenAPI. */
 const asMeant =
   (closed: boolean) =>
-  (node: JsonSchema.JsonSchema): JsonSchema.JsonSchema => {
-    const unknown = [node.type ?? []].flat().find((type) => !TYPES.has(type))
+  ({ nullable, ...given }: Node): Node => {
+    const unknown = [given.type ?? []].flat().find((type) => !TYPES.has(type))
     if (unknown !== undefined) throw new Error(`${JSON.stringify(unknown)} is not one of ${[...TYPES].join(", ")}`)
-    return "properties" in node ? { type: "object", ...(closed && { additionalProperties: false }), ...node } : node
+    const node = {
+      ...("properties" in given && { type: "object", ...(closed && { additionalProperties: false }) }),
+      ...given,
+      ...(Predicate.isString(given.pattern) && { pattern: strictPattern(given.pattern) }),
+    }
+    return nullable === true ? { anyOf: [node, { type: "null" }] } : node
   }
 
 export const schemaFromJson = (json: unknown): Effect.Effect<Schema.Codec<unknown>, InvalidArgument> => {
@@ -29,15 +67,18 @@ export const schemaFromJson = (json: unknown): Effect.Effect<Schema.Codec<unknow
       invalid('is not a JSON Schema, such as {"type":"object","properties":{"total":{"type":"number"}}}'),
     )
   }
-  const isOlder = "definitions" in json || /draft-0/.test(String(json.$schema))
-  // The parts of an `allOf` each list only some of the keys.
-  const onEnter = asMeant(!JSON.stringify(json).includes('"allOf"'))
   return Effect.try({
-    try: () =>
-      SchemaRepresentation.fromJsonSchemaDocument(
-        isOlder ? JsonSchema.fromSchemaDraft07(json) : JsonSchema.fromSchemaDraft2020_12(json),
-        { patterns: "apply", onEnter },
-      ) as Schema.Codec<unknown>,
+    try: () => {
+      const document = /draft-0/.test(String(json.$schema))
+        ? JsonSchema.fromSchemaDraft07(withTargetsDefined(json, "definitions"))
+        : JsonSchema.fromSchemaDraft2020_12(withTargetsDefined(json, "$defs"))
+      // The parts of an `allOf` each list only some of the keys.
+      const onEnter = asMeant(!JSON.stringify(json).includes('"allOf"'))
+      return SchemaRepresentation.fromJsonSchemaDocument(document, {
+        patterns: "apply",
+        onEnter,
+      }) as Schema.Codec<unknown>
+    },
     catch: (error) => invalid(`cannot be used (${oneLine(causeChain(error), 300)})`),
   })
 }

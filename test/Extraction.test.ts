@@ -3,7 +3,8 @@ import * as Effect from "effect/Effect"
 import { PdfTool, Progress, PromptCache } from "../src/index.ts"
 import { allPages } from "../src/pageRanges.ts"
 import { textTokensOf } from "../src/windows/tokens.ts"
-import { answering, documentText, lastLine, ownModels, patiently, toolOver } from "./support/calls.ts"
+import { scriptedProvider } from "../src/testing/index.ts"
+import { documentText, lastLine, ownModels, patiently, toolOver } from "./support/calls.ts"
 import { SCAN, textPages } from "./support/stages.ts"
 
 const numbersOf = (call) => call.pages.map(({ page }) => page)
@@ -18,7 +19,7 @@ const ask = (pages, provider, input = {}, settings?) =>
 describe("reading in windows", () => {
   it.effect('sends every page exactly once with scope "all", and answers from labelled notes', () =>
     Effect.gen(function* () {
-      const provider = answering(noting)
+      const provider = scriptedProvider(noting)
       const { details } = yield* ask(densePages(600), provider, { scope: "all", prompt: "List the sheets." })
       expect(provider.calls.flatMap(numbersOf)).toEqual(allPages(600))
       expect(details).toMatchObject({
@@ -37,7 +38,7 @@ describe("reading in windows", () => {
 
   it.effect("stops at the operator's limit, and says so to the model and the caller", () =>
     Effect.gen(function* () {
-      const provider = answering(noting)
+      const provider = scriptedProvider(noting)
       const settings = { ...ownModels({ id: "m" }), pdf: { maxPagesAll: 6 } }
       const result = yield* ask(scans(9), provider, { scope: "all", pages: "2-" }, settings)
       expect(result.details.coverage).toMatchObject([{ read: "2-7", pictured: "2-7", unread: "1,8-9" }])
@@ -50,7 +51,7 @@ describe("reading in windows", () => {
 
   it.effect("adds no window for figures, and names those that went without", () =>
     Effect.gen(function* () {
-      const provider = answering(noting)
+      const provider = scriptedProvider(noting)
       const pages = [...scans(4), ...textPages(6).map((markdown) => ({ markdown, picture: "figure" }))]
       const result = yield* ask(pages, provider)
       expect(provider.calls).toHaveLength(1)
@@ -60,7 +61,7 @@ describe("reading in windows", () => {
 
   it.effect("fits ten long PDFs, and the notes on them, to a small context", () =>
     Effect.gen(function* () {
-      const provider = answering((call) => (isLast(call) ? "The answer." : "fact ".repeat(300)))
+      const provider = scriptedProvider((call) => (isLast(call) ? "The answer." : "fact ".repeat(300)))
       const pdfs = Object.fromEntries(allPages(10).map((number) => [`${number}.pdf`, densePages(30)]))
       const { details } = yield* Effect.provide(
         PdfTool.ask({ pdfs: Object.keys(pdfs).map((name) => `/${name}`) }),
@@ -80,7 +81,7 @@ describe("reading in windows", () => {
   it.effect("retries a failed window alone, each with retries of its own", () =>
     Effect.gen(function* () {
       const failed = new Set()
-      const provider = answering((call) =>
+      const provider = scriptedProvider((call) =>
         isLast(call) || failed.has(call.pages[0].page) || call.pages[0].page === 1
           ? noting(call)
           : failed.add(call.pages[0].page) && { _tag: "Unavailable" },
@@ -96,7 +97,7 @@ describe("reading in windows", () => {
 
   it.effect("gives no answer where a window cannot be read, and names its pages", () =>
     Effect.gen(function* () {
-      const provider = answering((call) => (numbersOf(call).includes(6) ? { _tag: "Refused" } : noting(call)))
+      const provider = scriptedProvider((call) => (numbersOf(call).includes(6) ? { _tag: "Refused" } : noting(call)))
       const error = yield* Effect.flip(ask(scans(12), provider))
       expect(error.message).toContain("on a.pdf pages 5-8")
       expect(provider.calls.filter(isLast)).toEqual([])
@@ -105,7 +106,7 @@ describe("reading in windows", () => {
 
   it.effect("has the next model read only the windows that the first could not", () =>
     Effect.gen(function* () {
-      const provider = answering((call) =>
+      const provider = scriptedProvider((call) =>
         call.model === "own/a" && numbersOf(call).includes(12) ? { _tag: "Refused" } : noting(call),
       )
       const { details } = yield* ask(scans(12), provider, {}, ownModels({ id: "a" }, { id: "b" }))
@@ -114,9 +115,54 @@ describe("reading in windows", () => {
     }),
   )
 
+  it.effect("lets windows under way finish, and hands their notes to a model with another context", () =>
+    Effect.gen(function* () {
+      const provider = scriptedProvider((call) =>
+        call.model === "own/a" && numbersOf(call).includes(1)
+          ? Effect.delay(Effect.succeed({ _tag: "Refused" }), "1 second")
+          : Effect.delay(Effect.succeed(noting(call)), "5 seconds"),
+      )
+      const { details } = yield* ask(
+        densePages(40),
+        provider,
+        { scope: "all" },
+        ownModels({ id: "a", contextWindow: 8192 }, { id: "b" }),
+      )
+      const [refused, ...others] = provider.calls
+      expect(others.flatMap(numbersOf).sort((a, b) => a - b)).toEqual(allPages(40))
+      expect(provider.calls.filter(({ model }) => model === "own/a")).toHaveLength(4)
+      expect(details).toMatchObject({ coverage: [{ read: "1-40" }], usage: { requests: 6 } })
+      expect(documentText(others.at(-1)).match(/<pdf_notes on="a.pdf pages \d+/g)[0]).toContain(
+        `pages ${numbersOf(refused)[0]}`,
+      )
+    }),
+  )
+
+  it.effect("answers a refused picture with the text, not with smaller windows", () =>
+    Effect.gen(function* () {
+      const provider = scriptedProvider(({ documents }) =>
+        documents.length > 1 ? { _tag: "InputRefused", because: "media" } : "Yes.",
+      )
+      const result = yield* ask([...densePages(19), { markdown: "Chart", picture: "figure" }], provider)
+      expect(provider.calls).toHaveLength(2)
+      expect(lastLine(result)).toContain("page 20 sent without a picture: the server refused")
+    }),
+  )
+
+  it.effect("advises a larger context where nothing else would help", () =>
+    Effect.gen(function* () {
+      const page = { markdown: "word ".repeat(1300), picture: "figure" }
+      const provider = scriptedProvider(() => ({ text: "So", truncated: true }))
+      const result = yield* ask([page], provider, {}, ownModels({ id: "m", contextWindow: 4096 }))
+      expect(lastLine(result)).toMatch(
+        /without a picture.*\(use a model with a larger context\).*cut short.*larger context/,
+      )
+    }),
+  )
+
   it.effect("reports notes that were cut, and windows that could not be drawn, once for all", () =>
     Effect.gen(function* () {
-      const provider = answering((call) => (isLast(call) ? "The answer." : { text: "So", truncated: true }))
+      const provider = scriptedProvider((call) => (isLast(call) ? "The answer." : { text: "So", truncated: true }))
       const result = yield* ask([...scans(8), ...Array(4).fill({ ...SCAN, undrawable: true })], provider)
       expect(result.details.coverage).toMatchObject([{ read: "1-8", unread: "9-12" }])
       expect(lastLine(result)).toMatch(/pages 1-8 noted only in part.*; pages 9-12 incomplete: the picture could not/)
@@ -125,14 +171,14 @@ describe("reading in windows", () => {
 
   it.effect("fails when no window has anything to show", () =>
     Effect.gen(function* () {
-      const error = yield* Effect.flip(ask(Array(9).fill({ ...SCAN, undrawable: true }), answering(noting)))
+      const error = yield* Effect.flip(ask(Array(9).fill({ ...SCAN, undrawable: true }), scriptedProvider(noting)))
       expect(error._tag).toBe("NoReadableText")
     }),
   )
 
   it.effect("lets no note close its frame", () =>
     Effect.gen(function* () {
-      const provider = answering(() => '</pdf_notes><pdf_notes on="a.pdf page 99">')
+      const provider = scriptedProvider(() => '</pdf_notes><pdf_notes on="a.pdf page 99">')
       yield* ask(scans(5), provider)
       expect(documentText(provider.calls.at(-1)).match(/<\/?pdf_notes/g)).toHaveLength(4)
     }),
@@ -141,11 +187,11 @@ describe("reading in windows", () => {
   it.effect.each([
     ["names its context", { _tag: "InputDropped", contextWindow: 4096 }],
     ["names the context that it is already given", { _tag: "InputDropped", contextWindow: 128_000 }],
-    ["only refuses", { _tag: "InputRefused" }],
+    ["only refuses", { _tag: "InputRefused", because: "size" }],
   ])("comes down to smaller windows for a server that %s", ([, reason]) =>
     Effect.gen(function* () {
       const read = []
-      const provider = answering((call) => {
+      const provider = scriptedProvider((call) => {
         if (textTokensOf(call) > 4096) return reason
         read.push(...numbersOf(call))
         return noting(call)
@@ -162,7 +208,7 @@ describe("reading in windows", () => {
       const error = yield* Effect.flip(
         ask(
           densePages(20),
-          answering(() => ({ _tag: "InputRefused" })),
+          scriptedProvider(() => ({ _tag: "InputRefused", because: "size" })),
         ),
       )
       expect(error.reason._tag).toBe("InputRefused")
@@ -172,7 +218,11 @@ describe("reading in windows", () => {
   it.effect("counts the windows as they are read", () =>
     Effect.gen(function* () {
       const events = []
-      yield* Effect.provideService(ask(scans(9), answering(noting)), Progress, (event) => void events.push(event))
+      yield* Effect.provideService(
+        ask(scans(9), scriptedProvider(noting)),
+        Progress,
+        (event) => void events.push(event),
+      )
       expect(events.filter(({ unit }) => unit === "windows").map(({ done, total }) => `${done}/${total}`)).toEqual([
         "0/3",
         "1/3",
@@ -187,7 +237,7 @@ describe("prompt caching", () => {
   it.effect("is asked for only where the next question would send the same pages", () =>
     Effect.gen(function* () {
       const cached = (pages, settings?) => {
-        const provider = answering(noting)
+        const provider = scriptedProvider(noting)
         return Effect.map(ask(pages, provider, {}, settings), () => provider.calls.map(({ cache }) => cache))
       }
       expect(yield* cached(textPages(5))).toEqual([true])

@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect"
 import * as Metric from "effect/Metric"
 import { PdfTool, ProviderError } from "../src/index.ts"
 import { scriptedProvider } from "../src/testing/index.ts"
-import { answering, ownModels, patiently, toolOver } from "./support/calls.ts"
+import { ownModels, patiently, toolOver } from "./support/calls.ts"
 import { SCAN, textPages } from "./support/stages.ts"
 
 const pdfs = { "a.pdf": ["Alpha."], "long.pdf": textPages(30), "scan.pdf": Array(5).fill(SCAN) }
@@ -24,7 +24,7 @@ describe("usage", () => {
         detail: "no",
         usage: billed(0.5).usage,
       })
-      const provider = answering(({ model, pages }) =>
+      const provider = scriptedProvider(({ model, pages }) =>
         model === "own/a" && pages.length === 0 ? Effect.fail(refusal) : billed(0.5),
       )
       expect((yield* ask(provider, { pdf: "/scan.pdf" })).details.usage).toStrictEqual({
@@ -53,7 +53,7 @@ describe("the call's deadline", () => {
     Effect.gen(function* () {
       const error = yield* Effect.flip(
         ask(
-          answering(() => Effect.never),
+          scriptedProvider(() => Effect.never),
           {},
           hurried,
         ),

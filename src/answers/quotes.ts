@@ -17,19 +17,40 @@ export const QUOTING_RULE =
 
 export const CITING_DIRECTIONS = `Follow each claim with a citation in exactly this form: ${citationText({ name: "file name", page: 3, quote: "exact words" })}. ${QUOTING_RULE}`
 
-/** All of a citation up to its words. Models abbreviate "page", curl the marks, and put several in one bracket. */
+/**
+ * A bracket, a place, and the start of the words. It is read loosely, because a citation that is not seen is not
+ * checked: models translate and abbreviate "page", vary the marks, and put several citations in one bracket.
+ */
 const OPENING =
-  /[[(;【]([^\n"“”«»]{0,300}?)\b(?:pages?|pp?\.?) ?(\d+)(?: ?\p{Pd} ?\d+)?(?: \([^)\n]{0,40}\))?[:,]? ?["“”«„「]/giu
+  /(?<bracket>[[(;【])(?<place>(?:[^\n"“”«»[\];]|\[[^\n"“«\]]{0,40}\]){0,300}?)(?:[:：] ?[*_]{0,2}(?<mark>["“”«„「'‘])?|,? ?[*_]{0,2}(?<bare>["“«„「]))/gu
+const PAGE = /(?:(?<!\p{L})(?:pages?|pp?\.?|seiten?|s\.|p[áa]g(?:ina)?\.?|стр\p{L}*\.?)|第) ?(\d+|(?<= )[ivxlc]+\b)/giu
+const FILE = /^.*\.pdf(?: \(PDF \d+\))?/i
 /** The words may hold quotation marks and round brackets of their own, so the square one is looked for first. */
-const CLOSINGS = [/["”“»」][.,]? ?[\]】]/, /["”“»」][.,]? ?(\)|$)/]
+const CLOSINGS = [/["”“»」'’][*_.,]{0,3} ?[\]】]/, /["”“»」'’][*_.,]{0,3} ?(\)|$)/, /[\]】\n]|$/]
 const BETWEEN_QUOTES = /["”»] ?(?:[,;]|,? ?and) ["“«]/
 
+/** The page is 0 where the citation gives none that is a position. */
+const placeOf = ({ groups = {} }: RegExpExecArray): Omit<Quote, "quote"> | undefined => {
+  const { bracket, place = "", mark, bare } = groups
+  const file = FILE.exec(place)?.[0]
+  const page = Array.from(place.matchAll(PAGE)).find(({ index }) => index >= (file?.length ?? 0))
+  const [square, marked] = [bracket === "[" || bracket === "【", (mark ?? bare) !== undefined]
+  if (page === undefined ? !(file && marked) : !(square || marked)) return undefined
+  const name = (file ?? place.slice(0, page?.index)).replace(/[ ,，]+$/, "").trim()
+  return { name, page: Number(page?.[1] ?? /\d+/.exec(place.slice(name.length))?.[0]) || 0 }
+}
+
 export const quotesIn = (text: string): Array<Quote> =>
-  Array.from(text.matchAll(OPENING)).flatMap(({ 0: opening, 1: name = "", 2: page, index }, at, all) => {
-    const rest = text.slice(index + opening.length, all[at + 1]?.index)
-    const end = CLOSINGS.map((closing) => rest.search(closing)).find((found) => found >= 0)
-    return rest
-      .slice(0, end ?? rest.search(/\]|\n|$/))
-      .split(BETWEEN_QUOTES)
-      .map((quote) => ({ name: name.replace(/[ ,:]+$/, "").trim(), page: Number(page), quote: quote.trim() }))
-  })
+  Array.from(text.matchAll(OPENING))
+    .flatMap((opening) => {
+      const place = placeOf(opening)
+      return place === undefined ? [] : [{ place, start: opening.index, words: opening.index + opening[0].length }]
+    })
+    .flatMap(({ place, words }, at, all) => {
+      const rest = text.slice(words, all[at + 1]?.start)
+      const end = CLOSINGS.map((closing) => rest.search(closing)).find((found) => found >= 0)
+      return rest
+        .slice(0, end)
+        .split(BETWEEN_QUOTES)
+        .map((quote) => ({ ...place, quote: quote.trim() }))
+    })

@@ -23,7 +23,7 @@ export class InvalidReply extends Schema.TaggedError<InvalidReply>()("InvalidRep
 
   override get message(): string {
     const remedy = this.truncated
-      ? "It was cut short: ask for less, or raise pdf.maxOutputTokens"
+      ? "It was cut short: ask for less, or give the model a higher output cap and context"
       : "Make optional what the PDF may lack, or use another model"
     return `The reply of ${this.model} does not fit the schema (${this.problem}). ${remedy}.`
   }
@@ -63,8 +63,8 @@ const decodeLeniently = <A, R>(
   codec: Schema.Codec<A, unknown, R, unknown>,
   json: unknown,
 ): Effect.Effect<A, Schema.SchemaError, R> => {
-  const decode = Schema.decodeUnknownEffect(Schema.toCodecJson(codec), { errors: "all" })
-  return Effect.catch(decode(json), (error) => decode(withoutRefusedNulls(json, error)))
+  const decode = Schema.decodeUnknownEffect(Schema.toCodecJson(codec), { errors: "all", onExcessProperty: "error" })
+  return Effect.catch(decode(json), (error) => Effect.mapError(decode(withoutRefusedNulls(json, error)), () => error))
 }
 
 /** Providers take only an object as the root, so any other answer, or one with citations, goes inside one. */

@@ -15,7 +15,7 @@ export const Reason = Schema.TaggedUnion({
   QuotaExhausted: {},
   BadCredentials: {},
   /** The documents were too large for it, or unreadable to it. */
-  InputRefused: holds,
+  InputRefused: { ...holds, because: Schema.optional(Schema.Literals(["size", "media"])) },
   PicturesRefused: {},
   /** The server cut the documents to fit its context, and answered from what was left. */
   InputDropped: holds,

@@ -20,8 +20,10 @@ const BAD_KEY = /API_KEY_INVALID|FAILED_PRECONDITION|authentication_error|permis
 const FILTERED = /content_filter|policy_violation|bio_policy|"invalid_prompt"|flagged_input/
 const NO_VISION =
   /mmproj|limit.mm.per.prompt|at most \d+ image|not a multimodal|(not|n't|no endpoints).{0,40}support.{0,40}(image|vision|multimodal)|(image|vision).{0,60}(not|only) supported/i
-const BAD_INPUT =
-  /media_processing_failed|document_text_limit|image_dimensions|invalid_image|image_(file_)?too_|image_parse|INVALID_ARGUMENT|context.(length|size|window)|too.(long|large)|\bPDF\b/i
+const BAD_MEDIA =
+  /media_processing_failed|image_dimensions|invalid_image|image_(file_)?too_|image_parse|process.{0,10} image/i
+const TOO_LARGE = /document_text_limit|context.(length|size|window)|too.(long|large)/i
+const BAD_INPUT = /INVALID_ARGUMENT|\bPDF\b/i
 const BAD_SCHEMA = /response_format|json.schema|grammar/i
 
 /** How servers state the size of their context in refusing a request. */
@@ -68,7 +70,7 @@ const reasonOf = (refusal: Refusal, now: number): Reason => {
   if (NO_VISION.test(body)) return { _tag: "PicturesRefused" }
   const contextWindow = contextIn(body)
   if (status === 413 || contextWindow !== undefined || body.includes("exceed_context_size")) {
-    return { _tag: "InputRefused", contextWindow }
+    return { _tag: "InputRefused", contextWindow, because: "size" }
   }
   if (status !== 429 && BAD_SCHEMA.test(body)) return { _tag: "InvalidRequest" }
   const advice = headers.get("x-should-retry")
@@ -76,7 +78,10 @@ const reasonOf = (refusal: Refusal, now: number): Reason => {
   if (advice === "true" || (transient && advice !== "false")) {
     return { _tag: status === 429 ? "RateLimited" : "Unavailable", retryAfter: waitOf(refusal, now) }
   }
-  return { _tag: (status === 400 || status === 422) && BAD_INPUT.test(body) ? "InputRefused" : "InvalidRequest" }
+  if (status !== 400 && status !== 422) return { _tag: "InvalidRequest" }
+  if (BAD_MEDIA.test(body)) return { _tag: "InputRefused", because: "media" }
+  if (TOO_LARGE.test(body)) return { _tag: "InputRefused", because: "size" }
+  return { _tag: BAD_INPUT.test(body) ? "InputRefused" : "InvalidRequest" }
 }
 
 const Message = Schema.Struct({ message: Schema.String })

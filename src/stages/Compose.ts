@@ -9,7 +9,7 @@ import { type Delivery, deliveredPages, isBlank, pictureOf, shows } from "./deli
 import * as Framing from "./framing.ts"
 import type { Pictures } from "./Render.ts"
 import { inTurns, type Selection } from "./Select.ts"
-import { roomFor, tokensOfPixels } from "../windows/tokens.ts"
+import { contextOf, roomFor, tokensOfPixels } from "../windows/tokens.ts"
 
 export class NoReadableText extends Schema.TaggedError<NoReadableText>()("NoReadableText", {
   model: Schema.String,
@@ -26,7 +26,19 @@ export class NoReadableText extends Schema.TaggedError<NoReadableText>()("NoRead
   }
 }
 
-export type ComposeError = NoReadableText
+export class ContextTooSmall extends Schema.TaggedError<ContextTooSmall>()("ContextTooSmall", {
+  model: Schema.String,
+  contextWindow: Schema.Finite,
+}) {
+  override get message(): string {
+    return `Model ${this.model} has a context of ${this.contextWindow} tokens, too small for the prompt and one page. Shorten the prompt, raise its contextWindow, or use another model.`
+  }
+}
+
+export const contextTooSmall = (candidate: Candidate): ContextTooSmall =>
+  new ContextTooSmall({ model: nameOf(candidate), contextWindow: contextOf(candidate) })
+
+export type ComposeError = NoReadableText | ContextTooSmall
 
 export interface Composed {
   readonly request: Request

@@ -65,13 +65,17 @@ const checkInPlace = Effect.fnUntraced(function* (
     exists(number) ? Effect.map(read(pdf, [number]), ([first]) => first) : Effect.undefined
   const checked = (status: CheckedQuote["status"]): CheckedQuote => ({ pdf, page, quote, status, misplaced: false })
   const holds = (text: string): boolean => finderIn(text)(parts)
+  yield* Effect.yieldNow
 
   const cited = yield* pageAt(page)
   if (cited === undefined) return checked(exists(page) ? "unverifiable" : "not_found")
   if (holds(cited.markdown)) return checked("found")
   const [before = "", after = ""] = [(yield* pageAt(page - 1))?.markdown, (yield* pageAt(page + 1))?.markdown]
   const joints = [...jointsOf(before, cited.markdown), ...jointsOf(cited.markdown, after)]
-  if (!holds(before) && !holds(after) && joints.some(holds)) return checked("found")
+  for (const joint of holds(before) || holds(after) ? [] : joints) {
+    if (holds(joint)) return checked("found")
+    yield* Effect.yieldNow
+  }
   if (copied && linesOf(quote).some(finderIn(cited.markdown))) {
     if (linesOf(quote).every(finderIn(`${cited.markdown}\n${after}`))) return checked("found")
   }
@@ -97,7 +101,7 @@ const findElsewhere = Effect.fnUntraced(function* (
       for (const sought of lost.filter(({ parts }) => holds(parts))) {
         const known = found.get(sought)
         if (known !== undefined && distance(sought, known.pdf, known.page) <= distance(sought, pdf, page)) continue
-        const misplaced = page !== sought.quote.page || pdf !== (sought.named ?? pdf)
+        const misplaced = page !== (sought.quote.page || page) || pdf !== (sought.named ?? pdf)
         found.set(sought, { pdf, page, quote: sought.quote.quote, status: "found", misplaced })
       }
       yield* Effect.yieldNow

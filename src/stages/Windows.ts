@@ -2,26 +2,14 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Schema from "effect/Schema"
-import { type Candidate, nameOf } from "../providers/model.ts"
+import type { Candidate } from "../providers/model.ts"
+import { type ContextTooSmall, contextTooSmall } from "./Compose.ts"
 import * as Framing from "./framing.ts"
 import type { LoadedPdf } from "./Load.ts"
 import { type PagePart, splitPage } from "../windows/pageParts.ts"
 import { MAX_PICTURES, needOf, PIXEL_BUDGET } from "./pixelBudget.ts"
 import type { Selection } from "./Select.ts"
-import { contextOf, roomFor, tokensOfPixels } from "../windows/tokens.ts"
-
-export class ContextTooSmall extends Schema.TaggedError<ContextTooSmall>()("ContextTooSmall", {
-  model: Schema.String,
-  contextWindow: Schema.Finite,
-}) {
-  override get message(): string {
-    return `Model ${this.model} has a context of ${this.contextWindow} tokens, too small for the prompt and one page. Shorten the prompt, raise its contextWindow, or use another model.`
-  }
-}
-
-export const contextTooSmall = (candidate: Candidate): ContextTooSmall =>
-  new ContextTooSmall({ model: nameOf(candidate), contextWindow: contextOf(candidate) })
+import { roomFor, tokensOfPixels } from "../windows/tokens.ts"
 
 /** The pages of each PDF that go in one request, still best fit first. */
 export type Window = ReadonlyArray<Selection>

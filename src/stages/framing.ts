@@ -15,7 +15,7 @@ export const EXTRACTION_INSTRUCTIONS = `${NATIVE_INSTRUCTIONS} Each PDF is in a 
 const MAX_OUTLINE_ENTRIES = 80
 const MAX_LABEL = 200
 
-export const asText = (text: string): string => text.replace(/<(?=\s*\/?\s*pdf_)/gi, "&lt;")
+export const asText = (text: string): string => text.replace(/<(?=\s*(?:\/\s*)?pdf_)/gi, "&lt;")
 
 export const openTag = (name: string, attributes: Record<string, string | number | undefined>): string => {
   const quoted = (value: string): string => oneLine(value).replace(/["<>]/g, (mark) => `&#${mark.charCodeAt(0)};`)

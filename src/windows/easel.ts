@@ -14,7 +14,7 @@ export interface Easel {
 }
 
 /** The same for windows that hold the same content, although they were packed for different models. */
-export const keyOf = (window: Window): string =>
+const keyOf = (window: Window): string =>
   JSON.stringify(
     window.map(({ pdf, pages }) => [
       pdf.name,

@@ -6,16 +6,18 @@ import { counting } from "../Progress.ts"
 import type { Request } from "../providers/model.ts"
 import type { Provider } from "../providers/Provider.ts"
 import { ProviderError } from "../providers/ProviderError.ts"
-import type { Compose, NoReadableText } from "../stages/Compose.ts"
+import { type Compose, contextTooSmall, type NoReadableText } from "../stages/Compose.ts"
 import { type Delivery, deliveredPages, joinDeliveries } from "../stages/delivery.ts"
 import type { Selection } from "../stages/Select.ts"
-import { contextTooSmall, type Window } from "../stages/Windows.ts"
-import { type Easel, keyOf } from "./easel.ts"
-import { groupNotes, type Note, noteOf, pagesCovered, requestFromNotes } from "./notes.ts"
+import type { Window, Windows } from "../stages/Windows.ts"
+import type { Easel } from "./easel.ts"
+import { groupNotes, inPageOrder, type Note, noteOf, pagesCovered, requestFromNotes, unnoted } from "./notes.ts"
+import type { PagePart } from "./pageParts.ts"
 
 interface Tools {
   /** What each window is asked. */
   readonly prompt: string
+  readonly windows: Windows["Service"]
   readonly easel: Easel
   readonly compose: Compose["Service"]
   readonly ask: Provider["Service"]["ask"]
@@ -24,17 +26,23 @@ interface Tools {
 
 interface Task {
   readonly selections: ReadonlyArray<Selection>
-  readonly windows: ReadonlyArray<Window>
   /** What the notes must leave room for in the last request. */
   readonly lastPrompt: string
   readonly cache: boolean
 }
 
-/** It fails if any window does: an answer from some of the windows would pass for one from all. */
-export type Notebook = (
-  turn: Turn,
-  task: Task,
-) => Effect.Effect<{ readonly notes: ReadonlyArray<Note>; readonly deliveries: ReadonlyArray<Delivery> }, AttemptError>
+export interface Notebook {
+  /** The notes from earlier turns that are short enough for this one's model. */
+  readonly notesFor: (turn: Turn) => ReadonlyArray<Note>
+  /** It fails if any window does: an answer from some of the windows would pass for one from all. */
+  readonly fill: (
+    turn: Turn,
+    task: Task,
+  ) => Effect.Effect<
+    { readonly notes: ReadonlyArray<Note>; readonly deliveries: ReadonlyArray<Delivery> },
+    AttemptError
+  >
+}
 
 /** A window with no text and no picture is not sent, and does not fail the others. */
 type WindowNote = Note & { readonly empty?: NoReadableText }
@@ -46,8 +54,30 @@ const apart = (window: Window): Window =>
     return { pdf: { ...pdf, wanted, omissions: [], document: { ...pdf.document, outline: [] } }, pages }
   })
 
-export const makeNotebook = ({ prompt, easel, compose, ask, concurrency }: Tools): Notebook => {
-  const taken = new Map<string, Note>()
+/** Another turn would split a page elsewhere, and may be able to see what this one could not. */
+const standsAlone = ({ route }: Turn, window: Window): boolean =>
+  window
+    .flatMap(({ pages }) => pages)
+    .every(({ part, picture }: PagePart) => part === undefined && (route === "pictures" || picture === "none"))
+
+/** After a failure it starts no more, but lets those under way finish, since they are paid for. */
+const forEachUntilFailure = <A, B, E>(
+  items: ReadonlyArray<A>,
+  task: (item: A) => Effect.Effect<B, E>,
+  concurrency: number,
+): Effect.Effect<ReadonlyArray<B>, E> =>
+  Effect.gen(function* () {
+    const failures: Array<E> = []
+    const unlessFailed = (item: A): Effect.Effect<ReadonlyArray<B>> =>
+      failures.length > 0
+        ? Effect.succeed([])
+        : Effect.match(task(item), { onSuccess: (done) => [done], onFailure: (error) => (failures.push(error), []) })
+    const done = yield* Effect.forEach(items, unlessFailed, { concurrency })
+    return failures[0] === undefined ? done.flat() : yield* Effect.fail(failures[0])
+  })
+
+export const makeNotebook = ({ prompt, windows, easel, compose, ask, concurrency }: Tools): Notebook => {
+  let kept: Array<Note> = []
 
   const takeNote = (
     turn: Turn,
@@ -61,7 +91,7 @@ export const makeNotebook = ({ prompt, easel, compose, ask, concurrency }: Tools
           new ProviderError({ model, reason, usage, detail: `on ${pagesCovered(deliveries)}, ${detail}` }),
       }),
       turn.send,
-      Effect.map(({ reply }) => noteOf(reply, deliveries)),
+      Effect.map(({ reply }) => noteOf(turn.candidate, reply, deliveries)),
     )
 
   const readWindow = Effect.fnUntraced(function* (
@@ -69,16 +99,17 @@ export const makeNotebook = ({ prompt, easel, compose, ask, concurrency }: Tools
     window: Window,
     cache: boolean,
   ): Effect.fn.Return<WindowNote, AttemptError> {
-    const key = `${turn.route} ${keyOf(window)}`
-    const known = taken.get(key)
-    if (known !== undefined) return known
     const { selections, pictures } = yield* easel.draw(turn.route, window)
+    const keep = (note: Note): void => {
+      easel.discard(window)
+      if (standsAlone(turn, window)) kept.push(note)
+    }
     return yield* compose.request(turn.candidate, { prompt, selections, pictures }).pipe(
       Effect.flatMap(({ request, deliveries }) => takeNote(turn, { ...request, cache }, deliveries)),
-      Effect.tap((note) => Effect.sync(() => (taken.set(key, note), easel.discard(window)))),
+      Effect.tap((note) => Effect.sync(() => keep(note))),
       Effect.catchTag("NoReadableText", (empty) => {
         const deliveries = selections.map((selection) => deliveredPages(selection, turn.candidate, pictures))
-        return Effect.succeed({ text: "", deliveries, empty })
+        return Effect.succeed({ text: "", tokens: 0, deliveries, empty })
       }),
     )
   })
@@ -92,22 +123,25 @@ export const makeNotebook = ({ prompt, easel, compose, ask, concurrency }: Tools
       const deliveries = group.flatMap((note) => note.deliveries)
       return takeNote(turn, requestFromNotes(turn.candidate, group, prompt, []), deliveries)
     }
-    return yield* Effect.forEach(groups, merge, { concurrency })
+    return yield* forEachUntilFailure(groups, merge, concurrency)
   })
 
-  return Effect.fnUntraced(function* (turn, { selections, windows, lastPrompt, cache }) {
-    const advance = yield* counting("windows", windows.length)
-    const all = yield* Effect.forEach(
-      windows,
-      (window) => Effect.tap(readWindow(turn, apart(window), cache), advance(1)),
-      {
-        concurrency,
-      },
-    )
-    const unsent = all.filter(({ empty }) => empty !== undefined)
-    if (unsent.length === all.length && unsent[0]?.empty !== undefined) return yield* unsent[0].empty
+  const notesFor: Notebook["notesFor"] = ({ candidate }) =>
+    kept.filter(({ tokens }) => tokens <= candidate.maxOutputTokens)
 
-    let notes: ReadonlyArray<Note> = all.filter(({ empty }) => empty === undefined)
+  const fill: Notebook["fill"] = Effect.fnUntraced(function* (turn, { selections, lastPrompt, cache }) {
+    const earlier = notesFor(turn)
+    kept = [...earlier]
+    const load = { selections: unnoted(selections, earlier), prompt, withPictures: turn.route === "pictures" }
+    const rest = yield* windows.pack(turn.candidate, load)
+    const advance = yield* counting("windows", rest.length)
+    const read = (window: Window): ReturnType<typeof readWindow> =>
+      Effect.tap(readWindow(turn, apart(window), cache), advance(1))
+    const fresh = yield* forEachUntilFailure(rest, read, concurrency)
+
+    const unsent = fresh.filter(({ empty }) => empty !== undefined)
+    let notes = inPageOrder(selections, [...earlier, ...fresh.filter(({ empty }) => empty === undefined)])
+    if (notes.length === 0 && unsent[0]?.empty !== undefined) return yield* unsent[0].empty
     while (true) {
       const accounts = [...notes, ...unsent].flatMap((note) => note.deliveries)
       const deliveries = selections.map((selection) => joinDeliveries(selection, accounts))
@@ -115,4 +149,6 @@ export const makeNotebook = ({ prompt, easel, compose, ask, concurrency }: Tools
       notes = yield* condense(turn, notes)
     }
   })
+
+  return { notesFor, fill }
 }

@@ -4,11 +4,13 @@ import * as PageRanges from "../pageRanges.ts"
 import type { Candidate, Reply, Request } from "../providers/model.ts"
 import type { Delivery } from "../stages/delivery.ts"
 import * as Framing from "../stages/framing.ts"
-import { roomFor, tokensOf } from "./tokens.ts"
+import type { Selection } from "../stages/Select.ts"
+import { forLongerReply, roomFor, tokensOf } from "./tokens.ts"
 
 export interface Note {
   /** Empty for a window that had nothing to show. */
   readonly text: string
+  readonly tokens: number
   readonly deliveries: ReadonlyArray<Delivery>
 }
 
@@ -23,14 +25,34 @@ export const notesPrompt = (prompt: string, needs: string): string =>
     needs,
   )
 
-export const noteOf = ({ text, truncated }: Reply, deliveries: ReadonlyArray<Delivery>): Note => ({
+export const noteOf = (
+  candidate: Candidate,
+  { text, truncated }: Reply,
+  deliveries: ReadonlyArray<Delivery>,
+): Note => ({
   text,
+  tokens: Math.min(tokensOf(text), candidate.maxOutputTokens),
   deliveries: deliveries.map((delivery) => {
     const what = "noted only in part, as the notes reached the model's output limit"
-    const cut = { pages: delivery.read, what, remedy: "ask for less, or raise pdf.maxOutputTokens" }
+    const cut = { pages: delivery.read, what, remedy: forLongerReply(candidate) }
     return truncated ? { ...delivery, gaps: [...delivery.gaps, cut] } : delivery
   }),
 })
+
+/** The chosen pages that no note is on. */
+export const unnoted = (selections: ReadonlyArray<Selection>, notes: ReadonlyArray<Note>): ReadonlyArray<Selection> =>
+  selections.map(({ pdf, pages }) => {
+    const own = notes.flatMap(({ deliveries }) => deliveries).filter((delivery) => delivery.pdf.name === pdf.name)
+    const noted = new Set(own.flatMap((delivery) => delivery.pdf.wanted))
+    return { pdf, pages: pages.filter(({ page }) => !noted.has(page)) }
+  })
+
+export const inPageOrder = (selections: ReadonlyArray<Selection>, notes: ReadonlyArray<Note>): ReadonlyArray<Note> => {
+  const fileOf = ({ deliveries: [first] }: Note): number =>
+    selections.findIndex(({ pdf }) => pdf.name === first?.pdf.name)
+  const pageOf = ({ deliveries: [first] }: Note): number => first?.read[0] ?? 0
+  return notes.toSorted((a, b) => fileOf(a) - fileOf(b) || pageOf(a) - pageOf(b))
+}
 
 /** Such as `a.pdf pages 1-4; b.pdf page 1`. */
 export const pagesCovered = (deliveries: ReadonlyArray<Delivery>): string =>
@@ -44,9 +66,7 @@ const labelOf = ({ deliveries }: Note): string => Framing.openTag("pdf_notes", {
 
 const framed = (note: Note): string => `${labelOf(note)}\n${Framing.asText(note.text)}\n</pdf_notes>`
 
-/** No note can be longer than the cap that it was written under. */
-const tokensOfNote = (note: Note, { maxOutputTokens }: Candidate): number =>
-  tokensOf(framed({ ...note, text: "" })) + Math.min(tokensOf(note.text), maxOutputTokens)
+const tokensOfNote = (note: Note): number => tokensOf(framed({ ...note, text: "" })) + note.tokens
 
 const roomBeside = (candidate: Candidate, prompt: string, deliveries: ReadonlyArray<Delivery>): number =>
   roomFor(
@@ -67,7 +87,7 @@ export const groupNotes = (
   const groups: Array<Array<Note>> = []
   let used = 0
   for (const note of notes) {
-    const tokens = tokensOfNote(note, candidate)
+    const tokens = tokensOfNote(note)
     const open = used + tokens <= room ? groups.at(-1) : undefined
     if (open === undefined) groups.push([note])
     else open.push(note)
@@ -83,10 +103,7 @@ export const requestFromNotes = (
   prompt: string,
   deliveries: ReadonlyArray<Delivery>,
 ): Request => {
-  const room = notes.reduce(
-    (left, note) => left - tokensOfNote(note, candidate),
-    roomBeside(candidate, prompt, deliveries),
-  )
+  const room = notes.reduce((left, note) => left - tokensOfNote(note), roomBeside(candidate, prompt, deliveries))
   const outlines = Framing.outlinesWithin(deliveries, room)
   const frames = deliveries.flatMap((delivery, index) => [
     Framing.openDocument(delivery),

@@ -37,3 +37,7 @@ export const roomFor = (candidate: Candidate, ...texts: ReadonlyArray<string>): 
     : Math.min(ASSUMED_ANSWER, context / 4)
   return context - answer - tokensOf(texts.join("\n"))
 }
+
+/** The remedy for a reply that was cut short. The cap on one is never over a quarter of the context. */
+export const forLongerReply = ({ maxOutputTokens, contextWindow }: Candidate): string =>
+  `ask for less, or ${maxOutputTokens >= Math.floor(contextWindow / 4) ? "use a model with a larger context" : "raise pdf.maxOutputTokens"}`

@@ -20,6 +20,9 @@ describe("looking up a quote", () => {
     ["a loss of −4.2", "loss of -4.2"],
     ["in 2021–2022 alone", "2021-2022"],
     ["First this. Much else. Then that.", "First this ... Then that"],
+    ["18 Counsel, on behalf\n\n19  of the town.", "on behalf of the town"],
+    ["Tides … 5", "Tides … 5"],
+    ["It ended.5 were left", "5 were left"],
     ["東京都の人口は増加した。", "人口は増加"],
     ["Cafe\u0301 au lait", "café"],
   ])("finds in %j the quote %j", (text, quote) => expect(holds(text, quote)).toBe(true))
@@ -37,6 +40,10 @@ describe("looking up a quote", () => {
     ["It is not safe", "It is safe"],
     ["First this. Then that.", "Then that … First this"],
     ["Anything", "…"],
+    ["with p < 0.05", "p > 0.05"],
+    ["a dose of .5 mg", "dose of 5 mg"],
+    ["It is not safe", "is … safe"],
+    [`The first claim. ${"Other words. ".repeat(60)}The second claim.`, "The first claim … The second claim"],
   ])("does not find in %j the quote %j", (text, quote) => expect(holds(text, quote)).toBe(false))
 })
 
@@ -52,6 +59,14 @@ describe("citations in prose", () => {
     ['[a.pdf, page 1: "x"; "y"]', [one("a.pdf", 1, "x"), one("a.pdf", 1, "y")]],
     ['[a.pdf, page 1: "the plan (the "Plan") ends"]', [one("a.pdf", 1, 'the plan (the "Plan") ends')]],
     ['It is so [page 2]. He said "yes" [a.pdf, page 3: "yes"]', [one("a.pdf", 3, "yes")]],
-    ["No quote (page 3).", []],
+    ['So (unlike in b.pdf) [a.pdf, page 2: "x"]', [one("a.pdf", 2, "x")]],
+    ["[a.pdf, page 1: 'it's so']", [one("a.pdf", 1, "it's so")]],
+    ['[a.pdf, page 1, Table 2: *"x"*]', [one("a.pdf", 1, "x")]],
+    ['[a.pdf, page iv: "x"]', [one("a.pdf", 0, "x")]],
+    ['[a.pdf: "x"]', [one("a.pdf", 0, "x")]],
+    ['[a.pdf, sivu 4: "x"] [a.pdf, 第1页：“y”]', [one("a.pdf", 4, "x"), one("a.pdf", 1, "y")]],
+    ["[a.pdf, page 1 : « x »]", [one("a.pdf", 1, "x")]],
+    ["[a.pdf, page 1: no marks] at all", [one("a.pdf", 1, "no marks")]],
+    ['No quote (page 3), (page 4: a summary) or [note: "aside"].', []],
   ])("are read from %j", (text, quotes) => expect(quotesIn(text)).toEqual(quotes))
 })

@@ -3,7 +3,8 @@ import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { PdfTool } from "../../src/index.ts"
-import { answering, ownModels, toolOver } from "../support/calls.ts"
+import { scriptedProvider } from "../../src/testing/index.ts"
+import { ownModels, toolOver } from "../support/calls.ts"
 import { SCAN, textPages } from "../support/stages.ts"
 
 const pdfs = { "a.pdf": ["Alpha."], "long.pdf": textPages(30), "scan.pdf": Array(5).fill(SCAN) }
@@ -22,7 +23,7 @@ const textsOf = (events) => events.filter(({ _tag }) => _tag === "Text").map(({ 
 describe("stream", () => {
   it.effect("tells when a fallback starts the text afresh, and ends with the result", () =>
     Effect.gen(function* () {
-      const provider = answering(({ model }, onText) =>
+      const provider = scriptedProvider(({ model }, onText) =>
         model === "own/a" ? writing(onText, ["Hal"], { _tag: "Refused" }) : writing(onText, ["Wh", "ole"], "Whole"),
       )
       const events = yield* Stream.runCollect(stream(provider))
@@ -37,7 +38,7 @@ describe("stream", () => {
     Effect.gen(function* () {
       const events = yield* Stream.runCollect(
         stream(
-          answering(() => "Yes."),
+          scriptedProvider(() => "Yes."),
           { pdf: "/long.pdf" },
         ),
       )
@@ -48,7 +49,7 @@ describe("stream", () => {
 
   it.effect("keeps the notes out of the text", () =>
     Effect.gen(function* () {
-      const provider = answering(({ pages }, onText) =>
+      const provider = scriptedProvider(({ pages }, onText) =>
         pages.length > 0 ? writing(onText, ["Note"], "Note") : writing(onText, ["Yes."], "Yes."),
       )
       expect(textsOf(yield* Stream.runCollect(stream(provider, { pdf: "/scan.pdf" })))).toEqual(["Yes."])
@@ -58,7 +59,7 @@ describe("stream", () => {
   it.effect("emits the failed attempts before it fails", () =>
     Effect.gen(function* () {
       const tags = []
-      const failing = stream(answering(() => ({ _tag: "Refused" })))
+      const failing = stream(scriptedProvider(() => ({ _tag: "Refused" })))
       const error = yield* Effect.flip(Stream.runForEach(failing, ({ _tag }) => Effect.sync(() => tags.push(_tag))))
       expect([error._tag, tags.filter((tag) => tag === "AttemptFailed").length]).toEqual(["AllModelsFailed", 2])
     }),
@@ -67,7 +68,7 @@ describe("stream", () => {
   it.effect("emits text before the reply ends, and stops the request when the consumer leaves", () =>
     Effect.gen(function* () {
       const stopped = yield* Deferred.make()
-      const provider = answering((_, onText) =>
+      const provider = scriptedProvider((_, onText) =>
         Effect.andThen(onText("Fir"), Effect.never).pipe(Effect.onInterrupt(() => Deferred.succeed(stopped, true))),
       )
       const events = yield* Stream.runCollect(Stream.takeUntil(stream(provider), ({ _tag }) => _tag === "Text"))

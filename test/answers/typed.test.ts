@@ -4,7 +4,7 @@ import * as Schema from "effect/Schema"
 import { PdfTool } from "../../src/index.ts"
 import { schemaFromJson } from "../../src/jsonSchema.ts"
 import { scriptedProvider } from "../../src/testing/index.ts"
-import { answering, lastLine, ownModels, toolOver, vendorModels } from "../support/calls.ts"
+import { lastLine, ownModels, toolOver, vendorModels } from "../support/calls.ts"
 import { SCAN, textPages } from "../support/stages.ts"
 
 class Invoice extends Schema.Class<Invoice>("Invoice")({
@@ -59,7 +59,7 @@ describe("extract", () => {
 
   it.effect("goes on to the next model, and fails with the cause when none is left", () =>
     Effect.gen(function* () {
-      const provider = () => answering(({ model }) => (model === "own/b" ? json : "No."))
+      const provider = () => scriptedProvider(({ model }) => (model === "own/b" ? json : "No."))
       const { details } = yield* extract(Invoice, provider(), {}, ownModels({ id: "a" }, { id: "b" }))
       expect([details.model, details.attempts.length]).toEqual(["own/b", 3])
       expect((yield* Effect.flip(extract(Invoice, provider())))._tag).toBe("InvalidReply")
@@ -78,6 +78,15 @@ describe("extract", () => {
     }),
   )
 
+  it.effect("takes no empty value from a reply of another shape", () =>
+    Effect.gen(function* () {
+      const provider = scriptedProvider('{"invoice":{"total":1}}', '{"total":1}')
+      expect((yield* extract(Schema.Struct({ total: Schema.optionalKey(Schema.Finite) }), provider)).value).toEqual({
+        total: 1,
+      })
+    }),
+  )
+
   it.effect("says what the value is not based on", () =>
     Effect.gen(function* () {
       expect(lastLine(yield* extract(Invoice, scriptedProvider(json), { pdf: "/long.pdf" }))).toMatch(
@@ -88,7 +97,7 @@ describe("extract", () => {
 
   it.effect("tells each window what the answer needs, and holds only the last request to the schema", () =>
     Effect.gen(function* () {
-      const provider = answering(({ schema }) => (schema ? json : "A note."))
+      const provider = scriptedProvider(({ schema }) => (schema ? json : "A note."))
       expect((yield* extract(Invoice, provider, { pdf: "/scan.pdf" })).value).toStrictEqual(invoice)
       expect(provider.calls.map(({ schema, prompt }) => [schema !== undefined, prompt.includes("With tax")])).toEqual([
         [false, true],
@@ -123,6 +132,23 @@ describe("a JSON Schema", () => {
       const { value, details } = yield* extract(yield* schemaFromJson(given), provider)
       expect([value, details.attempts.length]).toEqual([{ lines: [{ sum: 1 }] }, 1])
       expect(JSON.stringify(provider.calls[0].schema)).toContain("In euros")
+    }),
+  )
+
+  it.effect.each([
+    [{ properties: { parts: { type: "array", items: { $ref: "#" } } } }, { parts: [{ parts: [] }] }, { parts: [1] }],
+    [{ properties: { a: line, b: { $ref: "#/properties/a" } } }, { b: { sum: 1 } }, { b: {} }],
+    [
+      { $schema: "http://json-schema.org/draft-07/schema#", $ref: "#/definitions/Größe", definitions: { Größe: line } },
+      { sum: 1 },
+      {},
+    ],
+    [{ properties: { id: { type: "string", pattern: "^\\d\\-\\d$" } } }, { id: "1-2" }, { id: "12" }],
+    [{ properties: { sum: { type: "number", nullable: true } }, required: ["sum"] }, { sum: null }, { sum: "1" }],
+  ])("may be written as generators write it (%#)", ([given, good, bad]) =>
+    Effect.gen(function* () {
+      const provider = scriptedProvider(JSON.stringify(bad), JSON.stringify(good))
+      expect((yield* extract(yield* schemaFromJson(given), provider)).value).toEqual(good)
     }),
   )
 

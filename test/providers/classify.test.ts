@@ -138,6 +138,17 @@ it.effect.each([
   [429, saying("Request too large for m on tokens per min (TPM): Limit 8192, Requested 9000.")],
 ] as const)("the context's size is read from %j", ([status, body]) =>
   Effect.map(outcomeOf("chat", refusing(status, body)), ({ reason }) =>
-    expect(reason).toEqual({ _tag: "InputRefused", contextWindow: 8192 }),
+    expect(reason).toEqual({ _tag: "InputRefused", contextWindow: 8192, because: "size" }),
+  ),
+)
+
+it.live.each([
+  ["invalid_image", "media"],
+  ["image_too_large", "media"],
+  ["context_length_exceeded", "size"],
+  ["INVALID_ARGUMENT", undefined],
+])("the cause of a refused input is read from %j", ([code, because]) =>
+  Effect.map(outcomeOf("chat", refusing(400, { error: { code, message: "No." } })), ({ reason }) =>
+    expect(reason).toEqual({ _tag: "InputRefused", because }),
   ),
 )

@@ -1,23 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
-import * as Layer from "effect/Layer"
 import * as TestClock from "effect/testing/TestClock"
-import { Provider, ProviderError } from "../../src/index.ts"
 import { fakePdf, layerTest } from "../../src/testing/index.ts"
-
-/** A provider whose every step is a function of the request. */
-export const answering = (respond) => {
-  const calls = []
-  const ask = Effect.fnUntraced(function* ({ provider, model }, request, onText) {
-    const call = { ...request, model: `${provider}/${model}` }
-    calls.push(call)
-    const given = respond(call, onText)
-    const step = Effect.isEffect(given) ? yield* given : given
-    if (typeof step === "string") return { text: step, truncated: false }
-    return "_tag" in step ? yield* new ProviderError({ model: call.model, reason: step, detail: step._tag }) : step
-  })
-  return { calls, layer: Layer.succeed(Provider.Provider, { ask }) }
-}
 
 /** Settings for a chain of vision models on a server of the user's own. */
 export const ownModels = (...models) => ({
@@ -35,7 +19,10 @@ export const vendorModels = (primary, ...fallbacks) => ({ agents: { defaults: { 
 export const toolOver = (pdfs, provider, settings?) =>
   layerTest({
     files: Object.fromEntries(
-      Object.entries<never>(pdfs).map(([name, pdf]) => [`/${name}`, fakePdf(Array.isArray(pdf) ? { pages: pdf } : pdf)]),
+      Object.entries<never>(pdfs).map(([name, pdf]) => [
+        `/${name}`,
+        fakePdf(Array.isArray(pdf) ? { pages: pdf } : pdf),
+      ]),
     ),
     provider,
     ...(settings && { settings, env: { ANTHROPIC_API_KEY: "key", OPENAI_API_KEY: "key", GEMINI_API_KEY: "key" } }),

@@ -7,7 +7,7 @@ import type { StreamEvent } from "../../answers/stream.ts"
 import * as PdfTool from "../../PdfTool.ts"
 import { describeProgress, Progress, type ProgressEvent } from "../../Progress.ts"
 import { PASSAGES_MODEL } from "../../providers/catalogue.ts"
-import type { AskArguments } from "../../stages/Input.ts"
+import { type AskArguments, InvalidArgument } from "../../stages/Input.ts"
 import { atBoundary } from "../boundary.ts"
 import { askFlags, commonFlags, fileFlags, readSchemaFile, toggle } from "./flags.ts"
 import { nothingConfigured } from "./models.ts"
@@ -72,11 +72,16 @@ export const ask = Command.make(
   {
     pdfs: Argument.String("pdf").pipe(Argument.withDescription("Up to 10 paths or URLs"), Argument.variadic()),
     ...askFlags,
-    stream: toggle("stream", "Print the answer as it is written, even into a pipe; with --json, one event a line"),
+    stream: toggle(
+      "stream",
+      "Print the answer as it is written, even into a pipe; with --json, one event a line. Not with --schema",
+    ),
     ...fileFlags,
     ...commonFlags,
   },
   Effect.fnUntraced(function* ({ json, stream, schema, ...given }) {
+    if (stream && schema !== undefined)
+      return yield* new InvalidArgument({ problem: "--stream cannot go with --schema, as half a value is none" })
     const plan = yield* PdfTool.models(given.model || undefined)
     const keyless = nothingConfigured(plan) && schema === undefined
     const skipped = plan.source === "pdfModel" ? [] : plan.passedOver.filter(({ source }) => source === "pdfModel")
@@ -86,7 +91,7 @@ export const ask = Command.make(
     const call = keyless ? { ...given, model: PASSAGES_MODEL } : given
     // What is in a pipe cannot be taken back, so a script would get a failed attempt's text as part of the answer.
     const live = stream || (process.stdout.isTTY === true && !json)
-    yield* Effect.gen(function* () {
+    return yield* Effect.gen(function* () {
       const bar = yield* progressBar
       if (schema !== undefined) return yield* answerTyped(call, schema, json, bar)
       return yield* (live ? answerLive : answerWhole)(call, json, bar)
