@@ -2,7 +2,7 @@
 import type { Page } from "../engine/model.ts"
 import { type Abbreviation, abbreviationsIn } from "./abbreviations.ts"
 import { type Designation, designationOf } from "./designations.ts"
-import { chain, STOP, type Term, termOf, wordsOf } from "./terms.ts"
+import { chain, STOP, type Term, termOf, termsOf, wordsOf } from "./terms.ts"
 
 /** A page, or a passage of one. */
 export type Sheet = Pick<Page, "page" | "markdown"> & Partial<Pick<Page, "label" | "picture">>
@@ -27,6 +27,10 @@ export interface Analysis {
   readonly rowLabels: Int32Array
   /** In rows that hold a number. */
   readonly longestTable: number
+  /** The columns of a table that opens the page, and of one that closes it; 0 where there is none. */
+  readonly columns: { readonly top: number; readonly bottom: number }
+  /** The terms of each heading and caption, without its numbers. */
+  readonly headings: ReadonlyArray<ReadonlyArray<Term>>
   /** The numbered tables, figures and sections that start here. */
   readonly designations: ReadonlyArray<Designation>
   /** Lines that end in a page number, as those of a table of contents do. */
@@ -36,6 +40,10 @@ export interface Analysis {
 
 const ENGLISH_STOP_SHARE = 0.12
 const LONGEST_HEADING = 200
+/** In terms: room for a running head or foot, and a caption. */
+const MARGIN = 25
+/** A row of a table that layout did not find: a label and two or more numbers, set apart. */
+const LOOSE_ROW = / {2}[-$€£( ]*\d[\d,.)%]* {2}[-$€£( ]*\d[\d,.)%]*$/
 const LINK_TARGET = /\]\([^()\s]*\)/g
 const CONTENTS_ENTRY = /^(?:[-#|]+ )?([^|…]{3,}?)(?: ?…| \|| ) {1,2}(\d{1,4})(?:-\d+| \|)?$/
 const NUMBER = /^(?!(?:19|20)\d\d$)\d.{2}/
@@ -47,7 +55,9 @@ const analyse = (markdown: string): Analysis => {
   const [numbers, rowLabels] = [new Set<Term>(), new Set<Term>()]
   const designations: Array<Designation> = []
   const entries: Array<Analysis["entries"][number]> = []
+  const headings: Array<Array<Term>> = []
   let [stops, rows, longestTable] = [0, 0, 0]
+  let [top, bottom, tableStart, tableEnd] = [0, 0, 0, 0]
 
   const read = (text: string, weight: number): void => {
     for (const word of wordsOf(text)) {
@@ -63,19 +73,21 @@ const analyse = (markdown: string): Analysis => {
     }
   }
 
-  const readRow = (row: string): void => {
-    const [start, cut] = [terms.length, row.indexOf("|", 1)]
+  const readRow = (row: string, cut: number): void => {
+    const start = terms.length
     read(row.slice(0, cut), EMPHASIS.rowLabel)
     if (terms.length > start && /\d/.test(row.slice(cut))) {
       rowLabels.add(terms.slice(start, start + LABEL_LENGTH).reduce(chain, 0))
       longestTable = Math.max(longestTable, ++rows)
     }
     read(row.slice(cut), EMPHASIS.body)
+    tableEnd = terms.length
   }
 
   for (const line of markdown.replace(LINK_TARGET, "]").split("\n")) {
     if (line === "") {
       rows = 0
+      tableStart = terms.length
       continue
     }
     const short = line.length <= LONGEST_HEADING
@@ -83,8 +95,15 @@ const analyse = (markdown: string): Analysis => {
     if (entry) entries.push({ title: entry[1] ?? "", printed: Number(entry[2]) })
     const designation = entry ? undefined : designationOf(line, line.startsWith("#"))
     if (designation) designations.push(designation)
-    if (line.startsWith("|")) readRow(line)
-    else read(line, short && (designation || line.startsWith("#")) ? EMPHASIS.heading : EMPHASIS.body)
+    if (line.startsWith("| ---")) {
+      bottom = line.split("|").length - 2
+      if (tableStart < MARGIN) top ||= bottom
+    } else if (line.startsWith("|")) readRow(line, line.indexOf("|", 1))
+    else if (short && (designation || line.startsWith("#"))) {
+      read(line, EMPHASIS.heading)
+      headings.push(termsOf(line.replace(/\d/g, "")))
+    } else if (short && LOOSE_ROW.test(line)) readRow(line, line.indexOf("  "))
+    else read(line, EMPHASIS.body)
   }
 
   const english = stops - ENGLISH_STOP_SHARE * (stops + words.length)
@@ -96,6 +115,8 @@ const analyse = (markdown: string): Analysis => {
     numbers: numbers.size,
     rowLabels: new Int32Array(rowLabels),
     longestTable,
+    columns: { top, bottom: terms.length - tableEnd < MARGIN ? bottom : 0 },
+    headings,
     designations,
     entries,
     abbreviations: abbreviationsIn(markdown),

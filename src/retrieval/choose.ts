@@ -1,6 +1,7 @@
 /** Shares out a limited number of places among a document's pages. */
 import { analysisOf, type Sheet } from "./analysis.ts"
-import { bestOf, type Evidence, totalsOf } from "./match.ts"
+import { bestOf, type Evidence, totalsOf } from "./bm25.ts"
+import { likenessOf } from "./likeness.ts"
 import { asksForSummary, hasSubject } from "./query.ts"
 import { type Fit, rank } from "./rank.ts"
 import type { Document } from "./structure.ts"
@@ -8,11 +9,11 @@ import { spread, survey } from "./survey.ts"
 
 /** Under this score, an overview of the document is the better bet. */
 const FAINT = 0.1
+/** On the scale on which the best match is 1. */
+const LIKENESS = 0.25
 const MOST_LEADS = 4
 /** A page with a picture and fewer terms than this says too little to be ranked. */
 const FEWEST_TERMS = 15
-
-const scoreOf = ({ match, context }: Fit<Sheet>): number => match + context
 
 const isUnreadable = ({ sheet }: Fit<Sheet>): boolean =>
   (sheet.picture ?? "none") !== "none" &&
@@ -26,13 +27,25 @@ const leadsOf = (evidence: ReadonlyArray<Evidence>, count: number): Array<number
   return [lead, ...leadsOf(lacking, count - 1)]
 }
 
+/** The pages that something speaks for. Likeness only orders them. */
+const bestFirst = <S extends Sheet>(fits: ReadonlyArray<Fit<S>>): Array<Fit<S>> => {
+  const likeness = likenessOf(
+    fits.map(({ sheet }) => sheet),
+    fits.map(({ match }) => match),
+  )
+  return fits
+    .map((fit, index) => ({ fit, score: fit.match + fit.context + LIKENESS * (likeness.get(index) ?? 0) }))
+    .filter(({ fit }) => fit.match + fit.context > FAINT)
+    .sort((a, b) => b.score - a.score)
+    .map(({ fit }) => fit)
+}
+
 /** At most `count` pages, best fit first. */
 export const choosePages = <S extends Sheet>(document: Document<S>, prompt: string, count: number): Array<S> => {
   const { fits, evidence, subject, outlines } = rank([document], prompt)
   const [outline = []] = outlines
   const pointed = hasSubject(subject)
-  const ranked = fits.toSorted((a, b) => scoreOf(b) - scoreOf(a))
-  const fitting = pointed ? ranked.filter((fit) => scoreOf(fit) > FAINT) : []
+  const fitting = pointed ? bestFirst(fits) : []
   const named = fits.filter(({ named }) => named < Infinity).sort((a, b) => a.named - b.named)
   const leads = pointed
     ? leadsOf(evidence, Math.min(MOST_LEADS, Math.ceil(count / 3))).flatMap((index) => fits[index] ?? [])

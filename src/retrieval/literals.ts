@@ -32,4 +32,4 @@ export const literalsOf = (prompt: string): Array<Literal> =>
     .map((text) => text.trim())
     .filter((text) => text !== "" && text.length <= LONGEST && !(/^[a-z]+$/i.test(text) && termsOf(text).length > 0))
     .slice(0, MOST)
-    .map((text) => ({ pattern: patternOf(text), weight: 2 * Math.max(1, termsOf(text).length) }))
+    .map((text) => ({ pattern: patternOf(text), weight: 4 * Math.max(1, termsOf(text).length) }))

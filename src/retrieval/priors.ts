@@ -5,12 +5,18 @@ import { chain, sieveOf } from "./terms.ts"
 /** Each on the scale on which the best match is 1. */
 const WEIGHT = { mainTable: 1, numbers: 0.1, shown: 0.5, opening: 0.1 }
 /** About how many pages count as a document's main tables. */
-const MAIN_TABLES = 6
+const MAIN_TABLES = 7
+/** How many pages away the other tables of a set may be. */
+const SET_REACH = 4
 const FULL_TABLE = 20
 const FULL_DENSITY = 0.3
+/** Out of 3. A document's best table may be a poor one, or only an index. */
+const FULL_MERIT = 2
 
 const ASKS_QUANTITY =
   /\b(?:how (?:many|much|big|large|high)|ratios?|rates?|percent\w*|proportion|amounts?|totals?|average|sum|margins?|growth|trend|calculat\w+|compute|decimals?|number of|(?:in|de)creas\w+|fy ?\d\d|q[1-4]|combien|cu[aá]nt[oa]s?|quant[oaie]s?|wie ?viele?)\b|(?<!\d)(?:19|20)\d\d(?!\d)|%|сколько|多少|いくら/i
+const COMPARES =
+  /\b(?:(?:more|less|higher|lower) (?:\w+ ){0,4}than|highest|lowest|largest|smallest|improving|declin\w+)\b/i
 const SPEAKS_OF_PICTURE =
   /\b(?:chart|figure|graph|plot|diagram|picture|image|photo(?:graph)?|map|logo|icon|colou?r|illustration|drawing|screenshot|abbildung|bild|figura|imagen)s?\b|рисун|график|[图圖図]|写真/i
 const SPEAKS_OF_TABLE = /\btables?\b/i
@@ -48,6 +54,17 @@ const opensWithTitledTable = ({ emphasis }: Analysis): boolean => {
   return title >= 0 && title < 10 && title < table && table < 40
 }
 
+/** Main tables come as a set, so half of a page's merit depends on two like it nearby. */
+const inSets = (merits: ReadonlyArray<number>): Array<number> =>
+  merits.map((merit, page) => {
+    const nearby = [
+      ...merits.slice(Math.max(0, page - SET_REACH), page),
+      ...merits.slice(page + 1, page + 1 + SET_REACH),
+    ]
+    const [first = 0, second = 0] = nearby.sort((a, b) => b - a)
+    return merit / 2 + (Math.min(merit, first) + Math.min(merit, second)) / 4
+  })
+
 /**
  * A figure that must be worked out is seldom printed under the name that the question gives it. Its parts are in the
  * main tables: long, dense, with a page and a title to themselves, and with rows that the text keeps coming back to.
@@ -61,8 +78,8 @@ const forQuantity = perDocument((pages): ReadonlyArray<number> => {
     return (densities[page] ?? 0) + (echoes[page] ?? 0) + (opensWithTitledTable(analysis) ? length : length / 2)
   })
   const priors = densities.map((density) => WEIGHT.numbers * density)
-  const best = [...merits.entries()].sort(([, a], [, b]) => b - a)
-  const top = Math.max(1, best[0]?.[1] ?? 0)
+  const best = [...inSets(merits).entries()].sort(([, a], [, b]) => b - a)
+  const top = Math.max(FULL_MERIT, best[0]?.[1] ?? 0)
   best.forEach(([page, merit], place) => {
     priors[page] = (priors[page] ?? 0) + (WEIGHT.mainTable * merit) / top / (1 + (place / MAIN_TABLES) ** 4)
   })
@@ -70,7 +87,7 @@ const forQuantity = perDocument((pages): ReadonlyArray<number> => {
 })
 
 export const priorsOf = (pages: ReadonlyArray<Sheet>, prompt: string): Array<number> => {
-  const quantity = ASKS_QUANTITY.test(prompt) ? forQuantity(pages) : []
+  const quantity = ASKS_QUANTITY.test(prompt) || COMPARES.test(prompt) ? forQuantity(pages) : []
   const [pictures, tables] = [SPEAKS_OF_PICTURE.test(prompt), SPEAKS_OF_TABLE.test(prompt)]
   return pages.map(({ page, markdown, picture = "none" }, index) => {
     const shown = (pictures && picture !== "none") || (tables && markdown.includes("\n| ---"))

@@ -6,13 +6,10 @@ import { chain, STOP, type Term, termOf, termsOf, wordsOf } from "./terms.ts"
 export interface Clue {
   readonly terms: ReadonlyArray<Term>
   readonly weight: number
-  /** Two words of the prompt, which also count for a little when they are only near each other. */
-  readonly loose?: boolean
 }
 
 const WEIGHT = { pair: 0.5, variant: 0.5, outsideQuestion: 0.5 }
-/** The "FY" of "FY2023", which would pass for a rare word in a document that writes its years another way. */
-const BEFORE_YEAR = /\b[a-z]{2}(?=(?:19|20)\d\d\b)/gi
+const QUARTERS = ["first", "second", "third", "fourth"]
 const END_LENGTH = 16_000
 const MOST_VARIED_WORDS = 50
 
@@ -49,6 +46,13 @@ const variantsOf = (words: ReadonlyArray<string>): Array<Array<Term>> =>
     .map((parts) => parts.map(termOf))
     .filter((terms) => !terms.includes(STOP))
 
+/** A document may write its dates out, and there the "FY" of "FY2023" would pass for a rare word. */
+const withPlainDates = (text: string): string =>
+  text
+    .replace(/\b[a-z]{2}(?=(?:19|20)\d\d\b)/gi, "")
+    .replace(/\bfy ?'?(\d\d)\b/gi, "$& 20$1")
+    .replace(/\bq([1-4])\b/gi, (short, number) => `${short} ${QUARTERS[Number(number) - 1]} quarter`)
+
 export const cluesOf = (prompt: string, abbreviations: ReadonlyArray<Abbreviation>): Array<Clue> => {
   const clues = new Map<number, Clue>()
   const add = (clue: Clue): void => {
@@ -62,9 +66,9 @@ export const cluesOf = (prompt: string, abbreviations: ReadonlyArray<Abbreviatio
     // Beside a question, other sentences mostly say how to answer.
     const weight = asks && !sentence.includes("?") ? WEIGHT.outsideQuestion : 1
     let previous: Term | undefined
-    for (const term of termsOf(sentence.replace(BEFORE_YEAR, ""))) {
+    for (const term of termsOf(withPlainDates(sentence))) {
       if (onlyTask || !TASK_TERMS.has(term)) add({ terms: [term], weight })
-      if (previous !== undefined) add({ terms: [previous, term], weight: weight * WEIGHT.pair, loose: true })
+      if (previous !== undefined) add({ terms: [previous, term], weight: weight * WEIGHT.pair })
       previous = term
     }
   }

@@ -1,8 +1,9 @@
 /** Brings together all that speaks for each page: its words, its neighbours, its kind, and being named. */
 import type { OutlineEntry } from "../engine/model.ts"
 import { covers } from "../pageRanges.ts"
-import type { Sheet } from "./analysis.ts"
-import { bestOf, type Evidence, type Heading, match, totalsOf } from "./match.ts"
+import { analysisOf, type Sheet } from "./analysis.ts"
+import { bestOf, type Evidence, totalsOf } from "./bm25.ts"
+import { type Heading, match } from "./match.ts"
 import { namedIn } from "./named.ts"
 import { priorsOf } from "./priors.ts"
 import { trimmed } from "./query.ts"
@@ -33,7 +34,7 @@ export interface Ranking<S extends Sheet> {
 }
 
 /** A table or an argument runs on more often than it has begun on the page before. */
-const WEIGHT = { afterMatch: 0.3, beforeMatch: 0.2, namedSection: 1 }
+const WEIGHT = { afterMatch: 0.4, beforeMatch: 0.2, sameTable: 0.9, namedSection: 1 }
 /** Words that are on nearly every page score under this, and must not be scaled up to a good match. */
 const WEAKEST_BEST = 1
 
@@ -46,6 +47,18 @@ const countBefore = (pages: ReadonlyArray<Sheet>, page: number): number => {
     else high = middle
   }
   return low
+}
+
+/** A table that runs on takes its match along. Gives what that adds to each page's own. */
+const carriedOver = (pages: ReadonlyArray<Sheet>, matches: ReadonlyArray<number>): Array<number> => {
+  let carried = 0
+  return pages.map((sheet, index) => {
+    const [before, own] = [pages[index - 1], matches[index] ?? 0]
+    const { top } = analysisOf(sheet).columns
+    const runsOn = top > 0 && before?.page === sheet.page - 1 && analysisOf(before).columns.bottom === top
+    carried = Math.max(own, runsOn ? WEIGHT.sameTable * carried : 0)
+    return carried - own
+  })
 }
 
 export const rank = <S extends Sheet>(documents: ReadonlyArray<Document<S>>, wholePrompt: string): Ranking<S> => {
@@ -76,19 +89,21 @@ export const rank = <S extends Sheet>(documents: ReadonlyArray<Document<S>>, who
   const fits = parts.flatMap(({ pages, start, named }, document) => {
     const priors = priorsOf(pages, subject)
     const places = new Map(named.pages.map((page, place) => [page, place]))
-    const matchAt = (index: number): number => (scores.get(start + index) ?? 0) / best
+    const matches = pages.map((_, index) => (scores.get(start + index) ?? 0) / best)
+    const carried = carriedOver(pages, matches)
     return pages.map((sheet, index): Fit<S> => {
+      // Squared, so that the neighbours of weak matches take few places.
       const beside = (step: number): number =>
-        pages[index + step]?.page === sheet.page + step ? matchAt(index + step) : 0
+        pages[index + step]?.page === sheet.page + step ? (matches[index + step] ?? 0) ** 2 : 0
       const inNamedSection = covers(named.ranges, sheet.page)
-      const neighbours = Math.max(WEIGHT.afterMatch * beside(-1), WEIGHT.beforeMatch * beside(1))
+      const neighbours = Math.max(WEIGHT.afterMatch * beside(-1), WEIGHT.beforeMatch * beside(1), carried[index] ?? 0)
       return {
         document,
         sheet,
         named: places.get(sheet.page) ?? Infinity,
         inNamedSection,
         found: found.has(start + index),
-        match: matchAt(index),
+        match: matches[index] ?? 0,
         context: neighbours + (priors[index] ?? 0) + (inNamedSection ? WEIGHT.namedSection : 0),
       }
     })

@@ -1,8 +1,9 @@
 /** Finds the pages that match a query, across documents. */
 import type { OutlineEntry, Page } from "../engine/model.ts"
 import { oneLine } from "../text.ts"
+import { bestOf, totalsOf } from "./bm25.ts"
 import { literalsOf } from "./literals.ts"
-import { bestOf, match, totalsOf } from "./match.ts"
+import { match } from "./match.ts"
 import { hitsOf, rank } from "./rank.ts"
 
 export interface PageHit {

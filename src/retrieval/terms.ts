@@ -1,16 +1,16 @@
 /** Cuts text into words, and reduces each to the number that ranking compares. */
 import { stemmer } from "stemmer"
 
-/** A hash of a word's stem. */
+/** A hash of a word's stem, whose low bits are a hash of the stem's first letters. */
 export type Term = number
 /** The term of every English function word. */
 export const STOP: Term = 0
 
 const STOP_WORDS = new Set(
   `a about after all also an and any are as at be been before between both but by can could did do does each for from
-  had has have how i if in into is it its many me more most much my no not of on or other our out over s should so some
-  such t than that the their them then there these they this those to under up us was we were what when where which
-  while who why will with would you your`.split(/\s+/),
+  had has have how i if in into is it its mainly many me more most mostly much my no not of on or other our out over
+  primarily roughly s should so some such t than that the their them then there these they this those to under up us was
+  we were what when where which while who why will with would you your`.split(/\s+/),
 )
 
 /** Words of these scripts run together or take particles, so each two neighbouring characters stand for a word. */
@@ -57,6 +57,17 @@ const hash = (text: string): number => {
   return value
 }
 
+const FAMILY_LETTERS = 5
+const FAMILY_BITS = (1 << 20) - 1
+
+/** What related words share where their stems differ, as those of "acquire" and "acquisition" do. */
+export const familyOf = (term: Term): number => term & FAMILY_BITS
+
+const stemmed = (word: string): Term => {
+  const stem = stemmer(word)
+  return (hash(stem) & ~FAMILY_BITS) | familyOf(hash(stem.slice(0, FAMILY_LETTERS)))
+}
+
 /** Stemming is the slow step, so recent words are remembered, in a table that never grows. */
 const SLOTS = 1 << 15
 const recentWords = new Int32Array(SLOTS)
@@ -67,9 +78,9 @@ export const termOf = (word: string): Term => {
   const key = hash(word)
   const slot = key & (SLOTS - 1)
   if (recentWords[slot] !== key) {
-    const stem = word.length <= LONGEST_STEMMED && /^[a-z]/.test(word) ? stemmer(word) : word.replaceAll(",", "")
+    const term = word.length <= LONGEST_STEMMED && /^[a-z]/.test(word) ? stemmed(word) : hash(word.replaceAll(",", ""))
     recentWords[slot] = key
-    recentTerms[slot] = STOP_WORDS.has(word) ? STOP : hash(stem)
+    recentTerms[slot] = STOP_WORDS.has(word) ? STOP : term
   }
   return recentTerms[slot] ?? STOP
 }

@@ -55,6 +55,47 @@ describe("matching", () => {
     expect(choose(document, "Describe the snow melt")[0]).toBe(60)
   })
 
+  it("matches a related word that has another stem, after the word itself", () => {
+    const document = documentOf(100, { 30: "The acquisition of the mill.", 60: "We acquired the mill." })
+    expect(choose(document, "What did they acquire?", 2)).toEqual([60, 30])
+  })
+
+  it("prefers a heading that the prompt has whole to one that only shares a word", () => {
+    const document = documentOf(100, {
+      30: "## Tolls and moorings\n\nFerries pay.",
+      60: "## Tolls\n\nFerries pay for moorings.",
+    })
+    expect(choose(document, "What are the tolls?", 1)).toEqual([60])
+  })
+
+  it("prefers a word that gathers on its pages to one that is strewn about", () => {
+    const special = { 10: "A notable day.", 20: "A notable year.", 50: "A flood day.", 70: "Flood. ".repeat(6) }
+    const document = documentOf(100, special)
+    expect(choose(document, "Any notable floods?").filter((page) => page in special)).toEqual([70, 50, 10, 20])
+  })
+
+  it("prefers, of weak matches, the one that is like the best", () => {
+    const like = "Hull, keel and rudder were tarred."
+    const special = { 20: "A ferry. Oats, rye and barley were sown.", 80: `A ferry. ${like}`, 95: like }
+    const document = documentOf(100, { ...special, 50: `Ferry repairs. ${like}` })
+    expect(choose(document, "Which ferry repairs were made?").filter((page) => page in special)).toEqual([80, 20])
+  })
+
+  it.each([
+    ["Q3", "Tolls rose in the third quarter."],
+    ["FY21", "Tolls rose in 2021."],
+    ["FY2021", "Tolls rose in 2021."],
+  ])("reads %s as a document writes it out", (date, fact) => {
+    const document = documentOf(100, { 30: "Tolls rose.", 60: fact })
+    expect(choose(document, `What were the tolls in ${date}?`, 1)).toEqual([60])
+  })
+
+  it("takes the whole of a table that runs on, and not the next one", () => {
+    const rows = tableOf(["Anna", "Berta"])
+    const special = { 50: `## Ferries\n\n${rows}`, 51: rows, 52: rows, 53: rows, 54: "| Road |\n| --- |\n| Hill |" }
+    expect(choose(documentOf(100, special), "List the ferries", 5)).toEqual([50, 51, 52, 53, 49])
+  })
+
   it("finds the question at the end of a very long prompt", () => {
     const prompt = `${`${FILLER}\n`.repeat(2000)}Where is the ferry?`
     expect(choose(documentOf(100, { 77: "The ferry is here." }), prompt)[0]).toBe(77)
@@ -97,6 +138,23 @@ describe("the kind of question", () => {
     const document = documentOf(120, { 83: `## Harvest\n\n${tableOf(goods)}` }, { filler })
     expect(choose(document, "What is the cereal to pulse ratio?", 3)).toContain(83)
     expect(choose(document, "Who chairs the meetings?", 3)).not.toContain(83)
+  })
+
+  it("brings the main table for a comparison", () => {
+    const document = documentOf(120, { 83: `## Harvest\n\n${tableOf(goods)}` }, { filler })
+    expect(choose(document, "Is the farm more fertile than before?", 3)).toContain(83)
+  })
+
+  it("knows a main table that was extracted as plain lines", () => {
+    const lines = goods.map((label, row) => `${label}  $ ${3101 + row}  (${4202 + row})`).join("\n")
+    const document = documentOf(120, { 40: tableOf(goods.slice(0, 4)), 83: `## Harvest\n\n${lines}` }, { filler })
+    expect(choose(document, "What is the cereal to pulse ratio?", 1)).toEqual([83])
+  })
+
+  it("prefers main tables that come as a set to one that stands alone", () => {
+    const table = `## Harvest\n\n${tableOf(goods)}`
+    const document = documentOf(120, { 20: table, 80: table, 82: table, 83: table }, { filler })
+    expect(choose(document, "What is the cereal to pulse ratio?", 3)).toEqual([80, 82, 83])
   })
 
   it("looks again for the main table when some of the pages are new", () => {

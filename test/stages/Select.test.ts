@@ -32,7 +32,7 @@ layer(Select.layer)("Select", (it) => {
     Effect.gen(function* () {
       const pages = textPages(100).with(76, "Pensions were frozen.").with(40, "The frozen lake.")
       const { chosen } = yield* select({ pages }, { prompt: "Is the pension frozen?" })
-      expect(chosen.slice(0, 2)).toEqual([77, 41])
+      expect(chosen.slice(0, 3)).toEqual([77, 78, 41])
       expect(chosen).toContain(1)
       expect(chosen).toHaveLength(8)
     }),

@@ -1,0 +1,72 @@
+/**
+ * BM25 without an index. A search library would build one for each set of pages and keep no word positions; one pass
+ * over each page's cached terms is quicker, and finds phrases too.
+ */
+import type { Analysis } from "./analysis.ts"
+import { familyOf, sieveOf, type Term } from "./terms.ts"
+
+/** How often something stands on each sheet, by the sheet's index. */
+export type Counts = Map<number, number>
+/** What one thing that was looked for adds to the score of each sheet, by the sheet's index. */
+export type Evidence = Map<number, number>
+
+const [K1, B] = [1.5, 0.5]
+
+export const addTo = (totals: Map<number, number>, key: number, amount: number): void => {
+  totals.set(key, (totals.get(key) ?? 0) + amount)
+}
+
+export const totalsOf = (evidence: ReadonlyArray<Evidence>): Evidence => {
+  const totals: Evidence = new Map()
+  for (const scores of evidence) scores.forEach((score, sheet) => addTo(totals, sheet, score))
+  return totals
+}
+
+/** The sheet with the highest score, and that score. */
+export const bestOf = (scores: Evidence): readonly [sheet: number, score: number] =>
+  [...scores].reduce((best, entry) => (entry[1] > best[1] ? entry : best), [0, 0])
+
+export interface Counter {
+  readonly phrase: (terms: ReadonlyArray<Term>) => Counts
+  readonly family: (term: Term) => Counts
+}
+
+/** Reads the sheets once, to count any phrase that starts with one of `wanted`, or the family of any. */
+export const counterOf = (analyses: ReadonlyArray<Analysis>, wanted: ReadonlyArray<Term>): Counter => {
+  const places = new Map(wanted.map((term) => [familyOf(term), [] as Array<{ sheet: number; position: number }>]))
+  const mayBeWanted = sieveOf(places.keys())
+  analyses.forEach(({ terms }, sheet) => {
+    for (let position = 0; position < terms.length; position++) {
+      const family = familyOf(terms[position] ?? 0)
+      if (mayBeWanted(family)) places.get(family)?.push({ sheet, position })
+    }
+  })
+  const count = (first: Term, phrase: ReadonlyArray<Term>): Counts => {
+    const counts: Counts = new Map()
+    for (const { sheet, position } of places.get(familyOf(first)) ?? []) {
+      const { terms, emphasis } = analyses[sheet] as Analysis
+      if (phrase.every((term, offset) => terms[position + offset] === term))
+        addTo(counts, sheet, emphasis[position] ?? 1)
+    }
+    return counts
+  }
+  return { phrase: (terms) => count(terms[0] ?? 0, terms), family: (term) => count(term, []) }
+}
+
+/** `inherited` counts add to a sheet's own, but do not make a thing any less rare. */
+export type Scorer = (weight: number, counts: Counts, inherited?: Counts) => Evidence
+
+export const scorerOf = (analyses: ReadonlyArray<Analysis>): Scorer => {
+  const meanLength = analyses.reduce((sum, { terms }) => sum + terms.length, 1) / analyses.length
+  return (weight, counts, inherited) => {
+    const rarity = Math.log(1 + (analyses.length - counts.size + 0.5) / (counts.size + 0.5))
+    const saturated = (count: number): number => (weight * rarity * count) / (count + K1)
+    const scores: Evidence = new Map()
+    inherited?.forEach((count, sheet) => scores.set(sheet, saturated(count)))
+    counts.forEach((count, sheet) => {
+      const length = 1 - B + (B * (analyses[sheet]?.terms.length ?? 0)) / meanLength
+      scores.set(sheet, saturated(count / length + (inherited?.get(sheet) ?? 0)))
+    })
+    return scores
+  }
+}
