@@ -140,6 +140,23 @@ describe("a glyph's text", () => {
     expect([1, 2, 1].map((page) => textOf(document.contentOf(page)))).toEqual(["xy", "ab", "xy"])
   })
 
+  it.each([
+    ["<00> <7f> <8100> <ffff>", "41814142", "ACB"],
+    ["<000000> <00ffff> <ff> <ff>", "000041008141000042", "A\uFFFDB"],
+  ])("is not taken for its neighbour when codes vary in length (%s)", (ranges, codes, expected) => {
+    const fonts = `/M << /Type /Font /Subtype /Type0 /BaseFont /Helvetica /Encoding @encoding /ToUnicode @map
+      /DescendantFonts [<< /Subtype /CIDFontType2 /BaseFont /Helvetica /DW 600 >>] >>`
+    const objects = {
+      encoding: stream(`2 begincodespacerange ${ranges} endcodespacerange 1 begincidrange <00> <ffff> 0 endcidrange`),
+      map: stream("3 beginbfchar <41> <0041> <42> <0042> <8141> <0043> endbfchar"),
+    }
+    expect(textOf(scan(`BT /M 10 Tf 100 700 Td <${codes}> Tj ET`, { fonts, objects }))).toBe(expected)
+  })
+
+  it("comes once from a letter that is struck twice within a string", () => {
+    expect(textOf(scan("BT /F 10 Tf 100 700 Td [(a) 530 (al) 200 (ll) 200 (l)] TJ ET"))).toBe("all")
+  })
+
   it("is in drawing order and unmirrored in right-to-left text", () => {
     expect(texts(scan(inM("[ab]c [d]"), mapped({ a: "א", b: "ב", c: "ג" }))).join("")).toBe("[אב]ג [d]")
   })

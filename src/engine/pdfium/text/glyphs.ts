@@ -51,7 +51,7 @@ const setGlyphs = (heap: Heap, run: Run): void => {
     const letter = typeface.letters[words[codes + index] ?? 0]
     if (letter === undefined) continue
     const { text } = letter
-    // Of several spaces only the first is kept, so that the rest is a gap.
+    // Spaces that stand alone or follow another only make room, and room is measured from the glyphs around it.
     const isSpace = text === " "
     if (isSpace && (wasSpace || count === 1)) continue
     wasSpace = isSpace

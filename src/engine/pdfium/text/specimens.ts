@@ -3,7 +3,7 @@ import { hasRightToLeft } from "../../../layout/scripts.ts"
 import type { Handle } from "../api.ts"
 import type { LoadedPage } from "../file.ts"
 import type { Shape } from "./characters.ts"
-import { firstPosition } from "./codes.ts"
+import { codeCount, firstCode, firstPosition } from "./codes.ts"
 import { withTextOf } from "./sheet.ts"
 import type { Typeface } from "./typeface.ts"
 
@@ -25,12 +25,29 @@ const EM = 1000
 const PITCH = 4 * EM
 const NO_INK: Shape = { start: 0, end: 0, low: 0, high: 0 }
 
-/** Sets the codes, notes how far each advances, and then spreads them out. */
-const typeset = ({ api, memory }: LoadedPage, line: Handle, codes: ReadonlyArray<number>): Array<Specimen> => {
+const UNKNOWN_SPECIMEN = {
+  advance: 0.5,
+  characters: [0xfffd],
+  unmapped: true,
+  shape: { start: 0, end: 0.5, low: 0, high: 0.7 },
+}
+
+/**
+ * Sets the codes, notes how far each advances, and then spreads them out. PDFium turns codes into bytes and back, and
+ * in a font whose codes vary in length they may not come back the same. The result is then undefined.
+ */
+const typeset = (
+  { api, memory }: LoadedPage,
+  line: Handle,
+  codes: ReadonlyArray<number>,
+): Array<Specimen> | undefined => {
   // One more glyph shows where the last one ends.
-  const list = memory.struct([...codes, ...codes.slice(-1)])
-  api.FPDFText_SetCharcodes(line, list, codes.length + 1)
+  const wanted = [...codes, ...codes.slice(-1)]
+  const list = memory.struct(wanted)
+  api.FPDFText_SetCharcodes(line, list, wanted.length)
   const { heap } = memory
+  const set = heap.words.subarray(firstCode(heap, line))
+  const isFaithful = codeCount(heap, line) === wanted.length && wanted.every((code, index) => set[index] === code)
   const positions = heap.floats.subarray(firstPosition(heap, line))
   const specimens = codes.map((code, index) => {
     const advance = ((positions[index + 1] ?? 0) - (positions[index] ?? 0)) / EM
@@ -39,17 +56,17 @@ const typeset = ({ api, memory }: LoadedPage, line: Handle, codes: ReadonlyArray
   for (let index = 0; index < codes.length; index++) heap.floats[(list >>> 2) + index] = (index + 1) * PITCH
   api.FPDFText_SetPositions(line, list, codes.length)
   api.free(list)
-  return specimens
+  return isFaithful ? specimens : undefined
 }
 
-const examine = ({ api, memory }: LoadedPage, text: Handle, specimens: Array<Specimen>, vertical: boolean): void => {
+const examine = ({ api, memory }: LoadedPage, text: Handle, specimens: Array<Specimen>): void => {
   const at = memory.scratch
   for (let index = 0, count = api.FPDFText_CountChars(text); index < count; index++) {
     if (api.FPDFText_IsGenerated(text, index)) continue
     api.FPDFText_GetCharOrigin(text, index, at, at + 8)
     const x = memory.double(0)
     const y = memory.double(1)
-    const specimen = specimens[Math.round((vertical ? y : x) / PITCH)]
+    const specimen = specimens[Math.round((x + y) / PITCH)]
     if (specimen === undefined) continue
     specimen.characters.push(api.FPDFText_GetUnicode(text, index))
     specimen.unmapped = api.FPDFText_HasUnicodeMapError(text, index) === 1
@@ -69,10 +86,11 @@ export const specimensOf = (page: LoadedPage, typeface: Typeface, codes: Readonl
   const { api } = page
   const line = api.FPDFPageObj_CreateTextObj(page.document, typeface.handle, EM)
   const specimens = typeset(page, line, codes)
-  withTextOf(api, [line], (text) => examine(page, text, specimens, typeface.vertical))
+  if (specimens) withTextOf(api, [line], (text) => examine(page, text, specimens))
   api.FPDFPageObj_Destroy(line)
+  if (codes.length === 1) return specimens ?? codes.map((code) => ({ code, ...UNKNOWN_SPECIMEN }))
   // Beside right-to-left letters, PDFium mirrors brackets and reverses ligatures.
-  return codes.length > 1 && specimens.some(isRightToLeft)
-    ? codes.flatMap((code) => specimensOf(page, typeface, [code]))
-    : specimens
+  return specimens && !specimens.some(isRightToLeft)
+    ? specimens
+    : codes.flatMap((code) => specimensOf(page, typeface, [code]))
 }

@@ -1,4 +1,4 @@
-/** What is known of a font, read once for each file. */
+/** What is known of a font, read once for each file: PDFium keeps a font, at one handle, until its file is closed. */
 import type { Handle } from "../api.ts"
 import type { Library } from "../library.ts"
 import type { Letter } from "./alphabet.ts"
