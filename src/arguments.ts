@@ -5,6 +5,7 @@ import type * as Redacted from "effect/Redacted"
 import * as Schema from "effect/Schema"
 import * as Struct from "effect/Struct"
 import type { Simplify } from "effect/Types"
+import { LEGIBLE_PIXELS, PIXEL_BUDGET } from "./stages/pixelBudget.ts"
 
 export const MAX_PDFS = 10
 export const DEFAULT_PROMPT = "Analyze this PDF document."
@@ -29,18 +30,21 @@ const argument =
   <Plain, Taken>(plain: Schema.Codec<Plain>, taken: Schema.Codec<Taken, unknown>) =>
   (description: string): Argument<Plain, Taken> => ({ description, plain, taken })
 
-/** Models send a list, a number or a boolean as JSON text too. */
+/** Models send a list as JSON text too. */
 const orAsText = <A>(schema: Schema.Codec<A>): Schema.Codec<A, unknown> =>
   Schema.Union([schema, Schema.fromJsonString(schema)])
 
 const Word = Schema.Union([Schema.String, Schema.Finite])
 const Numeric = Schema.Union([Schema.Finite, Schema.FiniteFromString])
-const References = Schema.Union([orAsText(Schema.Array(Schema.NullishOr(Schema.String))), Schema.String])
-const Pages = Schema.Union([orAsText(Schema.Array(Word)), Word])
+const Switch = Schema.Union([Schema.Boolean, Schema.Literals(["true", "false"]).transform([true, false])])
+const References = Schema.Union([orAsText(Schema.Array(Schema.NullishOr(Schema.String))), Schema.String]).annotate({
+  message: "Expected a path or URL, or a list of them",
+})
+const Pages = Schema.Union([orAsText(Schema.Array(Word)), Word]).annotate({ message: 'Expected text such as "1-5"' })
 const Password = Schema.Union([Schema.RedactedFromValue(Word), Schema.Redacted(Schema.String)])
 
 const text = argument(Schema.String, Schema.Trim)
-const toggle = argument(Schema.Boolean, orAsText(Schema.Boolean))
+const toggle = argument(Schema.Boolean, Switch)
 const count = (maximum?: number): ((description: string) => Argument<number, number>) => {
   const range = maximum === undefined ? Schema.isGreaterThan(0) : Schema.isBetween({ minimum: 1, maximum })
   return argument(Schema.Int, Numeric.pipe(Schema.decodeTo(Schema.Int.check(range))))
@@ -84,12 +88,13 @@ export const SEARCH = {
 export const READ = {
   ...FILE,
   images: toggle("Add a picture of each page that needs one"),
-  pixels: count(MAX_PIXELS)("Pixels for each picture (default: 860000)"),
+  pixels: count(MAX_PIXELS)(`Pixels for each picture (default: ${LEGIBLE_PIXELS})`),
 }
 
 export const BROWSE = {
   ...FILE,
   images: toggle("Set it to false to leave out the pictures of scans and figures"),
+  pixels: count(PIXEL_BUDGET)(`Pixels for each picture: ${LEGIBLE_PIXELS}, or up to ${PIXEL_BUDGET} for fine print`),
   part: count()("Where to go on within a first page that is too long for one reply; pdf_next gives it"),
 }
 
@@ -113,7 +118,7 @@ export type BrowseArguments = Given<typeof BROWSE>
 export type Taken<Table extends Arguments> = { readonly [Name in keyof Table]?: Table[Name]["taken"]["Type"] }
 
 export const takenSchema = <Table extends Arguments>(table: Table): Schema.Codec<Taken<Table>, unknown> =>
-  Schema.Struct(Record.map(table as Arguments, ({ taken }) => Schema.optional(taken))) as Schema.Codec<
+  Schema.Struct(Record.map(table as Arguments, ({ taken }) => Schema.optionalKey(taken))) as Schema.Codec<
     Taken<Table>,
     unknown
   >

@@ -11,7 +11,7 @@ import { Extract } from "./stages/Extract.ts"
 import { asText, CLOSE_DOCUMENT, CLOSE_PAGE, openDocument, openPage, outlinesWithin } from "./stages/framing.ts"
 import { decoderOf, type FileCall, InvalidArgument } from "./stages/Input.ts"
 import type { LoadedPdf } from "./stages/Load.ts"
-import { needOf, PIXEL_BUDGET } from "./stages/pixelBudget.ts"
+import { LEGIBLE_PIXELS, PIXEL_BUDGET } from "./stages/pixelBudget.ts"
 import { type Pictures, Render } from "./stages/Render.ts"
 import { redacted } from "./text.ts"
 import { type PagePart, splitPage } from "./windows/pageParts.ts"
@@ -48,11 +48,11 @@ const partsOf = (page: Page): ReadonlyArray<PagePart> =>
 type Piece = PagePart & { readonly position: number }
 
 /** The first always goes, so that an agent which continues gets to the end. */
-const fitting = (pieces: ReadonlyArray<Piece>, images: boolean): ReadonlyArray<Piece> => {
+const fitting = (pieces: ReadonlyArray<Piece>, pixelsEach: number): ReadonlyArray<Piece> => {
   let [tokens, pixels] = [0, 0]
   return pieces.filter((piece, index) => {
     tokens += costOf(piece)
-    pixels += images && piece.picture !== "none" ? needOf(piece) : 0
+    pixels += piece.picture === "none" ? 0 : pixelsEach
     return index === 0 || (tokens <= REPLY_TOKENS && pixels <= PIXEL_BUDGET)
   })
 }
@@ -61,10 +61,14 @@ const deliveryOf = (pdf: LoadedPdf, shown: ReadonlyArray<Piece>, pictures: Pictu
   const where = (test: (piece: Piece) => unknown): Array<number> => [
     ...new Set(shown.filter(test).map(({ page }) => page)),
   ]
-  const lacks = (piece: Piece): Array<string> => [
-    ...omittedFrom(piece, pictures?.get(piece)),
-    ...(piece.picture === "none" || pictures?.has(piece) ? [] : ["the picture was left out (set images to true)"]),
-  ]
+  const lacks = (piece: Piece): Array<string> => {
+    const drawn = pictures?.get(piece)
+    return [
+      ...omittedFrom(piece, drawn),
+      ...(piece.picture !== "none" && drawn === undefined ? ["the picture was left out (set images to true)"] : []),
+      ...(drawn?._tag === "Drawn" && drawn.reduced ? ["the picture is too small for fine print (raise pixels)"] : []),
+    ]
+  }
   const gaps = [...new Set(shown.flatMap(lacks))].map((what): Gap => ({
     pages: where((piece) => lacks(piece).includes(what)),
     what: `incomplete: ${what}`,
@@ -106,7 +110,7 @@ export const make: Effect.Effect<Browse, never, Extract | Render> = Effect.gen(f
   const [extract, render] = yield* Effect.all([Extract, Render])
 
   return Effect.fnUntraced(function* (pdf, call, given) {
-    const { part = 1, images = true, maxBytesMb } = yield* decode(given)
+    const { part = 1, images = true, pixels, maxBytesMb } = yield* decode(given)
     const pages = yield* extract.pages(pdf, pdf.wanted.slice(0, MOST_PAGES))
     const all = pages.flatMap((page) => partsOf(page).map((piece, index) => ({ ...piece, position: index + 1 })))
     const pieces = all.slice(part - 1)
@@ -114,8 +118,8 @@ export const make: Effect.Effect<Browse, never, Extract | Render> = Effect.gen(f
       return yield* new InvalidArgument({ problem: `page ${pdf.wanted[0]} has no part ${part}` })
     }
 
-    const shown = fitting(pieces, images)
-    const pictures = images ? yield* render.withinBudget([{ pdf, pages: shown }]) : undefined
+    const shown = fitting(pieces, images ? (pixels ?? LEGIBLE_PIXELS) : 0)
+    const pictures = images ? yield* render.each({ pdf, pages: shown }, pixels) : undefined
     const delivery = deliveryOf(pdf, shown, pictures)
 
     const following = pieces[shown.length] ?? { page: pdf.wanted[MOST_PAGES] ?? Infinity, position: 1 }
@@ -126,6 +130,7 @@ export const make: Effect.Effect<Browse, never, Extract | Render> = Effect.gen(f
       pages: PageRanges.format(rest),
       ...(following.position > 1 && { part: following.position }),
       ...(!images && { images }),
+      ...(pixels !== undefined && { pixels }),
       ...(maxBytesMb !== undefined && { maxBytesMb }),
     }
 

@@ -42,6 +42,7 @@ export { InvalidPdfReference, UnsupportedPdfReference } from "./stages/Reference
 
 export type { StreamEvent } from "./answers/stream.ts"
 export type { Usage } from "./answers/usage.ts"
+export type { BrowseResult } from "./browse.ts"
 export type { ToolDefinition } from "./definition.ts"
 export type { OutlineEntry, Page, PictureNeed } from "./engine/model.ts"
 export type {
@@ -56,4 +57,4 @@ export type {
 } from "./results.ts"
 export type { Location, Origin } from "./sources/location.ts"
 export type { Delivery } from "./stages/delivery.ts"
-export type { AskArguments, ReadArguments, SearchArguments } from "./stages/Input.ts"
+export type { AskArguments, BrowseArguments, ReadArguments, SearchArguments } from "./stages/Input.ts"

@@ -36,7 +36,7 @@ describe("browse", () => {
       const pictures = replies.map(({ content }) => content.filter(({ type }) => type === "image"))
       expect(words(replies.map(textOf).join("\n"))).toBe(words(pages.map(({ markdown }) => markdown).join("\n")))
       expect(pictures.flat().map(({ data }) => atob(data))).toEqual(
-        pages.flatMap(({ picture }, index) => (picture === "none" ? [] : `page ${index + 1} in 861696 pixels`)),
+        pages.flatMap(({ picture }, index) => (picture === "none" ? [] : `page ${index + 1} in 860000 pixels`)),
       )
       expect(Math.max(...replies.map((reply) => tokensOf(textOf(reply))))).toBeLessThan(16_500)
       expect(Math.max(...pictures.map(({ length }) => length))).toBeLessThanOrEqual(4)
@@ -86,6 +86,15 @@ describe("browse", () => {
       expect(textOf(reply)).toContain("pages 1-2 incomplete: the picture was left out (set images to true)")
       expect(reply.details.pictured).toBe("")
     }).pipe(over({ pages: [{ picture: "required" }, { picture: "figure", undrawable: true }] })),
+  )
+
+  it.effect("says when a large page needs more pixels, and then gives fewer pictures", () =>
+    Effect.gen(function* () {
+      expect(textOf(yield* browse({ pdf: "a.pdf" }))).toContain("pages 1-2 incomplete: the picture is too small")
+      const reply = yield* browse({ pdf: "a.pdf", pixels: 4_000_000 })
+      expect(textOf(reply)).not.toContain("incomplete")
+      expect(reply.details).toMatchObject({ pictured: "1", next: { pages: "2", pixels: 4_000_000 } })
+    }).pipe(over({ pages: many(2, () => ({ picture: "required", width: 2000, height: 3000 })) })),
   )
 
   it.effect("refuses a part that the page does not have", () =>

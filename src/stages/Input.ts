@@ -101,7 +101,7 @@ export const decoderOf = <Table extends Arguments.Arguments>(
 ): ((input: unknown) => Effect.Effect<Arguments.Taken<Table>, InvalidArgument>) => {
   const decode = Schema.decodeUnknownEffect(Arguments.takenSchema(table))
   return (input) => {
-    const given = Predicate.isObject(input) ? Record.filter(input, (value) => value !== null && value !== "") : input
+    const given = Predicate.isObject(input) ? Record.filter(input, (value) => (value ?? "") !== "") : input
     return Effect.mapError(decode(given ?? {}), (error) => new InvalidArgument({ problem: schemaProblem(error) }))
   }
 }

@@ -100,7 +100,7 @@ layer(Layer.provide(Input.layer, Settings.layer({ agents: { defaults: { pdfMaxBy
     [{ pdfs: ["a.pdf", 7] }, "InvalidArgument", /pdfs/],
     [{ pdf: "a.pdf", mode: "fast" }, "InvalidArgument", /mode.*"extract"/],
     [{ pdf: "a.pdf", scope: "some" }, "InvalidArgument", /scope.*"all"/],
-    [{ pdf: "a.pdf", cite: "maybe" }, "InvalidArgument", /cite/],
+    [{ pdf: "a.pdf", cite: "maybe" }, "InvalidArgument", /cite: Expected.*"true"/],
   ] as const)("refuses %j", ([input, tag, message]) =>
     Effect.gen(function* () {
       expect(yield* Effect.flip(ask(input))).toMatchObject({ _tag: tag, message: expect.stringMatching(message) })

@@ -30,7 +30,10 @@ type PdfAgentTool<Name extends ToolName> = Tool.Tool<
 
 export type Tools = { readonly [Name in ToolName]: PdfAgentTool<Name> }
 
-/** The model is shown plain types. Any value is let through, since the tool takes looser ones and names what it cannot. */
+/**
+ * The model is shown plain types, but any value is let through: the tool takes looser ones, and names what it cannot.
+ * A JSON Schema alone would do that too, but leaves a root that is no object, which OpenAI's schema rules refuse.
+ */
 const toolOf = ({ name, label, description, parameters: jsonSchema }: ToolDefinition<ToolName>): Tool.Any => {
   const names = { ...SLIPS, ...(jsonSchema.properties as object) }
   const parameters = Schema.Struct(Record.map(names, () => Schema.optionalKey(Schema.Unknown)))

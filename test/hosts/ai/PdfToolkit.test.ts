@@ -44,7 +44,7 @@ describe("PdfToolkit", () => {
       const { modelOutput, result } = yield* shownAfter("pdf_read", { pdf: "/red/a.pdf", page: 2 })
       expect(modelOutput).toMatchObject([
         { text: expect.stringMatching(/number="2">\n$/) },
-        { type: "file", mediaType: "image/png", data: Buffer.from("page 2 in 861696 pixels") },
+        { type: "file", mediaType: "image/png", data: Buffer.from("page 2 in 860000 pixels") },
         { text: "</pdf_page>\n</pdf_document>" },
       ])
       expect(JSON.stringify(result)).not.toContain(btoa("page 2"))
