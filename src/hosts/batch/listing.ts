@@ -29,6 +29,8 @@ interface Search {
   readonly depth: number
 }
 
+const WINDOWS = process.platform === "win32"
+
 const hasPdfName = (path: string): boolean => /\.pdf$/i.test(path)
 
 const kindOf = (path: string): Effect.Effect<"folder" | "file" | undefined> =>
@@ -73,10 +75,22 @@ const walk = (folder: string, search: Search, above: ReadonlyArray<string> = [])
     Stream.catch((error) => Stream.succeed({ path: folder, error })),
   )
 
-const expandGlob = Effect.fnUntraced(function* (base: string, glob: string) {
-  const folder = yield* locate(base || ".")
-  if ((yield* kindOf(folder)) !== "folder") return Stream.empty
-  const isMatch = picomatch(glob, { nocase: true, dot: true, windows: process.platform === "win32" })
+/** As much of the pattern as names a folder is taken as it stands, since "[2024]" is also a folder's name. */
+const expandGlob = Effect.fnUntraced(function* (
+  pattern: string,
+  end: number = pattern.length,
+): Effect.fn.Return<Listing, ReadError, PdfTool> {
+  const slash = pattern.slice(0, end).lastIndexOf("/")
+  const folder = yield* locate(pattern.slice(0, slash + 1) || ".")
+  if ((yield* kindOf(folder)) !== "folder") return slash < 0 ? Stream.empty : yield* expandGlob(pattern, slash)
+
+  const glob = pattern.slice(slash + 1)
+  const isMatch = picomatch(glob.replace(/[()|]/g, "[$&]"), {
+    nocase: true,
+    nonegate: true,
+    dot: true,
+    windows: WINDOWS,
+  })
   // A glob that ends in a star, as "2024/*" does, means the PDFs there and not what lies beside them.
   const matches = (path: string): boolean =>
     isMatch(relative(folder, path)) && (!glob.endsWith("*") || hasPdfName(path))
@@ -84,7 +98,7 @@ const expandGlob = Effect.fnUntraced(function* (base: string, glob: string) {
 })
 
 const expand = Effect.fnUntraced(function* (input: string): Effect.fn.Return<Listing, ReadError, PdfTool> {
-  const { base, glob, isGlob } = picomatch.scan(process.platform === "win32" ? input.replaceAll("\\", "/") : input)
+  const isGlob = /[*?[{]/.test(input)
   const path = yield* locate(input).pipe(
     // A refused file gets its line, as a refused link in a folder does.
     Effect.catchTag("PathNotAllowed", (error) =>
@@ -93,7 +107,7 @@ const expand = Effect.fnUntraced(function* (input: string): Effect.fn.Return<Lis
   )
   const kind = yield* kindOf(path)
   if (kind === "folder") return walk(path, { matches: hasPdfName, depth: Infinity })
-  if (kind === undefined && isGlob) return yield* expandGlob(base, glob)
+  if (kind === undefined && isGlob) return yield* expandGlob(WINDOWS ? input.replaceAll("\\", "/") : input)
   return kind === "file" || hasPdfName(input) ? Stream.succeed({ path }) : Stream.empty
 })
 

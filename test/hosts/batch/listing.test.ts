@@ -15,7 +15,9 @@ describe("a batch's inputs", () => {
     ["./in/*", "in/B.PDF in/a.pdf"],
     ["*/{deep,none}/*.pdf", "in/deep/.c.pdf"],
     ["**/[de].pdf", "[2024]/e.pdf in/x.pdf/d.pdf"],
-    ["[2024]", "[2024]/e.pdf"],
+    ["[2024]", "[2024]/copy (2).pdf [2024]/e.pdf"],
+    ["[2024]/*.pdf", "[2024]/copy (2).pdf [2024]/e.pdf"],
+    ["*/copy (*).pdf", "[2024]/copy (2).pdf"],
     ["in/scan", "in/scan"],
   ])("%j", ([input, expected]) =>
     Effect.gen(function* () {
@@ -27,6 +29,7 @@ describe("a batch's inputs", () => {
         "in/deep/.c.pdf",
         "in/x.pdf/d.pdf",
         "[2024]/e.pdf",
+        "[2024]/copy (2).pdf",
       )
       const batch = yield* setUp(tempSqlite, files)
       expect(Object.keys((yield* batch.run({ inputs: [input] })).says).join(" ")).toBe(expected)
