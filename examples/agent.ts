@@ -18,6 +18,6 @@ const agent = Effect.fn("agent")(function* (question: string) {
 })
 
 // Any `LanguageModel` layer goes where `standInModel` is.
-const layer = PdfToolkit.layer.pipe(Layer.provideMerge(PdfModel.layer), Layer.provideMerge(standInModel))
+const layer = PdfToolkit.layer.pipe(Layer.provide(PdfModel.layer), Layer.provideMerge(standInModel))
 
 console.log(await Effect.runPromise(Effect.provide(agent("When is fixtures/invoice.pdf due?"), layer)))

@@ -3,7 +3,7 @@ import * as Prompt from "effect/ai/Prompt"
 import * as Tool from "effect/ai/Tool"
 import * as Toolkit from "effect/ai/Toolkit"
 import * as Effect from "effect/Effect"
-import type * as Layer from "effect/Layer"
+import * as Layer from "effect/Layer"
 import * as Record from "effect/Record"
 import * as Schema from "effect/Schema"
 import { SLIPS } from "../../arguments.ts"
@@ -67,8 +67,7 @@ const named = toolkitOf(
   (["pdf", "pdf_read", "pdf_search"] as const).map((name) => ({ name, label: "", description: "", parameters: {} })),
 )
 
-/** The toolkit's handlers. */
-export const layer: Layer.Layer<Tool.HandlersFor<Tools>, never, PdfTool> = named.toLayer(
+const handlers: Layer.Layer<Tool.HandlersFor<Tools>, never, PdfTool> = named.toLayer(
   PdfTool.useSync((pdfTool) =>
     Record.map(named.tools, ({ name }) =>
       Effect.fnUntraced(function* (
@@ -85,4 +84,10 @@ export const layer: Layer.Layer<Tool.HandlersFor<Tools>, never, PdfTool> = named
       }),
     ),
   ),
+)
+
+/** The toolkit's handlers. It passes `PdfTool` on, since `make` needs that too. */
+export const layer: Layer.Layer<Tool.HandlersFor<Tools> | PdfTool, never, PdfTool> = Layer.merge(
+  handlers,
+  Layer.effect(PdfTool, PdfTool),
 )

@@ -12,7 +12,7 @@ import { fakePdf, layerTest, scriptedProvider } from "../../../src/testing/index
 import { finish, languageModel } from "./support.ts"
 
 const files = { "/red/a.pdf": fakePdf({ pages: ["The lamp burns oil.", { picture: "required" }] }) }
-const tools = (options = {}) => Effect.provide(Layer.provideMerge(PdfToolkit.layer, layerTest({ files, ...options })))
+const tools = (options = {}) => Effect.provide(Layer.provide(PdfToolkit.layer, layerTest({ files, ...options })))
 
 /** What the model is shown after it calls a tool. */
 const shownAfter = Effect.fnUntraced(function* (name, params) {
