@@ -1,9 +1,7 @@
 /** The `pdf` tool: its stages, composed. */
-import * as NodeFileSystem from "@effect/platform-node/NodeFileSystem"
 import type { NonEmptyReadonlyArray } from "effect/Array"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import type { FileSystem } from "effect/FileSystem"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import type * as Schema from "effect/Schema"
@@ -14,12 +12,12 @@ import { type StreamEvent, streamOf } from "./answers/stream.ts"
 import { typed } from "./answers/typed.ts"
 import * as Browse from "./browse.ts"
 import { type CallTimedOut, within } from "./deadline.ts"
+import { layerPlatform, layerSettings, layerStages, type Stages } from "./defaults.ts"
 import { definitionFor, type ToolDefinition } from "./definition.ts"
-import * as PdfEngine from "./engine/PdfEngine.ts"
 import * as Extraction from "./Extraction.ts"
 import { type AllModelsFailed, type AttemptError, firstAnswer, type Turn } from "./Fallback.ts"
 import { countDelivered } from "./metrics.ts"
-import * as Provider from "./providers/Provider.ts"
+import type * as Provider from "./providers/Provider.ts"
 import {
   type AskResult,
   askResult,
@@ -31,10 +29,7 @@ import {
 } from "./results.ts"
 import { warm } from "./retrieval/warm.ts"
 import * as Settings from "./Settings.ts"
-import * as AddressGuard from "./sources/AddressGuard.ts"
 import type { Location } from "./sources/location.ts"
-import * as Source from "./sources/Source.ts"
-import * as Compose from "./stages/Compose.ts"
 import * as Extract from "./stages/Extract.ts"
 import * as Input from "./stages/Input.ts"
 import * as Load from "./stages/Load.ts"
@@ -43,9 +38,10 @@ import * as NativeSend from "./stages/NativeSend.ts"
 import * as Policy from "./stages/Policy.ts"
 import * as Reference from "./stages/Reference.ts"
 import * as Render from "./stages/Render.ts"
-import * as Select from "./stages/Select.ts"
+import type * as Select from "./stages/Select.ts"
 import * as Verify from "./stages/Verify.ts"
-import * as Windows from "./stages/Windows.ts"
+
+export * from "./defaults.ts"
 
 export type ReadError = Input.InputError | Reference.ReferenceError | Policy.PolicyError | Load.LoadError | CallTimedOut
 export type AskError = ReadError | Models.NoUsableModel | AttemptError | AllModelsFailed
@@ -71,20 +67,6 @@ export class PdfTool extends Context.Service<
     readonly definition: Effect.Effect<Option.Option<ToolDefinition>>
   }
 >()("effect-pdf/PdfTool") {}
-
-export type Stages =
-  | Input.Input
-  | Reference.Reference
-  | Policy.Policy
-  | Load.Load
-  | Models.Models
-  | NativeSend.NativeSend
-  | Extract.Extract
-  | Select.Select
-  | Windows.Windows
-  | Render.Render
-  | Compose.Compose
-  | Verify.Verify
 
 type Needs = Stages | Provider.Provider | Settings.Settings
 
@@ -113,21 +95,15 @@ export const make: Effect.Effect<PdfTool["Service"], never, Needs> = Effect.gen(
       const attempt = Effect.fnUntraced(function* (turn: Turn) {
         const question = questionFor(turn, call, form, { cache, onText })
         const asPdfs: LastRequest = (put) => native.send(turn.candidate, pdfs, put)
-        return yield* conclude(
-          turn,
-          question,
-          form,
-          turn.route === "native" ? asPdfs : yield* byExtraction(turn, question),
-        )
+        const request = turn.route === "native" ? asPdfs : yield* byExtraction(turn, question)
+        return yield* conclude(turn, question, form, request)
       })
       const outcome = yield* firstAnswer(chain, { mode: call.mode, retries: settings.retries }, attempt)
 
       const { value, quotes, deliveries } = outcome.answer
       yield* countDelivered(deliveries)
-      return {
-        value,
-        result: askResult(call, outcome, call.cite ? yield* verify.quotes(quotes, pdfs, readPages) : undefined),
-      }
+      const checked = call.cite ? yield* verify.quotes(quotes, pdfs, readPages) : undefined
+      return { value, result: askResult(call, outcome, checked) }
     },
     Effect.scoped,
     inTime,
@@ -233,45 +209,11 @@ export const definition: Effect.Effect<Option.Option<ToolDefinition>, never, Pdf
 /** The pipeline with every stage left open. Provide your own stages first, and `layerStages` for the rest. */
 export const layerNoDeps: Layer.Layer<PdfTool, never, Needs> = Layer.effect(PdfTool, make)
 
-/** What the default stages stand on: all that touches the world outside. */
-export type Platform = Provider.Provider | PdfEngine.PdfEngine | Source.Source | AddressGuard.AddressGuard | FileSystem
-
-/** The default stages. None depends on another, so any can be swapped alone. */
-export const layerStages: Layer.Layer<Stages, Settings.InvalidSettings, Platform | Settings.Settings> = Layer.mergeAll(
-  Input.layer,
-  Reference.layer,
-  Policy.layer,
-  Load.layer,
-  Models.layer,
-  NativeSend.layer,
-  Extract.layer,
-  Select.layer,
-  Windows.layer,
-  Render.layer,
-  Compose.layer,
-  Verify.layer,
-)
-
-/** Real files, downloads, PDFium and providers. */
-export const layerPlatform: Layer.Layer<Platform, never, Settings.Settings> = Layer.mergeAll(
-  Provider.layer,
-  PdfEngine.layer,
-  Source.layer,
-).pipe(Layer.provideMerge([AddressGuard.layer, NodeFileSystem.layer]))
-
 /** The whole tool, but for its settings. */
 export const layerDefaults: Layer.Layer<PdfTool, Settings.InvalidSettings, Settings.Settings> = layerNoDeps.pipe(
   Layer.provide(layerStages),
   Layer.provide(layerPlatform),
 )
-
-/** Settings from an object, or from the path of a JSON5 file. */
-export const layerSettings = (
-  settings: Settings.SettingsInput | string,
-): Layer.Layer<Settings.Settings, Settings.InvalidSettings> =>
-  typeof settings === "string"
-    ? Layer.provide(Settings.layerFile(settings), NodeFileSystem.layer)
-    : Settings.layer(settings)
 
 /** The whole tool, with settings from an object or from the path of a JSON5 file. */
 export const layerWith = (settings: Settings.SettingsInput | string): Layer.Layer<PdfTool, Settings.InvalidSettings> =>
