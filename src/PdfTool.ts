@@ -146,8 +146,8 @@ export const make: Effect.Effect<PdfTool["Service"], never, Needs> = Effect.gen(
 
   const browse = Effect.fn("PdfTool.browse")(
     function* (given: Input.BrowseArguments) {
-      const call = yield* input.read(given)
-      return yield* excerpt((yield* open(call))[0], call, given)
+      const [options, call] = yield* Effect.all([Browse.decode(given), input.read(given)])
+      return yield* excerpt((yield* open(call))[0], call, options)
     },
     Effect.scoped,
     inTime,
@@ -207,12 +207,13 @@ export const definition: Effect.Effect<Option.Option<ToolDefinition>, never, Pdf
 )
 
 /** The pipeline with every stage left open. Provide your own stages first, and `layerStages` for the rest. */
-export const layerNoDeps: Layer.Layer<PdfTool, never, Needs> = Layer.effect(PdfTool, make)
+export const layerNoDeps: Layer.Layer<PdfTool, never, Needs> = Layer.fresh(Layer.effect(PdfTool, make))
 
 /** The whole tool, but for its settings. */
 export const layerDefaults: Layer.Layer<PdfTool, Settings.InvalidSettings, Settings.Settings> = layerNoDeps.pipe(
   Layer.provide(layerStages),
   Layer.provide(layerPlatform),
+  Layer.fresh,
 )
 
 /** The whole tool, with settings from an object or from the path of a JSON5 file. */

@@ -1,7 +1,8 @@
 /** As much of a PDF as one reply to an agent should hold, framed as untrusted, with the arguments that continue. */
 import * as Effect from "effect/Effect"
-import { BROWSE, type BrowseArguments } from "./arguments.ts"
+import { BROWSE, type BrowseArguments, type Taken } from "./arguments.ts"
 import { base64 } from "./bytes.ts"
+import { compact, type Image, PICTURE_BYTES } from "./compact.ts"
 import type { EngineFailed } from "./engine/errors.ts"
 import type { Page } from "./engine/model.ts"
 import * as PageRanges from "./pageRanges.ts"
@@ -25,7 +26,7 @@ const OUTLINE_TOKENS = 2000
 /** In the shape that MCP gives it. `data` is base64. */
 export type Content =
   | { readonly type: "text"; readonly text: string }
-  | { readonly type: "image"; readonly data: string; readonly mimeType: "image/png" }
+  | { readonly type: "image"; readonly data: string; readonly mimeType: Image["mimeType"] }
 
 export interface BrowseResult {
   readonly content: ReadonlyArray<Content>
@@ -48,14 +49,17 @@ const partsOf = (page: Page): ReadonlyArray<PagePart> =>
 type Piece = PagePart & { readonly position: number }
 
 /** The first always goes, so that an agent which continues gets to the end. */
-const fitting = (pieces: ReadonlyArray<Piece>, pixelsEach: number): ReadonlyArray<Piece> => {
-  let [tokens, pixels] = [0, 0]
-  return pieces.filter((piece, index) => {
-    tokens += costOf(piece)
-    pixels += piece.picture === "none" ? 0 : pixelsEach
-    return index === 0 || (tokens <= REPLY_TOKENS && pixels <= PIXEL_BUDGET)
-  })
+const within = (pieces: ReadonlyArray<Piece>, budget: number, cost: (piece: Piece) => number): ReadonlyArray<Piece> => {
+  let spent = 0
+  return pieces.filter((piece, index) => (spent += cost(piece)) <= budget || index === 0)
 }
+
+const imagesOf = (pictures: Pictures = new Map()): Effect.Effect<ReadonlyMap<Page, Image>> =>
+  Effect.forEach(
+    [...pictures].flatMap(([page, drawn]) => (drawn._tag === "Drawn" ? { page, png: drawn.picture.png } : [])),
+    ({ page, png }) => Effect.map(compact(png), (image) => [page, image] as const),
+    { concurrency: "unbounded" },
+  ).pipe(Effect.map((entries) => new Map(entries)))
 
 const deliveryOf = (pdf: LoadedPdf, shown: ReadonlyArray<Piece>, pictures: Pictures | undefined): Delivery => {
   const where = (test: (piece: Piece) => unknown): Array<number> => [
@@ -89,28 +93,28 @@ const nextTag = (next: BrowseArguments, { password }: FileCall): string => {
 }
 
 /** Neighbouring texts become one block. */
-const contentOf = (items: ReadonlyArray<string | Uint8Array>): Array<Content> =>
+const contentOf = (items: ReadonlyArray<string | Image>): Array<Content> =>
   items.reduce<Array<Content>>((blocks, item) => {
     const last = blocks.at(-1)
-    if (typeof item !== "string") return [...blocks, { type: "image", data: base64(item), mimeType: "image/png" }]
+    if (typeof item !== "string")
+      return [...blocks, { type: "image", data: base64(item.bytes), mimeType: item.mimeType }]
     return last?.type === "text"
       ? blocks.with(-1, { type: "text", text: `${last.text}\n${item}` })
       : [...blocks, { type: "text", text: item }]
   }, [])
 
-const decode = decoderOf(BROWSE)
+export const decode = decoderOf(BROWSE)
 
 type Browse = (
   pdf: LoadedPdf,
   call: FileCall,
-  given: BrowseArguments,
+  options: Taken<typeof BROWSE>,
 ) => Effect.Effect<BrowseResult, InvalidArgument | EngineFailed>
 
 export const make: Effect.Effect<Browse, never, Extract | Render> = Effect.gen(function* () {
   const [extract, render] = yield* Effect.all([Extract, Render])
 
-  return Effect.fnUntraced(function* (pdf, call, given) {
-    const { part = 1, images = true, pixels, maxBytesMb } = yield* decode(given)
+  return Effect.fnUntraced(function* (pdf, call, { part = 1, images = true, pixels, maxBytesMb }) {
     const pages = yield* extract.pages(pdf, pdf.wanted.slice(0, MOST_PAGES))
     const all = pages.flatMap((page) => partsOf(page).map((piece, index) => ({ ...piece, position: index + 1 })))
     const pieces = all.slice(part - 1)
@@ -118,8 +122,11 @@ export const make: Effect.Effect<Browse, never, Extract | Render> = Effect.gen(f
       return yield* new InvalidArgument({ problem: `page ${pdf.wanted[0]} has no part ${part}` })
     }
 
-    const shown = fitting(pieces, images ? (pixels ?? LEGIBLE_PIXELS) : 0)
-    const pictures = images ? yield* render.each({ pdf, pages: shown }, pixels) : undefined
+    const pixelsOf = ({ picture }: Piece): number => (images && picture !== "none" ? (pixels ?? LEGIBLE_PIXELS) : 0)
+    const likely = within(within(pieces, REPLY_TOKENS, costOf), PIXEL_BUDGET, pixelsOf)
+    const pictures = images ? yield* render.each({ pdf, pages: likely }, pixels) : undefined
+    const encoded = yield* imagesOf(pictures)
+    const shown = within(likely, PICTURE_BYTES, (piece) => encoded.get(piece)?.bytes.length ?? 0)
     const delivery = deliveryOf(pdf, shown, pictures)
 
     const following = pieces[shown.length] ?? { page: pdf.wanted[MOST_PAGES] ?? Infinity, position: 1 }
@@ -139,8 +146,8 @@ export const make: Effect.Effect<Browse, never, Extract | Render> = Effect.gen(f
         openDocument(delivery),
         ...(call.pages === undefined ? outlinesWithin([delivery], OUTLINE_TOKENS).flat() : []),
         ...shown.flatMap((piece) => {
-          const png = pictureOf(pictures, piece)?.png
-          return [openPage(pdf.name, piece), ...(png ? [png] : []), CLOSE_PAGE]
+          const image = encoded.get(piece)
+          return [openPage(pdf.name, piece), ...(image ? [image] : []), CLOSE_PAGE]
         }),
         CLOSE_DOCUMENT,
         ...(next ? [nextTag(next, call)] : []),

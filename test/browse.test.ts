@@ -1,7 +1,9 @@
 import { describe, expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { Extract, PdfTool } from "../src/index.ts"
+import { createHash } from "node:crypto"
+import sharp from "sharp"
+import { Extract, PdfTool, Render } from "../src/index.ts"
 import { fakePdf, layerTest } from "../src/testing/index.ts"
 import { tokensOf } from "../src/windows/tokens.ts"
 
@@ -95,6 +97,36 @@ describe("browse", () => {
       expect(textOf(reply)).not.toContain("incomplete")
       expect(reply.details).toMatchObject({ pictured: "1", next: { pages: "2", pixels: 4_000_000 } })
     }).pipe(over({ pages: many(2, () => ({ picture: "required", width: 2000, height: 3000 })) })),
+  )
+
+  it.effect.each([
+    [860_000, 6],
+    [4_000_000, 2],
+  ])("keeps a reply under 1 MB, and each picture whole at %i pixels", ([pixels, count]) =>
+    Effect.gen(function* () {
+      const side = Math.floor(Math.sqrt(pixels))
+      // Nothing compresses worse than noise.
+      const noise = createHash("shake128", { outputLength: side * side * 3 }).digest()
+      const raw = { width: side, height: side, channels: 3 }
+      const png = yield* Effect.promise(() => sharp(noise, { raw }).png({ compressionLevel: 0 }).toBuffer())
+      const stages = Layer.mock(Render.Render, {
+        each: ({ pages }) => Effect.succeed(new Map(pages.map((page) => [page, { _tag: "Drawn", picture: { png } }]))),
+      })
+      const pages = many(count, () => ({ markdown: '"\n'.repeat(4000), picture: "required" }))
+
+      const replies = yield* toTheEnd({ pdf: "a.pdf", pixels }).pipe(over({ pages }, { stages }))
+      for (const reply of replies) expect(Buffer.byteLength(JSON.stringify(reply))).toBeLessThan(1_000_000)
+      const images = replies.flatMap(({ content }) => content.filter(({ type }) => type === "image"))
+      expect(images.map(({ mimeType }) => mimeType)).toEqual(many(count, () => "image/jpeg"))
+      const first = yield* Effect.promise(() => sharp(Buffer.from(images[0].data, "base64")).metadata())
+      expect(first).toMatchObject({ format: "jpeg", width: side, height: side })
+    }),
+  )
+
+  it.effect("names its own limit on pixels, before it loads the file", () =>
+    Effect.gen(function* () {
+      expect((yield* Effect.flip(browse({ pdf: "absent.pdf", pixels: 1e9 }))).message).toContain("1 and 4000000.")
+    }).pipe(over({ pages: [] })),
   )
 
   it.effect("refuses a part that the page does not have", () =>
