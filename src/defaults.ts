@@ -1,4 +1,7 @@
-/** The layers that the tool stands on unless a user swaps them. */
+/**
+ * The layers that the tool stands on unless a user swaps them. Each is fresh: Effect builds a layer once, whatever it is
+ * given, so a second tool in a program would otherwise run on the first one's settings, policy and models.
+ */
 import * as NodeFileSystem from "@effect/platform-node/NodeFileSystem"
 import type { FileSystem } from "effect/FileSystem"
 import * as Layer from "effect/Layer"
@@ -51,14 +54,14 @@ export const layerStages: Layer.Layer<Stages, Settings.InvalidSettings, Platform
   Render.layer,
   Compose.layer,
   Verify.layer,
-)
+).pipe(Layer.fresh)
 
 /** Real files, downloads, PDFium and providers. */
 export const layerPlatform: Layer.Layer<Platform, never, Settings.Settings> = Layer.mergeAll(
   Provider.layer,
   PdfEngine.layer,
   Source.layer,
-).pipe(Layer.provideMerge([AddressGuard.layer, NodeFileSystem.layer]))
+).pipe(Layer.provideMerge([AddressGuard.layer, NodeFileSystem.layer]), Layer.fresh)
 
 /** Settings from an object, or from the path of a JSON5 file. */
 export const layerSettings = (

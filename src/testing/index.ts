@@ -47,7 +47,7 @@ export const layerTest = ({
       provider.layer,
       layerFakeEngine,
       layerMemorySource(files),
-      AddressGuard.layer,
+      Layer.fresh(AddressGuard.layer),
       FileSystem.layerNoop({}),
     ]),
     Layer.provide([

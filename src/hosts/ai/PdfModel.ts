@@ -63,7 +63,7 @@ const make = Effect.fnUntraced(function* ({ vision = true, contextWindow = Infin
 export const layerServices = (
   options: Options = {},
 ): Layer.Layer<Models.Models | Provider.Provider, InvalidSettings, LanguageModel | Settings> =>
-  Layer.effectContext(make(options))
+  Layer.fresh(Layer.effectContext(make(options)))
 
 /** The whole tool, with the `LanguageModel` as its only model. `settings` is an object, or the path of a JSON5 file. */
 export const layerWith = ({
@@ -79,6 +79,8 @@ export const layerWith = ({
     Layer.provide(PdfTool.layerStages),
     Layer.provide(PdfTool.layerPlatform),
     Layer.provide(PdfTool.layerSettings(settings)),
+    // Or a sub-agent's files would go to its parent's model.
+    Layer.fresh,
   )
 
 export const layer: Layer.Layer<PdfTool.PdfTool, InvalidSettings, LanguageModel> = layerWith({})

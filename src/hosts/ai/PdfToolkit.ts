@@ -86,8 +86,8 @@ const handlers: Layer.Layer<Tool.HandlersFor<Tools>, never, PdfTool> = named.toL
   ),
 )
 
-/** The toolkit's handlers. It passes `PdfTool` on, since `make` needs that too. */
+/** The toolkit's handlers, fresh for each `PdfTool` that it is given. It passes that on, since `make` needs it too. */
 export const layer: Layer.Layer<Tool.HandlersFor<Tools> | PdfTool, never, PdfTool> = Layer.merge(
   handlers,
   Layer.effect(PdfTool, PdfTool),
-)
+).pipe(Layer.fresh)
