@@ -38,6 +38,8 @@ export const roomFor = (candidate: Candidate, ...texts: ReadonlyArray<string>): 
   return context - answer - tokensOf(texts.join("\n"))
 }
 
-/** The remedy for a reply that was cut short. The cap on one is never over a quarter of the context. */
-export const forLongerReply = ({ maxOutputTokens, contextWindow }: Candidate): string =>
-  `ask for less, or ${maxOutputTokens >= Math.floor(contextWindow / 4) ? "use a model with a larger context" : "raise pdf.maxOutputTokens"}`
+/** The remedy for a reply that was cut short. Our cap on one is never over a quarter of the context. */
+export const forLongerReply = ({ endpoint, maxOutputTokens, contextWindow }: Candidate): string => {
+  if (endpoint === "host") return "ask for less, or raise the model's own output cap"
+  return `ask for less, or ${maxOutputTokens >= Math.floor(contextWindow / 4) ? "use a model with a larger context" : "raise pdf.maxOutputTokens"}`
+}

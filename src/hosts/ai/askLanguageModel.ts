@@ -3,9 +3,12 @@ import type { AiError } from "effect/ai/AiError"
 import type { LanguageModel } from "effect/ai/LanguageModel"
 import * as Prompt from "effect/ai/Prompt"
 import type * as Response from "effect/ai/Response"
+import { CurrentSpanTransformer, type SpanTransformer } from "effect/ai/Telemetry"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type { JsonSchema } from "effect/JsonSchema"
+import * as Option from "effect/Option"
+import * as Result from "effect/Result"
 import type * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
 import { schemaFromJson } from "../../jsonSchema.ts"
@@ -83,25 +86,43 @@ const streamed = Effect.fnUntraced(function* (
   return { ...NOTHING, ...ending, text: answer.whole(), failure }
 })
 
-/** These hide how the reply ended, or mean that the model takes no schema. The prompt states the schema too. */
 const TRY_AS_TEXT: ReadonlyArray<AiError["reason"]["_tag"]> = ["StructuredOutputError", "UnsupportedSchemaError"]
 
-const structured = (terms: Terms, prompt: Prompt.Prompt, json: JsonSchema): Effect.Effect<Exchange> =>
-  schemaFromJson(json).pipe(
+/** A model that takes no schema is asked in words, since the prompt states the schema too. */
+const structured = Effect.fnUntraced(function* (
+  terms: Terms,
+  prompt: Prompt.Prompt,
+  json: JsonSchema,
+): Effect.fn.Return<Exchange> {
+  // The error for a reply that does not decode tells neither how it ended nor what it cost. Only this hook does.
+  let ending: Pick<Exchange, "end" | "usage"> | undefined
+  const hostHook = Option.getOrUndefined(yield* Effect.serviceOption(CurrentSpanTransformer))
+  const hook: SpanTransformer = (seen) => {
+    hostHook?.(seen)
+    for (const part of seen.response) if (part.type === "finish") ending = endingOf(part.reason, part.usage)
+  }
+
+  const reply = yield* schemaFromJson(json).pipe(
     Effect.flatMap((schema) => terms.languageModel.generateObject({ prompt, schema: schema as Schema.Codec<object> })),
-    Effect.map(({ value, finishReason, usage }) => ({
-      ...NOTHING,
-      ...endingOf(finishReason, usage),
-      text: JSON.stringify(value),
-    })),
-    Effect.catch((error) => {
-      if (error._tag === "InvalidArgument" || TRY_AS_TEXT.includes(error.reason._tag)) return streamed(terms, prompt)
-      const failure = failureOf(error)
-      return failure.reason._tag === "InvalidRequest"
-        ? streamed(terms, prompt)
-        : Effect.succeed({ ...NOTHING, failure })
-    }),
+    Effect.provideService(CurrentSpanTransformer, hook),
+    Effect.result,
   )
+  if (Result.isSuccess(reply)) {
+    const { value, finishReason, usage } = reply.success
+    return { ...NOTHING, ...endingOf(finishReason, usage), text: JSON.stringify(value) }
+  }
+  if (reply.failure._tag === "InvalidArgument") return yield* streamed(terms, prompt)
+  const { reason } = reply.failure
+  if (reason._tag === "StructuredOutputError" && ending !== undefined) {
+    const answer = makeAnswerText()
+    answer.add(reason.responseText)
+    return { ...NOTHING, ...ending, text: answer.whole() }
+  }
+  const failure = failureOf(reply.failure)
+  return failure.reason._tag === "InvalidRequest" || TRY_AS_TEXT.includes(reason._tag)
+    ? yield* streamed(terms, prompt)
+    : { ...NOTHING, ...ending, failure }
+})
 
 export const askLanguageModel = Effect.fnUntraced(
   function* (terms: Terms, request: Request): Effect.fn.Return<Reply, ProviderError> {

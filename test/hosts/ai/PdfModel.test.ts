@@ -1,15 +1,17 @@
 import { describe, expect, it } from "@effect/vitest"
 import * as AiError from "effect/ai/AiError"
 import * as Model from "effect/ai/Model"
+import { CurrentSpanTransformer } from "effect/ai/Telemetry"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
-import { PdfModel } from "../../../src/hosts/Ai.ts"
+import { PdfModel, PdfToolkit } from "../../../src/hosts/Ai.ts"
 import { PdfTool } from "../../../src/index.ts"
 import { fakePdf, layerTest } from "../../../src/testing/index.ts"
 import { patiently } from "../../support/calls.ts"
+import { fixture } from "../../support/files.ts"
 import { finish, languageModel } from "./support.ts"
 
 const files = { "a.pdf": fakePdf({ pages: ["The lamp burns oil.", { markdown: "A chart.", picture: "figure" }] }) }
@@ -43,7 +45,9 @@ describe("PdfModel", () => {
 
   it.effect("says so when the answer was cut short", () =>
     Effect.gen(function* () {
-      expect((yield* PdfTool.ask(call)).details.text).toMatch(/^It burns\n\nNote: The answer was cut short/)
+      expect((yield* PdfTool.ask(call)).details.text).toMatch(
+        /^It burns\n\nNote: The answer was cut short.*own output cap/,
+      )
     }).pipe(on(languageModel([text("It burns"), finish("length")]))),
   )
 
@@ -91,6 +95,26 @@ describe("PdfModel", () => {
     }).pipe(on(model))
   })
 
+  it.effect("counts every typed reply, and takes one in a fence without asking again", () => {
+    const end = finish("stop", { inputTokens: { total: 900 }, outputTokens: { total: 7 } })
+    const model = languageModel(
+      [text('{"fuel":1}'), end],
+      [text('<think>So.</think>```json\n{"fuel":"oil"}\n```'), end],
+    )
+    const seen = []
+    return Effect.gen(function* () {
+      expect(yield* PdfTool.extract(Fuel, call)).toMatchObject({
+        value: { fuel: "oil" },
+        details: { usage: { requests: 2, inputTokens: 1800, outputTokens: 14 } },
+      })
+      expect(seen).toHaveLength(2)
+    }).pipe(
+      Effect.provideService(CurrentSpanTransformer, (options) => seen.push(options)),
+      on(model, {}, 1),
+      patiently,
+    )
+  })
+
   it.effect.each([
     [[text('{"fuel":"oil"}'), finish("content-filter")], { reason: { _tag: "Refused" } }],
     [[text('{"fuel":"o'), finish("length")], { _tag: "InvalidReply", truncated: true }],
@@ -99,6 +123,21 @@ describe("PdfModel", () => {
       expect(yield* Effect.flip(PdfTool.extract(Fuel, call))).toMatchObject(error)
     }).pipe(on(languageModel(step, step))),
   )
+
+  it.live("answers a sub-agent with its own model, and not its parent's", () => {
+    const as = (name) =>
+      Effect.provide(
+        PdfToolkit.layer.pipe(
+          Layer.provide(PdfModel.layer),
+          Layer.provide(languageModel([text(name), finish("stop")]).layer),
+        ),
+      )
+    return Effect.gen(function* () {
+      const { handle } = yield* yield* PdfToolkit.make
+      const results = yield* Stream.runCollect(yield* handle("pdf", { pdf: fixture("prose.pdf") }))
+      expect(results.at(-1).result.text).toBe("Child")
+    }).pipe(as("Child"), as("Parent"))
+  })
 
   it.effect("sends a file to no other model, though there is a key for one", () =>
     Effect.gen(function* () {
