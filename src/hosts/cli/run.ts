@@ -4,11 +4,9 @@ import * as CliOutput from "effect/cli/CliOutput"
 import * as Command from "effect/cli/Command"
 import * as GlobalFlag from "effect/cli/GlobalFlag"
 import * as Effect from "effect/Effect"
-import { createRequire } from "node:module"
 import { effectPdf } from "./commands.ts"
 import { tell } from "./output.ts"
-
-const { version } = createRequire(import.meta.url)("effect-pdf/package.json") as { version: string }
+import { version } from "./version.ts"
 
 const FAILED = 1
 const MISUSED = 2
