@@ -40,6 +40,8 @@ export interface RunOptions extends WorkOptions, QuestionArguments {
   readonly inputs: ReadonlyArray<string>
   /** Tries again the jobs whose stored result is a failure. */
   readonly retryFailed?: boolean | undefined
+  /** Asks nothing. An input with no stored result gets the error `Unanswered`. */
+  readonly stored?: boolean | undefined
 }
 
 export interface Finished extends Runs.Tally {
@@ -47,8 +49,8 @@ export interface Finished extends Runs.Tally {
   readonly lines: Stream.Stream<Line, StoreFailed>
 }
 
-export type WorkError = InvalidArgument | NoUsableModel | BatchStopped | StoreFailed
-export type RunError = WorkError | ReadError | NoPdfsFound
+export type WorkError = ReadError | NoUsableModel | BatchStopped | StoreFailed
+export type RunError = WorkError | NoPdfsFound
 
 export class Batch extends Context.Service<
   Batch,
@@ -81,26 +83,31 @@ const isSettled = Effect.fnUntraced(function* (run: Runs.Run, queue: Jobs.Queue)
 })
 
 const start = Effect.fn("Batch.run")(function* (options: RunOptions) {
-  const { inputs, retryFailed, password, concurrency: _, onProgress, ...given } = options
+  const { inputs, retryFailed, stored, password, concurrency: _, onProgress, ...given } = options
   if (inputs.length === 0) return yield* new PdfRequired()
+  if (stored && retryFailed)
+    return yield* new InvalidArgument({ problem: "stored asks nothing, so it retries nothing" })
   const concurrency = yield* concurrencyOf(options)
   const question = yield* questionOf(given)
   const ask = yield* askerOf(question, password)
   const listing = yield* list(inputs)
 
   const run = { id: yield* Presence.join, question }
-  yield* Runs.begin(run)
-  if (retryFailed) yield* Jobs.forgetFailures(question)
-  yield* Effect.gen(function* () {
-    const queue = yield* Jobs.openQueue(question)
-    yield* watch(run, options)
-    const settled = Stream.grouped(listing, LISTED_AT_ONCE).pipe(
+  const enlistAll = (queue?: Jobs.Queue) =>
+    Stream.grouped(listing, LISTED_AT_ONCE).pipe(
       Stream.runForEach((some) => enlist(run, queue, some)),
       Effect.andThen(Runs.endListing(run)),
-      Effect.andThen(poll(isSettled(run, queue), Boolean)),
     )
+  const askTheRest = Effect.gen(function* () {
+    yield* Runs.endStopped
+    yield* Jobs.forgetOutdated(question)
+    if (retryFailed) yield* Jobs.forgetFailures(question)
+    const queue = yield* Jobs.openQueue(question)
+    const settled = Effect.andThen(enlistAll(queue), poll(isSettled(run, queue), Boolean))
     yield* Worker.work({ own: run.id, question, queue, ask, concurrency }, settled)
-  }).pipe(Effect.scoped)
+  })
+  yield* Runs.begin(run)
+  yield* Effect.scoped(Effect.andThen(watch(run, options), stored ? enlistAll() : askTheRest))
 
   // Only now: a run that is cut short stays in the store, for other workers to finish.
   yield* Effect.addFinalizer(() => Effect.ignore(Runs.end(run)))

@@ -84,6 +84,42 @@ onEachStore("Batch.run", (store) => {
     }),
   )
 
+  it.live("redoes under new limits the answers that left something out, and no others", () =>
+    Effect.gen(function* () {
+      const long = fakePdf({ pages: Array.from({ length: 30 }, () => "Long") })
+      const batch = yield* setUp(store, { "long.pdf": long, "short.pdf": pdf("Short") })
+      expect((yield* batch.run()).lines[0].coverage[0].unread).not.toBe("")
+      expect(yield* batch.run()).toMatchObject({ reused: 2 })
+      const raised = yield* batch.run({}, { pdfMaxPages: 30 })
+      expect(raised).toMatchObject({ reused: 1, costUsd: 0.75, lines: [{ coverage: [{ unread: "" }] }, {}] })
+      expect(yield* batch.run()).toMatchObject({ reused: 2, lines: raised.lines })
+    }),
+  )
+
+  it.live("counts what failed tries cost", () =>
+    Effect.gen(function* () {
+      const batch = yield* setUp(store, numbered(1))
+      const failures = ["TimedOut", "Refused"].map((_tag) => ({ _tag, billed: true }))
+      batch.reply = () => failures.shift()
+      expect(yield* batch.run()).toMatchObject({ failed: 1, costUsd: 0.5 })
+      expect(yield* batch.run({ retryFailed: true })).toMatchObject({ done: 1, costUsd: 0.75 })
+    }),
+  )
+
+  it.live("gives a stopped run's results so far, and leaves its jobs to the workers", () =>
+    Effect.gen(function* () {
+      const batch = yield* setUp(store, numbered(3))
+      batch.reply = (text) => (text === "0" ? undefined : { _tag: "QuotaExhausted" })
+      yield* Effect.flip(batch.run({ inputs: ["0.pdf", "1.pdf", "2.pdf"], concurrency: 1 }))
+      batch.reply = () => undefined
+      const { says } = yield* batch.run({ stored: true })
+      expect(says).toEqual({ "0.pdf": "0", "1.pdf": "Unanswered", "2.pdf": "Unanswered" })
+      expect(batch.asked).toEqual(["0", "1"])
+      yield* batch.work()
+      expect(yield* batch.run({ stored: true })).toMatchObject({ done: 3, failed: 0 })
+    }),
+  )
+
   it.live("goes on past bad files, and asks about failures again only when told to", () =>
     Effect.gen(function* () {
       const files = { "empty.pdf": "", "big.pdf": pdf("x".repeat(2000)), "no.pdf": pdf("no"), "bug.pdf": pdf("bug") }
@@ -161,6 +197,7 @@ onEachStore("Batch.run", (store) => {
       expect(yield* tagOf({ pages: "x" })).toBe("InvalidPages")
       expect(yield* tagOf({ schema: 5 })).toBe("InvalidArgument")
       expect(yield* tagOf({ concurrency: 0 })).toBe("InvalidArgument")
+      expect(yield* tagOf({ stored: true, retryFailed: true })).toBe("InvalidArgument")
       expect(yield* tagOf({ inputs: [] })).toBe("PdfRequired")
       expect(yield* tagOf({ inputs: [".", "*.pfd"] })).toBe("NoPdfsFound")
       expect(batch.asked).toEqual([])
@@ -206,6 +243,16 @@ onEachStore("Batch.work", (store) => {
       const error = yield* Effect.flip(batch.work({}, { sandboxRoot: batch.path("elsewhere") }))
       expect(error).toMatchObject({ _tag: "BatchStopped", reason: "access" })
       expect(yield* release).toMatchObject({ done: 30, failed: 0 })
+    }),
+  )
+
+  it.live("refuses to answer under other limits than the run's", () =>
+    Effect.gen(function* () {
+      const batch = yield* setUp(store, numbered(2))
+      yield* Fiber.interrupt((yield* heldRun(batch)).fiber)
+      const { message } = yield* Effect.flip(batch.work({}, { pdfMaxPages: 5 }))
+      expect(message).toMatch(/allow 5 pages.*batch's: 20 pages/)
+      expect(batch.asked).toHaveLength(1)
     }),
   )
 

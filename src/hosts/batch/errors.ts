@@ -19,7 +19,7 @@ export class BatchStopped extends Schema.TaggedError<BatchStopped>()("BatchStopp
       outage: "The batch stopped, since no model has been answering.",
       access: "This worker stopped: it needs each PDF at the same path as the batch, and its password.",
     }[this.reason]
-    return `${lead} ${this.problem} No job is lost: run the same command again to go on.`
+    return `${lead} ${this.problem} No job is lost: run the same command again to go on, or the batch's with --stored for the results so far.`
   }
 }
 

@@ -17,7 +17,9 @@ const createTables = Effect.gen(function* () {
   const path = sql.literal(sql.onDialectOrElse({ pg: () => `TEXT COLLATE "C"`, orElse: () => "TEXT" }))
   yield* sql`CREATE TABLE pdf_batch_results (
     question TEXT NOT NULL, digest TEXT NOT NULL, failed INTEGER NOT NULL, cost_usd DOUBLE PRECISION,
-    outcome TEXT NOT NULL, PRIMARY KEY (question, digest))`
+    limits TEXT, outcome TEXT NOT NULL, PRIMARY KEY (question, digest))`
+  yield* sql`CREATE TABLE pdf_batch_charges (
+    question TEXT NOT NULL, digest TEXT NOT NULL, cost_usd DOUBLE PRECISION NOT NULL)`
   yield* sql`CREATE TABLE pdf_batch_files (path ${path} NOT NULL PRIMARY KEY, stamp TEXT, digest TEXT NOT NULL)`
   yield* sql`CREATE TABLE pdf_batch_runs (
     id TEXT NOT NULL PRIMARY KEY, question TEXT NOT NULL, request TEXT NOT NULL, listing INTEGER NOT NULL)`

@@ -9,7 +9,7 @@ import type { StoreFailed } from "./errors.ts"
 import { type Fingerprint, fingerprint } from "./fingerprint.ts"
 import { offer, type Queue } from "./jobs.ts"
 import type { Listed } from "./listing.ts"
-import { failed, type Outcome } from "./outcome.ts"
+import { failed, type Outcome, unanswered } from "./outcome.ts"
 import type { Question } from "./question.ts"
 import type { Run } from "./runs.ts"
 
@@ -17,10 +17,13 @@ export type Needs = SqlClient | PdfTool | FileSystem
 
 const CONCURRENT_READS = 4
 
-/** Adds paths to a run, or takes note of what they now hold, and queues each content that has no result. */
+/**
+ * Adds paths to a run, or takes note of what they now hold, and queues each content that has no result. With no queue,
+ * those are marked as unanswered.
+ */
 export const enlist = Effect.fnUntraced(function* (
   { id: run, question }: Run,
-  queue: Queue,
+  queue: Queue | undefined,
   listed: ReadonlyArray<Listed>,
 ): Effect.fn.Return<void, StoreFailed, Needs> {
   const sql = yield* SqlClient
@@ -53,14 +56,17 @@ export const enlist = Effect.fnUntraced(function* (
         ON CONFLICT (path) DO UPDATE SET stamp = excluded.stamp, digest = excluded.digest`
     }
     const rows = [
-      ...found.map(({ path, digest }) => ({ run, path, digest, reused: digests.has(digest) ? 0 : 1, outcome: null })),
+      ...found.map(({ path, digest }) => {
+        const outcome = digests.has(digest) && queue === undefined ? JSON.stringify(unanswered(path)) : null
+        return { run, path, digest, reused: digests.has(digest) ? 0 : 1, outcome }
+      }),
       ...refused,
     ]
     if (Array.isArrayNonEmpty(rows)) {
       yield* sql`INSERT INTO pdf_batch_inputs ${sql.insert(rows)}
         ON CONFLICT (run, path) DO UPDATE SET digest = excluded.digest, outcome = excluded.outcome`
     }
-    for (const digest of digests) yield* offer(queue, { digest, setbacks: 0 })
+    if (queue !== undefined) for (const digest of digests) yield* offer(queue, { digest, setbacks: 0 })
   }).pipe(sql.withTransaction, patiently)
 })
 

@@ -9,7 +9,7 @@ import type { SqlClient } from "effect/sql/SqlClient"
 import { exists, type Query, query } from "./database.ts"
 import type { StoreFailed } from "./errors.ts"
 import { QUEUE_TABLE } from "./format.ts"
-import type { Outcome } from "./outcome.ts"
+import { isIncomplete, type Outcome } from "./outcome.ts"
 import { HEARTBEAT, LEASE_SECONDS } from "./presence.ts"
 import type { Question } from "./question.ts"
 
@@ -45,27 +45,42 @@ export const offer = (
 export const hasPending = ({ id }: Question): Query<boolean> =>
   exists((sql) => sql`pdf_batch_queue WHERE queue_name = ${id} AND state = 'pending'`)
 
-export const census = ({ id }: Question): Query<{ readonly answered: number; readonly pending: number }> =>
-  query(
-    (sql) => sql`SELECT
-      (SELECT COUNT(*) FROM pdf_batch_results WHERE question = ${id} AND failed = 0) AS answered,
-      (SELECT COUNT(*) FROM pdf_batch_queue WHERE queue_name = ${id} AND state = 'pending') AS pending`,
-  ).pipe(Effect.map(([row]) => ({ answered: Number(row?.answered), pending: Number(row?.pending) })))
+export const hasAnswers = ({ id }: Question): Query<boolean> =>
+  exists((sql) => sql`pdf_batch_results WHERE question = ${id} AND failed = 0`)
 
 /**
  * The first result stands, should a worker outlast its lease. JSON text escapes NUL and lone surrogates, which
  * PostgreSQL takes neither as text nor as jsonb.
  */
-export const saveResult = ({ id }: Question, digest: string, outcome: Outcome, costUsd?: number): Query<unknown> =>
+export const saveResult = ({ id, limits }: Question, digest: string, outcome: Outcome): Query<unknown> =>
   query(
     (sql) => sql`
-      INSERT INTO pdf_batch_results
-      VALUES (${id}, ${digest}, ${outcome.error ? 1 : 0}, ${costUsd ?? null}, ${JSON.stringify(outcome)})
-      ON CONFLICT DO NOTHING`,
+      INSERT INTO pdf_batch_results ${sql.insert({
+        question: id,
+        digest,
+        failed: outcome.error ? 1 : 0,
+        cost_usd: outcome.error ? null : (outcome.usage.costUsd ?? null),
+        limits: isIncomplete(outcome) ? limits : null,
+        outcome: JSON.stringify(outcome),
+      })} ON CONFLICT DO NOTHING`,
   )
+
+/** Records what was paid for a try that gave no answer. */
+export const charge = ({ id }: Question, digest: string, costUsd: number): Query<unknown> =>
+  query((sql) => sql`INSERT INTO pdf_batch_charges VALUES (${id}, ${digest}, ${costUsd})`)
 
 export const forgetFailures = ({ id }: Question): Query<unknown> =>
   query((sql) => sql`DELETE FROM pdf_batch_results WHERE question = ${id} AND failed = 1`)
+
+/** Forgets the answers that left something out under other limits, but not what they cost. */
+export const forgetOutdated = ({ id, limits }: Question): Query<unknown> =>
+  query((sql) => {
+    const outdated = sql`pdf_batch_results WHERE question = ${id} AND limits <> ${limits}`
+    return sql`INSERT INTO pdf_batch_charges SELECT question, digest, cost_usd FROM ${outdated} AND cost_usd > 0`.pipe(
+      Effect.andThen(sql`DELETE FROM ${outdated}`),
+      sql.withTransaction,
+    )
+  })
 
 /** Marks a file as being read alone until the scope closes, and gives the number of such trials that never ended. */
 export const beginTrial = (digest: string): Effect.Effect<number, StoreFailed, SqlClient | Scope> =>

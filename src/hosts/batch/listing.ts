@@ -2,6 +2,7 @@
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
+import { isUtf8 } from "node:buffer"
 import type { Dirent } from "node:fs"
 import { opendir, realpath, stat } from "node:fs/promises"
 import { join, relative } from "node:path"
@@ -51,6 +52,16 @@ const locate = (pdf: string): Effect.Effect<string, ReadError, PdfTool> =>
     ({ location }) => (location._tag === "File" ? Effect.succeed(location.pdf) : Effect.fail(notLocal(pdf))),
   )
 
+/** Names come as bytes, which Node's types leave out: as text, two that are not UTF-8 can read the same. */
+const entriesOf = (folder: string): Promise<AsyncIterable<Dirent<Buffer>>> =>
+  opendir(folder, { encoding: "buffer" as never }) as never
+
+const spelledOut = (name: Buffer): string =>
+  name.toString("latin1").replace(/[\x80-\xff]/g, (byte) => `\\x${byte.charCodeAt(0).toString(16)}`)
+
+const misnamed = (path: string): FileUnreadable =>
+  new FileUnreadable({ pdf: oneLine(path), problem: "its name is not UTF-8", remedy: "Rename it" })
+
 /** `above` has the real paths of the folders that lead here. A link back to one of them, or past it, is a loop. */
 const walk = (folder: string, search: Search, above: ReadonlyArray<string> = []): Listing =>
   Effect.gen(function* () {
@@ -60,15 +71,19 @@ const walk = (folder: string, search: Search, above: ReadonlyArray<string> = [])
     if (above.some((ancestor) => isWithin(real, ancestor))) return Stream.empty
     yield* locate(referenceTo(folder))
 
-    const visit = Effect.fnUntraced(function* (entry: Dirent): Effect.fn.Return<Listing> {
-      const path = join(folder, entry.name)
+    const visit = Effect.fnUntraced(function* (entry: Dirent<Buffer>): Effect.fn.Return<Listing> {
+      const isText = isUtf8(entry.name)
+      const name = isText ? entry.name.toString() : spelledOut(entry.name)
+      const path = join(folder, name)
+      const itself = Stream.succeed(isText ? { path } : { path, error: misnamed(path) })
       if (entry.isDirectory() || (entry.isSymbolicLink() && (yield* kindOf(path)) === "folder")) {
-        return above.length + 1 < search.depth ? walk(path, search, [...above, real]) : Stream.empty
+        if (above.length + 1 >= search.depth) return Stream.empty
+        return isText ? walk(path, search, [...above, real]) : itself
       }
       // macOS leaves a "._" file of attributes beside each file that it copies to another file system.
-      return search.matches(path) && !entry.name.startsWith("._") ? Stream.succeed({ path }) : Stream.empty
+      return search.matches(path) && !name.startsWith("._") ? itself : Stream.empty
     })
-    const entries = yield* Effect.tryPromise({ try: () => opendir(folder), catch: unreadable })
+    const entries = yield* Effect.tryPromise({ try: () => entriesOf(folder), catch: unreadable })
     return Stream.flatMap(Stream.fromAsyncIterable(entries, unreadable), (entry) => Stream.unwrap(visit(entry)))
   }).pipe(
     Stream.unwrap,

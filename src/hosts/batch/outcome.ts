@@ -2,6 +2,7 @@
 import * as Predicate from "effect/Predicate"
 import { basename } from "node:path"
 import type { AskDetails } from "../../results.ts"
+import { oneLine } from "../../text.ts"
 
 export interface Failure {
   readonly _tag: string
@@ -30,6 +31,13 @@ export const failed = (pdf: string, error: Failure | (Error & { readonly _tag: s
   const reason = "reason" in error && Predicate.hasProperty(error.reason, "_tag") && String(error.reason._tag)
   return { pdf, error: { _tag: error._tag, ...(reason && { reason }), message: error.message } }
 }
+
+/** Whether an answer ends with the line that says what it left out. */
+export const isIncomplete = (outcome: Outcome): boolean =>
+  outcome.error === undefined && /\n\nNote: [^\n]*$/.test(outcome.text)
+
+export const unanswered = (pdf: string): Outcome =>
+  failed(pdf, { _tag: "Unanswered", message: `${oneLine(pdf)} has no stored result. Run the batch without --stored.` })
 
 /** An outcome serves every file with its content, so each line is made to name its own. */
 export const lineOf = (pdf: string, sha256: string | null, { pdf: asked, ...outcome }: Outcome): Line => {

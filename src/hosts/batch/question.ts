@@ -6,8 +6,8 @@ import { pathToFileURL } from "node:url"
 import { PromptCache } from "../../answers/question.ts"
 import { schemaFromJson } from "../../jsonSchema.ts"
 import { type AskError, PdfTool, type ReadError } from "../../PdfTool.ts"
-import { nameOf } from "../../providers/model.ts"
-import type { AskArguments, InvalidArgument, Mode, Scope } from "../../stages/Input.ts"
+import { type Candidate, nameOf } from "../../providers/model.ts"
+import { type AskArguments, type AskCall, InvalidArgument, type Mode, type Scope } from "../../stages/Input.ts"
 import { type NoUsableModel, requireChain } from "../../stages/Models.ts"
 import type { Outcome } from "./outcome.ts"
 
@@ -32,6 +32,8 @@ export interface Question {
   readonly pages: string | undefined
   readonly schema: unknown
   readonly maxBytesMb: number
+  /** The settings that can make an answer leave something out. Only such an answer is redone when they change. */
+  readonly limits: string
 }
 
 export const sha256 = (content: string | Uint8Array): string => createHash("sha256").update(content).digest("hex")
@@ -41,8 +43,12 @@ export const referenceTo = (path: string): string => pathToFileURL(path).href
 
 const firstModel = Effect.fnUntraced(function* (tool: PdfTool["Service"], model: string | undefined) {
   const [first] = yield* requireChain(yield* tool.models(model))
-  return nameOf(first)
+  return first
 })
+
+/** Results are stored with this text, so a change to its wording is a change of the store's format. */
+const limitsOf = ({ maxPages }: AskCall, { maxOutputTokens, vision }: Candidate): string =>
+  `${maxPages} pages, ${maxOutputTokens} output tokens, ${vision ? "pictures" : "no pictures"}`
 
 export const questionOf = Effect.fnUntraced(function* ({
   schema,
@@ -51,12 +57,13 @@ export const questionOf = Effect.fnUntraced(function* ({
   const tool = yield* PdfTool
   const { call } = yield* tool.locate({ ...given, pdf: "." })
   const { prompt, mode, scope, cite, pages, maxBytesMb } = call
-  const model = yield* firstModel(tool, call.model)
+  const first = yield* firstModel(tool, call.model)
+  const [model, limits] = [nameOf(first), limitsOf(call, first)]
   // Stored results are found by this list, so a change to it is a change of the store's format.
   const ranges = pages?.ranges.map(({ first, last }) => `${first}-${last}`)
   const id = sha256(JSON.stringify([prompt, model, mode, scope, cite, ranges, schema]))
   const fallbacks = call.model === undefined
-  return { id, prompt, model, fallbacks, mode, scope, cite, pages: pages?.text, schema, maxBytesMb }
+  return { id, prompt, model, fallbacks, mode, scope, cite, pages: pages?.text, schema, maxBytesMb, limits }
 })
 
 export type Asker = (pdf: string) => Effect.Effect<Outcome, AskError>
@@ -64,14 +71,19 @@ export type Asker = (pdf: string) => Effect.Effect<Outcome, AskError>
 export const askerOf = Effect.fnUntraced(function* (
   question: Question,
   password: Password,
-): Effect.fn.Return<Asker, InvalidArgument | NoUsableModel, PdfTool> {
+): Effect.fn.Return<Asker, ReadError | NoUsableModel, PdfTool> {
   const tool = yield* PdfTool
   const { prompt, mode, scope, cite, pages, maxBytesMb, fallbacks, schema: json } = question
   const schema = json === undefined ? undefined : yield* schemaFromJson(json)
   // A worker whose own settings lead with another model asks the batch's model alone.
   const [own] = (yield* tool.models()).chain
   const model = fallbacks && own !== undefined && nameOf(own) === question.model ? undefined : question.model
-  yield* firstModel(tool, model)
+  const limits = limitsOf((yield* tool.locate({ scope, pdf: "." })).call, yield* firstModel(tool, model))
+  if (limits !== question.limits) {
+    return yield* new InvalidArgument({
+      problem: `this worker's settings allow ${limits}, and must match the batch's: ${question.limits}`,
+    })
+  }
 
   const ask = Effect.fnUntraced(function* (pdf: string, overrides: AskArguments = {}) {
     const call = { prompt, mode, scope, cite, pages, maxBytesMb, model, pdf: referenceTo(pdf), ...overrides }

@@ -24,7 +24,7 @@ export interface Tally {
   readonly failed: number
   /** Of the done and the failed, those whose result was in the store already. */
   readonly reused: number
-  /** What the inputs' results have cost, in this run and earlier ones. Undefined where no price is known. */
+  /** What the inputs have cost, in this run and earlier ones, failed tries too. Undefined where no price is known. */
   readonly costUsd: number | undefined
 }
 
@@ -40,12 +40,11 @@ const remove = (which: (sql: SqlClient) => Fragment): Query<unknown> =>
     ),
   )
 
-/** It takes the place of the runs that were stopped, so that no worker goes on paying for an abandoned question. */
 export const begin = ({ id, question }: Run): Query<unknown> =>
-  Effect.andThen(
-    query((sql) => sql`INSERT INTO pdf_batch_runs VALUES (${id}, ${question.id}, ${JSON.stringify(question)}, 1)`),
-    remove((sql) => sql`id NOT IN (${liveWorkers(sql)})`),
-  )
+  query((sql) => sql`INSERT INTO pdf_batch_runs VALUES (${id}, ${question.id}, ${JSON.stringify(question)}, 1)`)
+
+/** So that no worker goes on paying for an abandoned question. */
+export const endStopped: Query<unknown> = remove((sql) => sql`id NOT IN (${liveWorkers(sql)})`)
 
 export const endListing = Effect.fnUntraced(function* ({ id }: Run): Effect.fn.Return<void, StoreFailed, SqlClient> {
   yield* query((sql) => sql`UPDATE pdf_batch_runs SET listing = 0 WHERE id = ${id}`)
@@ -80,7 +79,9 @@ export const tally = Effect.fnUntraced(function* (run: Run): Effect.fn.Return<Ta
       SELECT COUNT(*) AS total, SUM(i.reused) AS reused,
         COUNT(*) FILTER (WHERE i.outcome IS NULL AND r.failed = 0) AS done,
         COUNT(*) FILTER (WHERE i.outcome IS NOT NULL OR r.failed = 1) AS failed,
-        (SELECT SUM(cost_usd) FROM pdf_batch_results WHERE question = ${run.question.id} AND cost_usd IS NOT NULL
+        (SELECT SUM(cost_usd) FROM (
+            SELECT question, digest, cost_usd FROM pdf_batch_results UNION ALL SELECT * FROM pdf_batch_charges
+          ) paid WHERE question = ${run.question.id} AND cost_usd IS NOT NULL
           AND digest IN (SELECT digest FROM pdf_batch_inputs WHERE run = ${run.id})) AS "costUsd",
         (SELECT listing FROM pdf_batch_runs WHERE id = ${run.id}) AS listing
       FROM ${withResults(sql, run)}`,

@@ -60,6 +60,7 @@ export const work = <A, E, R>(
 ): Effect.Effect<A, E | BatchStopped | StoreFailed, R | Needs> => {
   const pace = Pace.make(concurrency)
   let streak = 0
+  let answers = 0
 
   /** Leaves a job to the worker that listed its file, which alone can tell that the file is at fault. */
   const decline = (reason: BatchStopped["reason"], error: { readonly message: string }): Step =>
@@ -68,41 +69,54 @@ export const work = <A, E, R>(
       own === undefined && ++streak >= STREAK ? stop(reason, error) : {},
     )
 
-  const finish = (copy: Copy, outcome: Outcome, costUsd?: number): Step => {
+  const finish = (copy: Copy, outcome: Outcome): Step => {
     streak = 0
-    return Effect.as(Jobs.saveResult(question, copy.digest, outcome, costUsd), {})
+    return Effect.as(Jobs.saveResult(question, copy.digest, outcome), {})
   }
 
-  const waitOut = Effect.fnUntraced(function* (job: Jobs.Job, copy: Copy, error: AskError, busy: Busy) {
-    const setbacks = Math.min(MOST_SETBACKS, job.setbacks + busy.setbacks)
-    const again = { ...job, setbacks }
-    if (setbacks === MOST_SETBACKS) {
-      // A few files left among many that were answered are at fault themselves. More than that is an outage.
-      const { answered, pending } = yield* Jobs.census(question)
-      if (answered > 0 && pending <= Math.max(2, answered / 4)) return yield* leaveToNextRun(copy, error)
-    } else if (job.setbacks >= busy.setbacks && busy.reason !== "RateLimited") {
-      // A file that the server has failed on before waits by itself, and holds up no other.
-      return { again, delay: Duration.seconds(2 ** (setbacks / busy.setbacks)) }
+  /**
+   * A job goes to the back of the queue each time, so it is given up only once the jobs before it have had their turn.
+   * In an outage those fail too, and the pace runs out of patience first.
+   */
+  const waitOut = Effect.fnUntraced(function* (
+    job: Jobs.Job,
+    copy: Copy,
+    error: AskError,
+    busy: Busy,
+    othersAnswered: boolean,
+  ) {
+    const again = { ...job, setbacks: job.setbacks + busy.setbacks }
+    if (again.setbacks >= MOST_SETBACKS) return yield* leaveToNextRun(copy, error)
+    // A file that the server has failed on before, or while it answered others, waits by itself.
+    if (busy.reason !== "RateLimited" && (othersAnswered || job.setbacks >= busy.setbacks)) {
+      return { again, delay: Duration.max(busy.wait, Duration.seconds(2 ** (again.setbacks / busy.setbacks))) }
     }
-    if (!(yield* pace.slowDown(busy.wait))) return { again: job, ...stop("outage", error) }
+    if (!(yield* pace.slowDown(busy.wait))) return { again, ...stop("outage", error) }
     yield* Effect.logWarning(`Slowing down. ${error.message}`)
     return { again }
   })
 
-  const settleFailure = Effect.fnUntraced(function* (job: Jobs.Job, copy: Copy, error: AskError) {
+  const settleFailure = Effect.fnUntraced(function* (
+    job: Jobs.Job,
+    copy: Copy,
+    error: AskError,
+    othersAnswered: boolean,
+  ) {
+    const costUsd = "usage" in error && error.usage?.costUsd
+    if (costUsd) yield* Jobs.charge(question, copy.digest, costUsd)
     const fault = blame(error)
     switch (fault._tag) {
       case "Job":
-        return yield* finish(copy, failed(copy.path, error), "usage" in error ? error.usage?.costUsd : undefined)
+        return yield* finish(copy, failed(copy.path, error))
       case "Account":
         return { again: job, ...stop("model", error) }
       case "Busy":
-        return yield* waitOut(job, copy, error, fault)
+        return yield* waitOut(job, copy, error, fault, othersAnswered)
       case "Access":
         return yield* copy.run === own ? leaveToNextRun(copy, error) : decline("access", error)
       case "Request": {
         if (copy.run !== own) return yield* decline("model", error)
-        const hopeless = ++streak === STREAK && (yield* Jobs.census(question)).answered === 0
+        const hopeless = ++streak === STREAK && !(yield* Jobs.hasAnswers(question))
         return hopeless ? { again: job, ...stop("model", error) } : yield* leaveToNextRun(copy, error)
       }
     }
@@ -120,20 +134,21 @@ export const work = <A, E, R>(
     Effect.uninterruptibleMask((restore) =>
       Effect.gen(function* () {
         const before = yield* restore(requireSame(copy, copy))
+        const answersBefore = answers
         const answer = yield* restore(ask(copy.path)).pipe(
           Effect.catchDefect((defect) => Effect.succeed(crashed(copy, causeChain(defect)))),
+          Effect.tap(() => Effect.sync(() => answers++)),
           Effect.result,
         )
         // An answer is kept only under the content that it is about.
         yield* requireSame(copy, before)
-        return answer
+        return { answer, othersAnswered: answers > answersBefore }
       }).pipe(
         Effect.matchEffect({
-          onSuccess: Result.match({
-            onSuccess: (outcome): Step =>
-              Effect.andThen(pace.speedUp, finish(copy, outcome, outcome.error ? undefined : outcome.usage.costUsd)),
-            onFailure: (error): Step => settleFailure(job, copy, error),
-          }),
+          onSuccess: ({ answer, othersAnswered }): Step =>
+            Result.isSuccess(answer)
+              ? Effect.andThen(pace.speedUp, finish(copy, answer.success))
+              : settleFailure(job, copy, answer.failure, othersAnswered),
           onFailure: (error): Step =>
             copy.run === own
               ? Effect.as(enlist({ id: own, question }, queue, [{ path: copy.path }]), { again: job })

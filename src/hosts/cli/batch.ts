@@ -21,6 +21,7 @@ const flags = {
   ),
   concurrency: optional(Flag.Int("concurrency"), "Files that this process asks about at once (default 8)"),
   retryFailed: toggle("retry-failed", "Try the stored failures again"),
+  stored: toggle("stored", "Ask nothing, and write the results so far"),
   work: toggle("work", "Help with the batches in --db, and exit when they are done"),
   config: commonFlags.config,
 }

@@ -14,9 +14,13 @@ import { layerStore } from "./batchStore.ts"
 import { readSchemaFile } from "./flags.ts"
 import { tell } from "./output.ts"
 
-export class SomeFailed extends Schema.TaggedError<SomeFailed>()("SomeFailed", { failed: Schema.Int }) {
+export class SomeFailed extends Schema.TaggedError<SomeFailed>()("SomeFailed", {
+  failed: Schema.Int,
+  stored: Schema.Boolean,
+}) {
   override get message(): string {
-    return `The lines with an "error" (${this.failed}) say why. To try them all again, add --retry-failed.`
+    const remedy = this.stored ? "To go on, leave out --stored" : "To try them all again, add --retry-failed"
+    return `The lines with an "error" (${this.failed}) say why. ${remedy}.`
   }
 }
 
@@ -64,5 +68,5 @@ export const runBatch = Effect.fnUntraced(function* ({ db, config, work, concurr
     Effect.provide(layer),
   )
   yield* tell(tallyText(finished))
-  if (finished.failed > 0) yield* new SomeFailed({ failed: finished.failed })
+  if (finished.failed > 0) yield* new SomeFailed({ failed: finished.failed, stored: question.stored === true })
 })

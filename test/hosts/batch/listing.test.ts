@@ -1,6 +1,6 @@
 import { describe, expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
-import { symlinkSync } from "node:fs"
+import { symlinkSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { tempFolder } from "../../support/files.ts"
 import { pdf, setUp, tempSqlite } from "./support.ts"
@@ -41,6 +41,16 @@ describe("a batch's inputs", () => {
       const names = [" a .pdf", 'it\'s "b".pdf', "c\nd.pdf", "50%25 #1?x=2.pdf", "e:f.pdf", "請求書 😀.pdf", "g\\h.pdf"]
       const batch = yield* setUp(tempSqlite, Object.fromEntries(names.map((name, n) => [name, pdf(`${n}`)])))
       expect((yield* batch.run()).says).toEqual(Object.fromEntries(names.map((name, n) => [name, `${n}`])))
+    }),
+  )
+
+  it.live.runIf(process.platform === "linux")("each get a line that says so if their names are not UTF-8", () =>
+    Effect.gen(function* () {
+      const batch = yield* setUp(tempSqlite, {})
+      for (const name of ["é.pdf", "è.pdf", "é.txt"]) writeFileSync(Buffer.from(batch.path(name), "latin1"), pdf(name))
+      const { says, lines } = yield* batch.run()
+      expect(says).toEqual({ "\\xe8.pdf": "FileUnreadable", "\\xe9.pdf": "FileUnreadable" })
+      expect(lines[0].error.message).toContain("not UTF-8. Rename it")
     }),
   )
 

@@ -41,7 +41,7 @@ export const onEachStore = (title, tests) => {
 
 /** Every row of every table, as text. */
 export const dump = Effect.fnUntraced(function* (db) {
-  const tables = ["results", "files", "runs", "inputs", "trials", "workers", "queue"]
+  const tables = ["results", "charges", "files", "runs", "inputs", "trials", "workers", "queue"]
   const rows = yield* Effect.forEach(tables, (table) => execute(db, `SELECT * FROM pdf_batch_${table}`))
   return rows.flat().flatMap(Object.values).join("\n")
 })
@@ -61,7 +61,7 @@ const models = { providers: { test: { baseUrl: "http://127.0.0.1/v1", models: [{
 export const setUp = Effect.fnUntraced(function* (store, files) {
   const folder = yield* tempFolder(files)
   const db = yield* store
-  const state = { asked: [], requests: [], reply: (_text, _model) => undefined }
+  const state = { asked: [], requests: [], warnings: [], reply: (_text, _model) => undefined }
 
   const ask = Effect.fnUntraced(function* ({ model }, request) {
     const text = request.pages[0].markdown
@@ -69,12 +69,15 @@ export const setUp = Effect.fnUntraced(function* (store, files) {
     state.requests.push(request)
     const given = state.reply(text, model)
     const reply = (Effect.isEffect(given) ? yield* given : given) ?? text
-    if (reply._tag) return yield* new ProviderError({ model: `test/${model}`, reason: reply, detail: reply._tag })
     const usage = { inputTokens: 9, outputTokens: 1, cacheReadTokens: 0, cacheWriteTokens: 0, costUsd: 0.25 }
+    if (reply._tag) {
+      const { billed, ...reason } = reply
+      return yield* new ProviderError({ model: `test/${model}`, reason, detail: reply._tag, ...(billed && { usage }) })
+    }
     return { text: reply, truncated: false, usage }
   })
 
-  const layer = ({ pdfModel = "test/one", ...settings } = {}) =>
+  const layer = ({ pdfModel = "test/one", pdfMaxPages = 20, ...settings } = {}) =>
     Batch.layer.pipe(
       Layer.provide([PdfTool.layerNoDeps, clientOf(db)]),
       Layer.provide(PdfTool.layerStages),
@@ -82,13 +85,13 @@ export const setUp = Effect.fnUntraced(function* (store, files) {
       Layer.provide(PdfTool.layerPlatform),
       Layer.provide([
         Settings.layer({
-          agents: { defaults: { workspace: folder, pdfModel } },
+          agents: { defaults: { workspace: folder, pdfModel, pdfMaxPages } },
           models,
           pdf: { retries: 0, ...settings },
         }),
         ConfigProvider.layer(ConfigProvider.fromEnv({ env: {} })),
       ]),
-      Layer.provideMerge(Logger.layer([])),
+      Layer.provideMerge(Logger.layer([Logger.make(({ message }) => state.warnings.push(String(message)))])),
       Layer.fresh,
     )
 

@@ -67,32 +67,47 @@ describe("a batch whose models fail", () => {
       }
       expect(yield* batch.run({ concurrency: 4 }, settings)).toMatchObject({ done: 40, failed: 0 })
       expect(refused).toBeLessThanOrEqual(8)
+      expect(batch.warnings[0]).toContain("Slowing down")
     }),
   )
 
   it.live.each([
-    ["Unavailable", 5],
-    ["TimedOut", 2],
-  ])("gives up for this run on a file that alone is always %j", ([_tag, tries]) =>
+    ["Unavailable", 5, 1],
+    ["TimedOut", 2, 1],
+    ["Unavailable", 5, 12],
+  ])("gives up for this run on files that are always %j, after %i tries (%i of 14)", ([_tag, tries, bad]) =>
     Effect.gen(function* () {
-      const batch = yield* setUp(tempSqlite, numbered(3))
-      batch.reply = (text) => (text === "1" ? { _tag } : undefined)
+      const batch = yield* setUp(tempSqlite, numbered(14))
+      batch.reply = (text) => (Number(text) < bad ? { _tag } : undefined)
       // The queue's delays run on the database's clock.
       const hurry = execute(batch.db, "UPDATE pdf_batch_queue SET visible_at = created_at")
       yield* Effect.forkChild(Effect.forever(Effect.delay(Effect.ignore(hurry), 200)))
-      expect((yield* batch.run()).says).toEqual({ "0.pdf": "0", "1.pdf": "ProviderError", "2.pdf": "2" })
-      expect(batch.asked.filter((text) => text === "1")).toHaveLength(tries)
+      const finished = yield* batch.run({ concurrency: 14 })
+      expect(finished).toMatchObject({ done: 14 - bad, failed: bad, says: { "0.pdf": "ProviderError" } })
+      expect(batch.asked.filter((text) => text === "0")).toHaveLength(tries)
       batch.reply = () => undefined
-      expect(yield* batch.run()).toMatchObject({ done: 3 })
+      expect(yield* batch.run()).toMatchObject({ done: 14 })
     }),
   )
 
-  it.live("gives up on no file while most are unanswered, however often each has failed", () =>
+  it.live("tries every other file before it asks again about one that failed", () =>
     Effect.gen(function* () {
       const batch = yield* setUp(tempSqlite, numbered(4))
-      // Two timeouts for each of three files would be their end, were the files to blame.
-      batch.reply = () => (batch.asked.length > 1 && batch.asked.length <= 7 ? { _tag: "TimedOut" } : undefined)
-      expect(yield* batch.run()).toMatchObject({ done: 4 })
+      batch.reply = () => (batch.asked.length === 1 ? { _tag: "TimedOut" } : undefined)
+      expect(yield* batch.run({ concurrency: 1 })).toMatchObject({ done: 4 })
+      expect(batch.asked.lastIndexOf(batch.asked[0])).toBe(4)
+    }),
+  )
+
+  it.live("does not slow down for a file that fails while others are answered", () =>
+    Effect.gen(function* () {
+      const batch = yield* setUp(tempSqlite, numbered(2))
+      const rows = (table) => execute(batch.db, `SELECT * FROM pdf_batch_${table}`)
+      const untilAny = (table) => Effect.repeat(Effect.delay(rows(table), 10), { until: (found) => found.length > 0 })
+      const first = Effect.as(untilAny("results"), { _tag: "Unavailable" })
+      batch.reply = () => [first][batch.asked.length - 1]
+      expect(yield* batch.run()).toMatchObject({ done: 2 })
+      expect([batch.asked.length, batch.warnings]).toEqual([3, []])
     }),
   )
 })
