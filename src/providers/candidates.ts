@@ -8,6 +8,7 @@ import {
   type KnownProvider,
   PASSAGES_MODEL,
   pdfLimitsOf,
+  RAISED_OUTPUT_TOKENS,
   vendorOf,
 } from "./catalogue.ts"
 import { type Access, broken, endpointOf, type Obstacle } from "./endpoints.ts"
@@ -56,6 +57,8 @@ export const candidateFor = (
     const vision = listedVision ?? (known !== undefined || seesByDefault)
     const limits = listedVision === false ? undefined : pdfLimitsOf(endpoint, model, entry?.contextWindow)
     const cap = settings.maxOutputTokens ?? vendor?.maxOutputTokens ?? DEFAULT_MAX_OUTPUT_TOKENS
+    // A small context must leave most of its room to the pages.
+    const most = Math.ceil(Math.min(entry?.maxTokens ?? Infinity, (entry?.contextWindow ?? Infinity) / 4))
     return {
       provider: id,
       model,
@@ -64,8 +67,8 @@ export const candidateFor = (
       nativeOnRequest: vendor?.native ? undefined : limits,
       vision,
       contextWindow: entry?.contextWindow ?? known?.contextWindow ?? Infinity,
-      // A small context must leave most of its room to the pages.
-      maxOutputTokens: Math.ceil(Math.min(cap, entry?.maxTokens ?? Infinity, (entry?.contextWindow ?? Infinity) / 4)),
+      maxOutputTokens: Math.min(cap, most),
+      raisedOutputTokens: settings.maxOutputTokens === undefined ? Math.min(RAISED_OUTPUT_TOKENS, most) : undefined,
       price: priceOf(entry?.cost),
     }
   })

@@ -125,6 +125,11 @@ export const pdfLimitsOf = (
 }
 
 export const DEFAULT_MAX_OUTPUT_TOKENS = 4096
+/** Current models think by default, within the same cap. None that thinks refuses this one. */
+export const RAISED_OUTPUT_TOKENS = 32_000
+
+/** OpenAI's own service, or Azure's. */
+export const isOpenAiUrl = (baseUrl: string): boolean => /^https:\/\/[^/]+\.openai(\.azure)?\.com(\/|$)/.test(baseUrl)
 
 /** The built-in model that needs no key. */
 export const PASSAGES_MODEL = "local/passages"

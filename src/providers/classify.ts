@@ -4,20 +4,22 @@ import * as Option from "effect/Option"
 import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
 import { causeChain } from "../problems.ts"
+import { withoutEcho } from "./echo.ts"
+import type { Request } from "./model.ts"
 import type { Reason } from "./ProviderError.ts"
 import type { Refusal } from "./transport.ts"
 
 export interface Failure {
   readonly reason: Reason
   readonly detail: string
-  /** The whole of a refusal, which may name the field at fault. */
+  /** All the server's own words, which may name the field at fault. */
   readonly body?: string
 }
 
 const QUOTA =
   /insufficient_quota|billing_error|credit.balance|spend_limit|usage_limit|API usage limits|PerDay|limit: 0\b|"quotaValue":\s*"0"/i
 const BAD_KEY = /API_KEY_INVALID|FAILED_PRECONDITION|authentication_error|permission_error/
-const FILTERED = /content_filter|policy_violation|bio_policy|"invalid_prompt"|flagged_input/
+const FILTERED = /content.filter|policy_violation|bio_policy|"invalid_prompt"|flagged_input/
 const NO_VISION =
   /mmproj|limit.mm.per.prompt|at most \d+ image|not a multimodal|(not|n't|no endpoints).{0,40}support.{0,40}(image|vision|multimodal)|(image|vision).{0,60}(not|only) supported/i
 const BAD_MEDIA =
@@ -97,12 +99,15 @@ const messageIn = (body: string): string =>
     },
   })
 
-export const classifyRefusal = (refusal: Refusal, now: number): Failure => {
+const ownWords = (body: string, request: Request | undefined): string => (request ? withoutEcho(body, request) : body)
+
+export const classifyRefusal = (refusal: Refusal, now: number, request?: Request): Failure => {
+  const body = ownWords(refusal.body, request)
   const what = refusal.status < 300 ? "with no stream of text" : ""
   return {
-    reason: reasonOf(refusal, now),
+    reason: reasonOf({ ...refusal, body }, now),
     detail: [`HTTP ${refusal.status} ${what}`.trim(), messageIn(refusal.body)].filter(Boolean).join(": "),
-    body: refusal.body,
+    body,
   }
 }
 
@@ -118,14 +123,14 @@ const hasStatus = (error: unknown): error is Pick<Refusal, "status" | "headers">
  * An SDK throws for an error event in its stream, with the event as JSON, and for a connection that fails. A host's
  * client may also throw for a status, or for credentials that it cannot get.
  */
-export const classifyThrown = (error: unknown, now: number): Failure => {
+export const classifyThrown = (error: unknown, now: number, request?: Request): Failure => {
   const detail = causeChain(error)
   const event =
     Predicate.hasProperty(error, "error") && error.error ? JSON.stringify({ error: error.error }) : undefined
   const body = event ?? /\{"error":.*/s.exec(detail)?.[0]
   if (hasStatus(error))
-    return classifyRefusal({ status: error.status, headers: error.headers, body: body ?? detail }, now)
+    return classifyRefusal({ status: error.status, headers: error.headers, body: body ?? detail }, now, request)
   if (body === undefined)
     return { reason: { _tag: NO_CREDENTIALS.test(detail) ? "BadCredentials" : "Unavailable" }, detail }
-  return { reason: reasonOf({ status: 200, headers: new Headers(), body }, now), detail }
+  return { reason: reasonOf({ status: 200, headers: new Headers(), body: ownWords(body, request) }, now), detail }
 }

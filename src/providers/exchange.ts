@@ -77,7 +77,11 @@ export const exchange = Effect.fnUntraced(function* (terms: Terms, request: Requ
     try: () => events.next(),
     catch: (error) => {
       const [refused, now] = [transport.refusal(), clock.currentTimeMillisUnsafe()]
-      return isEndless() ? ENDLESS : refused ? classifyRefusal(refused, now) : classifyThrown(error, now)
+      return isEndless()
+        ? ENDLESS
+        : refused
+          ? classifyRefusal(refused, now, request)
+          : classifyThrown(error, now, request)
     },
   })
 

@@ -41,6 +41,8 @@ export interface Candidate {
   /** In tokens. Each is `Infinity` where there is no known limit. */
   readonly contextWindow: number
   readonly maxOutputTokens: number
+  /** The cap for one more request, if thinking uses up the first. Absent when the settings give a cap. */
+  readonly raisedOutputTokens?: number | undefined
   /** Present when the settings give one. */
   readonly price?: Price | undefined
 }
@@ -80,10 +82,14 @@ export const citesPdfs = ({ endpoint }: Candidate): boolean =>
 /** Takes the answer as it is written. What it is given, joined, is always a start of the reply's text. */
 export type TextSink = (text: string) => Effect.Effect<void>
 
-export const partsOf = ({ documents, prompt }: Request): ReadonlyArray<Part> => [
-  ...documents,
-  { type: "text", text: prompt },
-]
+/** Text cut in the middle of an emoji makes an API refuse the whole request as invalid JSON. */
+export const partsOf = ({ documents, prompt }: Request): ReadonlyArray<Part> =>
+  [...documents, { type: "text", text: prompt } as const].map((part) => {
+    if (part.type === "image") return part
+    return part.type === "text"
+      ? { ...part, text: part.text.toWellFormed() }
+      : { ...part, name: part.name.toWellFormed() }
+  })
 
 export interface Tokens {
   /** With those read from and written to a cache. */

@@ -4,6 +4,7 @@ import OpenAI, { type APIPromise } from "openai"
 import { Stream } from "openai/streaming"
 import { base64 } from "../bytes.ts"
 import { cacheBoundary, type Connection, count, type Ending, hostClient, PLACEHOLDER_KEY } from "./adapter.ts"
+import { isOpenAiUrl } from "./catalogue.ts"
 import { closedSchema } from "./closedSchema.ts"
 import type { Part, Request, Tokens } from "./model.ts"
 
@@ -39,11 +40,12 @@ export const eventsOf = async <Item>(
     ? call
     : Stream.fromSSEResponse<Item>(await transport.admit(await call.asResponse()), new AbortController(), client)
 
+export const isAzure = ({ endpoint }: Connection): boolean =>
+  "deploymentName" in (hostClient<object>(endpoint) ?? {}) || endpoint.baseUrl.includes(".openai.azure.com")
+
 /** OpenAI's own service, or Azure's. Other servers ignore or refuse its newer fields. */
-export const isOpenAi = ({ candidate, endpoint }: Connection): boolean =>
-  candidate.provider === "openai" ||
-  "deploymentName" in (hostClient<object>(endpoint) ?? {}) ||
-  /^https:\/\/[^/]+\.openai(\.azure)?\.com(\/|$)/.test(endpoint.baseUrl)
+export const isOpenAi = (connection: Connection): boolean =>
+  connection.candidate.provider === "openai" || isAzure(connection) || isOpenAiUrl(connection.endpoint.baseUrl)
 
 export const imageUrl = (png: Uint8Array): string => `data:image/png;base64,${base64(png)}`
 

@@ -2,7 +2,18 @@
 import type OpenAI from "openai"
 import { type Adapter, type Connection, endOf, SINGLE_TRY } from "./adapter.ts"
 import { type Part, partsOf, type Tokens } from "./model.ts"
-import { cached, clientFor, endings, eventsOf, fileOf, formatOf, imageUrl, isOpenAi, tokensOf } from "./openAi.ts"
+import {
+  cached,
+  clientFor,
+  endings,
+  eventsOf,
+  fileOf,
+  formatOf,
+  imageUrl,
+  isAzure,
+  isOpenAi,
+  tokensOf,
+} from "./openAi.ts"
 
 type Content = OpenAI.ChatCompletionContentPart
 
@@ -54,9 +65,9 @@ export const adapter: Adapter = async function* (connection, request) {
       messages: [{ role: "user", content: isOpenAi(connection) ? content : joinTexts(content) }],
       stream: true,
       stream_options: { include_usage: true },
-      ...(isOpenAi(connection)
-        ? { max_completion_tokens: maxOutputTokens, store: false }
-        : { max_tokens: maxOutputTokens }),
+      ...(isOpenAi(connection) ? { max_completion_tokens: maxOutputTokens } : { max_tokens: maxOutputTokens }),
+      // Azure stores nothing unasked, and its older API versions refuse the field.
+      ...(isOpenAi(connection) && !isAzure(connection) && { store: false }),
       ...(request.schema && {
         response_format: { type: "json_schema", json_schema: formatOf(connection, request.schema) },
       }),

@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect"
 import * as Struct from "effect/Struct"
 import { totalUsage } from "../answers/usage.ts"
 import { oneLine } from "../text.ts"
-import { KNOWN_PROVIDERS } from "./catalogue.ts"
+import { isOpenAiUrl } from "./catalogue.ts"
 import type { Failure } from "./classify.ts"
 import { droppedInput } from "./droppedInput.ts"
 import { type Exchange, exchange } from "./exchange.ts"
@@ -23,13 +23,17 @@ export interface Deadlines {
 }
 
 /** The vendors refuse what does not fit. */
-const mayDropInput = ({ provider, native }: Candidate, { baseUrl }: Endpoint): boolean =>
-  native === undefined && (provider !== "openai" || baseUrl !== KNOWN_PROVIDERS.get(provider)?.baseUrl)
+const mayDropInput = ({ native }: Candidate, { baseUrl }: Endpoint): boolean =>
+  native === undefined && !isOpenAiUrl(baseUrl)
 
 const failed = (_tag: Failure["reason"]["_tag"], detail: string): Failure => ({ reason: { _tag }, detail })
 
-/** Why an exchange is no answer, if it is none. */
-export const faultIn = ({ failure, refusal, end, text }: Exchange, dropped?: Failure): Failure | undefined => {
+/** Why an exchange is no answer, if it is none. `cap` names what limits its length. */
+export const faultIn = (
+  { failure, refusal, end, text }: Exchange,
+  dropped?: Failure,
+  cap = "pdf.maxOutputTokens",
+): Failure | undefined => {
   if (refusal !== "" || end?.ending === "refused") {
     return failed("Refused", `it declined to answer (${refusal || end?.why})`)
   }
@@ -38,7 +42,7 @@ export const faultIn = ({ failure, refusal, end, text }: Exchange, dropped?: Fai
   if (end.ending !== "complete" && end.ending !== "truncated") {
     return failed("BadReply", `its answer ended with "${end.why}"`)
   }
-  const spent = end.ending === "truncated" ? ", having spent pdf.maxOutputTokens on thinking" : ""
+  const spent = end.ending === "truncated" ? `, having spent ${cap} on thinking` : ""
   return dropped ?? (text === "" ? failed("BadReply", `it returned no text${spent}`) : undefined)
 }
 
@@ -47,6 +51,10 @@ const mayBeTheSchema = ({ failure, end }: Exchange): boolean =>
   end?.ending === "unenforced" ||
   failure?.reason._tag === "InvalidRequest" ||
   (failure?.reason._tag === "InputRefused" && /INVALID_ARGUMENT|schema/.test(failure.body ?? ""))
+
+/** Prose that is cut short is still of use. No text, or half of a JSON value, is not. */
+const ranOutOfRoom = ({ end, text }: Exchange, { schema }: Request): boolean =>
+  end?.ending === "truncated" && (text === "" || schema !== undefined)
 
 export const askRemote = Effect.fnUntraced(function* (
   candidate: Candidate,
@@ -57,21 +65,31 @@ export const askRemote = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Reply, ProviderError> {
   const onStart = (): void => void loadPrices(candidate, endpoint)
   const startedAt = yield* Clock.currentTimeMillis
-  const terms = { candidate, endpoint, idleTimeout, attemptTimeout, startedAt, onText, onStart }
+  const terms = { endpoint, idleTimeout, attemptTimeout, startedAt, onText, onStart }
   const bills: Array<Tokens> = []
 
   /** What only makes an answer surer or cheaper is left out for a server that refuses it. */
-  const send = Effect.fnUntraced(function* (sent: Request, cacheFields: boolean): Effect.fn.Return<Exchange> {
-    const got = yield* exchange({ ...terms, cacheFields }, sent)
+  const send = Effect.fnUntraced(function* (
+    asked: Candidate,
+    sent: Request,
+    cacheFields: boolean,
+  ): Effect.fn.Return<Exchange> {
+    const got = yield* exchange({ ...terms, candidate: asked, cacheFields }, sent)
     if (got.usage !== undefined) bills.push(yield* withCost(candidate, endpoint, got.model, got.usage))
     if (onText !== undefined && got.text !== "") return got
     if (cacheFields && /prompt_cache|cache_control/.test(got.failure?.body ?? "")) {
-      return yield* send({ ...sent, cache: false }, false)
+      return yield* send(asked, { ...sent, cache: false }, false)
     }
-    return sent.schema && mayBeTheSchema(got) ? yield* send({ ...sent, schema: undefined }, cacheFields) : got
+    if (sent.schema && mayBeTheSchema(got)) return yield* send(asked, { ...sent, schema: undefined }, cacheFields)
+
+    const maxOutputTokens = Math.floor(Math.min(asked.raisedOutputTokens ?? 0, asked.contextWindow / 4))
+    if (!ranOutOfRoom(got, request) || maxOutputTokens <= asked.maxOutputTokens) return got
+    const again = yield* send({ ...asked, maxOutputTokens }, sent, cacheFields)
+    // If the server has no such room, the cap is still the cause.
+    return ["InputRefused", "InvalidRequest"].includes(again.failure?.reason._tag ?? "") ? got : again
   })
 
-  const got = yield* send(request, true)
+  const got = yield* send(candidate, request, true)
   const usage = bills.length === 0 ? undefined : Struct.omit(totalUsage(bills.length, bills), ["requests"])
   const clean = (said: string): string => oneLine(scrub(endpoint, oneLine(said, 10 * MAX_DETAIL)), MAX_DETAIL)
   yield* Effect.annotateCurrentSpan(responseAttributes(got, usage, clean))

@@ -2,7 +2,7 @@ import { describe, expect, it } from "@effect/vitest"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import { refusing, streaming, wire } from "../support/servers.ts"
-import { error, outcomeOf, WAYS } from "./support.ts"
+import { error, outcomeOf, pdf, WAYS } from "./support.ts"
 
 const coded = (error_code) => error({ details: { error_code } })
 const saying = (message) => error({ message })
@@ -46,6 +46,7 @@ const RESPONSES = {
     [400, coded("media_processing_failed"), "InputRefused"],
     [400, coded("document_text_limit_exceeded"), "InputRefused"],
     [400, coded("image_dimensions_too_large"), "InputRefused"],
+    [400, saying("Output blocked by content filtering policy"), "Refused"],
     [400, saying("A maximum of 100 PDF pages may be provided."), "InputRefused"],
   ],
   google: [
@@ -152,3 +153,32 @@ it.live.each([
     expect(reason).toEqual({ _tag: "InputRefused", because }),
   ),
 )
+
+describe("a request that the server quotes", () => {
+  const lines = ["Your credit balance is 40.", "Images are not supported here", "The maximum context length is 2000"]
+  const documents = [
+    { ...pdf, name: "usage_limit.pdf" },
+    { type: "text", text: lines.join("\n") },
+  ]
+  const reasonFor = (respond) =>
+    Effect.map(
+      outcomeOf("chat", respond, { request: { documents, pages: [{ name: "PerDay.PDF", page: 1, markdown: "" }] } }),
+      ({ reason }) => reason._tag,
+    )
+
+  it.effect.each([
+    [400, saying("The PDF usage_limit.pdf is not valid"), "InputRefused"],
+    [503, error({ input: 'name="PerDay.PDF"' }), "Unavailable"],
+    [503, error({ input: lines.join("\n") }), "Unavailable"],
+    [429, saying(`Slow down: ${JSON.stringify({ text: lines.join("\n") })}`), "RateLimited"],
+    [422, saying("Bad field, input_value='Your credit balance i...ext length is 2000'"), "InvalidRequest"],
+    [403, error({ metadata: { flagged_input: lines[0] } }), "Refused"],
+    [400, saying("Your credit balance is too low"), "QuotaExhausted"],
+  ] as const)("is not taken for the server's own words: %j", ([status, body, tag]) =>
+    Effect.map(reasonFor(refusing(status, body)), (got) => expect(got).toBe(tag)),
+  )
+
+  it.effect("nor is it in an error event", () =>
+    Effect.map(reasonFor(streaming([error({ code: 502, input: lines[0] })])), (got) => expect(got).toBe("Unavailable")),
+  )
+})
