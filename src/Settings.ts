@@ -10,7 +10,14 @@ import { dirname } from "node:path"
 import { resolveFrom } from "./paths.ts"
 import { schemaProblem } from "./problems.ts"
 import { readSettingsFile } from "./settingsFile.ts"
-import { InvalidSettings, misspellingsIn, type ModelChoice, type Provider, SettingsSchema } from "./settingsSchema.ts"
+import {
+  DOWNLOAD_SECONDS,
+  InvalidSettings,
+  misspellingsIn,
+  type ModelChoice,
+  type Provider,
+  SettingsSchema,
+} from "./settingsSchema.ts"
 
 export { InvalidSettings }
 
@@ -93,7 +100,7 @@ const withDefaults = (
     allowedHostnames: [...(pdf.allowedHostnames ?? []), ...(ssrfPolicy.allowedHostnames ?? [])],
     blockedHostnames: [...(pdf.blockedHostnames ?? []), ...(ssrfPolicy.blockedHostnames ?? [])],
     retries: pdf.retries ?? 2,
-    downloadTimeout: Duration.seconds(pdf.downloadTimeoutSeconds ?? 900),
+    downloadTimeout: Duration.seconds(pdf.downloadTimeoutSeconds ?? DOWNLOAD_SECONDS),
     idleTimeout: Duration.seconds(idleSeconds),
     attemptTimeout: Duration.seconds(attemptSeconds),
     callTimeout: Duration.seconds(pdf.callTimeoutSeconds ?? 4 * attemptSeconds),

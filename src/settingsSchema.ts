@@ -2,6 +2,8 @@
 import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
 
+export const DOWNLOAD_SECONDS = 900
+
 export class InvalidSettings extends Schema.TaggedError<InvalidSettings>()("InvalidSettings", {
   file: Schema.optional(Schema.String),
   problem: Schema.String,

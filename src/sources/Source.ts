@@ -1,9 +1,12 @@
 /** Gets the bytes at a location, up to a cap. */
 import * as Context from "effect/Context"
+import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as FileSystem from "effect/FileSystem"
 import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
 import { Settings } from "../Settings.ts"
+import { DOWNLOAD_SECONDS } from "../settingsSchema.ts"
 import { AddressGuard } from "./AddressGuard.ts"
 import { DownloadFailed, PdfTooLarge, type SourceError } from "./errors.ts"
 import { readFile } from "./file.ts"
@@ -14,10 +17,11 @@ export class Source extends Context.Service<
   { readonly read: (location: Location, maxBytes: number) => Effect.Effect<Uint8Array, SourceError> }
 >()("effect-pdf/sources/Source") {}
 
-type Needs = FileSystem.FileSystem | AddressGuard | Settings
+type Needs = FileSystem.FileSystem | AddressGuard
 
 export const make: Effect.Effect<Source["Service"], never, Needs> = Effect.gen(function* () {
-  const { downloadTimeout } = yield* Settings
+  const settings = Option.getOrUndefined(yield* Effect.serviceOption(Settings))
+  const downloadTimeout = settings?.downloadTimeout ?? Duration.seconds(DOWNLOAD_SECONDS)
   const fs = yield* FileSystem.FileSystem
   const guard = yield* AddressGuard
   return Source.of({

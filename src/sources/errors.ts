@@ -35,10 +35,15 @@ export class PdfTooLarge extends Schema.TaggedError<PdfTooLarge>()("PdfTooLarge"
   bytes: Schema.optional(Schema.Finite),
   /** The most that `maxBytesMb` can raise the cap to. */
   ceiling: Schema.optional(Schema.Finite),
+  /** `maxBytes` is the limit on all the PDFs of a call, which this one took past it. */
+  together: Schema.optional(Schema.Boolean),
 }) {
   override get message(): string {
     const { pdf, maxBytes, bytes, ceiling = Infinity } = this
     const inMb = (count: number): string => `${Number((count / BYTES_PER_MB).toPrecision(4))} MB`
+    if (this.together) {
+      return `With ${pdf}, the PDFs of this call exceed the ${inMb(maxBytes)} limit on their total. Ask about fewer at a time.`
+    }
     const size = bytes === undefined ? "" : ` is ${inMb(bytes)} and`
     const exceeds = (limit: number): string => `${pdf}${size} exceeds the ${inMb(limit)} limit`
     if ((bytes ?? maxBytes + 1) > ceiling) {

@@ -23,7 +23,7 @@ export const rootsFor = (
   })
 
 /** Where a path leads whether or not a file is there, so that no verdict tells what exists. None for a loop of links. */
-const destination = (fs: FileSystem, start: string): Effect.Effect<Option.Option<string>> => {
+export const destination = (fs: FileSystem, start: string): Effect.Effect<Option.Option<string>> => {
   let links = 0
   const follow = Effect.fnUntraced(function* (path: string): Effect.fn.Return<string> {
     if (dirname(path) === path || links > MAX_LINKS) return path

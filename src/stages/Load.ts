@@ -3,6 +3,7 @@ import * as Array from "effect/Array"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
 import { asBuffer } from "../bytes.ts"
@@ -52,7 +53,15 @@ export class Load extends Context.Service<
   }
 >()("effect-pdf/stages/Load") {}
 
+interface Read {
+  readonly location: Location
+  readonly bytes: Buffer
+}
+
 const CONCURRENT_LOADS = 4
+
+/** A call holds all its PDFs at once, and an open one takes several times its size in memory. */
+const TOTAL_MB = 1000
 
 const isHtml = (bytes: Buffer): boolean => /^\s*<.*?\b(html|head|body)\b/is.test(bytes.toString("utf8", 0, 1024))
 const isCutOff = (bytes: Buffer): boolean => bytes.lastIndexOf("%%EOF") < Math.max(0, bytes.lastIndexOf("endobj"))
@@ -80,26 +89,47 @@ const explain = (error: InvalidPdf, bytes: Buffer): InvalidPdf => {
 
 const inBytes = (mb: number): number => Math.floor(mb * BYTES_PER_MB)
 
-type Needs = Source | PdfEngine | Settings
+type Needs = Source | PdfEngine
 
 export const make: Effect.Effect<Load["Service"], never, Needs> = Effect.gen(function* () {
-  const ceiling = inBytes((yield* Settings).maxBytesMbLimit)
+  const settings = Option.getOrUndefined(yield* Effect.serviceOption(Settings))
+  const ceiling = settings && inBytes(settings.maxBytesMbLimit)
+  const total = Math.max(inBytes(TOTAL_MB), ceiling ?? 0)
   const source = yield* Source
   const engine = yield* PdfEngine
 
-  const one = Effect.fnUntraced(function* (
-    location: Location,
-    name: string,
-    { maxBytesMb, password, pages }: FileCall,
-  ) {
+  /** `room` is what the call's total still allows. */
+  const read = Effect.fnUntraced(function* (location: Location, cap: number, room: number) {
     const pdf = describe(location)
-    const bytes = yield* source.read(location, inBytes(maxBytesMb)).pipe(
+    const bytes = yield* source.read(location, Math.min(cap, room)).pipe(
       Effect.map(asBuffer),
       Effect.catchTag("PdfTooLarge", ({ bytes, maxBytes }) =>
-        Effect.fail(new PdfTooLarge({ pdf, bytes, maxBytes, ceiling })),
+        Effect.fail(
+          room < cap && (bytes ?? 0) <= cap
+            ? new PdfTooLarge({ pdf, maxBytes: total, together: true })
+            : new PdfTooLarge({ pdf, bytes, maxBytes: room < cap ? cap : maxBytes, ceiling }),
+        ),
       ),
     )
     yield* requirePdf(pdf, bytes)
+    return { location, bytes }
+  })
+
+  /** Files that could pass the total between them are read in turn, so that no more than it is ever held. */
+  const readAll = (
+    locations: Array.NonEmptyReadonlyArray<Location>,
+    cap: number,
+  ): Effect.Effect<Array.NonEmptyArray<Read>, LoadError> => {
+    let room = total
+    return Effect.forEach(
+      locations,
+      (location) => Effect.tap(read(location, cap, room), ({ bytes }) => Effect.sync(() => (room -= bytes.length))),
+      { concurrency: cap * locations.length > total ? 1 : CONCURRENT_LOADS },
+    )
+  }
+
+  const open = Effect.fnUntraced(function* ({ location, bytes }: Read, name: string, { password, pages }: FileCall) {
+    const pdf = describe(location)
     const document = yield* engine
       .open({ pdf, bytes, password })
       .pipe(Effect.catchTag("InvalidPdf", (error) => Effect.fail(explain(error, bytes))))
@@ -127,7 +157,8 @@ export const make: Effect.Effect<Load["Service"], never, Needs> = Effect.gen(fun
         const name = shortName(location)
         return distinct.filter((other) => shortName(other) === name).length > 1 ? `${name} (PDF ${index + 1})` : name
       }
-      return yield* Effect.forEach(distinct, (location, index) => one(location, nameOf(location, index), call), {
+      const files = yield* readAll(distinct, inBytes(call.maxBytesMb))
+      return yield* Effect.forEach(files, (file, index) => open(file, nameOf(file.location, index), call), {
         concurrency: CONCURRENT_LOADS,
       })
     }),

@@ -1,5 +1,6 @@
 import * as NodeFileSystem from "@effect/platform-node/NodeFileSystem"
 import { describe, expect, it } from "@effect/vitest"
+import * as ByteSize from "effect/ByteSize"
 import * as Effect from "effect/Effect"
 import * as FileSystem from "effect/FileSystem"
 import * as Layer from "effect/Layer"
@@ -18,8 +19,8 @@ const nothing = () => {}
 const read = (root, reference, { pdf = {}, afterPolicy = nothing, beforeOpen = nothing, linux = true } = {}) => {
   const hooked = FileSystem.FileSystem.useSync((fs) => ({
     ...fs,
-    exists: (path) => (linux || !path.startsWith("/proc") ? fs.exists(path) : Effect.succeed(false)),
-    open: (path) => Effect.andThen(Effect.sync(beforeOpen), fs.open(path)),
+    realPath: (path) => fs.realPath(linux ? path : path.replace(/^\/proc/, join(root, "absent"))),
+    readFile: (path) => Effect.andThen(Effect.sync(beforeOpen), fs.readFile(path)),
   }))
   return Effect.gen(function* () {
     const location = yield* (yield* Policy.Policy).admit(yield* (yield* Reference.Reference).resolve(reference))
@@ -151,5 +152,24 @@ describe.each(["workspaceOnly", "sandboxRoot"])("a file under %s", (setting) => 
       }
       expect(yield* read(root, "a.pdf", { pdf: policy(root), beforeOpen })).toBe("mine")
     }),
+  )
+})
+
+describe.each([false, true])("a mocked file system (confined: %s)", (confined) => {
+  it.effect.each([{}, { exists: () => Effect.succeed(true), realPath: Effect.succeed }])(
+    "needs only stat and readFile, and no settings: %#",
+    (others) =>
+      Effect.gen(function* () {
+        const files = FileSystem.layerNoop({
+          stat: () => Effect.succeed({ type: "File", size: ByteSize.bytes(4) }),
+          readFile: (path) => Effect.succeed(Buffer.from(path)),
+          ...others,
+        })
+        const location = { _tag: "File", pdf: "/a/b", path: "/a/b", confined }
+        const bytes = yield* Source.Source.use((source) => source.read(location, CAP)).pipe(
+          Effect.provide(Layer.provide(Source.layer, [files, Layer.mock(AddressGuard.AddressGuard, {})])),
+        )
+        expect(String(bytes)).toBe("/a/b")
+      }),
   )
 })

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
 import { gzipSync } from "node:zlib"
-import { Load, Settings } from "../../src/index.ts"
+import { Load, PdfEngine, PdfTooLarge, Settings, Source } from "../../src/index.ts"
 import { fakePdf, layerFakeEngine, layerMemorySource } from "../../src/testing/index.ts"
 import { askCall, textPages } from "../support/stages.ts"
 
@@ -75,5 +75,47 @@ describe("Load", () => {
       expect(error).toMatchObject({ _tag: tag, message: expect.stringMatching(message) })
       expect(error.message).toContain(path)
     }),
+  )
+})
+
+describe("a call's total", () => {
+  const MB = 2 ** 20
+
+  /** Each file's name is its size in MB. Untouched zeros take no memory. */
+  const loadSized = (sizes, maxBytesMb, settings = Layer.empty) => {
+    const served = []
+    const read = ({ pdf }, maxBytes) =>
+      Effect.suspend(() => {
+        const size = parseInt(pdf) * MB
+        if (size > maxBytes) return Effect.fail(new PdfTooLarge({ pdf, bytes: size, maxBytes }))
+        served.push(pdf)
+        const bytes = Buffer.alloc(size)
+        bytes.write("%PDF-")
+        bytes.write("endobj %%EOF", size - 12)
+        return Effect.as(Effect.yieldNow, bytes)
+      })
+    const engine = Layer.mock(PdfEngine.PdfEngine, { open: () => Effect.succeed({ pageCount: 1 }) })
+    const locations = sizes.map((size, index) => ({ _tag: "File", pdf: `${size}-${index}`, path: `/${index}` }))
+    return Load.Load.use((stage) => stage.all(locations, askCall({ maxBytesMb }))).pipe(
+      Effect.match({ onSuccess: () => "loaded", onFailure: ({ message }) => message }),
+      Effect.map((outcome) => ({ outcome, served: served.length })),
+      Effect.provide(Layer.provide(Load.layer, [engine, Layer.succeed(Source.Source, { read }), settings])),
+    )
+  }
+
+  it.effect.each([
+    [Array(10).fill(100), 100, /^loaded$/, 10],
+    [Array(10).fill(600), 600, /^With 600-1, .* the 1000 MB limit on their total\. Ask about fewer/, 1],
+    [[500, 700], 600, /^700-1 is 700 MB and exceeds the 600 MB limit/, 1],
+  ] as const)("is bounded before the bytes are read: %j", ([sizes, cap, outcome, served]) =>
+    Effect.map(loadSized(sizes, cap), (got) =>
+      expect(got).toEqual({ outcome: expect.stringMatching(outcome), served }),
+    ),
+  )
+
+  it.effect("rises with pdf.maxBytesMbLimit", () =>
+    Effect.map(loadSized([600, 600], 600, Settings.layer({ pdf: { maxBytesMbLimit: 1200 } })), ({ outcome }) =>
+      expect(outcome).toBe("loaded"),
+    ),
   )
 })
