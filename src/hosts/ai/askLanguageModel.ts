@@ -136,7 +136,8 @@ export const askLanguageModel = Effect.fnUntraced(
     const { text, end, usage } = got
     yield* Effect.annotateCurrentSpan(responseAttributes(got, usage, safeDetail))
 
-    const fault = faultIn(got, droppedInput(request, usage?.inputTokens ?? 0, candidate.contextWindow))
+    const dropped = droppedInput(request, usage?.inputTokens ?? 0, candidate.contextWindow)
+    const fault = faultIn(got, dropped, "its own output cap")
     if (fault === undefined) return { text, truncated: end?.ending === "truncated", ...(usage && { usage }) }
     const { reason, detail } = fault
     yield* Effect.annotateCurrentSpan("error.type", reason._tag)
