@@ -11,6 +11,7 @@ import {
   makeLedger,
   reasonOf,
   type Send,
+  withUsage,
 } from "./attempts.ts"
 import { report, type Route } from "./Progress.ts"
 import { type Candidate, nameOf } from "./providers/model.ts"
@@ -107,7 +108,7 @@ export const firstAnswer = Effect.fnUntraced(function* <A>(
   const answered = yield* Effect.mapError(Effect.firstSuccessOf(chain.map(tryModel)), (error) =>
     // Where every model failed for one fault of the call's own, that fault is the error.
     chain.length === 1 || (finalTags.size === 1 && !cameFromModel(error))
-      ? error
+      ? withUsage(error, ledger.usage())
       : new AllModelsFailed({ attempts: ledger.failures, usage: ledger.usage() }),
   )
   const attempts = ledger.failures.map(({ provider, model, error }) => ({ provider, model, error }))

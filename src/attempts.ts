@@ -3,14 +3,14 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
 import * as Schema from "effect/Schema"
-import type { InvalidReply } from "./answers/typed.ts"
+import { InvalidReply } from "./answers/typed.ts"
 import { totalUsage, type Usage } from "./answers/usage.ts"
 import { Deadline } from "./deadline.ts"
 import type { EngineFailed } from "./engine/errors.ts"
 import { countFailures, countRetries, countTokens } from "./metrics.ts"
 import { report } from "./Progress.ts"
 import { type Candidate, nameOf, type Reply, type Tokens } from "./providers/model.ts"
-import type { ProviderError } from "./providers/ProviderError.ts"
+import { ProviderError } from "./providers/ProviderError.ts"
 import type { ComposeError } from "./stages/Compose.ts"
 import type { NativeError } from "./stages/NativeSend.ts"
 
@@ -29,6 +29,15 @@ export const reasonOf = (error: AttemptError): string =>
 /** A request went out, so the fault may be the model's own rather than the call's. */
 export const cameFromModel = (error: AttemptError): error is ProviderError | InvalidReply =>
   error._tag === "ProviderError" || error._tag === "InvalidReply"
+
+/** The error that ends a call carries what all its requests were billed. */
+export const withUsage = (error: AttemptError, usage: Usage): AttemptError => {
+  if (!cameFromModel(error) || usage.requests === 1) return error
+  const { model } = error
+  return error._tag === "ProviderError"
+    ? new ProviderError({ model, reason: error.reason, detail: error.detail, usage })
+    : new InvalidReply({ model, problem: error.problem, truncated: error.truncated, usage })
+}
 
 /** A server that wants a longer wait is left for the next model. */
 const LONGEST_WAIT = Duration.minutes(1)

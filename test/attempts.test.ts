@@ -38,6 +38,14 @@ describe("usage", () => {
     }),
   )
 
+  it.effect("is on the error of a call that fails after it has paid", () =>
+    Effect.gen(function* () {
+      const provider = scriptedProvider(billed(1), billed(1), { _tag: "Refused" })
+      const error = yield* Effect.flip(ask(provider, { pdf: "/scan.pdf" }, ownModels({ id: "a" })))
+      expect(error).toMatchObject({ reason: { _tag: "Refused" }, usage: { inputTokens: 200, costUsd: 2 } })
+    }),
+  )
+
   it.effect.each([billed(), "Not counted."])("gives no cost where one request has no price (%#)", (unpriced) =>
     Effect.gen(function* () {
       const { details } = yield* ask(scriptedProvider(billed(1), unpriced, billed(1)), { pdf: "/scan.pdf" })

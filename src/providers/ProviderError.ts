@@ -47,7 +47,7 @@ export class ProviderError extends Schema.TaggedError<ProviderError>()("Provider
   model: Schema.String,
   reason: Reason,
   detail: Schema.String,
-  /** What the failed request was billed, where the server counted it. */
+  /** What the failed request was billed, where the server counted it. On the error that ends a call, all its requests. */
   usage: Schema.optional(
     Schema.Struct({
       inputTokens: Schema.Finite,
