@@ -70,13 +70,13 @@ const streamed = Effect.fnUntraced(function* (
   const answer = makeAnswerText()
   let ending: Pick<Exchange, "end" | "usage"> = {}
   const failure = yield* languageModel.streamText({ prompt }).pipe(
-    Stream.mapError(failureOf),
+    Stream.mapError((error) => failureOf(error, request)),
     Stream.timeoutOrElse({
       duration: idleTimeout,
       orElse: () => Stream.fail(timedOut("it sent nothing for", idleTimeout, "idleTimeoutSeconds")),
     }),
     Stream.runForEach((part) => {
-      if (part.type === "error") return Effect.fail(failureOf(part.error))
+      if (part.type === "error") return Effect.fail(failureOf(part.error, request))
       if (part.type === "finish") ending = endingOf(part.reason, part.usage)
       const sure = part.type === "text-delta" ? answer.add(part.delta) : ""
       return sure === "" || onText === undefined ? Effect.void : onText(sure)
@@ -118,7 +118,7 @@ const structured = Effect.fnUntraced(function* (
     answer.add(reason.responseText)
     return { ...NOTHING, ...ending, text: answer.whole() }
   }
-  const failure = failureOf(reply.failure)
+  const failure = failureOf(reply.failure, request)
   return failure.reason._tag === "InvalidRequest" || TRY_AS_TEXT.includes(reason._tag)
     ? yield* streamed(terms, prompt)
     : { ...NOTHING, ...ending, failure }

@@ -1,6 +1,7 @@
 /** Reads a `LanguageModel`'s error as a reason that tells the fallback what to do. */
 import * as AiError from "effect/ai/AiError"
 import { classifyRefusal, classifyThrown, type Failure } from "../../providers/classify.ts"
+import type { Request } from "../../providers/model.ts"
 import type { Reason } from "../../providers/ProviderError.ts"
 import { scrubOpaque } from "../../providers/secrets.ts"
 import { oneLine, withoutSecrets } from "../../text.ts"
@@ -11,7 +12,7 @@ const MAX_DETAIL = 400
 export const safeDetail = (said: string): string =>
   oneLine(scrubOpaque(oneLine(said, 10 * MAX_DETAIL).replace(/https?:\/\/[^\s)]+/g, withoutSecrets)), MAX_DETAIL)
 
-const reasonOf = (reason: AiError.AiErrorReason): Reason => {
+const reasonOf = (reason: AiError.AiErrorReason, request: Request): Reason => {
   switch (reason._tag) {
     case "RateLimitError":
       return { _tag: "RateLimited", retryAfter: reason.retryAfter }
@@ -28,17 +29,17 @@ const reasonOf = (reason: AiError.AiErrorReason): Reason => {
       // Only the server's words tell a context that is too small, or pictures refused, from other failures.
       const http = "http" in reason ? reason.http : undefined
       const status = http?.response?.status ?? (reason.isRetryable ? 500 : 400)
-      return classifyRefusal({ status, headers: new Headers(), body: `${reason.message} ${http?.body ?? ""}` }, 0)
-        .reason
+      const body = `${reason.message} ${http?.body ?? ""}`
+      return classifyRefusal({ status, headers: new Headers(), body }, 0, request).reason
     }
   }
 }
 
 /** An error inside a stream may be any value. */
-export const failureOf = (error: unknown): Failure => {
-  if (!AiError.isAiError(error)) return classifyThrown(error instanceof Error ? error : { error }, 0)
+export const failureOf = (error: unknown, request: Request): Failure => {
+  if (!AiError.isAiError(error)) return classifyThrown(error instanceof Error ? error : { error }, 0, request)
   const { reason } = error
   // Servers quote a key that they refuse.
   if (reason._tag === "AuthenticationError") return { reason: { _tag: "BadCredentials" }, detail: reason.kind }
-  return { reason: reasonOf(reason), detail: reason.message }
+  return { reason: reasonOf(reason, request), detail: reason.message }
 }
