@@ -151,8 +151,10 @@ export const make: Effect.Effect<Batch["Service"], StoreRefused | StoreFailed, S
   },
 )
 
-/** Makes the store's tables, in SQLite or PostgreSQL, if they are not there. */
-export const layer: Layer.Layer<Batch, StoreRefused | StoreFailed, SqlClient | PdfTool> = Layer.effect(Batch, make)
+/** Makes the store's tables, in SQLite or PostgreSQL, if they are not there. Each use has its own store and tool. */
+export const layer: Layer.Layer<Batch, StoreRefused | StoreFailed, SqlClient | PdfTool> = Layer.fresh(
+  Layer.effect(Batch, make),
+)
 
 /** Asks the question of every input that has no result yet, and succeeds once each has an answer or an error. */
 export const run = (options: RunOptions): Effect.Effect<Finished, RunError, Batch | Scope> =>

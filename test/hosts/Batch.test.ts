@@ -189,6 +189,14 @@ onEachStore("Batch.run", (store) => {
     }),
   )
 
+  it.live("keeps to its own store inside a program that has another", () =>
+    Effect.gen(function* () {
+      const [outer, inner] = [yield* setUp(store, {}), yield* setUp(store, numbered(1))]
+      yield* Effect.provide(inner.run(), outer.layer())
+      expect(yield* execute(inner.db, "SELECT failed FROM pdf_batch_results")).toEqual([{ failed: 0 }])
+    }),
+  )
+
   it.live("refuses a bad question before any work", () =>
     Effect.gen(function* () {
       const batch = yield* setUp(store, numbered(1))

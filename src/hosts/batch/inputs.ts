@@ -7,7 +7,7 @@ import type { PdfTool } from "../../PdfTool.ts"
 import { patiently, type Query, query } from "./database.ts"
 import type { StoreFailed } from "./errors.ts"
 import { type Fingerprint, fingerprint } from "./fingerprint.ts"
-import { offer, type Queue } from "./jobs.ts"
+import { offerAll, type Queue } from "./jobs.ts"
 import type { Listed } from "./listing.ts"
 import { failed, type Outcome, unanswered } from "./outcome.ts"
 import type { Question } from "./question.ts"
@@ -66,7 +66,7 @@ export const enlist = Effect.fnUntraced(function* (
       yield* sql`INSERT INTO pdf_batch_inputs ${sql.insert(rows)}
         ON CONFLICT (run, path) DO UPDATE SET digest = excluded.digest, outcome = excluded.outcome`
     }
-    if (queue !== undefined) for (const digest of digests) yield* offer(queue, { digest, setbacks: 0 })
+    if (queue !== undefined) yield* offerAll(queue, question, [...digests])
   }).pipe(sql.withTransaction, patiently)
 })
 

@@ -5,7 +5,7 @@ import * as Layer from "effect/Layer"
 import * as PersistedQueue from "effect/persistence/PersistedQueue"
 import * as Schema from "effect/Schema"
 import type { Scope } from "effect/Scope"
-import type { SqlClient } from "effect/sql/SqlClient"
+import { SqlClient } from "effect/sql/SqlClient"
 import { exists, type Query, query } from "./database.ts"
 import type { StoreFailed } from "./errors.ts"
 import { QUEUE_TABLE } from "./format.ts"
@@ -41,6 +41,13 @@ export const offer = (
   delay?: Duration.Input,
 ): Effect.Effect<unknown, PersistedQueue.PersistedQueueError | Schema.SchemaError> =>
   queue.offer(job, { id: job.digest, delay, deduplicate: "untilExecuted" })
+
+/** `offer` looks for an ended job before each insert. For many, one statement clears those, and halves the trips. */
+export const offerAll = Effect.fnUntraced(function* (queue: Queue, { id }: Question, digests: ReadonlyArray<string>) {
+  const sql = yield* SqlClient
+  yield* sql`DELETE FROM pdf_batch_queue WHERE queue_name = ${id} AND state <> 'pending' AND ${sql.in("id", digests)}`
+  for (const digest of digests) yield* queue.offer({ digest, setbacks: 0 }, { id: digest })
+})
 
 export const hasPending = ({ id }: Question): Query<boolean> =>
   exists((sql) => sql`pdf_batch_queue WHERE queue_name = ${id} AND state = 'pending'`)

@@ -92,7 +92,6 @@ export const setUp = Effect.fnUntraced(function* (store, files) {
         ConfigProvider.layer(ConfigProvider.fromEnv({ env: {} })),
       ]),
       Layer.provideMerge(Logger.layer([Logger.make(({ message }) => state.warnings.push(String(message)))])),
-      Layer.fresh,
     )
 
   /** `says` has each file's answer, or its error's tag. */
@@ -106,7 +105,7 @@ export const setUp = Effect.fnUntraced(function* (store, files) {
 
   const work = (options = {}, settings = {}) => Effect.provide(Batch.work(options), layer(settings))
 
-  return Object.assign(state, { folder, db, run, work, path: (name) => join(folder, name) })
+  return Object.assign(state, { folder, db, layer, run, work, path: (name) => join(folder, name) })
 })
 
 export const until = (condition) => Effect.repeat(Effect.sleep(10), { until: () => condition() })
