@@ -7,7 +7,7 @@ import { withLigatures } from "./glyphs/ligatures.ts"
 import { type Run, runsOf } from "./glyphs/runs.ts"
 import { levelled } from "./glyphs/skew.ts"
 import { withSuperscripts } from "./glyphs/superscripts.ts"
-import { hasUnspaced } from "./scripts.ts"
+import { hasRightToLeft, hasUnspaced } from "./scripts.ts"
 import type { Word } from "./word.ts"
 
 // All in ems.
@@ -22,6 +22,10 @@ const UNSPACED_GAP = 0.4
 /** A drawn space with less room than this lies on top of a word, and does not part it. */
 const NO_ROOM = 0.03
 const WIDEST_TRACKING = 0.7
+
+/** As a share of the usual space in its line. */
+const NARROWEST_SPACE = 0.75
+const FEWEST_SPACES = 3
 
 const FEWEST_TRACKED_GAPS = 3
 /** A run is not letter-spaced once its tight pairs lead by this many. */
@@ -45,9 +49,18 @@ const trackingOf = (run: Run): number => {
   return run.filter(({ text }) => /\p{L}/u.test(text)).length * 3 > gaps.length * 2 ? median(gaps) : 0
 }
 
+/** A space in Arabic may be narrower than kerning is in Latin, so a line's own gaps say how wide its spaces are. */
+const rightToLeftGapOf = (run: Run): number => {
+  const inked = run.filter(({ text }) => text !== " ")
+  const gaps = inked.map(({ left, style }, index) => (left - (inked[index - 1]?.right ?? left)) / style.size)
+  const wide = gaps.filter((gap) => gap > GAP_AFTER_STOP)
+  return wide.length < FEWEST_SPACES ? WORD_GAP : Math.min(WORD_GAP, NARROWEST_SPACE * median(wide))
+}
+
 /** Whether a gap of so many ems, with no space drawn in it, parts two characters. */
-const partsWords = (gap: number, before: string, after: string): boolean => {
+const partsWords = (gap: number, before: string, after: string, rightToLeftGap: () => number): boolean => {
   if (gap <= GAP_AFTER_STOP) return false
+  if (gap <= WORD_GAP && hasRightToLeft(before + after)) return gap > rightToLeftGap()
   if (gap <= WORD_GAP) return (before === "." || before === ",") && /\p{L}/u.test(after)
   if (gap <= ITALIC_GAP && before === "f" && after === ")") return false
   return gap > UNSPACED_GAP || !hasUnspaced(before) || !hasUnspaced(after)
@@ -55,6 +68,8 @@ const partsWords = (gap: number, before: string, after: string): boolean => {
 
 const addWords = (run: Run, words: Array<Word>): void => {
   const tracking = trackingOf(run)
+  let narrowest: number | undefined
+  const rightToLeftGap = (): number => (narrowest ??= rightToLeftGapOf(run))
   let word: { -readonly [Key in keyof Word]: Word[Key] } | undefined
   let spaced = false
   let last = ""
@@ -63,7 +78,9 @@ const addWords = (run: Run, words: Array<Word>): void => {
     else if (text === PARTING) word = undefined
     else {
       const gap = word === undefined ? Infinity : (left - word.right) / style.size
-      const parted = spaced ? style.ocr || Math.abs(gap) > NO_ROOM : partsWords(gap - tracking / style.size, last, text)
+      const parted = spaced
+        ? style.ocr || Math.abs(gap) > NO_ROOM
+        : partsWords(gap - tracking / style.size, last, text, rightToLeftGap)
       // With room for a link, so that all words have one shape.
       if (word === undefined || parted) words.push((word = { left, top, right, bottom, text, style, url: undefined }))
       else {

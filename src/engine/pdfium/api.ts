@@ -99,6 +99,8 @@ interface Text {
   FPDFText_GetCharOrigin(text: Handle, index: number, x: Pointer, y: Pointer): Bool
   FPDFText_GetCharBox(text: Handle, index: number, left: Pointer, right: Pointer, bottom: Pointer, top: Pointer): Bool
   FPDFText_SetCharcodes(object: Handle, codes: Pointer, count: number): Bool
+  FPDFPageObj_Transform(object: Handle, a: number, b: number, c: number, d: number, e: number, f: number): void
+  FPDFTextObj_SetTextRenderMode(object: Handle, mode: number): Bool
   FPDFText_SetPositions(object: Handle, positions: Pointer, count: number): Bool
   FPDFTextObj_GetFont(object: Handle): Handle
   FPDFTextObj_GetFontSize(object: Handle, size: Pointer): Bool

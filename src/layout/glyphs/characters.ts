@@ -75,6 +75,24 @@ const isEmptySpace = (glyph: Glyph): boolean => glyph.text === " " && width(glyp
 
 const bearing = (base: Glyph, mark: string): Glyph => withText(base, (base.text.replace("ı", "i") + mark).normalize())
 
+/** The scripts of South and South-East Asia, from Devanagari to Myanmar, and Khmer. */
+export const isBrahmic = ({ text }: Glyph): boolean => {
+  const code = text.charCodeAt(0)
+  return code >= 0x900 && (code < 0x10a0 || (code >= 0x1780 && code < 0x1800))
+}
+
+/** Their marks are drawn after their letter and where the next one starts, so drawing order tells more than place. */
+export const withBrahmicMarksOnLetters = (drawn: Run): Array<Glyph> => {
+  const glyphs: Array<Glyph> = []
+  for (const glyph of drawn) {
+    const base = glyphs.at(-1)
+    if (base && isBrahmic(base) && isBrahmic(glyph) && isMark(glyph) && glyph.left >= base.left)
+      glyphs[glyphs.length - 1] = { ...bearing(base, glyph.text), right: Math.max(base.right, glyph.right) }
+    else glyphs.push(glyph)
+  }
+  return glyphs
+}
+
 const withAccentsOnLetters = (run: Run): Run => {
   const glyphs: Array<Glyph> = []
   let carried = ""

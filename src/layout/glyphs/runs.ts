@@ -2,7 +2,7 @@
 import { type Glyph, glyphOf } from "../content.ts"
 import { boundsOf, type Box, overlapX, width } from "../geometry.ts"
 import { byLeft, rowsOf, shareRow } from "../rows.ts"
-import { isMark } from "./characters.ts"
+import { isBrahmic, isMark, withBrahmicMarksOnLetters } from "./characters.ts"
 
 export type Run = ReadonlyArray<Glyph>
 
@@ -97,7 +97,8 @@ const piecesOf = (glyphs: Run): Array<Piece> => {
     const piece = glyphs.slice(start, end)
     if (dropCap) piece.unshift(dropCap)
     dropCap = piece.length === 1 && next ? asDropCap(last, next) : undefined
-    if (!dropCap) pieces.push(pieceOf(piece, last.style.size))
+    if (!dropCap)
+      pieces.push(pieceOf(piece.some(isBrahmic) ? withBrahmicMarksOnLetters(piece) : piece, last.style.size))
     start = end
   }
   return pieces

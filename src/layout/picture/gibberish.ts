@@ -49,6 +49,13 @@ const isGlyphNumbers = ({ text, size }: Sample): boolean => {
   )
 }
 
+/** A large font's glyph numbers, read as characters, fall among the rare letters that follow Europe's alphabets. */
+const RARE_LATIN = /[\u0180-\u024F]/g
+const MAX_RARE_LATIN_SHARE = 0.4
+
+const isLargeGlyphNumbers = ({ text, size, guessed }: Sample): boolean =>
+  guessed && matches(text, RARE_LATIN).length > MAX_RARE_LATIN_SHARE * size
+
 /** Each entry is a set of scripts that one word may mix. Latin and Greek turn up inside words of every script. */
 const SCRIPTS = [
   "Han Hiragana Katakana Hangul Bopomofo",
@@ -119,7 +126,15 @@ const hasRaggedWords = ({ words, guessed }: Sample): boolean => {
   return spelled.length >= MIN_SPELLED_WORDS && ragged.length > MAX_RAGGED_SHARE * spelled.length
 }
 
-const SIGNS = [isMostlyLost, isMisdecoded, isGlyphNumbers, hasShuffledLetters, hasRaggedWords, isScriptSalad]
+const SIGNS = [
+  isMostlyLost,
+  isMisdecoded,
+  isGlyphNumbers,
+  isLargeGlyphNumbers,
+  hasShuffledLetters,
+  hasRaggedWords,
+  isScriptSalad,
+]
 
 /**
  * `guessed` says that the characters come from OCR, or from a font that does not name them. Less is then needed to

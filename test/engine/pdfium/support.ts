@@ -20,6 +20,18 @@ export const form = (content, entries = "") =>
 
 export const text = (string, x = 100, y = 700, size = 10) => `BT /F ${size} Tf ${x} ${y} Td (${string}) Tj ET\n`
 
+/** Makes /M a font whose codes stand for the given texts. */
+export const mapped = (meanings, name = "Helvetica", entries = "") => {
+  const pairs = Object.entries(meanings).map(
+    ([code, meaning]) => `<${code.charCodeAt(0).toString(16)}> ${utf16(meaning).replace("FEFF", "")}`,
+  )
+  const map = `begincmap 1 begincodespacerange <00> <ff> endcodespacerange
+    ${pairs.length} beginbfchar ${pairs.join("\n")} endbfchar endcmap`
+  return { fonts: `/M ${font(name, `/ToUnicode @map ${entries}`)}`, objects: { map: stream(map) } }
+}
+
+export const inM = (string, size = 10) => text(string, 100, 700, size).replace("/F", "/M")
+
 /** A grey image of 8 by 8 pixels. */
 export const image = (x, y, width, height) =>
   `q ${width} 0 0 ${height} ${x} ${y} cm BI /W 8 /H 8 /BPC 8 /CS /G ID ${"@".repeat(64)} EI Q\n`

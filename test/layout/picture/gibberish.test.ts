@@ -86,6 +86,11 @@ describe("isGibberish", () => {
     )
   })
 
+  it("catches glyph numbers that read as rare Latin letters, where the font names none", () => {
+    const numbers = shifted(PROSE.replaceAll(" ", ""), 0x150)
+    expect([isGibberish(numbers), isGibberish(numbers, true)]).toEqual([false, true])
+  })
+
   it("needs less text to condemn a doubtful source", () => {
     const heading = shifted("Keeping the lighthouse lantern clean during storms", 3)
     expect([isGibberish(heading), isGibberish(heading, true)]).toEqual([false, true])

@@ -1,6 +1,7 @@
 /** What each code of a font comes to. It is worked out on the first page that uses the code, and then looked up. */
+import { hasRightToLeft } from "../../../layout/scripts.ts"
 import type { LoadedPage } from "../file.ts"
-import { characterOf, ligatureOf, type Shape, UNKNOWN } from "./characters.ts"
+import { characterOf, hasInk, ligatureOf, type Shape, UNKNOWN } from "./characters.ts"
 import { codeCount, firstCode } from "./codes.ts"
 import type { Run } from "./runs.ts"
 import { type Specimen, specimensOf } from "./specimens.ts"
@@ -15,10 +16,15 @@ export interface Letter {
 }
 
 const SPACE = 0x20
+const LATIN_1_END = 0xff
+const MARK = /\p{Mn}/u
 /** In ems. An italic f reaches this far past its advance. Ink that goes further shows that the advance is not real. */
 const MAX_OVERHANG = 0.3
 /** In a formula, the next letter is set clear of all the ink. */
 const MATHS_LETTER = /[\u{1d400}-\u{1d7ff}]/u
+/** What files call a space by mistake: its number in a subset font, which counts from "!", or another glyph's text. */
+const MISNAMED_SPACE = /^(?:[!-+]|[a-z]{2,})$/
+const MIN_INKED_SHARE = 0.9
 /** No ligature stands for more characters. */
 const MAX_LIGATURE = 32
 
@@ -38,9 +44,13 @@ const trueEm = (specimens: ReadonlyArray<Specimen>): number => {
   return em > 0 && (em < PLAUSIBLE_EM.min || em > PLAUSIBLE_EM.max) ? em : 1
 }
 
-const widthOf = ({ advance, shape }: Specimen, text: string, { vertical }: Typeface): number => {
+/** Marks and joined letters may advance by far less than their ink. A glyph with no name in a large font may be one. */
+const isMeasuredByInk = (text: string, unmapped: boolean): boolean =>
+  text.charCodeAt(0) > LATIN_1_END && (unmapped || MATHS_LETTER.test(text) || MARK.test(text) || hasRightToLeft(text))
+
+const widthOf = ({ advance, shape, unmapped }: Specimen, text: string, { vertical }: Typeface): number => {
   if (vertical) return Math.abs(advance)
-  if (MATHS_LETTER.test(text)) return Math.max(advance, shape.end)
+  if (isMeasuredByInk(text, unmapped)) return Math.max(advance, shape.end)
   return advance > 0 && shape.end - advance <= MAX_OVERHANG ? advance : Math.max(0, shape.end)
 }
 
@@ -67,6 +77,21 @@ const learnType3 = (typeface: Typeface, specimens: ReadonlyArray<Specimen>, runs
   if (em !== 1) for (const run of own) run.style = { ...run.style, size: run.baseline.size * em }
 }
 
+/** Letters have no ink in a font that is damaged or made for OCR, so there its lack says nothing. */
+const drawsItsLetters = (specimens: ReadonlyArray<Specimen>): boolean => {
+  const letters = specimens.filter(({ characters }) => /[\p{L}\d]/u.test(String.fromCharCode(...characters)))
+  return letters.filter(({ shape }) => hasInk(shape)).length > MIN_INKED_SHARE * letters.length
+}
+
+const learnOutlines = (typeface: Typeface, specimens: ReadonlyArray<Specimen>): void => {
+  for (const specimen of specimens) {
+    const letter = letterOf(specimen, specimen.shape, typeface)
+    const isBlank = typeface.embedded && !hasInk(specimen.shape) && MISNAMED_SPACE.test(letter.text)
+    typeface.letters[specimen.code] =
+      isBlank && drawsItsLetters(specimens) ? { ...letter, text: " ", unmapped: false } : letter
+  }
+}
+
 const newCodesIn = ({ memory: { heap } }: LoadedPage, runs: ReadonlyArray<Run>): Map<Typeface, Set<number>> => {
   const found = new Map<Typeface, Set<number>>()
   runs.forEach(({ object, typeface }) => {
@@ -84,8 +109,8 @@ const newCodesIn = ({ memory: { heap } }: LoadedPage, runs: ReadonlyArray<Run>):
 /** Gives each run's typeface the letters that the run uses. */
 export const learnLetters = (page: LoadedPage, runs: ReadonlyArray<Run>): void => {
   for (const [typeface, codes] of newCodesIn(page, runs)) {
-    const specimens = specimensOf(page, typeface, [...codes])
+    const specimens = specimensOf(page, typeface.handle, [...codes])
     if (typeface.isType3) learnType3(typeface, specimens, runs)
-    else for (const each of specimens) typeface.letters[each.code] = letterOf(each, each.shape, typeface)
+    else learnOutlines(typeface, specimens)
   }
 }

@@ -44,7 +44,7 @@ const TEX_EN_DASHES = new Set([0x15, 0x7b])
 const LIGATURE = { minWidthPerLetter: 0.22, minHeight: 0.6, maxDepth: 0.05 }
 const MIN_QUOTE_HEIGHT = 0.3
 
-const hasInk = ({ low, high }: Shape): boolean => high - low > MIN_INK
+export const hasInk = ({ low, high }: Shape): boolean => high - low > MIN_INK
 
 const isBar = (shape: Shape): boolean =>
   hasInk(shape) && shape.high - shape.low <= BAR.maxThickness && shape.low >= BAR.lowest && shape.high <= BAR.highest

@@ -9,7 +9,10 @@ import { codeCount, firstCode, firstPosition } from "./codes.ts"
 import { isMirrored, type Run } from "./runs.ts"
 
 /** A glyph is printed twice to look bold: this many ems from its like, and within this many glyphs. */
-const DOUBLE = { distance: 0.07, reach: 7 }
+export const DOUBLE = { distance: 0.07, reach: 7 }
+
+/** TeX sets one beside each change of font in Japanese. */
+const NON_JOINER = "\u200c"
 
 export const restyle = (run: Run, style: TextStyle): void => {
   run.style = style
@@ -29,6 +32,13 @@ export const glyphsOf = (runs: ReadonlyArray<Run>): Array<Glyph> => {
 
 const isDouble = (glyphs: ReadonlyArray<Glyph>, text: string, left: number, distance: number): boolean =>
   glyphs.slice(-DOUBLE.reach).some((glyph) => glyph.text === text && Math.abs(glyph.left - left) < distance)
+
+/**
+ * Whether a glyph that is alone in its run only makes room, which is measured from the glyphs around it. The words of
+ * an OCR layer are placed too roughly for that, so its spaces count.
+ */
+const isFiller = ({ text }: Glyph, { colour }: Run): boolean =>
+  text === " " ? colour !== "unpainted" : text === NON_JOINER
 
 /** The glyphs as they would be if the run were upright. */
 const setGlyphs = (heap: Heap, run: Run): void => {
@@ -51,9 +61,8 @@ const setGlyphs = (heap: Heap, run: Run): void => {
     const letter = typeface.letters[words[codes + index] ?? 0]
     if (letter === undefined) continue
     const { text } = letter
-    // Spaces that stand alone or follow another only make room, and room is measured from the glyphs around it.
     const isSpace = text === " "
-    if (isSpace && (wasSpace || count === 1)) continue
+    if (isSpace && wasSpace) continue
     wasSpace = isSpace
     const position = floats[positions + index] ?? 0
     const left = startLeft + stepLeft * position
@@ -63,6 +72,7 @@ const setGlyphs = (heap: Heap, run: Run): void => {
     glyphs.push({ left, top, right: left + letter.width * stretch, bottom: top + size, text, style })
     unmapped ||= letter.unmapped
   }
+  if (glyphs.length === 1 && glyphs.every((glyph) => isFiller(glyph, run))) run.glyphs = []
   if (unmapped) restyle(run, { ...style, unmapped })
 }
 

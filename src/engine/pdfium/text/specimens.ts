@@ -5,7 +5,6 @@ import type { LoadedPage } from "../file.ts"
 import type { Shape } from "./characters.ts"
 import { codeCount, firstCode, firstPosition } from "./codes.ts"
 import { withTextOf } from "./sheet.ts"
-import type { Typeface } from "./typeface.ts"
 
 export interface Specimen {
   /** The font's own code. */
@@ -25,39 +24,55 @@ const EM = 1000
 const PITCH = 4 * EM
 const NO_INK: Shape = { start: 0, end: 0, low: 0, high: 0 }
 
-const UNKNOWN_SPECIMEN = {
-  advance: 0.5,
-  characters: [0xfffd],
-  unmapped: true,
-  shape: { start: 0, end: 0.5, low: 0, high: 0.7 },
+const MAX_CODE_BYTES = 4
+const STROKE = 1
+
+const setCodes = ({ api, memory }: LoadedPage, line: Handle, codes: ReadonlyArray<number>): Uint32Array => {
+  const list = memory.struct(codes)
+  api.FPDFText_SetCharcodes(line, list, codes.length)
+  api.free(list)
+  const first = firstCode(memory.heap, line)
+  return memory.heap.words.subarray(first, first + codeCount(memory.heap, line))
 }
 
-/**
- * Sets the codes, notes how far each advances, and then spreads them out. PDFium turns codes into bytes and back, and
- * in a font whose codes vary in length they may not come back the same. The result is then undefined.
- */
-const typeset = (
-  { api, memory }: LoadedPage,
-  line: Handle,
-  codes: ReadonlyArray<number>,
-): Array<Specimen> | undefined => {
+/** Sets the codes in a line, and gives how far each advances, in ems. */
+const typeset = (page: LoadedPage, line: Handle, codes: ReadonlyArray<number>): Array<number> => {
   // One more glyph shows where the last one ends.
   const wanted = [...codes, ...codes.slice(-1)]
-  const list = memory.struct(wanted)
-  api.FPDFText_SetCharcodes(line, list, wanted.length)
-  const { heap } = memory
-  const set = heap.words.subarray(firstCode(heap, line))
-  const isFaithful = codeCount(heap, line) === wanted.length && wanted.every((code, index) => set[index] === code)
+  const set = setCodes(page, line, wanted)
+  // PDFium turns codes into bytes and back, and in a font whose codes vary in length they may not come back the same.
+  if (wanted.some((code, index) => set[index] !== code)) {
+    setCodes(page, line, Array.from({ length: MAX_CODE_BYTES }, () => wanted).flat()).set(wanted)
+    // This makes PDFium measure the line again.
+    page.api.FPDFPageObj_Transform(line, 1, 0, 0, 1, 0, 0)
+  }
+  const { heap } = page.memory
   const positions = heap.floats.subarray(firstPosition(heap, line))
-  const specimens = codes.map((code, index) => {
-    const advance = ((positions[index + 1] ?? 0) - (positions[index] ?? 0)) / EM
-    return { code, advance, characters: [], unmapped: false, shape: NO_INK }
-  })
-  for (let index = 0; index < codes.length; index++) heap.floats[(list >>> 2) + index] = (index + 1) * PITCH
-  api.FPDFText_SetPositions(line, list, codes.length)
-  api.free(list)
-  return isFaithful ? specimens : undefined
+  return codes.map((_, index) => ((positions[index + 1] ?? 0) - (positions[index] ?? 0)) / EM)
 }
+
+const spreadOut = ({ api, memory }: LoadedPage, line: Handle): void => {
+  const places = Array.from({ length: codeCount(memory.heap, line) - 1 }, (_, index) => (index + 1) * PITCH)
+  const list = memory.struct(places)
+  memory.heap.floats.set(places, list >>> 2)
+  api.FPDFText_SetPositions(line, list, places.length)
+  api.free(list)
+}
+
+const withLine = <A>({ api, document }: LoadedPage, font: Handle, use: (line: Handle) => A): A => {
+  const line = api.FPDFPageObj_CreateTextObj(document, font, EM)
+  // PDFium passes over a line with no width, such as a column of glyphs that it cannot draw. A stroke gives it some.
+  api.FPDFTextObj_SetTextRenderMode(line, STROKE)
+  const result = use(line)
+  api.FPDFPageObj_Destroy(line)
+  return result
+}
+
+/** Any codes will do, since those that a font lacks advance by its default. */
+const ANY_CODES = [0x41, 0x42]
+
+export const writesDownwards = (page: LoadedPage, font: Handle): boolean =>
+  withLine(page, font, (line) => typeset(page, line, ANY_CODES).some((advance) => advance < 0))
 
 const examine = ({ api, memory }: LoadedPage, text: Handle, specimens: Array<Specimen>): void => {
   const at = memory.scratch
@@ -80,17 +95,27 @@ const examine = ({ api, memory }: LoadedPage, text: Handle, specimens: Array<Spe
   }
 }
 
-const isRightToLeft = ({ characters }: Specimen): boolean => hasRightToLeft(String.fromCharCode(...characters))
+const RIGHT_TO_LEFT_MARK = 0x200f
 
-export const specimensOf = (page: LoadedPage, typeface: Typeface, codes: ReadonlyArray<number>): Array<Specimen> => {
-  const { api } = page
-  const line = api.FPDFPageObj_CreateTextObj(page.document, typeface.handle, EM)
-  const specimens = typeset(page, line, codes)
-  if (specimens) withTextOf(api, [line], (text) => examine(page, text, specimens))
-  api.FPDFPageObj_Destroy(line)
-  if (codes.length === 1) return specimens ?? codes.map((code) => ({ code, ...UNKNOWN_SPECIMEN }))
+const isRightToLeft = ({ characters }: Specimen): boolean =>
+  characters.includes(RIGHT_TO_LEFT_MARK) || hasRightToLeft(String.fromCharCode(...characters))
+
+export const specimensOf = (page: LoadedPage, font: Handle, codes: ReadonlyArray<number>): Array<Specimen> => {
+  const specimens = withLine(page, font, (line) => {
+    const advances = typeset(page, line, codes)
+    const all = codes.map((code, index) => ({
+      code,
+      advance: advances[index] ?? 0,
+      characters: [],
+      unmapped: false,
+      shape: NO_INK,
+    }))
+    spreadOut(page, line)
+    withTextOf(page.api, [line], (text) => examine(page, text, all))
+    return all
+  })
   // Beside right-to-left letters, PDFium mirrors brackets and reverses ligatures.
-  return specimens && !specimens.some(isRightToLeft)
-    ? specimens
-    : codes.flatMap((code) => specimensOf(page, typeface, [code]))
+  return codes.length > 1 && specimens.some(isRightToLeft)
+    ? codes.flatMap((code) => specimensOf(page, font, [code]))
+    : specimens
 }

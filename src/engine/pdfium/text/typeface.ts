@@ -1,7 +1,8 @@
 /** What is known of a font, read once for each file: PDFium keeps a font, at one handle, until its file is closed. */
 import type { Handle } from "../api.ts"
-import type { Library } from "../library.ts"
+import type { LoadedPage } from "../file.ts"
 import type { Letter } from "./alphabet.ts"
+import { writesDownwards } from "./specimens.ts"
 
 export interface Typeface {
   readonly handle: Handle
@@ -26,21 +27,23 @@ const MONOSPACE_NAME = /mono(?!type)|courier|consol|menlo|typewriter|nimbusmon|^
 /** CJK fonts claim a fixed pitch too, but their space is half an em or a whole one. */
 const MONOSPACE_PITCH = { min: 0.51, max: 0.7 }
 
-export const readTypeface = ({ api, memory }: Library, handle: Handle): Typeface => {
+export const readTypeface = (page: LoadedPage, handle: Handle): Typeface => {
+  const { api, memory } = page
   const name = memory.utf8((...out) => api.FPDFFont_GetBaseFontName(handle, ...out))
   const flags = api.FPDFFont_GetFlags(handle)
   // In ems; negative in a font that writes downwards.
   const space = api.FPDFFont_GetGlyphWidth(handle, 0x20, 1, memory.scratch) ? memory.float(0) : 0
   const isHeavy = (flags & FORCE_BOLD) !== 0 || api.FPDFFont_GetWeight(handle) >= BOLD_WEIGHT
   const isFixed = (flags & FIXED_PITCH) !== 0 && space >= MONOSPACE_PITCH.min && space <= MONOSPACE_PITCH.max
+  const isType3 = api.FPDFFont_GetFontData(handle, 0, 0, memory.scratch) === 1 && memory.integer(0) === 0
   return {
     handle,
     name,
     bold: BOLD_NAME.test(name) || (isHeavy && !PLAIN_NAME.test(name)),
     monospace: isFixed || MONOSPACE_NAME.test(name),
-    vertical: space < 0,
+    vertical: space === 0 && !isType3 ? writesDownwards(page, handle) : space < 0,
     embedded: api.FPDFFont_GetIsEmbedded(handle) === 1,
-    isType3: api.FPDFFont_GetFontData(handle, 0, 0, memory.scratch) === 1 && memory.integer(0) === 0,
+    isType3,
     letters: [],
   }
 }
