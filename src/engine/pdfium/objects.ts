@@ -25,7 +25,8 @@ export interface Container {
   readonly depth: number
 }
 
-export interface PageObject {
+/** A class for the same reason as `Glyph`. */
+export class PageObject {
   readonly handle: Handle
   readonly type: number
   /** Its place in drawing order. */
@@ -33,6 +34,14 @@ export interface PageObject {
   readonly container: Container
   /** The bounds of the area in which it may paint. */
   readonly clip: Box
+
+  constructor(handle: Handle, type: number, order: number, container: Container, clip: Box) {
+    this.handle = handle
+    this.type = type
+    this.order = order
+    this.container = container
+    this.clip = clip
+  }
 }
 
 export interface Ink {
@@ -116,7 +125,7 @@ export const objectsOf = (page: LoadedPage, allowance = new Allowance()): Array<
       const handle = objectAt(index)
       const type = api.FPDFPageObj_GetType(handle)
       if (!isAllowed(handle, type)) continue
-      const object = { handle, type, order: objects.length, container, clip: clipOf(handle) }
+      const object = new PageObject(handle, type, objects.length, container, clipOf(handle))
       if (type !== ObjectType.form) {
         objects.push(object)
         continue

@@ -1,5 +1,6 @@
 /** Levels the lines of a page that was scanned askew. */
 import { median } from "../collections.ts"
+import { Glyph } from "../content.ts"
 import { middleX, middleY, width } from "../geometry.ts"
 import type { Run } from "./runs.ts"
 
@@ -19,13 +20,9 @@ export const levelled = (runs: ReadonlyArray<Run>): ReadonlyArray<Run> => {
   const slope = median(runs.filter(([first]) => first?.style.ocr).flatMap(slopesOf))
   if (Math.abs(slope) < LEAST_SLOPE) return runs
   return runs.map((run) =>
-    run.map(({ left, top, right, bottom, text, style }) => ({
-      left,
-      top: top - slope * left,
-      right,
-      bottom: bottom - slope * left,
-      text,
-      style,
-    })),
+    run.map(
+      ({ left, top, right, bottom, text, style }) =>
+        new Glyph(left, top - slope * left, right, bottom - slope * left, text, style),
+    ),
   )
 }

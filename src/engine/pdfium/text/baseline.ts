@@ -7,42 +7,45 @@ export const ASCENT = 0.8
 const MAX_SLOPE = 0.15
 const MAX_SHEAR = 0.01
 
-export interface Baseline {
-  /** From ems at the object's origin to the page, as shown. */
-  readonly matrix: Matrix
-  readonly turn: Turn
+/** A class for the same reason as `Glyph`. */
+export class Baseline implements Matrix {
+  /** The matrix leads from ems at the object's origin to the page, as shown. */
+  declare readonly a: number
+  declare readonly b: number
+  declare readonly c: number
+  declare readonly d: number
+  declare readonly e: number
+  declare readonly f: number
+  declare readonly turn: Turn
   /** The length of an em across the line, in points. */
-  readonly size: number
+  declare readonly size: number
   /** The length of an em along it, which differs in condensed text. */
-  readonly stretch: number
+  declare readonly stretch: number
   /** At a slant, like a watermark. */
-  readonly oblique: boolean
+  declare readonly oblique: boolean
   /** As in a mirror. */
-  readonly flipped: boolean
+  declare readonly flipped: boolean
   /** Where on the page a step of one unit of the object's own positions leads. */
-  readonly stepX: number
-  readonly stepY: number
-}
+  declare readonly stepX: number
+  declare readonly stepY: number
 
-export const baselineOf = (text: Matrix, fontSize: number, vertical: boolean): Baseline => {
-  const a = text.a * fontSize
-  const b = text.b * fontSize
-  const c = text.c * fontSize
-  const d = text.d * fontSize
-  const matrix = { a, b, c, d, e: text.e, f: text.f }
-  const x = vertical ? -c : a
-  const y = vertical ? -d : b
-  const stretch = Math.sqrt(x * x + y * y)
-  const isAcross = Math.abs(x) >= Math.abs(y) * (1 - MAX_SHEAR)
-  return {
-    matrix,
-    turn: isAcross ? (x >= 0 ? 0 : 2) : y > 0 ? 1 : 3,
-    size: areaScale(matrix) / stretch || 0,
-    stretch,
-    oblique: Math.min(Math.abs(x), Math.abs(y)) > MAX_SLOPE * stretch,
-    flipped: a * d > b * c,
-    stepX: vertical ? text.c : text.a,
-    stepY: vertical ? text.d : text.b,
+  constructor(text: Matrix, fontSize: number, vertical: boolean) {
+    this.a = text.a * fontSize
+    this.b = text.b * fontSize
+    this.c = text.c * fontSize
+    this.d = text.d * fontSize
+    this.e = text.e
+    this.f = text.f
+    const x = vertical ? -this.c : this.a
+    const y = vertical ? -this.d : this.b
+    const isAcross = Math.abs(x) >= Math.abs(y) * (1 - MAX_SHEAR)
+    this.turn = isAcross ? (x >= 0 ? 0 : 2) : y > 0 ? 1 : 3
+    this.stretch = Math.sqrt(x * x + y * y)
+    this.size = areaScale(this) / this.stretch || 0
+    this.oblique = Math.min(Math.abs(x), Math.abs(y)) > MAX_SLOPE * this.stretch
+    this.flipped = this.a * this.d > this.b * this.c
+    this.stepX = vertical ? text.c : text.a
+    this.stepY = vertical ? text.d : text.b
   }
 }
 

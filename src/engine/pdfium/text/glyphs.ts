@@ -1,5 +1,5 @@
 /** Gives each run its glyphs. */
-import { type Glyph, glyphOf, type TextStyle } from "../../../layout/content.ts"
+import { Glyph, glyphOf, type TextStyle } from "../../../layout/content.ts"
 import { asShown } from "../../../layout/frame.ts"
 import type { LoadedPage } from "../file.ts"
 import type { Heap } from "../memory.ts"
@@ -44,11 +44,11 @@ const isFiller = ({ text }: Glyph, { colour }: Run): boolean =>
 const setGlyphs = (heap: Heap, run: Run): void => {
   const { words, floats } = heap
   const { object, typeface, baseline, style, glyphs } = run
-  const { matrix, turn, stretch, stepX, stepY } = baseline
+  const { e, f, turn, stretch, stepX, stepY } = baseline
   const { size } = style
   const ascent = typeface.vertical ? 1 / 2 : isMirrored(run) ? 1 - ASCENT : ASCENT
-  const startLeft = along(turn, matrix.e, matrix.f)
-  const startTop = across(turn, matrix.e, matrix.f) - ascent * size
+  const startLeft = along(turn, e, f)
+  const startTop = across(turn, e, f) - ascent * size
   const stepLeft = along(turn, stepX, stepY)
   const stepTop = across(turn, stepX, stepY)
   const near = DOUBLE.distance * size
@@ -69,7 +69,7 @@ const setGlyphs = (heap: Heap, run: Run): void => {
     if (left >= furthest + near) furthest = left
     else if (isDouble(glyphs, text, left, near)) continue
     const top = startTop + stepTop * position
-    glyphs.push({ left, top, right: left + letter.width * stretch, bottom: top + size, text, style })
+    glyphs.push(new Glyph(left, top, left + letter.width * stretch, top + size, text, style))
     unmapped ||= letter.unmapped
   }
   if (glyphs.length === 1 && glyphs.every((glyph) => isFiller(glyph, run))) run.glyphs = []

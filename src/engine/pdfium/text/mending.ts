@@ -46,7 +46,7 @@ export const applyReplacements = (runs: ReadonlyArray<Run>, allowance: Allowance
     if (replacement === undefined || first === undefined) continue
     if (!allowance.characters.spend(replacement.text.length)) return
     const { turn, size } = first.style
-    const { e: x, f: y } = first.baseline.matrix
+    const { e: x, f: y } = first.baseline
     const top = across(turn, x, y) - ASCENT * size
     const start = { left: along(turn, x, y), top, right: along(turn, x, y), bottom: top + size }
     const inks = members.map((run) => upright(run.bounds, turn)).filter((ink) => overlapY(ink, start) > 0)
@@ -142,11 +142,13 @@ export const straighten = (runs: ReadonlyArray<Run>): void => {
   let pivot: Point | undefined
   for (const run of runs) {
     if (!run.baseline.oblique || run.typeface.vertical) continue
-    const { matrix, turn, stretch } = run.baseline
+    const { baseline } = run
+    const { turn, stretch } = baseline
     const { size } = run.style
-    const [cos, sin] = [matrix.a / stretch, matrix.b / stretch]
-    const isOnLine = ({ x, y }: Point) => Math.abs((matrix.f - y) * cos - (matrix.e - x) * sin) < SAME_BASELINE * size
-    if (pivot === undefined || !isOnLine(pivot)) pivot = { x: matrix.e, y: matrix.f }
+    const [cos, sin] = [baseline.a / stretch, baseline.b / stretch]
+    const isOnLine = ({ x, y }: Point) =>
+      Math.abs((baseline.f - y) * cos - (baseline.e - x) * sin) < SAME_BASELINE * size
+    if (pivot === undefined || !isOnLine(pivot)) pivot = { x: baseline.e, y: baseline.f }
     const start = along(turn, pivot.x, pivot.y)
     const top = across(turn, pivot.x, pivot.y) - ASCENT * size
     run.glyphs = run.glyphs.map((glyph) => {

@@ -2,7 +2,7 @@
 import type { Glyph, Tag, TextStyle } from "../../../layout/content.ts"
 import type { Box } from "../../../layout/geometry.ts"
 import type { Handle } from "../api.ts"
-import { type Baseline, baselineOf } from "./baseline.ts"
+import { Baseline } from "./baseline.ts"
 import type { LoadedPage } from "../file.ts"
 import type { Library } from "../library.ts"
 import { type Marks, marksReader } from "./marks.ts"
@@ -10,8 +10,8 @@ import { boundsOfObject, inkOf, matrixOf, ObjectType, type PageObject } from "..
 import { readTypeface, type Typeface } from "./typeface.ts"
 import type { Printing } from "../hidden/visibility.ts"
 
-/** A text object. */
-export interface Run {
+/** A text object. It is a class for the same reason as `Glyph`. */
+export class Run {
   readonly object: PageObject
   readonly typeface: Typeface
   readonly baseline: Baseline
@@ -20,9 +20,27 @@ export interface Run {
   readonly colour: Printing["colour"]
   style: TextStyle
   /** Empty for a second printing of an earlier run. */
-  glyphs: Array<Glyph>
+  glyphs: Array<Glyph> = Array.of() // Not a literal, either.
   /** The later printings of the same text, such as that over its own shadow. */
   reprints: ReadonlyArray<Run> | undefined
+
+  constructor(
+    object: PageObject,
+    typeface: Typeface,
+    baseline: Baseline,
+    bounds: Box,
+    marks: Marks,
+    colour: Printing["colour"],
+    style: TextStyle,
+  ) {
+    this.object = object
+    this.typeface = typeface
+    this.baseline = baseline
+    this.bounds = bounds
+    this.marks = marks
+    this.colour = colour
+    this.style = style
+  }
 }
 
 const MAX_UNSEEN_OPACITY = 0.04
@@ -68,7 +86,7 @@ export const readRuns = (
     const typeface = typefaceOf(object.handle)
     const matrix = matrixOf(page, object)
     api.FPDFTextObj_GetFontSize(object.handle, memory.scratch)
-    const baseline = baselineOf(matrix, memory.float(0), typeface.vertical)
+    const baseline = new Baseline(matrix, memory.float(0), typeface.vertical)
     const mode = api.FPDFTextObj_GetTextRenderMode(object.handle)
     const tag = tagOf(object)
     const bold = typeface.bold || mode === Mode.both
@@ -92,17 +110,8 @@ export const readRuns = (
         tag,
       }
     }
-    return {
-      object,
-      typeface,
-      baseline,
-      bounds: boundsOfObject(page, object),
-      marks: marksOf(object.handle),
-      colour: colourOf(page, object, mode),
-      style,
-      glyphs: [],
-      reprints: undefined,
-    }
+    const bounds = boundsOfObject(page, object)
+    return new Run(object, typeface, baseline, bounds, marksOf(object.handle), colourOf(page, object, mode), style)
   }
 
   return objects.filter((object) => object.type === ObjectType.text).map(runOf)
