@@ -65,11 +65,11 @@ const timedOut = (what: string, after: Duration.Duration, setting: string): Fail
 
 const streamed = Effect.fnUntraced(function* (
   { languageModel, deadlines: { idleTimeout }, onText }: Terms,
-  prompt: Prompt.Prompt,
+  request: Request,
 ): Effect.fn.Return<Exchange> {
   const answer = makeAnswerText()
   let ending: Pick<Exchange, "end" | "usage"> = {}
-  const failure = yield* languageModel.streamText({ prompt }).pipe(
+  const failure = yield* languageModel.streamText({ prompt: promptOf(request) }).pipe(
     Stream.mapError((error) => failureOf(error, request)),
     Stream.timeoutOrElse({
       duration: idleTimeout,
@@ -91,7 +91,7 @@ const TRY_AS_TEXT: ReadonlyArray<AiError["reason"]["_tag"]> = ["StructuredOutput
 /** A model that takes no schema is asked in words, since the prompt states the schema too. */
 const structured = Effect.fnUntraced(function* (
   terms: Terms,
-  prompt: Prompt.Prompt,
+  request: Request,
   json: JsonSchema,
 ): Effect.fn.Return<Exchange> {
   // The error for a reply that does not decode tells neither how it ended nor what it cost. Only this hook does.
@@ -102,6 +102,7 @@ const structured = Effect.fnUntraced(function* (
     for (const part of seen.response) if (part.type === "finish") ending = endingOf(part.reason, part.usage)
   }
 
+  const prompt = promptOf(request)
   const reply = yield* schemaFromJson(json).pipe(
     Effect.flatMap((schema) => terms.languageModel.generateObject({ prompt, schema: schema as Schema.Codec<object> })),
     Effect.provideService(CurrentSpanTransformer, hook),
@@ -111,7 +112,7 @@ const structured = Effect.fnUntraced(function* (
     const { value, finishReason, usage } = reply.success
     return { ...NOTHING, ...endingOf(finishReason, usage), text: JSON.stringify(value) }
   }
-  if (reply.failure._tag === "InvalidArgument") return yield* streamed(terms, prompt)
+  if (reply.failure._tag === "InvalidArgument") return yield* streamed(terms, request)
   const { reason } = reply.failure
   if (reason._tag === "StructuredOutputError" && ending !== undefined) {
     const answer = makeAnswerText()
@@ -120,17 +121,16 @@ const structured = Effect.fnUntraced(function* (
   }
   const failure = failureOf(reply.failure, request)
   return failure.reason._tag === "InvalidRequest" || TRY_AS_TEXT.includes(reason._tag)
-    ? yield* streamed(terms, prompt)
+    ? yield* streamed(terms, request)
     : { ...NOTHING, ...ending, failure }
 })
 
 export const askLanguageModel = Effect.fnUntraced(
   function* (terms: Terms, request: Request): Effect.fn.Return<Reply, ProviderError> {
     const { candidate, deadlines } = terms
-    const prompt = promptOf(request)
     const late = timedOut("its answer was not finished in", deadlines.attemptTimeout, "attemptTimeoutSeconds")
     const got = yield* Effect.timeoutOrElse(
-      request.schema ? structured(terms, prompt, request.schema) : streamed(terms, prompt),
+      request.schema ? structured(terms, request, request.schema) : streamed(terms, request),
       { duration: deadlines.attemptTimeout, orElse: () => Effect.succeed<Exchange>({ ...NOTHING, failure: late }) },
     )
     const { text, end, usage } = got
