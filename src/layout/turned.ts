@@ -1,5 +1,5 @@
 /** Sorts a page's text by the direction in which it runs, and lets turned text take its place in an upright table. */
-import type { Glyph, PageContent, Turn } from "./content.ts"
+import { type Glyph, glyphOf, type PageContent, type Turn } from "./content.ts"
 import { asShown, upright, uprightPage } from "./frame.ts"
 import { boundsOf, overlapX, overlapY } from "./geometry.ts"
 import { withStacksTurned } from "./glyphs/stacks.ts"
@@ -47,7 +47,11 @@ const withInsetsTurned = (glyphs: ReadonlyArray<Glyph>): ReadonlyArray<Glyph> =>
       const reach = ((UPRIGHT_IN_LINE - 1) / 2) * line.style.size
       const step = glyph.top - line.bottom
       if (glyph.left > line.left - reach && glyph.right < line.right + reach && Math.abs(step) < line.style.size / 2)
-        return { ...line, top: line.bottom, bottom: line.bottom + line.style.size, text: glyph.text }
+        return glyphOf(
+          { left: line.left, top: line.bottom, right: line.right, bottom: line.bottom + line.style.size },
+          glyph.text,
+          line.style,
+        )
     }
     return glyph
   })

@@ -19,6 +19,8 @@ const GAP_AFTER_STOP = 0.06
 const ITALIC_GAP = 0.18
 /** Chinese and Japanese are justified by spreading their characters. */
 const UNSPACED_GAP = 0.4
+/** Their stops and brackets may be set half as wide as other characters, with the other half left as a gap. */
+const GAP_BY_HALF_WIDTH_STOP = 0.6
 /** A drawn space with less room than this lies on top of a word, and does not part it. */
 const NO_ROOM = 0.03
 const WIDEST_TRACKING = 0.7
@@ -63,7 +65,8 @@ const partsWords = (gap: number, before: string, after: string, rightToLeftGap: 
   if (gap <= WORD_GAP && hasRightToLeft(before + after)) return gap > rightToLeftGap()
   if (gap <= WORD_GAP) return (before === "." || before === ",") && /\p{L}/u.test(after)
   if (gap <= ITALIC_GAP && before === "f" && after === ")") return false
-  return gap > UNSPACED_GAP || !hasUnspaced(before) || !hasUnspaced(after)
+  if (!hasUnspaced(before) || !hasUnspaced(after)) return true
+  return gap > (/[、。，．）」』]/.test(before) || /[（「『]/.test(after) ? GAP_BY_HALF_WIDTH_STOP : UNSPACED_GAP)
 }
 
 const addWords = (run: Run, words: Array<Word>): void => {

@@ -87,7 +87,14 @@ export const withBrahmicMarksOnLetters = (drawn: Run): Array<Glyph> => {
   for (const glyph of drawn) {
     const base = glyphs.at(-1)
     if (base && isBrahmic(base) && isBrahmic(glyph) && isMark(glyph) && glyph.left >= base.left)
-      glyphs[glyphs.length - 1] = { ...bearing(base, glyph.text), right: Math.max(base.right, glyph.right) }
+      glyphs[glyphs.length - 1] = bearing(
+        glyphOf(
+          { left: base.left, top: base.top, right: Math.max(base.right, glyph.right), bottom: base.bottom },
+          base.text,
+          base.style,
+        ),
+        glyph.text,
+      )
     else glyphs.push(glyph)
   }
   return glyphs

@@ -105,7 +105,7 @@ const piecesOf = (glyphs: Run): Array<Piece> => {
 }
 
 /** Text with no usable position is still text. */
-const atOrigin = (glyph: Glyph): Glyph => ({ ...glyph, left: 0, top: 0, right: 0, bottom: 0 })
+const atOrigin = (glyph: Glyph): Glyph => glyphOf({ left: 0, top: 0, right: 0, bottom: 0 }, glyph.text, glyph.style)
 
 /** Accents, joined letters and a superscript over a subscript may overlap. Latin letters, digits and sums do not. */
 const clash = (a: Glyph, b: Glyph, lineSize: number): boolean =>

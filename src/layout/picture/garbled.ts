@@ -1,5 +1,5 @@
 /** Takes garbled text out of a page, and leaves a marker where it was. */
-import type { Glyph, PageContent } from "../content.ts"
+import { type Glyph, glyphOf, type PageContent } from "../content.ts"
 import { overlapX, overlapY } from "../geometry.ts"
 import { COMMON_LETTERS, isGibberish, MIN_COMMON_SHARE } from "./gibberish.ts"
 import { isLost, textOf } from "./text.ts"
@@ -96,11 +96,8 @@ const suspectPassages = (glyphs: ReadonlyArray<Glyph>): Array<Array<Stretch>> =>
 }
 
 /** Set no larger than the text that is left, so that it is not taken for a heading. */
-const markerAt = (glyph: Glyph, bodySize: number): Glyph => ({
-  ...glyph,
-  text: GARBLED_MARKER,
-  style: { ...glyph.style, size: Math.min(glyph.style.size, bodySize), bold: false },
-})
+const markerAt = (glyph: Glyph, bodySize: number): Glyph =>
+  glyphOf(glyph, GARBLED_MARKER, { ...glyph.style, size: Math.min(glyph.style.size, bodySize), bold: false })
 
 export const withoutGarbledText = (content: PageContent): LegibleContent => {
   const { glyphs } = content

@@ -1,5 +1,6 @@
 /** Tells headings from body text, and gives them levels. */
 import { most, tally } from "../collections.ts"
+import { hasUnspaced } from "../scripts.ts"
 import type { Word } from "../word.ts"
 import type { Line } from "./lines.ts"
 
@@ -46,7 +47,11 @@ export const bodyOf = (all: ReadonlyArray<Word>): Body => {
       characters >= Math.max(BODY_CHARACTERS, mostCharacters / 5) ? Math.max(largest, each) : largest,
     commonest,
   )
-  return { size, bold: most(words, ({ style }) => style.bold), monospace: most(words, ({ style }) => style.monospace) }
+  // A whole line of Chinese or Japanese prose may be one word, so each of its characters counts.
+  const votes = words.flatMap((word) =>
+    hasUnspaced(word.text) && !word.style.monospace ? Array.from(word.text, () => word) : [word],
+  )
+  return { size, bold: most(words, ({ style }) => style.bold), monospace: most(votes, ({ style }) => style.monospace) }
 }
 
 /** From 1 to 6, or 0 when the paragraph is no heading. */

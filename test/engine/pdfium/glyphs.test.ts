@@ -267,6 +267,11 @@ describe("a letter that is an object of its own", () => {
     return textOf(scan(letters, { fonts: `/M ${font("Times-Italic")}` }))
   }
 
+  it("comes once when it has no width and is printed twice", () => {
+    const twice = "BT /M 10 Tf 100 700 Td (A) Tj 0.3 0 Td (A) Tj ET"
+    expect(textOf(scan(twice, boxFont(65, [-400, 300, 0, 700])))).toBe("A")
+  })
+
   it("is kept when its ink overlaps its twin's, but not when it is printed over it", () => {
     expect([pair(2.6), pair(0.2)]).toEqual(["ff", "f"])
   })

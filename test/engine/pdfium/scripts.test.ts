@@ -1,5 +1,5 @@
 import { describe, expect, it } from "@effect/vitest"
-import { image, inM, mapped, open, scan, stream, text, textOf } from "./support.ts"
+import { font, image, inM, mapped, open, scan, stream, text, textOf } from "./support.ts"
 
 const markdownOf = (content, rest = {}) => open({ content, ...rest }).readPage(1).markdown
 const kerned = (pieces) => `BT /M 10 Tf 100 700 Td [${pieces}] TJ ET`
@@ -37,6 +37,19 @@ describe("a gap in Arabic", () => {
   })
 })
 
+it("puts no space in the half em that follows a Japanese comma", () => {
+  const japanese = mapped({ a: "山", b: "、", d: "川" })
+  expect(markdownOf(kerned("(ab) -500 (d) -500 (a)"), japanese)).toBe("山、川 山")
+})
+
+it("fences a command among Japanese prose, though the prose has fewer spaces", () => {
+  const { fonts, objects } = mapped({ a: "山" })
+  const content = inM("a".repeat(30)) + text("$ make all -j 2", 100, 660).replace("/F", "/C")
+  expect(markdownOf(content, { fonts: `${fonts} /C ${font("Courier")}`, objects })).toContain(
+    "```\n$ make all -j 2\n```",
+  )
+})
+
 describe("a blank that is an object of its own", () => {
   it("parts the words of an OCR layer, however close they are", () => {
     const words = "BT 3 Tr /F 10 Tf 100 700 Td (an) Tj 11.2 0 Td ( ) Tj 0.5 0 Td (end) Tj ET"
@@ -51,16 +64,21 @@ describe("a blank that is an object of its own", () => {
 
 describe("a glyph with no ink that the file calls #", () => {
   /** A CFF font of three glyphs: the missing one, a space, and "!", which draws the given path. */
-  const withFont = (path) => {
+  const withFont = (path, meanings = {}) => {
     const outlines = `0003 01 01 02 03 ${(4 + path.length / 2).toString(16).padStart(2, "0")} 0e 0e ${path}0e`
     const program = `01000401 000101010246 00010101 03 a011 0000 0000 ${outlines}>`
-    const entries = "/FirstChar 32 /LastChar 33 /Widths [300 500] /FontDescriptor << /Flags 32 /FontFile3 @program >>"
-    const { fonts, objects } = mapped({ " ": "#", "!": "a" }, "Subset", entries)
+    const entries =
+      "/FirstChar 32 /LastChar 34 /Widths [300 500 500] /Encoding << /Differences [32 /space /exclam /exclam] >> /FontDescriptor << /Flags 32 /FontFile3 @program >>"
+    const { fonts, objects } = mapped({ " ": "#", "!": "a", ...meanings }, "Subset", entries)
     return { fonts, objects: { ...objects, program: stream(program, "/Subtype /Type1C /Filter /ASCIIHexDecode") } }
   }
 
   it("is a space in a font whose letters have ink", () => {
     expect(textOf(scan(inM("! !"), withFont("8b8b15efef2706")))).toBe("a a")
+  })
+
+  it("keeps its text in a font that gives other glyphs their numbers too", () => {
+    expect(textOf(scan(inM('! "'), withFont("8b8b15efef2706", { '"': '"' })))).toBe('a#"')
   })
 
   it("keeps its text in a font that draws nothing", () => {
@@ -76,11 +94,6 @@ describe("text that is printed several times", () => {
   it("comes once from a shadow that is built up in many steps", () => {
     const steps = Array.from({ length: 12 }, (_, step) => text("Deep", 100 + step, 700 - step, 30))
     expect(textOf(scan(steps.join("")))).toBe("Deep")
-  })
-
-  it("has each mark once, though marks have no width", () => {
-    const twice = (code, x) => [x, x + 0.3].map((at) => text(code, at).replace("/F", "/M")).join("")
-    expect(textOf(scan(twice("a", 100) + twice("i", 105.5), withMark({ a: "ก", i: "\u0e31" })))).toHaveLength(2)
   })
 })
 

@@ -24,6 +24,7 @@ const MAX_OVERHANG = 0.3
 const MATHS_LETTER = /[\u{1d400}-\u{1d7ff}]/u
 /** What files call a space by mistake: its number in a subset font, which counts from "!", or another glyph's text. */
 const MISNAMED_SPACE = /^(?:[!-+]|[a-z]{2,})$/
+const LAST_EARLY_CODE = 0x27
 const MIN_INKED_SHARE = 0.9
 /** No ligature stands for more characters. */
 const MAX_LIGATURE = 32
@@ -83,12 +84,16 @@ const drawsItsLetters = (specimens: ReadonlyArray<Specimen>): boolean => {
   return letters.filter(({ shape }) => hasInk(shape)).length > MIN_INKED_SHARE * letters.length
 }
 
+/** In a font whose numbers all pass for text, the space's is a sign of that, and is left to be found. */
+const showsItsNumbers = (specimens: ReadonlyArray<Specimen>): boolean =>
+  specimens.some(({ code, characters, shape }) => code === characters[0] && code <= LAST_EARLY_CODE && hasInk(shape))
+
 const learnOutlines = (typeface: Typeface, specimens: ReadonlyArray<Specimen>): void => {
+  const mendsSpaces = typeface.embedded && drawsItsLetters(specimens) && !showsItsNumbers(specimens)
   for (const specimen of specimens) {
     const letter = letterOf(specimen, specimen.shape, typeface)
-    const isBlank = typeface.embedded && !hasInk(specimen.shape) && MISNAMED_SPACE.test(letter.text)
-    typeface.letters[specimen.code] =
-      isBlank && drawsItsLetters(specimens) ? { ...letter, text: " ", unmapped: false } : letter
+    const isBlank = !hasInk(specimen.shape) && MISNAMED_SPACE.test(letter.text)
+    typeface.letters[specimen.code] = isBlank && mendsSpaces ? { ...letter, text: " ", unmapped: false } : letter
   }
 }
 
