@@ -109,7 +109,8 @@ export const contenders: Record<string, (task: Task) => Promise<Contender>> = {
     const { default: Anthropic } = await import("@anthropic-ai/sdk")
     const client = new Anthropic({ apiKey: "none", baseURL: modelUrl })
     return async (pdf) => {
-      const source = { type: "base64", media_type: "application/pdf", data: await readFile(pdf, "base64") } as const
+      const data = (await readFile(pdf)).toString("base64")
+      const source = { type: "base64", media_type: "application/pdf", data } as const
       const content = [{ type: "document", source } as const, { type: "text", text: `${QUESTIONS[0]}` } as const]
       return client.messages.stream({ model: "m", max_tokens: 1000, messages: [{ role: "user", content }] }).finalText()
     }
