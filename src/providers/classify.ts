@@ -125,6 +125,9 @@ const hasStatus = (error: unknown): error is Pick<Refusal, "status" | "headers">
  */
 export const classifyThrown = (error: unknown, now: number, request?: Request): Failure => {
   const detail = causeChain(error)
+  if (detail.endsWith("unexpected redirect")) {
+    return { reason: { _tag: "InvalidRequest" }, detail: "the server redirects, so baseUrl is not its real address" }
+  }
   const event =
     Predicate.hasProperty(error, "error") && error.error ? JSON.stringify({ error: error.error }) : undefined
   const body = event ?? /\{"error":.*/s.exec(detail)?.[0]

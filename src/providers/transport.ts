@@ -90,8 +90,9 @@ export const makeTransport = (endpoint: Endpoint, onBytes: (size: number) => voi
     refusal: () => refusal,
     fetch: async (url, init) => {
       const headers = headersFor(endpoint, new Headers(init?.headers))
-      // A redirect would carry the key and the documents to another server.
-      return admit(await patientFetch(urlFor(endpoint, url), { ...init, headers, redirect: "manual" }))
+      // A redirect would carry the key and the documents to another server. With these two options, `fetch`
+      // also keeps no second copy of the body for one.
+      return admit(await patientFetch(urlFor(endpoint, url), { ...init, headers, redirect: "error", window: null }))
     },
   }
 }
