@@ -110,8 +110,10 @@ const peers: Record<string, Row> = {
   async native(bench) {
     const pdf = await tenMegabytes(join(bench.task.scratch, "ten.pdf"))
     const options = { model: "anthropic/claude-opus-4-6" }
-    const task = taskOn(bench, [{ pdf }], { call: "ask", options, settings: bench.settingsWithCache })
-    return against("Native `ask` of 10 MB, to loopback", warm("Promise", task), [
+    // Whether a collection falls within one call is chance.
+    const files = Array.from({ length: 10 }, () => ({ pdf }))
+    const task = taskOn(bench, files, { call: "ask", options, settings: bench.settingsWithCache })
+    return against("Native `ask` of 10 MB, to loopback (10 calls)", warm("Promise", task), [
       { name: "the bare SDK", runner: warm("SDK", task), bar: [0.8, 0.95] },
     ])
   },
