@@ -5,6 +5,7 @@ import * as Effect from "effect/Effect"
 import * as Latch from "effect/Latch"
 import type { Adapter, Connection, Event } from "./adapter.ts"
 import { makeAnswerText } from "./answerText.ts"
+import { detach } from "./attachments.ts"
 import type { Api } from "./catalogue.ts"
 import { classifyRefusal, classifyThrown, type Failure } from "./classify.ts"
 import type { Quote, Request, TextSink } from "./model.ts"
@@ -59,12 +60,15 @@ export const exchange = Effect.fnUntraced(function* (terms: Terms, request: Requ
   const size = { stream: 0, event: 0, characters: 0 }
   const isEndless = (): boolean =>
     size.stream > MOST_STREAM_BYTES || size.event > MOST_EVENT_BYTES || size.characters > MOST_CHARACTERS
-  const transport = makeTransport(endpoint, (bytes) => {
+  const onBytes = (bytes: number): void => {
     size.stream += bytes
     size.event += bytes
     if (isEndless()) throw new Error(ENDLESS.detail)
     alive.openUnsafe()
-  })
+  }
+  // A host's client may sign the body, so it must be given all of it.
+  const { request: sent, attach } = endpoint.client === undefined ? detach(request) : { request }
+  const transport = makeTransport(endpoint, onBytes, attach)
 
   const answer = makeAnswerText()
   const quotes: Array<Quote> = []
@@ -72,7 +76,7 @@ export const exchange = Effect.fnUntraced(function* (terms: Terms, request: Requ
   let last: Pick<Event, "end" | "usage" | "model"> | undefined
   let isPassingOn = false
 
-  const events = adapter({ ...terms, transport, signal }, request)[Symbol.asyncIterator]()
+  const events = adapter({ ...terms, transport, signal }, sent)[Symbol.asyncIterator]()
   const next = Effect.tryPromise({
     try: () => events.next(),
     catch: (error) => {

@@ -1,5 +1,7 @@
 /** What stands between an SDK and the network. It alone sends secrets, bounds what comes back, and keeps a refusal. */
+import { ReadableStream } from "node:stream/web"
 import * as Redacted from "effect/Redacted"
+import type { Attach } from "./attachments.ts"
 import { KEY_HEADERS } from "./catalogue.ts"
 import type { Endpoint } from "./model.ts"
 
@@ -66,7 +68,7 @@ const startOf = async ({ body }: Response): Promise<string> => {
 }
 
 /** `onBytes` is told of all that arrives, pings included, and may throw to end the response. */
-export const makeTransport = (endpoint: Endpoint, onBytes: (size: number) => void): Transport => {
+export const makeTransport = (endpoint: Endpoint, onBytes: (size: number) => void, attach?: Attach): Transport => {
   let refusal: Refusal | undefined
 
   const admit = async (response: Response): Promise<Response> => {
@@ -90,9 +92,14 @@ export const makeTransport = (endpoint: Endpoint, onBytes: (size: number) => voi
     refusal: () => refusal,
     fetch: async (url, init) => {
       const headers = headersFor(endpoint, new Headers(init?.headers))
+      const body = attach?.(init?.body as string)
+      if (body) headers.set("content-length", String(body.length))
+      const streamed = body && ({ body: ReadableStream.from(body.pieces), duplex: "half" } as object)
       // A redirect would carry the key and the documents to another server. With these two options, `fetch`
       // also keeps no second copy of the body for one.
-      return admit(await patientFetch(urlFor(endpoint, url), { ...init, headers, redirect: "error", window: null }))
+      return admit(
+        await patientFetch(urlFor(endpoint, url), { ...init, ...streamed, headers, redirect: "error", window: null }),
+      )
     },
   }
 }

@@ -1,0 +1,53 @@
+/**
+ * Keeps large files out of an SDK's JSON, and streams them into it as it is sent. Quoting and encoding one string of
+ * that size is most of a request's local time, and blocks the event loop.
+ */
+import { randomBytes } from "node:crypto"
+import { base64 } from "../bytes.ts"
+import type { Part, Request } from "./model.ts"
+
+/** Less is not worth it. */
+const LEAST_BYTES = 1_000_000
+/** A multiple of three, so that the pieces' base64 can be joined. */
+const PIECE_BYTES = 3 * 2 ** 14
+const MARK_BYTES = 18
+
+export interface Body {
+  readonly length: number
+  readonly pieces: AsyncIterable<Uint8Array>
+}
+
+/** Gives the JSON with each file in place of its mark. */
+export type Attach = (json: string) => Body
+
+async function* encoded(sections: ReadonlyArray<string | Uint8Array>): AsyncIterable<Uint8Array> {
+  for (const section of sections) {
+    if (typeof section === "string") yield Buffer.from(section)
+    else {
+      for (let at = 0; at < section.length; at += PIECE_BYTES) {
+        yield Buffer.from(base64(section.subarray(at, at + PIECE_BYTES)), "latin1")
+      }
+    }
+  }
+}
+
+const lengthOf = (section: string | Uint8Array): number =>
+  typeof section === "string" ? Buffer.byteLength(section) : 4 * Math.ceil(section.length / 3)
+
+/** The request with a few random bytes in place of each large PDF. There is no `attach` if it has none. */
+export const detach = (request: Request): { readonly request: Request; readonly attach?: Attach } => {
+  const files = new Map<string, Uint8Array>()
+  const documents = request.documents.map((part): Part => {
+    if (part.type !== "pdf" || part.bytes.length < LEAST_BYTES) return part
+    const mark = randomBytes(MARK_BYTES)
+    files.set(base64(mark), part.bytes)
+    return { ...part, bytes: mark }
+  })
+  if (files.size === 0) return { request }
+  const marks = new RegExp(`(${[...files.keys()].join("|").replaceAll("+", "\\+")})`)
+  const attach: Attach = (json) => {
+    const sections = json.split(marks).map((section) => files.get(section) ?? section)
+    return { length: sections.reduce((sum, section) => sum + lengthOf(section), 0), pieces: encoded(sections) }
+  }
+  return { request: { ...request, documents }, attach }
+}
