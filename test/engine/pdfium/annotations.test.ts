@@ -95,3 +95,29 @@ it("names a file that is pinned to the page, and says that it is not read", () =
   expect(page.markdown).toContain("- data.csv")
   expect(page.omissions).toEqual([expect.stringContaining("data.csv")])
 })
+
+describe("copies of one form that were joined into a file", () => {
+  const choice = "/FT /Ch /Ff 131072 /Opt [[(n) (North)] [(s) (South)]]"
+  const secondOf = (first, second) => {
+    const field = (entries) => `<< /Subtype /Widget /T (name) /Rect [100 500 200 520] /DA (/Helv 9 Tf) ${entries} >>`
+    const objects = {
+      pages: "<< /Kids [@page @next] /Count 2 >>",
+      next: "<< /Type /Page /MediaBox [0 0 600 800] /Annots [@second] >>",
+      first: field(first),
+      second: field(`${second} /AP << /N @blank >>`),
+      blank: form(""),
+    }
+    const document = open({ catalog: "/AcroForm << /Fields [@first @second] >>", page: "/Annots [@first]", objects })
+    return document.contentOf(2).fields[0].value
+  }
+
+  it.each([
+    ["/FT /Tx /V (One)", "/FT /Tx /V (Two)", "Two"],
+    ["/FT /Tx", "/FT /Tx /V (Two)", "Two"],
+    ["/FT /Tx /V (One)", "/FT /Tx", ""],
+    [`${choice} /V (n)`, `${choice} /V (s)`, "s"],
+    [`${choice} /V (s)`, `${choice} /V (s)`, "South"],
+  ])("keep their own values: %s, then %s", (first, second, value) => {
+    expect(secondOf(first, second)).toBe(value)
+  })
+})

@@ -7,6 +7,7 @@ import type { LoadedPage } from "../file.ts"
 import { oneLine, tidy } from "../strings.ts"
 
 const FieldType = { button: 1, checkBox: 2, radio: 3, combo: 4, list: 5, text: 6, signature: 7 } as const
+const [ABSENT, STRING] = [0, 3]
 const PASSWORD = 1 << 13
 /** Of one length, whatever the password's. */
 const MASK = "••••••"
@@ -25,9 +26,22 @@ const isTicked = ({ api, memory, form }: LoadedPage, widget: Handle): boolean =>
   return value !== "" && value !== "Off" && value === whenTicked
 }
 
+/**
+ * PDFium gives all the fields of one name the value of the first, but copies of a form that were joined into one file
+ * each have their own. Undefined when the widget takes its value from a parent, or has a list.
+ */
+const ownValue = ({ api, memory }: LoadedPage, widget: Handle): string | undefined => {
+  const typeOf = (key: string): number => api.FPDFAnnot_GetValueType(widget, memory.constant(key))
+  if (typeOf("T") === ABSENT) return undefined
+  if (typeOf("V") === ABSENT) return typeOf("Parent") === ABSENT && typeOf("DV") === ABSENT ? "" : undefined
+  const value = memory.utf16((...out) => api.FPDFAnnot_GetStringValue(widget, memory.constant("V"), ...out))
+  return value !== "" || typeOf("V") === STRING ? tidy(value) : undefined
+}
+
 const valueOf = (page: LoadedPage, widget: Handle, type: number): Field["value"] => {
   const { api, memory, form } = page
-  const stored = (): string => tidy(memory.utf16((...out) => api.FPDFAnnot_GetFormFieldValue(form, widget, ...out)))
+  const shared = (): string => tidy(memory.utf16((...out) => api.FPDFAnnot_GetFormFieldValue(form, widget, ...out)))
+  const stored = (): string => ownValue(page, widget) ?? shared()
   const drawn = (): string => tidy(appearanceText(page, widget))
   switch (type) {
     case FieldType.checkBox:
@@ -35,9 +49,9 @@ const valueOf = (page: LoadedPage, widget: Handle, type: number): Field["value"]
       return isTicked(page, widget)
     case FieldType.combo:
     case FieldType.list:
-      return chosenLabels(page, widget) || stored()
+      return (stored() === shared() && chosenLabels(page, widget)) || stored()
     case FieldType.signature: {
-      const isSigned = api.FPDFAnnot_GetValueType(widget, memory.constant("V")) !== 0
+      const isSigned = api.FPDFAnnot_GetValueType(widget, memory.constant("V")) !== ABSENT
       return isSigned ? oneLine(`(signed) ${drawn()}`) : drawn()
     }
     case FieldType.text:
