@@ -1,7 +1,7 @@
 /** Lends PDFium a font for text whose own font is not embedded, and whose letters its built-in fonts lack. */
 import { readFileSync } from "node:fs"
 import { createRequire } from "node:module"
-import type { Pointer } from "./api.ts"
+import type { Api, Handle, Pointer } from "./api.ts"
 import type { LoadedPage } from "./file.ts"
 import type { Library } from "./library.ts"
 import { unpackWoff } from "./woff.ts"
@@ -61,19 +61,24 @@ export const installFonts = ({ api, memory }: Library, addFunction: AddFunction)
 
 /**
  * When a font first lacks a glyph, PDFium asks for Helvetica to fall back on, just as it does for text in Helvetica.
- * Asking for outlines brings those requests about at a time when they can be told apart.
+ * Asking for an outline brings that request about at a time when it can be told apart. The font keeps what it gets
+ * until its file is closed, so this must come before any drawing of the character.
  */
-export const chooseFallbacks = ({ api, handle }: LoadedPage): void => {
-  const text = api.FPDFText_LoadPage(handle)
+export const chooseFallback = (api: Api, font: Handle, code: number): void => {
+  if (code <= LAST_LATIN_1 || font === NONE || api.FPDFFont_GetIsEmbedded(font)) return
   isChoosingFallbacks = true
   try {
-    for (let index = 0, count = api.FPDFText_CountChars(text); index < count; index++) {
-      const code = api.FPDFText_GetUnicode(text, index)
-      const font = code > LAST_LATIN_1 ? api.FPDFTextObj_GetFont(api.FPDFText_GetTextObject(text, index)) : NONE
-      if (font !== NONE && !api.FPDFFont_GetIsEmbedded(font)) api.FPDFFont_GetGlyphPath(font, code, 1)
-    }
+    api.FPDFFont_GetGlyphPath(font, code, 1)
   } finally {
     isChoosingFallbacks = false
+  }
+}
+
+export const chooseFallbacks = ({ api, handle }: LoadedPage): void => {
+  const text = api.FPDFText_LoadPage(handle)
+  for (let index = 0, count = api.FPDFText_CountChars(text); index < count; index++) {
+    const code = api.FPDFText_GetUnicode(text, index)
+    if (code > LAST_LATIN_1) chooseFallback(api, api.FPDFTextObj_GetFont(api.FPDFText_GetTextObject(text, index)), code)
   }
   api.FPDFText_ClosePage(text)
 }

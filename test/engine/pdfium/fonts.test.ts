@@ -49,6 +49,17 @@ describe("fonts that are not embedded", () => {
     expect(helvetica()).toEqual(before)
   })
 
+  it("draws those letters after a read that had to draw them to see whether they show", () => {
+    const encoding = "/Encoding << /BaseEncoding /WinAnsiEncoding /Differences [65 /afii57664] >>"
+    const source = {
+      fonts: `/G << /Subtype /TrueType /BaseFont /Absent /FirstChar 65 /Widths [600 600] ${encoding} >>`,
+      content: `${text("AAA", 100, 700, 20)} 1 g ${text("BA", 100, 600, 20)}`.replaceAll("/F", "/G"),
+    }
+    const read = open(source)
+    read.readPage(1)
+    expect(darkPixels(read.renderPage(1, PIXELS))).toBe(darkPixels(open(source).renderPage(1, PIXELS)))
+  })
+
   it.each([
     ["Simplified Chinese", "灯塔看守员", "GB1", "UniGB-UCS2-H"],
     ["Traditional Chinese", "燈塔看守員", "CNS1", "UniCNS-UCS2-H"],

@@ -3,6 +3,7 @@ import type { Glyph } from "../../../layout/content.ts"
 import { type Box, width } from "../../../layout/geometry.ts"
 import type { Paint } from "../art.ts"
 import type { LoadedPage } from "../file.ts"
+import { chooseFallback } from "../fonts.ts"
 import { glyphCount, restyle } from "../text/glyphs.ts"
 import { areaScale } from "../matrix.ts"
 import type { PageObject } from "../objects.ts"
@@ -22,6 +23,10 @@ const isBlank = ({ text }: Glyph): boolean => /^[\s\p{M}\p{Cf}]*$/u.test(text)
  */
 const isProvable = ({ typeface, colour }: Run, glyph: Glyph): boolean =>
   colour === "unpainted" || (colour !== "mixed" && (typeface.embedded || ALWAYS_DRAWABLE.test(glyph.text)))
+
+const prepareToDraw = ({ api }: LoadedPage, { typeface, glyphs }: Run): void => {
+  if (!typeface.embedded) for (const { text } of glyphs) chooseFallback(api, typeface.handle, text.codePointAt(0) ?? 0)
+}
 
 const rulingOn = (judge: Judge, { bounds, object, style, colour }: Run): ReturnType<Judge> =>
   judge({
@@ -43,6 +48,7 @@ const runsInBlankLayers = (page: LoadedPage, objects: ReadonlyArray<PageObject>,
   const samples = [...layers.values()].slice(0, MAX_LAYERS).flatMap((members) => {
     const candidates = members.filter((run) => run.colour !== "unpainted" && !run.glyphs.every(isBlank))
     const [shortest] = candidates.sort((a, b) => width(a.bounds) - width(b.bounds))
+    if (shortest) prepareToDraw(page, shortest)
     return shortest ? [{ object: shortest.object, bounds: shortest.bounds, members }] : []
   })
   return new Set(samples.length === 0 ? [] : blankAmong(page, objects, samples).flatMap(({ members }) => members))
@@ -105,6 +111,7 @@ const examine = (judge: Judge, run: Run, printings: Array<Run>, inBlankLayer: bo
 const confirmed = (page: LoadedPage, objects: ReadonlyArray<PageObject>, all: ReadonlyArray<Suspect>): Array<Glyph> => {
   const suspects = all.filter(({ doubted }) => doubted.length > 0)
   if (suspects.length === 0) return []
+  for (const { run } of suspects) prepareToDraw(page, run)
   const drawn = suspects.flatMap(({ printings }) => printings.map((run) => run.object))
   const places = suspects.flatMap(({ doubted }) => doubted.map(({ place }) => place))
   const marked = boxesMarkedBy(page, objects, drawn, places)
