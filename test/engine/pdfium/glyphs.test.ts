@@ -165,6 +165,16 @@ describe("a glyph's text", () => {
     expect([glyphs[0].left, Math.round(glyphs[2].right)]).toEqual([100, 126])
   })
 
+  it.each([
+    ["(\\357)", "ï"],
+    ["(\\376ing)", "þing"],
+    ["(1\\2052\\240)", "1–2€"],
+    ["<FFFE3a04>", "к"],
+    ["<EFBBBFd0ba>", "к"],
+  ])("reads the replacement text %s as %s", (string, meant) => {
+    expect(textOf(scan(`/Span << /ActualText ${string} >> BDC ${text("H")} EMC`))).toBe(meant)
+  })
+
   it("marks a control code that has ink as unknown", () => {
     expect(textOf(scan(inM("a b"), mapped({ a: "\u001b", " ": "\t" })))).toBe("\uFFFD b")
   })

@@ -1,4 +1,5 @@
 /** Reads the marked content that a text object lies in. */
+import { asBuffer } from "../../../bytes.ts"
 import type { Handle } from "../api.ts"
 import type { Library } from "../library.ts"
 
@@ -18,11 +19,21 @@ const UNKNOWN = 0
 const STRING = 3
 const UNMARKED: Marks = { replacement: undefined, layers: "" }
 
-const [utf16, utf8, latin1] = [new TextDecoder("utf-16be"), new TextDecoder(), new TextDecoder("latin1")]
+const BYTE_ORDER_MARKS = { feff: "utf-16be", fffe: "utf-16le", efbbbf: "utf-8" }
+/** The codes from 0x80 of PDF's own encoding. Its other letters are those of Latin-1. */
+const PDF_DOC = "•†‡…—–ƒ⁄‹›−‰„“”‘’‚™ﬁﬂŁŒŠŸŽıłœšž\uFFFD€"
 
-/** A text string is UTF-16 or UTF-8 after a byte order mark, and otherwise close to Latin-1. */
-const decode = (bytes: Uint8Array): string =>
-  (bytes[0] === 0xfe ? utf16 : bytes[0] === 0xef ? utf8 : latin1).decode(bytes)
+const DECODERS = Object.entries(BYTE_ORDER_MARKS).map(([mark, name]) => ({ mark, decoder: new TextDecoder(name) }))
+
+const decode = (bytes: Uint8Array): string => {
+  const start = asBuffer(bytes).toString("hex", 0, 3)
+  return (
+    DECODERS.find(({ mark }) => start.startsWith(mark))?.decoder.decode(bytes) ??
+    asBuffer(bytes)
+      .toString("latin1")
+      .replaceAll(/[\x80-\xa0]/g, (code) => PDF_DOC.charAt(code.charCodeAt(0) - 0x80))
+  )
+}
 
 export const marksReader = ({ api, memory }: Library): ((object: Handle) => Marks) => {
   const known = new Map<Handle, Marks>()
