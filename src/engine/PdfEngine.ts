@@ -63,10 +63,10 @@ export const make: Effect.Effect<PdfEngine["Service"], never, Settings | Scope.S
 
   const open = Effect.fn("PdfEngine.open")(function* ({ pdf, bytes, password }: PdfFile) {
     const run = yield* pool.open(bytes, password)
-    const failing = <A>(work: Effect.Effect<A, WorkerPool.WorkerFailed>, doing: () => string) =>
-      Effect.mapError(work, ({ problem }) => new EngineFailed({ pdf, doing: doing(), problem }))
+    const failing = <A>(work: Effect.Effect<A, WorkerPool.WorkerFailed>, doing: () => string, usual?: string) =>
+      Effect.mapError(work, ({ problem, remedy = usual }) => new EngineFailed({ pdf, doing: doing(), problem, remedy }))
 
-    const summary = yield* failing(run({ kind: "open" }), () => "opening")
+    const summary = yield* failing(run({ kind: "open" }), () => "opening", "Get another copy of the file")
     if (summary === "password") return yield* new PasswordRequired({ pdf, wrong: password !== undefined })
     if (typeof summary === "string") return yield* new InvalidPdf({ pdf, kind: summary })
 
@@ -78,14 +78,19 @@ export const make: Effect.Effect<PdfEngine["Service"], never, Settings | Scope.S
     const render: PdfDocument["render"] = Effect.fn("PdfEngine.render")(
       function* (page: number, pixels: number) {
         const drawing = run({ kind: "render", page, pixels })
-        const [bitmap, encode] = yield* Effect.all([drawing, WorkerPool.attempt(loadEncoder)], { concurrency: 2 })
+        const encoder = WorkerPool.attempt(loadEncoder, "Install the package sharp for this platform")
+        const [bitmap, encode] = yield* Effect.all([drawing, encoder], { concurrency: 2 })
         return { png: yield* WorkerPool.attempt(() => encode(bitmap)), width: bitmap.width, height: bitmap.height }
       },
       (work, page) => failing(work, () => `drawing page ${page} of`),
     )
 
     const cut = Effect.fn("PdfEngine.cut")((pages: ReadonlyArray<number>) =>
-      failing(run({ kind: "cut", pages }), () => `cutting ${PageRanges.phrase(pages)} from`),
+      failing(
+        run({ kind: "cut", pages }),
+        () => `cutting ${PageRanges.phrase(pages)} from`,
+        'Try other pages, or mode "extract"',
+      ),
     )
 
     return { ...summary, read, render, cut }

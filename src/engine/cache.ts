@@ -8,25 +8,29 @@ import { inSlices } from "./inSlices.ts"
 import { makeMemo } from "./memo.ts"
 import type { Page, Summary } from "./model.ts"
 import type { PdfDocument, PdfFile, Picture } from "./PdfEngine.ts"
+import { isUnread, unread } from "./readPages.ts"
 
 /** A page's text, and the terms that ranking keeps for as long as the page lives. */
 const BYTES_PER_CHARACTER = 10
 const BYTES_PER_ENTRY = 600
 
-/** A page with no size could not be read, and may be read next time. */
-const sizeOfPage = ({ markdown, width }: Page): number | undefined =>
-  width === 0 ? undefined : BYTES_PER_ENTRY + markdown.length * BYTES_PER_CHARACTER
+/** A page that could not be read may be read next time. */
+const sizeOfPage = (page: Page): number | undefined =>
+  isUnread(page)
+    ? undefined
+    : BYTES_PER_ENTRY + page.markdown.length * BYTES_PER_CHARACTER + 2 * [page.label, ...page.omissions].join().length
 
 const frozen = (page: Page): Page => Object.freeze({ ...page, omissions: Object.freeze([...page.omissions]) })
 
-const copyOf = ({ pageCount, title, outline, placeholder }: Summary): Summary => ({
+const copyOf = ({ pageCount, title, outline, placeholder, omissions }: Summary): Summary => ({
   pageCount,
   title,
   outline: outline.map((entry) => ({ ...entry })),
   placeholder,
+  ...(omissions && { omissions: [...omissions] }),
 })
 
-type Open = (file: PdfFile) => Effect.Effect<Required<PdfDocument>, OpenError, Scope.Scope>
+type Open = (file: PdfFile) => Effect.Effect<PdfDocument & Required<Pick<PdfDocument, "cut">>, OpenError, Scope.Scope>
 
 export const withCache = (open: Open, maxBytes: number): Open => {
   const memo = makeMemo(maxBytes)
@@ -65,12 +69,21 @@ export const withCache = (open: Open, maxBytes: number): Open => {
     )
 
     const read: PdfDocument["read"] = Effect.fnUntraced(function* (wanted) {
-      return yield* pages.all(yield* key, wanted, (missing) =>
-        Effect.map(
+      // Once the good pages are kept, the engine is asked for the bad ones alone, and fails.
+      let failure: EngineFailed | undefined
+      const all = yield* pages.all(yield* key, wanted, (missing) =>
+        Effect.match(
           Effect.flatMap(document, ({ read }) => read(missing)),
-          (read) => read.map(frozen),
+          {
+            onSuccess: (read) => read.map(frozen),
+            onFailure: (error) => {
+              failure = error
+              return missing.map((page) => frozen(unread(page, error.problem)))
+            },
+          },
         ),
       )
+      return failure && all.every(isUnread) ? yield* failure : all
     })
 
     const render: PdfDocument["render"] = Effect.fnUntraced(function* (page, pixels) {

@@ -41,9 +41,12 @@ export class EngineFailed extends Schema.TaggedError<EngineFailed>()("EngineFail
   /** Such as `opening` or `reading pages 9-16 of`. */
   doing: Schema.String,
   problem: Schema.String,
+  /** What to do, where other pages would not help. */
+  remedy: Schema.optional(Schema.String),
 }) {
   override get message(): string {
-    return `The PDF engine failed while ${this.doing} ${this.pdf}: ${this.problem}. Try other pages, or another copy of the file.`
+    const remedy = this.remedy ?? "Try other pages, or another copy of the file"
+    return `The PDF engine failed while ${this.doing} ${this.pdf}: ${this.problem}. ${remedy}.`
   }
 }
 

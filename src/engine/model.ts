@@ -21,6 +21,8 @@ export interface Summary {
   readonly outline: ReadonlyArray<OutlineEntry>
   /** A portfolio or dynamic XFA form: its own pages only stand in for the content, so its raw bytes mislead a model. */
   readonly placeholder: boolean
+  /** What this summary lacks, in the form of a page's omissions. */
+  readonly omissions?: ReadonlyArray<string>
 }
 
 export interface Page {

@@ -2,13 +2,14 @@
 import * as Array from "effect/Array"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
 import type { Page } from "./model.ts"
 import type { PageQueue } from "./protocol.ts"
 import { type Run, WorkerFailed } from "./workerPool.ts"
 
 const DEADLINE = "5 minutes"
 
-const unread = (page: number, problem: string): Page => ({
+export const unread = (page: number, problem: string): Page => ({
   page,
   label: String(page),
   markdown: "",
@@ -18,6 +19,8 @@ const unread = (page: number, problem: string): Page => ({
   width: 0,
   height: 0,
 })
+
+export const isUnread = ({ width }: Page): boolean => width === 0
 
 const queuesOf = (wanted: ReadonlyArray<number>, workers: number): Array<PageQueue> => {
   const cells = new Int32Array(new SharedArrayBuffer((1 + workers + wanted.length) * Int32Array.BYTES_PER_ELEMENT))
@@ -34,7 +37,7 @@ export const readPages = Effect.fnUntraced(function* (
 ): Effect.fn.Return<ReadonlyArray<Page>, WorkerFailed> {
   const pending = new Set(wanted)
   const pages = new Map<number, Page>()
-  const problems = new Map<number, string>()
+  const failures = new Map<number, WorkerFailed>()
   const finished = yield* Deferred.make<void>()
 
   const work = Effect.fnUntraced(function* (queue: PageQueue) {
@@ -46,7 +49,7 @@ export const readPages = Effect.fnUntraced(function* (
       } else {
         const culprit = Atomics.load(queue.current, 0)
         if (!pending.delete(culprit)) return yield* turn.failure
-        problems.set(culprit, turn.failure.problem)
+        failures.set(culprit, turn.failure)
       }
     }
     // The other workers may still be starting, or waiting for a turn.
@@ -55,15 +58,21 @@ export const readPages = Effect.fnUntraced(function* (
 
   // The good pages of a turn that failed are lost with it, and go round again.
   const readAll = Effect.gen(function* () {
-    while (pending.size > 0) yield* Effect.forEach(queuesOf([...pending], workers), work, { concurrency: workers })
+    while (pending.size > 0) {
+      const ends = yield* Effect.forEach(queuesOf([...pending], workers), (queue) => Effect.result(work(queue)), {
+        concurrency: workers,
+      })
+      // A worker that cannot start leaves its share to the others.
+      if (ends.every(Result.isFailure)) yield* Effect.fromResult(ends[0]!)
+    }
   })
 
+  const tooLong = () => new WorkerFailed({ problem: `the file took more than ${DEADLINE}` })
   const stoppedBy = yield* Effect.raceFirst(Deferred.await(finished), readAll).pipe(
-    Effect.as(""),
-    Effect.catch(({ problem }) => Effect.succeed(problem)),
-    Effect.timeoutOrElse({ duration: DEADLINE, orElse: () => Effect.succeed(`the file took more than ${DEADLINE}`) }),
+    Effect.timeoutOption(DEADLINE),
+    Effect.match({ onSuccess: () => undefined, onFailure: (failure) => failure }),
   )
-  const problemOf = (page: number): string => problems.get(page) ?? stoppedBy
-  if (pages.size === 0 && wanted[0] !== undefined) return yield* new WorkerFailed({ problem: problemOf(wanted[0]) })
-  return wanted.map((page) => pages.get(page) ?? unread(page, problemOf(page)))
+  const failureOf = (page: number): WorkerFailed => failures.get(page) ?? stoppedBy ?? tooLong()
+  if (pages.size === 0 && wanted[0] !== undefined) return yield* failureOf(wanted[0])
+  return wanted.map((page) => pages.get(page) ?? unread(page, failureOf(page).problem))
 })

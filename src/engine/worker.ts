@@ -4,6 +4,7 @@
  */
 import { parentPort, workerData } from "node:worker_threads"
 import type { OpenFailure, Page } from "./model.ts"
+import { cutPages } from "./pdfium/cut.ts"
 import { type OpenDocument, openDocument } from "./pdfium/document.ts"
 import { compilePdfium, loadLibrary } from "./pdfium/library.ts"
 import type { Job, PageQueue, Reply, Request, WorkerFile } from "./protocol.ts"
@@ -22,9 +23,8 @@ const documents = new Map<number, OpenDocument | OpenFailure>()
 const reply = (result: unknown, transfer: Array<ArrayBuffer> = []): void =>
   port.postMessage({ result, heapBytes: library.api.memory.buffer.byteLength } satisfies Reply<unknown>, transfer)
 
-const documentOf = (id: number): OpenDocument | OpenFailure => {
-  const file = files.get(id)
-  const document = documents.get(id) ?? (file ? openDocument(library, file.bytes, file.password) : "damaged")
+const documentOf = (id: number, { bytes, password }: WorkerFile): OpenDocument | OpenFailure => {
+  const document = documents.get(id) ?? openDocument(library, bytes, password)
   documents.set(id, document)
   return document
 }
@@ -33,6 +33,9 @@ const close = (id: number): void => {
   const document = documents.get(id)
   if (typeof document === "object") document.close()
   documents.delete(id)
+  // Frees the bytes now: a worker that only opens files makes too little garbage to collect them soon.
+  files.get(id)?.bytes.buffer.transfer(0)
+  files.delete(id)
 }
 
 const readForOneTurn = (document: OpenDocument, { pages, next, current }: PageQueue): Array<Page> => {
@@ -46,26 +49,19 @@ const readForOneTurn = (document: OpenDocument, { pages, next, current }: PageQu
   return read
 }
 
-const run = (id: number, job: Job): void => {
-  const document = documentOf(id)
+const run = (id: number, file: WorkerFile, job: Job): void => {
+  if (job.kind === "cut") return void cutPages(library, file.bytes, file.password, job.pages).then(reply)
+  const document = documentOf(id, file)
   if (job.kind === "open") return reply(typeof document === "string" ? document : document.summary())
   if (typeof document === "string") throw new Error(`the file did not open a second time (${document})`)
   if (job.kind === "read") return reply(readForOneTurn(document, job.queue))
-  if (job.kind === "render") {
-    const bitmap = document.renderPage(job.page, job.pixels)
-    return reply(bitmap, [bitmap.data.buffer])
-  }
-  const parts = document.saveOnly(job.pages)
-  close(id)
-  void import("./assemble.ts").then(async ({ assemble }) => reply(await assemble(parts)))
+  const bitmap = document.renderPage(job.page, job.pixels)
+  reply(bitmap, [bitmap.data.buffer])
 }
 
 port.on("message", ({ id, file, job }: Request) => {
   if (file) files.set(id, file)
-  if (job) return run(id, job)
-  close(id)
-  // Frees the bytes now: a worker that only opens files makes too little garbage to collect them soon.
-  files.get(id)?.bytes.buffer.transfer(0)
-  files.delete(id)
+  if (job) run(id, files.get(id)!, job)
+  else close(id)
 })
 reply(compiled)

@@ -17,7 +17,11 @@ const LEAST_PATIENCE = 2
 /** When its failed jobs have taken this long, a file gets no more. */
 const MAX_LOST_TIME = Duration.minutes(1)
 
-export class WorkerFailed extends Data.TaggedError("WorkerFailed")<{ readonly problem: string }> {}
+export class WorkerFailed extends Data.TaggedError("WorkerFailed")<{
+  readonly problem: string
+  /** Given when the file is not at fault. */
+  readonly remedy?: string | undefined
+}> {}
 
 export type Run = <J extends Job>(job: J) => Effect.Effect<Results[J["kind"]], WorkerFailed>
 
@@ -29,13 +33,17 @@ export interface WorkerPool {
 
 const fail = (problem: string): Effect.Effect<never, WorkerFailed> => Effect.fail(new WorkerFailed({ problem }))
 
-export const attempt = <A>(task: () => Promise<A>): Effect.Effect<A, WorkerFailed> =>
-  Effect.tryPromise({ try: task, catch: (error) => new WorkerFailed({ problem: causeChain(error) }) })
+export const attempt = <A>(task: () => Promise<A>, remedy?: string): Effect.Effect<A, WorkerFailed> =>
+  Effect.tryPromise({ try: task, catch: (error) => new WorkerFailed({ problem: causeChain(error), remedy }) })
 
 const notStarted = (error: unknown): WorkerFailed =>
   new WorkerFailed({
-    problem: `its worker did not start (${causeChain(error)}); in a bundled program, set EFFECT_PDF_WORKER`,
+    problem: `its worker did not start (${causeChain(error)})`,
+    remedy: "Install effect-pdf again or, in a bundled program, set EFFECT_PDF_WORKER to its dist/engine/worker.js",
   })
+
+const closed = (): WorkerFailed =>
+  new WorkerFailed({ problem: "it is closed", remedy: "Make the call before the tool is disposed of, or on a new one" })
 
 /** Shared memory would save this copy, but it does not count towards a collection, so idle threads hoard it. */
 const copyOf = (bytes: Uint8Array, password: Redacted.Redacted | undefined): Effect.Effect<WorkerFile> => {
@@ -63,7 +71,6 @@ export const make = Effect.fnUntraced(function* (
   })
 
   const start = (): Thread => {
-    if (isClosed) throw new Error("the engine is closed")
     const early = entry === undefined ? startedEarly.pop() : undefined
     const thread = early ?? new Thread(entry ?? defaultEntry(), compiled)
     threads.add(thread)
@@ -86,14 +93,17 @@ export const make = Effect.fnUntraced(function* (
 
   const withThread = <A>(id: number, use: (thread: Thread) => Effect.Effect<A, WorkerFailed>) =>
     Effect.acquireUseRelease(
-      Effect.try({ try: () => take(id), catch: notStarted }),
+      Effect.suspend(() => (isClosed ? Effect.fail(closed()) : Effect.try({ try: () => take(id), catch: notStarted }))),
       (thread) =>
         Effect.flatMap(Effect.tryPromise({ try: () => thread.ready, catch: notStarted }), (module) => {
           compiled = module
           return use(thread)
         }),
       (thread) => Effect.promise(() => giveBack(thread)),
-    ).pipe(turns.withTurn)
+    ).pipe(
+      Effect.mapError((failure) => (isClosed ? closed() : failure)),
+      turns.withTurn,
+    )
 
   const open: WorkerPool["open"] = Effect.fnUntraced(function* (bytes, password) {
     const id = ++lastId

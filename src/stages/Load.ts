@@ -140,7 +140,7 @@ export const make: Effect.Effect<Load["Service"], never, Needs> = Effect.gen(fun
       return yield* new NoPagesMatched({ pdf, pages: pages.text, pageCount })
 
     yield* report({ _tag: "Opened", name, pageCount })
-    const omissions: Array<string> = []
+    const omissions = [...(document.omissions ?? [])]
     if (isCutOff(bytes)) omissions.push("the file is cut off, so pages may be missing or incomplete (get another copy)")
     if (pages !== undefined && PageRanges.overshoots(pages.ranges, pageCount)) {
       omissions.push(`it ends at page ${pageCount}, so the later pages asked for do not exist`)

@@ -1,10 +1,12 @@
-import { expect, layer } from "@effect/vitest"
+import { expect, it, layer } from "@effect/vitest"
+import * as ConfigProvider from "effect/ConfigProvider"
 import * as Effect from "effect/Effect"
 import { readFileSync } from "node:fs"
 import { join } from "node:path"
 import sharp from "sharp"
 import { PdfTool } from "../../src/index.ts"
 import { fixture, tempFolder } from "../support/files.ts"
+import { pdf, text } from "./pdfium/support.ts"
 
 const read = (name, options = {}) => PdfTool.read({ pdf: fixture(name), ...options })
 const pngInfo = (png) => Effect.promise(() => sharp(png).metadata())
@@ -84,6 +86,30 @@ layer(PdfTool.layerWith({ pdf: { workers: 2 } }))("read, with PDFium in worker t
     }),
   )
 
+  it.effect("says when the outline is cut, also from the cache", () =>
+    Effect.gen(function* () {
+      const entry = (next) => `<< /Title (${"x".repeat(1_500_000)}) ${next} >>`
+      const objects = { one: entry("/Next @two"), two: entry("") }
+      const folder = yield* tempFolder({ "a.pdf": pdf({ catalog: "/Outlines << /First @one >>", objects }) })
+      for (const _ of ["fresh", "cached"]) {
+        const { omitted } = yield* PdfTool.read({ pdf: join(folder, "a.pdf") })
+        expect(omitted).toEqual(["its outline is over a limit, so entries after the first 1 were left out"])
+      }
+    }),
+  )
+
+  it.effect("loses only the bad page, also when the good ones are cached", () =>
+    Effect.gen(function* () {
+      const pages = "<< /Kids [@page @bad] /Count 2 >>"
+      const objects = { pages, bad: "<< /Type /Page /MediaBox [0 0 600 2000000] >>" }
+      const file = join(yield* tempFolder({ "a.pdf": pdf({ content: text("Good"), objects }) }), "a.pdf")
+      const first = yield* PdfTool.read({ pdf: file })
+      expect(first.pages).toMatchObject([{ markdown: "Good" }, { omitted: [expect.stringContaining("points long")] }])
+      expect(yield* PdfTool.read({ pdf: file })).toEqual(first)
+      expect((yield* Effect.flip(PdfTool.read({ pdf: file, pages: "2" })))._tag).toBe("EngineFailed")
+    }),
+  )
+
   it.effect("keeps concurrent calls apart", () =>
     Effect.gen(function* () {
       const names = ["prose.pdf", "tables.pdf", "form.pdf", "mixed.pdf", "prose.pdf"]
@@ -93,3 +119,16 @@ layer(PdfTool.layerWith({ pdf: { workers: 2 } }))("read, with PDFium in worker t
     }),
   )
 })
+
+it.effect("a worker that does not start is not blamed on the file", () =>
+  Effect.gen(function* () {
+    const { message } = yield* Effect.flip(read("prose.pdf"))
+    expect(message).toMatch(/did not start.*missing\.js.*set EFFECT_PDF_WORKER to its dist\/engine\/worker\.js\.$/s)
+  }).pipe(
+    Effect.provide(PdfTool.layerWith({})),
+    Effect.provideService(
+      ConfigProvider.ConfigProvider,
+      ConfigProvider.fromUnknown({ EFFECT_PDF_WORKER: "./missing.js" }),
+    ),
+  ),
+)

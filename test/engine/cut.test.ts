@@ -1,11 +1,13 @@
 import { decodePDFRawStream, PDFDocument, PDFRawStream } from "@cantoo/pdf-lib"
 import { describe, expect, it } from "@effect/vitest"
 import { readFileSync } from "node:fs"
-import { assemble } from "../../src/engine/assemble.ts"
+import { deflateSync } from "node:zlib"
+import { cutPages } from "../../src/engine/pdfium/cut.ts"
 import { fixture } from "../support/files.ts"
-import { font, form, open, pdf, stream, text } from "./pdfium/support.ts"
+import { font, form, library, open, pdf, stream, text } from "./pdfium/support.ts"
 
-const cut = (source, pages, password?) => assemble(open(source, password).saveOnly(pages))
+const cut = (source, pages, password?) =>
+  cutPages(library, source instanceof Uint8Array ? source : pdf(source), password, pages)
 
 const look = (document, page) => Buffer.from(document.renderPage(page, 100_000).data).toString("base64")
 
@@ -13,7 +15,9 @@ const everythingIn = async (bytes) =>
   (await PDFDocument.load(bytes)).context
     .enumerateIndirectObjects()
     .map(([, object]) =>
-      object instanceof PDFRawStream ? Buffer.from(decodePDFRawStream(object).decode()).toString() : String(object),
+      object instanceof PDFRawStream
+        ? String(object.dict) + Buffer.from(decodePDFRawStream(object).decode()).toString()
+        : String(object),
     )
     .join("\n")
 
@@ -43,6 +47,39 @@ const entangled = {
   },
 }
 
+const changed = (objects, catalog = entangled.catalog) => ({ catalog, objects: { ...entangled.objects, ...objects } })
+
+const sharing = (content, entries = "") => stream(content, `/BBox [0 0 99 99] /Resources @shared ${entries}`)
+
+const withResources = (more, own, objects = {}) =>
+  changed({ shared: entangled.objects.shared.replace("/Properties <<", more), own: stream(own), ...objects })
+
+const packed = (bytes, filter, entries = "") => stream(bytes.toString("hex"), `/Filter [/AHx /${filter}] ${entries}`)
+
+/** Three pages, which say First, Second and Third. */
+const tree = (objects, type = "/Type /Page") => {
+  const leaf = (words) => `<< ${type} /Parent @pages /Contents @${words} >>`
+  const inherited = `/MediaBox [0 0 600 800] /Resources << /Font << /F ${font("Helvetica")} >> >>`
+  const { pages = "/Kids [@page @second @third] /Count 3", ...rest } = objects
+  return {
+    objects: {
+      pages: `<< ${pages} ${inherited} >>`,
+      page: leaf("content"),
+      second: leaf("two"),
+      third: leaf("three"),
+      content: stream(text("First")),
+      two: stream(text("Second")),
+      three: stream(text("Third")),
+      ...rest,
+    },
+  }
+}
+
+const wordsOf = (bytes) => {
+  const document = open(bytes)
+  return Array.from({ length: document.summary().pageCount }, (_, index) => document.readPage(index + 1).markdown)
+}
+
 describe("cutting pages from a file", () => {
   it("keeps their look and text: rotation, fields, comments and hidden layers", async () => {
     const [original, copy] = [open(entangled), open(await cut(entangled, [2]))]
@@ -55,6 +92,91 @@ describe("cutting pages from a file", () => {
   it("carries nothing of the other pages", async () => {
     expect(await everythingIn(pdf(entangled))).toContain("SECRET")
     expect(await everythingIn(await cut(entangled, [2]))).not.toContain("SECRET")
+  })
+
+  it.each(
+    Object.entries({
+      "a comment's appearance": changed({
+        note: "<< /Subtype /Stamp /Rect [0 0 99 99] /AP << /N @face >> >>",
+        face: sharing("", "/Subtype /Form"),
+      }),
+      "another page's mask": withResources("/ExtGState << /G << /SMask << /G @theirs >> >> >> /Properties <<", ""),
+      "its own mask": withResources("/ExtGState << /G << /SMask << /G @mask >> >> >> /Properties <<", "/G gs", {
+        mask: sharing("", "/Subtype /Form"),
+      }),
+      "another page's replacement text": withResources("/Properties << /M << /ActualText (SECRET) >>", ""),
+      "a font of drawings": changed({
+        shared:
+          "<< /Font << /T << /Subtype /Type3 /CharProcs << >> /Resources @shared >> >> /XObject << /A @theirs >> >>",
+        own: stream("BT /T 1 Tf ET"),
+      }),
+      "an image with the name of its font": changed({
+        shared: `<< /Font << /F ${font("Helvetica")} >> /XObject << /F @theirs >> >>`,
+      }),
+      "the resources of fields": changed({}, "/AcroForm << /Fields [@family] /DR @shared >>"),
+      "an editor's data": changed({ inner: form(text("Kept"), "/PieceInfo << /Editor << /Private (SECRET) >> >>") }),
+      "a pop-up": changed({ note: "<< /Subtype /Popup /Rect [0 0 9 9] /Parent @other >>" }),
+      "a key that no standard has": changed({ inner: form(text("Kept"), "/Source [@page @pages @catalog]") }),
+    }),
+  )("carries nothing of them by way of %s", async (_, source) => {
+    expect(await everythingIn(await cut(source, [2]))).not.toContain("SECRET")
+  })
+
+  const content = Buffer.from("/B Do ")
+  it.each(
+    Object.entries({
+      "a filter's short name": { own: packed(deflateSync(content), "Fl") },
+      "a predictor": {
+        own: packed(
+          deflateSync(Buffer.from([...content].flatMap((byte) => [0, byte]))),
+          "FlateDecode",
+          "/DecodeParms [null @parameters]",
+        ),
+        parameters: "<< /Predictor 12 >>",
+      },
+      "a damaged end": {
+        own: packed(Buffer.concat([deflateSync(content, { finishFlush: 3 }), Buffer.from([7, 7])]), "FlateDecode"),
+      },
+      "an escaped name and a comment": { own: stream("/#42 % drawn next\nDo") },
+      "a form that borrows its font": {
+        own: stream("/C Do"),
+        inner: stream(text("Kept"), "/Subtype /Form /BBox [0 0 600 800] /Resources << >>"),
+      },
+    }),
+  )("keeps what is drawn by content with %s", async (_, objects) => {
+    const copy = open(await cut(changed(objects), [2]))
+    expect(copy.readPage(1).markdown).toContain("Kept")
+    expect(look(copy, 1)).toBe(look(open(changed(objects)), 2))
+  })
+
+  it.each(
+    Object.entries({
+      "has no types": tree({}, ""),
+      "counts wrongly": tree({
+        pages: "/Type /Pages /Kids [@left @right] /Count 3",
+        left: "<< /Type /Pages /Kids [@page @second] /Count 1 >>",
+        right: "<< /Type /Pages /Kids [@third] /Count 2 >>",
+      }),
+      "lacks a page": tree({ pages: "/Type /Pages /Kids [999 0 R @second @third] /Count 3" }),
+      "is its own parent": tree({ pages: "/Type /Pages /Parent @pages /Kids [@page @second @third] /Count 3" }),
+    }),
+  )("takes the right page from a tree that %s", async (_, source) => {
+    expect(wordsOf(await cut(source, [2]))).toEqual(["Second"])
+  })
+
+  it("takes a page that is listed twice", async () => {
+    const source = tree({ pages: "/Kids [@page @second @page] /Count 3" })
+    expect(wordsOf(await cut(source, [1, 2, 3]))).toEqual(["First", "Second", "First"])
+  })
+
+  it("takes the right pages from a large file", async () => {
+    const large = pdf(tree({ content: stream(" ".repeat(20_000_000)) }))
+    expect(wordsOf(await cut(large, [2, 3]))).toEqual(["Second", "Third"])
+  })
+
+  it("names a page that it cannot take", async () => {
+    const source = tree({ pages: "/Kids [@page 999 0 R @third] /Count 3" })
+    await expect(cut(source, [1, 2])).rejects.toThrow("page 2 is damaged")
   })
 
   it("gives a file that needs no password", async () => {

@@ -74,8 +74,26 @@ layer(engine)("the engine, on files past its limits", (it) => {
     Effect.gen(function* () {
       const deep = (yield* open(pdf(chain(100, "First", "Part")))).outline
       expect([deep.length, deep.at(-1).level]).toEqual([100, 16])
-      const wordy = (yield* open(pdf(chain(3, "Next", "x".repeat(900_000))))).outline
-      expect(wordy.map(({ title }) => title.length)).toEqual([1000, 1000])
+      const wordy = yield* open(pdf(chain(3, "Next", "x".repeat(900_000))))
+      expect(wordy.outline.map(({ title }) => title)).toEqual(Array(2).fill(`${"x".repeat(999)}…`))
+      expect(wordy.omissions).toEqual([expect.stringContaining("entries after the first 2 were left out")])
+    }),
+  )
+
+  it.effect("holds a portfolio's members to one limit on the outline", () =>
+    Effect.gen(function* () {
+      const file = stream(pdf(chain(3, "Next", "x".repeat(400_000))).toString("hex"), "/Filter /ASCIIHexDecode")
+      const { outline, omissions } = yield* open(pdf({ catalog: `/Collection << >> ${files(2)}`, objects: { file } }))
+      expect([outline.length, omissions.length]).toEqual([6, 1])
+    }),
+  )
+
+  it.effect("shortens a page's label and an attachment's name", () =>
+    Effect.gen(function* () {
+      const long = `(${"x".repeat(5000)})`
+      const catalog = `/PageLabels << /Nums [0 << /P ${long} >>] >> ${files(1).replace("(a.pdf)", long)}`
+      const [{ label, omissions }] = yield* readBoth({ catalog, objects: { file: stream("x") } })
+      expect([label.length, omissions[0].match(/x+…/)[0].length]).toEqual([1000, 1000])
     }),
   )
 

@@ -46,6 +46,17 @@ describe("readPages", () => {
     }),
   )
 
+  it.effect("reads on when only one of its workers does not start", () =>
+    Effect.gen(function* () {
+      let turns = 0
+      const run = ({ queue: { pages, next } }) =>
+        ++turns === 2
+          ? Effect.fail(new WorkerFailed({ problem: "no worker" }))
+          : Effect.as(Effect.yieldNow, [{ page: pages[next[0]++], omissions: [] }])
+      expect(lost(yield* readPages(allPages(5), 2, run as never))).toEqual([])
+    }),
+  )
+
   it.effect("gives what it has at the deadline, and says what it has not", () =>
     Effect.gen(function* () {
       const fiber = yield* Effect.forkChild(read(allPages(20), (page) => (page > 6 ? Effect.never : Effect.void)))

@@ -8,8 +8,8 @@ import * as WorkerPool from "../../src/engine/workerPool.ts"
 const ping = { kind: "ping" }
 
 /** Two files in one pool. */
-const setUp = Effect.fnUntraced(function* (size, entry = "unrulyWorker.ts") {
-  const pool = yield* WorkerPool.make(size, join(import.meta.dirname, entry))
+const setUp = Effect.fnUntraced(function* (size) {
+  const pool = yield* WorkerPool.make(size, join(import.meta.dirname, "unrulyWorker.ts"))
   return [yield* pool.open(new Uint8Array(1)), yield* pool.open(new Uint8Array(1))]
 })
 
@@ -99,10 +99,10 @@ describe("the worker pool", () => {
     }),
   )
 
-  it.effect("says what to do when the worker's file is missing", () =>
+  it.effect("says so when it is closed", () =>
     Effect.gen(function* () {
-      const [run] = yield* setUp(1, "missing.js")
-      expect((yield* Effect.flip(run(ping))).problem).toMatch(/did not start.*missing\.js.*EFFECT_PDF_WORKER/s)
+      const [run] = yield* Effect.scoped(setUp(1))
+      expect(yield* Effect.flip(run(ping))).toMatchObject({ problem: "it is closed", remedy: expect.any(String) })
     }),
   )
 })

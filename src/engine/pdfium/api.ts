@@ -26,6 +26,7 @@ interface Documents {
   FPDF_GetLastError(): number
   FPDF_CloseDocument(document: Handle): void
   FPDF_GetPageCount(document: Handle): number
+  FPDF_GetPageSizeByIndexF(document: Handle, index: number, size: Pointer): Bool
   FPDF_GetMetaText(document: Handle, key: Pointer, ...out: Fill): number
   FPDF_GetPageLabel(document: Handle, index: number, ...out: Fill): number
   FPDFBookmark_GetFirstChild(document: Handle, bookmark: Handle): Handle
@@ -50,6 +51,8 @@ interface Pages {
   FPDF_GetPageWidthF(page: Handle): number
   FPDF_GetPageHeightF(page: Handle): number
   FPDF_GetPageBoundingBox(page: Handle, rect: Pointer): Bool
+  FPDFPage_GetArtBox(page: Handle, left: Pointer, bottom: Pointer, right: Pointer, top: Pointer): Bool
+  FPDFPage_SetArtBox(page: Handle, left: number, bottom: number, right: number, top: number): void
   FPDFPage_GetRotation(page: Handle): number
   FPDFPage_CountObjects(page: Handle): number
   FPDFPage_GetObject(page: Handle, index: number): Handle

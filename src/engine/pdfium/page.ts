@@ -6,7 +6,7 @@ import type { Page } from "../model.ts"
 import type { LoadedPage, PdfFile } from "./file.ts"
 import type { Part } from "./embedded/portfolio.ts"
 import { scanPage } from "./scan.ts"
-import { oneLine } from "./strings.ts"
+import { asTitle } from "./strings.ts"
 import { attachedFiles, isPlaceholder, joined, supplementOf } from "./embedded/supplement.ts"
 
 type Body = Omit<Page, "page" | "label">
@@ -31,7 +31,7 @@ const bodyOf = (page: LoadedPage): Body => {
 }
 
 const labelOf = ({ api, memory, document }: PdfFile, index: number): string =>
-  oneLine(memory.utf16((...out) => api.FPDF_GetPageLabel(document, index, ...out)))
+  asTitle(memory.utf16((...out) => api.FPDF_GetPageLabel(document, index, ...out)))
 
 /** `page` is the page's number in the whole document. */
 export const readPage = (part: Part, page: number): Page => {

@@ -11,3 +11,9 @@ export const tidy = (text: string): string =>
     .trim()
 
 export const oneLine = (text: string): string => plainText(text).toWellFormed().trim()
+
+const MAX_TITLE_LENGTH = 1000
+
+/** For a title, label or file name. One that is shortened shows it. */
+export const asTitle = (text: string): string =>
+  oneLine(text.length > MAX_TITLE_LENGTH ? `${text.slice(0, MAX_TITLE_LENGTH - 1)}…` : text)

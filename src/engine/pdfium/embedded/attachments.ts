@@ -2,7 +2,7 @@
 import type { Handle } from "../api.ts"
 import type { PdfFile } from "../file.ts"
 import type { Library } from "../library.ts"
-import { oneLine } from "../strings.ts"
+import { asTitle } from "../strings.ts"
 
 export interface Attachment {
   readonly name: string
@@ -14,7 +14,7 @@ export interface Attachment {
 const FOLDER_NUMBER = /^<\d+>/
 
 export const attachmentName = ({ api, memory }: Library, attachment: Handle): string =>
-  oneLine(memory.utf16((...out) => api.FPDFAttachment_GetName(attachment, ...out))).replace(FOLDER_NUMBER, "") ||
+  asTitle(memory.utf16((...out) => api.FPDFAttachment_GetName(attachment, ...out))).replace(FOLDER_NUMBER, "") ||
   "(no name)"
 
 export const attachmentsOf = (file: PdfFile): Array<Attachment> => {

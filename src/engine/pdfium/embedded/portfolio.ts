@@ -62,3 +62,9 @@ export const lastPageOf = ({ file, firstPage, members }: Part): number => {
   const last = members.findLast((member) => "file" in member)
   return last ? lastPageOf(last) : firstPage + file.pageCount - 1
 }
+
+export const partWith = (parts: ReadonlyArray<Part>, page: number): Part => {
+  const part = parts.findLast(({ firstPage }) => firstPage <= page)
+  if (part === undefined || page >= part.firstPage + part.file.pageCount) throw new RangeError(`it has no page ${page}`)
+  return part
+}
