@@ -1,11 +1,12 @@
 /** One worker thread. It imports no Effect, so that the executable can start one while the rest of it loads. */
 import { createRequire } from "node:module"
+import { availableParallelism } from "node:os"
 import { dirname, join } from "node:path"
 import { Worker } from "node:worker_threads"
 import type { Job, Reply, Results, WorkerFile } from "./protocol.ts"
 
-/** Left to itself, the young generation grows to about 200 MB in each thread. */
-const RESOURCE_LIMITS = { maxOldGenerationSizeMb: 768, maxYoungGenerationSizeMb: 48 }
+/** A larger young generation is quicker, but left to itself grows to about 200 MB in each thread. The cores share that. */
+const RESOURCE_LIMITS = { maxOldGenerationSizeMb: 768, maxYoungGenerationSizeMb: availableParallelism() > 2 ? 48 : 96 }
 /** PDFium's memory never shrinks, so a thread that has needed more than this is replaced. */
 const MAX_KEPT_HEAP_BYTES = 256_000_000
 /** How long a job that is no longer wanted may take to end. A new thread is slow until it has warmed up. */
