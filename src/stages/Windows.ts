@@ -28,6 +28,8 @@ export class Windows extends Context.Service<
 
 /** A shorter part of a page is not worth a request. */
 const LEAST_TOKENS = 200
+/** Past this, providers charge more or refuse a request by their rate limits, and one note must stand for too much. */
+const MOST_TOKENS = 128_000
 
 interface Item {
   readonly pdf: LoadedPdf
@@ -86,7 +88,8 @@ const windowOf = (items: ReadonlyArray<Item>): Window =>
   )
 
 const pack = Effect.fn("Windows.pack")(function* (candidate: Candidate, { selections, prompt, withPictures }: Load) {
-  const room = roomFor(candidate, Framing.EXTRACTION_INSTRUCTIONS, prompt)
+  const free = roomFor(candidate, Framing.EXTRACTION_INSTRUCTIONS, prompt)
+  const room = Number.isFinite(free) ? Math.min(free, MOST_TOKENS) : free
   const items: Array<Item> = []
   for (const selection of selections) {
     const own = itemsOf(selection, room, withPictures)

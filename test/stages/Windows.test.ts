@@ -45,6 +45,13 @@ layer(Layer.mergeAll(Windows.layer, Render.layer, Compose.layer))("Windows", (it
     }),
   )
 
+  it.effect("keeps a window to a moderate size, however large the context", () =>
+    Effect.gen(function* () {
+      const selection = yield* selected({ pages: Array(3).fill("word ".repeat(33_000)) })
+      expect(numbersOf(yield* pack([selection], { contextWindow: 1_000_000 }))).toEqual([[1, 2], [3]])
+    }),
+  )
+
   it.effect("splits a long table between its rows, and gives each part the header", () =>
     Effect.gen(function* () {
       const header = "| Year | Sum |\n|---|---|\n"
