@@ -7,7 +7,7 @@ import type { Turn } from "./Fallback.ts"
 import { counting } from "./Progress.ts"
 import type { Candidate, Request } from "./providers/model.ts"
 import { Provider } from "./providers/Provider.ts"
-import { ProviderError } from "./providers/ProviderError.ts"
+import type { ProviderError } from "./providers/ProviderError.ts"
 import { Settings } from "./Settings.ts"
 import { Compose } from "./stages/Compose.ts"
 import { Extract } from "./stages/Extract.ts"
@@ -32,16 +32,15 @@ export type Needs = Extract | Select | Windows | Render | Compose | Provider | S
 
 /** Says what a refusal means for this request: text alone, or smaller windows. */
 const diagnosed = (error: ProviderError, candidate: Candidate, request: Request): ProviderError => {
-  const { model, reason, detail, usage } = error
+  const { reason } = error
   if (reason._tag !== "InputRefused" && reason._tag !== "InputDropped") return error
   const because = reason._tag === "InputRefused" ? reason.because : "size"
   const pictures = request.documents.filter(({ type }) => type === "image").length
-  if (because === "media" && pictures > 0)
-    return new ProviderError({ model, detail, usage, reason: { _tag: "PicturesRefused" } })
+  if (because === "media" && pictures > 0) return error.with({ reason: { _tag: "PicturesRefused" } })
   if (because !== "size" || (reason.contextWindow ?? Infinity) < contextOf(candidate)) return error
   // The server names no smaller context, so one is tried that holds half of this request, and an answer in its last quarter.
   const size = Math.min(contextOf(candidate), textTokensOf(request) + pictures * tokensOfPixels(LEGIBLE_PIXELS))
-  return new ProviderError({ model, detail, usage, reason: { ...reason, contextWindow: Math.floor(size / 2 / 0.75) } })
+  return error.with({ reason: { ...reason, contextWindow: Math.floor(size / 2 / 0.75) } })
 }
 
 export const make: Effect.Effect<Extraction, never, Needs> = Effect.gen(function* () {

@@ -10,7 +10,7 @@ import type { EngineFailed } from "./engine/errors.ts"
 import { countFailures, countRetries, countTokens } from "./metrics.ts"
 import { report } from "./Progress.ts"
 import { type Candidate, nameOf, type Reply, type Tokens } from "./providers/model.ts"
-import { ProviderError } from "./providers/ProviderError.ts"
+import type { ProviderError } from "./providers/ProviderError.ts"
 import type { ComposeError } from "./stages/Compose.ts"
 import type { NativeError } from "./stages/NativeSend.ts"
 
@@ -33,10 +33,9 @@ export const cameFromModel = (error: AttemptError): error is ProviderError | Inv
 /** The error that ends a call carries what all its requests were billed. */
 export const withUsage = (error: AttemptError, usage: Usage): AttemptError => {
   if (!cameFromModel(error) || usage.requests === 1) return error
-  const { model } = error
   return error._tag === "ProviderError"
-    ? new ProviderError({ model, reason: error.reason, detail: error.detail, usage })
-    : new InvalidReply({ model, problem: error.problem, truncated: error.truncated, usage })
+    ? error.with({ usage })
+    : new InvalidReply({ model: error.model, problem: error.problem, truncated: error.truncated, usage })
 }
 
 /** A server that wants a longer wait is left for the next model. */

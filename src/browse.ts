@@ -7,16 +7,15 @@ import type { EngineFailed } from "./engine/errors.ts"
 import type { Page } from "./engine/model.ts"
 import * as PageRanges from "./pageRanges.ts"
 import type { Origin } from "./sources/location.ts"
-import { type Delivery, type Gap, omittedFrom, pictureOf } from "./stages/delivery.ts"
+import { type Delivery, gapsWithin, omittedFrom, pictureOf } from "./stages/delivery.ts"
 import { Extract } from "./stages/Extract.ts"
-import { asText, CLOSE_DOCUMENT, CLOSE_PAGE, openDocument, openPage, outlinesWithin } from "./stages/framing.ts"
+import { documentPieces, joinTexts, outlinesWithin, tokensOfText } from "./stages/framing.ts"
 import { decoderOf, type FileCall, InvalidArgument } from "./stages/Input.ts"
 import type { LoadedPdf } from "./stages/Load.ts"
 import { LEGIBLE_PIXELS, PIXEL_BUDGET } from "./stages/pixelBudget.ts"
 import { type Pictures, Render } from "./stages/Render.ts"
 import { redacted } from "./text.ts"
 import { type PagePart, splitPage } from "./windows/pageParts.ts"
-import { tokensOf } from "./windows/tokens.ts"
 
 /** Of text from the file. With the pictures it stays under the 25,000 tokens at which some clients cut a reply. */
 export const REPLY_TOKENS = 15_000
@@ -40,7 +39,7 @@ export interface BrowseResult {
   }
 }
 
-const costOf = ({ markdown }: Page): number => tokensOf(asText(markdown))
+const costOf = ({ markdown }: Page): number => tokensOfText(markdown)
 
 const partsOf = (page: Page): ReadonlyArray<PagePart> =>
   costOf(page) > REPLY_TOKENS ? splitPage(page, REPLY_TOKENS, REPLY_TOKENS) : [page]
@@ -73,15 +72,11 @@ const deliveryOf = (pdf: LoadedPdf, shown: ReadonlyArray<Piece>, pictures: Pictu
       ...(drawn?._tag === "Drawn" && drawn.reduced ? ["the picture is too small for fine print (raise pixels)"] : []),
     ]
   }
-  const gaps = [...new Set(shown.flatMap(lacks))].map((what): Gap => ({
-    pages: where((piece) => lacks(piece).includes(what)),
-    what: `incomplete: ${what}`,
-  }))
   return {
     pdf,
     read: where(Boolean),
     pictured: where((piece) => pictureOf(pictures, piece)),
-    gaps: [...pdf.omissions.map((what) => ({ what })), ...gaps],
+    gaps: [...pdf.omissions.map((what) => ({ what })), ...gapsWithin(shown, lacks)],
   }
 }
 
@@ -92,16 +87,10 @@ const nextTag = (next: BrowseArguments, { password }: FileCall): string => {
   return `<pdf_next>There is more. To continue, call pdf_read with ${json}${same}.</pdf_next>`
 }
 
-/** Neighbouring texts become one block. */
-const contentOf = (items: ReadonlyArray<string | Image>): Array<Content> =>
-  items.reduce<Array<Content>>((blocks, item) => {
-    const last = blocks.at(-1)
-    if (typeof item !== "string")
-      return [...blocks, { type: "image", data: base64(item.bytes), mimeType: item.mimeType }]
-    return last?.type === "text"
-      ? blocks.with(-1, { type: "text", text: `${last.text}\n${item}` })
-      : [...blocks, { type: "text", text: item }]
-  }, [])
+const blockOf = (piece: string | Image): Content =>
+  typeof piece === "string"
+    ? { type: "text", text: piece }
+    : { type: "image", data: base64(piece.bytes), mimeType: piece.mimeType }
 
 export const decode = decoderOf(BROWSE)
 
@@ -141,17 +130,14 @@ export const make: Effect.Effect<Browse, never, Extract | Render> = Effect.gen(f
       ...(maxBytesMb !== undefined && { maxBytesMb }),
     }
 
+    const [outline] = call.pages === undefined ? outlinesWithin([delivery], OUTLINE_TOKENS) : []
+    const framed = documentPieces(
+      delivery,
+      outline,
+      shown.map((page) => ({ page, picture: encoded.get(page) })),
+    )
     return {
-      content: contentOf([
-        openDocument(delivery),
-        ...(call.pages === undefined ? outlinesWithin([delivery], OUTLINE_TOKENS).flat() : []),
-        ...shown.flatMap((piece) => {
-          const image = encoded.get(piece)
-          return [openPage(pdf.name, piece), ...(image ? [image] : []), CLOSE_PAGE]
-        }),
-        CLOSE_DOCUMENT,
-        ...(next ? [nextTag(next, call)] : []),
-      ]),
+      content: joinTexts([...framed, ...(next ? [nextTag(next, call)] : [])]).map(blockOf),
       details: {
         ...pdf.origin,
         pageCount: pdf.document.pageCount,

@@ -59,12 +59,12 @@ const withoutRefusedNulls = (json: unknown, { issue }: Schema.SchemaError): unkn
 
 const parseJson = Schema.decodeEffect(Schema.fromJsonString(Schema.Unknown))
 
-const decodeLeniently = <A, R>(
+const lenientDecoder = <A, R>(
   codec: Schema.Codec<A, unknown, R, unknown>,
-  json: unknown,
-): Effect.Effect<A, Schema.SchemaError, R> => {
+): ((json: unknown) => Effect.Effect<A, Schema.SchemaError, R>) => {
   const decode = Schema.decodeUnknownEffect(Schema.toCodecJson(codec), { errors: "all", onExcessProperty: "error" })
-  return Effect.catch(decode(json), (error) => Effect.mapError(decode(withoutRefusedNulls(json, error)), () => error))
+  return (json) =>
+    Effect.catch(decode(json), (error) => Effect.mapError(decode(withoutRefusedNulls(json, error)), () => error))
 }
 
 /** Providers take only an object as the root, so any other answer, or one with citations, goes inside one. */
@@ -77,11 +77,12 @@ export const typed = Effect.fnUntraced(function* <A, R>(
   const wrapped = cite || bare.type !== "object"
   const schema = wrapped ? jsonSchemaOf(Schema.Struct({ answer: shape, ...(cite && { citations: Quotes }) })) : bare
   const Reply = Schema.Struct({ answer: Schema.Unknown, citations: cite ? Quotes : Schema.optionalKey(Quotes) })
+  const decode = lenientDecoder(shape)
 
   const read = Effect.fnUntraced(function* (text: string) {
     const json = yield* parseJson(objectIn(text))
     const { answer, citations = [] } = wrapped ? yield* Schema.decodeUnknownEffect(Reply)(json) : { answer: json }
-    const value = yield* decodeLeniently(shape, answer)
+    const value = yield* decode(answer)
     const quotes = citations.map(({ file, page, quote }) => ({ name: file, page, quote }))
     return { value, text: JSON.stringify(answer), quotes }
   })

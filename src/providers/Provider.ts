@@ -7,7 +7,7 @@ import { type Candidate, nameOf, type Reply, type Request, type TextSink } from 
 import { answerWithPassages } from "./passages.ts"
 import { ProviderError } from "./ProviderError.ts"
 import { askRemote } from "./remote.ts"
-import { requestAttributes } from "./spanAttributes.ts"
+import { inAskSpan } from "./spanAttributes.ts"
 
 export type { Candidate, Endpoint, Part, Quote, Reply, Request, SentPage, TextSink, Tokens } from "./model.ts"
 
@@ -28,11 +28,7 @@ export const make: Effect.Effect<Provider["Service"], never, Settings> = Effect.
   }
 
   return Provider.of({
-    ask: (candidate, request, onText) =>
-      ask(candidate, request, onText).pipe(
-        Effect.tapError(({ reason }) => Effect.annotateCurrentSpan("error.type", reason._tag)),
-        Effect.withSpan("Provider.ask", { kind: "client", attributes: requestAttributes(candidate, request) }),
-      ),
+    ask: (candidate, request, onText) => inAskSpan(ask(candidate, request, onText), candidate, request),
   })
 })
 

@@ -67,6 +67,11 @@ export class ProviderError extends Schema.TaggedError<ProviderError>()("Provider
     return ("retryAfter" in this.reason && this.reason.retryAfter) || Duration.zero
   }
 
+  with(changes: Partial<Pick<ProviderError, "reason" | "detail" | "usage">>): ProviderError {
+    const { model, reason, detail, usage } = this
+    return new ProviderError({ model, reason, detail, usage, ...changes })
+  }
+
   override get message(): string {
     return `PDF model failed (${this.model}): ${this.detail.replace(/\.$/, "")}. ${remedies[this.reason._tag]}.`
   }

@@ -46,8 +46,15 @@ export interface Terms extends Pick<Connection, "candidate" | "endpoint" | "cach
   readonly onStart: () => void
 }
 
-const timedOut = (detail: string): Effect.Effect<never, Failure> =>
-  Effect.fail({ reason: { _tag: "TimedOut" }, detail })
+export const silentFor = (idleTimeout: Duration.Duration): Failure => ({
+  reason: { _tag: "TimedOut" },
+  detail: `it sent nothing for ${Duration.format(idleTimeout)} (pdf.idleTimeoutSeconds)`,
+})
+
+export const unfinishedIn = (attemptTimeout: Duration.Duration): Failure => ({
+  reason: { _tag: "TimedOut" },
+  detail: `its answer was not finished in ${Duration.format(attemptTimeout)} (pdf.attemptTimeoutSeconds)`,
+})
 
 export const exchange = Effect.fnUntraced(function* (terms: Terms, request: Request) {
   const { endpoint, idleTimeout, attemptTimeout, onText } = terms
@@ -116,17 +123,12 @@ export const exchange = Effect.fnUntraced(function* (terms: Terms, request: Requ
   const silence = Effect.andThen(alive.await, alive.close).pipe(
     Effect.timeoutOrElse({
       duration: idleTimeout,
-      orElse: () =>
-        isPassingOn
-          ? Effect.void
-          : timedOut(`it sent nothing for ${Duration.format(idleTimeout)} (pdf.idleTimeoutSeconds)`),
+      orElse: () => (isPassingOn ? Effect.void : Effect.fail(silentFor(idleTimeout))),
     }),
     Effect.forever,
   )
   const timeLeft = Duration.subtract(attemptTimeout, Duration.millis(clock.currentTimeMillisUnsafe() - terms.startedAt))
-  const deadline = Effect.andThen(Effect.sleep(timeLeft), () =>
-    timedOut(`its answer was not finished in ${Duration.format(attemptTimeout)} (pdf.attemptTimeoutSeconds)`),
-  )
+  const deadline = Effect.andThen(Effect.sleep(timeLeft), () => Effect.fail(unfinishedIn(attemptTimeout)))
 
   const failure = yield* Effect.match(Effect.raceAllFirst([read, silence, deadline]), {
     onFailure: (failure) => failure,

@@ -17,6 +17,10 @@ import { responseAttributes } from "./spanAttributes.ts"
 
 const MAX_DETAIL = 400
 
+/** A server's words as one short line. Secrets go before it is cut to length, so that no start of one is left. */
+export const detailOf = (said: string, withoutSecrets: (text: string) => string): string =>
+  oneLine(withoutSecrets(oneLine(said, 10 * MAX_DETAIL)), MAX_DETAIL)
+
 export interface Deadlines {
   readonly idleTimeout: Duration.Duration
   readonly attemptTimeout: Duration.Duration
@@ -91,7 +95,7 @@ export const askRemote = Effect.fnUntraced(function* (
 
   const got = yield* send(candidate, request, true)
   const usage = bills.length === 0 ? undefined : Struct.omit(totalUsage(bills.length, bills), ["requests"])
-  const clean = (said: string): string => oneLine(scrub(endpoint, oneLine(said, 10 * MAX_DETAIL)), MAX_DETAIL)
+  const clean = (said: string): string => detailOf(said, (text) => scrub(endpoint, text))
   yield* Effect.annotateCurrentSpan(responseAttributes(got, usage, clean))
 
   const counted = mayDropInput(candidate, endpoint) ? (got.usage?.inputTokens ?? 0) : 0

@@ -1,10 +1,12 @@
 /** A request and its response under OpenTelemetry's GenAI attribute names. None holds content or a secret. */
+import * as Effect from "effect/Effect"
 import type { Exchange } from "./exchange.ts"
 import type { Candidate, Request, Tokens } from "./model.ts"
+import type { ProviderError } from "./ProviderError.ts"
 
 type Attributes = Record<string, unknown>
 
-export const requestAttributes = (candidate: Candidate, { schema }: Request): Attributes => {
+const requestAttributes = (candidate: Candidate, { schema }: Request): Attributes => {
   const { provider, model, endpoint, maxOutputTokens } = candidate
   const isGoogle = typeof endpoint === "object" && endpoint.api === "google-generative-ai"
   return {
@@ -15,6 +17,16 @@ export const requestAttributes = (candidate: Candidate, { schema }: Request): At
     ...(Number.isFinite(maxOutputTokens) && maxOutputTokens > 0 && { "gen_ai.request.max_tokens": maxOutputTokens }),
   }
 }
+
+export const inAskSpan = <A>(
+  asking: Effect.Effect<A, ProviderError>,
+  candidate: Candidate,
+  request: Request,
+): Effect.Effect<A, ProviderError> =>
+  asking.pipe(
+    Effect.tapError(({ reason }) => Effect.annotateCurrentSpan("error.type", reason._tag)),
+    Effect.withSpan("Provider.ask", { kind: "client", attributes: requestAttributes(candidate, request) }),
+  )
 
 /** `clean` is for words that came from the server. */
 export const responseAttributes = (

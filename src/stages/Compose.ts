@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
 import type { Page } from "../engine/model.ts"
+import type { Picture } from "../engine/PdfEngine.ts"
 import { type Candidate, nameOf, type Part, type Request } from "../providers/model.ts"
 import { type Delivery, deliveredPages, isBlank, pictureOf, shows } from "./delivery.ts"
 import * as Framing from "./framing.ts"
@@ -57,17 +58,8 @@ export class Compose extends Context.Service<
   { readonly request: (candidate: Candidate, material: Material) => Effect.Effect<Composed, ComposeError> }
 >()("effect-pdf/stages/Compose") {}
 
-/** Some servers make a message of each part, so text is not cut into more of them than the pictures force. */
-const joinTexts = (pieces: ReadonlyArray<string | Uint8Array>): Array<Part> => {
-  const parts: Array<Part> = []
-  for (const piece of pieces) {
-    const last = parts.at(-1)
-    if (typeof piece !== "string") parts.push({ type: "image", png: piece })
-    else if (last?.type === "text") parts[parts.length - 1] = { type: "text", text: `${last.text}\n${piece}` }
-    else parts.push({ type: "text", text: piece })
-  }
-  return parts
-}
+const partOf = (piece: string | Picture): Part =>
+  typeof piece === "string" ? { type: "text", text: piece } : { type: "image", png: piece.png }
 
 /** The window was packed without its figures. They take the context that is left, best fit first. */
 const fitFigures = (pages: ReadonlyArray<Page>, pictures: Pictures, tokens: number): [Pictures, left: number] => {
@@ -106,25 +98,16 @@ const request = Effect.fn("Compose.request")(function* (
     chosen
       .filter((page) => shows(pictures, page) || isBlank(page))
       .sort((a, b) => a.page - b.page)
-      .map((page) => ({ ...page, name, png: pictureOf(pictures, page)?.png })),
+      .map((page) => ({ name, page, picture: pictureOf(pictures, page) })),
   )
-  const pieces = deliveries.flatMap((delivery, index) => [
-    Framing.openDocument(delivery),
-    ...(outlines[index] ?? []),
-    ...(sent[index] ?? []).flatMap((page) => [
-      Framing.openPage(page.name, page),
-      ...(page.png ? [page.png] : []),
-      Framing.CLOSE_PAGE,
-    ]),
-    Framing.CLOSE_DOCUMENT,
-  ])
+  const pieces = deliveries.flatMap((delivery, index) => Framing.documentPieces(delivery, outlines[index], sent[index]))
   return {
     deliveries,
     request: {
       instructions: Framing.EXTRACTION_INSTRUCTIONS,
-      documents: joinTexts(pieces),
+      documents: Framing.joinTexts(pieces).map(partOf),
       prompt,
-      pages: sent.flat().map(({ name, page, markdown }) => ({ name, page, markdown })),
+      pages: sent.flat().map(({ name, page: { page, markdown } }) => ({ name, page, markdown })),
     },
   }
 })

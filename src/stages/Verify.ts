@@ -69,16 +69,18 @@ const checkInPlace = Effect.fnUntraced(function* (
 
   const cited = yield* pageAt(page)
   if (cited === undefined) return checked(exists(page) ? "unverifiable" : "not_found")
-  if (holds(cited.markdown)) return checked("found")
+  const onPage = finderIn(cited.markdown)
+  if (onPage(parts)) return checked("found")
   const [before = "", after = ""] = [(yield* pageAt(page - 1))?.markdown, (yield* pageAt(page + 1))?.markdown]
-  const joints = [...jointsOf(before, cited.markdown), ...jointsOf(cited.markdown, after)]
-  for (const joint of holds(before) || holds(after) ? [] : joints) {
+  // A quote that is all on a neighbour is in a joint too, but is not on this page.
+  const joints =
+    holds(before) || holds(after) ? [] : [...jointsOf(before, cited.markdown), ...jointsOf(cited.markdown, after)]
+  for (const joint of joints) {
     if (holds(joint)) return checked("found")
     yield* Effect.yieldNow
   }
-  if (copied && linesOf(quote).some(finderIn(cited.markdown))) {
-    if (linesOf(quote).every(finderIn(`${cited.markdown}\n${after}`))) return checked("found")
-  }
+  const lines = copied ? linesOf(quote) : []
+  if (lines.some(onPage) && lines.every(finderIn(`${cited.markdown}\n${after}`))) return checked("found")
   const unread = cited.picture === "required" || (cited.markdown === "" && cited.omissions.length > 0)
   return checked(unread ? "unverifiable" : "not_found")
 })

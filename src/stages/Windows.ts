@@ -37,15 +37,18 @@ interface Item {
   readonly fit: number
   readonly tokens: number
   readonly pixels: number
+  /** The tokens of its PDF's frame, which a window pays once. */
+  readonly frame: number
 }
 
 /** Only a page that must be read by eye counts its picture. A figure takes what is left, and never adds a window. */
 const itemsOf = ({ pdf, pages }: Selection, room: number, withPictures: boolean): ReadonlyArray<Item> | undefined => {
+  const frame = Framing.tokensOfFrame(pdf)
   const measure = (page: PagePart, fit: number): Item => {
     const pixels = withPictures && page.picture === "required" ? needOf(page) : 0
-    return { pdf, page, fit, pixels, tokens: Framing.tokensOfPage(pdf.name, page) + tokensOfPixels(pixels) }
+    return { pdf, page, fit, pixels, frame, tokens: Framing.tokensOfPage(pdf.name, page) + tokensOfPixels(pixels) }
   }
-  const most = room - Framing.tokensOfFrame(pdf)
+  const most = room - frame
   const items: Array<Item> = []
   for (const whole of pages.map(measure).sort((a, b) => a.page.page - b.page.page)) {
     if (whole.tokens <= most) {
@@ -65,18 +68,17 @@ const fill = (items: ReadonlyArray<Item>, room: number): Array<Array<Item>> => {
   const windows: Array<Array<Item>> = []
   let used = { tokens: Infinity, pixels: 0, pictures: 0 }
   for (const item of items) {
-    const frame = Framing.tokensOfFrame(item.pdf)
     const own = { tokens: item.tokens, pixels: item.pixels, pictures: Math.sign(item.pixels) }
     const open = windows.at(-1)
     const joined = {
-      tokens: used.tokens + own.tokens + (open?.at(-1)?.pdf === item.pdf ? 0 : frame),
+      tokens: used.tokens + own.tokens + (open?.at(-1)?.pdf === item.pdf ? 0 : item.frame),
       pixels: used.pixels + own.pixels,
       pictures: used.pictures + own.pictures,
     }
     const fits = joined.tokens <= room && joined.pixels <= PIXEL_BUDGET && joined.pictures <= MAX_PICTURES
     if (open !== undefined && fits) open.push(item)
     else windows.push([item])
-    used = open !== undefined && fits ? joined : { ...own, tokens: own.tokens + frame }
+    used = open !== undefined && fits ? joined : { ...own, tokens: own.tokens + item.frame }
   }
   return windows
 }

@@ -61,6 +61,13 @@ export const gapsBeyond = (pdf: LoadedPdf, chosen: ReadonlyArray<number>): Array
   ])
 }
 
+/** A gap for each thing that some of the pages lack. */
+export const gapsWithin = <P extends Page>(
+  pages: ReadonlyArray<P>,
+  lacks: (page: P) => ReadonlyArray<string>,
+): Array<Gap> =>
+  joinGaps(pages.flatMap((page) => lacks(page).map((what) => ({ pages: [page.page], what: `incomplete: ${what}` }))))
+
 /** As many pictures as keep their full resolution in one request. */
 const FEW_PICTURES = { atOnce: 4 }
 
@@ -106,9 +113,7 @@ export const deliveredPages = (
         what: "pictured too small for fine print",
         remedy: FEW_PICTURES,
       },
-      ...pages.flatMap((page) =>
-        omittedFrom(page, pictures?.get(page)).map((what) => ({ pages: [page.page], what: `incomplete: ${what}` })),
-      ),
+      ...gapsWithin(pages, (page) => omittedFrom(page, pictures?.get(page))),
     ]),
   }
 }

@@ -64,10 +64,40 @@ export const outlinesWithin = (deliveries: ReadonlyArray<Delivery>, tokens: numb
   })
 }
 
-export const openPage = (file: string, { page, label, part, markdown }: PagePart): string =>
+const openPage = (file: string, { page, label, part, markdown }: PagePart): string =>
   `${openTag("pdf_page", { file, number: page, printed_label: label === String(page) ? undefined : oneLine(label, MAX_LABEL), part })}\n${asText(markdown)}`
 
-export const CLOSE_PAGE = "</pdf_page>"
+const CLOSE_PAGE = "</pdf_page>"
+
+/** A document's tags and pages in order, with each picture inside its page. */
+export const documentPieces = <Picture>(
+  delivery: Delivery,
+  outline: ReadonlyArray<string> = [],
+  pages: ReadonlyArray<{ readonly page: PagePart; readonly picture: Picture | undefined }> = [],
+): Array<string | Picture> => [
+  openDocument(delivery),
+  ...outline,
+  ...pages.flatMap(({ page, picture }) => [
+    openPage(delivery.pdf.name, page),
+    ...(picture ? [picture] : []),
+    CLOSE_PAGE,
+  ]),
+  CLOSE_DOCUMENT,
+]
+
+/** Some servers make a message of each part, so text is not cut into more of them than the pictures force. */
+export const joinTexts = <Picture>(pieces: ReadonlyArray<string | Picture>): Array<string | Picture> => {
+  const joined: Array<string | Picture> = []
+  for (const piece of pieces) {
+    const last = joined.at(-1)
+    if (typeof piece === "string" && typeof last === "string") joined[joined.length - 1] = `${last}\n${piece}`
+    else joined.push(piece)
+  }
+  return joined
+}
+
+/** Of text from a file, as it stands in a frame. */
+export const tokensOfText = (text: string): number => tokensOf(asText(text))
 
 /** For a page's number in the lists of pages given and missing. */
 const TOKENS_IN_LISTS = 12

@@ -5,7 +5,6 @@ import type { Turn } from "../Fallback.ts"
 import { counting } from "../Progress.ts"
 import type { Request } from "../providers/model.ts"
 import type { Provider } from "../providers/Provider.ts"
-import { ProviderError } from "../providers/ProviderError.ts"
 import { type Compose, contextTooSmall, type NoReadableText } from "../stages/Compose.ts"
 import { type Delivery, deliveredPages, joinDeliveries } from "../stages/delivery.ts"
 import type { Selection } from "../stages/Select.ts"
@@ -87,8 +86,7 @@ export const makeNotebook = ({ prompt, windows, easel, compose, ask, concurrency
     ask(turn.candidate, request).pipe(
       Effect.mapBoth({
         onSuccess: (reply) => ({ reply }),
-        onFailure: ({ model, reason, detail, usage }) =>
-          new ProviderError({ model, reason, usage, detail: `on ${pagesCovered(deliveries)}, ${detail}` }),
+        onFailure: (error) => error.with({ detail: `on ${pagesCovered(deliveries)}, ${error.detail}` }),
       }),
       turn.send,
       Effect.map(({ reply }) => noteOf(turn.candidate, reply, deliveries)),

@@ -105,11 +105,7 @@ export const requestFromNotes = (
 ): Request => {
   const room = notes.reduce((left, note) => left - tokensOfNote(note), roomBeside(candidate, prompt, deliveries))
   const outlines = Framing.outlinesWithin(deliveries, room)
-  const frames = deliveries.flatMap((delivery, index) => [
-    Framing.openDocument(delivery),
-    ...(outlines[index] ?? []),
-    Framing.CLOSE_DOCUMENT,
-  ])
+  const frames = deliveries.flatMap((delivery, index) => Framing.documentPieces<never>(delivery, outlines[index]))
   const text = [...frames, ...notes.map(framed)].join("\n")
   return { instructions: NOTES_INSTRUCTIONS, documents: [{ type: "text", text }], prompt, pages: [] }
 }

@@ -1,14 +1,11 @@
 /** Splits a page that no window has room for, so that none of it is left out. */
 import type { Page } from "../engine/model.ts"
-import { asText } from "../stages/framing.ts"
-import { tokensOf } from "./tokens.ts"
+import { tokensOfText } from "../stages/framing.ts"
 
 export interface PagePart extends Page {
   /** Such as `2 of 3`. Absent for a whole page. */
   readonly part?: string
 }
-
-const costOf = (text: string): number => tokensOf(asText(text))
 
 /** The longest start within `tokens`. It ends between lines, or else words: a figure cut in two would pass for another. */
 const startOf = (text: string, tokens: number): string => {
@@ -16,7 +13,7 @@ const startOf = (text: string, tokens: number): string => {
   while (over - fits > 1) {
     // Doubling first, so that each part costs no more than its own length.
     const length = Math.min(2 * fits, (fits + over) >> 1)
-    if (costOf(text.slice(0, length)) <= tokens) fits = length
+    if (tokensOfText(text.slice(0, length)) <= tokens) fits = length
     else over = length
   }
   if (fits >= text.length) return text
@@ -34,8 +31,8 @@ export const splitPage = (page: Page, firstTokens: number, laterTokens: number):
   const texts = [startOf(page.markdown, firstTokens)]
   for (let rest = page.markdown.slice(texts[0]?.length); rest !== "";) {
     const open = rest.startsWith("|") ? openTableHeader(texts.at(-1) ?? "") : ""
-    const header = costOf(open) < laterTokens / 2 ? open : ""
-    const text = startOf(rest, laterTokens - costOf(header))
+    const header = tokensOfText(open) < laterTokens / 2 ? open : ""
+    const text = startOf(rest, laterTokens - tokensOfText(header))
     texts.push(header + text)
     rest = rest.slice(text.length)
   }

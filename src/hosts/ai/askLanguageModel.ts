@@ -4,7 +4,6 @@ import type { LanguageModel } from "effect/ai/LanguageModel"
 import * as Prompt from "effect/ai/Prompt"
 import type * as Response from "effect/ai/Response"
 import { CurrentSpanTransformer, type SpanTransformer } from "effect/ai/Telemetry"
-import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type { JsonSchema } from "effect/JsonSchema"
 import * as Option from "effect/Option"
@@ -14,13 +13,12 @@ import * as Stream from "effect/Stream"
 import { schemaFromJson } from "../../jsonSchema.ts"
 import { count, endOf, type Ending } from "../../providers/adapter.ts"
 import { makeAnswerText } from "../../providers/answerText.ts"
-import type { Failure } from "../../providers/classify.ts"
 import { droppedInput } from "../../providers/droppedInput.ts"
-import type { Exchange } from "../../providers/exchange.ts"
+import { type Exchange, silentFor, unfinishedIn } from "../../providers/exchange.ts"
 import { type Candidate, nameOf, partsOf, type Reply, type Request, type TextSink } from "../../providers/model.ts"
 import { ProviderError } from "../../providers/ProviderError.ts"
 import { type Deadlines, faultIn } from "../../providers/remote.ts"
-import { requestAttributes, responseAttributes } from "../../providers/spanAttributes.ts"
+import { inAskSpan, responseAttributes } from "../../providers/spanAttributes.ts"
 import { failureOf, safeDetail } from "./failures.ts"
 
 export interface Terms {
@@ -58,11 +56,6 @@ const endingOf = (reason: string, { inputTokens, outputTokens }: Response.Usage)
   }),
 })
 
-const timedOut = (what: string, after: Duration.Duration, setting: string): Failure => ({
-  reason: { _tag: "TimedOut" },
-  detail: `${what} ${Duration.format(after)} (pdf.${setting})`,
-})
-
 const streamed = Effect.fnUntraced(function* (
   { languageModel, deadlines: { idleTimeout }, onText }: Terms,
   request: Request,
@@ -73,7 +66,7 @@ const streamed = Effect.fnUntraced(function* (
     Stream.mapError((error) => failureOf(error, request)),
     Stream.timeoutOrElse({
       duration: idleTimeout,
-      orElse: () => Stream.fail(timedOut("it sent nothing for", idleTimeout, "idleTimeoutSeconds")),
+      orElse: () => Stream.fail(silentFor(idleTimeout)),
     }),
     Stream.runForEach((part) => {
       if (part.type === "error") return Effect.fail(failureOf(part.error, request))
@@ -128,7 +121,7 @@ const structured = Effect.fnUntraced(function* (
 export const askLanguageModel = Effect.fnUntraced(
   function* (terms: Terms, request: Request): Effect.fn.Return<Reply, ProviderError> {
     const { candidate, deadlines } = terms
-    const late = timedOut("its answer was not finished in", deadlines.attemptTimeout, "attemptTimeoutSeconds")
+    const late = unfinishedIn(deadlines.attemptTimeout)
     const got = yield* Effect.timeoutOrElse(
       request.schema ? structured(terms, request, request.schema) : streamed(terms, request),
       { duration: deadlines.attemptTimeout, orElse: () => Effect.succeed<Exchange>({ ...NOTHING, failure: late }) },
@@ -140,9 +133,7 @@ export const askLanguageModel = Effect.fnUntraced(
     const fault = faultIn(got, dropped, "its own output cap")
     if (fault === undefined) return { text, truncated: end?.ending === "truncated", ...(usage && { usage }) }
     const { reason, detail } = fault
-    yield* Effect.annotateCurrentSpan("error.type", reason._tag)
     return yield* new ProviderError({ model: nameOf(candidate), reason, detail: safeDetail(detail), usage })
   },
-  (asking, { candidate }, request) =>
-    Effect.withSpan(asking, "Provider.ask", { kind: "client", attributes: requestAttributes(candidate, request) }),
+  (asking, { candidate }, request) => inAskSpan(asking, candidate, request),
 )

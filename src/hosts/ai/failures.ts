@@ -3,14 +3,13 @@ import * as AiError from "effect/ai/AiError"
 import { classifyRefusal, classifyThrown, type Failure } from "../../providers/classify.ts"
 import type { Request } from "../../providers/model.ts"
 import type { Reason } from "../../providers/ProviderError.ts"
+import { detailOf } from "../../providers/remote.ts"
 import { scrubOpaque } from "../../providers/secrets.ts"
-import { oneLine, withoutSecrets } from "../../text.ts"
-
-const MAX_DETAIL = 400
+import { withoutSecrets } from "../../text.ts"
 
 /** The host's key is unknown here, so all that could be one goes. */
 export const safeDetail = (said: string): string =>
-  oneLine(scrubOpaque(oneLine(said, 10 * MAX_DETAIL).replace(/https?:\/\/[^\s)]+/g, withoutSecrets)), MAX_DETAIL)
+  detailOf(said, (text) => scrubOpaque(text.replace(/https?:\/\/[^\s)]+/g, withoutSecrets)))
 
 const reasonOf = (reason: AiError.AiErrorReason, request: Request): Reason => {
   switch (reason._tag) {
