@@ -18,6 +18,8 @@ export interface Layout {
   readonly markdown: string
   /** Where the tables are on the page as shown. */
   readonly tables: ReadonlyArray<Box>
+  /** Figures may have lost their row or column, so the Markdown alone could mislead. */
+  readonly unsure: boolean
 }
 
 /** A table with less of its text upright than this is a turned table, to be found in its own frame. */
@@ -38,7 +40,7 @@ const addWordsOf = ({ rows }: Table, words: Set<Word>): void => {
 }
 
 /** Lays out the text of each direction, the main one first, and then the comments. */
-export const layOut = (content: PageContent): Layout => {
+export const layOutDirections = (content: PageContent, [main, ...others]: [Direction, ...Array<Direction>]): Layout => {
   const blocks: Array<string> = []
   const boxes: Array<Box> = []
   const placed = new Set<Word>()
@@ -62,11 +64,37 @@ export const layOut = (content: PageContent): Layout => {
       blocks.push(block)
   }
 
-  const [main, ...others] = directionsOf(content)
   add(
     main,
     others.flatMap((other) => standInsFor(other, main, content)),
   )
   for (const other of others) add({ ...other, page: { ...other.page, fields: [], comments: [] } }, [])
-  return { markdown: blocks.concat(commentsMarkdown(main.page)).join("\n\n"), tables: boxes }
+  return { markdown: blocks.concat(commentsMarkdown(main.page)).join("\n\n"), tables: boxes, unsure: false }
+}
+
+export const layOut = (content: PageContent): Layout => layOutDirections(content, directionsOf(content))
+
+/** What OCR finds on a page: upright words in points, each with the top and bottom of its line. */
+export interface RecognisedPage extends Pick<PageContent, "width" | "height"> {
+  readonly words: ReadonlyArray<Box & { readonly text: string; readonly size?: number }>
+  readonly rules?: ReadonlyArray<Box>
+}
+
+const OCR_STYLE = {
+  font: 0,
+  unmapped: false,
+  bold: false,
+  monospace: false,
+  turn: 0,
+  ocr: true,
+  tag: undefined,
+} as const
+const NO_ART = { fills: [], drawings: [], images: [], links: [], fields: [], comments: [], hiddenCharacters: 0 }
+
+export const layOutWords = ({ width, height, words: found, rules = [] }: RecognisedPage): Layout => {
+  const words = found.map(({ left, top, right, bottom, text, size = bottom - top }) => {
+    return { left, top, right, bottom, text, style: { size, ...OCR_STYLE }, url: undefined }
+  })
+  const page = { ...NO_ART, width, height, glyphs: [], rules }
+  return layOutDirections(page, [{ turn: 0, page, words }])
 }
