@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
 import * as NodeFileSystem from "@effect/platform-node/NodeFileSystem"
-import * as Batch from "../src/hosts/Batch.ts"
+import * as Batch from "../src/hosts/batch/index.ts"
 import { layerStore } from "../src/hosts/cli/batchStore.ts"
 import { PdfTool } from "../src/index.ts"
 

@@ -29,7 +29,7 @@ const argumentsFor = ({ call = "read", options }: Task, pdf: string): never =>
   ({ pdf, ...{ ask: { prompt: QUESTIONS[0] }, read: {}, search: { query: QUESTIONS[0] } }[call], ...options }) as never
 
 export const createTool = async (settings?: string) =>
-  (await import("../dist/hosts/Promise.js")).createPdfTool(settings)
+  (await import("../dist/hosts/promise/index.js")).createPdfTool(settings)
 
 /** Asks a new copy of the file the questions up to the one that is timed. */
 const question = (index: number) => async (task: Task) => {

@@ -4,7 +4,7 @@ import { getOrElse } from "effect/Result"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
 import { type AskResult, PdfTool } from "../src/index.ts"
-import * as PageRanges from "../src/pageRanges.ts"
+import * as PageRanges from "../src/domain/pageRanges.ts"
 import { pageCountOf } from "./documents.ts"
 import { mark, type Plan, sheetMark, sheetsIn } from "./plan.ts"
 

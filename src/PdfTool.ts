@@ -7,16 +7,16 @@ import * as Option from "effect/Option"
 import type * as Schema from "effect/Schema"
 import type { Scope } from "effect/Scope"
 import * as Stream from "effect/Stream"
-import { conclude, type Form, type LastRequest, PromptCache, prose, questionFor } from "./answers/question.ts"
-import { type StreamEvent, streamOf } from "./answers/stream.ts"
-import { typed } from "./answers/typed.ts"
-import * as Browse from "./browse.ts"
-import { type CallTimedOut, within } from "./deadline.ts"
-import { layerPlatform, layerSettings, layerStages, type Stages } from "./defaults.ts"
-import { definitionFor, type ToolDefinition } from "./definition.ts"
-import * as Extraction from "./Extraction.ts"
-import { type AllModelsFailed, type AttemptError, firstAnswer, type Turn } from "./Fallback.ts"
-import { countDelivered } from "./metrics.ts"
+import { conclude, type Form, type LastRequest, PromptCache, prose, questionFor } from "./request/question.ts"
+import { type StreamEvent, streamOf } from "./pipeline/stream.ts"
+import { typed } from "./request/typed.ts"
+import * as Browse from "./pipeline/browse.ts"
+import { type CallTimedOut, within } from "./pipeline/deadline.ts"
+import { layerPlatform, layerSettings, layerStages, type Stages } from "./pipeline/defaults.ts"
+import { definitionFor, type ToolDefinition } from "./pipeline/definition.ts"
+import * as Extraction from "./pipeline/extraction.ts"
+import { type AllModelsFailed, type AttemptError, firstAnswer, type Turn } from "./pipeline/Fallback.ts"
+import { countDelivered } from "./domain/metrics.ts"
 import type * as Provider from "./providers/Provider.ts"
 import {
   type AskResult,
@@ -26,10 +26,10 @@ import {
   readResult,
   type SearchResult,
   searchResult,
-} from "./results.ts"
+} from "./domain/results.ts"
 import { warm } from "./retrieval/warm.ts"
-import * as Settings from "./Settings.ts"
-import type { Location } from "./sources/location.ts"
+import * as Settings from "./settings/Settings.ts"
+import type { Location } from "./domain/location.ts"
 import * as Extract from "./stages/Extract.ts"
 import * as Input from "./stages/Input.ts"
 import * as Load from "./stages/Load.ts"
@@ -40,8 +40,9 @@ import * as Reference from "./stages/Reference.ts"
 import * as Render from "./stages/Render.ts"
 import type * as Select from "./stages/Select.ts"
 import * as Verify from "./stages/Verify.ts"
+import type { AskArguments, BrowseArguments, ReadArguments, SearchArguments } from "./domain/arguments.ts"
 
-export * from "./defaults.ts"
+export * from "./pipeline/defaults.ts"
 
 export type ReadError = Input.InputError | Reference.ReferenceError | Policy.PolicyError | Load.LoadError | CallTimedOut
 export type AskError = ReadError | Models.NoUsableModel | AttemptError | AllModelsFailed
@@ -49,19 +50,19 @@ export type AskError = ReadError | Models.NoUsableModel | AttemptError | AllMode
 export class PdfTool extends Context.Service<
   PdfTool,
   {
-    readonly ask: (input: Input.AskArguments) => Effect.Effect<AskResult, AskError>
+    readonly ask: (input: AskArguments) => Effect.Effect<AskResult, AskError>
     readonly extract: <A, R = never>(
       schema: Schema.Codec<A, unknown, R, unknown>,
-      input: Input.AskArguments,
+      input: AskArguments,
     ) => Effect.Effect<ExtractResult<A>, AskError, R>
-    readonly stream: (input: Input.AskArguments) => Stream.Stream<StreamEvent, AskError>
-    readonly search: (input: Input.SearchArguments) => Effect.Effect<SearchResult, ReadError>
-    readonly read: (input: Input.ReadArguments) => Effect.Effect<ReadResult, ReadError>
+    readonly stream: (input: AskArguments) => Stream.Stream<StreamEvent, AskError>
+    readonly search: (input: SearchArguments) => Effect.Effect<SearchResult, ReadError>
+    readonly read: (input: ReadArguments) => Effect.Effect<ReadResult, ReadError>
     /** What `pdf_read` shows an agent: as many pages as one reply should hold, and the arguments that continue. */
-    readonly browse: (input: Input.BrowseArguments) => Effect.Effect<Browse.BrowseResult, ReadError>
+    readonly browse: (input: BrowseArguments) => Effect.Effect<Browse.BrowseResult, ReadError>
     /** Checks a call, and finds its first file under the policy, as `ask` would. It reads nothing. */
     readonly locate: (
-      input: Input.AskArguments,
+      input: AskArguments,
     ) => Effect.Effect<{ readonly call: Input.AskCall; readonly location: Location }, ReadError>
     readonly models: (model?: string) => Effect.Effect<Models.ModelPlan>
     readonly definition: Effect.Effect<Option.Option<ToolDefinition>>
@@ -109,7 +110,7 @@ export const make: Effect.Effect<PdfTool["Service"], never, Needs> = Effect.gen(
     inTime,
   )
 
-  const ask = Effect.fn("PdfTool.ask")(function* (given: Input.AskArguments, onText?: Provider.TextSink) {
+  const ask = Effect.fn("PdfTool.ask")(function* (given: AskArguments, onText?: Provider.TextSink) {
     const call = yield* input.ask(given)
     return (yield* answer(call, prose(call.cite), onText)).result
   })
@@ -124,7 +125,7 @@ export const make: Effect.Effect<PdfTool["Service"], never, Needs> = Effect.gen(
     Effect.map(readPages(pdf, pdf.wanted), (pages) => ({ pdf, pages }))
 
   const read = Effect.fn("PdfTool.read")(
-    function* (given: Input.ReadArguments) {
+    function* (given: ReadArguments) {
       const call = yield* input.read(given)
       const selection = yield* wantedOf((yield* open(call))[0])
       return readResult(selection, call.images ? yield* render.each(selection, call.pixels) : undefined)
@@ -134,7 +135,7 @@ export const make: Effect.Effect<PdfTool["Service"], never, Needs> = Effect.gen(
   )
 
   const search = Effect.fn("PdfTool.search")(
-    function* (given: Input.SearchArguments) {
+    function* (given: SearchArguments) {
       const call = yield* input.search(given)
       const selections = yield* Effect.forEach(yield* open(call), wantedOf, { concurrency: 2 })
       yield* Effect.forEach(selections, ({ pages }) => warm(pages))
@@ -145,7 +146,7 @@ export const make: Effect.Effect<PdfTool["Service"], never, Needs> = Effect.gen(
   )
 
   const browse = Effect.fn("PdfTool.browse")(
-    function* (given: Input.BrowseArguments) {
+    function* (given: BrowseArguments) {
       const [options, call] = yield* Effect.all([Browse.decode(given), input.read(given)])
       return yield* excerpt((yield* open(call))[0], call, options)
     },
@@ -153,7 +154,7 @@ export const make: Effect.Effect<PdfTool["Service"], never, Needs> = Effect.gen(
     inTime,
   )
 
-  const locate = Effect.fnUntraced(function* (given: Input.AskArguments) {
+  const locate = Effect.fnUntraced(function* (given: AskArguments) {
     const call = yield* input.ask(given)
     return { call, location: (yield* admit(call))[0] }
   })
@@ -176,25 +177,25 @@ export const make: Effect.Effect<PdfTool["Service"], never, Needs> = Effect.gen(
 })
 
 /** Answers a prompt about up to ten PDFs. */
-export const ask = (input: Input.AskArguments): Effect.Effect<AskResult, AskError, PdfTool> =>
+export const ask = (input: AskArguments): Effect.Effect<AskResult, AskError, PdfTool> =>
   PdfTool.use((tool) => tool.ask(input))
 
 /** Answers as a value of the schema's type. A reply that does not decode is a failed attempt. */
 export const extract = <A, R = never>(
   schema: Schema.Codec<A, unknown, R, unknown>,
-  input: Input.AskArguments,
+  input: AskArguments,
 ): Effect.Effect<ExtractResult<A>, AskError, PdfTool | R> => PdfTool.use((tool) => tool.extract(schema, input))
 
 /** `ask` as it happens: progress, the text as it is written, and last the result. */
-export const stream = (input: Input.AskArguments): Stream.Stream<StreamEvent, AskError, PdfTool> =>
+export const stream = (input: AskArguments): Stream.Stream<StreamEvent, AskError, PdfTool> =>
   Stream.unwrap(PdfTool.useSync((tool) => tool.stream(input)))
 
 /** Finds the pages that best match a query. It needs no model. */
-export const search = (input: Input.SearchArguments): Effect.Effect<SearchResult, ReadError, PdfTool> =>
+export const search = (input: SearchArguments): Effect.Effect<SearchResult, ReadError, PdfTool> =>
   PdfTool.use((tool) => tool.search(input))
 
 /** Gives a PDF's pages as Markdown. It needs no model. */
-export const read = (input: Input.ReadArguments): Effect.Effect<ReadResult, ReadError, PdfTool> =>
+export const read = (input: ReadArguments): Effect.Effect<ReadResult, ReadError, PdfTool> =>
   PdfTool.use((tool) => tool.read(input))
 
 /** The models that `ask` would try, and why each other one was passed over. */

@@ -5,15 +5,15 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Redacted from "effect/Redacted"
 import type * as Scope from "effect/Scope"
-import * as PageRanges from "../pageRanges.ts"
-import { Settings } from "../Settings.ts"
-import { BYTES_PER_MB } from "../sources/errors.ts"
+import * as PageRanges from "../domain/pageRanges.ts"
+import { Settings } from "../settings/Settings.ts"
+import { BYTES_PER_MB } from "../internal/bytes.ts"
 import { withCache } from "./cache.ts"
-import { EngineFailed, InvalidPdf, type OpenError, PasswordRequired } from "./errors.ts"
-import type { Page, Summary } from "./model.ts"
+import { EngineFailed, InvalidPdf, type OpenError, PasswordRequired } from "../domain/pdfErrors.ts"
 import { loadEncoder } from "./png.ts"
 import { readPages } from "./readPages.ts"
 import * as WorkerPool from "./workerPool.ts"
+import type { PdfDocument, Picture } from "../domain/pdf.ts"
 
 export interface PdfFile {
   /** The name for errors. */
@@ -23,19 +23,7 @@ export interface PdfFile {
   readonly password: Redacted.Redacted | undefined
 }
 
-export interface Picture {
-  readonly png: Uint8Array
-  readonly width: number
-  readonly height: number
-}
-
-export interface PdfDocument extends Summary {
-  readonly read: (pages: ReadonlyArray<number>) => Effect.Effect<ReadonlyArray<Page>, EngineFailed>
-  /** A picture of at most `pixels` pixels. */
-  readonly render: (page: number, pixels: number) => Effect.Effect<Picture, EngineFailed>
-  /** A new PDF of these ascending pages alone, with no password. Without it, `mode: "native"` takes only whole, open files. */
-  readonly cut?: (pages: ReadonlyArray<number>) => Effect.Effect<Uint8Array, EngineFailed>
-}
+export type { PdfDocument, Picture }
 
 export class PdfEngine extends Context.Service<
   PdfEngine,

@@ -3,11 +3,12 @@ import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import * as Scope from "effect/Scope"
 import { createHmac, randomBytes } from "node:crypto"
-import { EngineFailed, type OpenError } from "./errors.ts"
+import { EngineFailed, type OpenError } from "../domain/pdfErrors.ts"
 import { inSlices } from "./inSlices.ts"
 import { makeMemo } from "./memo.ts"
-import type { Page, Summary } from "./model.ts"
-import type { PdfDocument, PdfFile, Picture } from "./PdfEngine.ts"
+import type { Page, Summary } from "../domain/page.ts"
+import type { PdfDocument, Picture } from "../domain/pdf.ts"
+import type { PdfFile } from "./PdfEngine.ts"
 import { isUnread, unread } from "./readPages.ts"
 
 /** A page's text, and the terms that ranking keeps for as long as the page lives. */
@@ -18,7 +19,9 @@ const BYTES_PER_ENTRY = 600
 const sizeOfPage = (page: Page): number | undefined =>
   isUnread(page)
     ? undefined
-    : BYTES_PER_ENTRY + page.markdown.length * BYTES_PER_CHARACTER + 2 * [page.label, ...page.omissions].join().length
+    : BYTES_PER_ENTRY +
+      page.markdown.length * BYTES_PER_CHARACTER +
+      2 * JSON.stringify([page.label, page.omissions]).length
 
 const frozen = (page: Page): Page => Object.freeze({ ...page, omissions: Object.freeze([...page.omissions]) })
 

@@ -1,5 +1,5 @@
 /** Encodes on this side's thread pool: a native addon must not run in a worker that may be terminated. */
-import type { Bitmap } from "./model.ts"
+import type { Bitmap } from "../domain/page.ts"
 
 /** Higher levels take several times as long and save a few percent. */
 const COMPRESSION_LEVEL = 2

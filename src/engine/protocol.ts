@@ -1,5 +1,5 @@
 /** The messages between the pool and a worker. A worker runs one job at a time, and replies once to each. */
-import type { Bitmap, OpenFailure, Page, Summary } from "./model.ts"
+import type { Bitmap, OpenFailure, Page, Summary } from "../domain/page.ts"
 
 /** Pages that several workers share out among themselves. All three lie in shared memory. */
 export interface PageQueue {

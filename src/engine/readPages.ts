@@ -3,7 +3,7 @@ import * as Array from "effect/Array"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import type { Page } from "./model.ts"
+import type { Page } from "../domain/page.ts"
 import type { PageQueue } from "./protocol.ts"
 import { type Run, WorkerFailed } from "./workerPool.ts"
 

@@ -3,7 +3,7 @@
  * PDFium's memory cannot be trusted, so the thread ends and the pool starts another.
  */
 import { parentPort, workerData } from "node:worker_threads"
-import type { OpenFailure, Page } from "./model.ts"
+import type { OpenFailure, Page } from "../domain/page.ts"
 import { cutPages } from "./pdfium/cut.ts"
 import { type OpenDocument, openDocument } from "./pdfium/document.ts"
 import { compilePdfium, loadLibrary } from "./pdfium/library.ts"

@@ -1,7 +1,7 @@
 /** At a tool boundary two errors are returned rather than thrown, so that an agent can mend its call. */
 import * as Effect from "effect/Effect"
 import type { AskError } from "../PdfTool.ts"
-import type { AskDetails, AskResult } from "../results.ts"
+import type { AskDetails, AskResult } from "../domain/results.ts"
 
 export type RefusalDetails =
   | { readonly error: "too_many_pdfs"; readonly count: number; readonly max: number }

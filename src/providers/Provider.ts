@@ -2,14 +2,14 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { Settings } from "../Settings.ts"
-import { type Candidate, nameOf, type Reply, type Request, type TextSink } from "./model.ts"
+import { Settings } from "../settings/Settings.ts"
+import { type Candidate, nameOf, type Reply, type Request, type TextSink } from "../domain/model.ts"
 import { answerWithPassages } from "./passages.ts"
-import { ProviderError } from "./ProviderError.ts"
+import { ProviderError } from "../domain/ProviderError.ts"
 import { askRemote } from "./remote.ts"
 import { inAskSpan } from "./spanAttributes.ts"
 
-export type { Candidate, Endpoint, Part, Quote, Reply, Request, SentPage, TextSink, Tokens } from "./model.ts"
+export type { Candidate, Endpoint, Part, Quote, Reply, Request, SentPage, TextSink, Tokens } from "../domain/model.ts"
 
 export class Provider extends Context.Service<
   Provider,

@@ -1,6 +1,6 @@
 /** What an adapter is: it maps a request onto one SDK's stream, and that stream onto these events. */
 import * as Redacted from "effect/Redacted"
-import type { Candidate, Endpoint, Quote, Request, Tokens } from "./model.ts"
+import type { Candidate, Endpoint, Quote, Request, Tokens } from "../domain/model.ts"
 import type { Transport } from "./transport.ts"
 
 /** `unenforced`: the provider could not hold the answer to the schema. */

@@ -1,7 +1,7 @@
 /** Anthropic's Messages API. */
 import Anthropic from "@anthropic-ai/sdk"
 import { transformJSONSchema } from "@anthropic-ai/sdk/lib/transform-json-schema"
-import { base64 } from "../bytes.ts"
+import { base64 } from "../internal/bytes.ts"
 import {
   type Adapter,
   cacheBoundary,
@@ -14,7 +14,7 @@ import {
   SINGLE_TRY,
 } from "./adapter.ts"
 import { closedSchema } from "./closedSchema.ts"
-import { type Part, partsOf, type Quote, type Request, type Tokens } from "./model.ts"
+import { type Part, partsOf, type Quote, type Request, type Tokens } from "../domain/model.ts"
 
 const endings: Record<string, Ending> = {
   end_turn: "complete",

@@ -3,8 +3,8 @@
  * that size is most of a request's local time, and blocks the event loop.
  */
 import { randomBytes } from "node:crypto"
-import { base64 } from "../bytes.ts"
-import type { Part, Request } from "./model.ts"
+import { base64 } from "../internal/bytes.ts"
+import type { Part, Request } from "../domain/model.ts"
 
 /** Less is not worth it. */
 const LEAST_BYTES = 1_000_000

@@ -1,7 +1,7 @@
 /** Turns a `provider/model` name into a model that can be called. It makes no network call and loads no SDK. */
 import * as Result from "effect/Result"
-import type { Settings } from "../Settings.ts"
-import type { Model } from "../settingsSchema.ts"
+import type { Settings } from "../settings/Settings.ts"
+import type { Model } from "../settings/schema.ts"
 import {
   DEFAULT_MAX_OUTPUT_TOKENS,
   KNOWN_PROVIDERS,
@@ -12,7 +12,7 @@ import {
   vendorOf,
 } from "./catalogue.ts"
 import { type Access, broken, endpointOf, type Obstacle } from "./endpoints.ts"
-import type { Candidate, Endpoint, Price } from "./model.ts"
+import type { Candidate, Endpoint, Price } from "../domain/model.ts"
 
 /** The model id may hold slashes. */
 export const splitName = (name: string): { readonly provider: string; readonly model: string } => {

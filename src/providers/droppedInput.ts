@@ -1,6 +1,6 @@
 /** Tells from a server's token count that it cut the input and answered from the rest, as Ollama does in silence. */
 import type { Failure } from "./classify.ts"
-import { partsOf, type Request } from "./model.ts"
+import { partsOf, type Request } from "../domain/model.ts"
 
 /** No server's context is smaller, so a shorter input was not cut, whatever count comes back. */
 const SMALLEST_CONTEXT = 2048

@@ -1,5 +1,5 @@
 /** Servers quote a request in refusing it. A statement about a "credit balance" must not then read as spent quota. */
-import { partsOf, type Request } from "./model.ts"
+import { partsOf, type Request } from "../domain/model.ts"
 
 /** What interrupts a quotation: quote marks, escapes, a cut, or the colon that leads into it. */
 const BREAKS = /(\\+(?:u[\da-f]{4}|.)|["'`…]|\.{3}|: )/i

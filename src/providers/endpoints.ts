@@ -1,11 +1,11 @@
 /** Works out where a provider is and how it is let in, from the settings, the environment and what the host supplies. */
 import * as Redacted from "effect/Redacted"
 import * as Result from "effect/Result"
-import type { Settings } from "../Settings.ts"
-import type { Model, Provider, Secret } from "../settingsSchema.ts"
+import type { Settings } from "../settings/Settings.ts"
+import type { Model, Provider, Secret } from "../settings/schema.ts"
 import { APIS, KEY_HEADERS, KNOWN_PROVIDERS, vendorOf } from "./catalogue.ts"
 import { apisOf, originOf, type SdkClient } from "./clients.ts"
-import type { Endpoint } from "./model.ts"
+import type { Endpoint } from "../domain/model.ts"
 
 /** The environment variables that are set, out of those that `variablesIn` lists. */
 export type Environment = ReadonlyMap<string, Redacted.Redacted>

@@ -8,7 +8,7 @@ import { makeAnswerText } from "./answerText.ts"
 import { detach } from "./attachments.ts"
 import type { Api } from "./catalogue.ts"
 import { classifyRefusal, classifyThrown, type Failure } from "./classify.ts"
-import type { Quote, Request, TextSink } from "./model.ts"
+import type { Quote, Request, TextSink } from "../domain/model.ts"
 import { makeTransport } from "./transport.ts"
 
 /** Each SDK takes about a tenth of a second to load, so only the one in use is. */

@@ -5,10 +5,10 @@ import {
   type HttpOptions,
   type Part as GooglePart,
 } from "@google/genai"
-import { base64 } from "../bytes.ts"
+import { base64 } from "../internal/bytes.ts"
 import { type Adapter, type Connection, count, type Ending, endOf, hostClient, PLACEHOLDER_KEY } from "./adapter.ts"
 import { fetchOf } from "./clients.ts"
-import { type Part, partsOf, type Tokens } from "./model.ts"
+import { type Part, partsOf, type Tokens } from "../domain/model.ts"
 import { patientFetch, type Transport } from "./transport.ts"
 
 const endings: Record<string, Ending> = {

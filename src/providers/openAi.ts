@@ -2,11 +2,11 @@
 import type { JsonSchema } from "effect/JsonSchema"
 import OpenAI, { type APIPromise } from "openai"
 import { Stream } from "openai/streaming"
-import { base64 } from "../bytes.ts"
+import { base64 } from "../internal/bytes.ts"
 import { cacheBoundary, type Connection, count, type Ending, hostClient, PLACEHOLDER_KEY } from "./adapter.ts"
 import { isOpenAiUrl } from "./catalogue.ts"
 import { closedSchema } from "./closedSchema.ts"
-import type { Part, Request, Tokens } from "./model.ts"
+import type { Part, Request, Tokens } from "../domain/model.ts"
 
 export const endings: Record<string, Ending> = {
   stop: "complete",

@@ -1,7 +1,7 @@
 /** OpenAI's Chat Completions, which compatible servers also speak. */
 import type OpenAI from "openai"
 import { type Adapter, type Connection, endOf, SINGLE_TRY } from "./adapter.ts"
-import { type Part, partsOf, type Tokens } from "./model.ts"
+import { type Part, partsOf, type Tokens } from "../domain/model.ts"
 import {
   cached,
   clientFor,

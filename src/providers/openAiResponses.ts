@@ -1,7 +1,7 @@
 /** OpenAI's Responses API. */
 import OpenAI from "openai"
 import { type Adapter, endOf, type Event, SINGLE_TRY } from "./adapter.ts"
-import { type Part, partsOf } from "./model.ts"
+import { type Part, partsOf } from "../domain/model.ts"
 import { cached, clientFor, endings, eventsOf, fileOf, formatOf, imageUrl, tokensOf } from "./openAi.ts"
 
 const toContent = (part: Part): OpenAI.Responses.ResponseInputContent => {

@@ -1,7 +1,7 @@
 /** The built-in `local/passages` model. It writes nothing of its own: it quotes what best fits the prompt. */
 import { hasSubject } from "../retrieval/query.ts"
 import { hitsOf, rank } from "../retrieval/rank.ts"
-import type { Quote, Reply, Request, SentPage } from "./model.ts"
+import type { Quote, Reply, Request, SentPage } from "../domain/model.ts"
 
 const MAX_PASSAGES = 5
 /** A shorter block, such as a heading or a label, is joined to what follows it. */

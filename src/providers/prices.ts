@@ -3,7 +3,7 @@ import type * as Prices from "@pydantic/genai-prices"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { KNOWN_PROVIDERS } from "./catalogue.ts"
-import type { Candidate, Endpoint, Price, Tokens } from "./model.ts"
+import type { Candidate, Endpoint, Price, Tokens } from "../domain/model.ts"
 
 let table: Promise<typeof Prices | undefined> | undefined
 

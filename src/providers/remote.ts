@@ -3,15 +3,23 @@ import * as Clock from "effect/Clock"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Struct from "effect/Struct"
-import { totalUsage } from "../answers/usage.ts"
-import { oneLine } from "../text.ts"
+import { totalUsage } from "../domain/usage.ts"
+import { oneLine } from "../internal/text.ts"
 import { isOpenAiUrl } from "./catalogue.ts"
 import type { Failure } from "./classify.ts"
 import { droppedInput } from "./droppedInput.ts"
 import { type Exchange, exchange } from "./exchange.ts"
-import { type Candidate, type Endpoint, nameOf, type Reply, type Request, type TextSink, type Tokens } from "./model.ts"
+import {
+  type Candidate,
+  type Endpoint,
+  nameOf,
+  type Reply,
+  type Request,
+  type TextSink,
+  type Tokens,
+} from "../domain/model.ts"
 import { loadPrices, withCost } from "./prices.ts"
-import { ProviderError } from "./ProviderError.ts"
+import { ProviderError } from "../domain/ProviderError.ts"
 import { scrub } from "./secrets.ts"
 import { responseAttributes } from "./spanAttributes.ts"
 

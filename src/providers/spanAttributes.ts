@@ -1,8 +1,8 @@
 /** A request and its response under OpenTelemetry's GenAI attribute names. None holds content or a secret. */
 import * as Effect from "effect/Effect"
 import type { Exchange } from "./exchange.ts"
-import type { Candidate, Request, Tokens } from "./model.ts"
-import type { ProviderError } from "./ProviderError.ts"
+import type { Candidate, Request, Tokens } from "../domain/model.ts"
+import type { ProviderError } from "../domain/ProviderError.ts"
 
 type Attributes = Record<string, unknown>
 

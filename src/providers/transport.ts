@@ -3,7 +3,7 @@ import { ReadableStream } from "node:stream/web"
 import * as Redacted from "effect/Redacted"
 import type { Attach } from "./attachments.ts"
 import { KEY_HEADERS } from "./catalogue.ts"
-import type { Endpoint } from "./model.ts"
+import type { Endpoint } from "../domain/model.ts"
 
 export interface Refusal {
   readonly status: number

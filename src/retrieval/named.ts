@@ -1,6 +1,6 @@
 /** Finds the pages, tables, figures and sections that a prompt names. */
 import * as Result from "effect/Result"
-import * as PageRanges from "../pageRanges.ts"
+import * as PageRanges from "../domain/pageRanges.ts"
 import { analysisOf, type Sheet } from "./analysis.ts"
 import { type Designation, designationOf, designationsIn, inDigits, NUMBER_WORD } from "./designations.ts"
 import { marginWords, printedNumbers, printedOutline, type Section, sectionsOf } from "./structure.ts"

@@ -1,6 +1,6 @@
 /** Brings together all that speaks for each page: its words, its neighbours, its kind, and being named. */
-import type { OutlineEntry } from "../engine/model.ts"
-import { covers } from "../pageRanges.ts"
+import type { OutlineEntry } from "../domain/page.ts"
+import { covers } from "../domain/pageRanges.ts"
 import { analysisOf, type Sheet } from "./analysis.ts"
 import { bestOf, type Evidence, totalsOf } from "./bm25.ts"
 import { type Heading, match } from "./match.ts"

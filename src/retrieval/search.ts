@@ -1,6 +1,6 @@
 /** Finds the pages that match a query, across documents. */
-import type { OutlineEntry, Page } from "../engine/model.ts"
-import { oneLine } from "../text.ts"
+import type { OutlineEntry, Page } from "../domain/page.ts"
+import { oneLine } from "../internal/text.ts"
 import { bestOf, totalsOf } from "./bm25.ts"
 import { literalsOf } from "./literals.ts"
 import { match } from "./match.ts"

@@ -1,5 +1,5 @@
 /** A document's sections, and the numbers printed on its pages. */
-import type { OutlineEntry } from "../engine/model.ts"
+import type { OutlineEntry } from "../domain/page.ts"
 import { analysisOf, perDocument, type Sheet } from "./analysis.ts"
 import { designationOf } from "./designations.ts"
 

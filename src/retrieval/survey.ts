@@ -1,5 +1,5 @@
 /** The pages that give the best idea of a whole document, for when the prompt points at nothing in particular. */
-import type { OutlineEntry } from "../engine/model.ts"
+import type { OutlineEntry } from "../domain/page.ts"
 
 /** `count` items, evenly spaced, with the first and the last among them. */
 export const spread = <A>(items: ReadonlyArray<A>, count: number): ReadonlyArray<A> => {

@@ -4,9 +4,9 @@ import * as Context from "effect/Context"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { causeChain } from "../problems.ts"
-import { Settings } from "../Settings.ts"
-import { redacted } from "../text.ts"
+import { causeChain } from "../internal/problems.ts"
+import { Settings } from "../settings/Settings.ts"
+import { redacted } from "../internal/text.ts"
 import { AddressBlocked, DownloadFailed } from "./errors.ts"
 
 export class AddressGuard extends Context.Service<

@@ -1,5 +1,6 @@
 /** The ways that getting a PDF's bytes can fail. */
 import * as Schema from "effect/Schema"
+import { BYTES_PER_MB } from "../internal/bytes.ts"
 
 export class PdfNotFound extends Schema.TaggedError<PdfNotFound>()("PdfNotFound", { pdf: Schema.String }) {
   override get message(): string {
@@ -25,8 +26,6 @@ export class FileUnreadable extends Schema.TaggedError<FileUnreadable>()("FileUn
     return `${this.pdf} cannot be read: ${this.problem}. ${this.remedy ?? "Check the path and its permissions"}.`
   }
 }
-
-export const BYTES_PER_MB = 1024 * 1024
 
 export class PdfTooLarge extends Schema.TaggedError<PdfTooLarge>()("PdfTooLarge", {
   pdf: Schema.String,

@@ -6,9 +6,9 @@ import * as Option from "effect/Option"
 import type { PlatformError } from "effect/PlatformError"
 import * as Predicate from "effect/Predicate"
 import { open } from "node:fs/promises"
-import { fileProblem } from "../problems.ts"
+import { fileProblem } from "../internal/problems.ts"
 import { FileUnreadable, NotAFile, PdfNotFound, PdfTooLarge, type SourceError } from "./errors.ts"
-import { describe, type FileLocation } from "./location.ts"
+import { describe, type FileLocation } from "../domain/location.ts"
 import { destination } from "./roots.ts"
 
 /** Linux's flag to hold a file without opening it, so that no pipe blocks and no device stirs. */

@@ -3,9 +3,9 @@ import * as Effect from "effect/Effect"
 import type { FileSystem } from "effect/FileSystem"
 import * as Option from "effect/Option"
 import { basename, dirname, join, resolve } from "node:path"
-import { isWithin } from "../paths.ts"
-import type { Settings } from "../Settings.ts"
-import type { FileLocation } from "./location.ts"
+import { isWithin } from "../internal/paths.ts"
+import type { Settings } from "../settings/Settings.ts"
+import type { FileLocation } from "../domain/location.ts"
 import { currentWorkspace } from "./Workspace.ts"
 
 const MAX_LINKS = 40

@@ -2,10 +2,10 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import type { EngineFailed } from "../engine/errors.ts"
-import type { Page } from "../engine/model.ts"
-import { countPages } from "../metrics.ts"
-import type { LoadedPdf } from "./Load.ts"
+import type { EngineFailed } from "../domain/pdfErrors.ts"
+import type { Page } from "../domain/page.ts"
+import { countPages } from "../domain/metrics.ts"
+import type { LoadedPdf } from "../domain/pdf.ts"
 
 export class Extract extends Context.Service<
   Extract,

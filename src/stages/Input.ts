@@ -3,87 +3,23 @@ import * as Array from "effect/Array"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Predicate from "effect/Predicate"
-import * as Record from "effect/Record"
 import * as Redacted from "effect/Redacted"
 import * as Result from "effect/Result"
-import * as Schema from "effect/Schema"
-import * as Arguments from "../arguments.ts"
-import * as PageRanges from "../pageRanges.ts"
-import { schemaProblem } from "../problems.ts"
-import { Settings } from "../Settings.ts"
-import { oneLine } from "../text.ts"
+import * as Arguments from "../domain/arguments.ts"
+import * as PageRanges from "../domain/pageRanges.ts"
+import { Settings } from "../settings/Settings.ts"
+import { oneLine } from "../internal/text.ts"
+import type { AskCall, FileCall, ReadCall, SearchCall } from "../domain/call.ts"
+import {
+  type InputError,
+  InvalidArgument,
+  InvalidPages,
+  PdfRequired,
+  QueryRequired,
+  TooManyPdfs,
+} from "../domain/inputErrors.ts"
 
-export { DEFAULT_PROMPT, MAX_PDFS, MODES, SCOPES } from "../arguments.ts"
-export type { AskArguments, BrowseArguments, Mode, ReadArguments, Scope, SearchArguments } from "../arguments.ts"
-
-export class PdfRequired extends Schema.TaggedError<PdfRequired>()("PdfRequired", {}) {
-  override get message(): string {
-    return "pdf required: provide a path or URL to a PDF document"
-  }
-}
-
-export class QueryRequired extends Schema.TaggedError<QueryRequired>()("QueryRequired", {}) {
-  override get message(): string {
-    return "query required: provide the words to search for"
-  }
-}
-
-export class TooManyPdfs extends Schema.TaggedError<TooManyPdfs>()("TooManyPdfs", {
-  count: Schema.Int,
-  max: Schema.Int,
-}) {
-  override get message(): string {
-    return `Too many PDFs: ${this.count} provided, maximum is ${this.max}. Please reduce the number.`
-  }
-}
-
-export class InvalidPages extends Schema.TaggedError<InvalidPages>()("InvalidPages", {
-  pages: Schema.String,
-  problem: Schema.String,
-}) {
-  override get message(): string {
-    return `Invalid pages "${this.pages}": ${this.problem}. Write whole page numbers from 1, such as "1-5", "1,3,7-9" or "5-".`
-  }
-}
-
-export class InvalidArgument extends Schema.TaggedError<InvalidArgument>()("InvalidArgument", {
-  problem: Schema.String,
-}) {
-  override get message(): string {
-    return `Invalid argument: ${this.problem}. Correct it, or leave it out.`
-  }
-}
-
-export type InputError = PdfRequired | QueryRequired | TooManyPdfs | InvalidPages | InvalidArgument
-
-/** What every call says about its files. */
-export interface FileCall {
-  readonly references: Array.NonEmptyReadonlyArray<string>
-  readonly pages: { readonly text: string; readonly ranges: ReadonlyArray<PageRanges.PageRange> } | undefined
-  readonly password: Redacted.Redacted | undefined
-  readonly maxBytesMb: number
-}
-
-export interface AskCall extends FileCall {
-  readonly prompt: string
-  readonly model: string | undefined
-  readonly mode: Arguments.Mode
-  readonly scope: Arguments.Scope
-  /** The most pages of each PDF that extraction sends, at this scope. */
-  readonly maxPages: number
-  readonly cite: boolean
-}
-
-export interface SearchCall extends FileCall {
-  readonly query: string
-  readonly limit: number
-}
-
-export interface ReadCall extends FileCall {
-  readonly images: boolean
-  readonly pixels: number | undefined
-}
+export type { AskCall, FileCall, InputError, ReadCall, SearchCall }
 
 export class Input extends Context.Service<
   Input,
@@ -94,21 +30,11 @@ export class Input extends Context.Service<
   }
 >()("effect-pdf/stages/Input") {}
 
-type FileFields = Arguments.Taken<typeof Arguments.FILE & typeof Arguments.SLIPS>
+type FileFields = Arguments.Taken<typeof Arguments.FILE & typeof Arguments.SECTION & typeof Arguments.SLIPS>
 
-export const decoderOf = <Table extends Arguments.Arguments>(
-  table: Table,
-): ((input: unknown) => Effect.Effect<Arguments.Taken<Table>, InvalidArgument>) => {
-  const decode = Schema.decodeUnknownEffect(Arguments.takenSchema(table))
-  return (input) => {
-    const given = Predicate.isObject(input) ? Record.filter(input, (value) => (value ?? "") !== "") : input
-    return Effect.mapError(decode(given ?? {}), (error) => new InvalidArgument({ problem: schemaProblem(error) }))
-  }
-}
-
-const decodeAsk = decoderOf({ ...Arguments.ASK, ...Arguments.SLIPS })
-const decodeSearch = decoderOf({ ...Arguments.SEARCH, ...Arguments.SLIPS })
-const decodeRead = decoderOf({ ...Arguments.READ, ...Arguments.SLIPS })
+const decodeAsk = Arguments.decoderOf({ ...Arguments.ASK, ...Arguments.SLIPS })
+const decodeSearch = Arguments.decoderOf({ ...Arguments.SEARCH, ...Arguments.SLIPS })
+const decodeRead = Arguments.decoderOf({ ...Arguments.READ, ...Arguments.SLIPS })
 
 const parsePages = (given: FileFields["pages"] = ""): Result.Result<FileCall["pages"], InvalidPages> => {
   const text = [given].flat().join(",").trim()
@@ -123,7 +49,7 @@ export const make: Effect.Effect<Input["Service"], never, Settings> = Effect.gen
   const settings = yield* Settings
 
   const fileCall = Effect.fnUntraced(function* (
-    { pdf, pdfs, page, pages = page, password, maxBytesMb = settings.maxBytesMb }: FileFields,
+    { pdf, pdfs, page, pages = page, password, maxBytesMb = settings.maxBytesMb, section, ocr = true }: FileFields,
     max: number,
   ): Effect.fn.Return<FileCall, InputError> {
     const references = [...new Set([pdf, pdfs].flat().flatMap((reference) => reference?.trim() || []))]
@@ -136,6 +62,8 @@ export const make: Effect.Effect<Input["Service"], never, Settings> = Effect.gen
       pages: yield* Effect.fromResult(parsePages(pages)),
       password: secret === "" ? undefined : Redacted.make(secret),
       maxBytesMb: Math.min(maxBytesMb, settings.maxBytesMbLimit),
+      section: section || undefined,
+      ocr: ocr && settings.ocr !== false,
     }
   })
 
@@ -150,6 +78,7 @@ export const make: Effect.Effect<Input["Service"], never, Settings> = Effect.gen
         scope: fields.scope ?? "best",
         maxPages: fields.scope === "all" ? settings.maxPagesAll : settings.maxPages,
         cite: fields.cite ?? false,
+        fields: [],
       }
     }),
     search: Effect.fn("Input.search")(function* (input) {

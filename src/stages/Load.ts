@@ -6,16 +6,19 @@ import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
-import { asBuffer } from "../bytes.ts"
-import { InvalidPdf, type OpenError } from "../engine/errors.ts"
-import { type PdfDocument, PdfEngine } from "../engine/PdfEngine.ts"
-import * as PageRanges from "../pageRanges.ts"
-import { report } from "../Progress.ts"
-import { Settings } from "../Settings.ts"
-import { BYTES_PER_MB, PdfTooLarge, type SourceError } from "../sources/errors.ts"
-import { describe, identity, type Location, type Origin, shortName } from "../sources/location.ts"
+import { asBuffer } from "../internal/bytes.ts"
+import { InvalidPdf, type OpenError } from "../domain/pdfErrors.ts"
+import { PdfEngine } from "../engine/PdfEngine.ts"
+import * as PageRanges from "../domain/pageRanges.ts"
+import { report } from "../domain/Progress.ts"
+import { Settings } from "../settings/Settings.ts"
+import { BYTES_PER_MB } from "../internal/bytes.ts"
+import { PdfTooLarge, type SourceError } from "../sources/errors.ts"
+import { describe, identity, type Location, shortName } from "../domain/location.ts"
 import { Source } from "../sources/Source.ts"
-import type { FileCall } from "./Input.ts"
+import type { FileCall } from "../domain/call.ts"
+import type { Omission } from "../domain/omission.ts"
+import type { LoadedPdf } from "../domain/pdf.ts"
 
 export class NoPagesMatched extends Schema.TaggedError<NoPagesMatched>()("NoPagesMatched", {
   pdf: Schema.String,
@@ -30,17 +33,7 @@ export class NoPagesMatched extends Schema.TaggedError<NoPagesMatched>()("NoPage
 
 export type LoadError = SourceError | OpenError | NoPagesMatched
 
-export interface LoadedPdf {
-  readonly origin: Origin
-  /** What the model and the closing line call it. No two PDFs of a call share a name. */
-  readonly name: string
-  readonly bytes: Uint8Array
-  readonly document: PdfDocument
-  /** The pages that the call asks for and the document has, ascending. */
-  readonly wanted: ReadonlyArray<number>
-  /** What the call asks for and the file cannot give, each as a phrase. */
-  readonly omissions: ReadonlyArray<string>
-}
+export type { LoadedPdf }
 
 export class Load extends Context.Service<
   Load,
@@ -140,10 +133,10 @@ export const make: Effect.Effect<Load["Service"], never, Needs> = Effect.gen(fun
       return yield* new NoPagesMatched({ pdf, pages: pages.text, pageCount })
 
     yield* report({ _tag: "Opened", name, pageCount })
-    const omissions = [...(document.omissions ?? [])]
-    if (isCutOff(bytes)) omissions.push("the file is cut off, so pages may be missing or incomplete (get another copy)")
+    const omissions: Array<Omission> = [...(document.omissions ?? [])]
+    if (isCutOff(bytes)) omissions.push({ _tag: "CutOff" })
     if (pages !== undefined && PageRanges.overshoots(pages.ranges, pageCount)) {
-      omissions.push(`it ends at page ${pageCount}, so the later pages asked for do not exist`)
+      omissions.push({ _tag: "PastTheEnd", pageCount })
     }
     const { rewrittenFrom } = location
     const origin = { pdf: location.pdf, ...(rewrittenFrom !== undefined && { rewrittenFrom }) }

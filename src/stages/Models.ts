@@ -10,13 +10,13 @@ import * as Schema from "effect/Schema"
 import { PASSAGES_MODEL } from "../providers/catalogue.ts"
 import type { SdkClient } from "../providers/clients.ts"
 import { variablesIn } from "../providers/endpoints.ts"
-import type { Candidate } from "../providers/model.ts"
-import { InvalidSettings, Settings } from "../Settings.ts"
-import { oneLine } from "../text.ts"
-import { type ModelPlan, planModels } from "./modelChain.ts"
+import type { Candidate } from "../domain/model.ts"
+import { InvalidSettings, Settings } from "../settings/Settings.ts"
+import { oneLine } from "../internal/text.ts"
+import { type ModelPlan, planModels } from "./internal/modelChain.ts"
 
 export type { SdkClient }
-export type { ModelPlan, ModelSource, PassedOver } from "./modelChain.ts"
+export type { ModelPlan, ModelSource, PassedOver } from "./internal/modelChain.ts"
 
 export class NoUsableModel extends Schema.TaggedError<NoUsableModel>()("NoUsableModel", {
   passedOver: Schema.Array(Schema.Struct({ model: Schema.String, why: Schema.String })),

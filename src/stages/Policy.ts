@@ -5,12 +5,12 @@ import * as FileSystem from "effect/FileSystem"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
-import { Settings } from "../Settings.ts"
+import { Settings } from "../settings/Settings.ts"
 import { AddressGuard } from "../sources/AddressGuard.ts"
 import type { AddressBlocked, DownloadFailed } from "../sources/errors.ts"
-import { describe, isHttp, type Location } from "../sources/location.ts"
+import { describe, isHttp, type Location } from "../domain/location.ts"
 import { confine, rootsFor } from "../sources/roots.ts"
-import { oneLine } from "../text.ts"
+import { oneLine } from "../internal/text.ts"
 
 export class UrlNotAllowed extends Schema.TaggedError<UrlNotAllowed>()("UrlNotAllowed", { pdf: Schema.String }) {
   override get message(): string {

@@ -6,13 +6,13 @@ import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import * as path from "node:path"
-import { isWithin, resolveFrom } from "../paths.ts"
-import { Settings } from "../Settings.ts"
-import type { FileLocation, Location } from "../sources/location.ts"
+import { isWithin, resolveFrom } from "../internal/paths.ts"
+import { Settings } from "../settings/Settings.ts"
+import type { FileLocation, Location } from "../domain/location.ts"
 import { confine, rootsFor } from "../sources/roots.ts"
 import { accentForms, fileUrlReadings, pathReadings, unwrap } from "../sources/spellings.ts"
 import { currentWorkspace } from "../sources/Workspace.ts"
-import { oneLine, redacted } from "../text.ts"
+import { oneLine, redacted } from "../internal/text.ts"
 
 export class UnsupportedPdfReference extends Schema.TaggedError<UnsupportedPdfReference>()("UnsupportedPdfReference", {
   pdf: Schema.String,

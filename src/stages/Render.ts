@@ -2,19 +2,12 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import type { Page } from "../engine/model.ts"
-import type { Picture } from "../engine/PdfEngine.ts"
-import type { LoadedPdf } from "./Load.ts"
-import { allotPixels, LEGIBLE_PIXELS, needOf } from "./pixelBudget.ts"
-import { inTurns, type Selection } from "./Select.ts"
+import type { Page } from "../domain/page.ts"
+import { allotPixels, needOf } from "../request/pixelBudget.ts"
+import { LEGIBLE_PIXELS } from "../domain/page.ts"
+import { type Drawn, inTurns, type LoadedPdf, type Pictures, type Selection } from "../domain/pdf.ts"
 
-export type Drawn =
-  /** `reduced`: it got too few pixels for small print. */
-  | { readonly _tag: "Drawn"; readonly picture: Picture; readonly reduced: boolean }
-  | { readonly _tag: "Failed"; readonly problem: string }
-
-/** A page that needs a picture and has no entry got no share of the budget. */
-export type Pictures = ReadonlyMap<Page, Drawn>
+export type { Drawn, Pictures }
 
 export class Render extends Context.Service<
   Render,

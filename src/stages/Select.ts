@@ -2,19 +2,15 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import type { Page } from "../engine/model.ts"
+import type { Page } from "../domain/page.ts"
 import { choosePages } from "../retrieval/choose.ts"
 import { hasSubject } from "../retrieval/query.ts"
 import { survey } from "../retrieval/survey.ts"
 import { warm } from "../retrieval/warm.ts"
-import type { AskCall } from "./Input.ts"
-import type { LoadedPdf } from "./Load.ts"
+import type { AskCall } from "../domain/call.ts"
+import type { LoadedPdf, Selection } from "../domain/pdf.ts"
 
-export interface Selection {
-  readonly pdf: LoadedPdf
-  /** Best fit first: where a budget runs out, the last are the first to go. */
-  readonly pages: ReadonlyArray<Page>
-}
+export type { Selection }
 
 export class Select extends Context.Service<
   Select,
@@ -47,9 +43,3 @@ export const make: Effect.Effect<Select["Service"]> = Effect.succeed(
 )
 
 export const layer: Layer.Layer<Select> = Layer.effect(Select, make)
-
-/** The pages of several PDFs in turns, each one's best first, so that a shared budget starves none. */
-export const inTurns = (selections: ReadonlyArray<Selection>): ReadonlyArray<{ pdf: LoadedPdf; page: Page }> =>
-  selections
-    .flatMap(({ pdf, pages }) => pages.map((page, turn) => ({ pdf, page, turn })))
-    .sort((a, b) => a.turn - b.turn)

@@ -3,22 +3,13 @@ import * as Array from "effect/Array"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { finderIn, jointsOf, linesOf, partsOf } from "../answers/lookup.ts"
-import type { Claimed } from "../answers/quotes.ts"
-import type { EngineFailed } from "../engine/errors.ts"
-import type { Page } from "../engine/model.ts"
-import type { LoadedPdf } from "./Load.ts"
+import { finderIn, jointsOf, linesOf, partsOf } from "../request/lookup.ts"
+import type { Claimed } from "../request/quotes.ts"
+import type { EngineFailed } from "../domain/pdfErrors.ts"
+import type { Page } from "../domain/page.ts"
+import type { CheckedQuote, LoadedPdf } from "../domain/pdf.ts"
 
-export interface CheckedQuote {
-  readonly pdf: LoadedPdf
-  /** Where the quote stands; or, if it was not found, where the model said. */
-  readonly page: number
-  readonly quote: string
-  /** `"unverifiable"`: the page has no text that stands for it, as in a scan. */
-  readonly status: "found" | "not_found" | "unverifiable"
-  /** The model gave another page or file. */
-  readonly misplaced: boolean
-}
+export type { CheckedQuote }
 
 export type ReadPages = (
   pdf: LoadedPdf,

@@ -2,14 +2,15 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import type { Candidate } from "../providers/model.ts"
+import type { Candidate } from "../domain/model.ts"
 import { type ContextTooSmall, contextTooSmall } from "./Compose.ts"
-import * as Framing from "./framing.ts"
-import type { LoadedPdf } from "./Load.ts"
-import { type PagePart, splitPage } from "../windows/pageParts.ts"
-import { MAX_PICTURES, needOf, PIXEL_BUDGET } from "./pixelBudget.ts"
-import type { Selection } from "./Select.ts"
-import { roomFor, tokensOfPixels } from "../windows/tokens.ts"
+import * as Framing from "../request/framing.ts"
+import type { LoadedPdf } from "../domain/pdf.ts"
+import { type PagePart, splitPage } from "../request/pageParts.ts"
+import { MAX_PICTURES, needOf } from "../request/pixelBudget.ts"
+import { PIXEL_BUDGET } from "../domain/page.ts"
+import type { Selection } from "../domain/pdf.ts"
+import { roomFor, tokensOfPixels } from "../request/tokens.ts"
 
 /** The pages of each PDF that go in one request, still best fit first. */
 export type Window = ReadonlyArray<Selection>

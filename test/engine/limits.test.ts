@@ -6,7 +6,7 @@ import * as Redacted from "effect/Redacted"
 import { readFileSync } from "node:fs"
 import { constants, deflateRawSync } from "node:zlib"
 import { PdfEngine, Settings } from "../../src/index.ts"
-import { allPages } from "../../src/pageRanges.ts"
+import { allPages } from "../../src/domain/pageRanges.ts"
 import { fixture } from "../support/files.ts"
 import { pdf, stream, text } from "./pdfium/support.ts"
 

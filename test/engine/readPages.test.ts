@@ -4,7 +4,7 @@ import * as Fiber from "effect/Fiber"
 import * as TestClock from "effect/testing/TestClock"
 import { readPages } from "../../src/engine/readPages.ts"
 import { WorkerFailed } from "../../src/engine/workerPool.ts"
-import { allPages } from "../../src/pageRanges.ts"
+import { allPages } from "../../src/domain/pageRanges.ts"
 
 /** Workers that read three pages a turn, and do `onPage` for each. */
 const read = (wanted, onPage) =>

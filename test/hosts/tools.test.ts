@@ -2,7 +2,7 @@ import { describe, expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import { runTool, toolDefinitions } from "../../src/hosts/tools.ts"
 import { fakePdf, layerTest } from "../../src/testing/index.ts"
-import { tokensOf } from "../../src/windows/tokens.ts"
+import { tokensOf } from "../../src/request/tokens.ts"
 
 const search = (pages, input) =>
   runTool("pdf_search", { pdf: "/a.pdf", ...input }).pipe(

@@ -1,7 +1,7 @@
 import { expect, layer } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import { Compose } from "../../src/index.ts"
-import { gapText } from "../../src/stages/delivery.ts"
+import { gapText } from "../../src/request/delivery.ts"
 import { documentText } from "../support/calls.ts"
 import { candidate, SCAN, selected } from "../support/stages.ts"
 

@@ -20,6 +20,8 @@ layer(Layer.provide(Input.layer, Settings.layer({ agents: { defaults: { pdfMaxBy
         scope: "best",
         maxPages: 20,
         cite: false,
+        ocr: true,
+        fields: [],
       })
     }),
   )

@@ -48,7 +48,7 @@ describe("Load", () => {
   it.effect("says when a range runs past the end", () =>
     Effect.gen(function* () {
       const [pdf] = yield* load(["/a.pdf"], range(2, 9))
-      expect(pdf).toMatchObject({ wanted: [2, 3], omissions: [expect.stringContaining("ends at page 3")] })
+      expect(pdf).toMatchObject({ wanted: [2, 3], omissions: [{ _tag: "PastTheEnd", pageCount: 3 }] })
     }),
   )
 

@@ -2,7 +2,8 @@ import { describe, expect, it, layer } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { Render } from "../../src/index.ts"
-import { allotPixels, needOf, PIXEL_BUDGET } from "../../src/stages/pixelBudget.ts"
+import { allotPixels, needOf } from "../../src/request/pixelBudget.ts"
+import { PIXEL_BUDGET } from "../../src/domain/page.ts"
 import { SCAN, seeded, selected } from "../support/stages.ts"
 
 const FIGURE = { picture: "figure", markdown: "A caption." }

@@ -1,7 +1,7 @@
 import { expect, layer } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import { Select } from "../../src/index.ts"
-import { allPages } from "../../src/pageRanges.ts"
+import { allPages } from "../../src/domain/pageRanges.ts"
 import { askCall, loaded, textPages } from "../support/stages.ts"
 
 const select = Effect.fnUntraced(function* (fake, call, overrides = {}) {

@@ -3,8 +3,9 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
 import { Compose, Render, Windows } from "../../src/index.ts"
-import { needOf, PIXEL_BUDGET } from "../../src/stages/pixelBudget.ts"
-import { textTokensOf, tokensOfPixels } from "../../src/windows/tokens.ts"
+import { needOf } from "../../src/request/pixelBudget.ts"
+import { PIXEL_BUDGET } from "../../src/domain/page.ts"
+import { textTokensOf, tokensOfPixels } from "../../src/request/tokens.ts"
 import { candidate, SCAN, seeded, selected } from "../support/stages.ts"
 
 const pack = (selections, model = {}, withPictures = true) =>

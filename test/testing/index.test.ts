@@ -28,7 +28,7 @@ describe("effect-pdf/testing", () => {
         const heavy = /^(openai|sharp|@anthropic-ai|@google|@hyzyla|@cantoo)/
         registerHooks({ resolve: (name, context, next) => (heavy.test(name) && used.add(name), next(name, context)) })
         // Node strips types with WebAssembly of its own, so that is loaded first.
-        await import(${from("bytes.ts")})
+        await import(${from("internal/bytes.ts")})
         for (const way of ["compile", "instantiate", "Module"]) WebAssembly[way] = () => used.add("WebAssembly")
         let outside = /TCP|ADDRINFO|WORKER/
         createHook({ init: (_, type) => outside.test(type) && used.add(type) }).enable()

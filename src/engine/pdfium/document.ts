@@ -1,6 +1,6 @@
 /** A PDF as the rest of the engine sees it. */
 import type { PageContent } from "../../layout/content.ts"
-import type { Bitmap, OpenFailure, Page, Summary } from "../model.ts"
+import type { Bitmap, OpenFailure, Page, Summary } from "../../domain/page.ts"
 import { type LoadedPage, openFile, type PdfFile } from "./file.ts"
 import type { Library } from "./library.ts"
 import { outlineOf } from "./outline.ts"

@@ -1,6 +1,6 @@
 /** One PDF file, open in PDFium, and the pages loaded from it. */
-import { asBuffer } from "../../bytes.ts"
-import { MAX_PAGES, type OpenFailure } from "../model.ts"
+import { asBuffer } from "../../internal/bytes.ts"
+import { MAX_PAGES, type OpenFailure } from "../../domain/page.ts"
 import type { Handle, Pointer } from "./api.ts"
 import type { Loan } from "./fileAccess.ts"
 import { type Library, STRUCT_VERSION } from "./library.ts"

@@ -1,5 +1,5 @@
 /** Reads a file's bookmarks. */
-import type { OutlineEntry, Summary } from "../model.ts"
+import type { OutlineEntry, Summary } from "../../domain/page.ts"
 import type { Handle } from "./api.ts"
 import type { Part } from "./embedded/portfolio.ts"
 import type { PdfFile } from "./file.ts"

@@ -2,7 +2,7 @@
 import { layOut } from "../../layout/page.ts"
 import { withoutGarbledText } from "../../layout/picture/garbled.ts"
 import { judgePicture } from "../../layout/picture/judge.ts"
-import type { Page } from "../model.ts"
+import type { Page } from "../../domain/page.ts"
 import type { LoadedPage, PdfFile } from "./file.ts"
 import type { Part } from "./embedded/portfolio.ts"
 import { scanPage } from "./scan.ts"

@@ -1,6 +1,6 @@
 /** Draws a page's content, without its empty margins, into a given number of pixels. */
 import { area, type Box, grown, height, intersection, sharedArea, width } from "../../layout/geometry.ts"
-import type { Bitmap } from "../model.ts"
+import type { Bitmap } from "../../domain/page.ts"
 import { WHITE, withCanvas } from "./canvas.ts"
 import { inkBounds, type Raster } from "./crop.ts"
 import type { LoadedPage } from "./file.ts"

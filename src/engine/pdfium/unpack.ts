@@ -1,5 +1,5 @@
 /** Unpacks a stream just as PDFium does when it draws a page: past damage, and within the limit on memory. */
-import { asBuffer } from "../../bytes.ts"
+import { asBuffer } from "../../internal/bytes.ts"
 import { openFile } from "./file.ts"
 import type { Library } from "./library.ts"
 

@@ -1,11 +1,11 @@
 /** Reads a `LanguageModel`'s error as a reason that tells the fallback what to do. */
 import * as AiError from "effect/ai/AiError"
 import { classifyRefusal, classifyThrown, type Failure } from "../../providers/classify.ts"
-import type { Request } from "../../providers/model.ts"
-import type { Reason } from "../../providers/ProviderError.ts"
+import type { Request } from "../../domain/model.ts"
+import type { Reason } from "../../domain/ProviderError.ts"
 import { detailOf } from "../../providers/remote.ts"
 import { scrubOpaque } from "../../providers/secrets.ts"
-import { withoutSecrets } from "../../text.ts"
+import { withoutSecrets } from "../../internal/text.ts"
 
 /** The host's key is unknown here, so all that could be one goes. */
 export const safeDetail = (said: string): string =>

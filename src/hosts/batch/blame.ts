@@ -1,7 +1,7 @@
 /** Whose fault a job's failure is, which decides what becomes of the job. */
 import * as Duration from "effect/Duration"
 import type { AskError } from "../../PdfTool.ts"
-import { nameOf } from "../../providers/model.ts"
+import { nameOf } from "../../domain/model.ts"
 
 /** The failure may pass. It adds `setbacks` to the job's count. */
 export interface Busy {

@@ -5,8 +5,8 @@ import * as Schedule from "effect/Schedule"
 import { SqlClient } from "effect/sql/SqlClient"
 import { isSqlError, type SqlError } from "effect/sql/SqlError"
 import type { Fragment } from "effect/sql/Statement"
-import { causeChain } from "../../problems.ts"
-import { oneLine } from "../../text.ts"
+import { causeChain } from "../../internal/problems.ts"
+import { oneLine } from "../../internal/text.ts"
 import { StoreFailed } from "./errors.ts"
 
 /** A `SqlError` repeats the message of its reason. */

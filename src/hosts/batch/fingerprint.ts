@@ -4,9 +4,9 @@ import * as Effect from "effect/Effect"
 import { FileSystem } from "effect/FileSystem"
 import { stat } from "node:fs/promises"
 import { PdfTool, type ReadError } from "../../PdfTool.ts"
-import { BYTES_PER_MB } from "../../sources/errors.ts"
+import { BYTES_PER_MB } from "../../internal/bytes.ts"
 import { readFile } from "../../sources/file.ts"
-import type { FileLocation } from "../../sources/location.ts"
+import type { FileLocation } from "../../domain/location.ts"
 import { referenceTo, sha256 } from "./question.ts"
 
 export interface Fingerprint {

@@ -1,8 +1,8 @@
 /** How a job ended, as it is stored and as it is written out. */
 import * as Predicate from "effect/Predicate"
 import { basename } from "node:path"
-import type { AskDetails } from "../../results.ts"
-import { oneLine } from "../../text.ts"
+import type { AskDetails } from "../../domain/results.ts"
+import { oneLine } from "../../internal/text.ts"
 
 export interface Failure {
   readonly _tag: string

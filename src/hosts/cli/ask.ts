@@ -3,11 +3,12 @@ import * as Argument from "effect/cli/Argument"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
-import type { StreamEvent } from "../../answers/stream.ts"
+import type { StreamEvent } from "../../pipeline/stream.ts"
 import * as PdfTool from "../../PdfTool.ts"
-import { describeProgress, Progress, type ProgressEvent } from "../../Progress.ts"
+import { describeProgress, Progress, type ProgressEvent } from "../../domain/Progress.ts"
 import { PASSAGES_MODEL } from "../../providers/catalogue.ts"
-import { type AskArguments, InvalidArgument } from "../../stages/Input.ts"
+import type { AskArguments } from "../../domain/arguments.ts"
+import { InvalidArgument } from "../../domain/inputErrors.ts"
 import { atBoundary } from "../boundary.ts"
 import { askFlags, commonFlags, fileFlags, readSchemaFile, toggle } from "./flags.ts"
 import { nothingConfigured } from "./models.ts"
@@ -53,7 +54,7 @@ const answerLive = (
 
 /** Stdout holds the value alone, so what it is not based on is told on stderr. */
 const answerTyped = Effect.fnUntraced(function* (call: AskArguments, file: string, json: boolean, bar: ProgressBar) {
-  const { schemaFromJson } = yield* Effect.promise(() => import("../../jsonSchema.ts"))
+  const { schemaFromJson } = yield* Effect.promise(() => import("../../request/jsonSchema.ts"))
   const schema = yield* Effect.flatMap(readSchemaFile(file), schemaFromJson)
   const result = yield* Effect.provideService(PdfTool.extract(schema, call), Progress, showProgress(bar))
   yield* bar.clear

@@ -4,10 +4,10 @@ import * as Config from "effect/Config"
 import * as Effect from "effect/Effect"
 import * as FileSystem from "effect/FileSystem"
 import * as Option from "effect/Option"
-import { ASK, FILE, MODES, SCOPES } from "../../arguments.ts"
-import { resolveFrom } from "../../paths.ts"
-import { causeChain, fileProblem } from "../../problems.ts"
-import { InvalidArgument } from "../../stages/Input.ts"
+import { ASK, FILE, MODES, SCOPES } from "../../domain/arguments.ts"
+import { resolveFrom } from "../../internal/paths.ts"
+import { causeChain, fileProblem } from "../../internal/problems.ts"
+import { InvalidArgument } from "../../domain/inputErrors.ts"
 
 export const optional = <A>(flag: Flag.Flag<A>, description: string): Flag.Flag<A | undefined> =>
   flag.pipe(Flag.withDescription(description), Flag.optional, Flag.map(Option.getOrUndefined))

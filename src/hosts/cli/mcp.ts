@@ -4,11 +4,11 @@ import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
 import * as FileSystem from "effect/FileSystem"
 import * as Layer from "effect/Layer"
-import { resolveFrom } from "../../paths.ts"
+import { resolveFrom } from "../../internal/paths.ts"
 import * as PdfTool from "../../PdfTool.ts"
-import { fileProblem } from "../../problems.ts"
-import { Settings } from "../../Settings.ts"
-import { InvalidArgument } from "../../stages/Input.ts"
+import { fileProblem } from "../../internal/problems.ts"
+import { Settings } from "../../settings/Settings.ts"
+import { InvalidArgument } from "../../domain/inputErrors.ts"
 import { commonFlags } from "./flags.ts"
 import { version } from "./version.ts"
 
@@ -45,7 +45,7 @@ export const mcp = Command.make(
   },
   () =>
     Effect.flatMap(
-      Effect.promise(() => import("../Mcp.ts")),
+      Effect.promise(() => import("../mcp/server.ts")),
       ({ serve }) => serve(version),
     ),
 ).pipe(

@@ -1,9 +1,9 @@
 /** What the executable prints. Results go to stdout, and all else to stderr. */
 import * as Console from "effect/Console"
 import * as Effect from "effect/Effect"
-import { base64 } from "../../bytes.ts"
-import type { ReadResult } from "../../results.ts"
-import { oneLine, printable } from "../../text.ts"
+import { base64 } from "../../internal/bytes.ts"
+import type { ReadResult } from "../../domain/results.ts"
+import { oneLine, printable } from "../../internal/text.ts"
 
 export const print = (text: string): Effect.Effect<void> => Console.log(printable(text))
 /** Without a line break after it. */

@@ -1,7 +1,7 @@
 /** One line of stderr that is drawn over and over. Off a terminal it draws nothing. */
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { oneLine } from "../../text.ts"
+import { oneLine } from "../../internal/text.ts"
 
 const BAR_WIDTH = 20
 const CLEAR_LINE = "\r\u001b[2K"

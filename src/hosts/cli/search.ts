@@ -4,7 +4,7 @@ import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
 import * as PdfTool from "../../PdfTool.ts"
-import { oneLine } from "../../text.ts"
+import { oneLine } from "../../internal/text.ts"
 import { commonFlags, fileFlags, optional } from "./flags.ts"
 import { print, printJson, tell } from "./output.ts"
 

@@ -1,5 +1,5 @@
 /** Decides whether a page's text stands for the page, or a picture must go with it. */
-import type { PictureNeed } from "../../engine/model.ts"
+import type { PictureNeed } from "../../domain/page.ts"
 import type { Drawing, Glyph, PageContent } from "../content.ts"
 import { area, type Box, height, holdsMiddleOf } from "../geometry.ts"
 import { findFigures } from "./figures.ts"

@@ -1,5 +1,5 @@
 /** Measures what a picture shows. */
-import type { Bitmap } from "../../../src/engine/model.ts"
+import type { Bitmap } from "../../../src/domain/page.ts"
 
 const DARK = 128
 

@@ -3,7 +3,7 @@
  * The older ones stay as they were written.
  */
 import * as Effect from "effect/Effect"
-import { FORMAT_VERSION } from "../../../src/hosts/Batch.ts"
+import { FORMAT_VERSION } from "../../../src/hosts/batch/index.ts"
 import { fixture } from "../../support/files.ts"
 import { execute, pdf, setUp, tempSqlite, until } from "./support.ts"
 

@@ -1,5 +1,5 @@
 /** Lays the PDFs of a portfolio end to end, so that they read as one document. */
-import { MAX_PAGES, type OpenFailure } from "../../model.ts"
+import { MAX_PAGES, type OpenFailure } from "../../../domain/page.ts"
 import { type Attachment, attachmentsOf } from "./attachments.ts"
 import { openFile, type PdfFile } from "../file.ts"
 

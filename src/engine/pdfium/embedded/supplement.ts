@@ -8,10 +8,11 @@ import type { PdfFile } from "../file.ts"
 import { lastPageOf, type Member, type Part } from "./portfolio.ts"
 import { oneLine } from "../strings.ts"
 import { type Datum, needsRendering, xfaData, xfaWording } from "./xfa.ts"
+import type { Omission } from "../../../domain/omission.ts"
 
 export interface Supplement {
   readonly markdown: string
-  readonly omissions: ReadonlyArray<string>
+  readonly omissions: ReadonlyArray<Omission>
 }
 
 const MAX_NAMES_IN_OMISSION = 10

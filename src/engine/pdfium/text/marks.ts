@@ -1,5 +1,5 @@
 /** Reads the marked content that a text object lies in. */
-import { asBuffer } from "../../../bytes.ts"
+import { asBuffer } from "../../../internal/bytes.ts"
 import type { Handle } from "../api.ts"
 import type { Library } from "../library.ts"
 

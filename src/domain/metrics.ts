@@ -1,0 +1,37 @@
+/** The counters that calls update. */
+import * as Effect from "effect/Effect"
+import * as Metric from "effect/Metric"
+import type { Delivery } from "../request/delivery.ts"
+
+const counter = <Attributes extends Record<string, string>>(
+  name: string,
+  description: string,
+): ((amount: number, attributes: Attributes) => Effect.Effect<void>) => {
+  const metric = Metric.counter(`effect_pdf_${name}_total`, { description, incremental: true })
+  return (amount, attributes) => Metric.update(Metric.withAttributes(metric, attributes), amount)
+}
+
+export const countPages = counter<{ state: "extracted" | "sent" | "pictured" | "unread" }>(
+  "pages",
+  "Pages extracted, and pages that answers were and were not based on",
+)
+
+export const countDelivered = Effect.fnUntraced(function* (deliveries: ReadonlyArray<Delivery>) {
+  for (const { pdf, read, pictured } of deliveries) {
+    yield* countPages(read.length, { state: "sent" })
+    yield* countPages(pictured.length, { state: "pictured" })
+    yield* countPages(pdf.wanted.length - read.length, { state: "unread" })
+  }
+})
+
+export const countTokens = counter<{ "gen_ai.provider.name": string; "gen_ai.token.type": "input" | "output" }>(
+  "tokens",
+  "Tokens billed, for failed requests too",
+)
+
+export const countFailures = counter<{ "gen_ai.provider.name": string; "error.type": string }>(
+  "failed_attempts",
+  "Attempts that failed",
+)
+
+export const countRetries = counter<{ "gen_ai.provider.name": string }>("retries", "Requests sent again to one model")

@@ -1,0 +1,64 @@
+/** What the engine tells about a PDF. Plain data, so that it crosses threads. */
+import type { Omission } from "./omission.ts"
+
+/**
+ * Whether the text stands for the page. `"required"`: it must be read by eye. `"figure"`: the text is good, but
+ * there is also a chart or photo, or very little text. `"none"`: plain text, or blank.
+ */
+export type PictureNeed = "required" | "figure" | "none"
+
+export interface OutlineEntry {
+  readonly title: string
+  /** From 1, for the top level. */
+  readonly level: number
+  /** Absent when the entry leads nowhere in this file. */
+  readonly page?: number
+}
+
+export interface Summary {
+  readonly pageCount: number
+  /** Empty when the file gives none. */
+  readonly title: string
+  readonly outline: ReadonlyArray<OutlineEntry>
+  /** A portfolio or dynamic XFA form: its own pages only stand in for the content, so its raw bytes mislead a model. */
+  readonly placeholder: boolean
+  /** What this summary lacks. */
+  readonly omissions?: ReadonlyArray<Omission>
+}
+
+export interface Page {
+  /** The position in the file, from 1. */
+  readonly page: number
+  /** The printed page label, such as `iv`; the position when the file has none. */
+  readonly label: string
+  readonly markdown: string
+  readonly picture: PictureNeed
+  /** How many characters that no one can see were left out of `markdown`. */
+  readonly hiddenCharacters: number
+  /** Whatever else `markdown` lacks. */
+  readonly omissions: ReadonlyArray<Omission>
+  /** The text came from OCR, ours or the file's, so it may hold misread characters. */
+  readonly ocr?: true
+  /** The layout doubts that it put each figure in its row and column. Such a page is marked for a picture too. */
+  readonly unsure?: true
+  /** In points, as shown. */
+  readonly width: number
+  readonly height: number
+}
+
+/** Rows of pixels with no padding: one byte each for grey, three for RGB. */
+export interface Bitmap {
+  readonly data: Uint8Array<ArrayBuffer>
+  readonly width: number
+  readonly height: number
+  readonly channels: 1 | 3
+}
+
+export type OpenFailure = "password" | "damaged" | "no_pages" | "too_many_pages" | "unsupported_encryption"
+
+export const MAX_PAGES = 100_000
+
+/** For all the pictures of one request. */
+export const PIXEL_BUDGET = 4_000_000
+/** A Letter page at 96 dpi. OCR recovers no more words from a larger picture. */
+export const LEGIBLE_PIXELS = 860_000

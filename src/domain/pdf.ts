@@ -1,0 +1,63 @@
+/** An open PDF, and what the stages make of it. */
+import type * as Effect from "effect/Effect"
+import type { Origin } from "./location.ts"
+import type { Omission } from "./omission.ts"
+import type { Page, Summary } from "./page.ts"
+import type { EngineFailed } from "./pdfErrors.ts"
+
+export interface Picture {
+  readonly png: Uint8Array
+  readonly width: number
+  readonly height: number
+}
+
+export interface PdfDocument extends Summary {
+  readonly read: (pages: ReadonlyArray<number>) => Effect.Effect<ReadonlyArray<Page>, EngineFailed>
+  /** A picture of at most `pixels` pixels. */
+  readonly render: (page: number, pixels: number) => Effect.Effect<Picture, EngineFailed>
+  /** A new PDF of these ascending pages alone, with no password. Without it, `mode: "native"` takes only whole, open files. */
+  readonly cut?: (pages: ReadonlyArray<number>) => Effect.Effect<Uint8Array, EngineFailed>
+}
+
+export interface LoadedPdf {
+  readonly origin: Origin
+  /** What the model and the closing line call it. No two PDFs of a call share a name. */
+  readonly name: string
+  readonly bytes: Uint8Array
+  readonly document: PdfDocument
+  /** The pages that the call asks for and the document has, ascending. */
+  readonly wanted: ReadonlyArray<number>
+  /** What the call asks for and the file cannot give. */
+  readonly omissions: ReadonlyArray<Omission>
+}
+
+export interface Selection {
+  readonly pdf: LoadedPdf
+  /** Best fit first: where a budget runs out, the last are the first to go. */
+  readonly pages: ReadonlyArray<Page>
+}
+
+/** The pages of several PDFs in turns, each one's best first, so that a shared budget starves none. */
+export const inTurns = (selections: ReadonlyArray<Selection>): ReadonlyArray<{ pdf: LoadedPdf; page: Page }> =>
+  selections
+    .flatMap(({ pdf, pages }) => pages.map((page, turn) => ({ pdf, page, turn })))
+    .sort((a, b) => a.turn - b.turn)
+
+export type Drawn =
+  /** `reduced`: it got too few pixels for small print. */
+  | { readonly _tag: "Drawn"; readonly picture: Picture; readonly reduced: boolean }
+  | { readonly _tag: "Failed"; readonly problem: string }
+
+/** A page that needs a picture and has no entry got no share of the budget. */
+export type Pictures = ReadonlyMap<Page, Drawn>
+
+export interface CheckedQuote {
+  readonly pdf: LoadedPdf
+  /** Where the quote stands; or, if it was not found, where the model said. */
+  readonly page: number
+  readonly quote: string
+  /** `"unverifiable"`: the page has no text that stands for it, as in a scan. */
+  readonly status: "found" | "not_found" | "unverifiable"
+  /** The model gave another page or file. */
+  readonly misplaced: boolean
+}

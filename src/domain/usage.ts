@@ -1,0 +1,27 @@
+/** What a call's requests add up to. */
+import * as Schema from "effect/Schema"
+import type { Tokens } from "./model.ts"
+
+export const Usage = Schema.Struct({
+  requests: Schema.Int,
+  inputTokens: Schema.Finite,
+  outputTokens: Schema.Finite,
+  cacheReadTokens: Schema.Finite,
+  cacheWriteTokens: Schema.Finite,
+  /** Absent unless the price of every billed request is known: a part must not pass for the total. */
+  costUsd: Schema.optionalKey(Schema.Finite),
+})
+export type Usage = typeof Usage.Type
+
+/** `bills` has an entry for each request that was billed; it is empty where the server did not count. */
+export const totalUsage = (requests: number, bills: ReadonlyArray<Partial<Tokens>>): Usage => {
+  const sum = (key: keyof Tokens): number => bills.reduce((total, bill) => total + (bill[key] ?? 0), 0)
+  return {
+    requests,
+    inputTokens: sum("inputTokens"),
+    outputTokens: sum("outputTokens"),
+    cacheReadTokens: sum("cacheReadTokens"),
+    cacheWriteTokens: sum("cacheWriteTokens"),
+    ...(bills.every(({ costUsd }) => costUsd !== undefined) && { costUsd: sum("costUsd") }),
+  }
+}

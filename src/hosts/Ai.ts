@@ -1,3 +1,0 @@
-/** `effect-pdf/ai`: the tools for an Effect AI agent, and the agent's own model to answer with. */
-export * as PdfModel from "./ai/PdfModel.ts"
-export * as PdfToolkit from "./ai/PdfToolkit.ts"

@@ -1,0 +1,45 @@
+/** Estimates of what a request costs a model's context. Where a server finds one too low, it gets smaller windows. */
+import { PASSAGES_MODEL } from "../providers/catalogue.ts"
+import { type Candidate, nameOf, type Request } from "../domain/model.ts"
+
+/** English prose takes over four bytes a token. Some tokenizers spend a whole one on each digit and mark of a table. */
+const BYTES_PER_TOKEN = 3.3
+const TABULAR = /[\d|.,]+/g
+const PIXELS_PER_TOKEN = 750
+/** For a model whose context is not configured. A server with less says so, and then gets smaller windows. */
+const ASSUMED_CONTEXT = 128_000
+/** For an answer with no cap. */
+const ASSUMED_ANSWER = 65_536
+
+export const tokensOf = (text: string): number => {
+  const words = text.replace(TABULAR, "")
+  return text.length - words.length + Buffer.byteLength(words) / BYTES_PER_TOKEN
+}
+
+export const tokensOfPixels = (pixels: number): number => pixels / PIXELS_PER_TOKEN
+
+export const textTokensOf = ({ instructions, documents, prompt }: Request): number =>
+  documents.reduce(
+    (sum, part) => sum + (part.type === "text" ? tokensOf(part.text) : 0),
+    tokensOf(instructions + prompt),
+  )
+
+export const contextOf = (candidate: Candidate): number =>
+  Number.isFinite(candidate.contextWindow) || nameOf(candidate) === PASSAGES_MODEL
+    ? candidate.contextWindow
+    : ASSUMED_CONTEXT
+
+/** What is left for the documents beside the answer and these texts. */
+export const roomFor = (candidate: Candidate, ...texts: ReadonlyArray<string>): number => {
+  const context = contextOf(candidate)
+  const answer = Number.isFinite(candidate.maxOutputTokens)
+    ? candidate.maxOutputTokens
+    : Math.min(ASSUMED_ANSWER, context / 4)
+  return context - answer - tokensOf(texts.join("\n"))
+}
+
+/** The remedy for a reply that was cut short. Our cap on one is never over a quarter of the context. */
+export const forLongerReply = ({ endpoint, maxOutputTokens, contextWindow }: Candidate): string => {
+  if (endpoint === "host") return "ask for less, or raise the model's own output cap"
+  return `ask for less, or ${maxOutputTokens >= Math.floor(contextWindow / 4) ? "use a model with a larger context" : "raise pdf.maxOutputTokens"}`
+}

@@ -1,0 +1,110 @@
+/** The order in which models are chosen, as a plain function. */
+import * as Result from "effect/Result"
+import { candidateFor, splitName } from "../../providers/candidates.ts"
+import { KNOWN_PROVIDERS } from "../../providers/catalogue.ts"
+import type { Access, Obstacle } from "../../providers/endpoints.ts"
+import { type Candidate, nameOf } from "../../domain/model.ts"
+import type { Settings } from "../../settings/Settings.ts"
+
+/** Where a model was named. */
+export type ModelSource = "argument" | "pdfModel" | "imageModel" | "agent" | "credentials" | "agent, text-only"
+
+export interface PassedOver extends Obstacle {
+  readonly model: string
+  readonly source: ModelSource
+}
+
+export interface ModelPlan {
+  /** In the order they are tried. Empty when no model can be called. */
+  readonly chain: ReadonlyArray<Candidate>
+  readonly source: ModelSource | undefined
+  readonly passedOver: ReadonlyArray<PassedOver>
+}
+
+export interface Named {
+  /** The call's `model` argument. */
+  readonly model?: string | undefined
+  readonly sessionModel?: string | undefined
+}
+
+const namesBySource = (
+  settings: Settings["Service"],
+  { clients }: Access,
+  { model, sessionModel }: Named,
+): ReadonlyArray<readonly [ModelSource, ReadonlyArray<string>]> => {
+  const { pdfModel, imageModel, defaultModel, providers, aliases } = settings
+  const agentModels = sessionModel ? [sessionModel] : defaultModel
+
+  /** A name with no provider is an alias, or else a model of the first provider that the settings name. */
+  const qualify = (name: string): string => {
+    if (name.includes("/")) return name
+    const primary = [...pdfModel, ...imageModel, ...agentModels].find((other) => other.includes("/"))
+    return aliases.get(name.toLowerCase()) ?? (primary === undefined ? name : `${splitName(primary).provider}/${name}`)
+  }
+  if (model !== undefined) return [["argument", [qualify(model)]]]
+
+  const agents = agentModels.map(qualify)
+  const isNative = (id: string): boolean => KNOWN_PROVIDERS.get(id)?.native !== undefined
+  const visionModelsOf = (id: string): Array<string> =>
+    (providers.get(id)?.models ?? [])
+      .filter(({ input }) => input?.includes("image"))
+      .map((entry) => `${id}/${entry.id}`)
+
+  const isListed = (name: string): boolean =>
+    providers.get(splitName(name).provider)?.models?.some(({ id }) => id === splitName(name).model) ?? false
+
+  const agentsThatSee = agents.flatMap((name) => {
+    const { provider } = splitName(name)
+    const seeing = visionModelsOf(provider)
+    // A host that makes a client for its agent's model means it to be used, before any vendor found by a key.
+    const hasClient = clients.has(provider) && !isListed(name)
+    return isNative(provider) || hasClient || seeing.includes(name) ? [name] : seeing.slice(0, 1)
+  })
+  const found = [...new Set([...KNOWN_PROVIDERS.keys(), ...providers.keys()])].flatMap((id) => {
+    const known = KNOWN_PROVIDERS.get(id)
+    if (known === undefined) return visionModelsOf(id).slice(0, 1)
+    const agentsOwn = agents.find((name) => splitName(name).provider === id && !isListed(name))
+    return visionModelsOf(id)[0] ?? agentsOwn ?? `${id}/${known.defaultModel}`
+  })
+  return [
+    ["pdfModel", pdfModel.map(qualify)],
+    ["imageModel", imageModel.map(qualify)],
+    ["agent", agentsThatSee],
+    ["credentials", found],
+    ["agent, text-only", agents],
+  ]
+}
+
+/** The first source with a model that can be called gives the whole chain. */
+export const planModels = (settings: Settings["Service"], access: Access, named: Named): ModelPlan => {
+  const chain: Array<Candidate> = []
+  const passedOver: Array<PassedOver> = []
+  const seen = new Set<string>()
+  let chosen: ModelSource | undefined
+
+  const sources = namesBySource(settings, access, named)
+  const imageModels = new Set(new Map(sources).get("imageModel"))
+
+  for (const [source, names] of sources) {
+    for (const model of names) {
+      const key = nameOf(splitName(model))
+      if (seen.has(key)) continue
+      seen.add(key)
+      const pass = (why: string): number => passedOver.push({ model, source, why, broken: false })
+      const candidate = candidateFor(model, settings, access, imageModels.has(model))
+      // A slip in naming a private model must not send its files to a vendor that no setting names.
+      const slip = passedOver.find(
+        (other) => other.broken && (other.source === "pdfModel" || other.source === "imageModel"),
+      )
+      if (Result.isFailure(candidate)) passedOver.push({ model, source, ...candidate.failure })
+      else if (chosen !== undefined && chosen !== source) pass(`the chain from ${chosen} comes first`)
+      else if (source === "credentials" && slip !== undefined)
+        pass(`no setting names it, and ${slip.model} needs mending`)
+      else {
+        chosen = source
+        chain.push(candidate.success)
+      }
+    }
+  }
+  return { chain, source: chosen, passedOver }
+}
