@@ -1,0 +1,97 @@
+/**
+ * Scores the built package on a folder of PDFs, whose labels are in `<measure>.jsonl` beside them:
+ *
+ *     npm run build && node bench/score.ts facts|hard|tables|questions <folder> [--failures]
+ */
+import { readFile } from "node:fs/promises"
+import { join } from "node:path"
+import { parseArgs } from "node:util"
+import { createPdfTool } from "../dist/hosts/Promise.js"
+import { type Agreement, agreementOf, f1Of, type Labelled } from "./accuracy/adjacency.ts"
+import { type Check, hasPicture, passes, type Reading } from "./accuracy/checks.ts"
+import { settingsFor, startModel } from "./model.ts"
+
+interface Question {
+  readonly file: string
+  readonly question: string
+  /** The pages that hold the evidence. */
+  readonly pages: ReadonlyArray<number>
+  readonly source: string
+  readonly group?: string
+}
+
+const PAGE_LIMIT = 20
+
+const { positionals, values } = parseArgs({ allowPositionals: true, options: { failures: { type: "boolean" } } })
+const [measure = "", folder] = positionals
+const measures: Record<string, () => Promise<number>> = { facts: checks, hard: checks, tables, questions }
+const score = measures[measure]
+if (!score || !folder) throw new Error(`Name a measure (${Object.keys(measures).join(", ")}) and a folder.`)
+
+const pathOf = (file: string): string => join(folder, file)
+const tool = await createPdfTool(settingsFor(await startModel(), {}))
+
+const labels = async <Label>(): Promise<Array<Label>> =>
+  (await readFile(pathOf(`${measure}.jsonl`), "utf8"))
+    .split("\n")
+    .filter((line) => line.trim() !== "")
+    .map((line) => JSON.parse(line) as Label)
+
+/** Prints the passes in each group, and gives their share of all. */
+function shareOf(results: ReadonlyArray<{ label: object; group: string; passed: boolean }>): number {
+  const passedIn = (some: typeof results): number => some.filter(({ passed }) => passed).length
+  if (values.failures) for (const { label, passed } of results) if (!passed) console.log(JSON.stringify(label))
+  for (const [name, own] of Map.groupBy(results, ({ group }) => group))
+    console.log(`${name}: ${passedIn(own)} of ${own.length}`)
+  return passedIn(results) / results.length
+}
+
+const readingOf = ({ file, page = 1, password }: Check): Promise<Reading> =>
+  tool.read({ pdf: pathOf(file), pages: String(page), ...(password && { password }) }).then(
+    ({ pageCount, pages: [read] }) => (read ? { ...read, pageCount } : "NoPage"),
+    (error: { readonly _tag?: string }) => error._tag ?? "Defect",
+  )
+
+async function checks(): Promise<number> {
+  const results = []
+  let silent = 0
+  for (const label of await labels<Check>()) {
+    const reading = await readingOf(label)
+    const passed = passes(label, reading)
+    if (!passed && !hasPicture(reading) && !label.type.endsWith("heading")) silent++
+    results.push({ label, group: label.kind, passed })
+  }
+  console.log(`wrong with no picture: ${silent} of ${results.length}`)
+  return shareOf(results)
+}
+
+async function tables(): Promise<number> {
+  const documents: Array<Agreement> = []
+  for (const label of await labels<Labelled>()) {
+    const { pages } = await tool.read({ pdf: pathOf(label.file) }).catch(() => ({ pages: [] }))
+    const agreement = agreementOf(pages.map(({ markdown }) => markdown).join("\n\n"), label)
+    if (values.failures && f1Of([agreement]) < 1) console.log(label.file, agreement)
+    documents.push(agreement)
+  }
+  return f1Of(documents)
+}
+
+const pagesIn = (ranges: string): Array<number> =>
+  Array.from(ranges.matchAll(/(\d+)(?:-(\d+))?/g)).flatMap(([, first, last = first]) =>
+    Array.from({ length: Number(last) - Number(first) + 1 }, (_, index) => Number(first) + index),
+  )
+
+/** The model answers at once and never asks for more, so this measures the first choice of pages. */
+async function questions(): Promise<number> {
+  const results = []
+  for (const label of await labels<Question>()) {
+    const answer = await tool.ask({ pdf: pathOf(label.file), prompt: label.question }).catch(() => undefined)
+    const sent = pagesIn(answer?.details.coverage[0]?.read ?? "")
+    const passed = sent.length <= PAGE_LIMIT && label.pages.every((page) => sent.includes(page))
+    results.push({ label, group: label.group ?? label.source, passed })
+  }
+  return shareOf(results)
+}
+
+console.log(`${measure}: ${(await score()).toFixed(3)}`)
+await tool.dispose()
