@@ -14,7 +14,13 @@ export interface Agreement {
 }
 
 const lettersOf = (text: string): string =>
-  (text.normalize("NFKC").replaceAll(/<[^<>]{1,20}>/g, "").toLowerCase().match(/[\p{L}\p{N}]/gu) ?? []).join("")
+  (
+    text
+      .normalize("NFKC")
+      .replaceAll(/<[^<>]{1,20}>/g, "")
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]/gu) ?? []
+  ).join("")
 
 /** Each cell with the next filled one in each of its rows. */
 const pairsAlongRows = (cells: ReadonlyArray<Cell>, sign: string): Array<string> => {
