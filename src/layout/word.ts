@@ -7,7 +7,21 @@ export interface Word extends Box {
   readonly text: string
   readonly style: TextStyle
   readonly url?: string | undefined
+  /** A line is drawn through it. A word is split where such a line starts or ends. */
+  readonly struck?: boolean
 }
+
+/** All words have this one shape, which keeps the loops over them fast. */
+export const makeWord = (box: Box, text: string, style: TextStyle, url?: string, struck = false): Word => ({
+  left: box.left,
+  top: box.top,
+  right: box.right,
+  bottom: box.bottom,
+  text,
+  style,
+  url,
+  struck,
+})
 
 /** The text of a row of dots that leads the eye to the next column, however long the row is. */
 export const LEADER = "…"

@@ -85,7 +85,8 @@ const addWords = (run: Run, words: Array<Word>): void => {
         ? style.ocr || Math.abs(gap) > NO_ROOM
         : partsWords(gap - tracking / style.size, last, text, rightToLeftGap)
       // With room for a link, so that all words have one shape.
-      if (word === undefined || parted) words.push((word = { left, top, right, bottom, text, style, url: undefined }))
+      if (word === undefined || parted)
+        words.push((word = { left, top, right, bottom, text, style, url: undefined, struck: false }))
       else {
         word.text += text
         if (right > word.right) word.right = right

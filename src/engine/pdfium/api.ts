@@ -21,6 +21,9 @@ interface Documents {
   FSDK_SetUnSpObjProcessHandler(callbacks: Pointer): Bool
   FPDF_CreateNewDocument(): Handle
   FPDF_LoadCustomDocument(access: Pointer, password: Pointer): Handle
+  FPDF_LoadMemDocument(bytes: Pointer, size: number, password: Pointer): Handle
+  /** -1 for a file that is not encrypted. */
+  FPDF_GetSecurityHandlerRevision(document: Handle): number
   FPDF_SaveAsCopy(document: Handle, writer: Pointer, flags: number): Bool
   FPDFPage_Delete(document: Handle, index: number): void
   FPDF_GetLastError(): number

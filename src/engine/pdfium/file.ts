@@ -2,6 +2,7 @@
 import { asBuffer } from "../../internal/bytes.ts"
 import { MAX_PAGES, type OpenFailure } from "../../domain/page.ts"
 import type { Handle, Pointer } from "./api.ts"
+import { isBrokenContent } from "./damage.ts"
 import type { Loan } from "./fileAccess.ts"
 import { type Library, STRUCT_VERSION } from "./library.ts"
 import { MAX_ANNOTATIONS } from "./limits.ts"
@@ -20,6 +21,8 @@ export interface LoadedPage extends Library {
   readonly matrix: Matrix
   /** The fonts that the file's pages have used so far. */
   readonly typefaces: Map<Handle, Typeface>
+  /** Some of its content could not be unpacked. This cannot be told in an encrypted file. */
+  readonly breaksOff: boolean
 }
 
 export interface PdfFile extends Library {
@@ -80,6 +83,9 @@ const fileOf = (library: Library, document: Handle, loan: Loan): PdfFile => {
   const { api, memory } = library
   const callbacks = memory.struct([STRUCT_VERSION, ...NO_FORM_CALLBACKS])
   const typefaces = new Map<Handle, Typeface>()
+  const isEncrypted = api.FPDF_GetSecurityHandlerRevision(document) !== -1
+  // PDFium keeps a stream that it has read, so damage shows only when a page is first loaded.
+  const brokenPages = new Set<number>()
   let environment: Handle = 0
 
   const formFor = (page: Handle): Handle => {
@@ -102,15 +108,17 @@ const fileOf = (library: Library, document: Handle, loan: Loan): PdfFile => {
     pageCount: api.FPDF_GetPageCount(document),
     isPortfolio: library.unsupported.has(PORTFOLIO),
     withPage(index, use) {
-      const handle = api.FPDF_LoadPage(document, index)
+      const [handle, blocks] = loan.watch(() => api.FPDF_LoadPage(document, index))
       if (handle === 0) return undefined
+      if (!isEncrypted && blocks.some((block) => isBrokenContent(asBuffer(loan.bytes), block))) brokenPages.add(index)
+      const breaksOff = brokenPages.has(index)
       const form = formFor(handle)
       const [width, height] = [api.FPDF_GetPageWidthF(handle), api.FPDF_GetPageHeightF(handle)]
       try {
         if (!(Math.max(width, height) <= MAX_PAGE_POINTS))
           throw new RangeError(`it is over ${MAX_PAGE_POINTS} points long`)
         const matrix = shownMatrix(library, handle)
-        return use({ ...library, document, handle, form, width, height, matrix, typefaces })
+        return use({ ...library, document, handle, form, width, height, matrix, typefaces, breaksOff })
       } finally {
         if (form !== 0) api.FORM_OnBeforeClosePage(handle, form)
         api.FPDF_ClosePage(handle)

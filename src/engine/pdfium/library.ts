@@ -5,6 +5,7 @@ import { createRequire } from "node:module"
 import type { Api } from "./api.ts"
 import { fileLender, type Lend } from "./fileAccess.ts"
 import { type AddFunction, installFonts } from "./fonts.ts"
+import { checkInternals } from "./internals.ts"
 import { Memory } from "./memory.ts"
 
 export interface Library {
@@ -62,6 +63,7 @@ export const loadLibrary = async (compiled: WebAssembly.Module): Promise<Library
   }
   api.FPDF_InitLibrary()
   installFonts(library, addFunction)
+  checkInternals(api, memory)
   const onUnsupported = addFunction((_self, feature) => void library.unsupported.add(feature), "vii")
   api.FSDK_SetUnSpObjProcessHandler(memory.struct([STRUCT_VERSION, onUnsupported]))
   return library

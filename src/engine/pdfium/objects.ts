@@ -7,7 +7,7 @@ import { Allowance } from "./limits.ts"
 import { compose, mapBox, type Matrix } from "./matrix.ts"
 import { readOutline } from "./segments.ts"
 import { boundsOfPoints } from "./shapes.ts"
-import { codeCount } from "./text/codes.ts"
+import { codeCount } from "./internals.ts"
 
 export const ObjectType = { text: 1, path: 2, image: 3, shading: 4, form: 5 } as const
 

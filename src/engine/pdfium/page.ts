@@ -1,8 +1,10 @@
 /** Turns one page of a file into what the model is given. */
+import type { Omission } from "../../domain/omission.ts"
 import { layOut } from "../../layout/page.ts"
 import { withoutGarbledText } from "../../layout/picture/garbled.ts"
 import { judgePicture } from "../../layout/picture/judge.ts"
 import type { Page } from "../../domain/page.ts"
+import { CHANNELS, WHITE, withCanvas } from "./canvas.ts"
 import type { LoadedPage, PdfFile } from "./file.ts"
 import type { Part } from "./embedded/portfolio.ts"
 import { scanPage } from "./scan.ts"
@@ -12,18 +14,34 @@ import { attachedFiles, isPlaceholder, joined, supplementOf } from "./embedded/s
 type Body = Omit<Page, "page" | "label">
 
 const EMPTY: Body = { markdown: "", picture: "none", hiddenCharacters: 0, omissions: [], width: 0, height: 0 }
-const UNLOADABLE: Body = { ...EMPTY, omissions: ["the content is damaged and cannot be loaded"] }
+const UNLOADABLE: Body = { ...EMPTY, omissions: [{ _tag: "Damaged" }] }
 
 const emptied = ({ width, height }: LoadedPage): Body => ({ ...EMPTY, width, height })
+
+/** Pixels along each side. A hairline still tints one. */
+const THUMBNAIL = 128
+
+/** Whether the page is of more than one colour. A mask or a pattern can make a picture out of one rectangle. */
+const showsAnything = (page: LoadedPage): boolean =>
+  page.api.FPDFPage_CountObjects(page.handle) > 0 &&
+  withCanvas(
+    page,
+    { columns: THUMBNAIL, rows: THUMBNAIL, alpha: true, paper: WHITE },
+    (bitmap) => page.api.FPDF_RenderPageBitmap(bitmap, page.handle, 0, 0, THUMBNAIL, THUMBNAIL, 0, 0),
+    (bytes) => bytes.some((byte, index) => byte !== bytes[index % CHANNELS]),
+  )
 
 const bodyOf = (page: LoadedPage): Body => {
   const { content: scanned, attachments, omissions: cuts } = scanPage(page)
   const { content, garbledCharacters } = withoutGarbledText(scanned)
   const { markdown, tables } = layOut(content)
-  const omissions = garbledCharacters > 0 ? [...cuts, "garbled text was left out, and only a picture shows it"] : cuts
+  const omissions: Array<Omission> = [...cuts]
+  if (garbledCharacters > 0) omissions.push({ _tag: "GarbledText" })
+  if (page.breaksOff) omissions.push({ _tag: "BrokenContent" })
+  const picture = judgePicture(content, tables, garbledCharacters)
   return {
     ...joined([{ markdown, omissions }, attachedFiles(attachments)]),
-    picture: judgePicture(content, tables, garbledCharacters),
+    picture: picture === "none" && markdown === "" && showsAnything(page) ? "figure" : picture,
     hiddenCharacters: content.hiddenCharacters,
     width: content.width,
     height: content.height,

@@ -1,4 +1,5 @@
 /** Reads a loaded page into plain data, in one pass. */
+import type { Omission } from "../../domain/omission.ts"
 import type { PageContent } from "../../layout/content.ts"
 import { reflectedPage } from "../../layout/frame.ts"
 import { readAnnotations } from "./annotations/read.ts"
@@ -18,7 +19,7 @@ export interface Scan {
   /** The names of the files that are pinned to the page. */
   readonly attachments: ReadonlyArray<string>
   /** The limits that the page is over. */
-  readonly omissions: ReadonlyArray<string>
+  readonly omissions: ReadonlyArray<Omission>
 }
 
 export const scanPage = (page: LoadedPage): Scan => {

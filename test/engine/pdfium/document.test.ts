@@ -122,7 +122,7 @@ describe("a page", () => {
 
   it("says so when it cannot be loaded", () => {
     const document = open({ objects: { pages: "<< /Type /Pages /Kids [@page 99 0 R] /Count 2 >>" } })
-    expect(document.readPage(2)).toMatchObject({ picture: "none", omissions: [expect.stringContaining("damaged")] })
+    expect(document.readPage(2)).toMatchObject({ picture: "none", omissions: [{ _tag: "Damaged" }] })
   })
 
   it.each([0, 2])("does not exist at %i", (page) => {

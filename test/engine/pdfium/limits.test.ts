@@ -1,8 +1,12 @@
 import { describe, expect, it } from "vitest"
+import { describeOmission } from "../../../src/domain/omission.ts"
 import { form, open, pdf, text } from "./support.ts"
 
 const repeated = (count, make) => Array.from({ length: count }, (_, index) => make(index)).join("\n")
-const read = (source) => open(source).readPage(1)
+const read = (source) => {
+  const page = open(source).readPage(1)
+  return { ...page, omissions: page.omissions.map(describeOmission) }
+}
 
 const nested = (depth) => ({
   content: "/X Do",

@@ -2,7 +2,7 @@
 import { hasRightToLeft } from "../../../layout/scripts.ts"
 import type { LoadedPage } from "../file.ts"
 import { characterOf, hasInk, ligatureOf, type Shape, UNKNOWN } from "./characters.ts"
-import { codeCount, firstCode } from "./codes.ts"
+import { codeCount, firstCode } from "../internals.ts"
 import type { Run } from "./runs.ts"
 import { type Specimen, specimensOf } from "./specimens.ts"
 import type { Typeface } from "./typeface.ts"

@@ -72,7 +72,7 @@ export const characterOf = (evidence: Evidence): string => {
   const { code, unmapped, shape, font } = evidence
   const symbol = symbolFor(font.name, code, unmapped)
   if (symbol !== undefined) return symbol
-  const text = code <= 0x10ffff ? String.fromCodePoint(code) : UNKNOWN
+  const text = String.fromCodePoint(code)
   const dash = text !== "-" && (unmapped || MAY_HIDE_MINUS.test(text)) ? dashOf(evidence) : undefined
   if (dash !== undefined) return dash
   if (!NOT_TEXT.test(text)) return text

@@ -5,7 +5,7 @@ import type { LoadedPage } from "../file.ts"
 import type { Heap } from "../memory.ts"
 import { learnLetters } from "./alphabet.ts"
 import { across, along, ASCENT } from "./baseline.ts"
-import { codeCount, firstCode, firstPosition } from "./codes.ts"
+import { codeCount, firstCode, firstPosition } from "../internals.ts"
 import { isMirrored, type Run } from "./runs.ts"
 
 /** A glyph is printed twice to look bold: this many ems from its like, and within this many glyphs. */

@@ -3,7 +3,7 @@ import { hasRightToLeft } from "../../../layout/scripts.ts"
 import type { Handle } from "../api.ts"
 import type { LoadedPage } from "../file.ts"
 import type { Shape } from "./characters.ts"
-import { codeCount, firstCode, firstPosition } from "./codes.ts"
+import { codeCount, firstCode, firstPosition } from "../internals.ts"
 import { withTextOf } from "./sheet.ts"
 
 export interface Specimen {
@@ -26,6 +26,8 @@ const NO_INK: Shape = { start: 0, end: 0, low: 0, high: 0 }
 
 const MAX_CODE_BYTES = 4
 const STROKE = 1
+const LAST_CODE_POINT = 0x10ffff
+const REPLACEMENT = 0xfffd
 
 const setCodes = ({ api, memory }: LoadedPage, line: Handle, codes: ReadonlyArray<number>): Uint32Array => {
   const list = memory.struct(codes)
@@ -83,7 +85,9 @@ const examine = ({ api, memory }: LoadedPage, text: Handle, specimens: Array<Spe
     const y = memory.double(1)
     const specimen = specimens[Math.round((x + y) / PITCH)]
     if (specimen === undefined) continue
-    specimen.characters.push(api.FPDFText_GetUnicode(text, index))
+    // A code with no character is given as it is, and may have four bytes.
+    const character = api.FPDFText_GetUnicode(text, index) >>> 0
+    specimen.characters.push(character <= LAST_CODE_POINT ? character : REPLACEMENT)
     specimen.unmapped = api.FPDFText_HasUnicodeMapError(text, index) === 1
     api.FPDFText_GetCharBox(text, index, at, at + 8, at + 16, at + 24)
     specimen.shape = {

@@ -1,0 +1,62 @@
+/**
+ * Measures our own time for a page against PDFium's parse of it, on one thread, in CPU time.
+ *
+ *     node bench/pagePass.ts [--passes 3] [--pages 40] FILE.pdf…
+ *
+ * Each pass opens the files anew, so fonts are learned again. The first pass runs cold code. "parse" is
+ * `FPDF_LoadPage` with its `FPDF_ClosePage`, and "ours" is all the rest of reading a page, with the calls into PDFium
+ * that it makes. "to words" is the part of that which comes before layout, measured in passes of its own.
+ */
+import { readFileSync } from "node:fs"
+import { parseArgs } from "node:util"
+import { type OpenDocument, openDocument } from "../src/engine/pdfium/document.ts"
+import { compilePdfium, loadLibrary } from "../src/engine/pdfium/library.ts"
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { passes: { type: "string", default: "3" }, pages: { type: "string", default: "40" } },
+})
+const files = positionals.map((path) => readFileSync(path))
+
+const millis = (): number => {
+  const { user, system } = process.threadCpuUsage()
+  return (user + system) / 1000
+}
+
+let parsing = 0
+const timed =
+  <Parameters extends Array<number>, Result>(call: (...parameters: Parameters) => Result) =>
+  (...parameters: Parameters): Result => {
+    const start = millis()
+    const result = call(...parameters)
+    parsing += millis() - start
+    return result
+  }
+
+const loaded = await loadLibrary(compilePdfium())
+const { FPDF_LoadPage: load, FPDF_ClosePage: close } = { ...loaded.api }
+const library = { ...loaded, api: { ...loaded.api, FPDF_LoadPage: timed(load), FPDF_ClosePage: timed(close) } }
+
+const pass = (read: (document: OpenDocument, page: number) => unknown) => {
+  let [pages, total] = [0, 0]
+  parsing = 0
+  for (const bytes of files) {
+    const document = openDocument(library, bytes)
+    if (typeof document === "string") continue
+    const { pageCount } = document.summary()
+    const step = Math.ceil(pageCount / Number(values.pages))
+    const start = millis()
+    for (let page = 1; page <= pageCount; page += step, pages++) read(document, page)
+    total += millis() - start
+    document.close()
+  }
+  const round = (value: number): number => Number(value.toFixed(2))
+  const ours = total - parsing
+  return { pages, "parse ms": round(parsing / pages), "ours ms": round(ours / pages), ratio: round(ours / parsing) }
+}
+
+const rows: Record<string, unknown> = {}
+for (let index = 1; index <= Number(values.passes); index++)
+  rows[`pass ${index}`] = pass((document, page) => document.readPage(page))
+rows["to words"] = pass((document, page) => document.contentOf(page))
+console.table(rows)
