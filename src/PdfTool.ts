@@ -76,7 +76,6 @@ export const make: Effect.Effect<PdfTool["Service"], never, Needs> = Effect.gen(
   const [reference, policy, load] = yield* Effect.all([Reference.Reference, Policy.Policy, Load.Load])
   const [native, extraction, verify] = yield* Effect.all([NativeSend.NativeSend, Extraction.make, Verify.Verify])
   const [extractor, render, excerpt] = yield* Effect.all([Extract.Extract, Render.Render, Browse.make])
-  const readPages: Verify.ReadPages = (pdf, pages) => extractor.pages(pdf, pages)
   const inTime = within(settings.callTimeout)
 
   const admit = Effect.fnUntraced(function* (call: Input.FileCall) {
@@ -103,7 +102,9 @@ export const make: Effect.Effect<PdfTool["Service"], never, Needs> = Effect.gen(
 
       const { value, quotes, deliveries } = outcome.answer
       yield* countDelivered(deliveries)
-      const checked = call.cite ? yield* verify.quotes(quotes, pdfs, readPages) : undefined
+      const checked = call.cite
+        ? yield* Effect.provideService(verify.quotes(quotes, pdfs), Extract.Extract, extractor)
+        : undefined
       return { value, result: askResult(call, outcome, checked) }
     },
     Effect.scoped,
@@ -122,7 +123,7 @@ export const make: Effect.Effect<PdfTool["Service"], never, Needs> = Effect.gen(
   })
 
   const wantedOf = (pdf: Load.LoadedPdf): Effect.Effect<Select.Selection, ReadError> =>
-    Effect.map(readPages(pdf, pdf.wanted), (pages) => ({ pdf, pages }))
+    Effect.map(extractor.pages(pdf, pdf.wanted), (pages) => ({ pdf, pages }))
 
   const read = Effect.fn("PdfTool.read")(
     function* (given: ReadArguments) {

@@ -1,100 +1,162 @@
-/** Finds a quote in a page's Markdown. Its letters and figures must all be there; how they were set does not count. */
+/**
+ * Finds a quote in a page's Markdown. How the words were set does not count. Whatever changes the meaning does: a sign,
+ * a unit's case, a word cut in two, a "not" just outside the quote or inside its ellipsis, or a line through the text.
+ */
+import { blocksOf } from "../domain/markdown.ts"
+import { type Token, tokensOf, withoutStruck } from "./quoteTokens.ts"
 
-const MARKUP = /\]\(\w+:[^\s)]*\)|<br\s*\/?>/g
-const RAISED = /[¹²³⁰-⁹]+/gu
-/** Models drop a note's mark, or the currency sign in a table's cell, as often as they copy it. */
-const DROPPABLE = /[\p{Lm}¹²³⁰-⁹\p{Sc}]+/gu
-/** Soft hyphens and the like, and the vowel marks that Hebrew and Arabic can do without. */
-const UNSPOKEN = /[\p{Cf}\u0591-\u05bd\u064b-\u065f]/gu
-/** As in a transcript. */
-const LINE_NUMBER = /^\d{1,3} /gm
+type Tokens = ReadonlyArray<Token>
+
+export interface ParsedQuote {
+  /** The ways to read it. Each is a list of parts that stand in order on the page. */
+  readonly readings: ReadonlyArray<ReadonlyArray<Tokens>>
+  /** It is a printed line, which may start and end at any word. */
+  readonly isLine: boolean
+}
+
 const ELLIPSIS = /\.{3,}|…/
-/** A figure keeps its sign and its point, and is fenced off, since any change would make it another figure. */
-const FIGURE = /(?:(?<![\p{L}\p{N}%)])-\p{Sc}?)?(?:(?<![\p{L}\p{N}.)])\.)?\p{N}+(?:[.,]\p{N}+)*/u
-/** In scripts without spaces, a quote may start at any character. */
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u
-const WORD = new RegExp(
-  `(${FIGURE.source})|[%<>≤≥≠\\p{Sc}]|${UNSPACED.source}|(?:(?!${UNSPACED.source})[\\p{L}\\p{M}])+`,
-  "gu",
-)
-
-/** A text's words run together, so that hyphens and line breaks vanish, with the offsets at which a word ends. */
-interface Folded {
-  readonly letters: string
-  readonly edges: ReadonlySet<number>
-}
-
-const fold = (text: string): Folded => {
-  const plain = text
-    .replace(MARKUP, " ")
-    .replace(RAISED, " $&")
-    .normalize("NFKC")
-    .replace(UNSPOKEN, "")
-    .replace(/[\p{Pd}−]/gu, "-")
-    .toLowerCase()
-  let letters = ""
-  const edges = new Set([0])
-  for (const [word, figure] of plain.matchAll(WORD)) {
-    letters += figure === undefined ? word : `|${figure}|`
-    edges.add(letters.length)
-  }
-  return { letters, edges }
-}
-
-/** An ellipsis must not make a sentence out of scraps. Lengths are in folded letters. */
+const HYPHEN_AT_LINE_END = /(?<=[\p{Pd}\u00ad])\r?\n */gu
+/** Shorter parts, or more of them, could be found by chance. In bytes, so that a few Chinese characters will do. */
 const SHORTEST_PART = 8
-const LONGEST_GAP = 400
 const MOST_PARTS = 4
+/** In tokens: the most that an ellipsis stands for. */
+const LONGEST_GAP = 80
 
-/** True when the parts stand in order as whole words, the first of them starting within `reach` of `from`. */
-const follow = (text: Folded, [part, ...rest]: ReadonlyArray<string>, from: number, reach: number): boolean => {
+const wordSet = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/))
+/** The `t` is that of "can't" and "won't". */
+const NEGATIONS = wordSet(`not no never non cannot t neither nor without nicht kein keine keinen ohne ne pas sans jamais
+  sin nunca não sem niet geen не нет без لا لم لن ليس غير לא אין 不 未 没 沒 无 無`)
+const CONDITIONS = wordSet("except unless only if until")
+const SCALES = wordSet("% ‰ + thousand million billion trillion 万 亿 億")
+const NUMBER_JOINTS = wordSet("-range -loose / ⁄ :")
+
+const isNumber = (token: Token | undefined): boolean => /^\.?\p{Nd}/u.test(token?.text ?? "")
+const isSign = ({ text }: Token): boolean => /^(?:-[mrl]|[<>≤≥≠≈±∓+/⁄:])/.test(text)
+const isWord = (token: Token | undefined): boolean => /^~?\p{L}/u.test(token?.text ?? "")
+const sizeOf = (part: Tokens): number => Buffer.byteLength(part.map(({ text }) => text).join(""))
+
+/** Whether a hyphen is all that parts the word at `at` from the one before, so that they may be written as one. */
+const isHyphenated = (tokens: Tokens, at: number): boolean =>
+  isWord(tokens[at - 1]) &&
+  isWord(tokens[at]) &&
+  // English keeps the hyphen after "re" just where it matters: re-sign, re-cover.
+  (tokens[at - 1]?.text === "re" ? /^-\s+$/ : /^-\s*$/).test(tokens[at]?.before ?? "")
+
+/** Whether a quote that ended before `at`, or started there, would say something else than the page. */
+const isCutBadly = (page: Tokens, at: number, side: "start" | "end"): boolean => {
+  let [last, next] = [at - 1, at]
+  while (page[last]?.optional) last--
+  while (page[next]?.optional) next++
+  const [left, right] = [page[last], page[next]]
+  if (left === undefined || right === undefined) return false
+  const between = page
+    .slice(last + 1, next + 1)
+    .map(({ before }) => before)
+    .join("")
+  // One word, as are "non-toxic", "can't", "5k" and "m²".
+  if (between === "-" || (right.text === "t" && /^['’]$/.test(between))) return true
+  if (between === "" && next === last + 1 && /^(?:[\d.,]+|[a-z]{1,2}) [a-z\d]/i.test(`${left.text} ${right.text}`))
+    return true
+  if (!/^ *$/.test(between)) return false
+  if (isNumber(left) && NUMBER_JOINTS.has(right.text) && between.length < 2) return true
+  if (side === "start") return NEGATIONS.has(left.text) || (isSign(left) && (isNumber(right) || isSign(right)))
+  return isNumber(left) ? SCALES.has(right.text) : right.text === "not" || right.text === "never"
+}
+
+/** A dash that is set apart on both sides may be any kind of dash. */
+const areAlike = (onPage: string, quoted: string): boolean =>
+  onPage === quoted || (onPage[0] === "-" && quoted[0] === "-" && (onPage === "-loose" || quoted === "-loose"))
+
+/** Where `part` ends if the page has it from `start` on; otherwise -1. */
+const endOf = (page: Tokens, start: number, part: Tokens): number => {
+  let at = start
+  for (let next = 0; next < part.length;) {
+    const token = page[at++]
+    let [onPage, quoted] = [token?.text ?? "", part[next]?.text ?? ""]
+    if (token?.optional && next > 0 && !areAlike(onPage, quoted)) continue
+    next++
+    while (!areAlike(onPage, quoted)) {
+      if (quoted.startsWith(onPage) && isHyphenated(page, at)) onPage += page[at++]?.text
+      else if (onPage.startsWith(quoted) && isHyphenated(part, next)) quoted += part[next++]?.text
+      else return -1
+    }
+  }
+  return at
+}
+
+const startsSentence = (page: Tokens, at: number): boolean => {
+  const token = page[at]
+  return token === undefined || /\n|[。！？]|[.!?;]\S*\s/.test(token.before)
+}
+
+/** Whether an ellipsis may stand for the tokens from `from` up to `to`, where `next` is the part that follows it. */
+const isFairGap = (page: Tokens, from: number, to: number, next: Tokens): boolean => {
+  const gap = page.slice(from, to)
+  const breaks = Array.from({ length: to - from + 1 }, (_, step) => from + step).filter((at) =>
+    startsSentence(page, at),
+  )
+  const inTable = page.slice(from, to + 1).some(({ before }) => / \|| {2}/.test(before))
+  // Parts of two sentences or rows must not read as one.
+  if (breaks.length > 0) return breaks[0] === from && (!inTable || breaks.at(-1) === to)
+  if (gap.some(({ text }) => NEGATIONS.has(text) || CONDITIONS.has(text))) return false
+  // A number may not take the place of one that is left out, unless the two are in one row.
+  return !next.some(isNumber) || !gap.some(isNumber) || (inTable && !gap.some(isWord))
+}
+
+const stands = (page: Tokens, [part, ...rest]: ReadonlyArray<Tokens>, isLine: boolean, from?: number): boolean => {
   if (part === undefined) return true
-  const { letters, edges } = text
-  for (let at = letters.indexOf(part, from); at >= 0 && at - from <= reach; at = letters.indexOf(part, at + 1)) {
-    const end = at + part.length
-    if (edges.has(at) && edges.has(end) && follow(text, rest, end, LONGEST_GAP)) return true
+  const last = from === undefined ? page.length - 1 : Math.min(page.length - 1, from + LONGEST_GAP)
+  for (let start = from ?? 0; start <= last; start++) {
+    const end = endOf(page, start, part)
+    if (end < 0 || (!isLine && (isCutBadly(page, start, "start") || isCutBadly(page, end, "end")))) continue
+    if ((from === undefined || isFairGap(page, from, start, part)) && stands(page, rest, isLine, end)) return true
   }
   return false
 }
 
-/** The pieces of a quote between its ellipses. A quote with no words has none. */
-export const partsOf = (quote: string): ReadonlyArray<string> =>
-  quote
-    .split(ELLIPSIS)
-    .map((part) => fold(part).letters)
-    .filter((part) => part !== "")
+/** An ellipsis may be the page's own, and a hyphen at the end of a line may be a minus sign. */
+export const parseQuote = (quote: string, isLine = false): ParsedQuote => ({
+  isLine,
+  readings: [...new Set([quote, quote.replace(HYPHEN_AT_LINE_END, "")])].flatMap((text) => {
+    const whole = tokensOf(text)
+    const parts = text
+      .split(ELLIPSIS)
+      .map(tokensOf)
+      .filter((part) => part.length > 0)
+    const isElided =
+      parts.length > 1 && parts.length <= MOST_PARTS && parts.every((part) => sizeOf(part) >= SHORTEST_PART)
+    return whole.length === 0 ? [] : isElided ? [[whole], parts] : [[whole]]
+  }),
+})
 
 /** Each line of a quote as a quote of its own. A line that ends in a hyphen goes on in the next. */
-export const linesOf = (quote: string): ReadonlyArray<ReadonlyArray<string>> =>
+export const parseLines = (quote: string): ReadonlyArray<ParsedQuote> =>
   quote
-    .split(/(?<![\p{Pd}\u00ad]\r?)\n/u)
-    .map(partsOf)
-    .filter((parts) => parts.length > 0)
+    .replace(HYPHEN_AT_LINE_END, "")
+    .split("\n")
+    .map((line) => parseQuote(line, true))
+    .filter(({ readings }) => readings.length > 0)
 
-export type Finder = (parts: ReadonlyArray<string>) => boolean
+/** A word or two stand somewhere in any long file, by chance. */
+export const isDistinctive = ({ readings }: ParsedQuote): boolean => readings.flat().some((part) => sizeOf(part) >= 12)
 
-/** Tells whether a text holds a quote. Its ellipses may be the text's own. */
-export const finderIn = (markdown: string): Finder => {
-  const spellings = [...new Set([markdown, markdown.replace(DROPPABLE, "").replace(LINE_NUMBER, "")])].map(fold)
-  const holds = (parts: ReadonlyArray<string>): boolean => spellings.some((text) => follow(text, parts, 0, Infinity))
-  return (parts) =>
-    parts.length > 0 &&
-    (holds([parts.join("")]) ||
-      (parts.length <= MOST_PARTS && parts.every((part) => Buffer.byteLength(part) >= SHORTEST_PART) && holds(parts)))
+/** Tells whether a text says what a quote does. */
+export const finderIn = (markdown: string): ((quote: ParsedQuote) => boolean) => {
+  const versions = [...new Set([markdown, withoutStruck(markdown)])].map(tokensOf)
+  return ({ readings, isLine }) => readings.some((parts) => versions.some((page) => stands(page, parts, isLine)))
 }
 
-/** The most blocks, such as footnotes, footers and headers, that may part a sentence at each side of a page break. */
-const MARGIN_BLOCKS = [0, 1, 2, 3, 4]
-/** The longest side of a break that is looked at. */
-const JOINT_LENGTH = 600
+/** The most blocks, such as footnotes, footers and headers, that may interrupt a sentence at each side of a page break. */
+const MARGIN_BLOCKS = 4
+/** How many blocks of each side are looked at. */
+const JOINED_BLOCKS = 3
 
 /** The ways that one page's text may run on into the next. */
-export const jointsOf = (first: string, second: string): ReadonlyArray<string> => {
-  const [ends, starts] = [first.split("\n\n"), second.split("\n\n")]
-  return MARGIN_BLOCKS.filter((footer) => footer < ends.length).flatMap((footer) =>
-    MARGIN_BLOCKS.filter((header) => header < starts.length).map((header) => {
-      const end = ends.slice(0, ends.length - footer).join(" ")
-      return `${end.slice(-JOINT_LENGTH)} ${starts.slice(header).join(" ").slice(0, JOINT_LENGTH)}`
-    }),
+export const continuationsOf = (first: string, second: string): ReadonlyArray<string> => {
+  const sides = (blocks: ReadonlyArray<string>): Array<Array<string>> =>
+    blocks.slice(0, MARGIN_BLOCKS + 1).map((_, skipped) => blocks.slice(skipped, skipped + JOINED_BLOCKS))
+  const [ends = [], starts = []] = [first, second].map((page) => blocksOf(page).map(({ source }) => source))
+  return sides(ends.toReversed()).flatMap((end) =>
+    sides(starts).map((start) => `${end.toReversed().join("\n\n")} ${start.join("\n\n")}`),
   )
 }

@@ -1,7 +1,7 @@
 /** What ranking knows of one page, whatever the prompt. It is worked out once, and kept as long as the page is. */
 import type { Page } from "../domain/page.ts"
 import { type Abbreviation, abbreviationsIn } from "./abbreviations.ts"
-import { type Designation, designationOf } from "./designations.ts"
+import { type Designation, designationOf } from "../domain/designations.ts"
 import { chain, STOP, type Term, termOf, termsOf, wordsOf } from "./terms.ts"
 
 /** A page, or a passage of one. */

@@ -2,7 +2,14 @@
 import * as Result from "effect/Result"
 import * as PageRanges from "../domain/pageRanges.ts"
 import { analysisOf, type Sheet } from "./analysis.ts"
-import { type Designation, designationOf, designationsIn, inDigits, NUMBER_WORD } from "./designations.ts"
+import {
+  type Designation,
+  designationOf,
+  designationsIn,
+  inDigits,
+  isCaptioned,
+  NUMBER_WORD,
+} from "../domain/designations.ts"
 import { marginWords, printedNumbers, printedOutline, type Section, sectionsOf } from "./structure.ts"
 
 export interface Named {
@@ -78,12 +85,10 @@ const namedPages = (prompt: string, pages: ReadonlyArray<Sheet>, pageCount: numb
   }
 }
 
-const isFloat = ({ kind }: Designation): boolean => ["table", "figure", "exhibit", "box"].includes(kind)
-
 /** What a page may print for a part, surest first: "Figure 2" for "Figure 2b", and "8. Debt" for "Note 8". */
 const spellingsOf = ({ kind, id }: Designation): ReadonlyArray<Designation> => [
   { kind, id },
-  isFloat({ kind, id }) ? { kind, id: id.replace(/(?<=\d)[a-z]$/, "") } : { kind: "numbered", id },
+  isCaptioned({ kind, id }) ? { kind, id: id.replace(/(?<=\d)[a-z]$/, "") } : { kind: "numbered", id },
   ...(kind === "section" ? [{ kind: "chapter" as const, id }] : []),
 ]
 
@@ -109,7 +114,7 @@ const namedParts = (prompt: string, pages: ReadonlyArray<Sheet>, sections: Reado
         last: printed.slice(printed.indexOf(part)).find(ends)?.page ?? part.page + OPEN_END,
       }))
     // A section's number may recur in running heads and lists; a caption is surer than a list of figures.
-    return inOutline && !(isFloat({ kind, id }) && inText.length > 0) ? [inOutline] : inText
+    return inOutline && !(isCaptioned({ kind, id }) && inText.length > 0) ? [inOutline] : inText
   }
 
   return mentions.map((mention) => {
@@ -118,7 +123,7 @@ const namedParts = (prompt: string, pages: ReadonlyArray<Sheet>, sections: Reado
         .map(locate)
         .find((ranges) => ranges.length > 0) ?? []
     // A table's name stays in the prompt, to find the pages that discuss it.
-    const isSection = found.length > 0 && !isFloat(mention)
+    const isSection = found.length > 0 && !isCaptioned(mention)
     return {
       pages: found.map(({ first }) => first),
       ranges: isSection ? found : [],

@@ -1,7 +1,7 @@
 /** A document's sections, and the numbers printed on its pages. */
 import type { OutlineEntry } from "../domain/page.ts"
 import { analysisOf, perDocument, type Sheet } from "./analysis.ts"
-import { designationOf } from "./designations.ts"
+import { designationOf } from "../domain/designations.ts"
 
 export interface Document<S extends Sheet = Sheet> {
   /** Ascending. */

@@ -3,27 +3,29 @@ import * as Array from "effect/Array"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { finderIn, jointsOf, linesOf, partsOf } from "../request/lookup.ts"
+import {
+  continuationsOf,
+  finderIn,
+  isDistinctive,
+  type ParsedQuote,
+  parseLines,
+  parseQuote,
+} from "../request/lookup.ts"
 import type { Claimed } from "../request/quotes.ts"
-import type { EngineFailed } from "../domain/pdfErrors.ts"
 import type { Page } from "../domain/page.ts"
 import type { CheckedQuote, LoadedPdf } from "../domain/pdf.ts"
+import { Extract } from "./Extract.ts"
 
 export type { CheckedQuote }
-
-export type ReadPages = (
-  pdf: LoadedPdf,
-  pages: ReadonlyArray<number>,
-) => Effect.Effect<ReadonlyArray<Page>, EngineFailed>
 
 export class Verify extends Context.Service<
   Verify,
   {
+    /** It takes `Extract` from the call, not from its layer, so that it checks the same text that the model was given. */
     readonly quotes: (
       quotes: ReadonlyArray<Claimed>,
       pdfs: Array.NonEmptyReadonlyArray<LoadedPdf>,
-      read: ReadPages,
-    ) => Effect.Effect<ReadonlyArray<CheckedQuote>>
+    ) => Effect.Effect<ReadonlyArray<CheckedQuote>, never, Extract>
   }
 >()("effect-pdf/stages/Verify") {}
 
@@ -39,59 +41,58 @@ const namedBy = ({ name }: Claimed, pdfs: Array.NonEmptyReadonlyArray<LoadedPdf>
 
 interface Sought {
   readonly quote: Claimed
-  readonly parts: ReadonlyArray<string>
+  readonly parsed: ParsedQuote
   readonly named: LoadedPdf | undefined
 }
 
-type ReadOrNot = (pdf: LoadedPdf, pages: ReadonlyArray<number>) => Effect.Effect<ReadonlyArray<Page>>
+// An answer that has been paid for is still returned when a page cannot be read to check it.
+const read = (pdf: LoadedPdf, pages: ReadonlyArray<number>): Effect.Effect<ReadonlyArray<Page>, never, Extract> =>
+  Extract.use((extract) => Effect.orElseSucceed(extract.pages(pdf, pages), () => []))
+
+/** The page may say what its text lacks: OCR misreads words, and some pages have no text at all. */
+const isUnreliable = ({ ocr, picture, markdown, omissions }: Page): boolean =>
+  ocr === true || picture === "required" || (markdown === "" && omissions.length > 0)
 
 /** Looks on the cited page, and across the breaks before and after it. */
 const checkInPlace = Effect.fnUntraced(function* (
-  { quote: { page, quote, copied }, parts }: Sought,
+  { quote: { page, quote, copied }, parsed }: Sought,
   pdf: LoadedPdf,
-  read: ReadOrNot,
-): Effect.fn.Return<CheckedQuote> {
+): Effect.fn.Return<CheckedQuote, never, Extract> {
   const exists = (number: number): boolean => number >= 1 && number <= pdf.document.pageCount
-  const pageAt = (number: number): Effect.Effect<Page | undefined> =>
+  const pageAt = (number: number): Effect.Effect<Page | undefined, never, Extract> =>
     exists(number) ? Effect.map(read(pdf, [number]), ([first]) => first) : Effect.undefined
   const checked = (status: CheckedQuote["status"]): CheckedQuote => ({ pdf, page, quote, status, misplaced: false })
-  const holds = (text: string): boolean => finderIn(text)(parts)
+  const holds = (text: string): boolean => finderIn(text)(parsed)
   yield* Effect.yieldNow
 
   const cited = yield* pageAt(page)
   if (cited === undefined) return checked(exists(page) ? "unverifiable" : "not_found")
   const onPage = finderIn(cited.markdown)
-  if (onPage(parts)) return checked("found")
+  if (onPage(parsed)) return checked("found")
   const [before = "", after = ""] = [(yield* pageAt(page - 1))?.markdown, (yield* pageAt(page + 1))?.markdown]
-  // A quote that is all on a neighbour is in a joint too, but is not on this page.
-  const joints =
-    holds(before) || holds(after) ? [] : [...jointsOf(before, cited.markdown), ...jointsOf(cited.markdown, after)]
-  for (const joint of joints) {
-    if (holds(joint)) return checked("found")
+  // A quote that lies wholly on a neighbour does not cross the break, so it is not on this page.
+  const across =
+    holds(before) || holds(after)
+      ? []
+      : [...continuationsOf(before, cited.markdown), ...continuationsOf(cited.markdown, after)]
+  for (const text of across) {
+    if (holds(text)) return checked("found")
     yield* Effect.yieldNow
   }
-  const lines = copied ? linesOf(quote) : []
+  const lines = copied ? parseLines(quote) : []
   if (lines.some(onPage) && lines.every(finderIn(`${cited.markdown}\n${after}`))) return checked("found")
-  const unread = cited.picture === "required" || (cited.markdown === "" && cited.omissions.length > 0)
-  return checked(unread ? "unverifiable" : "not_found")
+  return checked(isUnreliable(cited) ? "unverifiable" : "not_found")
 })
 
-/** A word or two stand somewhere in any long file, by chance. */
-const isTelling = (parts: Sought["parts"]): boolean => parts.some((part) => Buffer.byteLength(part) >= 12)
-
 /** Models confuse a page's position with its printed number, so a quote is not called invented until no page has it. */
-const findElsewhere = Effect.fnUntraced(function* (
-  lost: ReadonlyArray<Sought>,
-  pdfs: ReadonlyArray<LoadedPdf>,
-  read: ReadOrNot,
-) {
+const findElsewhere = Effect.fnUntraced(function* (lost: ReadonlyArray<Sought>, pdfs: ReadonlyArray<LoadedPdf>) {
   const found = new Map<Sought, CheckedQuote>()
   const distance = ({ named, quote }: Sought, pdf: LoadedPdf, page: number): number =>
     pdf === named ? Math.abs(page - quote.page) : Infinity
   for (const pdf of lost.length === 0 ? [] : pdfs) {
     for (const { page, markdown } of yield* read(pdf, pdf.wanted)) {
       const holds = finderIn(markdown)
-      for (const sought of lost.filter(({ parts }) => holds(parts))) {
+      for (const sought of lost.filter(({ parsed }) => holds(parsed))) {
         const known = found.get(sought)
         if (known !== undefined && distance(sought, known.pdf, known.page) <= distance(sought, pdf, page)) continue
         const misplaced = page !== (sought.quote.page || page) || pdf !== (sought.named ?? pdf)
@@ -103,19 +104,19 @@ const findElsewhere = Effect.fnUntraced(function* (
   return found
 })
 
-const quotes: Verify["Service"]["quotes"] = Effect.fn("Verify.quotes")(function* (given, pdfs, readPages) {
-  // An answer that is paid for is not lost because a page cannot be read to check it.
-  const read: ReadOrNot = (pdf, pages) => Effect.orElseSucceed(readPages(pdf, pages), () => [])
+const quotes: Verify["Service"]["quotes"] = Effect.fn("Verify.quotes")(function* (given, pdfs) {
   const distinct = new Map(given.map((quote) => [JSON.stringify([quote.name, quote.page, quote.quote]), quote]))
   const sought = Array.fromIterable(distinct.values()).map((quote) => ({
     quote,
-    parts: partsOf(quote.quote),
+    parsed: parseQuote(quote.quote),
     named: namedBy(quote, pdfs),
   }))
-  const inPlace = yield* Effect.forEach(sought, (one) => checkInPlace(one, one.named ?? pdfs[0], read))
-  const lost = sought.filter(({ parts }, index) => inPlace[index]?.status === "not_found" && isTelling(parts))
-  const elsewhere = yield* findElsewhere(lost, pdfs, read)
+  const inPlace = yield* Effect.forEach(sought, (one) => checkInPlace(one, one.named ?? pdfs[0]))
+  const lost = sought.filter(({ parsed }, index) => inPlace[index]?.status === "not_found" && isDistinctive(parsed))
+  const elsewhere = yield* findElsewhere(lost, pdfs)
   return Array.zipWith(sought, inPlace, (one, checked) => elsewhere.get(one) ?? checked)
 })
 
-export const layer: Layer.Layer<Verify> = Layer.succeed(Verify, { quotes })
+export const make: Effect.Effect<Verify["Service"]> = Effect.succeed(Verify.of({ quotes }))
+
+export const layer: Layer.Layer<Verify> = Layer.effect(Verify, make)

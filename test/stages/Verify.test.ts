@@ -11,6 +11,8 @@ const pdfs = {
     "Keeper's log\n\ncleaned on Tuesdays.",
     SCAN,
     "Oil lasts a week.",
+    { markdown: "The wick is trimrned daily.", ocr: true },
+    "Guests may ~~not~~ climb the tower.",
   ],
   "b.pdf": ["The tide turns at noon."],
 }
@@ -39,6 +41,9 @@ describe("cite", () => {
     [3, "Signed by hand", 3, "unverifiable", /^Note: .*no text to check/],
     [1, "Oil lasts a week", 4, "found", /^Note: Found on another page.*page 4/],
     [2, "lamp is lit at dusk", 1, "found", /another page/],
+    [5, "The wick is trimmed daily", 5, "unverifiable", /^Note: /],
+    [5, "The wick is", 5, "found", /^Yes/],
+    [6, "Guests may not climb the tower", 6, "not_found", /not found/],
     [1, "a week", 1, "not_found", /not found/],
   ] as const)("checks page %j", ([cited, quote, page, status, line]) =>
     Effect.gen(function* () {

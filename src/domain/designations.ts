@@ -80,3 +80,12 @@ export const designationsIn = (prompt: string): Array<Designation & { readonly w
     // "Is this item a liability?" names nothing.
     .filter(([words]) => !/ (?:a|i|one)$/.test(words))
     .flatMap((match) => designations(match).map((designation) => ({ ...designation, words: match[0] })))
+
+/** Tables, figures and the like, which have a caption and no pages under them. */
+export const isCaptioned = ({ kind }: Designation): boolean => ["table", "figure", "exhibit", "box"].includes(kind)
+
+/** Whether a line starts as the caption of a table or figure does, in any language that is known here. */
+export const isCaption = (line: string): boolean => {
+  const designation = designationOf(line, true)
+  return designation !== undefined && isCaptioned(designation)
+}
