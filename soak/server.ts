@@ -5,7 +5,7 @@ import { createServer, type ServerResponse } from "node:http"
 import type { AddressInfo } from "node:net"
 import { text } from "node:stream/consumers"
 import { inflateSync } from "node:zlib"
-import { refusing, streaming, wire, writeEvents } from "../test/support/servers.ts"
+import { isProbe, refusing, streaming, wire, writeEvents } from "../test/support/servers.ts"
 import { bytesOf } from "./documents.ts"
 import { chance, marksIn, pick, type PlannedFile, sheetsIn } from "./plan.ts"
 
@@ -76,6 +76,7 @@ let fromNotes = 0
 const server = createServer(async (request, response) => {
   const [, id, damage] = /^\/files\/(\d+)(?:\?damage=(.+))?/.exec(decodeURI(request.url!)) ?? []
   if (id !== undefined) return void response.end(bytesOf({ id: Number(id), damage: damage as PlannedFile["damage"] }))
+  if (isProbe({ url: request.url })) return void response.writeHead(404).end()
   // A cancelled call may hang up before its request is whole.
   const body = await text(request).catch(() => undefined)
   if (body === undefined) return

@@ -1,6 +1,7 @@
 /** Why a model gave no answer. */
 import * as Duration from "effect/Duration"
 import * as Schema from "effect/Schema"
+import { Tokens } from "./usage.ts"
 
 const waits = { retryAfter: Schema.optional(Schema.Duration) }
 
@@ -14,6 +15,8 @@ export const Reason = Schema.TaggedUnion({
   TimedOut: {},
   QuotaExhausted: {},
   BadCredentials: {},
+  /** A 403 that does not fault the key, as when a firewall dislikes one request. */
+  Forbidden: {},
   /** The documents were too large for it, or unreadable to it. */
   InputRefused: { ...holds, because: Schema.optional(Schema.Literals(["size", "media"])) },
   PicturesRefused: {},
@@ -33,6 +36,7 @@ const remedies: Record<Reason["_tag"], string> = {
   TimedOut: "Ask for fewer pages, or raise that setting",
   QuotaExhausted: "Add credit to the account, or use another model",
   BadCredentials: "Check the provider's API key and the account's access",
+  Forbidden: "Check that the account may use this model, and that no proxy or firewall refuses this content",
   InputRefused: "Ask for fewer pages or files, or set the model's contextWindow",
   PicturesRefused: "Ask for one page at a time, or use another vision model",
   InputDropped: "Raise the server's context length, and set the model's contextWindow to match",
@@ -48,15 +52,7 @@ export class ProviderError extends Schema.TaggedError<ProviderError>()("Provider
   reason: Reason,
   detail: Schema.String,
   /** What the failed request was billed, where the server counted it. On the error that ends a call, all its requests. */
-  usage: Schema.optional(
-    Schema.Struct({
-      inputTokens: Schema.Finite,
-      outputTokens: Schema.Finite,
-      cacheReadTokens: Schema.Finite,
-      cacheWriteTokens: Schema.Finite,
-      costUsd: Schema.optional(Schema.Finite),
-    }),
-  ),
+  usage: Schema.optional(Tokens),
 }) {
   get isRetryable(): boolean {
     return this.reason._tag === "RateLimited" || this.reason._tag === "Unavailable"

@@ -2,8 +2,34 @@
 import type * as Effect from "effect/Effect"
 import type { JsonSchema } from "effect/JsonSchema"
 import type * as Redacted from "effect/Redacted"
-import type { Api, NativeLimits } from "../providers/catalogue.ts"
-import type { SdkClient } from "../providers/clients.ts"
+import type { Tokens } from "./usage.ts"
+
+export type { Tokens }
+
+export const APIS = [
+  "anthropic-messages",
+  "google-generative-ai",
+  "openai-completions",
+  "openai-responses",
+  "ollama",
+] as const
+export type Api = (typeof APIS)[number]
+
+type Method = (...parameters: never) => unknown
+
+/** An `Anthropic`, `GoogleGenAI` or `OpenAI` client, or a cloud's version of one, such as `AzureOpenAI`. */
+export type SdkClient =
+  | { readonly messages: { readonly create: Method } }
+  | { readonly models: { readonly generateContentStream: Method } }
+  | { readonly chat: { readonly completions: { readonly create: Method } } }
+
+/** What one request may hold when PDFs go as they are. Bytes are counted before base64. */
+export interface NativeLimits {
+  readonly pagesPerRequest: number
+  readonly pagesPerPdf: number
+  readonly bytesPerRequest: number
+  readonly bytesPerPdf: number
+}
 
 export interface Endpoint {
   readonly api: Api
@@ -38,6 +64,10 @@ export interface Candidate {
   /** Present when it takes them too, but is sent them only in `mode: "native"`. */
   readonly nativeOnRequest?: NativeLimits | undefined
   readonly vision: boolean
+  /** It cites the PDFs that it is sent, though not while it keeps to a schema. */
+  readonly citesPdfs?: boolean | undefined
+  /** It only quotes the pages that it is sent. So it follows no directions, and has no context to fill. */
+  readonly extractive?: boolean | undefined
   /** In tokens. Each is `Infinity` where there is no known limit. */
   readonly contextWindow: number
   readonly maxOutputTokens: number
@@ -45,13 +75,17 @@ export interface Candidate {
   readonly raisedOutputTokens?: number | undefined
   /** Present when the settings give one. */
   readonly price?: Price | undefined
+  /** What the settings say of the model, as opposed to what is assumed. */
+  readonly configured?: Partial<Record<"contextWindow" | "maxTokens", number | undefined>> & {
+    readonly vision?: boolean | undefined
+  }
 }
 
 export const nameOf = ({ provider, model }: Pick<Candidate, "provider" | "model">): string => `${provider}/${model}`
 
 export type Part =
   | { readonly type: "text"; readonly text: string }
-  | { readonly type: "image"; readonly png: Uint8Array }
+  | { readonly type: "image"; readonly mimeType: "image/png" | "image/jpeg"; readonly bytes: Uint8Array }
   | { readonly type: "pdf"; readonly name: string; readonly bytes: Uint8Array }
 
 export interface SentPage {
@@ -69,38 +103,23 @@ export interface Request {
   readonly pages: ReadonlyArray<SentPage>
   /** The reply must be JSON of this shape. Its root is an object. */
   readonly schema?: JsonSchema | undefined
-  /** Asks for the provider's own citations of the PDF parts. Set only where `citesPdfs` holds. */
+  /** Asks for the model's own citations. Set only for one that `citesPdfs` or is `extractive`. */
   readonly cite?: boolean | undefined
   /** Another prompt may come with the same instructions and documents, so the provider should cache those. */
   readonly cache?: boolean | undefined
 }
 
-/** Whether the provider itself cites the PDFs that it is sent. It cannot do that and keep to a schema. */
-export const citesPdfs = ({ endpoint }: Candidate): boolean =>
-  typeof endpoint === "object" && endpoint.api === "anthropic-messages"
-
 /** Takes the answer as it is written. What it is given, joined, is always a start of the reply's text. */
 export type TextSink = (text: string) => Effect.Effect<void>
 
-/** Text cut in the middle of an emoji makes an API refuse the whole request as invalid JSON. */
-export const partsOf = ({ documents, prompt }: Request): ReadonlyArray<Part> =>
+/** The documents, then the prompt. Half an emoji is replaced, since an API would refuse the request as invalid JSON. */
+export const messageParts = ({ documents, prompt }: Request): ReadonlyArray<Part> =>
   [...documents, { type: "text", text: prompt } as const].map((part) => {
     if (part.type === "image") return part
     return part.type === "text"
       ? { ...part, text: part.text.toWellFormed() }
       : { ...part, name: part.name.toWellFormed() }
   })
-
-export interface Tokens {
-  /** With those read from and written to a cache. */
-  readonly inputTokens: number
-  /** With thinking. */
-  readonly outputTokens: number
-  readonly cacheReadTokens: number
-  readonly cacheWriteTokens: number
-  /** In US dollars. Absent where the price is not known. */
-  readonly costUsd?: number | undefined
-}
 
 /** Words that a reply gives as a document's. `page` counts within the file as it was sent. */
 export interface Quote {

@@ -1,13 +1,22 @@
 /** What a call's requests add up to. */
 import * as Schema from "effect/Schema"
-import type { Tokens } from "./model.ts"
 
-export const Usage = Schema.Struct({
-  requests: Schema.Int,
+/** What one request was billed. */
+export const Tokens = Schema.Struct({
+  /** With those read from and written to a cache. */
   inputTokens: Schema.Finite,
+  /** With thinking. */
   outputTokens: Schema.Finite,
   cacheReadTokens: Schema.Finite,
   cacheWriteTokens: Schema.Finite,
+  /** In US dollars. Absent where the price is not known. */
+  costUsd: Schema.optional(Schema.Finite),
+})
+export type Tokens = typeof Tokens.Type
+
+export const Usage = Schema.Struct({
+  requests: Schema.Int,
+  ...Tokens.fields,
   /** Absent unless the price of every billed request is known: a part must not pass for the total. */
   costUsd: Schema.optionalKey(Schema.Finite),
 })

@@ -14,7 +14,7 @@ import {
   SINGLE_TRY,
 } from "./adapter.ts"
 import { closedSchema } from "./closedSchema.ts"
-import { type Part, partsOf, type Quote, type Request, type Tokens } from "../domain/model.ts"
+import { type Part, messageParts, type Quote, type Request, type Tokens } from "../domain/model.ts"
 
 const endings: Record<string, Ending> = {
   end_turn: "complete",
@@ -41,7 +41,7 @@ const paramsFor = ({ candidate }: Connection, request: Request): Anthropic.Messa
       case "text":
         return part
       case "image":
-        return { type: "image", source: { type: "base64", media_type: "image/png", data: base64(part.png) } }
+        return { type: "image", source: { type: "base64", media_type: part.mimeType, data: base64(part.bytes) } }
       case "pdf":
         return {
           type: "document",
@@ -51,7 +51,7 @@ const paramsFor = ({ candidate }: Connection, request: Request): Anthropic.Messa
         }
     }
   }
-  const content = partsOf(request).map((part, index) => ({
+  const content = messageParts(request).map((part, index) => ({
     ...toBlock(part),
     ...(index === cacheBoundary(request) && { cache_control: { type: "ephemeral" } as const }),
   }))

@@ -38,7 +38,7 @@ export const candidateFor = (
 ): Result.Result<Candidate, Obstacle> => {
   const { provider: id, model } = splitName(name)
   if (`${id}/${model}` === PASSAGES_MODEL) {
-    const limits = { contextWindow: Infinity, maxOutputTokens: 0 }
+    const limits = { contextWindow: Infinity, maxOutputTokens: 0, extractive: true }
     return Result.succeed({ provider: id, model, endpoint: "built-in", native: undefined, vision: false, ...limits })
   }
   if (id === "" || model === "") return broken("it is not written as provider/model")
@@ -66,10 +66,12 @@ export const candidateFor = (
       native: vendor?.native && limits,
       nativeOnRequest: vendor?.native ? undefined : limits,
       vision,
+      citesPdfs: endpoint.api === "anthropic-messages",
       contextWindow: entry?.contextWindow ?? known?.contextWindow ?? Infinity,
       maxOutputTokens: Math.min(cap, most),
       raisedOutputTokens: settings.maxOutputTokens === undefined ? Math.min(RAISED_OUTPUT_TOKENS, most) : undefined,
       price: priceOf(entry?.cost),
+      configured: { vision: listedVision, contextWindow: entry?.contextWindow, maxTokens: entry?.maxTokens },
     }
   })
 }

@@ -1,13 +1,5 @@
 /** What is known about providers without being told. */
-
-export const APIS = [
-  "anthropic-messages",
-  "google-generative-ai",
-  "openai-completions",
-  "openai-responses",
-  "ollama",
-] as const
-export type Api = (typeof APIS)[number]
+import type { Api, NativeLimits } from "../domain/model.ts"
 
 /** The known provider whose SDK speaks an API. */
 export const vendorOf = (api: Api): "anthropic" | "google" | "openai" =>
@@ -19,14 +11,6 @@ export const KEY_HEADERS: Record<Api, string> = {
   "openai-completions": "authorization",
   "openai-responses": "authorization",
   ollama: "authorization",
-}
-
-/** What one request may hold when PDFs go as they are. Bytes are counted before base64. */
-export interface NativeLimits {
-  readonly pagesPerRequest: number
-  readonly pagesPerPdf: number
-  readonly bytesPerRequest: number
-  readonly bytesPerPdf: number
 }
 
 export interface KnownProvider {
@@ -81,7 +65,7 @@ export const KNOWN_PROVIDERS: ReadonlyMap<string, KnownProvider> = new Map(
       baseUrl: "https://generativelanguage.googleapis.com",
       baseUrlVariable: "GOOGLE_GEMINI_BASE_URL",
       keyVariables: ["GOOGLE_API_KEY", "GEMINI_API_KEY"],
-      defaultModel: "gemini-3-flash-preview",
+      defaultModel: "gemini-3.8-flash",
       contextWindow: 1_000_000,
       // Gemini thinks by default, and its thinking would use up a small cap.
       maxOutputTokens: Infinity,

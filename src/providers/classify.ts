@@ -18,7 +18,8 @@ export interface Failure {
 
 const QUOTA =
   /insufficient_quota|billing_error|credit.balance|spend_limit|usage_limit|API usage limits|PerDay|limit: 0\b|"quotaValue":\s*"0"/i
-const BAD_KEY = /API_KEY_INVALID|FAILED_PRECONDITION|authentication_error|permission_error/
+const BAD_KEY =
+  /API_KEY_INVALID|FAILED_PRECONDITION|authentication_error|permission_error|PERMISSION_DENIED|invalid_api_key/
 const FILTERED = /content.filter|policy_violation|bio_policy|"invalid_prompt"|flagged_input/
 const NO_VISION =
   /mmproj|limit.mm.per.prompt|at most \d+ image|not a multimodal|(not|n't|no endpoints).{0,40}support.{0,40}(image|vision|multimodal)|(image|vision).{0,60}(not|only) supported/i
@@ -67,7 +68,8 @@ const reasonOf = (refusal: Refusal, now: number): Reason => {
   const status = refusal.status < 300 ? impliedStatus(body) : refusal.status
   if (status === 402 || QUOTA.test(body)) return { _tag: "QuotaExhausted" }
   if (FILTERED.test(body)) return { _tag: "Refused" }
-  if (status === 401 || status === 403 || BAD_KEY.test(body)) return { _tag: "BadCredentials" }
+  if (status === 401 || BAD_KEY.test(body)) return { _tag: "BadCredentials" }
+  if (status === 403) return { _tag: "Forbidden" }
   // llama.cpp reports these three as a 500, which no retry mends.
   if (NO_VISION.test(body)) return { _tag: "PicturesRefused" }
   const contextWindow = contextIn(body)

@@ -1,14 +1,6 @@
 /** SDK clients that a host has made. They are known by their shape, so that any copy or subclass of an SDK will do. */
 import * as Predicate from "effect/Predicate"
-import type { Api } from "./catalogue.ts"
-
-type Method = (...parameters: never) => unknown
-
-/** An `Anthropic`, `GoogleGenAI` or `OpenAI` client, or a cloud's version of one, such as `AzureOpenAI`. */
-export type SdkClient =
-  | { readonly messages: { readonly create: Method } }
-  | { readonly models: { readonly generateContentStream: Method } }
-  | { readonly chat: { readonly completions: { readonly create: Method } } }
+import type { Api, SdkClient } from "../domain/model.ts"
 
 const at = (value: unknown, path: string): unknown =>
   path.split(".").reduce((found, key) => (Predicate.hasProperty(found, key) ? found[key] : undefined), value)

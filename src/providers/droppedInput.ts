@@ -1,6 +1,6 @@
 /** Tells from a server's token count that it cut the input and answered from the rest, as Ollama does in silence. */
 import type { Failure } from "./classify.ts"
-import { partsOf, type Request } from "../domain/model.ts"
+import { messageParts, type Request } from "../domain/model.ts"
 
 /** No server's context is smaller, so a shorter input was not cut, whatever count comes back. */
 const SMALLEST_CONTEXT = 2048
@@ -24,7 +24,7 @@ const contextsCutTo = (count: number): ReadonlyArray<number> => [2 * (count - 2)
 /** `configured` is the context that the settings give the model. */
 export const droppedInput = (request: Request, count: number, configured: number): Failure | undefined => {
   if (count === 0) return undefined
-  const parts = partsOf(request)
+  const parts = messageParts(request)
   const text = [request.instructions, ...parts.map((part) => (part.type === "text" ? part.text : ""))].join("\n")
   const pictures = parts.filter(({ type }) => type === "image").length
   const couldOverflow = (size: number): boolean => mostTokens(text) + pictures * MOST_PICTURE_TOKENS > size

@@ -1,12 +1,12 @@
 /** Servers quote a request in refusing it. A statement about a "credit balance" must not then read as spent quota. */
-import { partsOf, type Request } from "../domain/model.ts"
+import { messageParts, type Request } from "../domain/model.ts"
 
 /** What interrupts a quotation: quote marks, escapes, a cut, or the colon that leads into it. */
 const BREAKS = /(\\+(?:u[\da-f]{4}|.)|["'`…]|\.{3}|: )/i
 
 /** The server's own words. One word alone is kept, since a document may well name an error's code. */
 export const withoutEcho = (body: string, request: Request): string => {
-  const parts = partsOf(request)
+  const parts = messageParts(request)
   const sent = parts.map((part) => (part.type === "text" ? part.text : "")).join("\n")
   const files = [...parts.filter((part) => part.type === "pdf"), ...request.pages]
   return [...new Set(files.map(({ name }) => name.replace(/\.pdf$/i, "")))]

@@ -3,9 +3,9 @@ import * as Redacted from "effect/Redacted"
 import * as Result from "effect/Result"
 import type { Settings } from "../settings/Settings.ts"
 import type { Model, Provider, Secret } from "../settings/schema.ts"
-import { APIS, KEY_HEADERS, KNOWN_PROVIDERS, vendorOf } from "./catalogue.ts"
-import { apisOf, originOf, type SdkClient } from "./clients.ts"
-import type { Endpoint } from "../domain/model.ts"
+import { KEY_HEADERS, KNOWN_PROVIDERS, vendorOf } from "./catalogue.ts"
+import { apisOf, originOf } from "./clients.ts"
+import { APIS, type Endpoint, type SdkClient } from "../domain/model.ts"
 
 /** The environment variables that are set, out of those that `variablesIn` lists. */
 export type Environment = ReadonlyMap<string, Redacted.Redacted>

@@ -6,9 +6,8 @@ import * as Latch from "effect/Latch"
 import type { Adapter, Connection, Event } from "./adapter.ts"
 import { makeAnswerText } from "./answerText.ts"
 import { detach } from "./attachments.ts"
-import type { Api } from "./catalogue.ts"
 import { classifyRefusal, classifyThrown, type Failure } from "./classify.ts"
-import type { Quote, Request, TextSink } from "../domain/model.ts"
+import type { Api, Quote, Request, TextSink } from "../domain/model.ts"
 import { makeTransport } from "./transport.ts"
 
 /** Each SDK takes about a tenth of a second to load, so only the one in use is. */

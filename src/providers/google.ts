@@ -8,7 +8,7 @@ import {
 import { base64 } from "../internal/bytes.ts"
 import { type Adapter, type Connection, count, type Ending, endOf, hostClient, PLACEHOLDER_KEY } from "./adapter.ts"
 import { fetchOf } from "./clients.ts"
-import { type Part, partsOf, type Tokens } from "../domain/model.ts"
+import { type Part, messageParts, type Tokens } from "../domain/model.ts"
 import { patientFetch, type Transport } from "./transport.ts"
 
 const endings: Record<string, Ending> = {
@@ -31,7 +31,7 @@ const toParts = (part: Part): Array<GooglePart> => {
     case "text":
       return [{ text: part.text }]
     case "image":
-      return [{ inlineData: { mimeType: "image/png", data: base64(part.png) } }]
+      return [{ inlineData: { mimeType: part.mimeType, data: base64(part.bytes) } }]
     case "pdf":
       // Inline data has no name that the model sees.
       return [
@@ -72,7 +72,7 @@ export const adapter: Adapter = async function* (connection, request) {
     hostClient<GoogleGenAI>(endpoint) ?? (ownClient ??= new GoogleGenAI({ apiKey: PLACEHOLDER_KEY, enterprise: false }))
   const chunks = await client.models.generateContentStream({
     model: candidate.model,
-    contents: [{ role: "user", parts: partsOf(request).flatMap(toParts) }],
+    contents: [{ role: "user", parts: messageParts(request).flatMap(toParts) }],
     config: {
       systemInstruction: request.instructions,
       ...(Number.isFinite(candidate.maxOutputTokens) && { maxOutputTokens: candidate.maxOutputTokens }),

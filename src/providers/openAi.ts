@@ -47,7 +47,8 @@ export const isAzure = ({ endpoint }: Connection): boolean =>
 export const isOpenAi = (connection: Connection): boolean =>
   connection.candidate.provider === "openai" || isAzure(connection) || isOpenAiUrl(connection.endpoint.baseUrl)
 
-export const imageUrl = (png: Uint8Array): string => `data:image/png;base64,${base64(png)}`
+export const imageUrl = ({ mimeType, bytes }: Extract<Part, { type: "image" }>): string =>
+  `data:${mimeType};base64,${base64(bytes)}`
 
 /** A file's type is told by its name. */
 export const fileOf = ({ name, bytes }: Extract<Part, { type: "pdf" }>): { filename: string; file_data: string } => ({

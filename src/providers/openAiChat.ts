@@ -1,7 +1,7 @@
 /** OpenAI's Chat Completions, which compatible servers also speak. */
 import type OpenAI from "openai"
 import { type Adapter, type Connection, endOf, SINGLE_TRY } from "./adapter.ts"
-import { type Part, partsOf, type Tokens } from "../domain/model.ts"
+import { type Part, messageParts, type Tokens } from "../domain/model.ts"
 import {
   cached,
   clientFor,
@@ -22,7 +22,7 @@ const toContent = (part: Part): Content => {
     case "text":
       return part
     case "image":
-      return { type: "image_url", image_url: { url: imageUrl(part.png) } }
+      return { type: "image_url", image_url: { url: imageUrl(part) } }
     case "pdf":
       return { type: "file", file: fileOf(part) }
   }
@@ -54,7 +54,7 @@ const usageOf = ({ candidate }: Connection, usage: OpenAI.CompletionUsage & { co
 
 export const adapter: Adapter = async function* (connection, request) {
   const { model, maxOutputTokens } = connection.candidate
-  const parts = partsOf(request).map(toContent)
+  const parts = messageParts(request).map(toContent)
   const { content: rest, options } = cached(connection, request, parts)
   // The instructions go in the user turn, because some local chat templates have no system role.
   const content = [{ type: "text", text: request.instructions } as const, ...rest]

@@ -1,7 +1,7 @@
 /** OpenAI's Responses API. */
 import OpenAI from "openai"
 import { type Adapter, endOf, type Event, SINGLE_TRY } from "./adapter.ts"
-import { type Part, partsOf } from "../domain/model.ts"
+import { type Part, messageParts } from "../domain/model.ts"
 import { cached, clientFor, endings, eventsOf, fileOf, formatOf, imageUrl, tokensOf } from "./openAi.ts"
 
 const toContent = (part: Part): OpenAI.Responses.ResponseInputContent => {
@@ -9,7 +9,7 @@ const toContent = (part: Part): OpenAI.Responses.ResponseInputContent => {
     case "text":
       return { type: "input_text", text: part.text }
     case "image":
-      return { type: "input_image", image_url: imageUrl(part.png), detail: "high" }
+      return { type: "input_image", image_url: imageUrl(part), detail: "high" }
     case "pdf":
       return { type: "input_file", ...fileOf(part) }
   }
@@ -21,7 +21,7 @@ const billOf = ({ model, usage }: OpenAI.Responses.Response): Event => ({
 })
 
 export const adapter: Adapter = async function* (connection, request) {
-  const parts = partsOf(request).map(toContent)
+  const parts = messageParts(request).map(toContent)
   const { content, options } = cached(connection, request, parts)
   const client = clientFor(connection)
   const call = client.responses.create(

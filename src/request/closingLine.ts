@@ -6,7 +6,7 @@ import { type Gap, gapText } from "./delivery.ts"
 import type { AskCall } from "../domain/call.ts"
 import type { CheckedQuote } from "../domain/pdf.ts"
 import { oneLine } from "../internal/text.ts"
-import { forLongerReply } from "./tokens.ts"
+import { forLongerReply } from "../domain/outputLimit.ts"
 
 interface Account extends Answer {
   readonly call: AskCall
@@ -65,7 +65,9 @@ export const closingLine = (account: Account): string => {
   const sentences = [
     ...gapSentences(account),
     ...(account.reply.truncated
-      ? [`The answer was cut short at the model's output limit (${forLongerReply(account.candidate)}).`]
+      ? [
+          `The answer was cut short at the model's output limit (${forLongerReply(account.candidate, account.reply.usage)}).`,
+        ]
       : []),
     ...(account.checked === undefined ? [] : quoteSentences(account.checked)),
   ]

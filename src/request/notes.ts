@@ -1,11 +1,12 @@
 /** Notes that a model takes on one window, and the requests that are made of them. */
 import { paragraphs } from "./question.ts"
 import * as PageRanges from "../domain/pageRanges.ts"
+import { forLongerReply } from "../domain/outputLimit.ts"
 import type { Candidate, Reply, Request } from "../domain/model.ts"
 import type { Delivery } from "./delivery.ts"
 import * as Framing from "./framing.ts"
 import type { Selection } from "../domain/pdf.ts"
-import { forLongerReply, roomFor, tokensOf } from "./tokens.ts"
+import { roomFor, tokensOf } from "./tokens.ts"
 
 export interface Note {
   /** Empty for a window that had nothing to show. */
@@ -27,14 +28,14 @@ export const notesPrompt = (prompt: string, needs: string): string =>
 
 export const noteOf = (
   candidate: Candidate,
-  { text, truncated }: Reply,
+  { text, truncated, usage }: Reply,
   deliveries: ReadonlyArray<Delivery>,
 ): Note => ({
   text,
   tokens: Math.min(tokensOf(text), candidate.maxOutputTokens),
   deliveries: deliveries.map((delivery) => {
     const what = "noted only in part, as the notes reached the model's output limit"
-    const cut = { pages: delivery.read, what, remedy: forLongerReply(candidate) }
+    const cut = { pages: delivery.read, what, remedy: forLongerReply(candidate, usage) }
     return truncated ? { ...delivery, gaps: [...delivery.gaps, cut] } : delivery
   }),
 })

@@ -4,8 +4,7 @@ import * as Effect from "effect/Effect"
 import type { JsonSchema } from "effect/JsonSchema"
 import type { AttemptError } from "../pipeline/attempts.ts"
 import type { Turn } from "../pipeline/Fallback.ts"
-import { PASSAGES_MODEL } from "../providers/catalogue.ts"
-import { citesPdfs, nameOf, type Reply, type Request, type TextSink } from "../domain/model.ts"
+import { nameOf, type Reply, type Request, type TextSink } from "../domain/model.ts"
 import type { Delivery } from "./delivery.ts"
 import type { AskCall } from "../domain/call.ts"
 import { CITING_DIRECTIONS, citationText, type Claimed, quotesIn } from "./quotes.ts"
@@ -59,7 +58,7 @@ export const questionFor = (
   { schema, directions }: Form<unknown>,
   { cache, onText }: { readonly cache: boolean; readonly onText: TextSink | undefined },
 ): Question => {
-  const citesItself = nameOf(candidate) === PASSAGES_MODEL || (route === "native" && citesPdfs(candidate))
+  const citesItself = (route === "native" ? candidate.citesPdfs : candidate.extractive) === true
   const cite = call.cite && citesItself && schema === undefined
   return {
     ...call,

@@ -1,6 +1,5 @@
 /** Estimates of what a request costs a model's context. Where a server finds one too low, it gets smaller windows. */
-import { PASSAGES_MODEL } from "../providers/catalogue.ts"
-import { type Candidate, nameOf, type Request } from "../domain/model.ts"
+import type { Candidate, Request } from "../domain/model.ts"
 
 /** English prose takes over four bytes a token. Some tokenizers spend a whole one on each digit and mark of a table. */
 const BYTES_PER_TOKEN = 3.3
@@ -25,9 +24,7 @@ export const textTokensOf = ({ instructions, documents, prompt }: Request): numb
   )
 
 export const contextOf = (candidate: Candidate): number =>
-  Number.isFinite(candidate.contextWindow) || nameOf(candidate) === PASSAGES_MODEL
-    ? candidate.contextWindow
-    : ASSUMED_CONTEXT
+  Number.isFinite(candidate.contextWindow) || candidate.extractive ? candidate.contextWindow : ASSUMED_CONTEXT
 
 /** What is left for the documents beside the answer and these texts. */
 export const roomFor = (candidate: Candidate, ...texts: ReadonlyArray<string>): number => {
@@ -36,10 +33,4 @@ export const roomFor = (candidate: Candidate, ...texts: ReadonlyArray<string>): 
     ? candidate.maxOutputTokens
     : Math.min(ASSUMED_ANSWER, context / 4)
   return context - answer - tokensOf(texts.join("\n"))
-}
-
-/** The remedy for a reply that was cut short. Our cap on one is never over a quarter of the context. */
-export const forLongerReply = ({ endpoint, maxOutputTokens, contextWindow }: Candidate): string => {
-  if (endpoint === "host") return "ask for less, or raise the model's own output cap"
-  return `ask for less, or ${maxOutputTokens >= Math.floor(contextWindow / 4) ? "use a model with a larger context" : "raise pdf.maxOutputTokens"}`
 }

@@ -59,7 +59,7 @@ export class Compose extends Context.Service<
 >()("effect-pdf/stages/Compose") {}
 
 const partOf = (piece: string | Picture): Part =>
-  typeof piece === "string" ? { type: "text", text: piece } : { type: "image", png: piece.png }
+  typeof piece === "string" ? { type: "text", text: piece } : { type: "image", mimeType: "image/png", bytes: piece.png }
 
 /** The window was packed without its figures. They take the context that is left, best fit first. */
 const fitFigures = (pages: ReadonlyArray<Page>, pictures: Pictures, tokens: number): [Pictures, left: number] => {

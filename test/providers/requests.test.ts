@@ -95,6 +95,13 @@ it.effect("a compatible server gets neighbouring texts as one part", () =>
 )
 
 describe.each(NAMES)("through %s", (name) => {
+  it.effect("a JPEG is named as one", () =>
+    Effect.gen(function* () {
+      const { body } = yield* sentBy(name, { request: { documents: [{ ...image, mimeType: "image/jpeg" }] } })
+      expect(JSON.stringify(body).match(/image\/\w+/g)).toEqual(["image/jpeg"])
+    }),
+  )
+
   it.effect("another provider's server gets none of a vendor's keys or headers", () =>
     Effect.gen(function* () {
       const keys = ["OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "GOOGLE_API_KEY"]

@@ -11,7 +11,7 @@ import { candidate } from "../support/stages.ts"
 
 export const KEY = "sk-Own/key+4f9Qz7Lm2Xw8Rt"
 export const pdf = { type: "pdf", name: "a.pdf", bytes: Buffer.from("%PDF") }
-export const image = { type: "image", png: Buffer.from("PNG") }
+export const image = { type: "image", mimeType: "image/png", bytes: Buffer.from("PNG") }
 export const REQUEST = { instructions: "Be exact.", documents: [pdf, image], prompt: "Why?", pages: [] }
 
 const quiet = { apiKey: KEY, logLevel: "off" } as const

@@ -60,7 +60,7 @@ describe("Models", () => {
       defaults: { model: "blind/small" },
       providers: { local, blind },
       env: ALL_KEYS,
-      chain: ["anthropic/claude-opus-5", "google/gemini-3-flash-preview", "openai/gpt-6-astra", "local/org/eyes"],
+      chain: ["anthropic/claude-opus-5", "google/gemini-3.8-flash", "openai/gpt-6-astra", "local/org/eyes"],
     },
     {
       rule: "the agent's own model stands for its provider",

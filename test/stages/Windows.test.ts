@@ -94,7 +94,7 @@ layer(Layer.mergeAll(Windows.layer, Render.layer, Compose.layer))("Windows", (it
           const { request } = yield* Compose.Compose.use((stage) =>
             stage.request(candidate(model), { prompt: "Why?", selections: window, pictures }),
           )
-          const pixels = request.documents.flatMap(({ png }) => (png ? Number(/in (\d+)/.exec(png)[1]) : []))
+          const pixels = request.documents.flatMap(({ bytes }) => (bytes ? Number(/in (\d+)/.exec(bytes)[1]) : []))
           const total = pixels.reduce((sum, each) => sum + each, 0)
           expect(total).toBeLessThanOrEqual(PIXEL_BUDGET)
           expect(textTokensOf(request) + tokensOfPixels(total)).toBeLessThanOrEqual(contextWindow - 1024)

@@ -4,8 +4,11 @@ import { createServer } from "node:http"
 import type { AddressInfo } from "node:net"
 import { text } from "node:stream/consumers"
 
-/** A server on loopback that keeps every request, and closes when the test ends. */
-export const loopback = (respond) =>
+/** Whether a request only asks a server about itself. */
+export const isProbe = ({ url }) => /\/(props|models|api\/(version|show|ps|tags))(\?|$)/.test(url)
+
+/** A server on loopback that keeps every request but probes, and closes when the test ends. */
+export const loopback = (respond, onProbe = refusing(404, {})) =>
   Effect.acquireRelease(
     Effect.promise(async () => {
       const requests = []
@@ -16,6 +19,7 @@ export const loopback = (respond) =>
           headers: incoming.headers,
           body: body === "" ? undefined : JSON.parse(body),
         }
+        if (isProbe(request)) return await onProbe(response, request)
         requests.push(request)
         await respond(response, request, requests.length)
       })
@@ -39,7 +43,7 @@ export const streaming = (events) => (response) => {
 
 export const refusing =
   (status, body, headers = {}) =>
-  (response) =>
+  (response, _request?) =>
     response
       .writeHead(status, { "content-type": "application/json", ...headers })
       .end(typeof body === "string" ? body : JSON.stringify(body))

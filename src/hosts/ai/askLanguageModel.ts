@@ -15,7 +15,7 @@ import { count, endOf, type Ending } from "../../providers/adapter.ts"
 import { makeAnswerText } from "../../providers/answerText.ts"
 import { droppedInput } from "../../providers/droppedInput.ts"
 import { type Exchange, silentFor, unfinishedIn } from "../../providers/exchange.ts"
-import { type Candidate, nameOf, partsOf, type Reply, type Request, type TextSink } from "../../domain/model.ts"
+import { type Candidate, nameOf, messageParts, type Reply, type Request, type TextSink } from "../../domain/model.ts"
 import { ProviderError } from "../../domain/ProviderError.ts"
 import { type Deadlines, faultIn } from "../../providers/remote.ts"
 import { inAskSpan, responseAttributes } from "../../providers/spanAttributes.ts"
@@ -35,10 +35,10 @@ const promptOf = (request: Request): Prompt.Prompt =>
   Prompt.fromMessages([
     Prompt.systemMessage({ content: request.instructions }),
     Prompt.userMessage({
-      content: partsOf(request).map((part) => {
+      content: messageParts(request).map((part) => {
         if (part.type === "text") return Prompt.textPart({ text: part.text })
         return part.type === "image"
-          ? Prompt.filePart({ mediaType: "image/png", data: part.png })
+          ? Prompt.filePart({ mediaType: part.mimeType, data: part.bytes })
           : Prompt.filePart({ mediaType: "application/pdf", fileName: part.name, data: part.bytes })
       }),
     }),

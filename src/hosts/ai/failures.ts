@@ -39,6 +39,9 @@ export const failureOf = (error: unknown, request: Request): Failure => {
   if (!AiError.isAiError(error)) return classifyThrown(error instanceof Error ? error : { error }, 0, request)
   const { reason } = error
   // Servers quote a key that they refuse.
-  if (reason._tag === "AuthenticationError") return { reason: { _tag: "BadCredentials" }, detail: reason.kind }
+  if (reason._tag === "AuthenticationError") {
+    const _tag = reason.kind === "InsufficientPermissions" ? "Forbidden" : "BadCredentials"
+    return { reason: { _tag }, detail: reason.kind }
+  }
   return { reason: reasonOf(reason, request), detail: reason.message }
 }
