@@ -27,6 +27,12 @@ const CLAUSES = {
     `the page is over a limit, so ${LOSSES[limit].replace("#", most.toLocaleString("en"))}`,
   Attachments: ({ names }: { names: ReadonlyArray<string> }) =>
     `the content of attached files is not read (${listed(names)})`,
+  MemberUnread: ({ name, problem }: { name: string; problem: string }) =>
+    `the portfolio's file ${name} is not read, because ${problem}`,
+  MoreMembersUnread: ({ count }: { count: number }) => `and ${count} more of its files are not read`,
+  XfaData: () => "the XFA form's data cannot be read",
+  XfaLayout: ({ hasWording }: { hasWording: boolean }) =>
+    `the XFA form cannot be laid out, so only its data ${hasWording ? "and wording are" : "is"} given`,
   EngineFailed: ({ problem }: { problem: string }) => `the PDF engine failed, so nothing was read (${problem})`,
   PictureFailed: ({ problem }: { problem: string }) => `the picture could not be drawn (${problem})`,
 

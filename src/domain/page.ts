@@ -46,6 +46,15 @@ export interface Page {
   readonly height: number
 }
 
+export interface PictureOptions {
+  /** Left, top, right and bottom, as shares of the page once it is upright. This part alone gets all the pixels. */
+  readonly region?: readonly [number, number, number, number] | undefined
+  /** The most pixels that a side may have. */
+  readonly maxSide?: number | undefined
+  /** The quarter turns clockwise by which the page's content is off upright. The picture is turned back. */
+  readonly turn?: 0 | 1 | 2 | 3 | undefined
+}
+
 /** Rows of pixels with no padding: one byte each for grey, three for RGB. */
 export interface Bitmap {
   readonly data: Uint8Array<ArrayBuffer>

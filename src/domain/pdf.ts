@@ -2,7 +2,7 @@
 import type * as Effect from "effect/Effect"
 import type { Origin } from "./location.ts"
 import type { Omission } from "./omission.ts"
-import type { Page, Summary } from "./page.ts"
+import type { Page, PictureOptions, Summary } from "./page.ts"
 import type { EngineFailed } from "./pdfErrors.ts"
 
 export interface Picture {
@@ -14,9 +14,14 @@ export interface Picture {
 export interface PdfDocument extends Summary {
   readonly read: (pages: ReadonlyArray<number>) => Effect.Effect<ReadonlyArray<Page>, EngineFailed>
   /** A picture of at most `pixels` pixels. */
-  readonly render: (page: number, pixels: number) => Effect.Effect<Picture, EngineFailed>
+  readonly render: (page: number, pixels: number, options?: PictureOptions) => Effect.Effect<Picture, EngineFailed>
   /** A new PDF of these ascending pages alone, with no password. Without it, `mode: "native"` takes only whole, open files. */
   readonly cut?: (pages: ReadonlyArray<number>) => Effect.Effect<Uint8Array, EngineFailed>
+  /** As `cut`, with the hidden text of the pages `hiddenOn` erased. Without it, no file that holds some is sent natively. */
+  readonly sanitize?: (
+    pages: ReadonlyArray<number>,
+    hiddenOn: ReadonlyArray<number>,
+  ) => Effect.Effect<Uint8Array, EngineFailed>
 }
 
 export interface LoadedPdf {

@@ -10,7 +10,8 @@ import { Settings } from "../settings/Settings.ts"
 import { BYTES_PER_MB } from "../internal/bytes.ts"
 import { withCache } from "./cache.ts"
 import { EngineFailed, InvalidPdf, type OpenError, PasswordRequired } from "../domain/pdfErrors.ts"
-import { loadEncoder } from "./png.ts"
+import { loadEncoder } from "./picture/png.ts"
+import type { Results } from "./protocol.ts"
 import { readPages } from "./readPages.ts"
 import * as WorkerPool from "./workerPool.ts"
 import type { PdfDocument, Picture } from "../domain/pdf.ts"
@@ -64,24 +65,33 @@ export const make: Effect.Effect<PdfEngine["Service"], never, Settings | Scope.S
     })
 
     const render: PdfDocument["render"] = Effect.fn("PdfEngine.render")(
-      function* (page: number, pixels: number) {
-        const drawing = run({ kind: "render", page, pixels })
-        const encoder = WorkerPool.attempt(loadEncoder, "Install the package sharp for this platform")
-        const [bitmap, encode] = yield* Effect.all([drawing, encoder], { concurrency: 2 })
-        return { png: yield* WorkerPool.attempt(() => encode(bitmap)), width: bitmap.width, height: bitmap.height }
+      function* (page, pixels, options = {}) {
+        const job = { kind: "render", page, view: { ...options, pixels }, drawn: options.region !== undefined } as const
+        const loading = WorkerPool.attempt(loadEncoder, "Install the package sharp for this platform")
+        const [result, encoder] = yield* Effect.all([run(job), loading], { concurrency: 2 })
+        const encode = (result: Results["render"]) =>
+          WorkerPool.attempt(() =>
+            "source" in result ? encoder.image(result, job.view) : encoder.bitmap(result, options.turn),
+          )
+        if (!("source" in result)) return yield* encode(result)
+        return yield* Effect.catch(encode(result), () => Effect.flatMap(run({ ...job, drawn: true }), encode))
       },
       (work, page) => failing(work, () => `drawing page ${page} of`),
     )
 
     const cut = Effect.fn("PdfEngine.cut")((pages: ReadonlyArray<number>) =>
       failing(
-        run({ kind: "cut", pages }),
+        run({ kind: "cut", pages, hiddenOn: [] }),
         () => `cutting ${PageRanges.phrase(pages)} from`,
         'Try other pages, or mode "extract"',
       ),
     )
 
-    return { ...summary, read, render, cut }
+    const sanitize = Effect.fn("PdfEngine.sanitize")((pages: ReadonlyArray<number>, hiddenOn: ReadonlyArray<number>) =>
+      failing(run({ kind: "cut", pages, hiddenOn }), () => "erasing hidden text from", 'Use mode "extract"'),
+    )
+
+    return { ...summary, read, render, cut, sanitize }
   })
 
   return PdfEngine.of({ open: cacheMb === 0 ? open : withCache(open, cacheMb * BYTES_PER_MB) })

@@ -33,7 +33,7 @@ const copyOf = ({ pageCount, title, outline, placeholder, omissions }: Summary):
   ...(omissions && { omissions: [...omissions] }),
 })
 
-type Open = (file: PdfFile) => Effect.Effect<PdfDocument & Required<Pick<PdfDocument, "cut">>, OpenError, Scope.Scope>
+type Open = (file: PdfFile) => Effect.Effect<Required<Omit<PdfDocument, "omissions">> & Summary, OpenError, Scope.Scope>
 
 export const withCache = (open: Open, maxBytes: number): Open => {
   const memo = makeMemo(maxBytes)
@@ -41,6 +41,7 @@ export const withCache = (open: Open, maxBytes: number): Open => {
   const lengths = memo.shelf<true>(() => BYTES_PER_ENTRY)
   const pages = memo.shelf(sizeOfPage)
   const pictures = memo.shelf<Picture>(({ png }) => BYTES_PER_ENTRY + png.length)
+  const sanitized = memo.shelf<Uint8Array>(({ length }) => BYTES_PER_ENTRY + length)
   const secret = randomBytes(32)
 
   const keyOf = Effect.fnUntraced(function* ({ bytes, password }: PdfFile) {
@@ -89,14 +90,24 @@ export const withCache = (open: Open, maxBytes: number): Open => {
       return failure && all.every(isUnread) ? yield* failure : all
     })
 
-    const render: PdfDocument["render"] = Effect.fnUntraced(function* (page, pixels) {
-      const draw = Effect.flatMap(document, ({ render }) => render(page, pixels))
-      const [picture] = yield* pictures.all(`${yield* key} ${pixels}`, [page], () => Effect.all([draw]))
+    const render: PdfDocument["render"] = Effect.fnUntraced(function* (page, pixels, options) {
+      const draw = Effect.flatMap(document, ({ render }) => render(page, pixels, options))
+      const [picture] = yield* pictures.all(`${yield* key} ${pixels} ${JSON.stringify(options)}`, [page], () =>
+        Effect.all([draw]),
+      )
       return { ...picture!, png: Buffer.from(picture!.png) }
     })
 
     const cut = (wanted: ReadonlyArray<number>) => Effect.flatMap(document, ({ cut }) => cut(wanted))
 
-    return { ...copyOf(summary), read, render, cut }
+    const sanitize: NonNullable<PdfDocument["sanitize"]> = Effect.fnUntraced(function* (wanted, hiddenOn) {
+      const erase = Effect.flatMap(document, ({ sanitize }) => sanitize(wanted, hiddenOn))
+      const [bytes] = yield* sanitized.all(`${yield* key} ${wanted.join()} ${hiddenOn.join()}`, [0], () =>
+        Effect.all([erase]),
+      )
+      return Buffer.from(bytes!)
+    })
+
+    return { ...copyOf(summary), read, render, cut, sanitize }
   })
 }

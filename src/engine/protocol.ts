@@ -1,5 +1,18 @@
 /** The messages between the pool and a worker. A worker runs one job at a time, and replies once to each. */
 import type { Bitmap, OpenFailure, Page, Summary } from "../domain/page.ts"
+import type { Size, View } from "./picture/scale.ts"
+
+/** The image of a page that shows nothing else. */
+export interface SoleImage {
+  /** A JPEG file, or the decoded pixels. */
+  readonly source: Uint8Array | Bitmap
+  readonly columns: number
+  readonly rows: number
+  /** In points, along its columns and rows. */
+  readonly size: Size
+  /** The quarter turns clockwise by which the page shows it. */
+  readonly turn: number
+}
 
 /** Pages that several workers share out among themselves. All three lie in shared memory. */
 export interface PageQueue {
@@ -14,13 +27,14 @@ export type Job =
   | { readonly kind: "open" }
   /** Takes pages from the queue for a moment, and then gives other calls their turn. */
   | { readonly kind: "read"; readonly queue: PageQueue }
-  | { readonly kind: "render"; readonly page: number; readonly pixels: number }
-  | { readonly kind: "cut"; readonly pages: ReadonlyArray<number> }
+  /** `drawn`: PDFium draws the page even if it is one image. */
+  | { readonly kind: "render"; readonly page: number; readonly view: View; readonly drawn: boolean }
+  | { readonly kind: "cut"; readonly pages: ReadonlyArray<number>; readonly hiddenOn: ReadonlyArray<number> }
 
 export interface Results {
   readonly open: Summary | OpenFailure
   readonly read: ReadonlyArray<Page>
-  readonly render: Bitmap
+  readonly render: Bitmap | SoleImage
   readonly cut: Uint8Array
 }
 

@@ -50,13 +50,15 @@ const readForOneTurn = (document: OpenDocument, { pages, next, current }: PageQu
 }
 
 const run = (id: number, file: WorkerFile, job: Job): void => {
-  if (job.kind === "cut") return void cutPages(library, file.bytes, file.password, job.pages).then(reply)
+  if (job.kind === "cut") return void cutPages(library, file.bytes, file.password, job.pages, job.hiddenOn).then(reply)
   const document = documentOf(id, file)
   if (job.kind === "open") return reply(typeof document === "string" ? document : document.summary())
   if (typeof document === "string") throw new Error(`the file did not open a second time (${document})`)
   if (job.kind === "read") return reply(readForOneTurn(document, job.queue))
-  const bitmap = document.renderPage(job.page, job.pixels)
-  reply(bitmap, [bitmap.data.buffer])
+  const { page, view, drawn } = job
+  const picture = drawn ? document.renderPage(page, view.pixels, view) : document.pictureOf(page, view)
+  const source = "source" in picture ? picture.source : picture
+  reply(picture, [(source instanceof Uint8Array ? source : source.data).buffer as ArrayBuffer])
 }
 
 port.on("message", ({ id, file, job }: Request) => {

@@ -81,7 +81,7 @@ describe("the engine's cache", () => {
   it.effect("remembers no failure", () =>
     Effect.gen(function* () {
       const { work, use, read } = yield* setUp()
-      const bad = fakePdf({ pages: [{ width: 0, undrawable: true }] })
+      const bad = fakePdf({ pages: [{ omissions: [{ _tag: "EngineFailed", problem: "a trap" }], undrawable: true }] })
       const both = Effect.andThen(read(bad, [1]), Effect.flip(use(bad, ({ render }) => render(1, 9))))
       yield* Effect.andThen(both, both)
       expect(work.filter((what) => what !== "open")).toEqual(["read 1", "render 1", "read 1", "render 1"])

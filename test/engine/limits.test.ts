@@ -1,3 +1,4 @@
+import { describeOmission } from "../../src/domain/omission.ts"
 import { expect, layer } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -58,7 +59,7 @@ layer(engine)("the engine, on files past its limits", (it) => {
   ])("says that %s, and reads the next page", ([omission, source]) =>
     Effect.gen(function* () {
       const [bad, good] = yield* readBoth(source)
-      expect(bad.omissions.at(-1)).toContain(omission)
+      expect(describeOmission(bad.omissions.at(-1))).toContain(omission)
       expect(good.markdown).toBe("Good")
     }),
   )
@@ -76,7 +77,7 @@ layer(engine)("the engine, on files past its limits", (it) => {
       expect([deep.length, deep.at(-1).level]).toEqual([100, 16])
       const wordy = yield* open(pdf(chain(3, "Next", "x".repeat(900_000))))
       expect(wordy.outline.map(({ title }) => title)).toEqual(Array(2).fill(`${"x".repeat(999)}…`))
-      expect(wordy.omissions).toEqual([expect.stringContaining("entries after the first 2 were left out")])
+      expect(wordy.omissions).toEqual([{ _tag: "OutlineCut", kept: 2 }])
     }),
   )
 
@@ -93,7 +94,7 @@ layer(engine)("the engine, on files past its limits", (it) => {
       const long = `(${"x".repeat(5000)})`
       const catalog = `/PageLabels << /Nums [0 << /P ${long} >>] >> ${files(1).replace("(a.pdf)", long)}`
       const [{ label, omissions }] = yield* readBoth({ catalog, objects: { file: stream("x") } })
-      expect([label.length, omissions[0].match(/x+…/)[0].length]).toEqual([1000, 1000])
+      expect([label.length, describeOmission(omissions[0]).match(/x+…/)[0].length]).toEqual([1000, 1000])
     }),
   )
 

@@ -33,7 +33,7 @@ describe("readPages", () => {
       const pages = yield* read(allPages(20), failingOn(bad))
       expect(pages.map(({ page }) => page)).toEqual(allPages(20))
       expect(lost(pages)).toMatchObject(
-        bad.map((page) => ({ page, omissions: [expect.stringContaining(`(trap ${page})`)] })),
+        bad.map((page) => ({ page, omissions: [{ _tag: "EngineFailed", problem: `trap ${page}` }] })),
       )
     }),
   )
@@ -64,7 +64,7 @@ describe("readPages", () => {
       expect(lost(yield* Fiber.join(fiber))).toMatchObject(
         allPages(20)
           .slice(6)
-          .map((page) => ({ page, omissions: [expect.stringContaining("more than 5 minutes")] })),
+          .map((page) => ({ page, omissions: [{ problem: "the file took more than 5 minutes" }] })),
       )
     }),
   )

@@ -11,13 +11,16 @@ import {
   PDFParser,
 } from "@cantoo/pdf-lib"
 import { detachAnnotations, isOfAPage } from "./annotations.ts"
-import { dictAt, dictOf, keepKeys, key, listAt } from "./objects.ts"
-import { dropUnusedResources, type Unpack } from "./resources.ts"
+import { eraseHidden, type ShownText } from "./erase.ts"
+import { dictAt, dictOf, keepKeys, key, listAt, type Unpack } from "./objects.ts"
+import { dropUnusedResources } from "./resources.ts"
 
 export interface SavedPages {
   readonly bytes: Uint8Array
   /** One for each page that is wanted, which has this number on all sides of its art box. */
   readonly marks: ReadonlyArray<number>
+  /** For each of those pages that has hidden text to erase, all its text. */
+  readonly texts: ReadonlyArray<ReadonlyArray<ShownText> | undefined>
 }
 
 const PAGE_KEYS = /^(Resources|Contents|Annots|Rotate|UserUnit|Group|(Media|Crop|Bleed|Trim)Box)$/
@@ -58,10 +61,11 @@ const merge = (dict: PDFDict, more: PDFDict): void => {
 
 export const assemble = async (parts: ReadonlyArray<SavedPages>, unpack: Unpack): Promise<Uint8Array> => {
   const whole = await PDFDocument.create({ updateMetadata: false })
-  for (const { bytes, marks } of parts) {
+  for (const { bytes, marks, texts } of parts) {
     const context = await PDFParser.forBytesWithOptions(bytes).parseDocument()
     const catalog = dictOf(context.lookup(context.trailerInfo.Root))
     const pages = pagesIn(context, marks)
+    pages.forEach((page, index) => texts[index] && eraseHidden(page, texts[index], unpack))
     const { kept, form } = detachAnnotations(context, catalog, pages)
     const shared = context.obj({ AcroForm: form, OCProperties: dictAt(catalog, "OCProperties") })
     const others = context

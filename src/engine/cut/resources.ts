@@ -1,9 +1,6 @@
 /** Drops the resources that nothing draws with. Pages often share one list, which then holds the images of them all. */
-import { PDFArray, type PDFContext, PDFDict, type PDFObject, PDFRawStream } from "@cantoo/pdf-lib"
-import { dictAt, dictOf, keepKeys, key, listAt } from "./objects.ts"
-
-/** Gives a stream's content as Latin-1. `filters` are the entries of its dictionary that say how it is packed. */
-export type Unpack = (packed: Uint8Array, filters: string) => string
+import { PDFArray, type PDFContext, type PDFDict, type PDFObject } from "@cantoo/pdf-lib"
+import { contentOf, dictAt, dictOf, keepKeys, key, listAt, plainName, type Unpack } from "./objects.ts"
 
 /** An editor's own data on a placed figure may be a whole other document. */
 const NOT_DRAWN = /^(PieceInfo|Metadata|AF)$/
@@ -11,26 +8,14 @@ const NOT_DRAWN = /^(PieceInfo|Metadata|AF)$/
 const KEPT_WHOLE = "ColorSpace"
 // oxlint-disable-next-line no-control-regex -- PDF counts a zero byte as space.
 const NAME = /\/([^\0\t\n\f\r /[\]<>(){}%]*)((?:[\0\t\n\f\r ]|%[^\n\r]*[\n\r])+Do)?/g
-const MAX_FILTER_DEPTH = 3
 
 /** An image or form may have the name of a font, so its name counts only where it is drawn. */
 const useOf = (name: string, isDrawn: boolean): string => (isDrawn ? "Do " : "/") + name
 
 const usesIn = (content: string): Set<string> => {
   const uses = new Set<string>()
-  for (const [, name = "", drawn] of content.matchAll(NAME)) {
-    const plain = name.replaceAll(/#([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)))
-    uses.add(useOf(plain, drawn !== undefined))
-  }
+  for (const [, name = "", drawn] of content.matchAll(NAME)) uses.add(useOf(plainName(name), drawn !== undefined))
   return uses
-}
-
-/** In PDF's syntax, with no reference to another object. */
-const spelledOut = (context: PDFContext, object: PDFObject | undefined, depth = 0): string => {
-  const value = depth > MAX_FILTER_DEPTH ? undefined : context.lookup(object)
-  const spell = (parts: Array<PDFObject>): string => parts.map((part) => spelledOut(context, part, depth + 1)).join(" ")
-  if (value instanceof PDFArray) return `[${spell(value.asArray())}]`
-  return value instanceof PDFDict ? `<<${spell(value.entries().flat())}>>` : (value?.toString() ?? "null")
 }
 
 /** The content of a form, pattern, mask or appearance, of a Type 3 font's glyphs, or of a page. */
@@ -43,12 +28,7 @@ const contentsOf = (object: PDFObject, dict: PDFDict): Array<PDFObject> => {
 export const dropUnusedResources = (context: PDFContext, roots: ReadonlyArray<PDFObject>, unpack: Unpack): void => {
   const borrowed = new Map<PDFObject, ReadonlyArray<string>>()
 
-  const textOf = (content: PDFObject): string => {
-    const stream = context.lookup(content)
-    if (!(stream instanceof PDFRawStream)) return ""
-    const entry = (name: string): string => `/${name} ${spelledOut(context, stream.dict.get(key(name)))}`
-    return unpack(stream.contents, `${entry("Filter")} ${entry("DecodeParms")}`)
-  }
+  const textOf = (content: PDFObject): string => contentOf(context, content, unpack)
 
   const prune = (object: PDFObject, dict: PDFDict): Array<string> => {
     if (object !== dict) keepKeys(dict, (name) => !NOT_DRAWN.test(name))

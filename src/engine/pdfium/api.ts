@@ -83,6 +83,11 @@ interface PageObjects {
   FPDFFormObj_CountObjects(form: Handle): number
   FPDFFormObj_GetObject(form: Handle, index: number): Handle
   FPDFImageObj_GetImagePixelSize(image: Handle, width: Pointer, height: Pointer): Bool
+  FPDFImageObj_GetImageDataRaw(image: Handle, ...out: Fill): number
+  FPDFImageObj_GetBitmap(image: Handle): Handle
+  FPDFPageObjMark_GetName(mark: Handle, ...out: FillOut): Bool
+  FPDFImageObj_GetImageMetadata(image: Handle, page: Handle, metadata: Pointer): Bool
+  FPDFPageObj_HasTransparency(object: Handle): Bool
   FPDFClipPath_CountPaths(clip: Handle): number
   FPDFClipPath_CountPathSegments(clip: Handle, path: number): number
   FPDFClipPath_GetPathSegment(clip: Handle, path: number, index: number): Handle
@@ -152,6 +157,7 @@ interface Forms {
   FPDFAnnot_GetFormFieldAlternateName(form: Handle, widget: Handle, ...out: Fill): number
   FPDFAnnot_GetFormFieldValue(form: Handle, widget: Handle, ...out: Fill): number
   FPDFAnnot_GetFormFieldExportValue(form: Handle, widget: Handle, ...out: Fill): number
+  FPDFAnnot_GetFormControlCount(form: Handle, widget: Handle): number
   FPDFAnnot_GetOptionCount(form: Handle, widget: Handle): number
   FPDFAnnot_GetOptionLabel(form: Handle, widget: Handle, index: number, ...out: Fill): number
   FPDFAnnot_IsOptionSelected(form: Handle, widget: Handle, index: number): Bool
@@ -174,6 +180,10 @@ interface Bitmaps {
   FPDFBitmap_Create(width: number, height: number, alpha: Bool): Handle
   FPDFBitmap_FillRect(bitmap: Handle, ...area: [...Area, argb: number]): Bool
   FPDFBitmap_GetBuffer(bitmap: Handle): Pointer
+  FPDFBitmap_GetFormat(bitmap: Handle): number
+  FPDFBitmap_GetStride(bitmap: Handle): number
+  FPDFBitmap_GetWidth(bitmap: Handle): number
+  FPDFBitmap_GetHeight(bitmap: Handle): number
   FPDFBitmap_Destroy(bitmap: Handle): void
   FPDF_RenderPageBitmap(bitmap: Handle, page: Handle, ...view: View): void
   FPDF_FFLDraw(form: Handle, bitmap: Handle, page: Handle, ...view: View): void

@@ -3,7 +3,9 @@ import type { SavedPages } from "../cut/assemble.ts"
 import type { Api, Pointer } from "./api.ts"
 import { type Part, partsOf, partWith } from "./embedded/portfolio.ts"
 import { type LoadedPage, openFile, type PdfFile } from "./file.ts"
+import { hiddenCodes } from "./hidden/codes.ts"
 import { type Library, STRUCT_VERSION } from "./library.ts"
+import { shownText, showsOnlyVisible } from "./shownText.ts"
 import { unpack } from "./unpack.ts"
 
 const WHOLE_WITHOUT_SECURITY = 2 | 4
@@ -47,31 +49,62 @@ const thin = ({ api, memory, document, pageCount }: PdfFile, kept: ReadonlySet<n
   for (const index of all.reverse()) if (!kept.has(index)) api.FPDFPage_Delete(document, index)
 }
 
-const savePages = ({ file, firstPage }: Part, pages: ReadonlyArray<number>, size: number): SavedPages => {
-  const kept = pages.map((page) => page - firstPage)
-  const marks = kept.map((index) => {
+const savePages = (
+  { file, firstPage }: Part,
+  pages: ReadonlyArray<number>,
+  hiddenOn: ReadonlySet<number>,
+  size: number,
+): SavedPages => {
+  const loaded = pages.map((number) => {
     // Loading a page also draws the fields that have a value and no appearance.
-    const mark = file.withPage(index, (page) => markOf(page, index))
-    if (mark === undefined) throw new Error(`page ${firstPage + index} is damaged and cannot be loaded`)
-    return mark
+    const found = file.withPage(number - firstPage, (page) => ({
+      mark: markOf(page, number - firstPage),
+      text: hiddenOn.has(number) ? shownText(page, hiddenCodes(page)) : undefined,
+    }))
+    if (found === undefined) throw new Error(`page ${number} is damaged and cannot be loaded`)
+    return found
   })
-  if (size >= THINNING.minBytes && file.pageCount <= THINNING.maxPages) thin(file, new Set(kept))
-  return { bytes: saved(file), marks }
+  if (size >= THINNING.minBytes && file.pageCount <= THINNING.maxPages)
+    thin(file, new Set(pages.map((page) => page - firstPage)))
+  return { bytes: saved(file), marks: loaded.map(({ mark }) => mark), texts: loaded.map(({ text }) => text) }
 }
 
-/** Pages count from 1. This opens the file anew, since it spoils what it opens. */
+const reopen = (library: Library, bytes: Uint8Array, password?: string): PdfFile => {
+  const file = openFile(library, bytes, password)
+  if (typeof file === "string") throw new Error(`the file did not open a second time (${file})`)
+  return file
+}
+
+/** The eraser follows PDFium's reading of a page with a parser of its own, so PDFium checks the result. */
+const checkErasures = (library: Library, cut: Uint8Array, texts: SavedPages["texts"]): void => {
+  const file = reopen(library, cut)
+  const isRight = texts.every((text, index) => !text || file.withPage(index, (page) => showsOnlyVisible(page, text)))
+  file.close()
+  if (!isRight) throw new Error("erasing it would change the rest of the page")
+}
+
+/**
+ * Pages count from 1, and those in `hiddenOn` lose their hidden text. This opens the file anew, since it changes what
+ * it opens.
+ */
 export const cutPages = async (
   library: Library,
   bytes: Uint8Array,
   password: string | undefined,
   pages: ReadonlyArray<number>,
+  hiddenOn: ReadonlyArray<number> = [],
 ): Promise<Uint8Array> => {
-  const file = openFile(library, bytes, password)
-  if (typeof file === "string") throw new Error(`the file did not open a second time (${file})`)
-  const { parts } = partsOf(file, password)
+  const { parts } = partsOf(reopen(library, bytes, password), password)
   const byPart = Map.groupBy(pages, (page) => partWith(parts, page))
-  const savedParts = Array.from(byPart, ([part, own]) => savePages(part, own, bytes.length))
+  const savedParts = Array.from(byPart, ([part, own]) => savePages(part, own, new Set(hiddenOn), bytes.length))
   for (const part of parts) part.file.close()
   const { assemble } = await import("../cut/assemble.ts")
-  return assemble(savedParts, (packed, filters) => unpack(library, packed, filters))
+  const cut = await assemble(savedParts, (packed, filters) => unpack(library, packed, filters))
+  if (hiddenOn.length > 0)
+    checkErasures(
+      library,
+      cut,
+      savedParts.flatMap(({ texts }) => texts),
+    )
+  return cut
 }

@@ -1,6 +1,8 @@
 /** A PDF as the rest of the engine sees it. */
 import type { PageContent } from "../../layout/content.ts"
-import type { Bitmap, OpenFailure, Page, Summary } from "../../domain/page.ts"
+import type { Bitmap, OpenFailure, Page, PictureOptions, Summary } from "../../domain/page.ts"
+import type { View } from "../picture/scale.ts"
+import type { SoleImage } from "../protocol.ts"
 import { type LoadedPage, openFile, type PdfFile } from "./file.ts"
 import type { Library } from "./library.ts"
 import { outlineOf } from "./outline.ts"
@@ -8,6 +10,7 @@ import { readPage } from "./page.ts"
 import { lastPageOf, partsOf, partWith } from "./embedded/portfolio.ts"
 import { render } from "./render.ts"
 import { scanPage } from "./scan.ts"
+import { soleImageOf } from "./soleImage.ts"
 import { asTitle } from "./strings.ts"
 import { isPlaceholder } from "./embedded/supplement.ts"
 
@@ -16,7 +19,9 @@ export interface OpenDocument {
   summary(): Summary
   contentOf(page: number): PageContent
   readPage(page: number): Page
-  renderPage(page: number, pixels: number): Bitmap
+  renderPage(page: number, pixels: number, options?: PictureOptions): Bitmap
+  /** The image of a page that shows nothing else, or the page as `renderPage` draws it. */
+  pictureOf(page: number, view: View): SoleImage | Bitmap
   close(): void
 }
 
@@ -45,7 +50,8 @@ export const openDocument = (library: Library, bytes: Uint8Array, password?: str
     }),
     contentOf: (page) => withPage(page, scanPage).content,
     readPage: (page) => readPage(partWith(parts, page), page),
-    renderPage: (page, pixels) => withPage(page, (loaded) => render(loaded, pixels)),
+    renderPage: (page, pixels, options) => withPage(page, (loaded) => render(loaded, { ...options, pixels })),
+    pictureOf: (page, view) => withPage(page, (loaded) => soleImageOf(loaded, bytes) ?? render(loaded, view)),
     close: () => parts.forEach((part) => part.file.close()),
   }
 }

@@ -1,12 +1,14 @@
 /** One PDF file, open in PDFium, and the pages loaded from it. */
-import { asBuffer } from "../../internal/bytes.ts"
 import { MAX_PAGES, type OpenFailure } from "../../domain/page.ts"
+import { asBuffer } from "../../internal/bytes.ts"
+import { fromHeader } from "../header.ts"
 import type { Handle, Pointer } from "./api.ts"
 import { isBrokenContent } from "./damage.ts"
 import type { Loan } from "./fileAccess.ts"
 import { type Library, STRUCT_VERSION } from "./library.ts"
 import { MAX_ANNOTATIONS } from "./limits.ts"
 import type { Matrix } from "./matrix.ts"
+import { spellingsOf } from "./passwords.ts"
 import type { Typeface } from "./text/typeface.ts"
 
 export interface LoadedPage extends Library {
@@ -132,16 +134,6 @@ const fileOf = (library: Library, document: Handle, loan: Loan): PdfFile => {
     },
   }
 }
-
-/** PDFium gives up on a header that is more than a kilobyte in, so it is given nothing that comes before. */
-const fromHeader = (bytes: Uint8Array): Uint8Array => bytes.subarray(Math.max(0, asBuffer(bytes).indexOf("%PDF-")))
-
-/** AES-256 takes a password in this form, which PDFium leaves to its caller. */
-const prepared = (password: string): string =>
-  password.replaceAll(/\p{Default_Ignorable_Code_Point}/gu, "").normalize("NFKC")
-
-/** One password serves all the files of a call, so a file that needs none must open in spite of it. */
-const spellingsOf = (password: string): Set<string> => new Set([password, prepared(password), ""])
 
 const load = ({ api, memory }: Library, access: Pointer, password: string): Handle | OpenFailure => {
   for (const spelling of spellingsOf(password)) {

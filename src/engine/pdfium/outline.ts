@@ -54,8 +54,7 @@ export const outlineOf = (parts: ReadonlyArray<Part>): Pick<Summary, "outline" |
   let [entries, characters] = [0, 0]
   for (const { text, ...place } of allBookmarks(parts)) {
     if (++entries > MAX_ENTRIES || (characters += text.length) > MAX_CHARACTERS) {
-      const omission = `its outline is over a limit, so entries after the first ${outline.length} were left out`
-      return { outline, omissions: [omission] }
+      return { outline, omissions: [{ _tag: "OutlineCut", kept: outline.length }] }
     }
     const title = asTitle(text)
     if (title !== "") outline.push({ title, ...place })

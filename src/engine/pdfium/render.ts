@@ -1,42 +1,51 @@
 /** Draws a page's content, without its empty margins, into a given number of pixels. */
-import { area, type Box, grown, height, intersection, sharedArea, width } from "../../layout/geometry.ts"
 import type { Bitmap } from "../../domain/page.ts"
+import { area, boundsOf, type Box, grown, height, intersection, sharedArea, width } from "../../layout/geometry.ts"
+import { hasColour, type Raster } from "../picture/crop.ts"
+import {
+  boxOfRegion,
+  contentOf,
+  PADDING,
+  scaleFor,
+  scaleToFit,
+  toPixels,
+  type View,
+  wholeOf,
+} from "../picture/scale.ts"
 import { WHITE, withCanvas } from "./canvas.ts"
-import { inkBounds, type Raster } from "./crop.ts"
-import type { LoadedPage } from "./file.ts"
+import { eachAnnotation, type LoadedPage } from "./file.ts"
 import { chooseFallbacks } from "./fonts.ts"
+import { Allowance } from "./limits.ts"
 import { areaScale } from "./matrix.ts"
-import { boundsOfObject, matrixOf, objectsOf, ObjectType } from "./objects.ts"
+import { boundsOfObject, inkOf, matrixOf, objectsOf, ObjectType, type PageObject } from "./objects.ts"
 
-/** Scales are in pixels per point. Print gains nothing beyond 200 dpi. */
-const TOP_SCALE = 200 / 72
-/** In points. A shorter page may be drawn in units larger than points, so it is enlarged to this length first. */
-const LEAST_PAGE_LENGTH = 200
-const MAX_SIDE = 8000
-/** The size of the first, rough picture, in which the margins are found. */
-const SURVEY_PIXELS = 400_000
-const MAX_SPECK_POINTS = 2.5
-const MAX_SPECK_PIXELS = 2
-/** What is kept of a margin, in points. */
-const PADDING = 8
 /** An image sets the top resolution if it covers this share of the picture. */
 const MAIN_IMAGE_SHARE = 0.25
-/** Channels that differ by no more than this, out of 255, look grey. */
-const MAX_GREY_SPREAD = 12
+/** A page is drawn again only if cropping lets it be drawn this many times as large. */
+const WORTHWHILE_GAIN = 1.1
+/** In pixels per point: 2,400 dpi. */
+const MAX_ZOOM = 2400 / 72
+/** The bounds of a page with more objects than this are not worth working out. */
+const MAX_OBJECTS = 50_000
 
 const DRAW_ANNOTATIONS = 0x01
 const RED_FIRST = 0x10
-
-const scaleToFit = (box: Box, pixels: number): number =>
-  Math.min(Math.sqrt(pixels / area(box)), Math.min(pixels, MAX_SIDE) / Math.max(width(box), height(box)))
+const LINK = 2
+const UNPAINTED = 3
 
 /** The raster lies in PDFium's memory, and is good only for the length of the call. */
-const withRaster = <A>(page: LoadedPage, box: Box, scale: number, use: (raster: Raster) => A): A => {
+export const withRaster = <A>(page: LoadedPage, box: Box, scale: number, use: (raster: Raster) => A): A => {
   const { api, handle, form } = page
-  const toPixels = (points: number): number => Math.max(1, Math.floor(points * scale))
-  const [columns, rows] = [toPixels(width(box)), toPixels(height(box))]
+  const [columns, rows] = [toPixels(width(box), scale), toPixels(height(box), scale)]
   const [left, top] = [Math.round(-box.left * scale), Math.round(-box.top * scale)]
-  const view = [left, top, toPixels(page.width), toPixels(page.height), 0, DRAW_ANNOTATIONS | RED_FIRST] as const
+  const view = [
+    left,
+    top,
+    toPixels(page.width, scale),
+    toPixels(page.height, scale),
+    0,
+    DRAW_ANNOTATIONS | RED_FIRST,
+  ] as const
   return withCanvas(
     page,
     { columns, rows, alpha: true, paper: WHITE },
@@ -44,26 +53,45 @@ const withRaster = <A>(page: LoadedPage, box: Box, scale: number, use: (raster: 
       api.FPDF_RenderPageBitmap(bitmap, handle, ...view)
       if (form !== 0) api.FPDF_FFLDraw(form, bitmap, handle, ...view)
     },
-    (data) => use({ data, width: columns, height: rows }),
+    (data) => use({ data, width: columns, height: rows, channels: 4 }),
   )
 }
 
-/** PDFium keeps a loaded page's decoded images, so the survey does not make it decode a scan twice. */
-const contentBox = (page: LoadedPage): Box => {
-  const whole = { left: 0, top: 0, right: page.width, bottom: page.height }
-  const scale = scaleToFit(whole, SURVEY_PIXELS)
-  const speck = Math.min(Math.floor(MAX_SPECK_POINTS * scale), MAX_SPECK_PIXELS)
-  const ink = withRaster(page, whole, scale, (raster) => inkBounds(raster, speck))
-  if (ink === undefined) return whole
-  const box = { left: ink.left / scale, top: ink.top / scale, right: ink.right / scale, bottom: ink.bottom / scale }
-  return intersection(grown(box, PADDING + 1 / scale), whole)
+export const hasDrawnAnnotations = (page: LoadedPage): boolean => {
+  let found = false
+  eachAnnotation(page, page.handle, (_, subtype) => (found ||= subtype !== LINK))
+  return found
+}
+
+/** Unpainted text leaves no mark anywhere, and a white shape none on paper. */
+export const leavesNoMark = (
+  page: LoadedPage,
+  { type, handle }: PageObject,
+  where: "on paper" | "anywhere" = "on paper",
+): boolean => {
+  const { api, memory } = page
+  if (type === ObjectType.text) return api.FPDFTextObj_GetTextRenderMode(handle) === UNPAINTED
+  if (type !== ObjectType.path || where !== "on paper") return false
+  api.FPDFPath_GetDrawMode(handle, memory.scratch, memory.scratch + 4)
+  return memory.integer(1) === 0 && inkOf(page, handle, "fill").colour === 0xffffff
+}
+
+/** A box that holds all the page's ink. For most pages it is close, so that one drawing is enough. */
+const outerBounds = (page: LoadedPage, objects: ReadonlyArray<PageObject>): Box => {
+  const whole = wholeOf(page)
+  if (objects.length > MAX_OBJECTS || hasDrawnAnnotations(page)) return whole
+  const boxes = objects
+    .filter((object) => !leavesNoMark(page, object))
+    .map((object) => intersection(grown(boundsOfObject(page, object), 1), object.clip))
+    .filter((box) => width(box) > 0 && height(box) > 0)
+  return boxes.length === 0 ? whole : intersection(grown(boundsOf(boxes), PADDING), whole)
 }
 
 /** The resolution of the finest image that makes up much of the box, or 0. */
-const imageScale = (page: LoadedPage, box: Box): number => {
+const imageScale = (page: LoadedPage, objects: ReadonlyArray<PageObject>, box: Box): number => {
   const { api, memory } = page
   let finest = 0
-  for (const object of objectsOf(page)) {
+  for (const object of objects) {
     if (object.type !== ObjectType.image) continue
     if (sharedArea(boundsOfObject(page, object), box) < MAIN_IMAGE_SHARE * area(box)) continue
     api.FPDFImageObj_GetImagePixelSize(object.handle, memory.scratch, memory.scratch + 4)
@@ -73,33 +101,51 @@ const imageScale = (page: LoadedPage, box: Box): number => {
   return finest
 }
 
-const hasColour = ({ data }: Raster): boolean => {
-  for (let at = 0; at < data.length; at += 4) {
-    const green = data[at + 1] ?? 0
-    if (Math.abs((data[at] ?? 0) - green) > MAX_GREY_SPREAD) return true
-    if (Math.abs((data[at + 2] ?? 0) - green) > MAX_GREY_SPREAD) return true
-  }
-  return false
-}
-
-const toBitmap = (raster: Raster): Bitmap => {
-  const { data: source, width, height } = raster
+/** `part` is in pixels. */
+const toBitmap = (raster: Raster, part: Box = wholeOf(raster)): Bitmap => {
+  const { data: source } = raster
   const channels = hasColour(raster) ? 3 : 1
-  const data = new Uint8Array(width * height * channels)
-  for (let from = 0, to = 0; to < data.length; from += 4) {
-    data[to++] = source[from] ?? 0
-    if (channels === 1) continue
-    data[to++] = source[from + 1] ?? 0
-    data[to++] = source[from + 2] ?? 0
+  const data = new Uint8Array(area(part) * channels)
+  for (let row = part.top, to = 0; row < part.bottom; row++) {
+    for (let from = (row * raster.width + part.left) * 4, end = from + width(part) * 4; from < end; from += 4) {
+      data[to++] = source[from]!
+      if (channels === 1) continue
+      data[to++] = source[from + 1]!
+      data[to++] = source[from + 2]!
+    }
   }
-  return { data, width, height, channels }
+  return { data, width: width(part), height: height(part), channels }
 }
 
-export const render = (page: LoadedPage, pixels: number): Bitmap => {
-  chooseFallbacks(page)
-  const box = contentBox(page)
-  const fitted = scaleToFit(box, Math.max(1, pixels))
-  const top = TOP_SCALE * Math.max(1, LEAST_PAGE_LENGTH / Math.max(page.width, page.height))
-  const scale = fitted <= top ? fitted : Math.min(fitted, Math.max(top, imageScale(page, box)))
-  return withRaster(page, box, scale, toBitmap)
+/** The pixels of `part` in a raster of `box`. */
+const pixelsOf = (raster: Raster, box: Box, part: Box): Box => {
+  const [across, down] = [raster.width / width(box), raster.height / height(box)]
+  const [left, right] = [Math.floor((part.left - box.left) * across), Math.ceil((part.right - box.left) * across)]
+  const [top, bottom] = [Math.floor((part.top - box.top) * down), Math.ceil((part.bottom - box.top) * down)]
+  return intersection({ left, top, right, bottom }, wholeOf(raster))
+}
+
+/** The bitmap is not turned. */
+export const render = (page: LoadedPage, view: View): Bitmap => {
+  const { api } = page
+  const allowance = new Allowance()
+  const objects = objectsOf(page, allowance)
+  const isComplete = allowance.omissions().length === 0
+  const lacksFont = ({ type, handle }: PageObject): boolean =>
+    type === ObjectType.text && !api.FPDFFont_GetIsEmbedded(api.FPDFTextObj_GetFont(handle))
+  if (objects.some(lacksFont)) chooseFallbacks(page)
+  if (view.region) {
+    const box = boxOfRegion(page, view.region, view.turn)
+    return withRaster(page, box, Math.min(MAX_ZOOM, scaleToFit(box, view)), toBitmap)
+  }
+
+  const scaleOf = (box: Box): number => scaleFor(page, box, view, () => imageScale(page, objects, box))
+  const outer = isComplete ? outerBounds(page, objects) : wholeOf(page)
+  const scale = scaleOf(outer)
+  const drawn = withRaster(page, outer, scale, (raster) => {
+    const content = contentOf(raster, outer) ?? outer
+    const isSharpEnough = scaleOf(content) < WORTHWHILE_GAIN * scale
+    return isSharpEnough ? toBitmap(raster, pixelsOf(raster, outer, content)) : content
+  })
+  return "data" in drawn ? drawn : withRaster(page, drawn, scaleOf(drawn), toBitmap)
 }

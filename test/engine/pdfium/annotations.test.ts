@@ -93,7 +93,7 @@ it("gives the links that lead to a URL", () => {
 it("names a file that is pinned to the page, and says that it is not read", () => {
   const page = open(withAnnotations(annotation("FileAttachment", "/FS << /F (data.csv) >>"))).readPage(1)
   expect(page.markdown).toContain("- data.csv")
-  expect(page.omissions).toEqual([expect.stringContaining("data.csv")])
+  expect(page.omissions).toEqual([{ _tag: "Attachments", names: ["data.csv"] }])
 })
 
 describe("copies of one form that were joined into a file", () => {
@@ -115,9 +115,34 @@ describe("copies of one form that were joined into a file", () => {
     ["/FT /Tx /V (One)", "/FT /Tx /V (Two)", "Two"],
     ["/FT /Tx", "/FT /Tx /V (Two)", "Two"],
     ["/FT /Tx /V (One)", "/FT /Tx", ""],
-    [`${choice} /V (n)`, `${choice} /V (s)`, "s"],
+    [`${choice} /V (n)`, `${choice} /V (s)`, "South"],
     [`${choice} /V (s)`, `${choice} /V (s)`, "South"],
   ])("keep their own values: %s, then %s", (first, second, value) => {
     expect(secondOf(first, second)).toBe(value)
+  })
+
+  it.each([
+    ["/FT /Tx", "/V (One)", "/V (Two)", ["One", "Two"]],
+    ["/FT /Tx", "/V (One)", "", ["One", ""]],
+    [choice, "/V (n)", "/V (s)", ["North", "South"]],
+  ])("keep the values that are on their parents: %s, %s, then %s", (type, first, second, values) => {
+    const copy = (n, value) => ({
+      [`family${n}`]: `<< /T (form) ${type} /Kids [@field${n}] >>`,
+      [`field${n}`]: `<< /T (name) /Parent @family${n} ${value} /Kids [@widget${n}] >>`,
+      [`widget${n}`]: `<< /Subtype /Widget /Parent @field${n} /Rect [100 500 200 520] /AP << /N @blank >> >>`,
+    })
+    const document = open({
+      catalog: "/AcroForm << /Fields [@family1 @family2] >>",
+      page: "/Annots [@widget1]",
+      objects: {
+        pages: "<< /Kids [@page @next] /Count 2 >>",
+        next: "<< /Type /Page /MediaBox [0 0 600 800] /Annots [@widget2] >>",
+        blank: form(""),
+        ...copy(1, first),
+        ...copy(2, second),
+      },
+    })
+    const fields = [1, 2, 1, 2].map((page) => document.contentOf(page).fields[0])
+    expect(fields).toMatchObject([...values, ...values].map((value) => ({ name: "form.name", value })))
   })
 })

@@ -1,14 +1,15 @@
 import { PDFDocument } from "@cantoo/pdf-lib"
 import { describe, expect, it } from "@effect/vitest"
+import { describeOmission } from "../../../src/domain/omission.ts"
 import { openDocument } from "../../../src/engine/pdfium/document.ts"
 import { form, library, open, pdf, stream, text, utf16 } from "./support.ts"
 
 const hello = pdf({ content: text("Hello") })
 
-const locked = async (userPassword) => {
+const locked = async (userPassword, options = {}) => {
   const document = await PDFDocument.create()
   document.addPage().drawText("Hello", { x: 100, y: 100 })
-  document.encrypt({ userPassword, ownerPassword: "owner" })
+  document.encrypt({ userPassword, ownerPassword: "owner", ...options })
   return document.save()
 }
 
@@ -43,6 +44,29 @@ describe("opening", () => {
     expect([openDocument(library, bytes), openDocument(library, bytes, "wrong")]).toEqual(["password", "password"])
     const document = open(bytes, password.normalize("NFD"))
     expect(document.readPage(1).markdown).toBe("Hello")
+  })
+
+  it.each([
+    ["price 5€", "PDFDocEncoding", "price 5\xa0"],
+    ["price 5€", "Windows-1252", "price 5\x80"],
+    ["Łódź’s", "Windows-1250", "\xa3\xf3d\x9f\x92s"],
+    ["œuvre—é", "PDFDocEncoding", "\x9cuvre\x84\xe9"],
+    ["пароль", "Windows-1251", "\xef\xe0\xf0\xee\xeb\xfc"],
+  ])("takes the password %s, which was stored in %s", async (password, _, stored) => {
+    for (const algorithm of ["AES-128", "RC4-128"]) {
+      const bytes = await locked(stored, { algorithm, allowWeakCryptography: true })
+      expect(open(bytes, password).readPage(1).markdown).toBe("Hello")
+      expect(openDocument(library, bytes, `${password}€`)).toBe("password")
+    }
+  })
+
+  it("takes a password with a euro sign, or of over 127 bytes, under AES-256", async () => {
+    for (const password of ["5€", "€".repeat(50)])
+      expect(open(await locked(password, { algorithm: "AES-256" }), password).readPage(1).markdown).toBe("Hello")
+  })
+
+  it("opens a file that lacks only its header", () => {
+    expect(open(hello.subarray("%PDF-1.7".length)).readPage(1).markdown).toBe("Hello")
   })
 
   it("ignores a password that the file does not need", async () => {
@@ -135,7 +159,7 @@ describe("embedded files", () => {
     const document = open(holding({ "<b>.csv": "1,2", "more.pdf": hello }))
     const { markdown, omissions } = document.readPage(1)
     expect(markdown).toBe("Cover\n\nAttached files:\n\n- \\<b>.csv\n- more.pdf")
-    expect(omissions).toEqual(["the content of attached files is not read (<b>.csv, more.pdf)"])
+    expect(omissions).toEqual([{ _tag: "Attachments", names: ["<b>.csv", "more.pdf"] }])
     expect(document.summary()).toMatchObject({ pageCount: 1, placeholder: false })
   })
 
@@ -155,7 +179,7 @@ describe("embedded files", () => {
     expect(index.markdown).toMatch(/a\.pdf: page 2\n.*\n.*\n- d\.pdf: pages 3-4/)
     expect(index.markdown).not.toContain("Cover")
     expect(index.picture).toBe("none")
-    expect(index.omissions).toEqual([
+    expect(index.omissions.map(describeOmission)).toEqual([
       expect.stringMatching(/b\.txt.*not a PDF/),
       expect.stringMatching(/c\.pdf.*password/),
     ])
@@ -166,7 +190,7 @@ describe("embedded files", () => {
   it("are opened only so deep", () => {
     const document = open([1, 2, 3, 4].reduce((inner) => portfolio({ "in.pdf": inner }), hello))
     expect(document.summary().pageCount).toBe(4)
-    expect(document.readPage(4).omissions).toEqual([expect.stringContaining("nested too deeply")])
+    expect(document.readPage(4).omissions.map(describeOmission)).toEqual([expect.stringContaining("nested too deeply")])
   })
 })
 
@@ -216,6 +240,6 @@ describe("an XFA form", () => {
       catalog: "/AcroForm << /Fields [] /XFA [(datasets) @datasets] >>",
       objects: { datasets: stream("<datasets><data><!-- cut off") },
     })
-    expect(document.readPage(1).omissions).toEqual(["the XFA form's data cannot be read"])
+    expect(document.readPage(1).omissions.map(describeOmission)).toEqual(["the XFA form's data cannot be read"])
   })
 })

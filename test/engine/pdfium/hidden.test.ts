@@ -3,6 +3,7 @@ import { form, image, open, scan, text, textOf } from "./support.ts"
 
 const BAND = "90 690 200 30 re f "
 const WORD = text("word")
+const solid = (level) => image(90, 690, 200, 30, level)
 
 const page = {
   catalog: "/OCProperties << /OCGs [@on @off] /D << /OFF [@off] >> >>",
@@ -33,10 +34,13 @@ it.each([
   ["white, and half off the page", `1 g ${text("word", 590)}`],
   ["too small to see", text("word", 100, 700, 2)],
   ["in a form that is shrunk to nothing", "0.05 0 0 0.05 0 0 cm /Plain Do"],
-  ["white on a white image", `${image(90, 690, 200, 30).replaceAll("@", "\xff")} 1 g ${WORD}`],
+  ["white on a white image", `${solid("\xff")} 1 g ${WORD}`],
   ["under a bar that its tallest letter sticks out of", `${WORD} 90 698 200 8.6 re f`],
   ["in a combination of layers that is off", `/OC /Rule BDC ${WORD} EMC`],
   ["under a later fill", `${WORD} 0.5 g ${BAND}`],
+  ["under a pasted black image", `${WORD} ${solid("\0")}`],
+  ["under a pasted white image", `${WORD} ${solid("\xff")}`],
+  ["black on a black image", `${solid("\0")} ${WORD}`],
   ["in a layer that is off", `/OC /Off BDC ${WORD} EMC`],
   ["in a form whose layer is off", "/Layered Do"],
 ])("leaves out and counts text that is %s", (_, content) => {
@@ -64,6 +68,7 @@ it.each([
   ["a clip for what follows", `7 Tr ${WORD} ${BAND}`],
   ["in a layer that is on", `/OC /On BDC ${WORD} EMC`],
   ["under a small image on a page with a background", `${image(0, 0, 600, 800)} ${WORD} ${image(90, 690, 50, 30)}`],
+  ["under a translucent black image", `${WORD} /Half gs 1 0 0 rg ${solid("z")}`],
   ["in a form", "/Plain Do"],
 ])("keeps text that is %s", (_, content) => {
   const scanned = scan(content, page)
@@ -82,6 +87,11 @@ it("leaves out the words of an OCR layer that a bar blacks out on the scan, but 
   const under = (bar) => scan(`${image(0, 0, 600, 800)} 3 Tr ${text("pay 1234 now")} ${bar} 118 695 24 15 re f`)
   expect([textOf(under("0 g")), under("0 g").hiddenCharacters]).toEqual(["pay now", 4])
   expect(textOf(under("1 1 0 rg"))).toBe("pay 1234 now")
+})
+
+it("leaves out the words of an OCR layer under a black image that is pasted on the scan", () => {
+  const bar = image(118, 695, 24, 15, "\0")
+  expect(textOf(scan(`${image(0, 0, 600, 800)} 3 Tr ${text("pay 1234 now")} ${bar}`))).toBe("pay now")
 })
 
 it("leaves out only the words that are blacked out", () => {

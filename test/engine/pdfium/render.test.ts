@@ -73,6 +73,28 @@ describe("size", () => {
   })
 })
 
+describe("a region", () => {
+  const source = { content: block(300, 700, 300, 100) }
+  const zoom = (options) => open(source).renderPage(1, PIXELS, options)
+
+  it("gets all the pixels, and keeps its margins", () => {
+    const bitmap = zoom({ region: [0.45, 0.1, 0.55, 0.15] })
+    expect(bitmap.width * bitmap.height).toBeGreaterThan(0.99 * PIXELS)
+    expect(shape(bitmap)).toBeCloseTo(60 / 40, 1)
+    const corners = [levelAt(bitmap, 0.52, 0.48), levelAt(bitmap, 0.48, 0.48), levelAt(bitmap, 0.52, 0.52)]
+    expect(corners).toEqual([0, 255, 255])
+  })
+
+  it("is a part of the page once that is upright", () => {
+    const bitmap = zoom({ region: [0, 0, 0.12, 0.49], turn: 1 })
+    expect(darkPixels(bitmap)).toBe(bitmap.width * bitmap.height)
+  })
+
+  it.each([[undefined], [[0, 0, 1, 0.1]]])("keeps within a longest side: %j", (region) => {
+    expect(zoom({ region, maxSide: 300 }).width).toBeOneOf([299, 300])
+  })
+})
+
 describe("cropping", () => {
   const body = block(200, 300, 200, 200)
 

@@ -32,9 +32,9 @@ export const mapped = (meanings, name = "Helvetica", entries = "") => {
 
 export const inM = (string, size = 10) => text(string, 100, 700, size).replace("/F", "/M")
 
-/** A grey image of 8 by 8 pixels. */
-export const image = (x, y, width, height) =>
-  `q ${width} 0 0 ${height} ${x} ${y} cm BI /W 8 /H 8 /BPC 8 /CS /G ID ${"@".repeat(64)} EI Q\n`
+/** A grey image of 8 by 8 pixels: dark with a lighter corner, or all of one level. */
+export const image = (x, y, width, height, level?) =>
+  `q ${width} 0 0 ${height} ${x} ${y} cm BI /W 8 /H 8 /BPC 8 /CS /G ID ${level?.repeat(64) ?? "zzzz".padEnd(64, "@")} EI Q\n`
 
 /**
  * A file with one page of 600 by 800 points, on which /F is Helvetica. `objects` are named, and `@name` anywhere

@@ -3,14 +3,24 @@ import type { Field } from "../../../layout/content.ts"
 import type { Box } from "../../../layout/geometry.ts"
 import type { Handle } from "../api.ts"
 import { appearanceText } from "./appearance.ts"
-import type { LoadedPage } from "../file.ts"
+import { eachAnnotation, type LoadedPage, WIDGET } from "../file.ts"
 import { oneLine, tidy } from "../strings.ts"
 
 const FieldType = { button: 1, checkBox: 2, radio: 3, combo: 4, list: 5, text: 6, signature: 7 } as const
-const [ABSENT, STRING] = [0, 3]
+const TYPE_NAMES: Readonly<Record<number, string>> = {
+  [FieldType.combo]: "Ch",
+  [FieldType.list]: "Ch",
+  [FieldType.text]: "Tx",
+}
+const ABSENT = 0
 const PASSWORD = 1 << 13
 /** Of one length, whatever the password's. */
 const MASK = "••••••"
+
+/** What `separateNamesakes` adds to a name. */
+const SUFFIX = /\.?\ue000\d+$/
+
+let renamed = 0
 
 const chosenLabels = ({ api, memory, form }: LoadedPage, widget: Handle): string =>
   Array.from({ length: api.FPDFAnnot_GetOptionCount(form, widget) }, (_, index) => index)
@@ -28,20 +38,32 @@ const isTicked = ({ api, memory, form }: LoadedPage, widget: Handle): boolean =>
 
 /**
  * PDFium gives all the fields of one name the value of the first, but copies of a form that were joined into one file
- * each have their own. Undefined when the widget takes its value from a parent, or has a list.
+ * each have their own. A widget with a name of its own becomes a field, whose value PDFium seeks among its parents.
  */
-const ownValue = ({ api, memory }: LoadedPage, widget: Handle): string | undefined => {
-  const typeOf = (key: string): number => api.FPDFAnnot_GetValueType(widget, memory.constant(key))
-  if (typeOf("T") === ABSENT) return undefined
-  if (typeOf("V") === ABSENT) return typeOf("Parent") === ABSENT && typeOf("DV") === ABSENT ? "" : undefined
-  const value = memory.utf16((...out) => api.FPDFAnnot_GetStringValue(widget, memory.constant("V"), ...out))
-  return value !== "" || typeOf("V") === STRING ? tidy(value) : undefined
+export const separateNamesakes = (page: LoadedPage): void => {
+  const { api, memory, form, handle } = page
+  const before = renamed
+  const set = (widget: Handle, key: string, value: string): void => {
+    const text = memory.copy(Buffer.from(`${value}\0`, "utf16le"))
+    api.FPDFAnnot_SetStringValue(widget, memory.constant(key), text)
+    api.free(text)
+  }
+  eachAnnotation(page, handle, (widget, subtype) => {
+    const type = subtype === WIDGET ? TYPE_NAMES[api.FPDFAnnot_GetFormFieldType(form, widget)] : undefined
+    if (type === undefined || api.FPDFAnnot_GetFormControlCount(form, widget) <= 1) return
+    const name = memory.utf16((...out) => api.FPDFAnnot_GetStringValue(widget, memory.constant("T"), ...out))
+    if (SUFFIX.test(name)) return
+    set(widget, "T", `${name}\ue000${++renamed}`)
+    set(widget, "FT", type)
+  })
+  if (renamed === before) return
+  api.FORM_OnBeforeClosePage(handle, form)
+  api.FORM_OnAfterLoadPage(handle, form)
 }
 
 const valueOf = (page: LoadedPage, widget: Handle, type: number): Field["value"] => {
   const { api, memory, form } = page
-  const shared = (): string => tidy(memory.utf16((...out) => api.FPDFAnnot_GetFormFieldValue(form, widget, ...out)))
-  const stored = (): string => ownValue(page, widget) ?? shared()
+  const stored = (): string => tidy(memory.utf16((...out) => api.FPDFAnnot_GetFormFieldValue(form, widget, ...out)))
   const drawn = (): string => tidy(appearanceText(page, widget))
   switch (type) {
     case FieldType.checkBox:
@@ -49,7 +71,7 @@ const valueOf = (page: LoadedPage, widget: Handle, type: number): Field["value"]
       return isTicked(page, widget)
     case FieldType.combo:
     case FieldType.list:
-      return (stored() === shared() && chosenLabels(page, widget)) || stored()
+      return chosenLabels(page, widget) || stored()
     case FieldType.signature: {
       const isSigned = api.FPDFAnnot_GetValueType(widget, memory.constant("V")) !== ABSENT
       return isSigned ? oneLine(`(signed) ${drawn()}`) : drawn()
@@ -69,6 +91,6 @@ export const readField = (page: LoadedPage, widget: Handle, box: Box): Field | u
   if (type === FieldType.button || (!hasArea && type !== FieldType.signature)) return undefined
   const name =
     oneLine(memory.utf16((...out) => api.FPDFAnnot_GetFormFieldAlternateName(form, widget, ...out))) ||
-    oneLine(memory.utf16((...out) => api.FPDFAnnot_GetFormFieldName(form, widget, ...out)))
+    oneLine(memory.utf16((...out) => api.FPDFAnnot_GetFormFieldName(form, widget, ...out)).replace(SUFFIX, ""))
   return { ...box, name, value: valueOf(page, widget, type) }
 }

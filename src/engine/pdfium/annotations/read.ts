@@ -4,7 +4,7 @@ import { area, type Box } from "../../../layout/geometry.ts"
 import type { Handle } from "../api.ts"
 import { appearanceText } from "./appearance.ts"
 import { attachmentName } from "../embedded/attachments.ts"
-import { readField } from "./fields.ts"
+import { readField, separateNamesakes } from "./fields.ts"
 import { eachAnnotation, type LoadedPage, WIDGET } from "../file.ts"
 import { Allowance } from "../limits.ts"
 import { mapBox } from "../matrix.ts"
@@ -116,6 +116,7 @@ export const readAnnotations = (page: LoadedPage, allowance = new Allowance()): 
   const found: Annotations = { links: [], fields: [], comments: [], attachments: [] }
   const fits = (text: string): boolean => allowance.annotationText.spend(text.length)
   allowance.annotations.spend(api.FPDFPage_GetAnnotCount(page.handle))
+  if (page.form !== 0) separateNamesakes(page)
   eachAnnotation(page, page.handle, (annotation, subtype) => {
     if (!fits("")) return
     if (subtype === FILE_ATTACHMENT) {

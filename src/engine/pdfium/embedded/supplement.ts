@@ -24,8 +24,8 @@ const list = (title: string, lines: ReadonlyArray<string>): string =>
   lines.length === 0 ? "" : `${title}\n\n${lines.map((line) => `- ${escapeLine(line)}`).join("\n")}`
 
 /** The last line counts those that are left off. */
-const atMost = (count: number, lines: ReadonlyArray<string>, rest = "more"): ReadonlyArray<string> =>
-  lines.length <= count ? lines : [...lines.slice(0, count), `and ${lines.length - count} ${rest}`]
+const atMost = (count: number, lines: ReadonlyArray<string>): ReadonlyArray<string> =>
+  lines.length <= count ? lines : [...lines.slice(0, count), `and ${lines.length - count} more`]
 
 export const joined = (supplements: ReadonlyArray<Supplement>): Supplement => ({
   markdown: supplements.flatMap(({ markdown }) => markdown || []).join("\n\n"),
@@ -44,18 +44,23 @@ const showsFields = (file: PdfFile): boolean => fieldsOf(file).some((field) => a
 export const isPlaceholder = ({ file, members }: Part): boolean =>
   file.pageCount === 1 && (members.length > 0 || (needsRendering(file) && !showsFields(file)))
 
-export const attachedFiles = (names: ReadonlyArray<string>): Supplement => {
-  const named = atMost(MAX_NAMES_IN_OMISSION, names).join(", ")
-  return {
-    markdown: list("Attached files:", atMost(MAX_FILES_LISTED, names)),
-    omissions: names.length === 0 ? [] : [`the content of attached files is not read (${named})`],
-  }
-}
+export const attachedFiles = (names: ReadonlyArray<string>): Supplement => ({
+  markdown: list("Attached files:", atMost(MAX_FILES_LISTED, names)),
+  omissions: names.length === 0 ? [] : [{ _tag: "Attachments", names }],
+})
 
 const placeOf = (member: Member): string => {
   if ("problem" in member) return `not read, because ${member.problem}`
   const last = lastPageOf(member)
   return last === member.firstPage ? `page ${last}` : `pages ${member.firstPage}-${last}`
+}
+
+const unreadMembers = ({ members }: Part): Array<Omission> => {
+  const unread = members.flatMap((member): Array<Omission> =>
+    "problem" in member ? [{ _tag: "MemberUnread", ...member }] : [],
+  )
+  const count = unread.length - MAX_NAMES_IN_OMISSION
+  return count > 0 ? [...unread.slice(0, MAX_NAMES_IN_OMISSION), { _tag: "MoreMembersUnread", count }] : unread
 }
 
 const portfolioIndex = (part: Part): Supplement => ({
@@ -66,13 +71,7 @@ const portfolioIndex = (part: Part): Supplement => ({
       part.members.map((member) => `${member.name}: ${placeOf(member)}`),
     ),
   ),
-  omissions: atMost(
-    MAX_NAMES_IN_OMISSION,
-    part.members.flatMap((member) =>
-      "problem" in member ? [`the portfolio's file ${member.name} is ${placeOf(member)}`] : [],
-    ),
-    "more of its files are not read",
-  ),
+  omissions: unreadMembers(part),
 })
 
 /** An XFA form keeps a check box as 1 or 0. */
@@ -89,12 +88,10 @@ const xfaForm = (part: Part): Supplement => {
   const wording = isDynamic ? xfaWording(part.file) : []
   const values = notInFields(data ?? [], part.file).map(({ path, value }) => `${path}: ${value}`)
   return joined([
-    { markdown: list("Form data (XFA):", values), omissions: data ? [] : ["the XFA form's data cannot be read"] },
+    { markdown: list("Form data (XFA):", values), omissions: data ? [] : [{ _tag: "XfaData" }] },
     {
       markdown: list("Form wording (XFA), with field names in brackets:", wording ?? []),
-      omissions: isDynamic
-        ? [`the XFA form cannot be laid out, so only its data ${wording ? "and wording are" : "is"} given`]
-        : [],
+      omissions: isDynamic ? [{ _tag: "XfaLayout", hasWording: wording !== undefined }] : [],
     },
   ])
 }

@@ -13,6 +13,8 @@ const MAX_WINDOWS = 16
 /** In points: a strip of the page this tall takes about as long to draw as another window takes to set up. */
 const WINDOW_GAP = 30
 const CLEAR = 0
+/** In pixels: the rim of a window, which its object may fill only in part, or with a border. */
+const EDGE = 3
 
 /** A region of the page, in whole pixels. */
 interface Window extends Box {
@@ -92,19 +94,51 @@ export const boxesMarkedBy = (
   return new Set(marked)
 }
 
-/** The samples that paint nothing even when they are alone on the page. */
-export const blankAmong = <Sample extends { readonly object: PageObject; readonly bounds: Box }>(
+interface Sample {
+  readonly object: PageObject
+  readonly bounds: Box
+}
+
+/** Draws each sample alone, on clear paper. */
+const eachAlone = <A>(
   page: LoadedPage,
   objects: ReadonlyArray<PageObject>,
   samples: ReadonlyArray<Sample>,
-): Array<Sample> => {
+  look: (pixels: Int32Array, window: Window) => A,
+): Array<A> => {
   setActive(page, objects, false)
-  const blank = samples.filter(({ object, bounds }) => {
+  const results = samples.map(({ object, bounds }) => {
+    const window = windowOn(page, bounds)
     setActive(page, [object], true)
-    const isBlank = shoot(page, windowOn(page, bounds), CLEAR, (pixels) => pixels.every((pixel) => pixel === 0))
+    const result = shoot(page, window, CLEAR, (pixels) => look(pixels, window))
     setActive(page, [object], false)
-    return isBlank
+    return result
   })
   setActive(page, objects, true)
-  return blank
+  return results
 }
+
+/** The samples that paint nothing even when they are alone on the page. */
+export const blankAmong = <S extends Sample>(
+  page: LoadedPage,
+  objects: ReadonlyArray<PageObject>,
+  samples: ReadonlyArray<S>,
+): Array<S> => {
+  const areBlank = eachAlone(page, objects, samples, (pixels) => pixels.every((pixel) => pixel === 0))
+  return samples.filter((_, index) => areBlank[index])
+}
+
+/** For each sample, 0xRRGGBB if it fills its bounds with that one opaque colour. */
+export const solidColoursOf = (
+  page: LoadedPage,
+  objects: ReadonlyArray<PageObject>,
+  samples: ReadonlyArray<Sample>,
+): Array<number | undefined> =>
+  eachAlone(page, objects, samples, (pixels, window) => {
+    const [columns, rows] = [width(window), height(window)]
+    const middle = pixels[(rows >> 1) * columns + (columns >> 1)] ?? CLEAR
+    const isLikeMiddle = (pixel: number): boolean => pixel >>> 24 === 0xff && looksLike(pixel, middle)
+    for (let y = EDGE; y < rows - EDGE; y++)
+      if (!pixels.subarray(y * columns + EDGE, (y + 1) * columns - EDGE).every(isLikeMiddle)) return undefined
+    return Math.min(columns, rows) > 2 * EDGE ? middle & 0xffffff : undefined
+  })

@@ -7,6 +7,7 @@ import { chooseFallback } from "../fonts.ts"
 import { glyphCount, restyle } from "../text/glyphs.ts"
 import { areaScale } from "../matrix.ts"
 import type { PageObject } from "../objects.ts"
+import { withSolidImages } from "./covers.ts"
 import { blankAmong, boxesMarkedBy } from "./proof.ts"
 import type { Run } from "../text/runs.ts"
 import { blackoutsOf, type Judge, judgeOf } from "./visibility.ts"
@@ -122,9 +123,10 @@ const confirmed = (page: LoadedPage, objects: ReadonlyArray<PageObject>, all: Re
 export const removeHidden = (
   page: LoadedPage,
   objects: ReadonlyArray<PageObject>,
-  paints: ReadonlyArray<Paint>,
+  art: ReadonlyArray<Paint>,
   runs: ReadonlyArray<Run>,
 ): number => {
+  const paints = withSolidImages(page, objects, art, runs)
   const whole = { left: 0, top: 0, right: page.width, bottom: page.height }
   const glyphs = glyphCount(runs)
   const judge = judgeOf(whole, paints, glyphs)

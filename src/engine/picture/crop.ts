@@ -1,8 +1,9 @@
-/** Finds the part of a rendered page that is not empty margin. Pure. */
+/** Finds the part of a rendered page that is not empty margin, and whether it has colour. Pure. */
 import type { Box } from "../../layout/geometry.ts"
 
-/** Rows of pixels, four bytes each: red, green, blue, and one that is not read. */
+/** Rows of pixels with no padding. A pixel is grey, or red, green and blue, which a byte that is not read may follow. */
 export interface Raster {
+  readonly channels: 1 | 3 | 4
   readonly data: Uint8Array
   readonly width: number
   readonly height: number
@@ -16,18 +17,22 @@ const GRAIN_FACTOR = 4
 /** A small mark is still content if other ink lies within this many times the size of a speck. */
 const COMPANY_REACH = 4
 
+/** Channels that differ by no more than this, out of 255, look grey. */
+const MAX_GREY_SPREAD = 12
+
 type InkTest = (x: number, y: number) => boolean
 
 const quantile = (values: ReadonlyArray<number>, share: number): number =>
   Uint8Array.from(values).sort()[Math.floor(values.length * share)] ?? 0
 
 /** The paper is whatever colour most of the page's edge has. */
-const inkTestFor = ({ data, width, height }: Raster): InkTest => {
+const inkTestFor = ({ data, width, height, channels }: Raster): InkTest => {
   const edge: Array<number> = []
   for (let x = 0; x < width; x++) edge.push(x, (height - 1) * width + x)
   for (let y = 0; y < height; y++) edge.push(y * width, y * width + width - 1)
 
-  const level = (pixel: number, channel: number): number => data[pixel * 4 + channel] ?? 0
+  const step = channels === 1 ? 0 : 1
+  const level = (pixel: number, channel: number): number => data[pixel * channels + channel * step] ?? 0
   const paperLevel = (channel: number): number =>
     quantile(
       edge.map((pixel) => level(pixel, channel)),
@@ -72,4 +77,14 @@ export const inkBounds = (raster: Raster, speck: number): Box | undefined => {
   while (isEmpty(left, left + 1, top, bottom)) left++
   while (isEmpty(right - 1, right, top, bottom)) right--
   return { left, top, right, bottom }
+}
+
+export const hasColour = ({ data, channels }: Raster): boolean => {
+  if (channels === 1) return false
+  for (let at = 0; at < data.length; at += channels) {
+    const green = data[at + 1] ?? 0
+    if (Math.abs((data[at] ?? 0) - green) > MAX_GREY_SPREAD) return true
+    if (Math.abs((data[at + 2] ?? 0) - green) > MAX_GREY_SPREAD) return true
+  }
+  return false
 }

@@ -1,0 +1,50 @@
+/** Finds the images that are one solid colour, such as a black box pasted over a name. They hide text as a fill does. */
+import { type Box, sharedArea } from "../../../layout/geometry.ts"
+import type { Paint } from "../art.ts"
+import type { LoadedPage } from "../file.ts"
+import { ObjectType, type PageObject } from "../objects.ts"
+import { solidColoursOf } from "./proof.ts"
+
+/** A solid image packs into almost nothing, so any other is passed over without being decoded. */
+const SOLID = { headerBytes: 2000, bytesPerPixel: 1 / 32 }
+/** A larger image is a scan, which packs as small when it is black and white. */
+const MAX_PIXELS = 2_000_000
+/** A smaller one is cheap to decode, and may be stored unpacked. */
+const FEW_PIXELS = 20_000
+const MAX_IMAGES = 500
+
+interface Text {
+  readonly bounds: Box
+  readonly object: PageObject
+  readonly colour: number | string
+}
+
+const mayBeSolid = ({ api, memory }: LoadedPage, { type, handle }: PageObject): boolean => {
+  if (type !== ObjectType.image) return false
+  api.FPDFImageObj_GetImagePixelSize(handle, memory.scratch, memory.scratch + 4)
+  const pixels = memory.integer(0) * memory.integer(1)
+  if (pixels <= FEW_PIXELS || pixels > MAX_PIXELS) return pixels <= FEW_PIXELS
+  return api.FPDFImageObj_GetImageDataRaw(handle, 0, 0) <= SOLID.headerBytes + SOLID.bytesPerPixel * pixels
+}
+
+/** The paints, with each solid image that may hide some of the text made a shape of its colour. */
+export const withSolidImages = (
+  page: LoadedPage,
+  objects: ReadonlyArray<PageObject>,
+  paints: ReadonlyArray<Paint>,
+  texts: ReadonlyArray<Text>,
+): ReadonlyArray<Paint> => {
+  const mayHide = ({ box, order, mayBeBlank }: Paint, { bounds, object, colour }: Text): boolean =>
+    (order > object.order || colour === "unpainted" || !!mayBeBlank) && sharedArea(box, bounds) > 0
+  const samples = paints
+    .filter(({ kind }) => kind === "image")
+    .slice(-MAX_IMAGES)
+    .map((paint) => ({ paint, object: objects[paint.order]!, bounds: paint.box }))
+    .filter(({ paint, object }) => texts.some((text) => mayHide(paint, text)) && mayBeSolid(page, object))
+  if (samples.length === 0) return paints
+  const colours = new Map(solidColoursOf(page, objects, samples).map((colour, at) => [samples[at]?.paint, colour]))
+  return paints.map((paint) => {
+    const colour = colours.get(paint)
+    return colour === undefined ? paint : { ...paint, kind: "shape", ink: { colour, opacity: 1 }, mayBeBlank: false }
+  })
+}
