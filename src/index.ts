@@ -20,6 +20,9 @@ export * as Provider from "./providers/Provider.ts"
 export * as AddressGuard from "./sources/AddressGuard.ts"
 export * as Source from "./sources/Source.ts"
 
+export { describeGap } from "./request/gaps.ts"
+export { describeOmission } from "./domain/omission.ts"
+export { RetrySchedule } from "./pipeline/RetrySchedule.ts"
 export { PromptCache } from "./request/question.ts"
 export { Progress, type ProgressEvent, type Route } from "./domain/Progress.ts"
 export { SdkClients, SessionKeys, SessionModel } from "./stages/Models.ts"
@@ -30,8 +33,9 @@ export { AllModelsFailed } from "./pipeline/Fallback.ts"
 export { ProviderError } from "./domain/ProviderError.ts"
 export { InvalidSettings } from "./settings/Settings.ts"
 export { AddressBlocked, DownloadFailed, FileUnreadable, NotAFile, PdfNotFound, PdfTooLarge } from "./sources/errors.ts"
-export { ContextTooSmall, NoReadableText } from "./stages/Compose.ts"
-export { InvalidReply } from "./request/typed.ts"
+export { ContextTooSmall } from "./request/tokens.ts"
+export { NoReadableText } from "./stages/Compose.ts"
+export { InvalidReply } from "./request/InvalidReply.ts"
 export { CallTimedOut } from "./pipeline/deadline.ts"
 export { InvalidArgument, InvalidPages, PdfRequired, QueryRequired, TooManyPdfs } from "./domain/inputErrors.ts"
 export { NoPagesMatched } from "./stages/Load.ts"
@@ -43,18 +47,13 @@ export { InvalidPdfReference, UnsupportedPdfReference } from "./stages/Reference
 export type { StreamEvent } from "./pipeline/stream.ts"
 export type { Usage } from "./domain/usage.ts"
 export type { BrowseResult } from "./pipeline/browse.ts"
+export type { Gap } from "./domain/delivery.ts"
+export type { Omission } from "./domain/omission.ts"
 export type { ToolDefinition } from "./pipeline/definition.ts"
 export type { OutlineEntry, Page, PictureNeed } from "./domain/page.ts"
-export type {
-  AskDetails,
-  AskResult,
-  Citation,
-  Coverage,
-  ExtractResult,
-  ReadPage,
-  ReadResult,
-  SearchResult,
-} from "./domain/results.ts"
+export type { AskDetails, AskResult, Citation, Coverage, ExtractResult } from "./domain/results.ts"
+export type { ReadPage, ReadResult } from "./pipeline/read.ts"
+export type { SearchResult } from "./pipeline/search.ts"
 export type { Location, Origin } from "./domain/location.ts"
-export type { Delivery } from "./request/delivery.ts"
+export type { Delivery } from "./domain/delivery.ts"
 export type { AskArguments, BrowseArguments, ReadArguments, SearchArguments } from "./domain/arguments.ts"

@@ -323,7 +323,7 @@ describe("the definition", () => {
       const { name, parameters } = Option.getOrThrow(yield* definitionWith(env))
       expect(name).toBe("pdf")
       expect(Object.keys(parameters.properties).sort().join(" ")).toBe(
-        "cite maxBytesMb mode model pages password pdf pdfs prompt scope",
+        "cite maxBytesMb mode model ocr pages password pdf pdfs prompt scope section",
       )
     }),
   )

@@ -1,7 +1,7 @@
 /** The counters that calls update. */
 import * as Effect from "effect/Effect"
 import * as Metric from "effect/Metric"
-import type { Delivery } from "../request/delivery.ts"
+import type { Delivery } from "./delivery.ts"
 
 const counter = <Attributes extends Record<string, string>>(
   name: string,

@@ -55,6 +55,12 @@ export interface PictureOptions {
   readonly turn?: 0 | 1 | 2 | 3 | undefined
 }
 
+/** A page, or a part of one that is too long for a request. */
+export interface PagePart extends Page {
+  /** Such as `2 of 3`. Absent for a whole page. */
+  readonly part?: string
+}
+
 /** Rows of pixels with no padding: one byte each for grey, three for RGB. */
 export interface Bitmap {
   readonly data: Uint8Array<ArrayBuffer>

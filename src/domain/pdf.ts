@@ -2,7 +2,7 @@
 import type * as Effect from "effect/Effect"
 import type { Origin } from "./location.ts"
 import type { Omission } from "./omission.ts"
-import type { Page, PictureOptions, Summary } from "./page.ts"
+import type { OutlineEntry, Page, PagePart, PictureOptions, Summary } from "./page.ts"
 import type { EngineFailed } from "./pdfErrors.ts"
 
 export interface Picture {
@@ -40,6 +40,20 @@ export interface Selection {
   readonly pdf: LoadedPdf
   /** Best fit first: where a budget runs out, the last are the first to go. */
   readonly pages: ReadonlyArray<Page>
+  /** The pages that were read and not chosen, best fit first. */
+  readonly unsent?: ReadonlyArray<Page> | undefined
+  /** The sections that the prompt is about, where only some of their pages were chosen. */
+  readonly partial?: ReadonlyArray<PartialSection> | undefined
+  /** The pages that the model asked for and a limit kept from it. */
+  readonly refused?: ReadonlyArray<number> | undefined
+  /** The file's own outline, or else one made from its headings. */
+  readonly outline?: ReadonlyArray<OutlineEntry> | undefined
+}
+
+export interface PartialSection {
+  readonly title: string
+  readonly sent: ReadonlyArray<number>
+  readonly missing: ReadonlyArray<number>
 }
 
 /** The pages of several PDFs in turns, each one's best first, so that a shared budget starves none. */
@@ -53,8 +67,19 @@ export type Drawn =
   | { readonly _tag: "Drawn"; readonly picture: Picture; readonly reduced: boolean }
   | { readonly _tag: "Failed"; readonly problem: string }
 
-/** A page that needs a picture and has no entry got no share of the budget. */
-export type Pictures = ReadonlyMap<Page, Drawn>
+/** By `pictureKey`. A page that needs a picture and has no entry got no share of the budget. */
+export type Pictures = ReadonlyMap<string, Drawn>
+
+/** A key by value, so that a copy of a page still finds its picture. */
+export const pictureKey = ({ name }: LoadedPdf, { page, part = "" }: PagePart): string => `${name}\n${page}\n${part}`
+
+export const drawnFor = (pictures: Pictures | undefined, pdf: LoadedPdf, page: Page): Drawn | undefined =>
+  pictures?.get(pictureKey(pdf, page))
+
+export const pictureOf = (pictures: Pictures | undefined, pdf: LoadedPdf, page: Page): Picture | undefined => {
+  const drawn = drawnFor(pictures, pdf, page)
+  return drawn?._tag === "Drawn" ? drawn.picture : undefined
+}
 
 export interface CheckedQuote {
   readonly pdf: LoadedPdf
@@ -65,4 +90,6 @@ export interface CheckedQuote {
   readonly status: "found" | "not_found" | "unverifiable"
   /** The model gave another page or file. */
   readonly misplaced: boolean
+  /** In a typed answer, the JSON Pointer of the field that it supports. */
+  readonly path?: string | undefined
 }

@@ -1,30 +1,31 @@
 /** Sends one request under the retry schedule, and keeps a call's record of failures and tokens. */
-import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
 import * as Schema from "effect/Schema"
-import { InvalidReply } from "../request/typed.ts"
+import { InvalidReply } from "../request/InvalidReply.ts"
 import { totalUsage, type Usage } from "../domain/usage.ts"
-import { Deadline } from "./deadline.ts"
+import { FailedAttempt } from "../domain/results.ts"
 import type { EngineFailed } from "../domain/pdfErrors.ts"
 import { countFailures, countRetries, countTokens } from "../domain/metrics.ts"
 import { report } from "../domain/Progress.ts"
 import { type Candidate, nameOf, type Reply, type Tokens } from "../domain/model.ts"
-import type { ProviderError } from "../domain/ProviderError.ts"
+import type { ProviderError, Reason } from "../domain/ProviderError.ts"
 import type { ComposeError } from "../stages/Compose.ts"
 import type { NativeError } from "../stages/NativeSend.ts"
 
 export type AttemptError = NativeError | ComposeError | EngineFailed | InvalidReply
 
-export const Attempt = Schema.Struct({ provider: Schema.String, model: Schema.String, error: Schema.String })
-export type Attempt = typeof Attempt.Type
+/** The tag of a `ProviderError`'s reason, or else of the error. */
+export type FailureReason = Reason["_tag"] | Exclude<AttemptError["_tag"], "ProviderError">
 
-/** `reason` is the tag of a `ProviderError`'s reason, or else of the error. */
-export const FailedAttempt = Schema.Struct({ ...Attempt.fields, reason: Schema.String })
-export type FailedAttempt = typeof FailedAttempt.Type
-
-export const reasonOf = (error: AttemptError): string =>
+export const reasonOf = (error: AttemptError): FailureReason =>
   error._tag === "ProviderError" ? error.reason._tag : error._tag
+
+export const Failure = Schema.Struct({
+  ...FailedAttempt.fields,
+  reason: Schema.String as Schema.Codec<string> as Schema.Codec<FailureReason>,
+})
+export type Failure = typeof Failure.Type
 
 /** A request went out, so the fault may be the model's own rather than the call's. */
 export const cameFromModel = (error: AttemptError): error is ProviderError | InvalidReply =>
@@ -38,43 +39,21 @@ export const withUsage = (error: AttemptError, usage: Usage): AttemptError => {
     : new InvalidReply({ model: error.model, problem: error.problem, truncated: error.truncated, usage })
 }
 
-/** A server that wants a longer wait is left for the next model. */
-const LONGEST_WAIT = Duration.minutes(1)
-
-const askedWait = (error: AttemptError): Duration.Duration =>
-  error._tag === "ProviderError" ? error.retryAfter : Duration.zero
-
-/** Backoff with jitter, never shorter than the server asks, and only for failures that can pass before `deadline`. */
-export const retrySchedule = (retries: number, deadline: number = Infinity): Schedule.Schedule<unknown, AttemptError> =>
-  Schedule.min([Schedule.exponential("500 millis"), Schedule.spaced("15 seconds")]).pipe(
-    Schedule.jittered,
-    Schedule.upTo({ times: retries }),
-    Schedule.setInputType<AttemptError>(),
-    Schedule.while(({ input }) => cameFromModel(input) && input.isRetryable),
-    Schedule.modifyDelay(({ input, duration }) =>
-      // The server is well, so waiting would mend nothing.
-      Effect.succeed(input._tag === "InvalidReply" ? Duration.zero : Duration.max(duration, askedWait(input))),
-    ),
-    Schedule.while(
-      ({ duration, now }) =>
-        Duration.isLessThanOrEqualTo(duration, LONGEST_WAIT) && now + Duration.toMillis(duration) < deadline,
-    ),
-  )
-
-export type Send = <A extends { readonly reply: Reply }>(
-  request: Effect.Effect<A, AttemptError>,
-) => Effect.Effect<A, AttemptError>
+/** Sends one request, and again while the retry schedule allows. */
+export type Send = <A extends { readonly reply: Reply }, R>(
+  request: Effect.Effect<A, AttemptError, R>,
+) => Effect.Effect<A, AttemptError, R>
 
 export interface Ledger {
   readonly sendTo: (candidate: Candidate) => Send
   /** Records a failure, unless sending has done so. */
   readonly record: (candidate: Candidate, error: AttemptError) => Effect.Effect<void>
-  readonly failures: ReadonlyArray<FailedAttempt>
+  readonly failures: ReadonlyArray<Failure>
   readonly usage: () => Usage
 }
 
-export const makeLedger = (retries: number): Ledger => {
-  const failures: Array<FailedAttempt> = []
+export const makeLedger = (schedule: Schedule.Schedule<unknown, AttemptError>): Ledger => {
+  const failures: Array<Failure> = []
   const recorded = new Set<AttemptError>()
   const bills: Array<Partial<Tokens>> = []
   let requests = 0
@@ -106,7 +85,7 @@ export const makeLedger = (retries: number): Ledger => {
       Effect.withSpan("Fallback.attempt", { attributes }),
     )
     const countRetry = (): Effect.Effect<void> => countRetries(1, { "gen_ai.provider.name": candidate.provider })
-    return Deadline.use((deadline) => Effect.retry(once, Schedule.tap(retrySchedule(retries, deadline), countRetry)))
+    return Effect.retry(once, Schedule.tap(schedule, countRetry))
   }
 
   return {

@@ -1,25 +1,22 @@
 /** As much of a PDF as one reply to an agent should hold, framed as untrusted, with the arguments that continue. */
 import * as Effect from "effect/Effect"
-import { BROWSE, type BrowseArguments, type Taken } from "../domain/arguments.ts"
-import { base64 } from "../internal/bytes.ts"
-import { compact, type Image, PICTURE_BYTES } from "../engine/compact.ts"
-import type { EngineFailed } from "../domain/pdfErrors.ts"
-import type { Page } from "../domain/page.ts"
-import * as PageRanges from "../domain/pageRanges.ts"
-import type { Origin } from "../domain/location.ts"
-import { type Delivery, gapsWithin, omittedFrom, pictureOf } from "../request/delivery.ts"
-import { Extract } from "../stages/Extract.ts"
-import { documentPieces, joinTexts, outlinesWithin, tokensOfText } from "../request/framing.ts"
-import { decoderOf } from "../domain/arguments.ts"
+import { BROWSE, type BrowseArguments, decoderOf } from "../domain/arguments.ts"
 import type { FileCall } from "../domain/call.ts"
 import { InvalidArgument } from "../domain/inputErrors.ts"
-import type { LoadedPdf } from "../domain/pdf.ts"
-import { LEGIBLE_PIXELS, PIXEL_BUDGET } from "../domain/page.ts"
-import type { Pictures } from "../domain/pdf.ts"
-import { Render } from "../stages/Render.ts"
+import type { Origin } from "../domain/location.ts"
+import { LEGIBLE_PIXELS, type Page, type PagePart, PIXEL_BUDGET } from "../domain/page.ts"
+import * as PageRanges from "../domain/pageRanges.ts"
+import { pictureKey, type Pictures } from "../domain/pdf.ts"
+import { compact, type Image, PICTURE_BYTES } from "../engine/compact.ts"
+import { base64 } from "../internal/bytes.ts"
 import { redacted } from "../internal/text.ts"
-import { type PagePart, splitPage } from "../request/pageParts.ts"
-import { describeOmission } from "../domain/omission.ts"
+import { deliveryOf } from "../request/delivery.ts"
+import { documentPieces, guidesWithin, joinTexts, tokensOfText } from "../request/framing.ts"
+import { splitPage } from "../request/pageParts.ts"
+import { Extract } from "../stages/Extract.ts"
+import { Input } from "../stages/Input.ts"
+import { Render } from "../stages/Render.ts"
+import { type OpenError, openPdfs, type Step } from "./open.ts"
 
 /** Of text from the file. With the pictures it stays under the 25,000 tokens at which some clients cut a reply. */
 export const REPLY_TOKENS = 15_000
@@ -45,7 +42,7 @@ export interface BrowseResult {
 
 const costOf = ({ markdown }: Page): number => tokensOfText(markdown)
 
-const partsOf = (page: Page): ReadonlyArray<PagePart> =>
+const splitToFit = (page: Page): ReadonlyArray<PagePart> =>
   costOf(page) > REPLY_TOKENS ? splitPage(page, REPLY_TOKENS, REPLY_TOKENS) : [page]
 
 /** Each with its position in its page, from 1. */
@@ -57,32 +54,12 @@ const within = (pieces: ReadonlyArray<Piece>, budget: number, cost: (piece: Piec
   return pieces.filter((piece, index) => (spent += cost(piece)) <= budget || index === 0)
 }
 
-const imagesOf = (pictures: Pictures = new Map()): Effect.Effect<ReadonlyMap<Page, Image>> =>
+const imagesOf = (pictures: Pictures = new Map()): Effect.Effect<ReadonlyMap<string, Image>> =>
   Effect.forEach(
-    [...pictures].flatMap(([page, drawn]) => (drawn._tag === "Drawn" ? { page, png: drawn.picture.png } : [])),
-    ({ page, png }) => Effect.map(compact(png), (image) => [page, image] as const),
+    [...pictures].flatMap(([key, drawn]) => (drawn._tag === "Drawn" ? { key, png: drawn.picture.png } : [])),
+    ({ key, png }) => Effect.map(compact(png), (image) => [key, image] as const),
     { concurrency: "unbounded" },
   ).pipe(Effect.map((entries) => new Map(entries)))
-
-const deliveryOf = (pdf: LoadedPdf, shown: ReadonlyArray<Piece>, pictures: Pictures | undefined): Delivery => {
-  const where = (test: (piece: Piece) => unknown): Array<number> => [
-    ...new Set(shown.filter(test).map(({ page }) => page)),
-  ]
-  const lacks = (piece: Piece): Array<string> => {
-    const drawn = pictures?.get(piece)
-    return [
-      ...omittedFrom(piece, drawn),
-      ...(piece.picture !== "none" && drawn === undefined ? ["the picture was left out (set images to true)"] : []),
-      ...(drawn?._tag === "Drawn" && drawn.reduced ? ["the picture is too small for fine print (raise pixels)"] : []),
-    ]
-  }
-  return {
-    pdf,
-    read: where(Boolean),
-    pictured: where((piece) => pictureOf(pictures, piece)),
-    gaps: [...pdf.omissions.map(describeOmission).map((what) => ({ what })), ...gapsWithin(shown, lacks)],
-  }
-}
 
 const nextTag = (next: BrowseArguments, { password }: FileCall): string => {
   const unsaid = [...(next.pdf === undefined ? ["pdf"] : []), ...(password === undefined ? [] : ["password"])]
@@ -96,59 +73,56 @@ const blockOf = (piece: string | Image): Content =>
     ? { type: "text", text: piece }
     : { type: "image", data: base64(piece.bytes), mimeType: piece.mimeType }
 
-export const decode = decoderOf(BROWSE)
+const decode = decoderOf(BROWSE)
 
-type Browse = (
-  pdf: LoadedPdf,
-  call: FileCall,
-  options: Taken<typeof BROWSE>,
-) => Effect.Effect<BrowseResult, InvalidArgument | EngineFailed>
-
-export const make: Effect.Effect<Browse, never, Extract | Render> = Effect.gen(function* () {
+export const browse: (given: BrowseArguments) => Step<BrowseResult, OpenError> = Effect.fnUntraced(function* (given) {
+  const { part = 1, images = true, pixels, maxBytesMb } = yield* decode(given)
+  const call = yield* Input.use((input) => input.read(given))
+  const [pdf] = yield* openPdfs(call)
   const [extract, render] = yield* Effect.all([Extract, Render])
 
-  return Effect.fnUntraced(function* (pdf, call, { part = 1, images = true, pixels, maxBytesMb }) {
-    const pages = yield* extract.pages(pdf, pdf.wanted.slice(0, MOST_PAGES))
-    const all = pages.flatMap((page) => partsOf(page).map((piece, index) => ({ ...piece, position: index + 1 })))
-    const pieces = all.slice(part - 1)
-    if (pieces[0]?.position !== part) {
-      return yield* new InvalidArgument({ problem: `page ${pdf.wanted[0]} has no part ${part}` })
-    }
+  const pages = yield* extract.pages(pdf, pdf.wanted.slice(0, MOST_PAGES))
+  const all = pages.flatMap((page) => splitToFit(page).map((piece, index) => ({ ...piece, position: index + 1 })))
+  const pieces = all.slice(part - 1)
+  if (pieces[0]?.position !== part) {
+    return yield* new InvalidArgument({ problem: `page ${pdf.wanted[0]} has no part ${part}` })
+  }
 
-    const pixelsOf = ({ picture }: Piece): number => (images && picture !== "none" ? (pixels ?? LEGIBLE_PIXELS) : 0)
-    const likely = within(within(pieces, REPLY_TOKENS, costOf), PIXEL_BUDGET, pixelsOf)
-    const pictures = images ? yield* render.each({ pdf, pages: likely }, pixels) : undefined
-    const encoded = yield* imagesOf(pictures)
-    const shown = within(likely, PICTURE_BYTES, (piece) => encoded.get(piece)?.bytes.length ?? 0)
-    const delivery = deliveryOf(pdf, shown, pictures)
+  const pixelsOf = ({ picture }: Piece): number => (images && picture !== "none" ? (pixels ?? LEGIBLE_PIXELS) : 0)
+  const likely = within(within(pieces, REPLY_TOKENS, costOf), PIXEL_BUDGET, pixelsOf)
+  const pictures = images ? yield* render.each({ pdf, pages: likely }, pixels) : undefined
+  const encoded = yield* imagesOf(pictures)
+  const shown = within(likely, PICTURE_BYTES, (piece) => encoded.get(pictureKey(pdf, piece))?.bytes.length ?? 0)
+  // The pages after these are no gap: `next` leads to them.
+  const selection = { pdf: { ...pdf, wanted: shown.map(({ page }) => page) }, pages: shown }
+  const delivery = deliveryOf(selection, pictures, "argument")
 
-    const following = pieces[shown.length] ?? { page: pdf.wanted[MOST_PAGES] ?? Infinity, position: 1 }
-    const rest = pdf.wanted.filter((page) => page >= following.page)
-    const [reference] = call.references
-    const next = rest.length > 0 && {
-      ...(redacted(reference) === reference && { pdf: reference }),
-      pages: PageRanges.format(rest),
-      ...(following.position > 1 && { part: following.position }),
-      ...(!images && { images }),
-      ...(pixels !== undefined && { pixels }),
-      ...(maxBytesMb !== undefined && { maxBytesMb }),
-    }
+  const following = pieces[shown.length] ?? { page: pdf.wanted[MOST_PAGES] ?? Infinity, position: 1 }
+  const rest = pdf.wanted.filter((page) => page >= following.page)
+  const [reference] = call.references
+  const next = rest.length > 0 && {
+    ...(redacted(reference) === reference && { pdf: reference }),
+    pages: PageRanges.format(rest),
+    ...(following.position > 1 && { part: following.position }),
+    ...(!images && { images }),
+    ...(pixels !== undefined && { pixels }),
+    ...(maxBytesMb !== undefined && { maxBytesMb }),
+  }
 
-    const [outline] = call.pages === undefined ? outlinesWithin([delivery], OUTLINE_TOKENS) : []
-    const framed = documentPieces(
-      delivery,
-      outline,
-      shown.map((page) => ({ page, picture: encoded.get(page) })),
-    )
-    return {
-      content: joinTexts([...framed, ...(next ? [nextTag(next, call)] : [])]).map(blockOf),
-      details: {
-        ...pdf.origin,
-        pageCount: pdf.document.pageCount,
-        read: PageRanges.format(delivery.read),
-        pictured: PageRanges.format(delivery.pictured),
-        ...(next && { next }),
-      },
-    }
-  })
+  const [outline] = call.pages === undefined ? guidesWithin([selection], OUTLINE_TOKENS) : []
+  const framed = documentPieces(
+    delivery,
+    outline,
+    shown.map((page) => ({ page, picture: encoded.get(pictureKey(pdf, page)) })),
+  )
+  return {
+    content: joinTexts([...framed, ...(next ? [nextTag(next, call)] : [])]).map(blockOf),
+    details: {
+      ...pdf.origin,
+      pageCount: pdf.document.pageCount,
+      read: PageRanges.format(delivery.read),
+      pictured: PageRanges.format(delivery.pictured),
+      ...(next && { next }),
+    },
+  }
 })

@@ -10,7 +10,7 @@ export type StreamEvent =
   | ProgressEvent
   /** More of the answer. All since the last `Restarted`, joined, is the result's text. */
   | { readonly _tag: "Text"; readonly text: string }
-  /** The text so far came from an attempt that failed: discard it. */
+  /** The text so far came from an attempt that failed, or that ended by asking for more pages: discard it. */
   | { readonly _tag: "Restarted" }
   | { readonly _tag: "Result"; readonly result: AskResult }
 
@@ -32,7 +32,7 @@ export const streamOf = <E>(ask: (onText: TextSink) => Effect.Effect<AskResult, 
       const relay = Effect.fnUntraced(function* (event: ProgressEvent) {
         yield* listener(event) ?? Effect.void
         yield* emit(event)
-        if (event._tag === "AttemptFailed") yield* restart()
+        if (event._tag === "AttemptFailed" || event._tag === "Asking") yield* restart()
       })
 
       const result = yield* Effect.provideService(ask(write), Progress, relay)

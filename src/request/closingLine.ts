@@ -1,31 +1,16 @@
 /** Agents often see only an answer's text, so its last line says whatever was left out, cut or unproven. */
-import type { Answer } from "./question.ts"
-import * as PageRanges from "../domain/pageRanges.ts"
-import type { Candidate } from "../domain/model.ts"
-import { type Gap, gapText } from "./delivery.ts"
-import type { AskCall } from "../domain/call.ts"
+import type { Reply } from "../domain/model.ts"
 import type { CheckedQuote } from "../domain/pdf.ts"
 import { oneLine } from "../internal/text.ts"
+import { type Answered, describeGap, remedyFor } from "./gaps.ts"
 import { forLongerReply } from "../domain/outputLimit.ts"
 
-interface Account extends Answer {
-  readonly call: AskCall
-  readonly candidate: Candidate
+interface Account extends Answered {
+  readonly reply: Reply
   /** Absent when no quotes were asked for. */
   readonly checked: ReadonlyArray<CheckedQuote> | undefined
-}
-
-const remedyText = ({ pages = [], remedy }: Gap, { call, candidate, deliveries }: Account): string | undefined => {
-  if (typeof remedy !== "object") return remedy
-  // `pages` applies to every PDF of a call.
-  const alone = deliveries.length === 1 ? "" : "about this file alone "
-  const mode = candidate.native && call.mode !== "native" ? ' and mode "extract"' : ""
-  const other = remedy.or !== undefined && call.scope !== "all" ? `, or with ${remedy.or}` : ""
-  // Asking again for the same pages would change nothing.
-  const asked = deliveries.flatMap(({ pdf }) => pdf.wanted).length
-  if (asked === 1) return "use a model with a larger context"
-  const atOnce = asked <= remedy.atOnce ? 1 : remedy.atOnce
-  return `ask ${alone}with pages "${PageRanges.format(pages.slice(0, atOnce))}"${mode}${other}`
+  /** The fields of a typed answer that have a value and no quote. */
+  readonly unquoted: ReadonlyArray<string>
 }
 
 const gapSentences = (account: Account): Array<string> =>
@@ -33,8 +18,8 @@ const gapSentences = (account: Account): Array<string> =>
     .filter(({ gaps }) => gaps.length > 0)
     .map(({ pdf, gaps }) => {
       const phrases = gaps.map((gap) => {
-        const remedy = remedyText(gap, account)
-        return remedy ? `${gapText(gap)} (${remedy})` : gapText(gap)
+        const remedy = remedyFor(gap, account)
+        return remedy ? `${describeGap(gap)} (${remedy})` : describeGap(gap)
       })
       return `${pdf.name}: ${phrases.join("; ")}.`
     })
@@ -42,21 +27,34 @@ const gapSentences = (account: Account): Array<string> =>
 const QUOTE_START = 50
 const MOST_LISTED = 10
 
-const quoteSentences = (quotes: ReadonlyArray<CheckedQuote>): Array<string> => {
-  if (quotes.length === 0) return ["The model gave no quotes, so nothing was checked."]
-  const list = (what: string, test: (quote: CheckedQuote) => boolean): Array<string> => {
-    const items = quotes
+const listSentence = (lead: string, items: ReadonlyArray<string>): Array<string> => {
+  const more = items.length > MOST_LISTED ? [`and ${items.length - MOST_LISTED} more`] : []
+  return items.length === 0 ? [] : [`${lead}: ${[...items.slice(0, MOST_LISTED), ...more].join(", ")}.`]
+}
+
+const quoteSentences = (quotes: ReadonlyArray<CheckedQuote>, unquoted: ReadonlyArray<string>): Array<string> => {
+  if (quotes.length === 0)
+    return ["The model gave no quotes, so nothing was checked.", ...listSentence("Fields with no quote", unquoted)]
+  const where = (test: (quote: CheckedQuote) => boolean): Array<string> =>
+    quotes
       .filter(test)
       .map(
         ({ pdf, page, quote }) => `"${oneLine(quote, QUOTE_START)}" (${pdf.name}${page > 0 ? `, page ${page}` : ""})`,
       )
-    const more = items.length > MOST_LISTED ? [`and ${items.length - MOST_LISTED} more`] : []
-    return items.length === 0 ? [] : [`${what}: ${[...items.slice(0, MOST_LISTED), ...more].join(", ")}.`]
-  }
   return [
-    ...list("Quoted, but not found", ({ status }) => status === "not_found"),
-    ...list("Quoted from a page with no text to check against", ({ status }) => status === "unverifiable"),
-    ...list("Found on another page than the one cited", ({ misplaced }) => misplaced),
+    ...listSentence(
+      "Quoted, but not found",
+      where(({ status }) => status === "not_found"),
+    ),
+    ...listSentence(
+      "Quoted from a page with no text to check against",
+      where(({ status }) => status === "unverifiable"),
+    ),
+    ...listSentence(
+      "Found on another page than the one cited",
+      where(({ misplaced }) => misplaced),
+    ),
+    ...listSentence("Fields with no quote", unquoted),
   ]
 }
 
@@ -69,7 +67,7 @@ export const closingLine = (account: Account): string => {
           `The answer was cut short at the model's output limit (${forLongerReply(account.candidate, account.reply.usage)}).`,
         ]
       : []),
-    ...(account.checked === undefined ? [] : quoteSentences(account.checked)),
+    ...(account.checked === undefined ? [] : quoteSentences(account.checked, account.unquoted)),
   ]
   return sentences.length === 0 ? "" : `Note: ${oneLine(sentences.join(" "))}`
 }

@@ -1,133 +1,99 @@
-/** The account of what a model was given of each PDF, and of what it was not. */
-import type { Page } from "../domain/page.ts"
-import type { Picture } from "../domain/pdf.ts"
-import * as PageRanges from "../domain/pageRanges.ts"
+/** Works out what a request gives a model of each PDF, and what it lacks. */
+import type { Delivery, Gap, GapReason, PictureLimit } from "../domain/delivery.ts"
 import type { Candidate } from "../domain/model.ts"
-import type { LoadedPdf } from "../domain/pdf.ts"
-import type { Drawn, Pictures } from "../domain/pdf.ts"
-import type { Selection } from "../domain/pdf.ts"
-import { describeOmission } from "../domain/omission.ts"
+import type { Omission } from "../domain/omission.ts"
+import type { Page } from "../domain/page.ts"
+import { type Drawn, drawnFor, type LoadedPdf, pictureOf, type Pictures, type Selection } from "../domain/pdf.ts"
 
-/** Something that was asked for and is missing or cut. */
-export interface Gap {
-  /** The subject of `what`. Absent where it is about the whole file. */
-  readonly pages?: ReadonlyArray<number>
-  readonly what: string
-  /** For the caller, not the model. `atOnce` stands for asking again, for that many of the pages. */
-  readonly remedy?: string | { readonly atOnce: number; readonly or?: string }
-}
-
-export interface Delivery {
-  readonly pdf: LoadedPdf
-  /** Every page sent in any form, ascending. */
-  readonly read: ReadonlyArray<number>
-  readonly pictured: ReadonlyArray<number>
-  readonly gaps: ReadonlyArray<Gap>
-}
-
-export const gapText = ({ pages, what }: Gap): string => (pages ? `${PageRanges.phrase(pages)} ${what}` : what)
-
-export const pictureOf = (pictures: Pictures | undefined, page: Page): Picture | undefined => {
-  const drawn = pictures?.get(page)
-  return drawn?._tag === "Drawn" ? drawn.picture : undefined
-}
-
-/** What a page's Markdown lacks, each as a phrase. */
-export const omittedFrom = (page: Page, drawn?: Drawn): Array<string> =>
-  [
-    ...(page.hiddenCharacters > 0 ? [{ _tag: "HiddenText" } as const] : []),
-    ...page.omissions,
-    ...(drawn?._tag === "Failed" ? [{ _tag: "PictureFailed", problem: drawn.problem } as const] : []),
-  ].map(describeOmission)
-
-const ascending = (pages: Iterable<number>): Array<number> => [...new Set(pages)].sort((a, b) => a - b)
-
-/** Gaps of one kind become one, and those with no pages go. */
-const joinGaps = (gaps: ReadonlyArray<Gap>): Array<Gap> =>
-  [...Map.groupBy(gaps, ({ what }) => what)].flatMap(([what, alike]): Array<Gap> => {
-    const pages = ascending(alike.flatMap((gap) => gap.pages ?? []))
-    if (alike.every((gap) => gap.pages === undefined)) return [{ ...alike[0], what }]
-    return pages.length === 0 ? [] : [{ ...alike[0], what, pages }]
-  })
-
-/** What is missing of a PDF when only `chosen` of its pages are to be sent. */
-export const gapsBeyond = (pdf: LoadedPdf, chosen: ReadonlyArray<number>): Array<Gap> => {
-  const sent = new Set(chosen)
-  return joinGaps([
-    ...pdf.omissions.map(describeOmission).map((what) => ({ what })),
-    {
-      pages: pdf.wanted.filter((page) => !sent.has(page)),
-      what: `of ${pdf.document.pageCount} not read, over the limit of ${sent.size} a call`,
-      remedy: { atOnce: sent.size, or: 'scope "all"' },
-    },
-  ])
-}
-
-/** A gap for each thing that some of the pages lack. */
-export const gapsWithin = <P extends Page>(
-  pages: ReadonlyArray<P>,
-  lacks: (page: P) => ReadonlyArray<string>,
-): Array<Gap> =>
-  joinGaps(pages.flatMap((page) => lacks(page).map((what) => ({ pages: [page.page], what: `incomplete: ${what}` }))))
-
-/** As many pictures as keep their full resolution in one request. */
-const FEW_PICTURES = { atOnce: 4 }
-
-export const shows = (pictures: Pictures | undefined, page: Page): boolean =>
-  page.markdown !== "" || pictureOf(pictures, page) !== undefined
+/** What a page's Markdown and picture lack. */
+export const omissionsOf = (page: Page, drawn?: Drawn): Array<Omission> => [
+  ...(page.hiddenCharacters > 0 ? [{ _tag: "HiddenText" } as const] : []),
+  ...page.omissions,
+  ...(drawn?._tag === "Failed" ? [{ _tag: "PictureFailed", problem: drawn.problem } as const] : []),
+]
 
 export const isBlank = (page: Page): boolean =>
   page.markdown === "" && page.picture === "none" && page.omissions.length === 0
 
+export const isShown = (pictures: Pictures | undefined, pdf: LoadedPdf, page: Page): boolean =>
+  page.markdown !== "" || pictureOf(pictures, pdf, page) !== undefined
+
+const ascending = (pages: Iterable<number>): Array<number> => [...new Set(pages)].sort((a, b) => a - b)
+
+/** Gaps with equal reasons become one, and those with an empty list of pages go. */
+export const joinGaps = (gaps: ReadonlyArray<Gap>): Array<Gap> =>
+  [...Map.groupBy(gaps, ({ reason }) => JSON.stringify(reason)).values()].flatMap((alike): Array<Gap> => {
+    const { reason } = alike[0]!
+    if (alike.every((gap) => gap.pages === undefined)) return [{ reason }]
+    const pages = ascending(alike.flatMap((gap) => gap.pages ?? []))
+    return pages.length === 0 ? [] : [{ pages, reason }]
+  })
+
+/** What is missing of a PDF when only `chosen` of its pages are sent. */
+export const gapsBeyond = (
+  { pdf, unsent = [], partial = [], refused = [] }: Omit<Selection, "pages">,
+  chosen: ReadonlyArray<number>,
+): Array<Gap> => {
+  const sent = new Set(chosen)
+  const missing = (pages: ReadonlyArray<number>): Array<number> => pages.filter((page) => !sent.has(page))
+  const next = [...new Set(missing([...refused, ...unsent.map(({ page }) => page), ...pdf.wanted]))].slice(0, sent.size)
+  return joinGaps([
+    ...pdf.omissions.map((omission): Gap => ({ reason: { _tag: "Omitted", omission } })),
+    {
+      pages: missing(pdf.wanted),
+      reason: { _tag: "OverPageLimit", limit: sent.size, pageCount: pdf.document.pageCount, next },
+    },
+    { pages: missing(refused), reason: { _tag: "MoreRefused" } },
+    ...partial.map(({ title, missing: pages }): Gap => ({
+      pages: missing(pages),
+      reason: { _tag: "PartOfSection", title },
+    })),
+  ])
+}
+
+const reasonsWithin = (page: Page, drawn: Drawn | undefined, because: PictureLimit): Array<GapReason> => {
+  const omitted = omissionsOf(page, drawn).map((omission): GapReason => ({ _tag: "Omitted", omission }))
+  if (drawn?._tag === "Drawn") return drawn.reduced ? [{ _tag: "SmallPicture", because }, ...omitted] : omitted
+  if (page.unsure) return [{ _tag: "UnsureLayout", because }, ...omitted]
+  if (drawn !== undefined || page.picture === "none") return omitted
+  return [{ _tag: "NoPicture", hasText: page.markdown !== "", because }, ...omitted]
+}
+
 /** `pictures` is absent when the text goes alone. */
-export const deliveredPages = (
-  { pdf, pages }: Selection,
-  candidate: Candidate,
-  pictures: Pictures | undefined,
-): Delivery => {
+export const pictureLimitFor = ({ vision }: Candidate, pictures: Pictures | undefined): PictureLimit =>
+  pictures !== undefined ? "no_room" : vision ? "refused" : "text_only_model"
+
+/** `limit` is what kept a page from having its picture, or its full size. */
+export const deliveryOf = (selection: Selection, pictures: Pictures | undefined, limit: PictureLimit): Delivery => {
+  const { pdf, pages } = selection
   const where = (test: (page: Page) => unknown): Array<number> => ascending(pages.filter(test).map(({ page }) => page))
-  const isUnseen = (page: Page): boolean => page.picture !== "none" && !pictures?.has(page)
-  const isReduced = (drawn: Drawn | undefined): boolean => drawn?._tag === "Drawn" && drawn.reduced
-  const [why, remedy] =
-    pictures !== undefined
-      ? ["no room was left in the request", FEW_PICTURES]
-      : candidate.vision
-        ? ["the server refused the pictures", "try one page at a time, or another model"]
-        : ["the model takes no images", "use a vision model"]
+  const within = pages.flatMap((page) =>
+    reasonsWithin(page, drawnFor(pictures, pdf, page), limit).map((reason) => ({ pages: [page.page], reason })),
+  )
   return {
     pdf,
-    read: where((page) => shows(pictures, page) || isBlank(page)),
-    pictured: where((page) => pictureOf(pictures, page)),
-    gaps: joinGaps([
-      ...gapsBeyond(pdf, where(Boolean)),
-      {
-        pages: where((page) => isUnseen(page) && page.markdown === ""),
-        what: `not read, with no text and no picture: ${why}`,
-        remedy,
-      },
-      {
-        pages: where((page) => isUnseen(page) && page.markdown !== ""),
-        what: `sent without a picture: ${why}`,
-        remedy,
-      },
-      {
-        pages: where((page) => isReduced(pictures?.get(page))),
-        what: "pictured too small for fine print",
-        remedy: FEW_PICTURES,
-      },
-      ...gapsWithin(pages, (page) => omittedFrom(page, pictures?.get(page))),
-    ]),
+    read: where((page) => isShown(pictures, pdf, page) || isBlank(page)),
+    pictured: where((page) => pictureOf(pictures, pdf, page)),
+    gaps: joinGaps([...gapsBeyond(selection, where(Boolean)), ...within]),
   }
 }
 
+/** Some pages of a PDF as if they were all that was asked for, so that their account leaves out the rest. */
+export const onTheirOwn = ({ pdf, pages }: Selection): Selection => ({
+  pdf: { ...pdf, wanted: [...new Set(pages.map(({ page }) => page))], omissions: [] },
+  pages,
+  outline: [],
+})
+
 /** One account of a PDF from those of the windows that held it. */
-export const joinDeliveries = ({ pdf, pages }: Selection, all: ReadonlyArray<Delivery>): Delivery => {
+export const joinDeliveries = (selection: Selection, all: ReadonlyArray<Delivery>): Delivery => {
+  const { pdf, pages } = selection
   const own = all.filter((delivery) => delivery.pdf.name === pdf.name)
   const chosen = pages.map(({ page }) => page)
   return {
     pdf,
     read: ascending(own.flatMap(({ read }) => read)),
     pictured: ascending(own.flatMap(({ pictured }) => pictured)),
-    gaps: joinGaps([...gapsBeyond(pdf, chosen), ...own.flatMap(({ gaps }) => gaps)]),
+    gaps: joinGaps([...gapsBeyond(selection, chosen), ...own.flatMap(({ gaps }) => gaps)]),
   }
 }

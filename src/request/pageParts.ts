@@ -1,12 +1,7 @@
 /** Splits a page that no window has room for, so that none of it is left out. */
 import { split } from "../domain/markdown.ts"
-import type { Page } from "../domain/page.ts"
+import type { Page, PagePart } from "../domain/page.ts"
 import { tokensOfText } from "./framing.ts"
-
-export interface PagePart extends Page {
-  /** Such as `2 of 3`. Absent for a whole page. */
-  readonly part?: string
-}
 
 /** The picture, and the account of what the page lacks, go with the first part. */
 export const splitPage = (page: Page, firstTokens: number, laterTokens: number): ReadonlyArray<PagePart> =>

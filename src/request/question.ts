@@ -2,13 +2,12 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type { JsonSchema } from "effect/JsonSchema"
-import type { AttemptError } from "../pipeline/attempts.ts"
-import type { Turn } from "../pipeline/Fallback.ts"
-import { nameOf, type Reply, type Request, type TextSink } from "../domain/model.ts"
-import type { Delivery } from "./delivery.ts"
 import type { AskCall } from "../domain/call.ts"
+import type { Delivery } from "../domain/delivery.ts"
+import type { Candidate, Reply, Request, TextSink } from "../domain/model.ts"
+import type { Route } from "../domain/Progress.ts"
+import type { InvalidReply } from "./InvalidReply.ts"
 import { CITING_DIRECTIONS, citationText, type Claimed, quotesIn } from "./quotes.ts"
-import type { InvalidReply } from "./typed.ts"
 
 /** Provide `false` around calls that no follow-up question will come after, since writing to a cache costs more. */
 export const PromptCache: Context.Reference<boolean> = Context.Reference<boolean>("effect-pdf/PromptCache", {
@@ -17,6 +16,8 @@ export const PromptCache: Context.Reference<boolean> = Context.Reference<boolean
 
 /** Its `prompt` ends with the directions for the answer's form. */
 export interface Question extends AskCall {
+  /** What the model is told beyond how to read the documents. */
+  readonly instructions?: string
   readonly options?: Pick<Request, "schema" | "cite" | "cache">
   readonly onText?: TextSink | undefined
 }
@@ -30,6 +31,8 @@ export interface Reading<A> {
   readonly value: A
   readonly text: string
   readonly quotes: ReadonlyArray<Claimed>
+  /** The fields of a typed answer that should have a quote and have none. */
+  readonly unquoted?: ReadonlyArray<string>
 }
 
 /** The form that an answer takes: prose, or JSON of some shape. */
@@ -38,12 +41,15 @@ export interface Form<A> {
   readonly directions: string
   /** What notes must hold for the answer to be made from them, beyond what the prompt says. */
   readonly needs: string
+  /** Each field of the answer, in words by which pages can be ranked. */
+  readonly fields: ReadonlyArray<string>
   readonly read: (reply: Reply, model: string) => Effect.Effect<Reading<A>, InvalidReply>
 }
 
 export const prose = (cite: boolean): Form<undefined> => ({
   directions: cite ? CITING_DIRECTIONS : "",
   needs: "",
+  fields: [],
   read: ({ text, quotes: own = [] }) => {
     const quotes = own.length > 0 ? own.map((quote) => ({ ...quote, copied: true })) : cite ? quotesIn(text) : []
     return Effect.succeed({ value: undefined, text, quotes })
@@ -53,10 +59,18 @@ export const prose = (cite: boolean): Form<undefined> => ({
 export const paragraphs = (...texts: ReadonlyArray<string>): string => texts.filter((text) => text !== "").join("\n\n")
 
 export const questionFor = (
-  { candidate, route }: Turn,
-  call: AskCall,
-  { schema, directions }: Form<unknown>,
-  { cache, onText }: { readonly cache: boolean; readonly onText: TextSink | undefined },
+  { candidate, route }: { readonly candidate: Candidate; readonly route: Route },
+  {
+    call,
+    form: { schema, directions },
+    cache,
+    onText,
+  }: {
+    readonly call: AskCall
+    readonly form: Form<unknown>
+    readonly cache: boolean
+    readonly onText: TextSink | undefined
+  },
 ): Question => {
   const citesItself = (route === "native" ? candidate.citesPdfs : candidate.extractive) === true
   const cite = call.cite && citesItself && schema === undefined
@@ -68,26 +82,8 @@ export const questionFor = (
   }
 }
 
-/** The request whose reply is the answer. It can be sent again. */
-export type LastRequest = (question: Question) => Effect.Effect<Answer, AttemptError>
-
-/** Sends the last request until its reply has the form. A model whose reply did not is told why. */
-export const conclude = <A>(
-  { candidate, route, send }: Turn,
-  question: Question,
-  form: Form<A>,
-  request: LastRequest,
-): Effect.Effect<Answer & Reading<A>, AttemptError> => {
-  let correction = ""
-  return send(
-    Effect.gen(function* () {
-      const answer = yield* request({ ...question, prompt: paragraphs(question.prompt, correction) })
-      const reading = yield* Effect.tapError(form.read(answer.reply, nameOf(candidate)), ({ problem }) =>
-        Effect.sync(() => (correction = `An earlier reply was refused (${problem}). Do not repeat that.`)),
-      )
-      // A provider's own citations come beside its text, and agents often see only the text.
-      const sources = route === "native" && question.options?.cite ? reading.quotes.map(citationText) : []
-      return { ...answer, ...reading, text: paragraphs(reading.text, [...new Set(sources)].join("\n")) }
-    }),
-  )
-}
+/** A provider's own citations come beside its text, and agents often see only the text. */
+export const withSources = <A>(reading: Reading<A>): Reading<A> => ({
+  ...reading,
+  text: paragraphs(reading.text, [...new Set(reading.quotes.map(citationText))].join("\n")),
+})

@@ -5,6 +5,8 @@ import { oneLine } from "../internal/text.ts"
 export interface Claimed extends Quote {
   /** The provider copied it from its own text of the page, whose lines may come in another order than ours. */
   readonly copied?: boolean
+  /** In a typed answer, the JSON Pointer of the field that it supports. */
+  readonly path?: string | undefined
 }
 
 const MAX_SHOWN = 300

@@ -1,5 +1,6 @@
 /** Estimates of what a request costs a model's context. Where a server finds one too low, it gets smaller windows. */
-import type { Candidate, Request } from "../domain/model.ts"
+import * as Schema from "effect/Schema"
+import { type Candidate, nameOf, type Request } from "../domain/model.ts"
 
 /** English prose takes over four bytes a token. Some tokenizers spend a whole one on each digit and mark of a table. */
 const BYTES_PER_TOKEN = 3.3
@@ -34,3 +35,15 @@ export const roomFor = (candidate: Candidate, ...texts: ReadonlyArray<string>): 
     : Math.min(ASSUMED_ANSWER, context / 4)
   return context - answer - tokensOf(texts.join("\n"))
 }
+
+export class ContextTooSmall extends Schema.TaggedError<ContextTooSmall>()("ContextTooSmall", {
+  model: Schema.String,
+  contextWindow: Schema.Finite,
+}) {
+  override get message(): string {
+    return `Model ${this.model} has a context of ${this.contextWindow} tokens, too small for the prompt and one page. Shorten the prompt, raise its contextWindow, or use another model.`
+  }
+}
+
+export const contextTooSmall = (candidate: Candidate): ContextTooSmall =>
+  new ContextTooSmall({ model: nameOf(candidate), contextWindow: contextOf(candidate) })

@@ -1,37 +1,24 @@
 /** Answers as JSON of the caller's shape. */
+import type * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type * as JsonSchema from "effect/JsonSchema"
 import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
 import * as SchemaIssue from "effect/SchemaIssue"
 import { schemaProblem } from "../internal/problems.ts"
-import { ProviderError } from "../domain/ProviderError.ts"
 import { oneLine } from "../internal/text.ts"
+import { describeFields, pointerIn, unquotedFields } from "./fields.ts"
+import { InvalidReply } from "./InvalidReply.ts"
 import { type Form, paragraphs } from "./question.ts"
+import { withoutFence } from "./fence.ts"
 import { QUOTING_RULE } from "./quotes.ts"
-
-export class InvalidReply extends Schema.TaggedError<InvalidReply>()("InvalidReply", {
-  model: Schema.String,
-  problem: Schema.String,
-  truncated: Schema.Boolean,
-  usage: ProviderError.fields.usage,
-}) {
-  /** Asking again would meet the same limit. */
-  get isRetryable(): boolean {
-    return !this.truncated
-  }
-
-  override get message(): string {
-    const remedy = this.truncated
-      ? "It was cut short: ask for less, or give the model a higher output cap and context"
-      : "Make optional what the PDF may lack, or use another model"
-    return `The reply of ${this.model} does not fit the schema (${this.problem}). ${remedy}.`
-  }
-}
 
 const MAX_PROBLEM = 300
 
-const Quotes = Schema.Array(Schema.Struct({ file: Schema.String, page: Schema.Int, quote: Schema.String }))
+const quoteFields = { file: Schema.String, page: Schema.Int, quote: Schema.String }
+const AskedQuotes = Schema.Array(Schema.Struct({ path: Schema.String, ...quoteFields }))
+/** A quote with no path can still be checked. */
+const Quotes = Schema.Array(Schema.Struct({ path: Schema.optional(Schema.NullOr(Schema.String)), ...quoteFields }))
 
 /** One JSON Schema, with the root written out even where it has a name, since providers want it so. */
 const jsonSchemaOf = (codec: Schema.Top): JsonSchema.JsonSchema => {
@@ -41,9 +28,6 @@ const jsonSchemaOf = (codec: Schema.Top): JsonSchema.JsonSchema => {
   const others = Object.values(definitions).filter((definition) => definition !== root)
   return JSON.stringify([root, others]).includes('"$ref"') ? { ...root, $defs: definitions } : root
 }
-
-/** A model with no structured output may put a fence or a sentence around its JSON. */
-const objectIn = (text: string): string => text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1)
 
 /** A provider's strict mode makes a model write `null` for a key that it would leave out. */
 const withoutRefusedNulls = (json: unknown, { issue }: Schema.SchemaError): unknown => {
@@ -68,31 +52,47 @@ const lenientDecoder = <A, R>(
 }
 
 /** Providers take only an object as the root, so any other answer, or one with citations, goes inside one. */
-export const typed = Effect.fnUntraced(function* <A, R>(
+export const typed = <A, R>(
   shape: Schema.Codec<A, unknown, R, unknown>,
+  services: Context.Context<R>,
   cite: boolean,
-): Effect.fn.Return<Form<A>, never, R> {
-  const services = yield* Effect.context<R>()
+): Form<A> => {
   const bare = jsonSchemaOf(shape)
   const wrapped = cite || bare.type !== "object"
-  const schema = wrapped ? jsonSchemaOf(Schema.Struct({ answer: shape, ...(cite && { citations: Quotes }) })) : bare
+  const schema = wrapped
+    ? jsonSchemaOf(Schema.Struct({ answer: shape, ...(cite && { citations: AskedQuotes }) }))
+    : bare
   const Reply = Schema.Struct({ answer: Schema.Unknown, citations: cite ? Quotes : Schema.optionalKey(Quotes) })
   const decode = lenientDecoder(shape)
 
   const read = Effect.fnUntraced(function* (text: string) {
-    const json = yield* parseJson(objectIn(text))
+    const json = yield* parseJson(withoutFence(text))
     const { answer, citations = [] } = wrapped ? yield* Schema.decodeUnknownEffect(Reply)(json) : { answer: json }
     const value = yield* decode(answer)
-    const quotes = citations.map(({ file, page, quote }) => ({ name: file, page, quote }))
-    return { value, text: JSON.stringify(answer), quotes }
+    const quotes = citations.map(({ file, page, quote, path }) => ({
+      name: file,
+      page,
+      quote,
+      path: Predicate.isString(path) ? pointerIn(answer, path) : undefined,
+    }))
+    const unquoted = cite
+      ? unquotedFields(
+          answer,
+          quotes.flatMap(({ path }) => path ?? []),
+        )
+      : []
+    return { value, text: JSON.stringify(answer), quotes, unquoted }
   })
 
   return {
     schema,
     directions: paragraphs(
       `Reply with one JSON object and nothing else. Never make up a value. It must fit this JSON Schema:\n${JSON.stringify(schema)}`,
-      cite ? `In citations, give a quote that supports each value. ${QUOTING_RULE}` : "",
+      cite
+        ? `In citations, give a quote that supports each value, with the JSON Pointer of that value within answer as its path, such as "/total" or "/items/0". ${QUOTING_RULE}`
+        : "",
     ),
+    fields: describeFields(bare),
     needs: `The answer will fill this JSON Schema:\n${JSON.stringify(bare)}`,
     read: ({ text, truncated, usage }, model) =>
       read(text).pipe(
@@ -102,4 +102,4 @@ export const typed = Effect.fnUntraced(function* <A, R>(
         ),
       ),
   }
-})
+}

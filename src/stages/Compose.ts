@@ -3,14 +3,13 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
-import type { Page } from "../domain/page.ts"
-import type { Picture } from "../domain/pdf.ts"
+import type { Delivery } from "../domain/delivery.ts"
 import { type Candidate, nameOf, type Part, type Request } from "../domain/model.ts"
-import { type Delivery, deliveredPages, isBlank, pictureOf, shows } from "../request/delivery.ts"
+import { inTurns, type Picture, pictureKey, pictureOf, type Pictures, type Selection } from "../domain/pdf.ts"
+import { deliveryOf, isBlank, isShown, pictureLimitFor } from "../request/delivery.ts"
 import * as Framing from "../request/framing.ts"
-import type { Pictures } from "../domain/pdf.ts"
-import { inTurns, type Selection } from "../domain/pdf.ts"
-import { contextOf, roomFor, tokensOfPixels } from "../request/tokens.ts"
+import { paragraphs } from "../request/question.ts"
+import { type ContextTooSmall, roomFor, tokensOfPixels } from "../request/tokens.ts"
 
 export class NoReadableText extends Schema.TaggedError<NoReadableText>()("NoReadableText", {
   model: Schema.String,
@@ -27,18 +26,6 @@ export class NoReadableText extends Schema.TaggedError<NoReadableText>()("NoRead
   }
 }
 
-export class ContextTooSmall extends Schema.TaggedError<ContextTooSmall>()("ContextTooSmall", {
-  model: Schema.String,
-  contextWindow: Schema.Finite,
-}) {
-  override get message(): string {
-    return `Model ${this.model} has a context of ${this.contextWindow} tokens, too small for the prompt and one page. Shorten the prompt, raise its contextWindow, or use another model.`
-  }
-}
-
-export const contextTooSmall = (candidate: Candidate): ContextTooSmall =>
-  new ContextTooSmall({ model: nameOf(candidate), contextWindow: contextOf(candidate) })
-
 export type ComposeError = NoReadableText | ContextTooSmall
 
 export interface Composed {
@@ -48,6 +35,8 @@ export interface Composed {
 
 export interface Material {
   readonly prompt: string
+  /** What the model is told beyond how to read the documents. */
+  readonly instructions?: string | undefined
   readonly selections: ReadonlyArray<Selection>
   /** Absent when the text goes alone. */
   readonly pictures: Pictures | undefined
@@ -62,13 +51,20 @@ const partOf = (piece: string | Picture): Part =>
   typeof piece === "string" ? { type: "text", text: piece } : { type: "image", mimeType: "image/png", bytes: piece.png }
 
 /** The window was packed without its figures. They take the context that is left, best fit first. */
-const fitFigures = (pages: ReadonlyArray<Page>, pictures: Pictures, tokens: number): [Pictures, left: number] => {
+const fitFigures = (
+  selections: ReadonlyArray<Selection>,
+  pictures: Pictures,
+  tokens: number,
+): [Pictures, left: number] => {
   const kept = new Map(pictures)
+  const figuresLast = inTurns(selections).toSorted(
+    (a, b) => Number(a.page.picture === "figure") - Number(b.page.picture === "figure"),
+  )
   let room = tokens
-  for (const page of pages.toSorted((a, b) => Number(a.picture === "figure") - Number(b.picture === "figure"))) {
-    const { width = 0, height = 0 } = pictureOf(pictures, page) ?? {}
+  for (const { pdf, page } of figuresLast) {
+    const { width = 0, height = 0 } = pictureOf(pictures, pdf, page) ?? {}
     const cost = tokensOfPixels(width * height)
-    if (page.picture === "figure" && cost > Math.max(0, room)) kept.delete(page)
+    if (page.picture === "figure" && cost > Math.max(0, room)) kept.delete(pictureKey(pdf, page))
     else room -= cost
   }
   return [kept, room]
@@ -76,35 +72,38 @@ const fitFigures = (pages: ReadonlyArray<Page>, pictures: Pictures, tokens: numb
 
 const request = Effect.fn("Compose.request")(function* (
   candidate: Candidate,
-  { prompt, selections, pictures: drawn }: Material,
+  { prompt, selections, pictures: drawn, instructions: further = "" }: Material,
 ): Effect.fn.Return<Composed, ComposeError> {
-  const inTurn = inTurns(selections)
-  const pages = inTurn.map(({ page }) => page)
+  const instructions = paragraphs(Framing.EXTRACTION_INSTRUCTIONS, further)
+  const all = inTurns(selections)
   const besideText =
-    roomFor(candidate, Framing.EXTRACTION_INSTRUCTIONS, prompt) -
-    selections.reduce((sum, { pdf }) => sum + Framing.tokensOfFrame(pdf), 0) -
-    inTurn.reduce((sum, { pdf, page }) => sum + Framing.tokensOfPage(pdf.name, page), 0)
-  const [pictures, room] = drawn === undefined ? [undefined, besideText] : fitFigures(pages, drawn, besideText)
+    roomFor(candidate, instructions, prompt) -
+    selections.reduce((sum, selection) => sum + Framing.tokensOfFrame(selection), 0) -
+    all.reduce((sum, { pdf, page }) => sum + Framing.tokensOfPage(pdf.name, page), 0)
+  const [pictures, room] = drawn === undefined ? [undefined, besideText] : fitFigures(selections, drawn, besideText)
 
-  if (!pages.some((page) => shows(pictures, page))) {
+  if (!all.some(({ pdf, page }) => isShown(pictures, pdf, page))) {
+    const pages = all.map(({ page }) => page)
     const unseen = pictures === undefined && pages.some(({ picture }) => picture !== "none")
     const because = pages.every(isBlank) ? "blank" : unseen ? "text_only_model" : "render_failed"
     return yield* new NoReadableText({ model: nameOf(candidate), pdfs: selections.map(({ pdf }) => pdf.name), because })
   }
 
-  const deliveries = selections.map((selection) => deliveredPages(selection, candidate, pictures))
-  const outlines = Framing.outlinesWithin(deliveries, room)
-  const sent = selections.map(({ pdf: { name }, pages: chosen }) =>
-    chosen
-      .filter((page) => shows(pictures, page) || isBlank(page))
-      .sort((a, b) => a.page - b.page)
-      .map((page) => ({ name, page, picture: pictureOf(pictures, page) })),
+  const deliveries = selections.map((selection) =>
+    deliveryOf(selection, pictures, pictureLimitFor(candidate, pictures)),
   )
-  const pieces = deliveries.flatMap((delivery, index) => Framing.documentPieces(delivery, outlines[index], sent[index]))
+  const guides = Framing.guidesWithin(selections, room)
+  const sent = selections.map(({ pdf, pages: chosen }) =>
+    chosen
+      .filter((page) => isShown(pictures, pdf, page) || isBlank(page))
+      .sort((a, b) => a.page - b.page)
+      .map((page) => ({ name: pdf.name, page, picture: pictureOf(pictures, pdf, page) })),
+  )
+  const pieces = deliveries.flatMap((delivery, index) => Framing.documentPieces(delivery, guides[index], sent[index]))
   return {
     deliveries,
     request: {
-      instructions: Framing.EXTRACTION_INSTRUCTIONS,
+      instructions,
       documents: Framing.joinTexts(pieces).map(partOf),
       prompt,
       pages: sent.flat().map(({ name, page: { page, markdown } }) => ({ name, page, markdown })),

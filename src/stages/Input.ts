@@ -70,13 +70,15 @@ export const make: Effect.Effect<Input["Service"], never, Settings> = Effect.gen
   return Input.of({
     ask: Effect.fn("Input.ask")(function* (input) {
       const fields = yield* decodeAsk(input)
+      const scope = fields.scope ?? (fields.section ? "all" : "best")
       return {
         ...(yield* fileCall(fields, Arguments.MAX_PDFS)),
         prompt: fields.prompt || Arguments.DEFAULT_PROMPT,
         model: fields.model || undefined,
-        mode: fields.mode ?? "auto",
-        scope: fields.scope ?? "best",
-        maxPages: fields.scope === "all" ? settings.maxPagesAll : settings.maxPages,
+        // A native provider would be sent the whole file.
+        mode: fields.section && fields.mode !== "native" ? "extract" : (fields.mode ?? "auto"),
+        scope,
+        maxPages: scope === "all" ? settings.maxPagesAll : settings.maxPages,
         cite: fields.cite ?? false,
         fields: [],
       }

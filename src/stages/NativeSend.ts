@@ -10,7 +10,9 @@ import * as PageRanges from "../domain/pageRanges.ts"
 import { type Candidate, nameOf, type NativeLimits, type Part } from "../domain/model.ts"
 import { Provider } from "../providers/Provider.ts"
 import type { ProviderError } from "../domain/ProviderError.ts"
-import { type Delivery, gapsBeyond, gapText } from "../request/delivery.ts"
+import type { Delivery } from "../domain/delivery.ts"
+import { gapsBeyond } from "../request/delivery.ts"
+import { describeGap } from "../request/gaps.ts"
 import { NATIVE_INSTRUCTIONS } from "../request/framing.ts"
 import type { LoadedPdf } from "../domain/pdf.ts"
 
@@ -56,7 +58,7 @@ export class NativeSend extends Context.Service<
       candidate: Candidate,
       pdfs: ReadonlyArray<LoadedPdf>,
       question: Question,
-    ) => Effect.Effect<Answer, NativeError>
+    ) => Effect.Effect<Answer, NativeError, Provider>
   }
 >()("effect-pdf/stages/NativeSend") {}
 
@@ -96,49 +98,44 @@ const obstacle = (
 const remarksOn = (delivery: Delivery): Array<Part> => {
   const { pdf, read, gaps } = delivery
   const renumbering = `it holds only ${PageRanges.phrase(read)} of the ${pdf.document.pageCount} in the original, in that order, so its first page is page ${read[0]}; always give the original's numbers`
-  const remarks = [...(isWhole(delivery) ? [] : [renumbering]), ...gaps.map(gapText)]
+  const remarks = [...(isWhole(delivery) ? [] : [renumbering]), ...gaps.map(describeGap)]
   return remarks.length === 0
     ? []
     : [{ type: "text", text: `About ${JSON.stringify(pdf.name)}: ${remarks.join("; ")}.` }]
 }
 
-export const make: Effect.Effect<NativeSend["Service"], never, Provider> = Effect.gen(function* () {
-  const provider = yield* Provider
-  return NativeSend.of({
-    send: Effect.fn("NativeSend.send")(function* (candidate, pdfs, question) {
-      const model = nameOf(candidate)
-      const { mode, password, pages, maxPages, prompt, options, onText } = question
-      if (mode !== "native" && password !== undefined) return yield* new NativePasswordUnsupported({ model })
-      if (mode !== "native" && pages !== undefined) return yield* new NativePagesUnsupported({ model })
-      const refuse = (problem: string | undefined): Effect.Effect<void, NativePdfUnsuitable> =>
-        problem === undefined ? Effect.void : Effect.fail(new NativePdfUnsuitable({ model, problem }))
+const send: NativeSend["Service"]["send"] = Effect.fn("NativeSend.send")(function* (candidate, pdfs, question) {
+  const model = nameOf(candidate)
+  const { mode, password, pages, maxPages, prompt, options, onText } = question
+  if (mode !== "native" && password !== undefined) return yield* new NativePasswordUnsupported({ model })
+  if (mode !== "native" && pages !== undefined) return yield* new NativePagesUnsupported({ model })
+  const refuse = (problem: string | undefined): Effect.Effect<void, NativePdfUnsuitable> =>
+    problem === undefined ? Effect.void : Effect.fail(new NativePdfUnsuitable({ model, problem }))
 
-      const limits = candidate.native ?? candidate.nativeOnRequest
-      if (limits === undefined) return yield* new NativePdfUnsuitable({ model, problem: "it takes no PDFs" })
-      const deliveries = pdfs.map((pdf): Delivery => {
-        const read = pages === undefined ? pdf.wanted : pdf.wanted.slice(0, maxPages)
-        return { pdf, read, pictured: [], gaps: gapsBeyond(pdf, read) }
-      })
-      yield* refuse(obstacle(deliveries, limits, question))
-
-      const files = yield* Effect.forEach(deliveries, (delivery) => {
-        const { name, bytes, document } = delivery.pdf
-        const cut = needsCutting(delivery, question) ? document.cut?.(delivery.read) : undefined
-        return Effect.map(cut ?? Effect.succeed(bytes), (bytes) => ({ type: "pdf", name, bytes }) as const)
-      })
-      const sizes = files.map(({ name, bytes }) => [name, bytes.length] as const)
-      yield* refuse(overLimit(sizes, [limits.bytesPerPdf, limits.bytesPerRequest], "bytes"))
-
-      const documents = [...files, ...deliveries.flatMap(remarksOn)]
-      const request = { instructions: NATIVE_INSTRUCTIONS, documents, prompt, pages: [], ...options }
-      const reply = yield* provider.ask(candidate, request, onText)
-      const quotes = reply.quotes?.map((quote) => ({
-        ...quote,
-        page: deliveries.find(({ pdf }) => pdf.name === quote.name)?.read[quote.page - 1] ?? quote.page,
-      }))
-      return { reply: { ...reply, quotes }, deliveries }
-    }),
+  const limits = candidate.native ?? candidate.nativeOnRequest
+  if (limits === undefined) return yield* new NativePdfUnsuitable({ model, problem: "it takes no PDFs" })
+  const deliveries = pdfs.map((pdf): Delivery => {
+    const read = pages === undefined ? pdf.wanted : pdf.wanted.slice(0, maxPages)
+    return { pdf, read, pictured: [], gaps: gapsBeyond({ pdf }, read) }
   })
+  yield* refuse(obstacle(deliveries, limits, question))
+
+  const files = yield* Effect.forEach(deliveries, (delivery) => {
+    const { name, bytes, document } = delivery.pdf
+    const cut = needsCutting(delivery, question) ? document.cut?.(delivery.read) : undefined
+    return Effect.map(cut ?? Effect.succeed(bytes), (bytes) => ({ type: "pdf", name, bytes }) as const)
+  })
+  const sizes = files.map(({ name, bytes }) => [name, bytes.length] as const)
+  yield* refuse(overLimit(sizes, [limits.bytesPerPdf, limits.bytesPerRequest], "bytes"))
+
+  const documents = [...files, ...deliveries.flatMap(remarksOn)]
+  const request = { instructions: NATIVE_INSTRUCTIONS, documents, prompt, pages: [], ...options }
+  const reply = yield* Provider.use((provider) => provider.ask(candidate, request, onText))
+  const quotes = reply.quotes?.map((quote) => ({
+    ...quote,
+    page: deliveries.find(({ pdf }) => pdf.name === quote.name)?.read[quote.page - 1] ?? quote.page,
+  }))
+  return { reply: { ...reply, quotes }, deliveries }
 })
 
-export const layer: Layer.Layer<NativeSend, never, Provider> = Layer.effect(NativeSend, make)
+export const layer: Layer.Layer<NativeSend> = Layer.succeed(NativeSend, { send })

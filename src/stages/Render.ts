@@ -5,9 +5,9 @@ import * as Layer from "effect/Layer"
 import type { Page } from "../domain/page.ts"
 import { allotPixels, needOf } from "../request/pixelBudget.ts"
 import { LEGIBLE_PIXELS } from "../domain/page.ts"
-import { type Drawn, inTurns, type LoadedPdf, type Pictures, type Selection } from "../domain/pdf.ts"
+import { type Drawn, inTurns, type LoadedPdf, pictureKey, type Pictures, type Selection } from "../domain/pdf.ts"
 
-export type { Drawn, Pictures }
+export { type Drawn, pictureKey, type Pictures }
 
 export class Render extends Context.Service<
   Render,
@@ -29,11 +29,11 @@ const draw = (jobs: ReadonlyArray<{ pdf: LoadedPdf; page: Page; pixels: number }
     jobs,
     ({ pdf, page, pixels }) =>
       Effect.match(pdf.document.render(page.page, pixels), {
-        onSuccess: (picture): [Page, Drawn] => [
-          page,
+        onSuccess: (picture): [string, Drawn] => [
+          pictureKey(pdf, page),
           { _tag: "Drawn", picture, reduced: pixels < needOf(page) * STILL_LEGIBLE },
         ],
-        onFailure: ({ problem }): [Page, Drawn] => [page, { _tag: "Failed", problem }],
+        onFailure: ({ problem }): [string, Drawn] => [pictureKey(pdf, page), { _tag: "Failed", problem }],
       }),
     { concurrency: CONCURRENT_PAGES },
   ).pipe(Effect.map((entries) => new Map(entries)))

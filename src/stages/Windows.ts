@@ -3,19 +3,19 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { Candidate } from "../domain/model.ts"
-import { type ContextTooSmall, contextTooSmall } from "./Compose.ts"
+import type { PagePart } from "../domain/page.ts"
 import * as Framing from "../request/framing.ts"
 import type { LoadedPdf } from "../domain/pdf.ts"
-import { type PagePart, splitPage } from "../request/pageParts.ts"
+import { splitPage } from "../request/pageParts.ts"
 import { MAX_PICTURES, needOf } from "../request/pixelBudget.ts"
 import { PIXEL_BUDGET } from "../domain/page.ts"
 import type { Selection } from "../domain/pdf.ts"
-import { roomFor, tokensOfPixels } from "../request/tokens.ts"
+import { type ContextTooSmall, contextTooSmall, roomFor, tokensOfPixels } from "../request/tokens.ts"
 
 /** The pages of each PDF that go in one request, still best fit first. */
 export type Window = ReadonlyArray<Selection>
 
-export interface Load {
+export interface Contents {
   readonly selections: ReadonlyArray<Selection>
   /** The longest prompt that will go with a window. */
   readonly prompt: string
@@ -24,7 +24,7 @@ export interface Load {
 
 export class Windows extends Context.Service<
   Windows,
-  { readonly pack: (candidate: Candidate, load: Load) => Effect.Effect<ReadonlyArray<Window>, ContextTooSmall> }
+  { readonly pack: (candidate: Candidate, contents: Contents) => Effect.Effect<ReadonlyArray<Window>, ContextTooSmall> }
 >()("effect-pdf/stages/Windows") {}
 
 /** A shorter part of a page is not worth a request. */
@@ -43,8 +43,9 @@ interface Item {
 }
 
 /** Only a page that must be read by eye counts its picture. A figure takes what is left, and never adds a window. */
-const itemsOf = ({ pdf, pages }: Selection, room: number, withPictures: boolean): ReadonlyArray<Item> | undefined => {
-  const frame = Framing.tokensOfFrame(pdf)
+const itemsOf = (selection: Selection, room: number, withPictures: boolean): ReadonlyArray<Item> | undefined => {
+  const { pdf, pages } = selection
+  const frame = Framing.tokensOfFrame(selection)
   const measure = (page: PagePart, fit: number): Item => {
     const pixels = withPictures && page.picture === "required" ? needOf(page) : 0
     return { pdf, page, fit, pixels, frame, tokens: Framing.tokensOfPage(pdf.name, page) + tokensOfPixels(pixels) }
@@ -90,7 +91,10 @@ const windowOf = (items: ReadonlyArray<Item>): Window =>
     ([pdf, own]) => ({ pdf, pages: own.sort((a, b) => a.fit - b.fit).map(({ page }) => page) }),
   )
 
-const pack = Effect.fn("Windows.pack")(function* (candidate: Candidate, { selections, prompt, withPictures }: Load) {
+const pack = Effect.fn("Windows.pack")(function* (
+  candidate: Candidate,
+  { selections, prompt, withPictures }: Contents,
+) {
   const free = roomFor(candidate, Framing.EXTRACTION_INSTRUCTIONS, prompt)
   const room = Number.isFinite(free) ? Math.min(free, MOST_TOKENS) : free
   const items: Array<Item> = []

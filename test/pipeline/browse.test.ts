@@ -85,14 +85,18 @@ describe("browse", () => {
     Effect.gen(function* () {
       expect(textOf(yield* browse({ pdf: "a.pdf" }))).toContain("page 2 incomplete: the picture could not be drawn")
       const reply = yield* browse({ pdf: "a.pdf", images: "false" })
-      expect(textOf(reply)).toContain("pages 1-2 incomplete: the picture was left out (set images to true)")
+      expect(textOf(reply)).toContain(
+        "pages 1-2 not read, with no text and no picture: none was asked for (set images to true)",
+      )
       expect(reply.details.pictured).toBe("")
     }).pipe(over({ pages: [{ picture: "required" }, { picture: "figure", undrawable: true }] })),
   )
 
   it.effect("says when a large page needs more pixels, and then gives fewer pictures", () =>
     Effect.gen(function* () {
-      expect(textOf(yield* browse({ pdf: "a.pdf" }))).toContain("pages 1-2 incomplete: the picture is too small")
+      expect(textOf(yield* browse({ pdf: "a.pdf" }))).toContain(
+        "pages 1-2 pictured too small for fine print (raise pixels)",
+      )
       const reply = yield* browse({ pdf: "a.pdf", pixels: 4_000_000 })
       expect(textOf(reply)).not.toContain("incomplete")
       expect(reply.details).toMatchObject({ pictured: "1", next: { pages: "2", pixels: 4_000_000 } })
@@ -110,7 +114,10 @@ describe("browse", () => {
       const raw = { width: side, height: side, channels: 3 }
       const png = yield* Effect.promise(() => sharp(noise, { raw }).png({ compressionLevel: 0 }).toBuffer())
       const stages = Layer.mock(Render.Render, {
-        each: ({ pages }) => Effect.succeed(new Map(pages.map((page) => [page, { _tag: "Drawn", picture: { png } }]))),
+        each: ({ pdf, pages }) =>
+          Effect.succeed(
+            new Map(pages.map((page) => [Render.pictureKey(pdf, page), { _tag: "Drawn", picture: { png } }])),
+          ),
       })
       const pages = many(count, () => ({ markdown: '"\n'.repeat(4000), picture: "required" }))
 

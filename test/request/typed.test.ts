@@ -110,11 +110,12 @@ describe("extract", () => {
   it.effect("carries citations in the JSON, also for Anthropic, which cannot cite beside a schema", () =>
     Effect.gen(function* () {
       const provider = scriptedProvider(
-        `{"answer":${json},"citations":[{"file":"a.pdf","page":1,"quote":"Total 12.50"}]}`,
+        `{"answer":${json},"citations":[{"path":"/total","file":"a.pdf","page":1,"quote":"Total 12.50"}]}`,
       )
       const { value, details } = yield* extract(Invoice, provider, { cite: true }, vendorModels("anthropic/m"))
       expect(provider.calls[0].cite).toBeUndefined()
-      expect([value, details.text, details.citations[0].status]).toEqual([invoice, json, "found"])
+      expect([value, details.citations[0].status]).toEqual([invoice, "found"])
+      expect(details.text).toBe(`${json}\n\nNote: Fields with no quote: /due.`)
     }),
   )
 })

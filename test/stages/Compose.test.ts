@@ -1,7 +1,7 @@
 import { expect, layer } from "@effect/vitest"
 import * as Effect from "effect/Effect"
-import { Compose } from "../../src/index.ts"
-import { gapText } from "../../src/request/delivery.ts"
+import { Compose, describeGap } from "../../src/index.ts"
+import { pictureKey } from "../../src/domain/pdf.ts"
 import { documentText } from "../support/calls.ts"
 import { candidate, SCAN, selected } from "../support/stages.ts"
 
@@ -16,11 +16,15 @@ const compose = (selection, pictures?, model = {}) =>
       selections: [selection],
       pictures:
         pictures &&
-        new Map(selection.pages.flatMap((page) => (pictures[page.page] ? [[page, pictures[page.page]]] : []))),
+        new Map(
+          selection.pages.flatMap((page) =>
+            pictures[page.page] ? [[pictureKey(selection.pdf, page), pictures[page.page]]] : [],
+          ),
+        ),
     }),
   )
 const textOf = ({ request }) => documentText(request)
-const gapsOf = ({ deliveries }) => deliveries[0].gaps.map(gapText)
+const gapsOf = ({ deliveries }) => deliveries[0].gaps.map(describeGap)
 
 layer(Compose.layer)("Compose", (it) => {
   it.effect("labels each page, in page order, with its picture inside it", () =>
@@ -94,7 +98,7 @@ layer(Compose.layer)("Compose", (it) => {
       const composed = yield* compose(yield* selected({ pages: ["one", SCAN, SCAN, SCAN] }), pictures)
       expect(composed.deliveries).toMatchObject([{ read: [1, 3], pictured: [3] }])
       expect(gapsOf(composed).join("\n")).toMatch(
-        /page 4 not read.*no room.*\npage 3 pictured too small.*\n.*page 2.*no memory/,
+        /page 2.*no memory.*\npage 3 pictured too small.*\npage 4 not read.*no room/,
       )
     }),
   )

@@ -8,7 +8,7 @@ import { askCall, loaded, nativeCandidate, textPages } from "../support/stages.t
 
 const send = (provider, pdfs, call = {}, vendor = "anthropic") =>
   NativeSend.NativeSend.use((stage) => stage.send(nativeCandidate(vendor), pdfs, askCall(call))).pipe(
-    Effect.provide(Layer.provide(NativeSend.layer, provider.layer)),
+    Effect.provide(Layer.merge(NativeSend.layer, provider.layer)),
   )
 
 describe("NativeSend", () => {

@@ -4,6 +4,7 @@ import * as Schema from "effect/Schema"
 import { Render } from "../../src/index.ts"
 import { allotPixels, needOf } from "../../src/request/pixelBudget.ts"
 import { PIXEL_BUDGET } from "../../src/domain/page.ts"
+import { drawnFor, pictureOf } from "../../src/domain/pdf.ts"
 import { SCAN, seeded, selected } from "../support/stages.ts"
 
 const FIGURE = { picture: "figure", markdown: "A caption." }
@@ -13,8 +14,8 @@ const times = (count, page) => Array.from({ length: count }, () => page)
 const pixelsOf = Effect.fnUntraced(function* (...pdfs) {
   const selections = yield* Effect.forEach(pdfs, (pages) => selected({ pages }))
   const pictures = yield* Render.Render.use((stage) => stage.withinBudget(selections))
-  return selections.map(({ pages }) =>
-    pages.map((page) => pictures.get(page)?.picture?.width ?? pictures.get(page)?._tag ?? 0),
+  return selections.map(({ pdf, pages }) =>
+    pages.map((page) => pictureOf(pictures, pdf, page)?.width ?? drawnFor(pictures, pdf, page)?._tag ?? 0),
   )
 })
 

@@ -5,7 +5,7 @@ import * as Schema from "effect/Schema"
 import { basename, join } from "node:path"
 import { resolveFrom } from "../../internal/paths.ts"
 import { fileProblem } from "../../internal/problems.ts"
-import type { ReadResult } from "../../domain/results.ts"
+import type { ReadResult } from "../../pipeline/read.ts"
 import { withoutSecrets } from "../../internal/text.ts"
 import { tell } from "./output.ts"
 

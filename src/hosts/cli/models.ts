@@ -1,7 +1,7 @@
 /** The `models` command. */
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
-import { firstRoute } from "../../pipeline/Fallback.ts"
+import { firstRoute } from "../../pipeline/routes.ts"
 import * as PdfTool from "../../PdfTool.ts"
 import { describeRoute } from "../../domain/Progress.ts"
 import { PASSAGES_MODEL } from "../../providers/catalogue.ts"

@@ -2,7 +2,7 @@
 import * as Console from "effect/Console"
 import * as Effect from "effect/Effect"
 import { base64 } from "../../internal/bytes.ts"
-import type { ReadResult } from "../../domain/results.ts"
+import type { ReadResult } from "../../pipeline/read.ts"
 import { oneLine, printable } from "../../internal/text.ts"
 
 export const print = (text: string): Effect.Effect<void> => Console.log(printable(text))

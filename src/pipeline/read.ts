@@ -1,0 +1,60 @@
+/** `read`: a PDF's pages as Markdown, with no model. */
+import * as Effect from "effect/Effect"
+import type { ReadArguments } from "../domain/arguments.ts"
+import type { Origin } from "../domain/location.ts"
+import { describeOmission, type Omission } from "../domain/omission.ts"
+import type { OutlineEntry, Page, PictureNeed } from "../domain/page.ts"
+import { drawnFor, pictureOf } from "../domain/pdf.ts"
+import { omissionsOf } from "../request/delivery.ts"
+import { Extract } from "../stages/Extract.ts"
+import { Input } from "../stages/Input.ts"
+import { Render } from "../stages/Render.ts"
+import { type OpenError, openPdfs, type Step } from "./open.ts"
+
+export interface ReadPage {
+  readonly page: number
+  readonly label: string
+  readonly markdown: string
+  readonly picture: PictureNeed
+  /** What this page holds and the result lacks, such as hidden text. Absent when there is nothing. */
+  readonly omitted?: ReadonlyArray<string>
+  /** The text came from OCR, ours or the file's. */
+  readonly ocr?: true
+  readonly png?: Uint8Array
+}
+
+/** It has `pdf` and `rewrittenFrom` only where a sandbox mapped the reference to another path. */
+export interface ReadResult extends Partial<Origin> {
+  readonly pageCount: number
+  readonly title: string
+  readonly outline: ReadonlyArray<OutlineEntry>
+  /** What was asked for and the file cannot give. Absent when there is nothing. */
+  readonly omitted?: ReadonlyArray<string>
+  readonly pages: ReadonlyArray<ReadPage>
+}
+
+const omitted = (omissions: ReadonlyArray<Omission>): Pick<ReadPage, "omitted"> =>
+  omissions.length > 0 ? { omitted: omissions.map(describeOmission) } : {}
+
+export const read: (given: ReadArguments) => Step<ReadResult, OpenError> = Effect.fnUntraced(function* (given) {
+  const call = yield* Input.use((input) => input.read(given))
+  const [pdf] = yield* openPdfs(call)
+  const pages = yield* Extract.use((extract) => extract.pages(pdf, pdf.wanted))
+  const pictures = call.images ? yield* Render.use((render) => render.each({ pdf, pages }, call.pixels)) : undefined
+
+  const resultFor = (page: Page): ReadPage => {
+    const png = pictureOf(pictures, pdf, page)?.png
+    const { label, markdown, picture, ocr } = page
+    const lacks = omitted(omissionsOf(page, drawnFor(pictures, pdf, page)))
+    return { page: page.page, label, markdown, picture, ...(ocr && { ocr }), ...lacks, ...(png && { png }) }
+  }
+  const { pageCount, title, outline } = pdf.document
+  return {
+    ...(pdf.origin.rewrittenFrom !== undefined && pdf.origin),
+    pageCount,
+    title,
+    outline,
+    ...omitted(pdf.omissions),
+    pages: pages.map(resultFor),
+  }
+})

@@ -1,0 +1,114 @@
+/** The call of each stage that `ask` names. */
+import type { NonEmptyReadonlyArray } from "effect/Array"
+import * as Effect from "effect/Effect"
+import type { AskCall } from "../domain/call.ts"
+import type { Candidate } from "../domain/model.ts"
+import type { PagePart } from "../domain/page.ts"
+import type { CheckedQuote, LoadedPdf, Pictures, Selection } from "../domain/pdf.ts"
+import type { EngineFailed } from "../domain/pdfErrors.ts"
+import { counting } from "../domain/Progress.ts"
+import { type Note, notesPrompt, unnoted } from "../request/notes.ts"
+import { paragraphs, type Question } from "../request/question.ts"
+import type { Claimed } from "../request/quotes.ts"
+import type { ContextTooSmall } from "../request/tokens.ts"
+import { Compose, type Composed, type ComposeError } from "../stages/Compose.ts"
+import { Extract } from "../stages/Extract.ts"
+import { Models, type NoUsableModel, requireChain } from "../stages/Models.ts"
+import { Render } from "../stages/Render.ts"
+import { Select } from "../stages/Select.ts"
+import { Verify } from "../stages/Verify.ts"
+import { type Window, Windows } from "../stages/Windows.ts"
+import type { Job } from "./job.ts"
+import type { Step } from "./open.ts"
+import type { Target } from "./routes.ts"
+
+type Selections = ReadonlyArray<Selection>
+
+export const chooseModels = ({ model }: AskCall): Step<NonEmptyReadonlyArray<Candidate>, NoUsableModel> =>
+  Effect.flatMap(
+    Models.use((models) => models.plan(model)),
+    requireChain,
+  )
+
+/** Reads some pages of each PDF, and reports progress. */
+export const readPages = Effect.fnUntraced(function* (
+  lists: ReadonlyArray<{ readonly pdf: LoadedPdf; readonly numbers: ReadonlyArray<number> }>,
+): Effect.fn.Return<Selections, EngineFailed, Extract> {
+  const extract = yield* Extract
+  const advance = yield* counting("pages", lists.flatMap(({ numbers }) => numbers).length)
+  return yield* Effect.forEach(
+    lists,
+    ({ pdf, numbers }) =>
+      extract.pages(pdf, numbers).pipe(
+        Effect.tap(() => advance(numbers.length)),
+        Effect.map((pages) => ({ pdf, pages })),
+      ),
+    { concurrency: 2 },
+  )
+})
+
+/** Reads the pages that have a chance of being chosen. */
+export const extractPages = ({ pdfs, call }: Job): Step<Selections, EngineFailed> =>
+  Select.use((select) =>
+    Effect.forEach(pdfs, (pdf) => Effect.map(select.shortlist(pdf, call), (numbers) => ({ pdf, numbers }))),
+  ).pipe(Effect.flatMap(readPages))
+
+export const selectPages = ({ call }: Job, extracted: Selections): Step<Selections, EngineFailed> =>
+  Select.use((select) => Effect.forEach(extracted, ({ pdf, pages }) => select.choose(pdf, pages, call)))
+
+/** The notes from earlier attempts that are short enough for this one's model. */
+export const usableNotes = ({ notes }: Job, { candidate }: Target): Array<Note> =>
+  notes.filter(({ tokens }) => tokens <= candidate.maxOutputTokens)
+
+/** Packs the pages that have no notes yet. A window must leave room for the question or for a request for notes. */
+export const packWindows = (
+  job: Job,
+  target: Target,
+  selections: Selections,
+  question: Question,
+): Step<ReadonlyArray<Window>, ContextTooSmall> => {
+  const forAnswer = paragraphs(question.instructions ?? "", question.prompt)
+  const forNotes = notesPrompt(job.call.prompt, job.form.needs)
+  return Windows.use((windows) =>
+    windows.pack(target.candidate, {
+      selections: unnoted(selections, usableNotes(job, target)),
+      prompt: forAnswer.length > forNotes.length ? forAnswer : forNotes,
+      withPictures: target.route === "pictures",
+    }),
+  )
+}
+
+/** The same for windows that hold the same content, although they were packed for different models. */
+export const windowKey = (window: Window): string =>
+  JSON.stringify(
+    window.map(({ pdf, pages }) => [
+      pdf.name,
+      pages.map(({ page, part, markdown }: PagePart) => [page, part, markdown.length]),
+    ]),
+  )
+
+/** Absent when the text goes alone. */
+export const renderPictures = Effect.fnUntraced(function* (
+  job: Job,
+  { route }: Target,
+  window: Window,
+): Effect.fn.Return<Pictures | undefined, never, Render> {
+  if (route === "text") return undefined
+  const key = windowKey(window)
+  const pictures = job.pictures.get(key) ?? (yield* Render.use((render) => render.withinBudget(window)))
+  job.pictures.set(key, pictures)
+  return pictures
+})
+
+export const composeRequest = (
+  { candidate }: Target,
+  selections: Selections,
+  pictures: Pictures | undefined,
+  { prompt, instructions }: Pick<Question, "prompt" | "instructions">,
+): Step<Composed, ComposeError> =>
+  Compose.use((compose) => compose.request(candidate, { prompt, instructions, selections, pictures }))
+
+export const verifyQuotes = (
+  quotes: ReadonlyArray<Claimed>,
+  pdfs: NonEmptyReadonlyArray<LoadedPdf>,
+): Step<ReadonlyArray<CheckedQuote>> => Verify.use((verify) => verify.quotes(quotes, pdfs))

@@ -1,0 +1,54 @@
+/** The fields of a typed answer: what each asks for, and which have a quote. */
+import * as JsonPointer from "effect/JsonPointer"
+import type { JsonSchema } from "effect/JsonSchema"
+import * as Predicate from "effect/Predicate"
+
+/** More fields than a call sends pages cannot each be given one. */
+const MOST_FIELDS = 60
+
+const wordsOf = (key: string): string => key.replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=\d)|[_-]+/gu, " ")
+
+/** For each field that holds a plain value, the words of the keys and descriptions that lead to it. */
+export const describeFields = (root: JsonSchema): ReadonlyArray<string> => {
+  const fields = new Set<string>()
+  const visit = (node: unknown, words: ReadonlyArray<unknown>, ancestors: ReadonlyArray<unknown>): void => {
+    if (!Predicate.isObject(node) || node.type === "null" || ancestors.includes(node) || fields.size >= MOST_FIELDS)
+      return
+    const own = node === root ? words : [...words, node.title, node.description]
+    const name = JsonPointer.unescapeToken(decodeURI(String(node.$ref)).replace("#/$defs/", ""))
+    const target = Predicate.hasProperty(root.$defs, name) ? root.$defs[name] : []
+    const inner = [target, node.items, node.prefixItems, node.anyOf, node.oneOf].flat().filter(Predicate.isObject)
+    const properties = Object.entries(Predicate.isObject(node.properties) ? node.properties : {})
+    for (const child of inner) visit(child, own, [...ancestors, node])
+    for (const [key, child] of properties) visit(child, [...own, wordsOf(key)], [...ancestors, node])
+    if (inner.length + properties.length === 0) fields.add([...new Set(own.filter(Predicate.isString))].join(". "))
+  }
+  visit(root, [], [])
+  return [...fields].filter((field) => field !== "")
+}
+
+const toPointer = (keys: ReadonlyArray<string>): string =>
+  keys.map((key) => `/${JsonPointer.escapeToken(key)}`).join("")
+
+const leadsSomewhere = (value: unknown, [key, ...rest]: ReadonlyArray<string>): boolean =>
+  key === undefined ||
+  (Predicate.isObjectOrArray(value) && Object.hasOwn(value, key) && leadsSomewhere(Reflect.get(value, key), rest))
+
+/** Models also write `items[0].price`, or start from the reply's `answer` key. A path that leads nowhere is dropped. */
+export const pointerIn = (answer: unknown, path: string): string | undefined => {
+  const keys = /^#?\//.test(path)
+    ? path.split("/").slice(1).map(JsonPointer.unescapeToken)
+    : path.split(/[$./[\]]+/).filter((key) => key !== "")
+  const found = [keys, ...(keys[0] === "answer" ? [keys.slice(1)] : [])].find((way) => leadsSomewhere(answer, way))
+  return found && toPointer(found)
+}
+
+/** A quote for a row or group supports the fields within it. One for the whole answer supports none in particular. */
+export const unquotedFields = (answer: unknown, quoted: ReadonlyArray<string>): ReadonlyArray<string> => {
+  const visit = (value: unknown, pointer: string): Array<string> => {
+    if (value === null || value === "" || (pointer !== "" && quoted.includes(pointer))) return []
+    if (!Predicate.isObjectOrArray(value)) return pointer === "" ? [] : [pointer]
+    return Object.entries(value).flatMap(([key, inner]) => visit(inner, pointer + toPointer([key])))
+  }
+  return visit(answer, "")
+}
