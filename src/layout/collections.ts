@@ -1,8 +1,19 @@
 /** Small operations on lists. */
 
+export type Group<T> = [T, ...Array<T>]
+
+const ascending = (a: number, b: number): number => a - b
+
+/** Most lists here are in order already, and then come back as they are. */
+export function sorted<A>(items: ReadonlyArray<A>, compare: (a: A, b: A) => number): ReadonlyArray<A> {
+  for (let index = 1; index < items.length; index++)
+    if (compare(items[index - 1] as A, items[index] as A) > 0) return items.toSorted(compare)
+  return items
+}
+
 /** The lower middle value, or 0 when there is none. */
 export const median = (values: ReadonlyArray<number>): number =>
-  new Float64Array(values).sort()[(values.length - 1) >> 1] ?? 0
+  sorted(values, ascending)[(values.length - 1) >> 1] ?? 0
 
 export const count = <A>(items: ReadonlyArray<A>, test: (item: A) => boolean): number => {
   let total = 0
@@ -31,9 +42,9 @@ export const tally = <A>(
 export const groupsOf = <A>(
   items: ReadonlyArray<A>,
   startsGroup: (item: A, previous: A, group: ReadonlyArray<A>) => boolean,
-): Array<[A, ...Array<A>]> => {
-  const groups: Array<[A, ...Array<A>]> = []
-  let group: [A, ...Array<A>] | undefined
+): Array<Group<A>> => {
+  const groups: Array<Group<A>> = []
+  let group: Group<A> | undefined
   let previous: A | undefined
   for (const item of items) {
     if (group === undefined || previous === undefined || startsGroup(item, previous, group))
@@ -42,4 +53,24 @@ export const groupsOf = <A>(
     previous = item
   }
   return groups
+}
+
+/** The part of the items that pass, from 0 to 1. */
+export const share = <T>(items: ReadonlyArray<T>, test: (item: T) => boolean): number =>
+  count(items, test) / (items.length || 1)
+
+/** Each item with the one after it. */
+export const pairs = <T>(items: ReadonlyArray<T>): Array<[T, T]> =>
+  items.slice(1).map((item, index) => [items[index] as T, item])
+
+export const lastOf = <T>(group: Readonly<Group<T>>): T => group[group.length - 1] as T
+
+export const distinct = <T>(items: ReadonlyArray<T>, keyOf: (item: T) => number): number =>
+  new Set(items.map(keyOf)).size
+
+/** As `flat()`, which is several times slower. */
+export function concatenated<T>(lists: ReadonlyArray<ReadonlyArray<T>>): Array<T> {
+  const all: Array<T> = []
+  for (const list of lists) for (const item of list) all.push(item)
+  return all
 }

@@ -1,72 +1,67 @@
-/** Lays out text that all runs in one direction: words and tables in, blocks of Markdown out. */
+/** Lays out text that all runs in one direction: phrases and tables in, blocks of Markdown out. */
+import { concatenated } from "./collections.ts"
 import type { PageContent } from "./content.ts"
-import { overlapX } from "./geometry.ts"
+import { boundsOf } from "./geometry.ts"
+import type { Margins } from "./margins.ts"
 import { columnsOf } from "./order/columns.ts"
-import { isRuby, partsOf } from "./order/margins.ts"
-import { type Inset, type Item, mirrored, type Phrase, phrasesOf, type PlacedInset } from "./order/phrases.ts"
+import { type Inset, isPhrase, type Item, mirrored, placedInset, rankedPhrases } from "./order/items.ts"
 import { type Entry, withEntries } from "./overlays/forms.ts"
+import { type Phrase, wordsOfAll } from "./phrases.ts"
 import { blocksOf } from "./prose/blocks.ts"
 import { cellText } from "./prose/cells.ts"
 import type { Body } from "./prose/headings.ts"
 import { vocabularyOf } from "./prose/hyphens.ts"
 import { markdownOf } from "./prose/markdown.ts"
 import { isParagraph } from "./prose/paragraphs.ts"
-import { isSeenFromRight, readsFromRight } from "./scripts.ts"
+import { hasRightToLeft, readsFromRight } from "./scripts.ts"
 import { tableMarkdown } from "./tables/markdown.ts"
 import { withMarksJoined } from "./tables/marks.ts"
-import type { Table } from "./tables/table.ts"
-import { isStandIn } from "./turned.ts"
-import type { Word } from "./word.ts"
+import { contentOf, type Table } from "./tables/table.ts"
 
 export interface Flow {
   readonly page: PageContent
   readonly body: Body
-  /** The words and form entries that are in no inset. */
-  readonly words: ReadonlyArray<Word>
+  /** The phrases and form entries that are in no inset, in drawing order. */
+  readonly phrases: ReadonlyArray<Phrase>
   readonly entries: ReadonlyArray<Entry>
   readonly insets: ReadonlyArray<Inset>
+  readonly margins?: Margins
 }
+
+/** Ruby is about half the size of the text that it explains. */
+const RUBY_SIZE = 0.65
+
+/** The small kana or bopomofo beside a line that give the sound of its characters. */
+const isRuby = (item: Item, em: number): boolean =>
+  item.size < RUBY_SIZE * em && isPhrase(item) && /^[\u3041-\u312f ]+$/.test(item.text)
+
+const hasRightToLeftText = ({ plain, text }: Phrase): boolean => !plain && hasRightToLeft(text)
+
+const areRightToLeft = (phrases: ReadonlyArray<Phrase>): boolean =>
+  phrases.some(hasRightToLeftText) && readsFromRight(wordsOfAll(phrases))
 
 /** A table of right-to-left text has its first column on the right. */
-const inReadingOrder = (table: Table, onRightToLeftPage: boolean): Table =>
-  table.rows.some((row) => row.some((cell) => cell.some(isSeenFromRight))) &&
-  (onRightToLeftPage || readsFromRight(table.rows.flat(2)))
-    ? { ...table, rows: table.rows.map((row) => row.toReversed()) }
-    : table
+const startsOnRight = (table: Table, onRightToLeftPage: boolean): boolean =>
+  table.rows.some((row) => row.some((cell) => cell.some(hasRightToLeftText))) &&
+  (onRightToLeftPage || areRightToLeft(contentOf(table)))
 
-/** An inset takes its rank from the text above it. */
-const placed = (inset: Inset, phrases: ReadonlyArray<Phrase>, size: number): PlacedInset => {
-  const { left, top, right, bottom } = inset
-  let above: Phrase | undefined
-  for (const phrase of phrases)
-    if (phrase.top < top && phrase.top > (above?.top ?? -Infinity) && overlapX(phrase, inset) > 0) above = phrase
-  return { left, top, right, bottom, rank: (above?.rank ?? -1) + 0.5, size, inset }
-}
-
-export const flowOf = ({ page, body, words, entries, insets }: Flow): Array<string> => {
-  const rightToLeft = readsFromRight(words)
-  const phrases = withEntries(phrasesOf(words), entries, rightToLeft)
-  const items = [...phrases, ...insets.map((inset) => placed(inset, phrases, body.size))]
-  const { ruby = [], text = [] } = Object.groupBy<"ruby" | "text", Item>(
-    rightToLeft ? items.map(mirrored) : items,
-    (item) => (isRuby(item, body.size) ? "ruby" : "text"),
-  )
-  const parts = partsOf(text, page.height, body.size)
-  const blocks = [[parts.head], columnsOf(parts.body), [parts.foot], [ruby]].flatMap((columns) =>
-    blocksOf(columns, page, rightToLeft),
+export const flowOf = ({ page, body, phrases: drawn, entries, insets, margins }: Flow): Array<string> => {
+  const rightToLeft = areRightToLeft(drawn)
+  const phrases = withEntries(rankedPhrases(drawn), entries, rightToLeft)
+  const items = [...phrases, ...insets.map((inset) => placedInset(inset, phrases, body.size))]
+  const headEnd = boundsOf(margins?.head ?? []).bottom
+  const footStart = boundsOf(margins?.foot ?? []).top
+  const [head, text, foot, ruby]: Record<0 | 1 | 2 | 3, Array<Item>> & Array<Array<Item>> = [[], [], [], []]
+  for (const item of rightToLeft ? items.map(mirrored) : items)
+    (isRuby(item, body.size) ? ruby : item.bottom <= headEnd ? head : item.top >= footStart ? foot : text).push(item)
+  const blocks = concatenated(
+    [[head], columnsOf(text), [foot], [ruby]].map((part) => blocksOf(part, page, rightToLeft)),
   )
 
-  const vocabulary = vocabularyOf(() =>
-    blocks
-      .filter(isParagraph)
-      .flat(2)
-      .map((line) => line.text),
-  )
+  const vocabulary = vocabularyOf(() => concatenated(concatenated(blocks.filter(isParagraph))).map((line) => line.text))
   const writeInset = (inset: Inset): string =>
     "rows" in inset
-      ? tableMarkdown(inReadingOrder(withMarksJoined(inset), rightToLeft), (cell) => cellText(cell, vocabulary))
-      : flowOf({ page, body, words: inset.labels.filter((word) => !isStandIn(word)), entries: [], insets: [] }).join(
-          "\n\n",
-        )
+      ? tableMarkdown(withMarksJoined(inset), (cell) => cellText(cell, vocabulary), startsOnRight(inset, rightToLeft))
+      : flowOf({ page, body, phrases: inset.labels, entries: [], insets: [] }).join("\n\n")
   return markdownOf(blocks, { body, vocabulary, writeInset })
 }

@@ -1,4 +1,5 @@
 /** A rectangle in points. The origin is the top left corner of the page as it is shown, and y grows downwards. */
+
 export interface Box {
   readonly left: number
   readonly top: number

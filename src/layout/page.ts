@@ -1,16 +1,21 @@
 /** A page's content to Markdown. */
-import { count } from "./collections.ts"
+import { concatenated, count } from "./collections.ts"
 import type { PageContent } from "./content.ts"
 import { flowOf } from "./flow.ts"
 import { asShown } from "./frame.ts"
-import type { Box } from "./geometry.ts"
+import { type Box, holdsMiddleOf } from "./geometry.ts"
+import { linesOf } from "./lines.ts"
+import { marginsOf } from "./margins.ts"
 import { chartsOf } from "./order/charts.ts"
 import { commentsMarkdown } from "./overlays/comments.ts"
 import { isFieldGrid } from "./overlays/fieldGrids.ts"
-import { entriesOf } from "./overlays/forms.ts"
+import { entriesOf, isEntry } from "./overlays/forms.ts"
+import { phraseOf, phrasesOf, without, wordsOfAll } from "./phrases.ts"
 import { bodyOf } from "./prose/headings.ts"
+import { rulingOf } from "./ruling.ts"
 import { findTables } from "./tables/find.ts"
-import type { Table } from "./tables/table.ts"
+import type { Verdict } from "./tables/lookalikes.ts"
+import { contentOf, type Table } from "./tables/table.ts"
 import { type Direction, directionsOf, isStandIn, type StandIn, standInsFor } from "./turned.ts"
 import type { Word } from "./word.ts"
 
@@ -20,47 +25,53 @@ export interface Layout {
   readonly tables: ReadonlyArray<Box>
   /** Figures may have lost their row or column, so the Markdown alone could mislead. */
   readonly unsure: boolean
+  /** Which rule accepted or refused each thing that might have been a table. */
+  readonly verdicts: ReadonlyArray<Verdict>
 }
 
 /** A table with less of its text upright than this is a turned table, to be found in its own frame. */
 const LEAST_UPRIGHT = 0.25
 
 const isUpright = (table: Table): boolean => {
-  const words = table.rows.flat(2)
+  const words = wordsOfAll(contentOf(table))
   return count(words, (word) => !isStandIn(word)) >= LEAST_UPRIGHT * words.length
 }
 
-const addWordsOf = ({ rows }: Table, words: Set<Word>): void => {
-  for (const row of rows)
-    for (const cell of row)
-      for (const word of cell) {
-        words.add(word)
-        if (isStandIn(word)) for (const turned of word.words) words.add(turned)
-      }
-}
+/** The words of other directions that stand in a table. */
+const turnedWordsIn = (table: Table): Array<Word> =>
+  wordsOfAll(contentOf(table)).flatMap((word) => (isStandIn(word) ? word.words : []))
 
 /** Lays out the text of each direction, the main one first, and then the comments. */
 export const layOutDirections = (content: PageContent, [main, ...others]: [Direction, ...Array<Direction>]): Layout => {
   const blocks: Array<string> = []
   const boxes: Array<Box> = []
+  const verdicts: Array<Verdict> = []
   const placed = new Set<Word>()
-  const unplaced = <W extends Word>(words: ReadonlyArray<W>): ReadonlyArray<W> =>
-    placed.size === 0 ? words : words.filter((word) => !placed.has(word))
 
   const add = ({ turn, page, words }: Direction, standIns: ReadonlyArray<StandIn>): void => {
-    const body = bodyOf(words)
+    const ruling = rulingOf(page.rules)
+    const all = phrasesOf(placed.size === 0 ? words : words.filter((word) => !placed.has(word)), ruling.walls)
+    const body = bodyOf(all)
     const entries = entriesOf(page, body.size, turn)
-    const charts = chartsOf(unplaced(words).concat(standIns), page)
-    for (const label of charts.flatMap(({ labels }) => labels)) placed.add(label)
-    const tables = findTables(unplaced(words).concat(entries, unplaced(standIns)), page).filter(
-      (table) => (standIns.length === 0 || isUpright(table)) && (entries.length === 0 || !isFieldGrid(table, words)),
+    const charts = chartsOf(all, page)
+    const text = without(
+      all,
+      charts.flatMap(({ labels }) => labels),
     )
-    for (const table of tables) {
-      boxes.push(asShown(table, turn, content))
-      addWordsOf(table, placed)
-    }
+    const loose = standIns.filter((standIn) => !charts.some((chart) => holdsMiddleOf(chart, standIn)))
+    const others = [...entries, ...loose].map((word) => phraseOf([word]))
+    const margins = marginsOf(linesOf(text.concat(others), ruling.walls), page.height, body.size)
+    const found = findTables(margins, ruling, page)
+    const tables = found.tables.filter(
+      (table) => (standIns.length === 0 || isUpright(table)) && (entries.length === 0 || !isFieldGrid(table, text)),
+    )
+    verdicts.push(...found.verdicts)
+    boxes.push(...tables.map((table) => asShown(table, turn, content)))
+    if (standIns.length > 0) for (const word of tables.flatMap(turnedWordsIn)) placed.add(word)
+    const taken = concatenated(tables.map(contentOf))
+    const unplaced = wordsOfAll(without(others, taken)).filter(isEntry)
     const insets = [...tables, ...charts]
-    for (const block of flowOf({ page, body, words: unplaced(words), entries: unplaced(entries), insets }))
+    for (const block of flowOf({ page, body, phrases: without(text, taken), entries: unplaced, insets, margins }))
       blocks.push(block)
   }
 
@@ -69,7 +80,7 @@ export const layOutDirections = (content: PageContent, [main, ...others]: [Direc
     others.flatMap((other) => standInsFor(other, main, content)),
   )
   for (const other of others) add({ ...other, page: { ...other.page, fields: [], comments: [] } }, [])
-  return { markdown: blocks.concat(commentsMarkdown(main.page)).join("\n\n"), tables: boxes, unsure: false }
+  return { markdown: blocks.concat(commentsMarkdown(main.page)).join("\n\n"), tables: boxes, unsure: false, verdicts }
 }
 
 export const layOut = (content: PageContent): Layout => layOutDirections(content, directionsOf(content))

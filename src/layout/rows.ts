@@ -1,5 +1,6 @@
 /** Gathers boxes that stand side by side into rows. */
-import { type Box, height, middleY, overlapY } from "./geometry.ts"
+import { type Group, sorted } from "./collections.ts"
+import { type Box, height, overlapY } from "./geometry.ts"
 
 /** The share of the shorter box's height that two boxes on one row have in common; a superscript has more. */
 const ROW_OVERLAP = 0.45
@@ -8,21 +9,18 @@ export const shareRow = (a: Box, b: Box): boolean => overlapY(a, b) >= ROW_OVERL
 
 export const byLeft = (a: Box, b: Box): number => a.left - b.left
 
+const byMiddle = (a: Box, b: Box): number => a.top + a.bottom - (b.top + b.bottom)
+
 /** Rows from top to bottom, each from left to right. */
-export const rowsOf = <B extends Box>(boxes: ReadonlyArray<B>): Array<Array<B>> => {
-  const rows: Array<Array<B>> = []
-  let row: Array<B> = []
+export function rowsOf<B extends Box>(boxes: ReadonlyArray<B>): Array<Group<B>> {
+  const rows: Array<Group<B>> = []
+  let row: Group<B> | undefined
   let anchor: B | undefined
-  for (const box of boxes.toSorted((a, b) => middleY(a) - middleY(b))) {
-    if (anchor === undefined || !shareRow(anchor, box)) {
-      rows.push((row = []))
-      anchor = box
-    } else if (box.right - box.left > anchor.right - anchor.left) {
+  for (const box of sorted(boxes, byMiddle))
+    if (row && anchor && shareRow(anchor, box)) {
       // The widest box speaks for the row, since superscripts and drop caps are narrow.
-      anchor = box
-    }
-    row.push(box)
-  }
-  for (const each of rows) each.sort(byLeft)
-  return rows
+      if (box.right - box.left > anchor.right - anchor.left) anchor = box
+      row.push(box)
+    } else rows.push((row = [(anchor = box)]))
+  return rows.map((each) => sorted(each, byLeft) as Group<B>)
 }

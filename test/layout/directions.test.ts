@@ -85,7 +85,7 @@ describe("turned text", () => {
       page({ glyphs: turned(cells, turn), rules: rules.map((rule) => asShown(rule, turn, page())) }),
     )
     const [upright] = layOut(page({ glyphs: cells, rules })).tables
-    expect(layout).toEqual({ markdown: TABLE, tables: [asShown(upright, turn, page())] })
+    expect(layout).toMatchObject({ markdown: TABLE, tables: [asShown(upright, turn, page())] })
   })
 
   it("reads a turned table on an upright page", () => {

@@ -1,15 +1,16 @@
 /** Reading order: cuts a page at its gutters into columns, each read from top to bottom. */
-import { count, median, most } from "../collections.ts"
-import { boundsOf, height, overlapY, width } from "../geometry.ts"
-import { isMarker } from "../prose/markers.ts"
+import { count, type Group, lastOf, median, most, sorted } from "../collections.ts"
+import { boundsOf, height, overlapX, overlapY, width } from "../geometry.ts"
+import { isMarker } from "../markers.ts"
+import type { Phrase } from "../phrases.ts"
 import { rowsOf, shareRow } from "../rows.ts"
 import { startsInLowerCase } from "../scripts.ts"
 import { BLANK, LEADER } from "../word.ts"
 import { crossings, type Gutter, guttersOf } from "./gutters.ts"
-import { type Item, isPhrase } from "./phrases.ts"
+import { isPhrase, type Item } from "./items.ts"
 
 export type Column = ReadonlyArray<Item>
-type Row = ReadonlyArray<Item>
+type Row = Readonly<Group<Phrase>>
 
 /** These bound the work on a page of scattered labels, such as a map: the depth, and the depth times the items. */
 const DEEPEST_CUT = 24
@@ -22,25 +23,25 @@ const ONE_ROW = 1.8
 /** In ems: text on one line differs by less than this at the foot. */
 const BASELINE_PLAY = 0.2
 
-const textOf = (item: Item | undefined): string =>
-  item && isPhrase(item) ? item.words.map((word) => word.text).join(" ") : ""
+const isFixedPitch = (item: Item): boolean => isPhrase(item) && item.monospace
 
-const isFixedPitch = (item: Item): boolean => isPhrase(item) && item.words.every(({ style }) => style.monospace)
-
-const isFigure = (text: string): boolean => /^[^\p{L}]+$|^[ivxlc]+$/u.test(text)
+const isNumeral = (text: string): boolean => /^[^\p{L}]+$|^[ivxlc]+$/u.test(text)
 
 /** Whether two sides of a row plainly belong together: a line and its number, a label and its value. */
 const isPair = ([left, right]: readonly [Row, Row]): boolean => {
-  const before = textOf(left.at(-1))
-  const after = textOf(right[0])
+  const { text: before, words } = lastOf(left)
+  const {
+    text: after,
+    words: [opening],
+  } = right[0]
   return (
     /[:：]$/.test(before) ||
-    before.endsWith(LEADER) ||
-    after.startsWith(LEADER) ||
+    lastOf(words).text === LEADER ||
+    opening.text === LEADER ||
     after.startsWith(BLANK) ||
     isMarker(before) ||
-    isFigure(after) ||
-    (left.length === 1 && isFigure(before))
+    isNumeral(after) ||
+    (left.length === 1 && isNumeral(before))
   )
 }
 
@@ -49,8 +50,7 @@ const levelRows = (left: ReadonlyArray<Row>, right: ReadonlyArray<Row>): Array<[
   const pairs: Array<[Row, Row]> = []
   let index = 0
   for (const row of left) {
-    const last = row.at(-1)
-    if (last === undefined) continue
+    const last = lastOf(row)
     const play = BASELINE_PLAY * last.size
     while ((right[index]?.[0]?.bottom ?? Infinity) < last.top + play) index++
     const other = right.slice(index, index + 2).find(([first]) => first && shareRow(first, last))
@@ -66,7 +66,7 @@ const isProse = (rows: ReadonlyArray<Row>): boolean => {
 
 /** Whether most rows go on with a sentence that the row above began. */
 const isWrapped = (rows: ReadonlyArray<Row>): boolean => {
-  const [first = "", ...rest] = rows.map((row) => textOf(row[0]))
+  const [first = "", ...rest] = rows.map((row) => row[0].text)
   return !startsInLowerCase(first) && most(rest, startsInLowerCase)
 }
 
@@ -74,8 +74,8 @@ const isWrapped = (rows: ReadonlyArray<Row>): boolean => {
 const partsColumns = (gutter: Gutter): boolean => {
   const sideBySide = overlapY(boundsOf(gutter.left), boundsOf(gutter.right))
   if (sideBySide <= 0) return false
-  const left = rowsOf(gutter.left)
-  const right = rowsOf(gutter.right)
+  const left = rowsOf(gutter.left.filter(isPhrase))
+  const right = rowsOf(gutter.right.filter(isPhrase))
   const fewest = Math.min(left.length, right.length)
   const level = levelRows(left, right)
   if (
@@ -101,9 +101,19 @@ const tallestGutter = (items: Column): Gutter | undefined =>
     .sort((a, b) => b.length - a.length || a.gutter.x - b.gutter.x)
     .find(({ gutter }) => partsColumns(gutter))?.gutter
 
+/** Whether anything stands beside anything else, as nothing does on most pages. */
+const hasNeighbours = (items: Column): boolean => {
+  let lowest: Item | undefined
+  for (const item of items) {
+    if (lowest && item.top < lowest.bottom && overlapX(item, lowest) < 0) return true
+    if (!lowest || item.bottom > lowest.bottom) lowest = item
+  }
+  return false
+}
+
 const cut = (items: Column, cutsLeft: number): Array<Column> => {
   if (items.length === 0) return []
-  const gutter = cutsLeft >= 1 ? tallestGutter(items) : undefined
+  const gutter = cutsLeft >= 1 && hasNeighbours(items) ? tallestGutter(items) : undefined
   if (gutter === undefined) return [items]
   const beside = new Set(gutter.items)
   const { top } = boundsOf(gutter.items)
@@ -115,6 +125,6 @@ const cut = (items: Column, cutsLeft: number): Array<Column> => {
 
 export const columnsOf = (items: ReadonlyArray<Item>): Array<Column> =>
   cut(
-    items.toSorted((a, b) => a.top - b.top),
+    sorted(items, (a, b) => a.top - b.top),
     Math.min(DEEPEST_CUT, MOST_WORK / items.length),
   )

@@ -1,6 +1,6 @@
 /** Finds the upright strips of white that could part two columns. */
 import { groupsOf, tally } from "../collections.ts"
-import { type Item, isPhrase } from "./phrases.ts"
+import { isPhrase, type Item } from "./items.ts"
 
 /** The items on either side of a strip of white, for as far as it runs; each list from top to bottom. */
 export interface Gutter {

@@ -2,6 +2,7 @@
 import type { PageContent } from "../content.ts"
 import { holdsMiddleOf } from "../geometry.ts"
 import { plainText } from "../glyphs/characters.ts"
+import { phrasesOf } from "../phrases.ts"
 import { cellText } from "../prose/cells.ts"
 import { escapeInline } from "../prose/escape.ts"
 
@@ -32,7 +33,7 @@ export const commentsMarkdown = ({ comments, glyphs }: PageContent): Array<strin
   const items = comments.flatMap(({ kind, author, text, marks }) => {
     if (kind === "typed") return []
     const marked = marks.length === 0 ? [] : glyphs.filter((glyph) => marks.some((mark) => holdsMiddleOf(mark, glyph)))
-    const quotation = shortened(cellText(wordsOf(marked), () => false))
+    const quotation = shortened(cellText(phrasesOf(wordsOf(marked)), () => false))
     const [who, says] = [author, text].map((each) => escapeInline(plainText(each).trim()))
     if (!quotation && !says && kind !== "stamp") return []
     return [`- ${NAMES[kind]}${who && ` by ${who}`}${quotation && ` on “${quotation}”`}${says && `: ${says}`}`]

@@ -1,8 +1,9 @@
 /** Puts what was filled in or typed on a page among its printed words. */
+import type { Group } from "../collections.ts"
 import type { Field, PageContent, TextStyle, Turn } from "../content.ts"
 import { type Box, height, middleX, middleY, overlapX, overlapY, width } from "../geometry.ts"
 import { plainText } from "../glyphs/characters.ts"
-import { type Phrase, phraseOf } from "../order/phrases.ts"
+import { type Phrase, phraseOf } from "../phrases.ts"
 import { reordered } from "../prose/bidi.ts"
 import { hasRightToLeft, isRightToLeft, readsFromRight } from "../scripts.ts"
 import { BLANK, LEADER, type Word } from "../word.ts"
@@ -46,6 +47,17 @@ export const entriesOf = ({ fields, comments }: PageContent, size: number, turn:
   ].filter(({ text }) => text !== "")
 }
 
+export const isEntry = (word: Word): word is Entry => "field" in word
+
+export const isFilledField = (word: Word): boolean => isEntry(word) && word.field !== undefined
+
+/** A phrase that holds entries. It is not plain, so that its line is read word by word. */
+const answered = (words: ReadonlyArray<Word>, rank: number): Phrase => ({
+  ...phraseOf(words as Group<Word>),
+  plain: false,
+  rank,
+})
+
 export const isTick = (entry: Entry): boolean => typeof entry.field?.value === "boolean"
 
 /** How unlikely a phrase is to be the label of an entry's field; infinite when it cannot be. */
@@ -66,7 +78,7 @@ const distance = (label: Phrase, entry: Entry, field: Field, rightToLeft: boolea
 }
 
 export const labelsAmong = (phrases: ReadonlyArray<Phrase>): Array<Phrase> =>
-  phrases.filter(({ words }) => words.some(({ text }) => /[\p{L}\p{N}]/u.test(text)))
+  phrases.filter(({ text }) => /[\p{L}\p{N}]/u.test(text))
 
 export const labelOf = (entry: Entry, phrases: ReadonlyArray<Phrase>, rightToLeft: boolean): Phrase | undefined => {
   if (entry.field === undefined) return undefined
@@ -86,11 +98,8 @@ const labelled = (label: Phrase, entries: ReadonlyArray<Entry>): Phrase => {
   const isFilledIn = (word: Word): boolean =>
     (word.text === BLANK || word.text === LEADER) &&
     entries.some((entry) => overlapX(word, entry) > 0 && overlapY(word, entry) > 0)
-  return {
-    ...label,
-    words: [...label.words.filter((word) => !isFilledIn(word)), ...entries].sort((a, b) => placeOf(a) - placeOf(b)),
-    answered: true,
-  }
+  const words = [...label.words.filter((word) => !isFilledIn(word)), ...entries].sort((a, b) => placeOf(a) - placeOf(b))
+  return { ...label, words: words as Group<Word>, plain: false }
 }
 
 const named = (entry: Entry): Entry => {
@@ -109,14 +118,11 @@ export const withEntries = (
 ): ReadonlyArray<Phrase> => {
   if (entries.length === 0) return phrases
   const { typed = [], filled = [] } = Object.groupBy(entries, ({ field }) => (field ? "filled" : "typed"))
-  const all = phrases.concat(typed.map((entry, index) => phraseOf([entry], phrases.length + index)))
+  const all = phrases.concat(typed.map((entry, index) => answered([entry], phrases.length + index)))
   const labels = labelsAmong(all)
   const byLabel = Map.groupBy(filled, (entry) => labelOf(entry, labels, rightToLeft))
   return [
     ...all.map((phrase) => (byLabel.has(phrase) ? labelled(phrase, byLabel.get(phrase) ?? []) : phrase)),
-    ...(byLabel.get(undefined) ?? []).map((entry, index) => ({
-      ...phraseOf([named(entry)], all.length + index),
-      answered: true,
-    })),
+    ...(byLabel.get(undefined) ?? []).map((entry, index) => answered([named(entry)], all.length + index)),
   ]
 }

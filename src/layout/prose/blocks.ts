@@ -2,14 +2,14 @@
 import { groupsOf } from "../collections.ts"
 import type { PageContent } from "../content.ts"
 import type { Column } from "../order/columns.ts"
-import { isPhrase } from "../order/phrases.ts"
+import { isPhrase } from "../order/items.ts"
 import { rowsOf } from "../rows.ts"
 import { continuedBy } from "./continuations.ts"
 import { footnotesStart } from "./footnotes.ts"
-import { type Line, lineOf } from "./lines.ts"
+import { type TextLine, textLineOf } from "./lines.ts"
 import { type Block, lastPassage, paragraphsOf } from "./paragraphs.ts"
 
-const addParagraphs = (lines: ReadonlyArray<Line>, blocks: Array<Block>): void =>
+const addParagraphs = (lines: ReadonlyArray<TextLine>, blocks: Array<Block>): void =>
   paragraphsOf(lines).forEach((paragraph, index) => {
     const [rest, ...passages] = paragraph
     const start = continuedBy(rest[0], blocks, index === 0)
@@ -27,7 +27,7 @@ export const blocksOf = (columns: ReadonlyArray<Column>, page: PageContent, righ
   for (const column of columns)
     for (const items of groupsOf(column, (item, above) => !isPhrase(item) || !isPhrase(above))) {
       if (!isPhrase(items[0])) blocks.push(items[0].inset)
-      const lines = rowsOf(items.filter(isPhrase)).map((row) => lineOf(row, rightToLeft))
+      const lines = rowsOf(items.filter(isPhrase)).map((row) => textLineOf(row, rightToLeft))
       const notes = lines.splice(footnotesStart(lines, page.rules, page.height))
       addParagraphs(lines, blocks)
       addParagraphs(notes, footnotes)

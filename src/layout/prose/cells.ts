@@ -1,25 +1,27 @@
-/** Writes the words of a table's cell, or any other few words, as one line. */
-import { phrasesOf } from "../order/phrases.ts"
+/** Writes the phrases of a table's cell, or any other few, as one line. */
+import { isLeader, type Phrase, phrasesOf, wordsOfAll } from "../phrases.ts"
 import { rowsOf } from "../rows.ts"
-import { hasRightToLeft } from "../scripts.ts"
 import { isStandIn } from "../turned.ts"
-import { LEADER, type Word } from "../word.ts"
 import { escapeInline } from "./escape.ts"
 import type { Vocabulary } from "./hyphens.ts"
 import { inlineMarkdown } from "./inline.ts"
-import { type Line, lineOf } from "./lines.ts"
+import { type TextLine, textLineOf } from "./lines.ts"
 
-const linesOf = (words: ReadonlyArray<Word>): Array<Line> => rowsOf(phrasesOf(words)).map((row) => lineOf(row, false))
+const textLinesOf = (phrases: ReadonlyArray<Phrase>): Array<TextLine> =>
+  rowsOf(phrases).map((row) => textLineOf(row, false))
 
-export const cellText = (cell: ReadonlyArray<Word>, vocabulary: Vocabulary): string => {
-  const [only] = cell
+const isTurned = ({ words }: Phrase): boolean => words.some(isStandIn)
+
+export const cellText = (cell: ReadonlyArray<Phrase>, vocabulary: Vocabulary): string => {
+  const only = cell[0]
   if (only === undefined) return ""
-  if (cell.length === 1 && only.url === undefined && !isStandIn(only) && !hasRightToLeft(only.text))
-    return escapeInline(only.text)
-  // Dots alone in a cell stand for a missing value, and are no leader.
-  const upright = cell.filter(
-    (word) => !isStandIn(word) && (word.text !== LEADER || word.right - word.left < 2 * word.style.size),
+  if (cell.length === 1 && only.plain && !isTurned(only)) return escapeInline(only.text)
+  if (cell.every((phrase) => phrase.plain && !isTurned(phrase))) return inlineMarkdown(textLinesOf(cell), vocabulary)
+  const words = wordsOfAll(cell)
+  const upright = words.filter((word) => !isStandIn(word) && !isLeader(word))
+  const turned = words.filter(isStandIn).flatMap((standIn) => standIn.words)
+  return inlineMarkdown(
+    [upright, turned].flatMap((each) => textLinesOf(phrasesOf(each))),
+    vocabulary,
   )
-  const turned = cell.filter(isStandIn).flatMap(({ words }) => words)
-  return inlineMarkdown(linesOf(upright).concat(linesOf(turned)), vocabulary)
 }

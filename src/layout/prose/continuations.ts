@@ -1,27 +1,27 @@
 /** Finds the paragraph that a line goes on with, when a column's end, a figure or a sidebar has come between them. */
+import { isCaption } from "../../domain/designations.ts"
 import { overlapX } from "../geometry.ts"
 import { endsSentence, hasUnspaced, startsInLowerCase } from "../scripts.ts"
-import type { Line } from "./lines.ts"
+import type { TextLine } from "./lines.ts"
 import { type Block, isParagraph, lastPassage, type Paragraph, sameSize } from "./paragraphs.ts"
 import { isFull, isLong, runsOn } from "./wrapping.ts"
 
 /** How many blocks a figure may come to, with its labels. */
 const LONGEST_INTERRUPTION = 60
-const CAPTION = /^(?:fig(?:ure|\.)|table|chart|exhibit) ?\p{Lu}?\d/iu
 
-const lastLine = (paragraph: Paragraph): Line => lastPassage(paragraph).at(-1) ?? paragraph[0][0]
+const lastLine = (paragraph: Paragraph): TextLine => lastPassage(paragraph).at(-1) ?? paragraph[0][0]
 
-const isFloat = (block: Block): boolean => !isParagraph(block) || CAPTION.test(block[0][0].text)
+const isFloat = (block: Block): boolean => !isParagraph(block) || isCaption(block[0][0].text)
 
 /** Whether a paragraph stops in mid-sentence, on a line as long as the one before, and in the type of the next. */
-const isOpen = (paragraph: Paragraph, next: Line): boolean => {
+const isOpen = (paragraph: Paragraph, next: TextLine): boolean => {
   const last = lastLine(paragraph)
   if (last.tabbed || !sameSize(last, next) || !isLong(last) || endsSentence(last.text)) return false
   return isFull(last, next, lastPassage(paragraph).at(-2)?.right ?? last.right)
 }
 
 /** Text that flows around a figure is cut into columns where its width changes. */
-const flowsAround = (paragraph: Paragraph, next: Line): boolean => {
+const flowsAround = (paragraph: Paragraph, next: TextLine): boolean => {
   const last = lastLine(paragraph)
   const isRightAbove = Math.abs(next.top - last.bottom) < last.size && overlapX(last, next) > 0
   if (!isRightAbove || last.tabbed || !sameSize(last, next) || !isLong(last)) return false
@@ -29,7 +29,7 @@ const flowsAround = (paragraph: Paragraph, next: Line): boolean => {
   return runsOn(last, next) || (isFlush && isLong(next) && /\s\p{Ll}+,?$/u.test(last.text))
 }
 
-const crossesColumns = (paragraph: Paragraph, next: Line): boolean => {
+const crossesColumns = (paragraph: Paragraph, next: TextLine): boolean => {
   const last = lastLine(paragraph)
   if (next.top >= last.top || isFloat(paragraph) || !isOpen(paragraph, next)) return false
   const isBodyText = lastPassage(paragraph).length > 2 && last.bold === next.bold
@@ -37,7 +37,7 @@ const crossesColumns = (paragraph: Paragraph, next: Line): boolean => {
 }
 
 /** The last body text before a captioned figure or a table. A formula has no caption, and is part of its sentence. */
-const beforeFloat = (blocks: ReadonlyArray<Block>, next: Line): Paragraph | undefined => {
+const beforeFloat = (blocks: ReadonlyArray<Block>, next: TextLine): Paragraph | undefined => {
   const isBodyText = (block: Block): boolean =>
     isParagraph(block) &&
     !isFloat(block) &&
@@ -48,7 +48,11 @@ const beforeFloat = (blocks: ReadonlyArray<Block>, next: Line): Paragraph | unde
   return body && isParagraph(body) && between.some(isFloat) && isOpen(body, next) ? body : undefined
 }
 
-export const continuedBy = (next: Line, blocks: ReadonlyArray<Block>, startsColumn: boolean): Paragraph | undefined => {
+export const continuedBy = (
+  next: TextLine,
+  blocks: ReadonlyArray<Block>,
+  startsColumn: boolean,
+): Paragraph | undefined => {
   if (next.tabbed || next.marker) return undefined
   const previous = blocks.at(-1)
   if (startsColumn && previous && isParagraph(previous) && crossesColumns(previous, next)) return previous

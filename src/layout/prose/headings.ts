@@ -1,8 +1,7 @@
 /** Tells headings from body text, and gives them levels. */
-import { most, tally } from "../collections.ts"
-import { hasUnspaced } from "../scripts.ts"
-import type { Word } from "../word.ts"
-import type { Line } from "./lines.ts"
+import { tally } from "../collections.ts"
+import type { Phrase } from "../phrases.ts"
+import type { TextLine } from "./lines.ts"
 
 /** How most of a page is set. */
 export interface Body {
@@ -11,11 +10,11 @@ export interface Body {
   readonly monospace: boolean
 }
 
-/** How many words, evenly spread, are enough to tell. */
-const SAMPLE = 150
 const USUAL_SIZE = 10
 /** This many characters in one size are body text, even when a chart or footnotes have more in a smaller one. */
-const BODY_CHARACTERS = 300
+const BODY_CHARACTERS = 350
+/** A page with this share of its text in a fixed pitch was typewritten, and holds no code. */
+const TYPEWRITTEN = 0.85
 /** The least size of a heading of level 1, 2 and 3, against the body's. Bold text of the body's size is level 4. */
 const LEVEL_SIZES = [1.6, 1.3, 1.09]
 const BOLD_LEVEL = 4
@@ -30,32 +29,31 @@ const MOST_BOLD_CHARACTERS = 120
 /** A longer line that ends in a stop is a sentence, however it is set. */
 const MOST_WITH_STOP = 60
 
-/** Tables and charts are full of these, often in small type. */
-const isFigure = (text: string): boolean => text < "A"
-
-export const bodyOf = (all: ReadonlyArray<Word>): Body => {
-  const step = Math.ceil(all.length / SAMPLE)
-  const words = all.filter(({ text }, index) => index % step === 0 && !isFigure(text))
+export const bodyOf = (all: ReadonlyArray<Phrase>): Body => {
+  // Tables and charts are full of figures, often in small type.
+  const phrases = all.filter(({ figure }) => !figure)
   const sizes = tally(
-    words,
-    (word) => Math.round(word.style.size * 4) / 4,
-    (word) => word.text.length * step,
+    phrases,
+    ({ size }) => Math.round(size * 4) / 4,
+    ({ text }) => text.length,
   )
-  const [commonest = all[0]?.style.size ?? USUAL_SIZE, mostCharacters = 0] = sizes[0] ?? []
+  const [commonest = all[0]?.size ?? USUAL_SIZE, mostCharacters = 0] = sizes[0] ?? []
   const size = sizes.reduce(
     (largest, [each, characters]) =>
       characters >= Math.max(BODY_CHARACTERS, mostCharacters / 5) ? Math.max(largest, each) : largest,
     commonest,
   )
-  // A whole line of Chinese or Japanese prose may be one word, so each of its characters counts.
-  const votes = words.flatMap((word) =>
-    hasUnspaced(word.text) && !word.style.monospace ? Array.from(word.text, () => word) : [word],
-  )
-  return { size, bold: most(words, ({ style }) => style.bold), monospace: most(votes, ({ style }) => style.monospace) }
+  let [characters, bold, monospace] = [0, 0, 0]
+  for (const phrase of phrases) {
+    characters += phrase.text.length
+    if (phrase.bold) bold += phrase.text.length
+    if (phrase.monospace) monospace += phrase.text.length
+  }
+  return { size, bold: bold > characters / 2, monospace: monospace > TYPEWRITTEN * characters }
 }
 
 /** From 1 to 6, or 0 when the paragraph is no heading. */
-export const headingLevel = (lines: ReadonlyArray<Line>, body: Body): number => {
+export const headingLevel = (lines: ReadonlyArray<TextLine>, body: Body): number => {
   const [first] = lines
   if (first === undefined || lines.length > MOST_LINES) return 0
   const ratio = first.size / body.size

@@ -1,26 +1,7 @@
 /** Tells a hyphen that only breaks a word at the end of a line from one that is part of its spelling. */
 import { hasUnspaced } from "../scripts.ts"
+import { CONJUNCTION, ENDING, FIRST_PARTS, JOINERS, LAST_PARTS, PREFIXES } from "../wordLists.ts"
 
-/** First and last parts that English joins with a hyphen far more often than it breaks a word at them. */
-const FIRST_PARTS = new Set(
-  "all cross double dual eight five four full half high large long low nine non off one open part real self short single small third three two well year".split(
-    " ",
-  ),
-)
-const LAST_PARTS = new Set(
-  "art aware based class defined dependent driven end focused free friendly grade income known level like looking making month old only oriented owned party quality range related scale sized specific step term time to up weighted wide year".split(
-    " ",
-  ),
-)
-/** What is left of a word such as "high-er" or "part-ner" is not a word of its own. */
-const ENDING =
-  /^(?:e[dnrs]|ers|est|ings?|ly|ness|ments?|[ast]+ions?|[ai]ble|i?ty|i?t?ies|ful|less|ners?|n?e?r?ships?|sets?|a?lly|[ae]nces?|(?:i[sz]|ic|ive|fic|low).*)$/
-/** Words that are also prefixes, and so say nothing by standing alone elsewhere. */
-const PREFIX = /^(?:over|under|with|them|there|where|some|every|after|counter|inter|trans|through)$/
-/** The small words within a longer compound, as in "one-of-a-kind". */
-const JOINER = /^(?:and|by|for|of|on|the|to)$/
-/** As in "short- and long-term". */
-const CONJUNCTION = /^(?:and|or|und|oder|and\/or)(?: |$)/
 /** Shorter parts, such as "in" and "put", are words by chance. */
 const TELLING_LENGTH = 4
 
@@ -61,13 +42,13 @@ const isCompound = (first: string, last: string, inChain: boolean, has: Vocabula
   if (LAST_PARTS.has(last) && (last.length >= TELLING_LENGTH ? first.length >= 3 : isWord(first))) return true
   if (inChain)
     return (
-      JOINER.test(first) ||
-      JOINER.test(last) ||
+      JOINERS.has(first) ||
+      JOINERS.has(last) ||
       has(first) ||
       has(last) ||
       (first.length >= TELLING_LENGTH && last.length >= TELLING_LENGTH)
     )
-  if (PREFIX.test(first) || last.length < TELLING_LENGTH) return false
+  if (PREFIXES.has(first) || last.length < TELLING_LENGTH) return false
   return isWord(first) || (isWord(last) && (first.length >= TELLING_LENGTH || has(`${first}-`) || has(`-${last}`)))
 }
 

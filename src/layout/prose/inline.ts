@@ -1,8 +1,7 @@
 /** Writes wrapped lines as one line of Markdown. */
-import { groupsOf } from "../collections.ts"
 import { escapeInline } from "./escape.ts"
 import { leadingInto, type Vocabulary } from "./hyphens.ts"
-import type { Line, Span } from "./lines.ts"
+import type { Span, TextLine } from "./lines.ts"
 
 const bare = (address: string): string =>
   address.toLowerCase().replace(/^(?:https?:\/\/|mailto:|tel:)?(?:www\.)?|\/$|\s/g, "")
@@ -22,21 +21,25 @@ const linked = (text: string, url: string): string => {
   return `[${safeLabel}](${url.replace(/[ ()<>\\|`]/g, percentEncoded)})${text.slice(label.length)}`
 }
 
+const spanMarkdown = ({ text, url, struck }: Span): string => {
+  const written = url === undefined ? escapeInline(text) : linked(text, url)
+  return struck ? written.replace(/\S(?:.*\S)?/, "~~$&~~") : written
+}
+
 /** `skip` is the number of characters to leave off the start: a list item's marker. */
-export const inlineMarkdown = (lines: ReadonlyArray<Line>, vocabulary: Vocabulary, skip = 0): string => {
-  const spans: Array<Span> = []
+export const inlineMarkdown = (lines: ReadonlyArray<TextLine>, vocabulary: Vocabulary, skip = 0): string => {
+  let markdown = ""
+  let open: Span = { text: "", url: undefined, struck: false }
   lines.forEach((line, index) => {
     const next = lines[index + 1]
-    for (const span of line.spans) {
-      const own = spans.length === 0 ? span.text.slice(skip).trimStart() : span.text
-      const text = span !== line.spans.at(-1) ? own && `${own} ` : next ? leadingInto(own, next.text, vocabulary) : own
-      spans.push({ text, url: span.url })
-    }
-  })
-  return groupsOf(spans, (span, previous) => span.url !== previous.url)
-    .map((group) => {
-      const text = group.map((span) => span.text).join("")
-      return group[0].url === undefined ? escapeInline(text) : linked(text, group[0].url)
+    const spans = line.spans ?? [{ text: line.text, url: undefined, struck: false }]
+    spans.forEach(({ text: whole, url, struck }, place) => {
+      const own = skip > 0 && index + place === 0 ? whole.slice(skip).trimStart() : whole
+      const text = next && place === spans.length - 1 ? leadingInto(own, next.text, vocabulary) : own
+      const goesOn = url === open.url && struck === open.struck
+      if (!goesOn) markdown += spanMarkdown(open)
+      open = { text: goesOn ? open.text + text : text, url, struck }
     })
-    .join("")
+  })
+  return markdown + spanMarkdown(open)
 }

@@ -1,25 +1,29 @@
-/** Joins the phrases on one row of a column into a line of text. */
-import { groupsOf, median } from "../collections.ts"
+/** Reads the phrases on one row of a column as a line of text. */
+import { type Group, lastOf, median } from "../collections.ts"
 import type { Tag } from "../content.ts"
-import { type Box, boundsOf, width } from "../geometry.ts"
-import type { Phrase } from "../order/phrases.ts"
+import { width } from "../geometry.ts"
+import type { Line } from "../lines.ts"
+import { isLetterBullet, type Marker, markerOf } from "../markers.ts"
+import { isFilledField } from "../overlays/forms.ts"
+import { isLeader, type Phrase, wordsOfAll } from "../phrases.ts"
 import { hasRightToLeft, isRightToLeft } from "../scripts.ts"
-import { LEADER, type Word } from "../word.ts"
+import type { Word } from "../word.ts"
 import { reordered } from "./bidi.ts"
-import { isLetterBullet, type Marker, markerOf } from "./markers.ts"
 
-/** A stretch of text in reading order, with the address that it links to. */
+/** A stretch of a line that has one address to link to, and is struck out or not. */
 export interface Span {
+  /** With the space that follows it. */
   readonly text: string
   readonly url: string | undefined
+  readonly struck: boolean
 }
 
-export interface Line extends Box {
+export interface TextLine extends Line {
+  /** In reading order. Two spaces stand for a tab. */
   readonly text: string
-  readonly spans: ReadonlyArray<Span>
-  readonly words: ReadonlyArray<Word>
+  /** Absent when the text says all. */
+  readonly spans: ReadonlyArray<Span> | undefined
   readonly marker: Marker | undefined
-  readonly size: number
   readonly bold: boolean
   readonly monospace: boolean
   readonly ocr: boolean
@@ -28,80 +32,92 @@ export interface Line extends Box {
   readonly tabbed: boolean
 }
 
-/** In ems: wider than any space in justified text. */
+/** In ems: wider than any space in justified text, and narrower than any space at all. */
 const TAB = 2
+const TOUCHING = 0.05
 
 /** The stroke that stretches an Arabic word to fill a line, and keeps it from being found. */
 const KASHIDA = /(?<=[\u0620-\u063f\u0641-\u06d3])\u0640+(?=[\u0620-\u063f\u0641-\u06d3])/g
 
-/** Two spaces stand for a tab. */
-const joined = (words: ReadonlyArray<Word>): string => {
-  let text = ""
-  let previous: Word | undefined
-  for (const word of words) {
-    if (previous) text += Math.abs(word.left - previous.right) > TAB * word.style.size ? "  " : " "
-    text += word.text
-    previous = word
-  }
-  return text
+/** A word that is struck out only in part comes as several that touch. */
+const spaceBetween = (word: Word, next: Word): string => {
+  const gap = Math.abs(next.left - word.right) / next.style.size
+  return gap > TAB ? "  " : gap < TOUCHING && !word.struck !== !next.struck ? "" : " "
 }
 
 /** That of the largest word, which is the true size of small capitals; a lone symbol or a stray OCR box is ignored. */
 const sizeOf = (words: ReadonlyArray<Word>, { size }: Phrase): number => {
-  if (words.every(({ style }) => style.size === size)) return size
   const sizes = words.filter(({ text }) => /^[\p{L}\p{N}]./u.test(text)).map(({ style }) => style.size)
   return (words[0]?.style.ocr ? median(sizes) : sizes.reduce((a, b) => Math.max(a, b), 0)) || size
 }
 
 const spansOf = (words: ReadonlyArray<Word>, onRightToLeftPage: boolean): Array<Span> => {
-  const seen = words.some((word) => word.url !== undefined)
-    ? groupsOf(words, (word, previous) => word.url !== previous.url).map((group) => ({
-        text: joined(group),
-        url: group[0].url,
-      }))
-    : [{ text: joined(words), url: undefined }]
+  const seen: Array<{ -readonly [Key in keyof Span]: Span[Key] }> = []
+  words.forEach((word, index) => {
+    const { url, struck = false } = word
+    const next = words[index + 1]
+    const text = next ? word.text + spaceBetween(word, next) : word.text
+    const last = seen.at(-1)
+    if (last && last.url === url && last.struck === struck) last.text += text
+    else seen.push({ text, url, struck })
+  })
   if (!seen.some(({ text }) => hasRightToLeft(text))) return seen
-  const letters = joined(words).match(/\p{L}/gu) ?? []
-  const isAtAnEnd = hasRightToLeft(`${letters[0]}${letters.at(-1)}`)
-  const rightToLeft = (onRightToLeftPage && isAtAnEnd) || isRightToLeft(joined(words))
-  const read = seen.map(({ text, url }) => ({ text: reordered(text.replace(KASHIDA, ""), rightToLeft), url }))
-  return rightToLeft ? read.reverse() : read
+  const whole = seen.map(({ text }) => text).join("")
+  const letters = whole.match(/\p{L}/gu) ?? []
+  const rightToLeft = (onRightToLeftPage && hasRightToLeft(`${letters[0]}${letters.at(-1)}`)) || isRightToLeft(whole)
+  return (rightToLeft ? seen.toReversed() : seen).map((span, index) => ({
+    ...span,
+    text: reordered(span.text.trimEnd().replace(KASHIDA, ""), rightToLeft) + (index + 1 < seen.length ? " " : ""),
+  }))
 }
 
-const isLineNumber = (phrase: Phrase | undefined): boolean => /^\d{1,4}$/.test(joined(phrase?.words ?? []))
+const markerOfLine = (text: string, { words }: Phrase): Marker | undefined =>
+  words.length > 1 && isLetterBullet(words[0], words[1] as Word) && text.startsWith(words[0].text)
+    ? { kind: "bullet", text: words[0].text }
+    : markerOf(text)
 
 /** `row` is in reading order, which on a right-to-left page is from the right. */
-export const lineOf = (row: ReadonlyArray<Phrase>, rightToLeft: boolean): Line => {
-  const main = row.reduce((widest, phrase) => (width(phrase) > width(widest) ? phrase : widest))
-  const words = row.length === 1 ? main.words : (rightToLeft ? row.toReversed() : row).flatMap((phrase) => phrase.words)
-  const spans = spansOf(words, rightToLeft)
-  const text = spans.map((span) => span.text).join(" ")
-  const [first, second] = words
-  const marker: Marker | undefined =
-    first && second && isLetterBullet(first, second) && text.startsWith(first.text)
-      ? { kind: "bullet", text: first.text }
-      : markerOf(text)
-  const style = main.words.at(-1)?.style
-  const { left, right } = boundsOf(row)
+export function textLineOf(row: Readonly<Group<Phrase>>, rightToLeft: boolean): TextLine {
+  let main = row[0]
+  let { text, right, plain, bold, monospace } = main
+  let tabbed = row.length > 1 && /^\d{1,4}$/.test(text)
+  for (let index = 1; index < row.length; index++) {
+    const phrase = row[index] as Phrase
+    const isTab = phrase.left - right > TAB * phrase.size
+    bold = text.length === 1 ? phrase.bold : bold && (phrase.bold || phrase.text.length === 1)
+    text += (isTab ? "  " : " ") + phrase.text
+    tabbed ||= isTab
+    plain &&= phrase.plain && phrase.size === main.size && !rightToLeft
+    monospace &&= phrase.monospace
+    right = Math.max(right, phrase.right)
+    if (width(phrase) > width(main)) main = phrase
+  }
+  let { size } = main
+  let spans: Array<Span> | undefined
+  if (!plain) {
+    const words = wordsOfAll(rightToLeft ? row.toReversed() : row)
+    spans = spansOf(words, rightToLeft)
+    text = spans.map((span) => span.text).join("")
+    size = sizeOf(words, main)
+    tabbed ||= words.some((word) => isLeader(word) || isFilledField(word))
+  }
+  const { ocr, tag } = lastOf(main.words).style
+  const { top, bottom } = main
+  const marker = markerOfLine(text, row[0])
   return {
-    left,
-    top: main.top,
+    left: row[0].left,
+    top,
     right,
-    bottom: main.bottom,
+    bottom,
+    phrases: row,
+    size,
     text,
     spans,
-    words,
     marker,
-    size: sizeOf(words, main),
-    bold: words.every((word) => word.style.bold || word.text.length === 1) && words.some((word) => word.style.bold),
-    monospace: words.every((word) => word.style.monospace),
-    ocr: style?.ocr ?? false,
-    tag: style?.tag,
-    tabbed:
-      (row.length > 1 && isLineNumber(row[0])) ||
-      row.some(
-        (phrase, index) => phrase.answered || phrase.left - (row[index - 1]?.right ?? Infinity) > TAB * main.size,
-      ) ||
-      words.some((word) => word.text === LEADER && width(word) > TAB * main.size),
+    bold,
+    monospace,
+    ocr,
+    tag,
+    tabbed,
   }
 }

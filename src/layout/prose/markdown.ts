@@ -1,14 +1,15 @@
 /** Writes a page's blocks as Markdown. */
-import { count, groupsOf, median } from "../collections.ts"
+import { concatenated, count, groupsOf, median } from "../collections.ts"
 import { boundsOf, width } from "../geometry.ts"
-import type { Inset } from "../order/phrases.ts"
+import type { Marker } from "../markers.ts"
+import type { Inset } from "../order/items.ts"
+import { wordsOfAll } from "../phrases.ts"
 import { hasRightToLeft, hasUnspaced } from "../scripts.ts"
 import { escapeStart, fenced } from "./escape.ts"
 import { type Body, headingLevel } from "./headings.ts"
 import type { Vocabulary } from "./hyphens.ts"
 import { inlineMarkdown } from "./inline.ts"
-import type { Line } from "./lines.ts"
-import type { Marker } from "./markers.ts"
+import type { TextLine } from "./lines.ts"
 import { type Block, isParagraph, type Paragraph } from "./paragraphs.ts"
 
 export interface Setting {
@@ -19,7 +20,7 @@ export interface Setting {
 
 type Part =
   | { readonly kind: "written"; readonly markdown: string }
-  | { readonly kind: "code"; readonly lines: ReadonlyArray<Line> }
+  | { readonly kind: "code"; readonly lines: ReadonlyArray<TextLine> }
   | { readonly kind: "item"; readonly paragraph: Paragraph; readonly marker: Marker }
 
 /** In ems: an item is nested when it is indented by more than this, and in another column when by more than that. */
@@ -28,12 +29,13 @@ const OTHER_COLUMN = 8
 const DEEPEST_INDENT = 40
 
 /** Fonts claim a fixed pitch that they do not have, so the words must bear it out. */
-const isCode = ({ monospace, ocr, text, words }: Line): boolean => {
+const isCode = ({ monospace, ocr, text, phrases }: TextLine): boolean => {
   if (!monospace || ocr || hasUnspaced(text) || hasRightToLeft(text)) return false
+  const words = wordsOfAll(phrases)
   const pitches = words.map((word) => width(word) / word.text.length)
   const pitch = median(pitches)
   return (
-    words.every((word) => !word.url) &&
+    words.every((word) => !word.url && !word.struck) &&
     count(pitches, (each) => Math.abs(each - pitch) < pitch / 50) > 0.8 * words.length
   )
 }
@@ -43,7 +45,7 @@ const passageLines = (paragraph: Paragraph, vocabulary: Vocabulary, skip: number
 
 const partOf = (block: Block, { body, vocabulary, writeInset }: Setting): Part => {
   if (!isParagraph(block)) return { kind: "written", markdown: writeInset(block) }
-  const lines = block.length === 1 ? block[0] : block.flat()
+  const lines = block.length === 1 ? block[0] : concatenated(block)
   const level = headingLevel(lines, body)
   if (level > 0)
     return {
@@ -57,10 +59,16 @@ const partOf = (block: Block, { body, vocabulary, writeInset }: Setting): Part =
   return { kind: "written", markdown: passageLines(block, vocabulary, 0).join("\n") }
 }
 
-const codeMarkdown = (lines: ReadonlyArray<Line>): string => {
+const codeMarkdown = (lines: ReadonlyArray<TextLine>): string => {
   const { left } = boundsOf(lines)
-  const indentOf = ({ words: [word], left: start }: Line): number =>
-    word && width(word) > 0 ? Math.round(((start - left) * word.text.length) / width(word)) : 0
+  const indentOf = ({
+    phrases: [
+      {
+        words: [word],
+      },
+    ],
+    left: start,
+  }: TextLine): number => (width(word) > 0 ? Math.round(((start - left) * word.text.length) / width(word)) : 0)
   return fenced(lines.map((line) => " ".repeat(Math.min(indentOf(line), DEEPEST_INDENT)) + line.text).join("\n"))
 }
 

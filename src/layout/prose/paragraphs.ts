@@ -1,9 +1,9 @@
 /** Gathers a column's lines into paragraphs. */
 import { groupsOf, median } from "../collections.ts"
 import { boundsOf, middleX } from "../geometry.ts"
-import type { Inset } from "../order/phrases.ts"
+import type { Inset } from "../order/items.ts"
 import { endsSentence } from "../scripts.ts"
-import type { Line } from "./lines.ts"
+import type { TextLine } from "./lines.ts"
 import { isFull, isLong, type Passage, passagesOf, runsOn } from "./wrapping.ts"
 
 export type Paragraph = [Passage, ...Array<Passage>]
@@ -29,14 +29,14 @@ const INDENT = 0.7
 const SIZE_CHANGE = 0.07
 const OCR_SIZE_CHANGE = 0.4
 
-export const sameSize = (a: Line, b: Line): boolean =>
+export const sameSize = (a: TextLine, b: TextLine): boolean =>
   Math.abs(a.size - b.size) <= (a.ocr ? OCR_SIZE_CHANGE : SIZE_CHANGE) * Math.max(a.size, b.size)
 
-const leadingOf = (line: Line, previous: Line): number =>
+const leadingOf = (line: TextLine, previous: TextLine): number =>
   (line.top - previous.bottom) / Math.min(line.size, previous.size)
 
 /** The usual white between the lines of a paragraph, taken from lines that fill the column if there are any. */
-const usualLeading = (lines: ReadonlyArray<Line>, margin: number): number => {
+const usualLeading = (lines: ReadonlyArray<TextLine>, margin: number): number => {
   const all: Array<number> = []
   const wrapped: Array<number> = []
   lines.forEach((line, index) => {
@@ -58,9 +58,9 @@ const usualLeading = (lines: ReadonlyArray<Line>, margin: number): number => {
 
 /** Where a line meets the paragraph so far. */
 interface Joint {
-  readonly line: Line
-  readonly previous: Line
-  readonly above: ReadonlyArray<Line>
+  readonly line: TextLine
+  readonly previous: TextLine
+  readonly above: ReadonlyArray<TextLine>
   /** The previous line reaches the margin. */
   readonly full: boolean
   /** The previous line stops short, or ends a sentence. */
@@ -101,7 +101,7 @@ const startsParagraph = (joint: Joint, usual: number): boolean => {
   return changesType(joint) || changesTag(joint) || changesIndent(joint)
 }
 
-export const paragraphsOf = (lines: ReadonlyArray<Line>): Array<Paragraph> => {
+export const paragraphsOf = (lines: ReadonlyArray<TextLine>): Array<Paragraph> => {
   const margin = boundsOf(lines).right
   const usual = usualLeading(lines, margin)
   return groupsOf(lines, (line, previous, above) => {

@@ -1,12 +1,13 @@
 /** Tells the line breaks that an author made from those that the margin did. */
 import { groupsOf, most } from "../collections.ts"
 import { boundsOf, width } from "../geometry.ts"
+import { wordsOfAll } from "../phrases.ts"
 import { endsSentence, hasUnspaced, startsInLowerCase } from "../scripts.ts"
 import { startsWithMark } from "./footnotes.ts"
-import type { Line } from "./lines.ts"
+import type { TextLine } from "./lines.ts"
 
 /** The lines that an author's one line was wrapped into. */
-export type Passage = [Line, ...Array<Line>]
+export type Passage = [TextLine, ...Array<TextLine>]
 
 // In ems.
 const DEEPEST_INDENT = 4
@@ -22,46 +23,48 @@ const RUNNING_SHARE = 0.34
 const FULL_SHARE = 0.66
 
 /** A shorter line is a label, and says nothing about wrapping. */
-export const isLong = (line: Line): boolean => width(line) > (PROSE_WIDTH / 2) * line.size
+export const isLong = (line: TextLine): boolean => width(line) > (PROSE_WIDTH / 2) * line.size
 
-const endsInHyphen = (line: Line): boolean => /\p{L}[-‐]/u.test(line.text.slice(-2))
+const endsInHyphen = (line: TextLine): boolean => /\p{L}[-‐]/u.test(line.text.slice(-2))
 
 /** Whether the next line's first word would not have fitted on this one. */
-export const isFull = (line: Line, next: Line, margin: number): boolean => {
+export const isFull = (line: TextLine, next: TextLine, margin: number): boolean => {
   const space = next.text.indexOf(" ")
   const characters = hasUnspaced(next.text.charAt(0)) ? 1 : space < 0 ? next.text.length : space
   return line.right + (width(next) * characters) / next.text.length + SLACK * line.size > margin
 }
 
 /** Whether the text itself shows that a sentence goes on from one line to the next. */
-export const runsOn = (line: Line, next: Line): boolean =>
+export const runsOn = (line: TextLine, next: TextLine): boolean =>
   next.marker === undefined && startsInLowerCase(next.text) && !endsSentence(line.text)
 
 /** Whether the next line hangs under the text of a line with one tab, as in a footnote or a glossary. */
-const hangsFrom = ({ words, text, size, right }: Line, next: Line): boolean => {
+const hangsFrom = ({ phrases, text, size, right }: TextLine, next: TextLine): boolean => {
   const [, afterTab = text, ...more] = text.split("  ")
   if (more.length > 0 || !afterTab.includes(" ") || right - next.left < PROSE_WIDTH * size) return false
-  return words.slice(1).some(({ left }) => Math.abs(left - next.left) < size / 2)
+  return wordsOfAll(phrases)
+    .slice(1)
+    .some(({ left }) => Math.abs(left - next.left) < size / 2)
 }
 
-const endsInPageNumber = ({ text }: Line): boolean => /, [\d–-]+n?$/.test(text.slice(-12))
+const endsInPageNumber = ({ text }: TextLine): boolean => /, [\d–-]+n?$/.test(text.slice(-12))
 
-const endsInShortLeader = ({ text }: Line): boolean => /\. \. \d+$/.test(text.slice(-8))
+const endsInShortLeader = ({ text }: TextLine): boolean => /\. \. \d+$/.test(text.slice(-8))
 
-const isLabelled = (line: Line): boolean => /^\p{Lu}[^:.,]{1,30}: /u.test(line.text)
+const isLabelled = (line: TextLine): boolean => /^\p{Lu}[^:.,]{1,30}: /u.test(line.text)
 
 /** Prose has lines that fill the column or run on into the next. Verse, addresses and code have neither. */
 const isProse = (lines: Passage, columnMargin: number): boolean => {
   const bounds = boundsOf(lines)
   const { size, text } = lines[0]
   const joints = lines.length - 1
-  const share = (test: (line: Line, next: Line) => boolean): number =>
+  const share = (test: (line: TextLine, next: TextLine) => boolean): number =>
     lines.filter((next, index) => index > 0 && test(lines[index - 1] ?? next, next)).length / joints
   if (share(runsOn) >= RUNNING_SHARE) return true
   const reachesMargin = bounds.right > columnMargin - width(bounds) * RAGGEDNESS
   const isWide = width(bounds) > PROSE_WIDTH * size * (hasUnspaced(text) ? 0.5 : 1)
   // Lines that are centred or set flush right have room to spare on the left.
-  const roomOnLeft = (line: Line): number => Math.max(0, line.left - bounds.left - DEEPEST_INDENT * size)
+  const roomOnLeft = (line: TextLine): number => Math.max(0, line.left - bounds.left - DEEPEST_INDENT * size)
   const fullShare = share((line, next) => isFull(line, next, bounds.right + roomOnLeft(line)))
   return isWide && (reachesMargin || joints > 1) && fullShare >= FULL_SHARE
 }
@@ -71,7 +74,7 @@ export const passagesOf = (lines: Passage, columnMargin: number): [Passage, ...A
   const isIndex = lines.length > 2 && most(lines, endsInPageNumber)
   const prose = isProse(lines, columnMargin)
   const margin = boundsOf(lines).right
-  const wraps = (line: Line, next: Line, passage: ReadonlyArray<Line>): boolean => {
+  const wraps = (line: TextLine, next: TextLine, passage: ReadonlyArray<TextLine>): boolean => {
     if (
       isIndex ||
       endsInShortLeader(line) ||

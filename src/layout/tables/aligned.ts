@@ -1,12 +1,11 @@
 /** Reads the cells of a table from how its text lines up, and from whatever rules it has. */
-import { count, groupsOf } from "../collections.ts"
+import { count, groupsOf, share } from "../collections.ts"
 import { boundsOf } from "../geometry.ts"
+import type { Line } from "../lines.ts"
+import { floorsIn, type Stroke } from "../ruling.ts"
 import { columnsOf, place, type PlacedLine } from "./columns.ts"
 import { type Frame, headerLength, headerRows, isRuledBetween, spansAll } from "./header.ts"
-import { share } from "./lists.ts"
-import type { Line } from "./phrases.ts"
 import { cellsOf, holdsSeveralRows, isWhole, type Row, rowsIn } from "./rows.ts"
-import { floorsIn, type Stroke } from "./ruling.ts"
 import { spacedRows } from "./spacing.ts"
 import { type Table, tableOf } from "./table.ts"
 
@@ -33,9 +32,8 @@ export function alignmentOf(lines: ReadonlyArray<Line>, floors: ReadonlyArray<St
 export const isRuledAcross = ({ columns, floors }: Alignment): boolean =>
   count(floors, (floor) => spansAll(floor, columns)) > 1
 
-export function alignedTable(alignment: Alignment): Table {
+export function alignedTable(alignment: Alignment, headerEnd = headerLength(alignment.lines, alignment)): Table {
   const { columns, lines } = alignment
-  const headerEnd = headerLength(lines, alignment)
   const body = bodyRows(lines.slice(headerEnd), alignment).map((row) => cellsOf(row, columns.length))
   return tableOf([...headerRows(lines.slice(0, headerEnd), alignment), ...body], boundsOf(lines))
 }

@@ -1,12 +1,10 @@
 /** Tells a chart or a diagram from a table, though both have lines, shading and rows of figures. */
-import { count, median, most } from "../collections.ts"
+import { concatenated, count, distinct, most } from "../collections.ts"
 import type { Fill } from "../content.ts"
 import { area, type Box, height, holdsMiddleOf, overlapX, overlapY, sharedArea, width } from "../geometry.ts"
-import { concatenated, distinct, pairs } from "./lists.ts"
-import { textOf } from "./phrases.ts"
+import { isNumber, isPeriod, isScale } from "../wording.ts"
 import { encloses } from "./shading.ts"
-import { type Art, type Cell, cellsIn, columnsIn, isFilled, type Table } from "./table.ts"
-import { isNumber, isPeriod } from "./wording.ts"
+import { type Art, type Cell, cellsIn, columnsIn, isFilled, type Table, textOf } from "./table.ts"
 
 /** A table with this share of its cells filled is not the scattered labels of a drawing. */
 const DENSE = 0.8
@@ -17,8 +15,7 @@ const COLOURS = 2 ** 24
 const OWN_LANES = 0.6
 const MAX_STACKED_ROWS = 5
 const SHAPE_SAMPLE = 50
-const MIN_TICKS = 3
-const EVEN_STEPS = 0.7
+const MIN_FOOT_TICKS = 4
 /** In ems: a mark longer than this is more than an icon or a tick. */
 const ICON = 1.6
 
@@ -41,12 +38,12 @@ export function isChart(table: Table, art: Art): boolean {
       cells.length,
     )
   const foot = (table.rows.at(-1) ?? []).filter(isFilled).map(textOf).toReversed()
-  const hasAxis = () => columns.some(isAxis) || (foot.length > MIN_TICKS && isScale(foot, foot.length))
+  const hasAxis = () => columns.some(isAxis) || (foot.length >= MIN_FOOT_TICKS && isScale(foot))
   if (isDense(table) ? columns.every(isAxis) : hasAxis()) return true
   return hasBars(table, art.fills) || isStackedBar(table, art.fills) || isDrawnOver(table, art)
 }
 
-const sizeOf = ({ rows }: Table): number => rows[rows.length >> 1]?.find(isFilled)?.[0]?.style.size ?? 0
+const sizeOf = ({ rows }: Table): number => rows[rows.length >> 1]?.find(isFilled)?.[0]?.size ?? 0
 
 /** Whether curves, arrows or a picture lie among the text. It takes more of them to outweigh a well-filled table. */
 function isDrawnOver(table: Table, { drawings, images }: Art): boolean {
@@ -61,27 +58,16 @@ function isDrawnOver(table: Table, { drawings, images }: Art): boolean {
   }
   // A shape behind a cell is its background.
   const cells = cellsIn(table).filter(isFilled)
-  const isBare = (shape: Box) => !cells.some(([word]) => word && holdsMiddleOf(shape, word))
+  const isBare = (shape: Box) => !cells.some(([text]) => text && holdsMiddleOf(shape, text))
   return shapes.length > cells.length / 2 && most(shapes.slice(0, SHAPE_SAMPLE), isBare)
 }
 
 /** A row or two of figures, each on a colour of its own. */
 function isStackedBar({ rows }: Table, fills: ReadonlyArray<Fill>): boolean {
-  const fillUnder = ([word]: Cell) => fills.findLast((fill) => word && holdsMiddleOf(fill, word)) ?? []
+  const fillUnder = ([text]: Cell) => fills.findLast((fill) => text && holdsMiddleOf(fill, text)) ?? []
   const coloursIn = (row: ReadonlyArray<Cell>) =>
     distinct(row.filter((cell) => isNumber(textOf(cell))).flatMap(fillUnder), (fill) => fill.colour)
   return rows.length <= MAX_STACKED_ROWS && rows.some((row) => coloursIn(row) > 1)
-}
-
-/** Whether half of some labels are numbers that fall by equal steps. */
-function isScale(texts: ReadonlyArray<string>, labelCount: number): boolean {
-  const ticks = texts
-    .filter((text) => /^\p{Sc}?[-−]?[\d,. ]+%?$/u.test(text))
-    .map((text) => Number(text.replace("−", "-").replaceAll(/[^\d.-]/g, "")))
-  const steps = pairs(ticks).map(([upper, lower]) => upper - lower)
-  const step = median(steps)
-  const even = count(steps, (each) => Math.abs(each - step) < step / 100)
-  return ticks.length >= Math.max(MIN_TICKS, labelCount / 2) && even > steps.length * EVEN_STEPS
 }
 
 function hasBars(table: Table, fills: ReadonlyArray<Fill>): boolean {

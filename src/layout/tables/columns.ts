@@ -1,10 +1,10 @@
 /** Finds the columns that lines of phrases stand in, and puts each phrase in its own. */
-import { count, groupsOf } from "../collections.ts"
-import { type Box, boundsOf, middleX } from "../geometry.ts"
+import { concatenated, count, type Group, lastOf, pairs } from "../collections.ts"
+import { boundsOf, type Box, middleX } from "../geometry.ts"
+import { type Line, phrasesIn } from "../lines.ts"
+import { joinPhrases, type Phrase, splitPhrase } from "../phrases.ts"
 import type { Word } from "../word.ts"
-import { concatenated, type Group, lastOf, pairs } from "./lists.ts"
-import { joinPhrases, type Line, type Phrase, phraseOf, textOf } from "./phrases.ts"
-import { endsOpen, isCurrency, isFigure, isPeriod, leadsFigure, startsLower, startsUpper } from "./wording.ts"
+import { endsOpen, isCurrency, isFigure, isPeriod, leadsFigure, startsLower, startsUpper } from "../wording.ts"
 
 export interface Column {
   readonly left: number
@@ -19,8 +19,6 @@ export interface Span {
 
 /** A phrase in its columns. */
 export interface Piece extends Phrase, Span {
-  readonly text: string
-  readonly figure: boolean
   /** A figure that is unlikely to be a heading. */
   readonly datum: boolean
 }
@@ -54,8 +52,7 @@ export function columnsOf(lines: ReadonlyArray<Line>): Array<Column> {
 function withoutSpanners(lines: ReadonlyArray<Line>): Array<Phrase> {
   const longest = lines.reduce((most, line) => Math.max(most, line.phrases.length), 0)
   const fullest = lines.findIndex((line) => line.phrases.length === longest)
-  const figures =
-    longest > MAX_COLUMNS ? [] : (lines[fullest]?.phrases.filter((phrase) => isFigure(textOf(phrase.words))) ?? [])
+  const figures = longest > MAX_COLUMNS ? [] : (lines[fullest]?.phrases.filter((phrase) => phrase.figure) ?? [])
   const isOwn = (phrase: Phrase) => count(figures, (figure) => cover(figure, phrase) > 0) < 2
   return concatenated(lines.map(({ phrases }, index) => (index < fullest ? phrases.filter(isOwn) : phrases)))
 }
@@ -101,7 +98,7 @@ function withoutStrays(columns: ReadonlyArray<Column>, lines: ReadonlyArray<Line
   const kept = columns.map(({ left, right }) => ({ left, right, lines: new Set<Line>() }))
   for (const line of lines) for (const phrase of line.phrases) kept[homeOf(phrase, columns)]?.lines.add(line)
   // A figure and its sign are in one column, however wide the gap between them.
-  const signed = concatenated(lines.map((line) => line.phrases)).filter(({ words }) => isCurrency(words[0].text))
+  const signed = phrasesIn(lines).filter(({ words }) => isCurrency(words[0].text))
   const gutters = pairs(kept).map(([before, column]) => {
     const isBridged = signed.some(({ left, right }) => left < before.right && right > column.left)
     return { column, gap: isBridged ? 0 : column.left - before.right }
@@ -134,10 +131,10 @@ function homeOf({ left, right }: Box, columns: ReadonlyArray<Column>): number {
   return home
 }
 
-export function pieceOf({ left, top, right, bottom, words, size }: Phrase, { first, last }: Span): Piece {
-  const text = textOf(words)
-  const figure = text === "" || isFigure(text)
-  return { left, top, right, bottom, words, size, first, last, text, figure, datum: figure && !isPeriod(text) }
+export function pieceOf(phrase: Phrase, first: number, last: number): Piece {
+  const { left, top, right, bottom, words, text, size, figure, bold, monospace, plain, rank } = phrase
+  const datum = figure && !isPeriod(text)
+  return { left, top, right, bottom, words, text, size, figure, bold, monospace, plain, rank, first, last, datum }
 }
 
 export const placedLine = (
@@ -159,29 +156,30 @@ export function place(line: Line, columns: ReadonlyArray<Column>): PlacedLine {
     const phrase = joinPhrases(phrases)
     let first = home
     let last = home
-    while (first > free && spans(unsigned(phrase), columns[first - 1])) first--
-    while (last + 1 < (cells[index + 1]?.home ?? columns.length) && spans(phrase, columns[last + 1])) last++
+    while (first > free && spans(unsigned(phrase), phrase.size, columns[first - 1])) first--
+    while (last + 1 < (cells[index + 1]?.home ?? columns.length) && spans(phrase, phrase.size, columns[last + 1]))
+      last++
     free = last + 1
-    return pieceOf(phrase, { first, last })
+    return pieceOf(phrase, first, last)
   })
   return placedLine(line, pieces)
 }
 
 /** A currency sign may stand far from its figure, which alone says what column they are in. */
-const unsigned = (phrase: Phrase): Phrase =>
-  phrase.words.length === 2 && isCurrency(phrase.words[0].text) ? phraseOf([lastOf(phrase.words)]) : phrase
+const unsigned = (phrase: Phrase): Box =>
+  phrase.words.length === 2 && isCurrency(phrase.words[0].text) ? lastOf(phrase.words) : phrase
 
 export const shareColumns = (a: Span, b: Span): boolean => a.first <= b.last && b.first <= a.last
 
-const spans = (phrase: Phrase, column: Column | undefined): boolean =>
+const spans = (text: Box, em: number, column: Column | undefined): boolean =>
   column !== undefined &&
-  (cover(phrase, column) > SPANNING * (column.right - column.left) || Math.abs(phrase.left - column.left) < phrase.size)
+  (cover(text, column) > SPANNING * (column.right - column.left) || Math.abs(text.left - column.left) < em)
 
 /** In a tight table, neighbouring cells can be only a space apart. */
 function cutAtGutters(phrase: Phrase, columns: ReadonlyArray<Column>): Array<Phrase> {
-  const home = columns[homeOf(phrase, columns)]
-  if (phrase.words.length === 1 || !home || (phrase.left >= home.left && phrase.right <= home.right)) return [phrase]
-  const parts = groupsOf(phrase.words, (word, before) => {
+  const home = phrase.words.length > 1 ? columns[homeOf(phrase, columns)] : undefined
+  if (!home || (phrase.left >= home.left && phrase.right <= home.right)) return [phrase]
+  return splitPhrase(phrase, (word, before) => {
     const column = columns[homeOf(word, columns)]
     const previous = columns[homeOf(before, columns)]
     if (!column || !previous || column === previous || middleX(before) > column.left) return false
@@ -196,7 +194,6 @@ function cutAtGutters(phrase: Phrase, columns: ReadonlyArray<Column>): Array<Phr
     if (before.text.endsWith(",")) return false
     return isFigure(before.text) || (isFlush(word, column) && (word === last || isFlush(before, previous)))
   })
-  return parts.map(phraseOf)
 }
 
 const opensHeading = (before: Word, word: Word): boolean =>

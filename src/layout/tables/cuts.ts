@@ -1,13 +1,12 @@
 /** Finds where a run of lines holds more than one table, or a table and something else. */
-import { count, groupsOf, most } from "../collections.ts"
+import { count, groupsOf, most, pairs } from "../collections.ts"
 import { boundsOf, middleY, width } from "../geometry.ts"
+import { isMarker } from "../markers.ts"
+import { floorsBetween } from "../ruling.ts"
 import type { Alignment } from "./aligned.ts"
 import { cover, type PlacedLine, shareColumns } from "./columns.ts"
 import { isRuledBetween } from "./header.ts"
-import { pairs } from "./lists.ts"
 import { gapBetween, hasValues, isData, isWhole, stubOf, valuesOf } from "./rows.ts"
-import { floorsBetween } from "./ruling.ts"
-import { isMarker } from "./wording.ts"
 
 /** In ems: the most room around a section's label. */
 const SECTION_GAP = 1.6

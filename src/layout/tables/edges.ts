@@ -1,13 +1,13 @@
 /** Adds to a table the lone lines at its edges: headings above its first row, and wrapped text below its last. */
 import { middleX, middleY } from "../geometry.ts"
+import type { Line } from "../lines.ts"
+import { floorsBetween } from "../ruling.ts"
+import { startsLower } from "../wording.ts"
 import type { Alignment } from "./aligned.ts"
 import { place, type PlacedLine } from "./columns.ts"
 import { TABLE_GAP } from "./cuts.ts"
 import { isRuledBetween } from "./header.ts"
-import type { Line } from "./phrases.ts"
 import { gapBetween, isData, stubOf } from "./rows.ts"
-import { floorsBetween } from "./ruling.ts"
-import { startsLower } from "./wording.ts"
 
 // In ems: the most room under a heading, over a wrapped line, and from a line's middle to its own rule.
 const HEADING_GAP = 1.3

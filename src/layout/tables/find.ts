@@ -1,82 +1,96 @@
 /** Finds the tables among a page's words and line art: those in a grid of rules, and those that only line up. */
+import { count, distinct } from "../collections.ts"
 import { area, type Box, holdsMiddleOf, middleY, sharedArea } from "../geometry.ts"
-import type { Word } from "../word.ts"
+import { type Line, lineOf, phrasesIn } from "../lines.ts"
+import type { Margins } from "../margins.ts"
+import { type Phrase, without, wordsOfAll } from "../phrases.ts"
+import { rowsOf } from "../rows.ts"
+import { byPlace, type Ruling, type Stroke, withShades } from "../ruling.ts"
+import { isTypedRule } from "../wording.ts"
 import { alignedTable, isRuledAcross } from "./aligned.ts"
 import { divides, type Grid, gridsOf } from "./grids.ts"
-import { concatenated, distinct } from "./lists.ts"
-import { isAlignedTable, isRuledTable } from "./lookalikes.ts"
+import { judgeGrid, judgeRun, type Verdict } from "./lookalikes.ts"
 import { completes, lacksOf } from "./partial.ts"
-import { linesOf } from "./phrases.ts"
 import { proseIn } from "./prose.ts"
 import { ruledTables } from "./ruled.ts"
-import { byPlace, type Ruling, rulingOf, withShades } from "./ruling.ts"
-import { runsOf } from "./runs.ts"
+import { isRowLike, type Run, runsOf } from "./runs.ts"
 import { shadesOf } from "./shading.ts"
-import { type Art, isFilled, type Table, wordsIn } from "./table.ts"
-import { isTypedRule } from "./wording.ts"
+import { type Art, contentOf, type Table } from "./table.ts"
 
-const MIN_CELLS = 4
+const MIN_CELLS = 3
 
-/** Words and art are in one upright frame. No word is in more than one cell. */
-export function findTables(words: ReadonlyArray<Word>, page: Art): ReadonlyArray<Table> {
-  if (words.length < MIN_CELLS) return []
+export interface Findings {
+  /** From top to bottom. No word is in more than one cell. */
+  readonly tables: ReadonlyArray<Table>
+  /** On everything that might have been a table. */
+  readonly verdicts: ReadonlyArray<Verdict>
+}
+
+/** Text and art are in one upright frame. Only a grid may take in a running head or foot. */
+export function findTables({ head, body, foot }: Margins, drawn: Ruling, page: Art): Findings {
+  const verdicts: Array<Verdict> = []
+  const hasRows = count(body, isRowLike) > 1
+  if (!hasRows && drawn.walls.length === 0) return { tables: [], verdicts }
+  const accepts = (verdict: Verdict) => verdicts.push(verdict) > 0 && verdict.accepted
+
   const art = { ...page, fills: shadesOf(page.fills) }
-  const drawn = rulingOf(art.rules)
   const { floors, walls } = withShades(drawn, art.fills)
   // One shaded column among rules is a highlight, not a grid.
   const isGrid = (grid: Grid) =>
     distinct(grid.walls, ({ at }) => at) > 2 || drawn.walls.some((wall) => divides(wall, grid))
-  const grids = findRuled(words, gridsOf({ floors, walls }).filter(isGrid), art).map((grid) => ({
-    grid,
-    lacks: lacksOf(grid, drawn.walls),
-  }))
+  const grids = findRuled([...head, ...body, ...foot], gridsOf({ floors, walls }).filter(isGrid), (table) =>
+    accepts(judgeGrid(table, art)),
+  ).map((grid) => ({ grid, lacks: lacksOf(grid, drawn.walls) }))
   const whole = grids.filter(({ lacks }) => lacks.length === 0).map(({ grid }) => grid)
 
-  const rest = without(words, whole.map(wordsIn))
-  const aligned = findAligned(rest, { floors, walls: drawn.walls }, whole, art).filter((table) =>
+  const rest = linesWithout(body, whole.flatMap(contentOf))
+  const aligned = findAligned(rest, floors, whole, (table, run) => accepts(judgeRun(table, run, art))).filter((table) =>
     grids.every(({ grid, lacks }) => !overlap(grid, table) || completes(table, grid, lacks)),
   )
   const ruled = grids.map(({ grid }) => grid).filter((grid) => !aligned.some((table) => overlap(grid, table)))
-  return [...ruled, ...aligned].sort((a, b) => a.top - b.top)
+  return { tables: [...ruled, ...aligned].sort((a, b) => a.top - b.top), verdicts }
 }
 
 const overlap = (grid: Table, table: Table): boolean =>
-  sharedArea(grid, table) > 0 && !new Set(wordsIn(grid)).isDisjointFrom(new Set(wordsIn(table)))
+  sharedArea(grid, table) > 0 && without(contentOf(grid), contentOf(table)).length < contentOf(grid).length
 
-function without(words: ReadonlyArray<Word>, taken: ReadonlyArray<ReadonlyArray<Word>>): ReadonlyArray<Word> {
-  if (!taken.some(isFilled)) return words
-  const gone = new Set(concatenated(taken))
-  return words.filter((word) => !gone.has(word))
-}
+const linesWithout = (lines: ReadonlyArray<Line>, taken: ReadonlyArray<Phrase>): ReadonlyArray<Line> =>
+  taken.length === 0 ? lines : rowsOf(without(phrasesIn(lines), taken)).map(lineOf)
 
-/** Small grids go first, so that a frame around a table does not take its words. */
-function findRuled(words: ReadonlyArray<Word>, grids: ReadonlyArray<Grid>, art: Art): Array<Table> {
+/** Small grids go first, so that a frame around a table does not take its text. */
+function findRuled(lines: ReadonlyArray<Line>, grids: ReadonlyArray<Grid>, accepts: (table: Table) => boolean) {
   const tables: Array<Table> = []
-  let free = words
+  let free: ReadonlyArray<Phrase> = grids.length > 0 ? phrasesIn(lines) : []
   for (const grid of grids.toSorted((a, b) => area(a) - area(b))) {
-    const inside = free.filter((word) => holdsMiddleOf(grid, word))
+    const inside = free.filter((phrase) => holdsMiddleOf(grid, phrase))
     if (inside.length < MIN_CELLS) continue
-    const found = ruledTables(grid, inside).filter((table) => isRuledTable(table, art))
+    const found = ruledTables(grid, inside).filter(accepts)
     tables.push(...found)
-    free = without(free, found.map(wordsIn))
+    free = without(free, found.flatMap(contentOf))
   }
   return tables
 }
 
-function findAligned(words: ReadonlyArray<Word>, ruling: Ruling, taken: ReadonlyArray<Box>, art: Art): Array<Table> {
-  const typed = words.filter((word) => isTypedRule(word.text))
-  const floors = ruling.floors
-    .concat(typed.map((word) => ({ at: middleY(word), from: word.left, to: word.right })))
+function findAligned(
+  lines: ReadonlyArray<Line>,
+  drawn: ReadonlyArray<Stroke>,
+  taken: ReadonlyArray<Box>,
+  accepts: (table: Table, run: Run) => boolean,
+): Array<Table> {
+  if (count(lines, isRowLike) < 2) return []
+  const typed = phrasesIn(lines).filter(({ text }) => isTypedRule(text))
+  const floors = drawn
+    .concat(wordsOfAll(typed).map((word) => ({ at: middleY(word), from: word.left, to: word.right })))
     .sort(byPlace)
-  const candidatesIn = (free: ReadonlyArray<Word>) =>
-    runsOf(linesOf(free, ruling.walls), { floors, taken, pageHeight: art.height }).map((run) => {
-      const table = alignedTable(run)
+  const candidatesWithout = (aside: ReadonlyArray<Phrase>) =>
+    runsOf(linesWithout(lines, aside), { floors, taken }).map((run) => {
+      const table = alignedTable(run, run.headerLength)
       return { run, table, prose: isRuledAcross(run) ? [] : proseIn(table) }
     })
-  const first = candidatesIn(without(words, [typed]))
-  const running = first.map(({ prose }) => prose).filter(isFilled)
+  const first = candidatesWithout(typed)
+  const running = first.flatMap(({ prose }) => prose)
   // Prose that passed for a column is set aside, and what stood beside it is read again.
-  return (running.length === 0 ? first : candidatesIn(without(words, [typed, ...running])))
-    .filter(({ run, table, prose }) => prose.length === 0 && isAlignedTable(table, run, art))
+  return (running.length === 0 ? first : candidatesWithout([...typed, ...running]))
+    .filter(({ run, table, prose }) => prose.length === 0 && accepts(table, run))
     .map(({ table }) => table)
 }

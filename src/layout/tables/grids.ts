@@ -1,7 +1,7 @@
 /** Finds the grids in a page's ruling: the sets of floors and walls that touch one another. */
 import { count } from "../collections.ts"
-import { type Box, boundsOf, height, width } from "../geometry.ts"
-import { byPlace, passes, type Ruling, SNAP, type Stroke } from "./ruling.ts"
+import { boundsOf, type Box, height, width } from "../geometry.ts"
+import { byPlace, passes, type Ruling, SNAP, type Stroke } from "../ruling.ts"
 
 export interface Grid extends Ruling, Box {}
 

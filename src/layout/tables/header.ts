@@ -1,14 +1,12 @@
 /** The header of a table without a grid: where it ends, and how its lines stack into tiers. */
-import { count } from "../collections.ts"
+import { count, share } from "../collections.ts"
 import { middleX } from "../geometry.ts"
-import type { Word } from "../word.ts"
+import type { Phrase } from "../phrases.ts"
+import { floorsBetween, passes, type Stroke } from "../ruling.ts"
+import { isNumber, isPeriod, startsLower } from "../wording.ts"
 import { type Column, type Piece, pieceOf, type PlacedLine, shareColumns, type Span } from "./columns.ts"
-import { share } from "./lists.ts"
-import { textOf } from "./phrases.ts"
-import { hasValues, interleave, isBold, isData, isWhole, leadsInto, stubOf, valuesOf } from "./rows.ts"
-import { floorsBetween, passes, type Stroke } from "./ruling.ts"
-import { blankRow } from "./table.ts"
-import { isNumber, isPeriod, startsLower } from "./wording.ts"
+import { hasValues, interleave, isData, isWhole, leadsInto, stubOf, valuesOf } from "./rows.ts"
+import { blankRow, textOf } from "./table.ts"
 
 const MAX_HEADER_LINES = 12
 /** More lines than this with both a stub and values are rows, under a rule and without one. */
@@ -30,7 +28,7 @@ interface Heading {
   first: number
   last: number
   readonly tier: number
-  words: Array<Word>
+  phrases: Array<Phrase>
   /** Its last line so far. */
   foot: PlacedLine
 }
@@ -73,7 +71,7 @@ export function headerLength(lines: ReadonlyArray<PlacedLine>, frame: Frame): nu
   })
   if (fits(ruled, MAX_WHOLE_LINES.ruled) && (firstRecord < 0 || ruled <= firstRecord + 1)) return ruled
 
-  const firstPlain = top.findIndex((line) => !line.pieces.every(isBold))
+  const firstPlain = top.findIndex((line) => !line.pieces.every(({ bold }) => bold))
   const firstStub = top.findIndex(stubOf)
   const ends = [firstRecord, firstPlain > 0 && firstRecord < 0 ? firstPlain : -1, firstStub]
   const end = ends.find((each) => fits(each, MAX_WHOLE_LINES.unruled)) ?? 0
@@ -87,7 +85,7 @@ function namesColumns(lines: ReadonlyArray<PlacedLine>, { columns }: Frame): boo
 }
 
 /** The header's rows. Lines over the same columns make one heading, a tier below any that spans it. */
-export function headerRows(lines: ReadonlyArray<PlacedLine>, frame: Frame): Array<Array<Array<Word>>> {
+export function headerRows(lines: ReadonlyArray<PlacedLine>, frame: Frame): Array<Array<Array<Phrase>>> {
   const headings: Array<Heading> = []
   for (const [index, line] of lines.entries()) {
     const below = lines.slice(index + 1)
@@ -95,20 +93,20 @@ export function headerRows(lines: ReadonlyArray<PlacedLine>, frame: Frame): Arra
     for (const piece of line.pieces) {
       const { first, last } = underlinedSpan(piece, line, below, frame) ?? shares?.get(piece) ?? piece
       const over = headings.filter((heading) => shareColumns(heading, { first, last }))
-      const started = headingStarted(pieceOf(piece, { first, last }), line, below[0], over, frame)
+      const started = headingStarted(pieceOf(piece, first, last), line, below[0], over, frame)
       if (started) {
         started.first = Math.min(first, started.first)
         started.last = Math.max(last, started.last)
-        started.words = started.words.concat(piece.words)
+        started.phrases.push(piece)
         started.foot = line
       } else {
         const tier = over.reduce((deepest, heading) => Math.max(deepest, heading.tier + 1), 0)
-        headings.push({ first, last, tier, words: [...piece.words], foot: line })
+        headings.push({ first, last, tier, phrases: [piece], foot: line })
       }
     }
   }
-  const rows: Array<Array<Array<Word>>> = []
-  for (const { tier, first, words } of headings) (rows[tier] ??= blankRow(frame.columns.length))[first] = words
+  const rows: Array<Array<Array<Phrase>>> = []
+  for (const { tier, first, phrases } of headings) (rows[tier] ??= blankRow(frame.columns.length))[first] = phrases
   return rows
 }
 
@@ -127,7 +125,7 @@ function headingStarted(
   const readsOn = startsLower(piece.text) && count(level, (each) => shareColumns(each, nearest)) === 1
   const isOnlyOneOver = count(over, (heading) => heading.foot === nearest.foot) === 1
   const isAsWide = piece.first <= nearest.first && nearest.last <= piece.last
-  const isUnderPeriod = piece.last > piece.first && isPeriod(textOf(nearest.words))
+  const isUnderPeriod = piece.last > piece.first && isPeriod(textOf(nearest.phrases))
   return readsOn || (isOnlyOneOver && isAsWide && !isUnderPeriod) ? nearest : undefined
 }
 

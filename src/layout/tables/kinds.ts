@@ -1,11 +1,11 @@
 /** Knows the kinds of text that line up and are no table: lists, contents pages, indexes, equations and programs. */
-import { count, most } from "../collections.ts"
-import { concatenated, pairs, share } from "./lists.ts"
-import { isLeader, textOf } from "./phrases.ts"
+import { concatenated, count, most, pairs, share } from "../collections.ts"
+import { isMarker } from "../markers.ts"
+import { wordsOfAll } from "../phrases.ts"
+import { hasCode, hasMathematics, isFigure, isStatement } from "../wording.ts"
 import { endsInLeader } from "./rows.ts"
 import type { Run } from "./runs.ts"
-import { columnsIn, fullRowsIn, isFilled, type Table, wordsIn } from "./table.ts"
-import { hasCode, hasMathematics, isFigure, isMarker, isStatement } from "./wording.ts"
+import { columnsIn, contentOf, fullRowsIn, isFilled, type Table, textOf } from "./table.ts"
 
 // Shares of cells.
 export const MOSTLY = 0.7
@@ -32,7 +32,7 @@ export function isContents(table: Table, columns: ReadonlyArray<Texts>): boolean
   const isTwoUp = columns.length === 4 && arePages(columns[1] ?? []) && !most(columns[2] ?? [], isFigure)
   if (!isTwoUp && (columns.length > 3 || most(rows, (row) => isFigure(row.at(-2) ?? "")))) return false
   const last = isTwoUp ? (columns[3] ?? []) : rows.map((row) => row.at(-1) ?? "")
-  return (!namesFigures(columns) || wordsIn(table).some(isLeader)) && arePages(last)
+  return (!namesFigures(columns) || contentOf(table).some(endsInLeader)) && arePages(last)
 }
 
 /** Whether the last column has a heading, and not "Page". */
@@ -75,7 +75,7 @@ function arePages(texts: Texts): boolean {
 export function isDirectory(table: Table): boolean {
   const columns = columnsIn(table).map((cells) => ({
     cells: cells.length,
-    entries: count(pairs(concatenated(cells)), ([word, next]) => word.style.bold && !next.style.bold),
+    entries: count(pairs(wordsOfAll(concatenated(cells))), ([word, next]) => word.style.bold && !next.style.bold),
   }))
   return (
     columns.every(({ cells, entries }) => entries > DIRECTORY_ENTRIES * cells) &&
@@ -92,5 +92,5 @@ export function isFormula(columns: ReadonlyArray<Texts>): boolean {
 
 /** A program's lines, set in a fixed pitch with their values or comments in line. */
 export const isListing = (table: Table): boolean =>
-  table.rows.every((row) => row.every((cell) => cell.every(({ style }) => style.monospace))) &&
+  table.rows.every((row) => row.every((cell) => cell.every(({ monospace }) => monospace))) &&
   most(table.rows, (row) => isStatement(textOf(concatenated(row))))

@@ -1,13 +1,13 @@
 /** The cells that a grid's rules enclose, and the text in each. */
-import { groupsOf } from "../collections.ts"
+import { type Group, groupsOf, lastOf, pairs } from "../collections.ts"
 import { type Box, middleY } from "../geometry.ts"
+import { type Line, lineOf, linesOf, phrasesIn } from "../lines.ts"
+import { isWalledOff, joinPhrases, type Phrase, splitPhrase } from "../phrases.ts"
+import { countBefore, passes, type Stroke } from "../ruling.ts"
 import type { Word } from "../word.ts"
+import { areTwoNumbers } from "../wording.ts"
 import { type Column, pieceOf, type PlacedLine, placedLine, type Span } from "./columns.ts"
 import type { Grid } from "./grids.ts"
-import { concatenated, pairs } from "./lists.ts"
-import { joinPhrases, type Line, lineOf, linesOf, type Phrase, phraseOf } from "./phrases.ts"
-import { countBefore, passes, type Stroke } from "./ruling.ts"
-import { areTwoNumbers } from "./wording.ts"
 
 /** In points: no text fits between lines this close, so they are one doubled line. */
 const DOUBLED = 4.2
@@ -44,26 +44,24 @@ function edgesOf(strokes: ReadonlyArray<Stroke>, start: number, end: number): Ar
 
 const isDrawn = (edge: Edge, place: number): boolean => edge.strokes.some((stroke) => passes(stroke, place))
 
-export function latticeOf(grid: Grid, words: ReadonlyArray<Word>): Lattice {
+export function latticeOf(grid: Grid, phrases: ReadonlyArray<Phrase>): Lattice {
   const xs = edgesOf(grid.walls, grid.left, grid.right)
   const ys = edgesOf(grid.floors, grid.top, grid.bottom)
   const columns = pairs(xs).map(([left, right]) => ({ left: left.at, right: right.at }))
   const innerYs = ys.slice(1, -1)
-  const wordsByBand = Map.groupBy(words, (word) => countBefore(innerYs, middleY(word)))
+  const byBand = Map.groupBy(phrases, (phrase) => countBefore(innerYs, middleY(phrase)))
   const bands = pairs(ys).map(([top, bottom], index) => {
     const middle = (top.at + bottom.at) / 2
     const walls = grid.walls.filter((wall) => passes(wall, middle))
     const walled = xs.slice(0, -1).map((edge, column) => column === 0 || isDrawn(edge, middle))
-    const lines = linesOf(wordsByBand.get(index) ?? [], walls).map((line) =>
-      walled.includes(false) ? withNumbersApart(line, columns) : line,
-    )
-    const starts = cellStarts(walled, concatenated(lines.map((line) => line.phrases)), columns)
+    const lines = linesOf(byBand.get(index) ?? [], walls).map((line) => cutAtEdges(line, columns, walls))
+    const starts = cellStarts(walled, phrasesIn(lines), columns)
     const spanOf = (phrase: Phrase) => cellAt(starts, columnAt(columns, phrase))
     const placed = lines.map((line) => {
       const cells = groupsOf(line.phrases, (phrase, before) => spanOf(phrase).first !== spanOf(before).first)
       return placedLine(
         line,
-        cells.map((cell) => pieceOf(joinPhrases(cell), spanOf(cell[0]))),
+        cells.map((cell) => pieceOf(joinPhrases(cell), spanOf(cell[0]).first, spanOf(cell[0]).last)),
       )
     })
     const roofed = columns.map(({ left, right }) => isDrawn(top, (left + right) / 2))
@@ -72,11 +70,13 @@ export function latticeOf(grid: Grid, words: ReadonlyArray<Word>): Lattice {
   return { columns, bands }
 }
 
-/** Numbers that fill their columns are only a space apart, with no wall to part them. */
-function withNumbersApart({ phrases }: Line, columns: ReadonlyArray<Column>): Line {
+/** The edge of a shade parts two words. So does a column's, between numbers that fill their columns. */
+function cutAtEdges(line: Line, columns: ReadonlyArray<Column>, walls: ReadonlyArray<Stroke>): Line {
+  const areInTwo = (a: Word, b: Word) => columnAt(columns, a) !== columnAt(columns, b)
+  if (!line.phrases.some(({ words }) => words.length > 1 && areInTwo(words[0], lastOf(words)))) return line
   const opensCell = (word: Word, before: Word) =>
-    columnAt(columns, word) !== columnAt(columns, before) && areTwoNumbers(before.text, word.text)
-  return lineOf(phrases.flatMap(({ words }) => groupsOf(words, opensCell).map(phraseOf)))
+    isWalledOff(before, word, walls) || (areInTwo(before, word) && areTwoNumbers(before.text, word.text))
+  return lineOf(line.phrases.flatMap((phrase) => splitPhrase(phrase, opensCell)) as Group<Phrase>)
 }
 
 function columnAt(columns: ReadonlyArray<Column>, { left, right }: Box): number {

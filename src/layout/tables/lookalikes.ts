@@ -1,10 +1,11 @@
 /** Tells tables from the other things that line up, by how full and straight their columns are. */
-import { count, median, most } from "../collections.ts"
-import { middleX } from "../geometry.ts"
+import { concatenated, count, median, most, share } from "../collections.ts"
+import { type Box, middleX } from "../geometry.ts"
+import { wordsOfAll } from "../phrases.ts"
+import { isFigure, isNumber } from "../wording.ts"
 import { isRuledAcross } from "./aligned.ts"
 import { isChart, isRuledChart } from "./charts.ts"
 import type { Column, Piece, PlacedLine } from "./columns.ts"
-import { headerLength } from "./header.ts"
 import {
   isContents,
   isDirectory,
@@ -16,12 +17,9 @@ import {
   MOSTLY,
   type Texts,
 } from "./kinds.ts"
-import { concatenated, share } from "./lists.ts"
-import { textOf } from "./phrases.ts"
 import { OFF_LEVEL } from "./prose.ts"
 import type { Run } from "./runs.ts"
-import { type Art, type Cell, cellsIn, columnsIn, fullRowsIn, isFilled, type Table } from "./table.ts"
-import { isFigure, isNumber } from "./wording.ts"
+import { type Art, type Cell, cellsIn, columnsIn, fullRowsIn, isFilled, type Table, textOf } from "./table.ts"
 
 /** What marks some lines as a table, from the most telling to the least. */
 type Evidence = "ruled and captioned" | "figures" | "ruled" | "captioned" | "none"
@@ -45,31 +43,88 @@ const MAX_KEY_WORDS = 4
 /** In ems: columns of like pitch that are all wider than this are a page's. */
 const MIN_PAGE_COLUMN = 8
 
-const isBoldCell = (cell: Cell): boolean => cell.every((word) => word.style.bold)
+/** Whether something is a table, and the rule that says so. */
+export interface Verdict extends Box {
+  readonly accepted: boolean
+  readonly rule: string
+}
 
-export const isRuledTable = (table: Table, art: Art): boolean =>
-  fullRowsIn(table).length > 1 && share(cellsIn(table), isFilled) >= FILLED_IN_GRID && !isRuledChart(table, art)
+interface Candidate {
+  readonly table: Table
+  readonly run: Run
+  readonly art: Art
+  /** The rows with text in more than one cell. */
+  readonly rows: Table["rows"]
+  readonly columns: ReadonlyArray<Texts>
+  readonly figureColumns: number
+  readonly isRuled: boolean
+  readonly evidence: Evidence
+}
 
-export function isAlignedTable(table: Table, run: Run, art: Art): boolean {
+type Rule<Subject> = readonly [verdict: "accept" | "refuse", name: string, applies: (subject: Subject) => boolean]
+
+// The first rule that applies decides.
+
+const GRID_RULES: ReadonlyArray<Rule<Pick<Candidate, "table" | "art">>> = [
+  ["refuse", "one row", ({ table }) => fullRowsIn(table).length < 2],
+  ["refuse", "too empty", ({ table }) => share(cellsIn(table), isFilled) < FILLED_IN_GRID],
+  ["refuse", "chart", ({ table, art }) => isRuledChart(table, art)],
+  ["accept", "grid", () => true],
+]
+
+const RUN_RULES: ReadonlyArray<Rule<Candidate>> = [
+  ["refuse", "too few full rows", ({ rows, table }) => rows.length < Math.max(2, FULL_ROWS * table.rows.length)],
+  ["refuse", "too empty", ({ rows, evidence }) => share(concatenated(rows), isFilled) < DEMANDS[evidence].filled],
+  ["refuse", "out of line", ({ run, evidence }) => shareInLine(run) < DEMANDS[evidence].inLine],
+  ["refuse", "chart", ({ table, art }) => isChart(table, art)],
+  ["accept", "ruled and captioned", ({ evidence }) => evidence === "ruled and captioned"],
+  ["refuse", "list", ({ columns }) => isList(columns)],
+  ["refuse", "contents", ({ table, columns }) => isContents(table, columns)],
+  ["refuse", "formula", ({ columns }) => isFormula(columns)],
+  ["refuse", "listing", ({ table }) => isListing(table)],
+  ["refuse", "index", ({ run, columns, isRuled }) => !isRuled && !run.hasCaption && isIndex(run, columns)],
+  ["accept", "rows of figures", ({ rows, evidence }) => evidence === "figures" && rows.length > 2],
+  ["accept", "two rows of figures", (candidate) => candidate.evidence === "figures" && isPairOfRows(candidate)],
+  ["refuse", "two lines", ({ evidence }) => evidence === "figures"],
+  ["refuse", "rows not level", ({ run }) => !hasLevelRows(run)],
+  ["refuse", "tagged definitions", ({ columns }) => isTagged(columns)],
+  ["refuse", "directory", ({ table, evidence }) => evidence !== "captioned" && isDirectory(table)],
+  ["accept", "header or labels", ({ rows, run, evidence }) => evidence === "none" && isPlainTextTable(rows, run)],
+  ["refuse", "nothing marks a table", ({ evidence }) => evidence === "none"],
+  ["accept", "ruled or captioned", ({ rows }) => rows.length > 2],
+  [
+    "accept",
+    "ruled header and row",
+    ({ run, columns, isRuled }) => isRuled && columns.length > 2 && run.headerLength > 0,
+  ],
+  ["refuse", "two lines", () => true],
+]
+
+function decide<Subject extends { readonly table: Table }>(
+  rules: ReadonlyArray<Rule<Subject>>,
+  subject: Subject,
+): Verdict {
+  const [verdict, rule] = rules.find((each) => each[2](subject)) as Rule<Subject>
+  const { left, top, right, bottom } = subject.table
+  return { left, top, right, bottom, accepted: verdict === "accept", rule }
+}
+
+export const judgeGrid = (table: Table, art: Art): Verdict => decide(GRID_RULES, { table, art })
+
+export function judgeRun(table: Table, run: Run, art: Art): Verdict {
   const rows = fullRowsIn(table)
-  if (rows.length < Math.max(2, FULL_ROWS * table.rows.length)) return false
   const columns = columnsIn(table).map((cells) => cells.map(textOf))
   const figureColumns = count(columns.slice(1), (texts) => isFigureColumn(texts, rows.length))
   const isRuled = isRuledAcross(run)
   const evidence = evidenceOf(isRuled, run.hasCaption, figureColumns > 0)
-  const { filled, inLine } = DEMANDS[evidence]
-  if (share(concatenated(rows), isFilled) < filled || shareInLine(run) < inLine || isChart(table, art)) return false
-  if (evidence === "ruled and captioned") return true
-  if (isList(columns) || isContents(table, columns) || isFormula(columns) || isListing(table)) return false
-  if (!isRuled && !run.hasCaption && isIndex(run, columns)) return false
-  if (evidence !== "figures" && (!hasLevelRows(run) || isTagged(columns))) return false
-  if (evidence !== "figures" && evidence !== "captioned" && isDirectory(table)) return false
-  if (evidence === "none") return isPlainTextTable(rows, run)
-  if (rows.length > 2) return true
-  // Any two lines may line up by chance.
-  if (evidence === "figures") return !most(columns[0] ?? [], isFigure) && (figureColumns > 1 || isRuled)
-  return isRuled && columns.length > 2 && headerLength(run.lines, run) > 0
+  return decide(RUN_RULES, { table, run, art, rows, columns, figureColumns, isRuled, evidence })
 }
+
+/** Any two lines may line up by chance. */
+const isPairOfRows = ({ columns, figureColumns, isRuled }: Candidate): boolean =>
+  !most(columns[0] ?? [], isFigure) && (figureColumns > 1 || isRuled)
+
+const isBoldCell = (cell: Cell): boolean => cell.every(({ bold }) => bold)
 
 function evidenceOf(isRuled: boolean, hasCaption: boolean, hasFigures: boolean): Evidence {
   if (isRuled && hasCaption) return "ruled and captioned"
@@ -103,7 +158,7 @@ function isPlainTextTable([header = [], ...body]: Table["rows"], { columns, line
   const pitches = columns.map(({ left, right }, index) => (columns[index + 1]?.left ?? right) - left)
   const isWide = ({ left, right }: Column) => right - left > (lines[0]?.size ?? 0) * MIN_PAGE_COLUMN
   const hasHeader = header.every(isBoldCell) && !body.some((row) => row.slice(1).filter(isFilled).some(isBoldCell))
-  const hasKeys = share(body, ([stub = []]) => isFilled(stub) && stub.length <= MAX_KEY_WORDS) > MOSTLY
+  const hasKeys = share(body, ([stub = []]) => isFilled(stub) && wordsOfAll(stub).length <= MAX_KEY_WORDS) > MOSTLY
   const isLikePage = columns.every(isWide) && Math.min(...pitches) > Math.max(...pitches) / 2
   const isSentenceWithBlanks = lines.some(({ pieces }) => pieces.some(({ text }) => /^,(?:[ \p{L}]|$)/u.test(text)))
   if (isSentenceWithBlanks || (isLikePage && !(hasHeader && hasKeys))) return false
@@ -113,7 +168,7 @@ function isPlainTextTable([header = [], ...body]: Table["rows"], { columns, line
 /** The share of the body's cells that keep to their column's left edge, right edge or centre. */
 function shareInLine(run: Run): number {
   const rows = run.lines.filter((line) => line.pieces.length > 1)
-  const body = run.lines.slice(headerLength(run.lines, run)).filter((line) => line.pieces.length > 1)
+  const body = run.lines.slice(run.headerLength).filter((line) => line.pieces.length > 1)
   const pieces = concatenated((body.length > 1 ? body : rows).map((line) => line.pieces))
   const columns = [...Map.groupBy(pieces, (piece) => piece.first).values()]
   // One cell of each column is in line with itself.

@@ -2,8 +2,9 @@
 import type { Cell, Table } from "./table.ts"
 
 /** The first row is the header, since Markdown has no table without one. */
-export function tableMarkdown(table: Table, cellText: (cell: Cell) => string): string {
-  const [header = [], ...body] = table.rows.map((row) => row.map((cell) => escapeCell(cellText(cell))))
+export function tableMarkdown(table: Table, cellText: (cell: Cell) => string, fromRight = false): string {
+  const rows = table.rows.map((row) => row.map((cell) => escapeCell(cellText(cell))))
+  const [header = [], ...body] = fromRight ? rows.map((row) => row.toReversed()) : rows
   return [header, header.map(() => "---"), ...body].map((row) => `| ${row.join(" | ")} |`).join("\n")
 }
 

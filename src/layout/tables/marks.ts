@@ -1,10 +1,11 @@
 /** Joins a footnote's mark to the figure that it stands beside, where (2) alone would read as minus two. */
+import { concatenated } from "../collections.ts"
 import { raised } from "../glyphs/superscripts.ts"
+import { phrasesOf, wordsOfAll } from "../phrases.ts"
 import { shareRow } from "../rows.ts"
 import type { Word } from "../word.ts"
-import { concatenated } from "./lists.ts"
+import { isFigure } from "../wording.ts"
 import { type Cell, type Table, tableOf } from "./table.ts"
-import { isFigure } from "./wording.ts"
 
 /** In ems: how far from its figure a mark may stand. */
 const REACH = 1.5
@@ -30,11 +31,12 @@ function marksIn(row: ReadonlyArray<Cell>): Array<Mark> {
   const marks: Array<Mark> = []
   let figure: Word | undefined
   for (const [column, cell] of row.entries())
-    for (const word of cell) {
-      const isMark = figure !== undefined && standsBeside(word, figure)
-      if (figure && isMark) marks.push({ word, figure, column })
-      figure = isMark ? undefined : word
-    }
+    for (const { words } of cell)
+      for (const word of words) {
+        const isMark = figure !== undefined && standsBeside(word, figure)
+        if (figure && isMark) marks.push({ word, figure, column })
+        figure = isMark ? undefined : word
+      }
   return marks
 }
 
@@ -44,7 +46,9 @@ const isSmall = ({ word, figure }: Mark): boolean =>
 /** Marks in full size are known by having columns to themselves, with no heading, and by counting from one. */
 function fullSizeMarks(candidates: ReadonlyArray<Mark>, { rows }: Table): Array<Mark> {
   const words = new Set(candidates.map(({ word }) => word))
-  const marks = candidates.filter(({ column }) => rows.every((row) => row[column]?.every((word) => words.has(word))))
+  const marks = candidates.filter(({ column }) =>
+    rows.every((row) => wordsOfAll(row[column] ?? []).every((word) => words.has(word))),
+  )
   const texts = new Set(marks.map(({ word }) => word.text))
   return Array.from(texts).every((text, index) => text === `(${index + 1})`) ? marks : []
 }
@@ -53,11 +57,13 @@ export function withMarksJoined(table: Table): Table {
   const candidates = concatenated(table.rows.map(marksIn))
   if (candidates.length === 0) return table
   const { small = [], full = [] } = Object.groupBy(candidates, (mark) => (isSmall(mark) ? "small" : "full"))
-  const changes = new Map<Word, Cell>()
+  const changes = new Map<Word, Array<Word>>()
   for (const { word, figure } of [...small, ...fullSizeMarks(full, table)])
     changes.set(word, []).set(figure, [{ ...figure, text: figure.text + raised(word.text) }])
   return tableOf(
-    table.rows.map((row) => row.map((cell) => cell.flatMap((word) => changes.get(word) ?? [word]))),
+    table.rows.map((row) =>
+      row.map((cell) => phrasesOf(wordsOfAll(cell).flatMap((word) => changes.get(word) ?? [word]))),
+    ),
     table,
   )
 }

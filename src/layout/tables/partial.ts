@@ -1,13 +1,11 @@
 /** A grid may enclose only part of its table. Then how the text lines up gives the whole. */
-import { most } from "../collections.ts"
+import { most, share } from "../collections.ts"
 import { middleX, middleY } from "../geometry.ts"
-import type { Word } from "../word.ts"
+import { type Phrase, wordsOfAll } from "../phrases.ts"
+import type { Stroke } from "../ruling.ts"
+import { isFigure, isPeriod } from "../wording.ts"
 import { divides } from "./grids.ts"
-import { share } from "./lists.ts"
-import { textOf } from "./phrases.ts"
-import type { Stroke } from "./ruling.ts"
-import { type Cell, columnsIn, isFilled, type Table, wordsIn } from "./table.ts"
-import { isFigure, isPeriod } from "./wording.ts"
+import { type Cell, columnsIn, contentOf, isFilled, type Table, textOf } from "./table.ts"
 
 /** A grid of no more rows than this may be only a header. */
 const HEADER_ROWS = 3
@@ -25,11 +23,13 @@ const hasData = (cells: ReadonlyArray<Cell>): boolean =>
 /** What a grid seems to lack: its header, its body or its labels. One made by shading alone may lack any. */
 export function lacksOf(grid: Table, drawnWalls: ReadonlyArray<Stroke>): Array<Lack> {
   const isShading = !drawnWalls.some((wall) => divides(wall, grid))
-  const hasValueWhere = (test: (word: Word) => boolean) => (row: ReadonlyArray<Cell>) =>
+  const hasValueWhere = (test: (phrase: Phrase) => boolean) => (row: ReadonlyArray<Cell>) =>
     row.slice(1).some((cell) => isFilled(cell) && cell.every(test))
-  const header: Lack = (row) => hasValueWhere((word) => middleY(word) < grid.top)(row) && share(row, isFilled) > HEADED
-  const body: Lack = (row) => hasValueWhere((word) => middleY(word) > grid.bottom)(row) && (isShading || hasData(row))
-  const labels: Lack = ([stub = []]) => isFilled(stub) && stub.every((word) => middleX(word) < grid.left)
+  const header: Lack = (row) =>
+    hasValueWhere((phrase) => middleY(phrase) < grid.top)(row) && share(row, isFilled) > HEADED
+  const body: Lack = (row) =>
+    hasValueWhere((phrase) => middleY(phrase) > grid.bottom)(row) && (isShading || hasData(row))
+  const labels: Lack = ([stub = []]) => isFilled(stub) && stub.every((phrase) => middleX(phrase) < grid.left)
   const columns: Lack = (row) => row.length > (grid.rows[0]?.length ?? 0)
   if (isShading) return [header, body, labels, columns]
   return [
@@ -41,6 +41,8 @@ export function lacksOf(grid: Table, drawnWalls: ReadonlyArray<Stroke>): Array<L
 
 /** Whether a table holds a grid's words, and something that the grid lacks. */
 export function completes(table: Table, grid: Table, lacks: ReadonlyArray<Lack>): boolean {
-  const held = new Set(wordsIn(table))
-  return lacks.some((lack) => table.rows.some(lack)) && share(wordsIn(grid), (word) => held.has(word)) >= KEPT
+  const held = new Set(wordsOfAll(contentOf(table)))
+  return (
+    lacks.some((lack) => table.rows.some(lack)) && share(wordsOfAll(contentOf(grid)), (word) => held.has(word)) >= KEPT
+  )
 }

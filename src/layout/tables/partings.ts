@@ -1,10 +1,9 @@
 /** Finds where two tables stand side by side. */
-import { count, most } from "../collections.ts"
+import { concatenated, count, most, pairs, share } from "../collections.ts"
 import { boundsOf, middleY } from "../geometry.ts"
 import type { Alignment } from "./aligned.ts"
 import { type Piece, type PlacedLine, shareColumns } from "./columns.ts"
 import { spansAll, underlies } from "./header.ts"
-import { concatenated, pairs, share } from "./lists.ts"
 
 const MAX_FIGURE_LABELS = 0.25
 /** Labels and values. */

@@ -1,15 +1,16 @@
 /** Tells running text from the cells of a table, so that a page's columns are not taken for a table's. */
-import { count, median, most } from "../collections.ts"
-import { type Box, boundsOf, height, holdsMiddleOf, middleX, middleY, overlapX, overlapY, width } from "../geometry.ts"
-import type { Word } from "../word.ts"
-import { concatenated, distinct, type Group, lastOf, pairs, share } from "./lists.ts"
-import { type Line, lineOf, type Phrase, textOf } from "./phrases.ts"
-import { floorsBetween, passes, SNAP, type Stroke } from "./ruling.ts"
-import { columnsIn, type Table } from "./table.ts"
-import { isFigure, isMarker, startsLower } from "./wording.ts"
+import { count, distinct, type Group, lastOf, median, most, pairs, share } from "../collections.ts"
+import { boundsOf, type Box, height, holdsMiddleOf, middleX, middleY, overlapX, overlapY, width } from "../geometry.ts"
+import { type Line, lineOf, phrasesIn } from "../lines.ts"
+import { isMarker } from "../markers.ts"
+import type { Phrase } from "../phrases.ts"
+import { floorsBetween, passes, SNAP, type Stroke } from "../ruling.ts"
+import { isFigure, startsLower } from "../wording.ts"
+import { type Cell, columnsIn, type Table, textOf } from "./table.ts"
 
 // In ems.
 const MIN_MEASURE = 9
+const MIN_CELL_MEASURE = 7
 const MAX_INDENT = 2.5
 const MAX_LEADING = 1.1
 const MAX_ROW_HEIGHT = 25
@@ -18,6 +19,9 @@ export const OFF_LEVEL = 0.15
 
 const MIN_LINES = 3
 const MIN_WORDS = 4
+const MIN_RUNNING_WORDS = 3
+/** Scripts without spaces have words of this many characters. */
+const LONG_WORD = 9
 const MAX_HEADING_WORDS = 6
 /** A label takes at most this share of its table's width. A column of a page takes more. */
 const LABEL_WIDTH = 0.3
@@ -25,6 +29,8 @@ const LABEL_WIDTH = 0.3
 const HEADING_SIZE = 1.15
 /** Two widths are alike when the smaller is this share of the larger. */
 const ALIKE = 0.78
+/** A share of labels or lines. */
+const MOST = 0.78
 /** The share of a column's cells that start in mid-sentence, if it is running text. */
 const BROKEN_CELLS = 0.3
 
@@ -33,7 +39,7 @@ type Paragraph = Line
 
 const isLong = (phrase: Phrase): boolean =>
   width(phrase) >= MIN_MEASURE * phrase.size &&
-  (phrase.words.length >= MIN_WORDS || phrase.words.some((word) => word.text.length >= MIN_MEASURE))
+  (phrase.words.length >= MIN_WORDS || phrase.words.some((word) => word.text.length >= LONG_WORD))
 
 const isAsWide = (a: Box, b: Box): boolean => Math.min(width(a), width(b)) > ALIKE * Math.max(width(a), width(b))
 
@@ -63,8 +69,8 @@ function headedAreas(lines: ReadonlyArray<Line>, floors: ReadonlyArray<Stroke>):
     for (let next; (next = lines[start + 1]) && !next.phrases.some(crosses); start++) body.push(next)
     const labels = body.flatMap((line) => line.phrases.filter((phrase) => phrase.left < (gutters[0]?.[0].right ?? 0)))
     const area = boundsOf([header, ...body])
-    const isNarrow = share(labels, (label) => width(label) < width(area) * LABEL_WIDTH) > ALIKE
-    if (labels.length > 1 && isNarrow && !most(labels, (label) => isLong(label) && startsLower(textOf(label.words))))
+    const isNarrow = share(labels, (label) => width(label) < width(area) * LABEL_WIDTH) > MOST
+    if (labels.length > 1 && isNarrow && !most(labels, (label) => isLong(label) && startsLower(label.text)))
       areas.push(area)
   }
   return areas
@@ -137,7 +143,7 @@ const isBeside = (a: Box, b: Box): boolean => overlapX(a, b) < 0 && overlapY(a, 
 
 function phrasesBeside(paragraph: Paragraph, lines: ReadonlyArray<Line>): Array<Phrase> {
   const level = lines.filter((line) => line.top < paragraph.bottom && line.bottom > paragraph.top)
-  return concatenated(level.map((line) => line.phrases)).filter((phrase) => isBeside(phrase, paragraph))
+  return phrasesIn(level).filter((phrase) => isBeside(phrase, paragraph))
 }
 
 /** A paragraph may be a cell, or a column of labels, if what stands beside it is shorter and level with it. */
@@ -147,24 +153,24 @@ function isCell(
   lines: ReadonlyArray<Line>,
   measure: number,
 ): boolean {
-  const opening = paragraph.phrases[0] as Phrase
+  const opening = paragraph.phrases[0]
   const beside = phrasesBeside(paragraph, lines)
   const startsRow = beside.some((phrase) => isLevel(opening, phrase) && !isAsWide(phrase, paragraph))
   if (most(paragraph.phrases, (own) => labelsFigure(own, beside))) return true
   const twins = paragraphs.filter((other) => isBeside(other, paragraph) && isAsWide(other, paragraph))
-  if (twins.length > 0) return startsRow && twins.some((twin) => isLevel(opening, twin.phrases[0] as Phrase))
+  if (twins.length > 0) return startsRow && twins.some((twin) => isLevel(opening, twin.phrases[0]))
   if (beside.length === 0) return width(paragraph) < measure / 3
   if (most(beside, (phrase) => isAsWide(phrase, paragraph))) return startsRow
   return (
     startsRow ||
     distinct(beside, (phrase) => Math.round(phrase.bottom)) < MIN_LINES ||
-    share(beside, (phrase) => paragraph.phrases.some((own) => isLevel(own, phrase))) > ALIKE
+    share(beside, (phrase) => paragraph.phrases.some((own) => isLevel(own, phrase))) > MOST
   )
 }
 
 function labelsFigure(label: Phrase, beside: ReadonlyArray<Phrase>): boolean {
   const next = beside.find((phrase) => phrase.left > label.right && isLevel(label, phrase))
-  return next !== undefined && isFigure(textOf(next.words)) && !isMarker(textOf(next.words))
+  return next !== undefined && next.figure && !isMarker(next.text)
 }
 
 /** The headings and short paragraphs between two paragraphs of one page column are running text as well. */
@@ -180,18 +186,20 @@ function stretchBelow(paragraph: Paragraph, running: ReadonlyArray<Box>, lines: 
   return height(between) < reach && level.every((line) => count(line.phrases, mayBeCell) < 2) ? [between] : []
 }
 
-/** The words of the columns whose sentences run on from row to row: prose that only stands beside a table. */
-export const proseIn = (table: Table): Array<Word> =>
+const wordCount = (cell: Cell): number => cell.reduce((sum, { words }) => sum + words.length, 0)
+
+/** The text of the columns whose sentences run on from row to row: prose that only stands beside a table. */
+export const proseIn = (table: Table): Array<Phrase> =>
   columnsIn(table)
     .filter((cells) => {
-      if (!cells.some((cell) => cell.length >= MIN_LINES)) return false
+      if (!cells.some((cell) => wordCount(cell) >= MIN_RUNNING_WORDS)) return false
       const measure = median(cells.map((cell) => width(boundsOf(cell))))
       const broken = count(
         pairs(cells),
         ([above, cell]) =>
-          above.length >= MIN_LINES &&
+          wordCount(above) >= MIN_RUNNING_WORDS &&
           width(boundsOf(above)) > ALIKE * measure &&
-          measure > MIN_MEASURE * (cell[0]?.style.size ?? 0) * ALIKE &&
+          measure > MIN_CELL_MEASURE * (cell[0]?.size ?? 0) &&
           !/[.?!)]$/.test(textOf(above)) &&
           startsLower(textOf(cell)),
       )

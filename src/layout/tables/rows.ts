@@ -1,12 +1,10 @@
 /** Decides which lines of text make one row, where no rule says so. */
-import { count, groupsOf, median } from "../collections.ts"
+import { count, groupsOf, lastOf, median, pairs, share } from "../collections.ts"
 import { width } from "../geometry.ts"
-import type { Word } from "../word.ts"
+import { isLeader, type Phrase } from "../phrases.ts"
+import { endsOpen, isBracketed, isNumber, startsLower, startsUpper } from "../wording.ts"
 import { type Column, type Piece, type PlacedLine, shareColumns } from "./columns.ts"
-import { lastOf, pairs, share } from "./lists.ts"
-import { isLeader } from "./phrases.ts"
 import { blankRow } from "./table.ts"
-import { endsOpen, isBracketed, isNumber, startsLower, startsUpper } from "./wording.ts"
 
 export type Row = ReadonlyArray<PlacedLine>
 
@@ -41,9 +39,7 @@ export function isData(line: PlacedLine): boolean {
   return balance >= 0 && hasValues(line)
 }
 
-export const isBold = (piece: Piece): boolean => piece.words.every((word) => word.style.bold)
-
-export const endsInLeader = (piece: Piece | undefined): boolean => piece !== undefined && isLeader(lastOf(piece.words))
+export const endsInLeader = (piece: Phrase | undefined): boolean => piece !== undefined && isLeader(lastOf(piece.words))
 
 const hasFigures = (line: PlacedLine): boolean => line.pieces.some((piece) => piece.first > 0 && piece.figure)
 
@@ -53,23 +49,22 @@ export const gapBetween = (above: PlacedLine, line: PlacedLine): number =>
 export const interleave = (above: PlacedLine, line: PlacedLine): boolean =>
   gapBetween(above, line) < -(line.pieces[0]?.words[0].style.ocr ? INTERLEAVED_IN_SCAN : INTERLEAVED)
 
-export function cellsOf(row: Row, columnCount: number): Array<Array<Word>> {
+export function cellsOf(row: Row, columnCount: number): Array<Array<Phrase>> {
   const cells = blankRow(columnCount)
-  for (const { pieces } of row)
-    for (const { first, words } of pieces) for (const word of words) cells[first]?.push(word)
+  for (const { pieces } of row) for (const piece of pieces) cells[piece.first]?.push(piece)
   return cells
 }
 
 export function rowsIn(lines: ReadonlyArray<PlacedLine>, columns: ReadonlyArray<Column>): Array<Row> {
   const rowGap = usualRowGap(lines)
-  const nextOf = new Map(pairs(lines))
+  let index = 0
   return groupsOf(lines, (line, above, whole) => {
+    const next = lines[++index + 1]
     const row = whole.length > LOOK_BACK ? whole.slice(-LOOK_BACK) : whole
     if (line.pieces.some((piece) => piece.first > 0 && piece.figure && pieceOver(piece, row)?.figure)) return true
     if (interleave(above, line)) return false
     const gap = gapBetween(above, line)
     if (gap > MAX_LEADING) return true
-    const next = nextOf.get(line)
     if (next && row.some(hasValues) && row.some(stubOf) && opensTallRow(line, next)) return true
     if (row.length === 1 && leadsInto(above, line)) return false
     const isClose = gap < rowGap - ROW_SPACING
@@ -115,7 +110,7 @@ function pieceOver(piece: Piece, row: Row): Piece | undefined {
 function carriesOnLabel(line: PlacedLine, stub: Piece, row: Row, columns: ReadonlyArray<Column>, isClose: boolean) {
   const label = pieceOver(stub, row)
   if (!label) return isClose
-  if (isBold(label) !== isBold(stub) || label.text.endsWith(":") || endsInLeader(label)) return false
+  if (label.bold !== stub.bold || label.text.endsWith(":") || endsInLeader(label)) return false
   const opening = row.map(stubOf).find(Boolean) ?? label
   const readsOn = endsOpen(label.text) || (startsLower(stub.text) && !startsLower(opening.text))
   const hangs = stub.left - label.left > INDENT * stub.size

@@ -1,18 +1,18 @@
 /** Reads the tables that a grid of rules holds. */
-import { count, groupsOf, most } from "../collections.ts"
+import { isCaption } from "../../domain/designations.ts"
+import { concatenated, count, groupsOf, most, pairs, share } from "../collections.ts"
 import { boundsOf, middleY } from "../geometry.ts"
+import { linesOf } from "../lines.ts"
+import { type Phrase, phrasesOf, wordsOfAll } from "../phrases.ts"
 import type { Word } from "../word.ts"
+import { isBracketed, isNote, isNumber, startsLower } from "../wording.ts"
 import { alignedTable, alignmentOf } from "./aligned.ts"
 import { type Column, type Piece, placedLine } from "./columns.ts"
 import type { Grid } from "./grids.ts"
 import { type Band, cellAt, latticeOf } from "./lattice.ts"
-import { concatenated, pairs, share } from "./lists.ts"
-import { linesOf, textOf } from "./phrases.ts"
 import { cellsOf, holdsSeveralRows, type Row, rowsIn } from "./rows.ts"
 import { isLabelled, spacedRows } from "./spacing.ts"
-
-import { blankRow, type Table, tableOf, wordsIn } from "./table.ts"
-import { isBracketed, isCaption, isNote, isNumber, startsLower } from "./wording.ts"
+import { blankRow, contentOf, type Table, tableOf } from "./table.ts"
 
 // The most words in a cell across the whole table: at its top, and between its rows.
 const MAX_TITLE_WORDS = 12
@@ -27,13 +27,13 @@ const MIN_BULK_LINES = 3
 const MIN_PROSE_LINES = 12
 const MIN_PROSE_WORDS = 5
 
-export function ruledTables(grid: Grid, words: ReadonlyArray<Word>): Array<Table> {
-  const { columns, bands } = latticeOf(grid, words)
+export function ruledTables(grid: Grid, phrases: ReadonlyArray<Phrase>): Array<Table> {
+  const { columns, bands } = latticeOf(grid, phrases)
   if (columns.length < 2 || bands.some(holdsPageColumns)) return []
   return withoutAsides(bands).map((part) => {
     const table = byRules(part, columns)
     if (!hidesColumns(part)) return table
-    const alignment = alignmentOf(linesOf(wordsIn(table), grid.walls), grid.floors)
+    const alignment = alignmentOf(linesOf(phrasesOf(wordsOfAll(contentOf(table)), grid.walls), grid.walls), grid.floors)
     return alignment.columns.length > (table.rows[0]?.length ?? 0) ? alignedTable(alignment) : table
   })
 }
@@ -50,13 +50,16 @@ function holdsPageColumns(band: Band): boolean {
 
 /** The words of a band that is one cell across the table. */
 const bannerOf = (band: Band): Array<Word> | undefined =>
-  band.starts.lastIndexOf(true) === 0 ? piecesIn(band).flatMap((piece) => piece.words) : undefined
+  band.starts.lastIndexOf(true) === 0 ? wordsOfAll(piecesIn(band)) : undefined
 
 /** A frame may hold captions, notes and several tables. */
 function withoutAsides(bands: ReadonlyArray<Band>): Array<Array<Band>> {
   const isAside = (band: Band) => {
     const words = bannerOf(band) ?? []
-    const opening = textOf(words.slice(0, 3))
+    const opening = words
+      .slice(0, 3)
+      .map(({ text }) => text)
+      .join(" ")
     return isCaption(opening) || isNote(opening) || words.length > MAX_SECTION_WORDS
   }
   return groupsOf(bands, (band, above) => isAside(band) || isAside(above))
@@ -75,7 +78,7 @@ const hasGap = ({ words, size }: Piece): boolean =>
 /** Whether walls enclose groups of columns: in one of them, most lines have a number well apart from the rest. */
 function hidesColumns(bands: ReadonlyArray<Band>): boolean {
   const laterParts = ({ words }: Piece): Array<string> =>
-    words.length < 2 ? [] : (linesOf(words, [])[0]?.phrases.slice(1) ?? []).map((phrase) => textOf(phrase.words))
+    words.length < 2 ? [] : (linesOf(phrasesOf(words))[0]?.phrases.slice(1) ?? []).map(({ text }) => text)
   return [...Map.groupBy(concatenated(bands.map(piecesIn)), (piece) => piece.first).values()].some((column) => {
     const gapped = column.filter(hasGap)
     if (gapped.length < Math.max(MIN_BULK_LINES, BULK * column.length)) return false
@@ -111,7 +114,7 @@ function byRules(bands: ReadonlyArray<Band>, columns: ReadonlyArray<Column>): Ta
       )
       .filter((line) => line.pieces.length > 0)
     const [first = blankRow(columns.length), ...rest] = rowsOf(lines).map((row) => cellsOf(row, columns.length))
-    for (const piece of tall.get(band) ?? []) for (const word of piece.words) first[piece.first]?.push(word)
+    for (const piece of tall.get(band) ?? []) first[piece.first]?.push(piece)
     return [first, ...rest]
   })
   return tableOf(rows, boundsOf(bands))

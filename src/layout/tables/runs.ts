@@ -1,15 +1,18 @@
 /** Finds the runs of lines that may be tables without a grid. */
+import { isCaption } from "../../domain/designations.ts"
 import { count, groupsOf } from "../collections.ts"
-import { type Box, boundsOf, holdsMiddleOf, middleX, middleY, overlapX, overlapY, width } from "../geometry.ts"
+import { boundsOf, type Box, holdsMiddleOf, middleX, middleY, overlapX, overlapY, width } from "../geometry.ts"
+import { keeping, type Line } from "../lines.ts"
+import { isMarker } from "../markers.ts"
+import { floorsBetween, type Stroke } from "../ruling.ts"
 import type { Word } from "../word.ts"
+import { isFigure, isNote, isTableCaption, isTickBox } from "../wording.ts"
 import { type Alignment, alignmentOf } from "./aligned.ts"
-import { cutsIn, TABLE_GAP } from "./cuts.ts"
+import { cutsIn } from "./cuts.ts"
 import { withEdges, WRAP_GAP } from "./edges.ts"
+import { headerLength } from "./header.ts"
 import { partingOf } from "./partings.ts"
-import { type Line, lineOf, type Phrase, textOf } from "./phrases.ts"
 import { proseAreas } from "./prose.ts"
-import { floorsBetween, type Stroke } from "./ruling.ts"
-import { isCaption, isFigure, isMarker, isNote, isTableCaption, isTickBox, mayOpenAside } from "./wording.ts"
 
 // In ems: the most room between two rows, and between a table and its caption.
 const ROW_GAP = 3.2
@@ -20,72 +23,54 @@ const STAGGER = 0.25
 const TICK_REACH = 3
 /** A line this many times the size of those around it labels no section of a table. */
 const TITLE_SIZE = 1.6
-/** The share of a page's height, at its top and at its foot, where running heads are. */
-const MARGIN = 0.085
 /** How many times a block of lines is cut into smaller ones. */
 const MAX_DEPTH = 6
 
 export interface Run extends Alignment {
   readonly hasCaption: boolean
+  /** In lines. */
+  readonly headerLength: number
 }
 
 export interface Surroundings {
   readonly floors: ReadonlyArray<Stroke>
   /** The tables already found, which no run may cross. */
   readonly taken: ReadonlyArray<Box>
-  readonly pageHeight: number
 }
 
-export function runsOf(all: ReadonlyArray<Line>, { floors, taken, pageHeight }: Surroundings): Array<Run> {
-  const body = withoutRunningHeads(all, pageHeight)
-  if (count(body, isRowLike) < 2) return []
+export function runsOf(body: ReadonlyArray<Line>, { floors, taken }: Surroundings): Array<Run> {
   const prose = proseAreas(body, floors)
   const lines = keeping(body, (phrase) => !prose.some((area) => holdsMiddleOf(area, phrase)))
+  if (count(lines, isRowLike) < 2) return []
   const barriers = [...prose, ...taken]
   const asides = asidesIn(lines, floors)
   const isCaptioned = (box: Box) =>
-    all.some((line) => overlapY(line, box) > -CAPTION_GAP * line.size && isTableCaption(openingOf(line)))
+    body.some((line) => overlapY(line, box) > -CAPTION_GAP * line.size && isTableCaption(openingOf(line)))
   return groupsOf(lines, (line, above) => asides.has(line) || asides.has(above) || areParted(above, line, barriers))
     .flatMap((block) => runsIn(block, floors, MAX_DEPTH))
     .map((run) => ({
       columns: run.columns,
       floors: run.floors,
       lines: run.lines,
+      headerLength: headerLength(run.lines, run),
       hasCaption: isCaptioned(boundsOf(run.lines)),
     }))
 }
 
-const keeping = (lines: ReadonlyArray<Line>, test: (phrase: Phrase) => boolean): Array<Line> =>
-  lines
-    .filter((line) => line.phrases.some(test))
-    .map((line) => (line.phrases.every(test) ? line : lineOf(line.phrases.filter(test))))
-
-/** A line's first few words, if they may open a caption or a note. */
-const openingOf = ({ phrases }: Line): string =>
-  mayOpenAside(phrases[0]?.words[0].text ?? "")
-    ? textOf(phrases.slice(0, 2).flatMap(({ words }) => words.slice(0, 3)))
-    : ""
+/** A caption's number may stand apart from its name. */
+const openingOf = ({ phrases: [first, second] }: Line): string => (second ? `${first.text} ${second.text}` : first.text)
 
 /** A line with a gap in it, other than the one after a list item's marker. */
-const isRowLike = ({ phrases }: Line): boolean =>
-  phrases.length > 2 || (phrases.length === 2 && !isMarker(textOf(phrases[0]?.words ?? [])))
+export const isRowLike = ({ phrases }: Line): boolean =>
+  phrases.length > 2 || (phrases.length === 2 && !isMarker(phrases[0].text))
 
 /** Lines side by side and half a line apart, as in cells that are centred beside one another. */
 const areStaggered = (above: Line | undefined, line: Line | undefined): boolean =>
   above !== undefined && line !== undefined && overlapY(above, line) > STAGGER * line.size && overlapX(above, line) < 0
 
-/** Leaves out a first or last line that stands apart in the page's margin. */
-function withoutRunningHeads(lines: ReadonlyArray<Line>, pageHeight: number): ReadonlyArray<Line> {
-  const isApart = (line: Line | undefined, neighbour: Line | undefined) =>
-    line &&
-    neighbour &&
-    Math.min(middleY(line), pageHeight - middleY(line)) < MARGIN * pageHeight &&
-    -overlapY(line, neighbour) > TABLE_GAP * line.size
-  return lines.slice(isApart(lines[0], lines[1]) ? 1 : 0, isApart(lines.at(-1), lines.at(-2)) ? -1 : undefined)
-}
-
 /** Choices such as "Yes ☐ No ☒". In a row, the walls of its cells would part them from their boxes. */
 function offersChoices({ phrases, size }: Line): boolean {
+  if (!phrases.some(({ text }) => /[☐☑☒]|\[[x ]\]/.test(text))) return false
   let choices = 0
   let label: Word | undefined
   for (const { words } of phrases)
@@ -111,9 +96,7 @@ function asidesIn(lines: ReadonlyArray<Line>, floors: ReadonlyArray<Stroke>): Se
     const above = lines[index - 1]
     const opening = openingOf(line)
     const isAside =
-      (opening && (isCaption(opening) || isNote(opening))) ||
-      offersChoices(line) ||
-      isTitle(line, above, lines[index + 1])
+      isCaption(opening) || isNote(opening) || offersChoices(line) || isTitle(line, above, lines[index + 1])
     if (isAside || (above && asides.has(above) && wraps(above, line))) asides.add(line)
   }
   return asides

@@ -1,9 +1,8 @@
 /** Finds the rows of a table of text from the room between them, which is more than that between a cell's lines. */
-import { count, groupsOf, median } from "../collections.ts"
+import { concatenated, count, groupsOf, median, pairs, share } from "../collections.ts"
+import { startsLower } from "../wording.ts"
 import type { Column, Piece, PlacedLine } from "./columns.ts"
-import { concatenated, pairs, share } from "./lists.ts"
 import { gapBetween, hasValues, holdsSeveralRows, type Row, ROW_SPACING, stubOf, wraps } from "./rows.ts"
-import { startsLower } from "./wording.ts"
 
 const MIN_WRAPS = 2
 /** The share of the spaced groups of lines that must each have a single label. */

@@ -1,31 +1,37 @@
-import { count } from "../collections.ts"
+import { concatenated, count } from "../collections.ts"
 import type { PageContent } from "../content.ts"
 import type { Box } from "../geometry.ts"
-import type { Word } from "../word.ts"
-import { concatenated } from "./lists.ts"
-import { isInk } from "./phrases.ts"
+import type { Phrase } from "../phrases.ts"
 
-/** A grid of cells. Every row has the same length, and a cell that spans others keeps its words in the first. */
+/** A grid of cells. Every row has the same length, and a cell that spans others keeps its text in the first. */
 export interface Table extends Box {
   readonly rows: ReadonlyArray<ReadonlyArray<Cell>>
 }
 
-export type Cell = ReadonlyArray<Word>
+export type Cell = ReadonlyArray<Phrase>
 
 /** All that is on a page besides its text. */
 export type Art = Pick<PageContent, "width" | "height" | "rules" | "fills" | "drawings" | "images">
 
 export const isFilled = (cell: Cell): boolean => cell.length > 0
 
-export function blankRow(columnCount: number): Array<Array<Word>> {
-  const row: Array<Array<Word>> = []
+export const textOf = (cell: Cell): string =>
+  cell.length === 1
+    ? (cell[0] as Phrase).text
+    : cell
+        .map(({ text }) => text)
+        .filter(Boolean)
+        .join(" ")
+
+export function blankRow(columnCount: number): Array<Array<Phrase>> {
+  const row: Array<Array<Phrase>> = []
   while (row.length < columnCount) row.push([])
   return row
 }
 
 /** A table without the rows and columns that are empty throughout. */
 export const tableOf = (rows: Table["rows"], { left, top, right, bottom }: Box): Table => {
-  const used = (rows[0] ?? []).map((_, column) => rows.some((row) => row[column]?.some(isInk)))
+  const used = (rows[0] ?? []).map((_, column) => rows.some((row) => row[column]?.some(({ text }) => text !== "")))
   const kept = rows.filter((row) => row.some(isFilled)).map((row) => row.filter((_, column) => used[column]))
   return { left, top, right, bottom, rows: kept }
 }
@@ -39,4 +45,4 @@ export const fullRowsIn = ({ rows }: Table): Table["rows"] => rows.filter((row) 
 
 export const cellsIn = ({ rows }: Table): Array<Cell> => concatenated(rows)
 
-export const wordsIn = (table: Table): Array<Word> => concatenated(cellsIn(table))
+export const contentOf = (table: Table): Array<Phrase> => concatenated(cellsIn(table))

@@ -1,7 +1,6 @@
 import { describe, expect, it } from "@effect/vitest"
-import { findTables } from "../../../src/layout/tables/find.ts"
-import { box, grid, page, seeded, words } from "../support.ts"
-import { tablesIn, typed, x, y } from "./support.ts"
+import { box, grid, seeded, words } from "../support.ts"
+import { findIn, tablesIn, typed, x, y } from "./support.ts"
 
 const SEEDS = Array.from({ length: 150 }, (_, seed) => seed)
 const COLUMN = 11
@@ -54,14 +53,24 @@ describe("findTables", () => {
           times(4, () => y(between(0, 15))),
         ),
       ).flat()
-      const tables = findTables(all, page({ rules }))
-      const placed = tables.flatMap((table) => table.rows.flat(2))
+      const { tables } = findIn(all, { rules })
+      const placed = tables.flatMap((table) => table.rows.flat(2).flatMap((phrase) => phrase.words))
       expect(new Set(placed).size, `seed ${seed}`).toBe(placed.length)
       expect(new Set(placed).isSubsetOf(new Set(all))).toBe(true)
       for (const { rows } of tables) expect(new Set(rows.map((row) => row.length)).size).toBe(1)
       found += tables.length
     }
     expect(found).toBeGreaterThan(SEEDS.length / 3)
+  })
+
+  it.each([
+    [true, "rows of figures", ["Oak   4", "Ash   9", "Elm   2"]],
+    [false, "contents", ["Oak   2", "Ash   4", "Elm   9"]],
+    [false, "two lines", ["Oak   4", "Ash   1"]],
+    [true, "header or labels", ["Oak   Hard", "Ash   Pale", "Elm   Rare", "Fir   Soft"]],
+    [false, "nothing marks a table", ["Oak   Hard", "Ash   Pale", "Elm   Rare"]],
+  ])("names the rule that decided: %s by %s", (accepted, rule, lines) => {
+    expect(findIn(typed(lines)).verdicts).toMatchObject([{ accepted, rule }])
   })
 
   it("finds a table among rules that are not numbers", () => {

@@ -1,11 +1,12 @@
 import { expect, it } from "@effect/vitest"
+import { phrasesOf } from "../../../src/layout/phrases.ts"
 import { tableMarkdown } from "../../../src/layout/tables/markdown.ts"
 import { box, words } from "../support.ts"
 import { textOf } from "./support.ts"
 
 const tableOf = (rows: string[][]) => ({
   ...box(0, 0, 1, 1),
-  rows: rows.map((row) => row.map((cell) => words(cell, 0, 0))),
+  rows: rows.map((row) => row.map((cell) => phrasesOf(words(cell, 0, 0)))),
 })
 
 it("writes the first row as the header, and keeps empty cells", () => {

@@ -1,7 +1,11 @@
 /** Sets text in 10 point type, 5 points to a character, and reads back the tables found in it. */
 import type { Box } from "../../../src/layout/geometry.ts"
 import { rowsOf } from "../../../src/layout/rows.ts"
-import { findTables } from "../../../src/layout/tables/find.ts"
+import { linesOf } from "../../../src/layout/lines.ts"
+import { marginsOf } from "../../../src/layout/margins.ts"
+import { phrasesOf, wordsOfAll } from "../../../src/layout/phrases.ts"
+import { rulingOf } from "../../../src/layout/ruling.ts"
+import { type Findings, findTables } from "../../../src/layout/tables/find.ts"
 import type { Art, Cell } from "../../../src/layout/tables/table.ts"
 import { LEADER, type Word } from "../../../src/layout/word.ts"
 import { box, page, type Setting, words } from "../support.ts"
@@ -32,12 +36,19 @@ export const wall = (character: number, from: number, to: number): Box =>
   box(x(character) - 0.25, y(from), x(character) + 0.25, y(to))
 
 export const textOf = (cell: Cell): string =>
-  rowsOf(cell)
+  rowsOf(wordsOfAll(cell))
     .flat()
     .map((word) => word.text)
     .filter((text) => text !== LEADER)
     .join(" ")
 
+export const findIn = (all: readonly Word[], art: Partial<Art> = {}): Findings => {
+  const content = page(art)
+  const ruling = rulingOf(content.rules)
+  const lines = linesOf(phrasesOf(all, ruling.walls), ruling.walls)
+  return findTables(marginsOf(lines, content.height, 10), ruling, content)
+}
+
 /** Each table as its rows, with `|` between cells. */
 export const tablesIn = (all: readonly Word[], art: Partial<Art> = {}): string[][] =>
-  findTables(all, page(art)).map((table) => table.rows.map((row) => row.map(textOf).join("|")))
+  findIn(all, art).tables.map((table) => table.rows.map((row) => row.map(textOf).join("|")))

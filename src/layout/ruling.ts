@@ -1,9 +1,8 @@
 /** Line art as a reader sees it: whole straight lines, however many pieces and fills drew them. */
-
-import type { Fill } from "../content.ts"
-import { type Box, middleY } from "../geometry.ts"
-import type { Group } from "./lists.ts"
-import { SEAM } from "./shading.ts"
+import type { Group } from "./collections.ts"
+import type { Fill } from "./content.ts"
+import { type Box, middleY } from "./geometry.ts"
+import { SEAM } from "./tables/shading.ts"
 
 /** A line at a fixed x or y, that runs between two places on the other axis. */
 export interface Stroke {

@@ -1,0 +1,152 @@
+/** Words to phrases: the stretches of a line that wide gaps and walls set apart. Later steps work on these. */
+import { concatenated, type Group, groupsOf, sorted } from "./collections.ts"
+import type { Box } from "./geometry.ts"
+import { isBullet } from "./markers.ts"
+import { byLeft, shareRow } from "./rows.ts"
+import { countBefore, passes, type Stroke } from "./ruling.ts"
+import { hasRightToLeft } from "./scripts.ts"
+import { LEADER, type Word } from "./word.ts"
+import { endsNumber, isCurrency, isDash, isFigure, isNumber, isPeriod, leadsFigure, trailsFigure } from "./wording.ts"
+
+/** Its top, bottom and size are those of its longest word. Its box and text leave out a leader. */
+export interface Phrase extends Box {
+  readonly words: Readonly<Group<Word>>
+  readonly text: string
+  readonly size: number
+  /** A number, or a mark that stands for a missing one. */
+  readonly figure: boolean
+  readonly bold: boolean
+  readonly monospace: boolean
+  /** Its text says all: it has one size, and no link, strike, leader, form value or right-to-left script. */
+  readonly plain: boolean
+  /** Where the file puts it, by its structure tree or else its drawing order: evidence, but often wrong. */
+  rank: number
+}
+
+// In ems.
+/** Wider than a space between two numbers, between two words, and in a typewriter's font. */
+const NUMBER_GAP = 0.42
+const TEXT_GAP = 0.75
+const MONOSPACE_GAP = 0.95
+/** How far a closing sign stands from its figure, and a dash or a bullet from its list item. */
+const SIGN_REACH = 5
+const DASH_REACH = 1.5
+const BULLET_REACH = 3
+/** Shorter dots stand for a missing value. */
+const MIN_LEADER = 2
+
+export const isLeader = (word: Word): boolean =>
+  word.text === LEADER && word.right - word.left >= MIN_LEADER * word.style.size
+
+export function phraseOf(words: Readonly<Group<Word>>): Phrase {
+  let longest = words[0]
+  const { size } = longest.style
+  let left = Infinity
+  let right = -Infinity
+  let text = ""
+  let hasBold = false
+  let hasRegular = false
+  let monospace = true
+  let plain = true
+  for (let index = 0; index < words.length; index++) {
+    const word = words[index] as Word
+    const { style } = word
+    if (isLeader(word)) {
+      plain = false
+      continue
+    }
+    text = text === "" ? word.text : `${text} ${word.text}`
+    if (word.left < left) left = word.left
+    if (word.right > right) right = word.right
+    if (word.text.length > longest.text.length) longest = word
+    if (style.bold) hasBold = true
+    else if (word.text.length > 1) hasRegular = true
+    if (!style.monospace) monospace = false
+    if (style.size !== size || word.url !== undefined || word.struck) plain = false
+  }
+  return {
+    left: text === "" ? longest.left : left,
+    top: longest.top,
+    right: text === "" ? longest.right : right,
+    bottom: longest.bottom,
+    words,
+    text,
+    size: longest.style.size,
+    figure: text === "" || isFigure(text),
+    bold: hasBold && !hasRegular,
+    monospace,
+    plain: plain && !hasRightToLeft(text),
+    rank: 0,
+  }
+}
+
+/** In the order in which the words are drawn. `walls` run from left to right. */
+export function phrasesOf(words: ReadonlyArray<Word>, walls: ReadonlyArray<Stroke> = []): Array<Phrase> {
+  const phrases: Array<Phrase> = []
+  let start = 0
+  for (let end = 1; end <= words.length; end++) {
+    if (end < words.length && follows(words[end - 1] as Word, words[end] as Word, walls)) continue
+    phrases.push(phraseOf(words.slice(start, end) as Group<Word>))
+    start = end
+  }
+  return phrases
+}
+
+export const wordsOfAll = (phrases: ReadonlyArray<Phrase>): Array<Word> =>
+  concatenated(phrases.map(({ words }) => words))
+
+export function joinPhrases(phrases: Readonly<Group<Phrase>>): Phrase {
+  if (phrases.length === 1) return phrases[0]
+  const joined = phraseOf(sorted(wordsOfAll(phrases), byLeft) as Group<Word>)
+  // Beside a tall neighbour, two lines of a cell can pass for one.
+  return phrases.every((phrase) => shareRow(phrase, phrases[0])) ? joined : { ...joined, plain: false }
+}
+
+export const splitPhrase = (phrase: Phrase, opens: (word: Word, before: Word) => boolean): Array<Phrase> => {
+  const parts = groupsOf(phrase.words, opens)
+  return parts.length === 1 ? [phrase] : parts.map(phraseOf)
+}
+
+/** The phrases that are not among those taken, however these were split or joined since. */
+export function without(phrases: ReadonlyArray<Phrase>, taken: ReadonlyArray<Phrase>): ReadonlyArray<Phrase> {
+  if (taken.length === 0) return phrases
+  const gone = new Set<Word>()
+  for (const { words } of taken) for (const word of words) gone.add(word)
+  return phrases.filter(({ words }) => !gone.has(words[0]))
+}
+
+const follows = (before: Word, word: Word, walls: ReadonlyArray<Stroke>): boolean =>
+  word.left >= before.left &&
+  word.left - before.right <= word.style.size &&
+  (word.top === before.top || shareRow(before, word)) &&
+  !areApart(before, word, walls)
+
+export const areApart = (before: Word, word: Word, walls: ReadonlyArray<Stroke>): boolean =>
+  standApart(before, word) || (walls.length > 0 && isWalledOff(before, word, walls))
+
+export function isWalledOff(before: Word, word: Word, walls: ReadonlyArray<Stroke>): boolean {
+  for (let index = countBefore(walls, (before.left + before.right) / 2); index < walls.length; index++) {
+    const wall = walls[index] as Stroke
+    if (wall.at >= (word.left + word.right) / 2) break
+    if (passes(wall, (word.top + word.bottom) / 2)) return true
+  }
+  return false
+}
+
+function standApart(before: Word, word: Word): boolean {
+  const gap = (word.left - before.right) / Math.max(before.style.size, word.style.size)
+  if (gap < NUMBER_GAP && before.text.length > 1 && word.text.length > 1) return false
+  if (isLeader(before) || isLeader(word)) return !isLeader(word)
+  // A dollar sign is set at its column's left edge, where it can touch the column before.
+  if (word.text === "$" && (isFigure(before.text) || trailsFigure(before.text))) return true
+  if (gap < NUMBER_GAP || holdTogether(before.text, word.text, gap)) return false
+  if (before.style.monospace && word.style.monospace) return gap > MONOSPACE_GAP
+  return gap > TEXT_GAP || (endsNumber(before.text) && (isNumber(word.text) || isCurrency(word.text)))
+}
+
+function holdTogether(before: string, text: string, gap: number): boolean {
+  if (gap < SIGN_REACH && trailsFigure(text)) return isFigure(before) && !isPeriod(before)
+  if (leadsFigure(before)) return isFigure(text)
+  if (gap >= BULLET_REACH || isFigure(text)) return false
+  return isBullet(before) ? !isBullet(text) : gap < DASH_REACH && isDash(before) && !leadsFigure(text)
+}

@@ -1,0 +1,28 @@
+/** The words that layout knows. They are English, but for those that number a page. */
+
+const setOf = (words: string): ReadonlySet<string> => new Set(words.split(" "))
+
+/** Alternatives for a regular expression. */
+export const NOTE_NAMES = "(?:other )?(?:sources?|notes?|nb)"
+export const PAGE_NAMES = "page|seite|p[aá]gina|p\\."
+export const OUT_OF = "of|von|de|di|sur|van|/"
+
+/** A label does not end in one of these. */
+export const LINKING_WORDS = "and|or|of|for|to|in|on|the|from|with|by|at"
+
+/** First and last parts that are joined with a hyphen far more often than a word is broken at them. */
+export const FIRST_PARTS = setOf(
+  "all cross double dual eight five four full half high large long low nine non off one open part real self short single small third three two well year",
+)
+export const LAST_PARTS = setOf(
+  "art aware based class defined dependent driven end focused free friendly grade income known level like looking making month old only oriented owned party quality range related scale sized specific step term time to up weighted wide year",
+)
+/** What is left of a word such as "high-er" or "part-ner" is not a word of its own. */
+export const ENDING =
+  /^(?:e[dnrs]|ers|est|ings?|ly|ness|ments?|[ast]+ions?|[ai]ble|i?ty|i?t?ies|ful|less|ners?|n?e?r?ships?|sets?|a?lly|[ae]nces?|(?:i[sz]|ic|ive|fic|low).*)$/
+/** Words that are also prefixes, and so say nothing by standing alone elsewhere. */
+export const PREFIXES = setOf("over under with them there where some every after counter inter trans through")
+/** The small words within a longer compound, as in "one-of-a-kind". */
+export const JOINERS = setOf("and by for of on the to")
+/** As in "short- and long-term". */
+export const CONJUNCTION = /^(?:and|or|und|oder|and\/or)(?: |$)/
