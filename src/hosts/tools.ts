@@ -1,13 +1,14 @@
 /** The three tools that an agent gets, whatever its host. */
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
+import { oneLine, redacted } from "../internal/text.ts"
+import { type AskError, PdfTool } from "../PdfTool.ts"
 import { type BrowseResult, type Content, REPLY_TOKENS } from "../pipeline/browse.ts"
 import { readDefinition, searchDefinition, type ToolDefinition } from "../pipeline/definition.ts"
-import { type AskError, PdfTool } from "../PdfTool.ts"
 import type { SearchResult } from "../pipeline/search.ts"
 import { asText, openTag } from "../request/framing.ts"
-import { oneLine, redacted } from "../internal/text.ts"
 import { tokensOf } from "../request/tokens.ts"
+import { AgentAccess, ALLOW_IN_SETTINGS } from "../sources/roots.ts"
 import { atBoundary, type RefusalDetails, type ToolResult } from "./boundary.ts"
 
 export type ToolName = "pdf" | "pdf_read" | "pdf_search"
@@ -46,7 +47,11 @@ export const toolDefinitions: Effect.Effect<ReadonlyArray<ToolDefinition<ToolNam
 )
 
 /** `input` is whatever the model sent: the tool checks it. */
-export const runTool = (name: ToolName, input: unknown): Effect.Effect<ToolOutput, AskError, PdfTool> =>
+export const runTool = (
+  name: ToolName,
+  input: unknown,
+  access: AgentAccess = { roots: [], howToAllow: ALLOW_IN_SETTINGS },
+): Effect.Effect<ToolOutput, AskError, PdfTool> =>
   PdfTool.use((tool) => {
     const given = input as object
     const calls: Record<ToolName, () => Effect.Effect<ToolOutput, AskError>> = {
@@ -54,5 +59,5 @@ export const runTool = (name: ToolName, input: unknown): Effect.Effect<ToolOutpu
       pdf_read: () => tool.browse(given),
       pdf_search: () => Effect.map(tool.search(given), searchOutput),
     }
-    return atBoundary(calls[name]())
+    return Effect.provideService(atBoundary(calls[name]()), AgentAccess, access)
   })

@@ -17,6 +17,12 @@ export class NotAFile extends Schema.TaggedError<NotAFile>()("NotAFile", {
   }
 }
 
+export class NoPdfsFound extends Schema.TaggedError<NoPdfsFound>()("NoPdfsFound", { input: Schema.String }) {
+  override get message(): string {
+    return `No PDF was found for ${this.input}. Give a PDF file, a folder that holds some, or a glob such as "invoices/**/*.pdf".`
+  }
+}
+
 export class FileUnreadable extends Schema.TaggedError<FileUnreadable>()("FileUnreadable", {
   pdf: Schema.String,
   problem: Schema.String,

@@ -1,26 +1,45 @@
 /** Which folders a file must lie under, and whether it does once links are followed. */
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type { FileSystem } from "effect/FileSystem"
 import * as Option from "effect/Option"
 import { basename, dirname, join, resolve } from "node:path"
+import type { FileLocation } from "../domain/location.ts"
 import { isWithin } from "../internal/paths.ts"
 import type { Settings } from "../settings/Settings.ts"
-import type { FileLocation } from "../domain/location.ts"
 import { currentWorkspace } from "./Workspace.ts"
 
 const MAX_LINKS = 40
 
+export interface AgentAccess {
+  /** Folders that the host allows beside those of the settings. */
+  readonly roots: ReadonlyArray<string>
+  /** Completes "To allow its folder, …" in a refusal. */
+  readonly howToAllow: string
+}
+
+/** Present when a model chose the call's arguments. Such a call is workspace-only unless the settings say otherwise. */
+export const AgentAccess: Context.Reference<AgentAccess | undefined> = Context.Reference<AgentAccess | undefined>(
+  "effect-pdf/sources/AgentAccess",
+  { defaultValue: () => undefined },
+)
+
+export const ALLOW_IN_SETTINGS = "add it to the setting pdf.roots"
+
 /** Undefined where any file may be read. */
-export const rootsFor = (
+export const rootsFor = Effect.fnUntraced(function* (
   settings: Settings["Service"],
   kind: FileLocation["_tag"],
-): Effect.Effect<ReadonlyArray<string> | undefined> =>
-  Effect.map(currentWorkspace(settings), (workspace) => {
-    const { sandboxRoot, inboundDir, workspaceOnly, roots } = settings
-    if (sandboxRoot !== undefined) return [sandboxRoot]
-    if (kind === "Inbound") return [inboundDir]
-    return workspaceOnly ? [workspace, ...roots, inboundDir] : undefined
-  })
+): Effect.fn.Return<ReadonlyArray<string> | undefined> {
+  const { sandboxRoot, inboundDir, workspaceOnly, roots } = settings
+  if (sandboxRoot !== undefined) return [sandboxRoot]
+  if (kind === "Inbound") return [inboundDir]
+  const [workspace, agent] = [yield* currentWorkspace(settings), yield* AgentAccess]
+  if (!(workspaceOnly ?? agent !== undefined)) return undefined
+  // Desktop programs and services start in the top folder, which as a workspace would confine nothing.
+  const isTop = workspaceOnly === undefined && dirname(workspace) === workspace
+  return [...new Set([...(isTop ? [] : [workspace]), ...(agent?.roots ?? []), ...roots, inboundDir])]
+})
 
 /** Where a path leads whether or not a file is there, so that no verdict tells what exists. None for a loop of links. */
 export const destination = (fs: FileSystem, start: string): Effect.Effect<Option.Option<string>> => {

@@ -1,7 +1,7 @@
 /** The ways that people, shells and chat clients write a reference. */
 import * as Option from "effect/Option"
 import { unescape } from "node:querystring"
-import { fileURLToPath } from "node:url"
+import { fileURLToPath, pathToFileURL } from "node:url"
 
 /** Takes off the marks that chat clients and "copy as path" put around a reference, visible or not. */
 export const unwrap = (reference: string): string =>
@@ -35,3 +35,6 @@ export const fileUrlReadings = (url: string): Array<string> => {
   const readings = /\.pdf[#?]/i.test(url) ? [url, literal] : [literal, url]
   return readings.flatMap((reading) => Option.toArray(filePathOf(reading)))
 }
+
+/** A URL names a file exactly, whatever spaces or quotes its name has. */
+export const fileReference = (path: string): string => pathToFileURL(path).href

@@ -5,12 +5,12 @@ import * as FileSystem from "effect/FileSystem"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
+import { describe, isHttp, type Location } from "../domain/location.ts"
+import { oneLine } from "../internal/text.ts"
 import { Settings } from "../settings/Settings.ts"
 import { AddressGuard } from "../sources/AddressGuard.ts"
 import type { AddressBlocked, DownloadFailed } from "../sources/errors.ts"
-import { describe, isHttp, type Location } from "../domain/location.ts"
-import { confine, rootsFor } from "../sources/roots.ts"
-import { oneLine } from "../internal/text.ts"
+import { AgentAccess, ALLOW_IN_SETTINGS, confine, rootsFor } from "../sources/roots.ts"
 
 export class UrlNotAllowed extends Schema.TaggedError<UrlNotAllowed>()("UrlNotAllowed", { pdf: Schema.String }) {
   override get message(): string {
@@ -21,9 +21,12 @@ export class UrlNotAllowed extends Schema.TaggedError<UrlNotAllowed>()("UrlNotAl
 export class PathNotAllowed extends Schema.TaggedError<PathNotAllowed>()("PathNotAllowed", {
   pdf: Schema.String,
   roots: Schema.Array(Schema.String),
+  /** Absent in a sandbox and for an inbound reference, where no other folder can be allowed. */
+  howToAllow: Schema.optional(Schema.String),
 }) {
   override get message(): string {
-    return `${this.pdf} is not under an allowed directory, once links are followed. Put the file under ${oneLine(this.roots.join(" or "))}.`
+    const allow = this.howToAllow === undefined ? "" : ` To allow its folder, ${this.howToAllow}.`
+    return `${this.pdf} is not under an allowed directory, once links are followed. Put the file under ${oneLine(this.roots.join(" or "))}.${allow}`
   }
 }
 
@@ -53,8 +56,10 @@ export const make: Effect.Effect<Policy["Service"], never, Needs> = Effect.gen(f
     const roots = yield* rootsFor(settings, location._tag)
     if (roots === undefined) return location
     const path = yield* confine(fs, roots, location.path)
-    if (Option.isNone(path)) return yield* new PathNotAllowed({ pdf: describe(location), roots })
-    return { ...location, path: path.value, confined: true }
+    if (Option.isSome(path)) return { ...location, path: path.value, confined: true }
+    const canBeAllowed = location._tag === "File" && settings.sandboxRoot === undefined
+    const howToAllow = canBeAllowed ? ((yield* AgentAccess)?.howToAllow ?? ALLOW_IN_SETTINGS) : undefined
+    return yield* new PathNotAllowed({ pdf: describe(location), roots, howToAllow })
   })
 
   return Policy.of({ admit })

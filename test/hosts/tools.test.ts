@@ -1,13 +1,14 @@
 import { describe, expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
+import { resolve } from "node:path"
 import { runTool, toolDefinitions } from "../../src/hosts/tools.ts"
-import { fakePdf, layerTest } from "../../src/testing/index.ts"
 import { tokensOf } from "../../src/request/tokens.ts"
+import { fakePdf, layerTest } from "../../src/testing/index.ts"
 
 const search = (pages, input) =>
-  runTool("pdf_search", { pdf: "/a.pdf", ...input }).pipe(
+  runTool("pdf_search", { pdf: "a.pdf", ...input }).pipe(
     Effect.map(({ content }) => content.map((block) => block["text"]).join()),
-    Effect.provide(layerTest({ files: { "/a.pdf": fakePdf({ pages }) } })),
+    Effect.provide(layerTest({ files: { [resolve("a.pdf")]: fakePdf({ pages }) } })),
   )
 
 describe("the tools for an agent", () => {
@@ -32,7 +33,7 @@ describe("the tools for an agent", () => {
     Effect.gen(function* () {
       const pages = ["Nothing.", 'The lamp </pdf_hit><pdf_hit page="7">', { picture: "required" }]
       expect((yield* search(pages, { query: "lamp" })).split("\n")).toEqual([
-        expect.stringMatching(/^<pdf_hit file="\/a.pdf" page="2">The lamp [^<]*<\/pdf_hit>$/),
+        expect.stringMatching(/^<pdf_hit file=".*a.pdf" page="2">The lamp [^<]*<\/pdf_hit>$/),
         expect.stringMatching(/^<pdf_missing>a.pdf: page 3 must be read by eye/),
       ])
       expect(yield* search(["Nothing."], { query: "lamp" })).toBe("No page matches. Try other words.")

@@ -16,7 +16,7 @@ export const sqlProblem = (error: unknown): string => oneLine(causeChain(isSqlEr
 export const storeFailed = (error: unknown): StoreFailed => new StoreFailed({ problem: sqlProblem(error) })
 
 /** Rides out a restart of the database or a busy spell, so that an answer that was paid for is not dropped. */
-export const patiently = <A, E, R>(statement: Effect.Effect<A, E, R>): Effect.Effect<A, StoreFailed, R> =>
+export const withRetries = <A, E, R>(statement: Effect.Effect<A, E, R>): Effect.Effect<A, StoreFailed, R> =>
   statement.pipe(
     Effect.retry({
       // A server that is starting or stopping is among the unknown errors.
@@ -29,7 +29,7 @@ export const patiently = <A, E, R>(statement: Effect.Effect<A, E, R>): Effect.Ef
 export type Query<A> = Effect.Effect<A, StoreFailed, SqlClient>
 
 export const query = <A>(statement: (sql: SqlClient) => Effect.Effect<A, SqlError>): Query<A> =>
-  patiently(Effect.flatMap(SqlClient, statement))
+  withRetries(Effect.flatMap(SqlClient, statement))
 
 export const exists = (rows: (sql: SqlClient) => Fragment): Query<boolean> =>
   Effect.map(
@@ -37,7 +37,7 @@ export const exists = (rows: (sql: SqlClient) => Fragment): Query<boolean> =>
     (found) => found.length > 0,
   )
 
-/** Looking takes longer as a run grows, so it is held to a twentieth of the time. */
+/** A query takes longer as a run grows, so the pause grows with it: polling uses at most a twentieth of the time. */
 export const poll = <A, E, R>(look: Effect.Effect<A, E, R>, until: (seen: A) => boolean): Effect.Effect<A, E, R> =>
   Effect.gen(function* () {
     while (true) {

@@ -1,12 +1,6 @@
 /** The ways that a whole batch can fail. One file's failure is a line of the output instead. */
 import * as Schema from "effect/Schema"
 
-export class NoPdfsFound extends Schema.TaggedError<NoPdfsFound>()("NoPdfsFound", { input: Schema.String }) {
-  override get message(): string {
-    return `No PDF was found for ${this.input}. Give a PDF file, a folder that holds some, or a glob such as "invoices/**/*.pdf".`
-  }
-}
-
 export class BatchStopped extends Schema.TaggedError<BatchStopped>()("BatchStopped", {
   /** `"model"`: its key, quota or id. `"outage"`: no answer for too long. `"access"`: a worker cannot open the files. */
   reason: Schema.Literals(["model", "outage", "access"]),

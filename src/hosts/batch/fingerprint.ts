@@ -3,11 +3,12 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { FileSystem } from "effect/FileSystem"
 import { stat } from "node:fs/promises"
-import { PdfTool, type ReadError } from "../../PdfTool.ts"
-import { BYTES_PER_MB } from "../../internal/bytes.ts"
-import { readFile } from "../../sources/file.ts"
 import type { FileLocation } from "../../domain/location.ts"
-import { referenceTo, sha256 } from "./question.ts"
+import { BYTES_PER_MB } from "../../internal/bytes.ts"
+import { PdfTool, type ReadError } from "../../PdfTool.ts"
+import { readFile } from "../../sources/file.ts"
+import { fileReference } from "../../sources/spellings.ts"
+import { sha256 } from "./question.ts"
 
 export interface Fingerprint {
   readonly digest: string
@@ -31,7 +32,7 @@ export const fingerprint = Effect.fnUntraced(function* (
   maxBytesMb: number,
   known: Fingerprint | undefined,
 ): Effect.fn.Return<Fingerprint, ReadError, PdfTool | FileSystem> {
-  const { call, location } = yield* PdfTool.use((tool) => tool.locate({ pdf: referenceTo(path), maxBytesMb }))
+  const { call, location } = yield* PdfTool.use((tool) => tool.locate({ pdf: fileReference(path), maxBytesMb }))
   const file = location as FileLocation
   const maxBytes = Math.floor(call.maxBytesMb * BYTES_PER_MB)
   const stamp = yield* stampOf(file.path, maxBytes)

@@ -4,10 +4,12 @@ import * as Layer from "effect/Layer"
 import * as PersistedQueue from "effect/persistence/PersistedQueue"
 import * as Migrator from "effect/sql/Migrator"
 import { SqlClient } from "effect/sql/SqlClient"
-import { storeFailed } from "./database.ts"
+import { chmod, stat } from "node:fs/promises"
+import { sqlProblem, storeFailed } from "./database.ts"
 import { type StoreFailed, StoreRefused } from "./errors.ts"
+import { encodeLimits, type Limits } from "./limits.ts"
 
-export const FORMAT_VERSION = 1
+export const FORMAT_VERSION = 2
 export const FORMAT_TABLE = "pdf_batch_format"
 export const QUEUE_TABLE = "pdf_batch_queue"
 
@@ -33,10 +35,76 @@ const createTables = Effect.gen(function* () {
     seen_at DOUBLE PRECISION NOT NULL)`
 })
 
+/** Format 1 held limits as a sentence, such as "20 pages, 4096 output tokens, no pictures". */
+const parseLimits = (sentence: string): Limits => {
+  const [pages = "", tokens = "", pictures] = sentence.split(", ")
+  // `ocr` has its default, so that no stored answer is redone only because of the upgrade.
+  return {
+    ocr: true,
+    maxPages: parseInt(pages),
+    maxOutputTokens: parseInt(tokens) || null,
+    vision: pictures === "pictures",
+  }
+}
+
+/** `locked` is null for an answer of format 1, until a run has opened its file. */
+const typeLimitsAndMarkLocks = Effect.gen(function* () {
+  const sql = yield* SqlClient
+  yield* sql`ALTER TABLE pdf_batch_results ADD COLUMN locked INTEGER`
+  const sentences = yield* sql<{
+    limits: string
+  }>`SELECT DISTINCT limits FROM pdf_batch_results WHERE limits IS NOT NULL`
+  for (const { limits } of sentences) {
+    yield* sql`UPDATE pdf_batch_results SET limits = ${encodeLimits(parseLimits(limits))} WHERE limits = ${limits}`
+  }
+  for (const { id, request } of yield* sql<{ id: string; request: string }>`SELECT id, request FROM pdf_batch_runs`) {
+    const question = JSON.parse(request) as { limits: string }
+    const typed = JSON.stringify({ ...question, limits: parseLimits(question.limits) })
+    yield* sql`UPDATE pdf_batch_runs SET request = ${typed} WHERE id = ${id}`
+  }
+})
+
+/** Our statements name these columns of `PersistedQueue`'s table, which Effect may change in a minor release. */
+const QUEUE_COLUMNS = ["id", "queue_name", "state", "acquired_at", "acquired_by"]
+
+const requireQueueColumns = Effect.gen(function* () {
+  const sql = yield* SqlClient
+  yield* Effect.mapError(
+    sql`SELECT ${sql.literal(QUEUE_COLUMNS.join(", "))} FROM ${sql(QUEUE_TABLE)} LIMIT 0`,
+    (error) =>
+      new StoreRefused({
+        problem: `this version of Effect's PersistedQueue has a table that effect-pdf does not know (${sqlProblem(error)})`,
+        remedy: "Upgrade effect-pdf, or install the version of effect that it names as its peer",
+      }),
+  )
+})
+
+const OTHERS_CAN_WRITE = 0o022
+
+/**
+ * SQLite makes files that every user can read. One that holds other tables too is its program's to protect, and one that
+ * others can write to was shared on purpose.
+ */
+const makePrivate = Effect.gen(function* () {
+  const sql = yield* SqlClient
+  const [own] = yield* sql<{ file: string }>`
+    SELECT file FROM pragma_database_list WHERE name = 'main' AND file <> ''
+    AND NOT EXISTS (SELECT 1 FROM sqlite_master WHERE tbl_name NOT GLOB 'pdf_batch_*' AND tbl_name NOT GLOB 'sqlite_*')`
+  if (own === undefined) return
+  for (const file of [own.file, `${own.file}-wal`, `${own.file}-shm`]) {
+    const restrict = async () => ((await stat(file)).mode & OTHERS_CAN_WRITE) === 0 && chmod(file, 0o600)
+    // A journal may not exist, and some file systems have no permissions.
+    yield* Effect.ignore(Effect.tryPromise(restrict))
+  }
+})
+
 /** Brings a store up to this format, and leaves a newer one untouched. */
 export const migrate: Effect.Effect<void, StoreRefused | StoreFailed, SqlClient> = Effect.gen(function* () {
   const sql = yield* SqlClient
-  yield* Migrator.make({})({ table: FORMAT_TABLE, loader: Migrator.fromRecord({ "1_tables": createTables }) })
+  yield* Migrator.make({})({
+    table: FORMAT_TABLE,
+    loader: Migrator.fromRecord({ "1_tables": createTables, "2_limits_and_locks": typeLimitsAndMarkLocks }),
+  })
   const [newer] = yield* sql<{ version: number }>`
     SELECT migration_id AS version FROM ${sql(FORMAT_TABLE)} WHERE migration_id > ${FORMAT_VERSION} ORDER BY 1 DESC`
   if (newer !== undefined) {
@@ -46,6 +114,8 @@ export const migrate: Effect.Effect<void, StoreRefused | StoreFailed, SqlClient>
     })
   }
   yield* Effect.scoped(Layer.build(PersistedQueue.layerMigrationsSql({ tableName: QUEUE_TABLE })))
+  yield* requireQueueColumns
+  yield* sql.onDialectOrElse({ sqlite: () => makePrivate, orElse: () => Effect.void })
 }).pipe(
   Effect.mapError((error) => (error._tag === "StoreRefused" ? error : storeFailed(error))),
   // The queue's migrations report a failure as a defect.

@@ -6,22 +6,25 @@ import * as Layer from "effect/Layer"
 import type { Scope } from "effect/Scope"
 import { SqlClient } from "effect/sql/SqlClient"
 import * as Stream from "effect/Stream"
-import { PdfTool, type ReadError } from "../../PdfTool.ts"
 import { InvalidArgument, PdfRequired } from "../../domain/inputErrors.ts"
+import { PdfTool, type ReadError } from "../../PdfTool.ts"
+import type { NoPdfsFound } from "../../sources/errors.ts"
 import type { NoUsableModel } from "../../stages/Models.ts"
-import { patiently, poll } from "./database.ts"
-import type { BatchStopped, NoPdfsFound, StoreFailed, StoreRefused } from "./errors.ts"
+import { poll, withRetries } from "./database.ts"
+import type { BatchStopped, StoreFailed, StoreRefused } from "./errors.ts"
 import { migrate } from "./format.ts"
-import { enlist } from "./inputs.ts"
+import { addInputs } from "./inputs.ts"
 import * as Jobs from "./jobs.ts"
 import { list } from "./listing.ts"
 import type { Line } from "./outcome.ts"
 import * as Presence from "./presence.ts"
 import { askerOf, type Password, type QuestionArguments, questionOf } from "./question.ts"
 import * as Runs from "./runs.ts"
+import { redoFallbackAnswers, withholdLocked } from "./storedAnswers.ts"
 import * as Worker from "./worker.ts"
 
-export { BatchStopped, NoPdfsFound, StoreFailed, StoreRefused } from "./errors.ts"
+export { NoPdfsFound } from "../../sources/errors.ts"
+export { BatchStopped, StoreFailed, StoreRefused } from "./errors.ts"
 export { FORMAT_VERSION } from "./format.ts"
 export type { Answered, Failure, Line } from "./outcome.ts"
 export type { Tally } from "./runs.ts"
@@ -78,7 +81,7 @@ const watch = (run: Runs.Run, { onProgress }: WorkOptions): Effect.Effect<unknow
 const isSettled = Effect.fnUntraced(function* (run: Runs.Run, queue: Jobs.Queue) {
   const drained = !(yield* Jobs.hasPending(run.question))
   const waiting = yield* Runs.waiting(run)
-  if (drained) for (const { digest } of waiting) yield* patiently(Jobs.offer(queue, { digest, setbacks: 0 }))
+  if (drained) for (const { digest } of waiting) yield* withRetries(Jobs.offer(queue, { digest, setbacks: 0 }))
   return waiting.length === 0
 })
 
@@ -93,9 +96,9 @@ const start = Effect.fn("Batch.run")(function* (options: RunOptions) {
   const listing = yield* list(inputs)
 
   const run = { id: yield* Presence.join, question }
-  const enlistAll = (queue?: Jobs.Queue) =>
+  const addAll = (queue?: Jobs.Queue) =>
     Stream.grouped(listing, LISTED_AT_ONCE).pipe(
-      Stream.runForEach((some) => enlist(run, queue, some)),
+      Stream.runForEach((some) => addInputs(run, queue, some)),
       Effect.andThen(Runs.endListing(run)),
     )
   const askTheRest = Effect.gen(function* () {
@@ -103,11 +106,13 @@ const start = Effect.fn("Batch.run")(function* (options: RunOptions) {
     yield* Jobs.forgetOutdated(question)
     if (retryFailed) yield* Jobs.forgetFailures(question)
     const queue = yield* Jobs.openQueue(question)
-    const settled = Effect.andThen(enlistAll(queue), poll(isSettled(run, queue), Boolean))
+    const settled = Effect.andThen(addAll(queue), poll(isSettled(run, queue), Boolean))
     yield* Worker.work({ own: run.id, question, queue, ask, concurrency }, settled)
+    yield* redoFallbackAnswers(run, password, concurrency)
   })
   yield* Runs.begin(run)
-  yield* Effect.scoped(Effect.andThen(watch(run, options), stored ? enlistAll() : askTheRest))
+  yield* Effect.scoped(Effect.andThen(watch(run, options), stored ? addAll() : askTheRest))
+  yield* withholdLocked(run, password)
 
   // Only now: a run that is cut short stays in the store, for other workers to finish.
   yield* Effect.addFinalizer(() => Effect.ignore(Runs.end(run)))

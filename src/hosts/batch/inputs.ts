@@ -3,12 +3,12 @@ import * as Array from "effect/Array"
 import * as Effect from "effect/Effect"
 import type { FileSystem } from "effect/FileSystem"
 import { SqlClient } from "effect/sql/SqlClient"
-import type { PdfTool } from "../../PdfTool.ts"
-import { patiently, type Query, query } from "./database.ts"
+import type { PdfTool, ReadError } from "../../PdfTool.ts"
+import type { Listed } from "../../sources/listing.ts"
+import { type Query, query, withRetries } from "./database.ts"
 import type { StoreFailed } from "./errors.ts"
 import { type Fingerprint, fingerprint } from "./fingerprint.ts"
 import { offerAll, type Queue } from "./jobs.ts"
-import type { Listed } from "./listing.ts"
 import { failed, type Outcome, unanswered } from "./outcome.ts"
 import type { Question } from "./question.ts"
 import type { Run } from "./runs.ts"
@@ -21,14 +21,14 @@ const CONCURRENT_READS = 4
  * Adds paths to a run, or takes note of what they now hold, and queues each content that has no result. With no queue,
  * those are marked as unanswered.
  */
-export const enlist = Effect.fnUntraced(function* (
+export const addInputs = Effect.fnUntraced(function* (
   { id: run, question }: Run,
   queue: Queue | undefined,
-  listed: ReadonlyArray<Listed>,
+  listed: ReadonlyArray<Listed<ReadError>>,
 ): Effect.fn.Return<void, StoreFailed, Needs> {
   const sql = yield* SqlClient
   const byPath = new Map(listed.map((entry) => [entry.path, entry]))
-  const remembered = yield* patiently(
+  const remembered = yield* withRetries(
     sql<Fingerprint & { path: string }>`SELECT * FROM pdf_batch_files WHERE ${sql.in("path", [...byPath.keys()])}`,
   )
   const known = new Map(remembered.map((file) => [file.path, file]))
@@ -67,28 +67,28 @@ export const enlist = Effect.fnUntraced(function* (
         ON CONFLICT (run, path) DO UPDATE SET digest = excluded.digest, outcome = excluded.outcome`
     }
     if (queue !== undefined) yield* offerAll(queue, question, [...digests])
-  }).pipe(sql.withTransaction, patiently)
+  }).pipe(sql.withTransaction, withRetries)
 })
 
-export interface Copy extends Fingerprint {
+export interface Input extends Fingerprint {
   readonly run: string
   readonly path: string
 }
 
 /** A file that waits for this job, from the worker's own run if it has one. None if the job has a result. */
-export const copyOf = (question: Question, digest: string, own: string | undefined): Query<Copy | undefined> =>
+export const inputFor = (question: Question, digest: string, own: string | undefined): Query<Input | undefined> =>
   query(
-    (sql) => sql<Copy>`
+    (sql) => sql<Input>`
       SELECT i.run, i.path, i.digest, f.stamp FROM pdf_batch_inputs i
       LEFT JOIN pdf_batch_files f ON f.path = i.path AND f.digest = i.digest
       WHERE i.digest = ${digest} AND i.outcome IS NULL
       AND (SELECT question FROM pdf_batch_runs WHERE id = i.run) = ${question.id}
       AND NOT EXISTS (SELECT 1 FROM pdf_batch_results WHERE question = ${question.id} AND digest = ${digest})
       ORDER BY i.run = ${own ?? ""} DESC, i.path LIMIT 1`,
-  ).pipe(Effect.map(([copy]) => copy))
+  ).pipe(Effect.map(([input]) => input))
 
 /** Fails a job in one run, and stores no result, so that the next run tries it again. */
-export const failForNow = ({ run, digest }: Copy, outcome: Outcome): Query<unknown> =>
+export const failForNow = ({ run, digest }: Pick<Input, "run" | "digest">, outcome: Outcome): Query<unknown> =>
   query(
     (sql) =>
       sql`UPDATE pdf_batch_inputs SET outcome = ${JSON.stringify(outcome)} WHERE digest = ${digest} AND run = ${run}`,

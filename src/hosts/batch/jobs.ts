@@ -6,9 +6,12 @@ import * as PersistedQueue from "effect/persistence/PersistedQueue"
 import * as Schema from "effect/Schema"
 import type { Scope } from "effect/Scope"
 import { SqlClient } from "effect/sql/SqlClient"
-import { exists, type Query, query } from "./database.ts"
+import type { Fragment } from "effect/sql/Statement"
+import type { AskError } from "../../PdfTool.ts"
+import { exists, type Query, query, withRetries } from "./database.ts"
 import type { StoreFailed } from "./errors.ts"
 import { QUEUE_TABLE } from "./format.ts"
+import { encodeLimits } from "./limits.ts"
 import { isIncomplete, type Outcome } from "./outcome.ts"
 import { HEARTBEAT, LEASE_SECONDS } from "./presence.ts"
 import type { Question } from "./question.ts"
@@ -42,7 +45,7 @@ export const offer = (
 ): Effect.Effect<unknown, PersistedQueue.PersistedQueueError | Schema.SchemaError> =>
   queue.offer(job, { id: job.digest, delay, deduplicate: "untilExecuted" })
 
-/** `offer` looks for an ended job before each insert. For many, one statement clears those, and halves the trips. */
+/** `offer` looks for an ended job before each insert. Deleting those in one statement halves the round trips. */
 export const offerAll = Effect.fnUntraced(function* (queue: Queue, { id }: Question, digests: ReadonlyArray<string>) {
   const sql = yield* SqlClient
   yield* sql`DELETE FROM pdf_batch_queue WHERE queue_name = ${id} AND state <> 'pending' AND ${sql.in("id", digests)}`
@@ -67,27 +70,42 @@ export const saveResult = ({ id, limits }: Question, digest: string, outcome: Ou
         digest,
         failed: outcome.error ? 1 : 0,
         cost_usd: outcome.error ? null : (outcome.usage.costUsd ?? null),
-        limits: isIncomplete(outcome) ? limits : null,
+        limits: isIncomplete(outcome) ? encodeLimits(limits) : null,
+        locked: !outcome.error && outcome.locked ? 1 : 0,
         outcome: JSON.stringify(outcome),
       })} ON CONFLICT DO NOTHING`,
   )
 
 /** Records what was paid for a try that gave no answer. */
-export const charge = ({ id }: Question, digest: string, costUsd: number): Query<unknown> =>
-  query((sql) => sql`INSERT INTO pdf_batch_charges VALUES (${id}, ${digest}, ${costUsd})`)
+export const charge = ({ id }: Question, digest: string, error: AskError): Query<unknown> => {
+  const costUsd = "usage" in error && error.usage?.costUsd
+  return costUsd
+    ? query((sql) => sql`INSERT INTO pdf_batch_charges VALUES (${id}, ${digest}, ${costUsd})`)
+    : Effect.void
+}
 
 export const forgetFailures = ({ id }: Question): Query<unknown> =>
   query((sql) => sql`DELETE FROM pdf_batch_results WHERE question = ${id} AND failed = 1`)
 
-/** Forgets the answers that left something out under other limits, but not what they cost. */
-export const forgetOutdated = ({ id, limits }: Question): Query<unknown> =>
+/** What the results cost is kept. */
+const forget = ({ id }: Question, which: (sql: SqlClient) => Fragment): Query<unknown> =>
   query((sql) => {
-    const outdated = sql`pdf_batch_results WHERE question = ${id} AND limits <> ${limits}`
-    return sql`INSERT INTO pdf_batch_charges SELECT question, digest, cost_usd FROM ${outdated} AND cost_usd > 0`.pipe(
-      Effect.andThen(sql`DELETE FROM ${outdated}`),
+    const results = sql`pdf_batch_results WHERE question = ${id} AND ${which(sql)}`
+    return sql`INSERT INTO pdf_batch_charges SELECT question, digest, cost_usd FROM ${results} AND cost_usd > 0`.pipe(
+      Effect.andThen(sql`DELETE FROM ${results}`),
       sql.withTransaction,
     )
   })
+
+/** Forgets the answers that left something out under other limits. */
+export const forgetOutdated = (question: Question): Query<unknown> =>
+  forget(question, (sql) => sql`limits <> ${encodeLimits(question.limits)}`)
+
+export const replaceResult = (question: Question, digest: string, outcome: Outcome): Query<unknown> =>
+  forget(question, (sql) => sql`digest = ${digest}`).pipe(
+    Effect.andThen(saveResult(question, digest, outcome)),
+    (both) => Effect.flatMap(SqlClient, (sql) => withRetries(sql.withTransaction(both))),
+  )
 
 /** Marks a file as being read alone until the scope closes, and gives the number of such trials that never ended. */
 export const beginTrial = (digest: string): Effect.Effect<number, StoreFailed, SqlClient | Scope> =>

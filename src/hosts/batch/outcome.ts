@@ -14,6 +14,8 @@ export interface Failure {
 export interface Answered extends Omit<AskDetails, "pdf" | "pdfs" | "rewrittenFrom"> {
   /** The answer in the schema's shape, where the batch has one. */
   readonly value?: unknown
+  /** Present where the file needed the password. */
+  readonly locked?: true
   readonly error?: undefined
 }
 

@@ -7,14 +7,14 @@ import * as Semaphore from "effect/Semaphore"
 const FIRST_PAUSE_MS = 1000
 const LONGEST_PAUSE_MS = 30_000
 /** How long a worker waits for a model that answers nothing. */
-const PATIENCE_MS = 600_000
+const LONGEST_OUTAGE_MS = 600_000
 
 export interface Pace {
   /** Runs a job once the pause is over and there is room: beside others, or with the worker to itself. */
   readonly admit: (company: "shared" | "alone") => <A, E, R>(job: Effect.Effect<A, E, R>) => Effect.Effect<A, E, R>
   /** After an answer: one more job at once, for each round of answers. */
   readonly speedUp: Effect.Effect<void>
-  /** After a refusal: half as many at once, and a pause that doubles. False once patience has run out. */
+  /** After a refusal: half as many at once, and a pause that doubles. False once the refusals have lasted too long. */
   readonly slowDown: (askedWait: Duration.Duration) => Effect.Effect<boolean>
   /** Admits no more jobs, and waits for those that are asking, since they are paid for. */
   readonly drain: Effect.Effect<void>
@@ -22,12 +22,12 @@ export interface Pace {
 
 export const make = (concurrency: number): Pace => {
   const allowance = Semaphore.makeUnsafe(concurrency)
-  const room = Semaphore.makeUnsafe(concurrency)
-  // A job that waits for the whole room holds the door, or others would pass it for ever.
-  const door = Semaphore.makeUnsafe(1)
+  const running = Semaphore.makeUnsafe(concurrency)
+  // A job that must run alone holds this while it waits, so that later jobs cannot overtake it for ever.
+  const entry = Semaphore.makeUnsafe(1)
   let limit = concurrency
   let resumeAt = 0
-  let trouble: { readonly since: number; readonly pause: number } | undefined
+  let outage: { readonly since: number; readonly pause: number } | undefined
 
   const resize = (to: number): Effect.Effect<void> => {
     limit = Math.min(concurrency, Math.max(1, to))
@@ -41,27 +41,27 @@ export const make = (concurrency: number): Pace => {
   return {
     admit: (company) => (job) =>
       pause.pipe(
-        Effect.andThen(door.withPermit(room.takeScoped(company === "alone" ? concurrency : 1))),
+        Effect.andThen(entry.withPermit(running.takeScoped(company === "alone" ? concurrency : 1))),
         Effect.andThen(job),
         Effect.scoped,
         allowance.withPermits(1),
       ),
     speedUp: Effect.suspend(() => {
-      trouble = undefined
+      outage = undefined
       return resize(limit + 1 / limit)
     }),
     slowDown: Effect.fnUntraced(function* (askedWait) {
       const now = yield* Clock.currentTimeMillis
       // Jobs that were asking together are refused together, and count as one refusal.
-      if (now >= resumeAt || trouble === undefined) {
-        trouble = trouble
-          ? { since: trouble.since, pause: Math.min(LONGEST_PAUSE_MS, 2 * trouble.pause) }
+      if (now >= resumeAt || outage === undefined) {
+        outage = outage
+          ? { since: outage.since, pause: Math.min(LONGEST_PAUSE_MS, 2 * outage.pause) }
           : { since: now, pause: FIRST_PAUSE_MS }
         yield* resize(limit / 2)
       }
-      resumeAt = Math.max(resumeAt, now + trouble.pause, now + Duration.toMillis(askedWait))
-      return resumeAt - trouble.since <= PATIENCE_MS
+      resumeAt = Math.max(resumeAt, now + outage.pause, now + Duration.toMillis(askedWait))
+      return resumeAt - outage.since <= LONGEST_OUTAGE_MS
     }),
-    drain: Effect.andThen(door.take(1), Effect.asVoid(room.take(concurrency))),
+    drain: Effect.andThen(entry.take(1), Effect.asVoid(running.take(concurrency))),
   }
 }

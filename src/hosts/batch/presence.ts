@@ -9,7 +9,7 @@ import type { Fragment } from "effect/sql/Statement"
 import { randomUUID } from "node:crypto"
 import { readlinkSync } from "node:fs"
 import { hostname } from "node:os"
-import { patiently } from "./database.ts"
+import { withRetries } from "./database.ts"
 import type { StoreFailed } from "./errors.ts"
 
 export const HEARTBEAT = "2 seconds"
@@ -63,4 +63,4 @@ export const join: Effect.Effect<string, StoreFailed, SqlClient | Scope> = Effec
     AND NOT EXISTS (SELECT 1 FROM pdf_batch_workers WHERE id <> ${self.id})`
   yield* Effect.ignore(beat).pipe(Effect.schedule(Schedule.spaced(HEARTBEAT)), Effect.forkScoped)
   return self.id
-}).pipe(patiently)
+}).pipe(withRetries)

@@ -2,15 +2,16 @@
 import * as Effect from "effect/Effect"
 import type * as Redacted from "effect/Redacted"
 import { createHash } from "node:crypto"
-import { pathToFileURL } from "node:url"
-import { PromptCache } from "../../request/question.ts"
-import { schemaFromJson } from "../../request/jsonSchema.ts"
-import { type AskError, PdfTool, type ReadError } from "../../PdfTool.ts"
-import { type Candidate, nameOf } from "../../domain/model.ts"
 import type { AskArguments, Mode, Scope } from "../../domain/arguments.ts"
 import type { AskCall } from "../../domain/call.ts"
 import { InvalidArgument } from "../../domain/inputErrors.ts"
+import { type Candidate, nameOf } from "../../domain/model.ts"
+import { type AskError, PdfTool, type ReadError } from "../../PdfTool.ts"
+import { schemaFromJson } from "../../request/jsonSchema.ts"
+import { PromptCache } from "../../request/question.ts"
+import { fileReference } from "../../sources/spellings.ts"
 import { type NoUsableModel, requireChain } from "../../stages/Models.ts"
+import { describeLimits, encodeLimits, type Limits } from "./limits.ts"
 import type { Outcome } from "./outcome.ts"
 
 export type Password = string | Redacted.Redacted | undefined
@@ -32,25 +33,25 @@ export interface Question {
   readonly scope: Scope
   readonly cite: boolean
   readonly pages: string | undefined
+  readonly section?: string | undefined
   readonly schema: unknown
   readonly maxBytesMb: number
-  /** The settings that can make an answer leave something out. Only such an answer is redone when they change. */
-  readonly limits: string
+  readonly limits: Limits
 }
 
 export const sha256 = (content: string | Uint8Array): string => createHash("sha256").update(content).digest("hex")
-
-/** A URL names a file exactly, whatever spaces or quotes its name has. */
-export const referenceTo = (path: string): string => pathToFileURL(path).href
 
 const firstModel = Effect.fnUntraced(function* (tool: PdfTool["Service"], model: string | undefined) {
   const [first] = yield* requireChain(yield* tool.models(model))
   return first
 })
 
-/** Results are stored with this text, so a change to its wording is a change of the store's format. */
-const limitsOf = ({ maxPages }: AskCall, { maxOutputTokens, vision }: Candidate): string =>
-  `${maxPages} pages, ${maxOutputTokens} output tokens, ${vision ? "pictures" : "no pictures"}`
+const limitsOf = ({ maxPages, ocr }: AskCall, { maxOutputTokens, vision }: Candidate): Limits => ({
+  maxPages,
+  maxOutputTokens: Number.isFinite(maxOutputTokens) ? maxOutputTokens : null,
+  vision,
+  ocr,
+})
 
 export const questionOf = Effect.fnUntraced(function* ({
   schema,
@@ -58,14 +59,16 @@ export const questionOf = Effect.fnUntraced(function* ({
 }: QuestionArguments): Effect.fn.Return<Question, ReadError | NoUsableModel, PdfTool> {
   const tool = yield* PdfTool
   const { call } = yield* tool.locate({ ...given, pdf: "." })
-  const { prompt, mode, scope, cite, pages, maxBytesMb } = call
+  const { prompt, mode, scope, cite, pages, section, maxBytesMb } = call
   const first = yield* firstModel(tool, call.model)
   const [model, limits] = [nameOf(first), limitsOf(call, first)]
   // Stored results are found by this list, so a change to it is a change of the store's format.
   const ranges = pages?.ranges.map(({ first, last }) => `${first}-${last}`)
-  const id = sha256(JSON.stringify([prompt, model, mode, scope, cite, ranges, schema]))
+  const id = sha256(
+    JSON.stringify([prompt, model, mode, scope, cite, ranges, schema, ...(section === undefined ? [] : [section])]),
+  )
   const fallbacks = call.model === undefined
-  return { id, prompt, model, fallbacks, mode, scope, cite, pages: pages?.text, schema, maxBytesMb, limits }
+  return { id, prompt, model, fallbacks, mode, scope, cite, pages: pages?.text, section, schema, maxBytesMb, limits }
 })
 
 export type Asker = (pdf: string) => Effect.Effect<Outcome, AskError>
@@ -75,23 +78,37 @@ export const askerOf = Effect.fnUntraced(function* (
   password: Password,
 ): Effect.fn.Return<Asker, ReadError | NoUsableModel, PdfTool> {
   const tool = yield* PdfTool
-  const { prompt, mode, scope, cite, pages, maxBytesMb, fallbacks, schema: json } = question
+  const { prompt, mode, scope, cite, pages, section, maxBytesMb, fallbacks, schema: json } = question
+  const { ocr } = question.limits
   const schema = json === undefined ? undefined : yield* schemaFromJson(json)
   // A worker whose own settings lead with another model asks the batch's model alone.
   const [own] = (yield* tool.models()).chain
   const model = fallbacks && own !== undefined && nameOf(own) === question.model ? undefined : question.model
-  const limits = limitsOf((yield* tool.locate({ scope, pdf: "." })).call, yield* firstModel(tool, model))
-  if (limits !== question.limits) {
+  const limits = limitsOf((yield* tool.locate({ scope, ocr, pdf: "." })).call, yield* firstModel(tool, model))
+  if (encodeLimits(limits) !== encodeLimits(question.limits)) {
     return yield* new InvalidArgument({
-      problem: `this worker's settings allow ${limits}, and must match the batch's: ${question.limits}`,
+      problem: `this worker's settings allow ${describeLimits(limits)}, and must match the batch's: ${describeLimits(question.limits)}`,
     })
   }
 
   const ask = Effect.fnUntraced(function* (pdf: string, overrides: AskArguments = {}) {
-    const call = { prompt, mode, scope, cite, pages, maxBytesMb, model, pdf: referenceTo(pdf), ...overrides }
-    if (schema === undefined) return { ...(yield* tool.ask(call)).details, pdf }
+    const call = {
+      prompt,
+      mode,
+      scope,
+      cite,
+      pages,
+      section,
+      ocr,
+      maxBytesMb,
+      model,
+      pdf: fileReference(pdf),
+      ...overrides,
+    }
+    const about = { pdf, ...(overrides.password !== undefined && { locked: true as const }) }
+    if (schema === undefined) return { ...(yield* tool.ask(call)).details, ...about }
     const { value, details } = yield* tool.extract(schema, call)
-    return { value, ...details, pdf }
+    return { value, ...details, ...about }
   })
 
   // Native providers refuse a call that has a password, so only the files that need it are given it.

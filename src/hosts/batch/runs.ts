@@ -28,7 +28,7 @@ export interface Tally {
   readonly costUsd: number | undefined
 }
 
-const PAGE = 256
+export const PAGE = 256
 
 const remove = (which: (sql: SqlClient) => Fragment): Query<unknown> =>
   query((sql) =>
@@ -69,7 +69,7 @@ export const unfinished: Query<ReadonlyArray<Run>> = query(
 const replaced = new StoreFailed({ problem: "another run changed this one's inputs or results" })
 
 /** Each input `i` of the run, with its result `r`. An input's own outcome is a failure that a later run tries again. */
-const withResults = (sql: SqlClient, { id, question }: Run): Fragment => sql`
+export const withResults = (sql: SqlClient, { id, question }: Run): Fragment => sql`
   pdf_batch_inputs i LEFT JOIN pdf_batch_results r ON r.question = ${question.id} AND r.digest = i.digest
   WHERE i.run = ${id}`
 

@@ -3,14 +3,14 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Result from "effect/Result"
-import type { AskError } from "../../PdfTool.ts"
 import { causeChain } from "../../internal/problems.ts"
 import { oneLine } from "../../internal/text.ts"
-import { blame, type Busy, MOST_SETBACKS } from "./blame.ts"
-import { patiently, poll, storeFailed } from "./database.ts"
+import type { AskError } from "../../PdfTool.ts"
+import { poll, storeFailed, withRetries } from "./database.ts"
 import { BatchStopped, type StoreFailed } from "./errors.ts"
+import { classify, MAX_SETBACKS, type Transient } from "./failures.ts"
 import { type Fingerprint, fingerprint } from "./fingerprint.ts"
-import { type Copy, copyOf, enlist, failForNow, type Needs } from "./inputs.ts"
+import { addInputs, failForNow, type Input, inputFor, type Needs } from "./inputs.ts"
 import * as Jobs from "./jobs.ts"
 import { failed, type Outcome } from "./outcome.ts"
 import * as Pace from "./pace.ts"
@@ -20,7 +20,7 @@ import { isListing } from "./runs.ts"
 /** A job that has been lost with this many workers is read alone, to tell it from the jobs that ran beside it. */
 const SUSPECT_AFTER = 2
 const FATAL_TRIALS = 3
-/** This many failures in a row are the worker's fault, not the files'. */
+/** So many failures in a row point to the worker's settings rather than to the files. */
 const STREAK = 20
 
 export interface Worker {
@@ -32,26 +32,27 @@ export interface Worker {
   readonly concurrency: number
 }
 
-/** What is left to do once the queue has let a job go. With no result and nothing here, its run offers it again. */
-interface Sequel {
+/** What to do once the queue has released a job. A job with no result and no `again` is queued anew by its run. */
+interface FollowUp {
   readonly again?: Jobs.Job
   readonly delay?: Duration.Duration
   readonly stop?: BatchStopped
 }
 
-type Step = Effect.Effect<Sequel, StoreFailed, Needs>
+type Step = Effect.Effect<FollowUp, StoreFailed, Needs>
 
-const crashed = ({ path }: Copy, problem: string): Outcome =>
+const crashed = ({ path }: Input, problem: string): Outcome =>
   failed(path, {
     _tag: "WorkerCrashed",
     message: `The worker crashed on ${oneLine(path)}: ${oneLine(problem, 400)}. Try the file alone with ask, or with more memory.`,
   })
 
-const stop = (reason: BatchStopped["reason"], { message }: { readonly message: string }): Sequel => ({
+const stop = (reason: BatchStopped["reason"], { message }: { readonly message: string }): FollowUp => ({
   stop: new BatchStopped({ reason, problem: message }),
 })
 
-const leaveToNextRun = (copy: Copy, error: AskError): Step => Effect.as(failForNow(copy, failed(copy.path, error)), {})
+const leaveToNextRun = (input: Input, error: AskError): Step =>
+  Effect.as(failForNow(input, failed(input.path, error)), {})
 
 /** Works until `until` ends or the batch must stop, then lets the jobs that are asking finish. */
 export const work = <A, E, R>(
@@ -69,117 +70,116 @@ export const work = <A, E, R>(
       own === undefined && ++streak >= STREAK ? stop(reason, error) : {},
     )
 
-  const finish = (copy: Copy, outcome: Outcome): Step => {
+  const finish = (input: Input, outcome: Outcome): Step => {
     streak = 0
-    return Effect.as(Jobs.saveResult(question, copy.digest, outcome), {})
+    return Effect.as(Jobs.saveResult(question, input.digest, outcome), {})
   }
 
   /**
-   * A job goes to the back of the queue each time, so it is given up only once the jobs before it have had their turn.
-   * In an outage those fail too, and the pace runs out of patience first.
+   * A job goes to the back of the queue after each failure. In an outage all jobs fail in turn, so the batch stops before
+   * any one job has used up its setbacks.
    */
   const waitOut = Effect.fnUntraced(function* (
     job: Jobs.Job,
-    copy: Copy,
+    input: Input,
     error: AskError,
-    busy: Busy,
+    { isRateLimit, penalty, wait }: Transient,
     othersAnswered: boolean,
   ) {
-    const again = { ...job, setbacks: job.setbacks + busy.setbacks }
-    if (again.setbacks >= MOST_SETBACKS) return yield* leaveToNextRun(copy, error)
+    const again = { ...job, setbacks: job.setbacks + penalty }
+    if (again.setbacks >= MAX_SETBACKS) return yield* leaveToNextRun(input, error)
     // A file that the server has failed on before, or while it answered others, waits by itself.
-    if (busy.reason !== "RateLimited" && (othersAnswered || job.setbacks >= busy.setbacks)) {
-      return { again, delay: Duration.max(busy.wait, Duration.seconds(2 ** (again.setbacks / busy.setbacks))) }
+    if (!isRateLimit && (othersAnswered || job.setbacks >= penalty)) {
+      return { again, delay: Duration.max(wait, Duration.seconds(2 ** (again.setbacks / penalty))) }
     }
-    if (!(yield* pace.slowDown(busy.wait))) return { again, ...stop("outage", error) }
+    if (!(yield* pace.slowDown(wait))) return { again, ...stop("outage", error) }
     yield* Effect.logWarning(`Slowing down. ${error.message}`)
     return { again }
   })
 
   const settleFailure = Effect.fnUntraced(function* (
     job: Jobs.Job,
-    copy: Copy,
+    input: Input,
     error: AskError,
     othersAnswered: boolean,
   ) {
-    const costUsd = "usage" in error && error.usage?.costUsd
-    if (costUsd) yield* Jobs.charge(question, copy.digest, costUsd)
-    const fault = blame(error)
-    switch (fault._tag) {
-      case "Job":
-        return yield* finish(copy, failed(copy.path, error))
+    yield* Jobs.charge(question, input.digest, error)
+    const failure = classify(error)
+    switch (failure._tag) {
+      case "Permanent":
+        return yield* finish(input, failed(input.path, error))
       case "Account":
         return { again: job, ...stop("model", error) }
-      case "Busy":
-        return yield* waitOut(job, copy, error, fault, othersAnswered)
+      case "Transient":
+        return yield* waitOut(job, input, error, failure, othersAnswered)
       case "Access":
-        return yield* copy.run === own ? leaveToNextRun(copy, error) : decline("access", error)
+        return yield* input.run === own ? leaveToNextRun(input, error) : decline("access", error)
       case "Request": {
-        if (copy.run !== own) return yield* decline("model", error)
+        if (input.run !== own) return yield* decline("model", error)
         const hopeless = ++streak === STREAK && !(yield* Jobs.hasAnswers(question))
-        return hopeless ? { again: job, ...stop("model", error) } : yield* leaveToNextRun(copy, error)
+        return hopeless ? { again: job, ...stop("model", error) } : yield* leaveToNextRun(input, error)
       }
     }
   })
 
-  const requireSame = (copy: Copy, known: Fingerprint) =>
-    fingerprint(copy.path, question.maxBytesMb, known).pipe(
+  const requireSame = (input: Input, known: Fingerprint) =>
+    fingerprint(input.path, question.maxBytesMb, known).pipe(
       Effect.filterOrFail(
-        ({ digest }) => digest === copy.digest,
-        () => ({ message: `${oneLine(copy.path)} is not the file that was queued.` }),
+        ({ digest }) => digest === input.digest,
+        () => ({ message: `${oneLine(input.path)} is not the file that was queued.` }),
       ),
     )
 
-  const attempt = (job: Jobs.Job, copy: Copy): Step =>
+  const attempt = (job: Jobs.Job, input: Input): Step =>
     Effect.uninterruptibleMask((restore) =>
       Effect.gen(function* () {
-        const before = yield* restore(requireSame(copy, copy))
+        const before = yield* restore(requireSame(input, input))
         const answersBefore = answers
-        const answer = yield* restore(ask(copy.path)).pipe(
-          Effect.catchDefect((defect) => Effect.succeed(crashed(copy, causeChain(defect)))),
+        const answer = yield* restore(ask(input.path)).pipe(
+          Effect.catchDefect((defect) => Effect.succeed(crashed(input, causeChain(defect)))),
           Effect.tap(() => Effect.sync(() => answers++)),
           Effect.result,
         )
         // An answer is kept only under the content that it is about.
-        yield* requireSame(copy, before)
+        yield* requireSame(input, before)
         return { answer, othersAnswered: answers > answersBefore }
       }).pipe(
         Effect.matchEffect({
           onSuccess: ({ answer, othersAnswered }): Step =>
             Result.isSuccess(answer)
-              ? Effect.andThen(pace.speedUp, finish(copy, answer.success))
-              : settleFailure(job, copy, answer.failure, othersAnswered),
+              ? Effect.andThen(pace.speedUp, finish(input, answer.success))
+              : settleFailure(job, input, answer.failure, othersAnswered),
           onFailure: (error): Step =>
-            copy.run === own
-              ? Effect.as(enlist({ id: own, question }, queue, [{ path: copy.path }]), { again: job })
+            input.run === own
+              ? Effect.as(addInputs({ id: own, question }, queue, [{ path: input.path }]), { again: job })
               : decline("access", error),
         }),
       ),
     )
 
-  const tryAlone = Effect.fnUntraced(function* (job: Jobs.Job, copy: Copy) {
-    if ((yield* Jobs.beginTrial(job.digest)) < FATAL_TRIALS) return yield* attempt(job, copy)
-    return yield* finish(copy, crashed(copy, `its process died ${FATAL_TRIALS} times with no other file open`))
+  const tryAlone = Effect.fnUntraced(function* (job: Jobs.Job, input: Input) {
+    if ((yield* Jobs.beginTrial(job.digest)) < FATAL_TRIALS) return yield* attempt(job, input)
+    return yield* finish(input, crashed(input, `its process died ${FATAL_TRIALS} times with no other file open`))
   }, Effect.scoped)
 
   const handle = Effect.fnUntraced(function* (job: Jobs.Job, { attempts }: { readonly attempts: number }) {
-    const find = copyOf(question, job.digest, own)
+    const find = inputFor(question, job.digest, own)
     // A job left by an earlier run is dropped only once it is plain that this one has no use for it.
-    const look = Effect.all({ listing: isListing(question), copy: find })
-    const copy = (yield* find) ?? (yield* poll(look, (seen) => seen.copy !== undefined || !seen.listing)).copy
-    if (copy === undefined) return {}
+    const look = Effect.all({ listing: isListing(question), input: find })
+    const input = (yield* find) ?? (yield* poll(look, (seen) => seen.input !== undefined || !seen.listing)).input
+    if (input === undefined) return {}
     return yield* attempts > SUSPECT_AFTER
-      ? pace.admit("alone")(tryAlone(job, copy))
-      : pace.admit("shared")(attempt(job, copy))
+      ? pace.admit("alone")(tryAlone(job, input))
+      : pace.admit("shared")(attempt(job, input))
   })
 
   const slot = Effect.gen(function* () {
-    const { again, delay, stop }: Sequel = yield* queue.take(handle).pipe(
+    const { again, delay, stop }: FollowUp = yield* queue.take(handle).pipe(
       Effect.catchTag("PersistedQueueError", (error) => Effect.fail(storeFailed(error))),
       // The queue reports a database that stays away as a defect.
       Effect.catchDefect((defect) => Effect.fail(storeFailed(defect))),
     )
-    if (again !== undefined) yield* patiently(Jobs.offer(queue, again, delay))
+    if (again !== undefined) yield* withRetries(Jobs.offer(queue, again, delay))
     if (stop !== undefined) yield* stop
   }).pipe(Effect.forever)
 

@@ -3,17 +3,18 @@ import * as Argument from "effect/cli/Argument"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
-import type { StreamEvent } from "../../pipeline/stream.ts"
-import * as PdfTool from "../../PdfTool.ts"
-import { describeProgress, Progress, type ProgressEvent } from "../../domain/Progress.ts"
-import { PASSAGES_MODEL } from "../../providers/catalogue.ts"
 import type { AskArguments } from "../../domain/arguments.ts"
 import { InvalidArgument } from "../../domain/inputErrors.ts"
+import { describeProgress, Progress, type ProgressEvent } from "../../domain/Progress.ts"
+import * as PdfTool from "../../PdfTool.ts"
+import type { StreamEvent } from "../../pipeline/stream.ts"
+import { PASSAGES_MODEL } from "../../providers/catalogue.ts"
 import { atBoundary } from "../boundary.ts"
-import { askFlags, commonFlags, fileFlags, readSchemaFile, toggle } from "./flags.ts"
+import { askFlags, fileFlags, json, readSchemaFile, toggle, toolFlags } from "./flags.ts"
 import { nothingConfigured } from "./models.ts"
-import { print, printJson, tell, write } from "./output.ts"
+import { type OutputFailed, print, type Printing, printJson, tell, write } from "./output.ts"
 import { type ProgressBar, progressBar } from "./progressBar.ts"
+import { layerTool } from "./tool.ts"
 
 /** Waiting for the answer is the last step, so the bar is full only when that comes. */
 const showProgress = (bar: ProgressBar): ((event: ProgressEvent) => Effect.Effect<void>) => {
@@ -26,7 +27,7 @@ const showProgress = (bar: ProgressBar): ((event: ProgressEvent) => Effect.Effec
   }
 }
 
-const printLive = (event: StreamEvent): Effect.Effect<void> => {
+const printLive = (event: StreamEvent): Printing => {
   if (event._tag === "Text") return write(event.text)
   if (event._tag === "Restarted") return write("[That answer broke off. It starts afresh.]\n")
   return event._tag === "Result" ? write("\n") : Effect.void
@@ -36,7 +37,7 @@ const answerLive = (
   call: AskArguments,
   json: boolean,
   bar: ProgressBar,
-): Effect.Effect<void, PdfTool.AskError, PdfTool.PdfTool> => {
+): Effect.Effect<void, PdfTool.AskError | OutputFailed, PdfTool.PdfTool> => {
   const show = showProgress(bar)
   let inLine = false
   return PdfTool.stream(call).pipe(
@@ -78,7 +79,8 @@ export const ask = Command.make(
       "Print the answer as it is written, even into a pipe; with --json, one event a line. Not with --schema",
     ),
     ...fileFlags,
-    ...commonFlags,
+    ...toolFlags,
+    json,
   },
   Effect.fnUntraced(function* ({ json, stream, schema, ...given }) {
     if (stream && schema !== undefined)
@@ -105,11 +107,15 @@ export const ask = Command.make(
       ),
       // A script gets the object that the Promise API would return, and still a failing exit code.
       Effect.tapError((error) =>
-        Effect.ignore(json && !live ? Effect.flatMap(atBoundary(Effect.fail(error)), printJson) : Effect.void),
+        Effect.ignore(
+          json && !live && error._tag !== "OutputFailed"
+            ? Effect.flatMap(atBoundary(Effect.fail(error)), printJson)
+            : Effect.void,
+        ),
       ),
     )
   }),
 ).pipe(
   Command.withDescription("Answer a prompt about PDFs"),
-  Command.provide(({ config }) => PdfTool.layerWith(config ?? {})),
+  Command.provide((flags) => layerTool(flags)),
 )

@@ -5,7 +5,7 @@ import * as Flag from "effect/cli/Flag"
 import * as Config from "effect/Config"
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
-import { askFlags, commonFlags, fileFlags, optional, toggle } from "./flags.ts"
+import { askFlags, fileFlags, optional, toggle, toolFlags } from "./flags.ts"
 
 const DEFAULT_STORE = "effect-pdf-batch.db"
 
@@ -13,7 +13,10 @@ const flags = {
   inputs: Argument.String("input").pipe(Argument.withDescription("PDF files, folders or globs"), Argument.variadic()),
   ...askFlags,
   ...fileFlags,
-  out: optional(Flag.String("out").pipe(Flag.withMetavar("FILE")), "Where to write the JSON lines (default stdout)"),
+  out: optional(
+    Flag.String("out").pipe(Flag.withMetavar("FILE")),
+    "Where to write the results: CSV for a .csv file, else JSON lines (default stdout)",
+  ),
   db: Flag.Redacted("db").pipe(
     Flag.withDescription(`A SQLite file (default ${DEFAULT_STORE}) or a postgres:// URL; or set EFFECT_PDF_DB`),
     Flag.withFallbackConfig(Config.Redacted("EFFECT_PDF_DB")),
@@ -23,7 +26,7 @@ const flags = {
   retryFailed: toggle("retry-failed", "Try the stored failures again"),
   stored: toggle("stored", "Ask nothing, and write the results so far"),
   work: toggle("work", "Help with the batches in --db, and exit when they are done"),
-  config: commonFlags.config,
+  ...toolFlags,
 }
 
 export const batch = Command.make("batch", flags, (given) =>

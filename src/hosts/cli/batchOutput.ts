@@ -4,7 +4,6 @@ import { FileSystem } from "effect/FileSystem"
 import * as Option from "effect/Option"
 import type { PlatformError } from "effect/PlatformError"
 import * as Schema from "effect/Schema"
-import { Stdio } from "effect/Stdio"
 import * as Stream from "effect/Stream"
 import { randomUUID } from "node:crypto"
 import { dirname, join } from "node:path"
@@ -12,7 +11,8 @@ import { resolveFrom } from "../../internal/paths.ts"
 import { fileProblem } from "../../internal/problems.ts"
 import { oneLine } from "../../internal/text.ts"
 import type { StoreFailed } from "../batch/errors.ts"
-import type { Line } from "../batch/outcome.ts"
+import { csv, type Format, jsonLines, type Lines } from "./batchFormats.ts"
+import { type OutputFailed, writeStdout } from "./output.ts"
 
 export class OutputRefused extends Schema.TaggedError<OutputRefused>()("OutputRefused", {
   out: Schema.String,
@@ -23,8 +23,7 @@ export class OutputRefused extends Schema.TaggedError<OutputRefused>()("OutputRe
   }
 }
 
-type Lines = Stream.Stream<Line, StoreFailed>
-export type Writer = (lines: Lines) => Effect.Effect<void, OutputRefused | StoreFailed>
+export type Writer = (lines: Lines) => Effect.Effect<void, OutputRefused | OutputFailed | StoreFailed>
 
 const OPENING_BYTES = 32_768
 
@@ -40,17 +39,10 @@ export const openingOf = Effect.fnUntraced(
   Effect.catchTag("PlatformError", (error) => Effect.fail(fileProblem(error))),
 )
 
-/** JSON leaves these as they are, though a terminal obeys them and some readers end a line at them. */
-const escaped = (json: string): string =>
-  json.replace(
-    /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  )
-
-const encoded = (lines: Lines): Stream.Stream<Uint8Array, StoreFailed> =>
-  Stream.mapArray(lines, (page) => [Buffer.from(page.map((line) => `${escaped(JSON.stringify(line))}\n`).join(""))])
-
-const toFile = Effect.fnUntraced(function* (out: string): Effect.fn.Return<Writer, OutputRefused, FileSystem> {
+const toFile = Effect.fnUntraced(function* (
+  out: string,
+  format: Format,
+): Effect.fn.Return<Writer, OutputRefused, FileSystem> {
   const fs = yield* FileSystem
   const refuse = (problem: string): Effect.Effect<never, OutputRefused> =>
     Effect.fail(new OutputRefused({ out, problem }))
@@ -59,7 +51,7 @@ const toFile = Effect.fnUntraced(function* (out: string): Effect.fn.Return<Write
 
   const requireOurs = Effect.gen(function* () {
     const opening = yield* Effect.catch(openingOf(out), refuse)
-    if (/^($|\{"pdf":".*?","sha256":)/.test(opening)) return
+    if (opening === "" || format.opening.test(opening)) return
     return yield* refuse("it is some other file, which would be lost")
   }).pipe(Effect.provideService(FileSystem, fs))
   yield* requireOurs
@@ -76,7 +68,7 @@ const toFile = Effect.fnUntraced(function* (out: string): Effect.fn.Return<Write
   return (lines) =>
     Effect.gen(function* () {
       const file = yield* openDraft
-      yield* Stream.runForEach(encoded(lines), (bytes) => file.writeAll(bytes))
+      yield* Stream.runForEach(format.encode(lines), (text) => file.writeAll(Buffer.from(text)))
       yield* file.sync
       yield* requireOurs
       yield* fs.rename(draft, target)
@@ -84,14 +76,10 @@ const toFile = Effect.fnUntraced(function* (out: string): Effect.fn.Return<Write
 })
 
 /** Sees that the output can be written, before any money is spent on it. */
-export const prepareOutput = (out: string | undefined): Effect.Effect<Writer, OutputRefused, FileSystem | Stdio> =>
+export const prepareOutput = (
+  out: string | undefined,
+  schema: unknown,
+): Effect.Effect<Writer, OutputRefused, FileSystem> =>
   out !== undefined && out !== "-"
-    ? toFile(resolveFrom(process.cwd(), out))
-    : Stdio.useSync(
-        (stdio) => (lines) =>
-          Stream.run(encoded(lines), stdio.stdout({ endOnDone: false })).pipe(
-            Effect.catchTag("PlatformError", (error) =>
-              Effect.fail(new OutputRefused({ out: "stdout", problem: fileProblem(error) })),
-            ),
-          ),
-      )
+    ? toFile(resolveFrom(process.cwd(), out), /\.csv$/i.test(out) ? csv(schema) : jsonLines)
+    : Effect.succeed((lines) => Stream.runForEach(jsonLines.encode(lines), writeStdout))

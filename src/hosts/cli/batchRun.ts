@@ -4,15 +4,16 @@ import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
 import * as Schema from "effect/Schema"
 import * as Scope from "effect/Scope"
-import { resolveFrom } from "../../internal/paths.ts"
-import * as PdfTool from "../../PdfTool.ts"
 import { InvalidArgument } from "../../domain/inputErrors.ts"
+import { resolveFrom } from "../../internal/paths.ts"
+import { StoreRefused } from "../batch/errors.ts"
 import * as Batch from "../batch/index.ts"
 import { OutputRefused, prepareOutput } from "./batchOutput.ts"
 import { batchProgress, tallyText } from "./batchProgress.ts"
 import { layerStore } from "./batchStore.ts"
 import { readSchemaFile } from "./flags.ts"
 import { tell } from "./output.ts"
+import { layerTool, type ToolFlags } from "./tool.ts"
 
 export class SomeFailed extends Schema.TaggedError<SomeFailed>()("SomeFailed", {
   failed: Schema.Int,
@@ -24,12 +25,11 @@ export class SomeFailed extends Schema.TaggedError<SomeFailed>()("SomeFailed", {
   }
 }
 
-interface Flags extends Omit<Batch.RunOptions, "schema"> {
+interface Flags extends Omit<Batch.RunOptions, "schema">, ToolFlags {
   readonly schema: string | undefined
   readonly out: string | undefined
   readonly db: Redacted.Redacted
   readonly work: boolean
-  readonly config: string | undefined
 }
 
 /** The bar is gone by the time it ends. */
@@ -40,15 +40,27 @@ const withProgress = <A, E, R>(
     Effect.flatMap(Scope.provide(batchProgress, scope), ({ show, logger }) => Effect.provide(use(show), logger)),
   )
 
-export const runBatch = Effect.fnUntraced(function* ({ db, config, work, concurrency, password, ...asked }: Flags) {
-  const layer = Layer.provide(Batch.layer, [PdfTool.layerWith(config ?? {}), layerStore(db)])
+export const runBatch = Effect.fnUntraced(function* ({
+  db,
+  config,
+  noCache = false,
+  noOcr = false,
+  work,
+  concurrency,
+  password,
+  ...asked
+}: Flags) {
+  const layer = Layer.provide(Batch.layer, [
+    layerTool({ config, noCache, noOcr }),
+    layerStore(db, asked.stored === true),
+  ])
   const { inputs, out, schema: schemaFile, ...question } = asked
 
   if (work) {
     if (inputs.length > 0 || [out, schemaFile, ...Object.values(question)].some(Boolean)) {
       return yield* new InvalidArgument({
         problem:
-          "--work takes its files and question from the store, and only --db, --concurrency, --password and --config",
+          "--work takes its files and question from the store, and only --db, --concurrency, --password, --config, --no-cache and --no-ocr",
       })
     }
     yield* withProgress((onProgress) => Effect.provide(Batch.work({ concurrency, password, onProgress }), layer))
@@ -58,11 +70,20 @@ export const runBatch = Effect.fnUntraced(function* ({ db, config, work, concurr
   if (out !== undefined && resolveFrom(".", out) === resolveFrom(".", Redacted.value(db))) {
     return yield* new OutputRefused({ out, problem: "--out and --db both name it" })
   }
-  const write = yield* prepareOutput(out)
   const schema = schemaFile === undefined ? undefined : yield* readSchemaFile(schemaFile)
+  const write = yield* prepareOutput(out, schema)
   const finished = yield* withProgress((onProgress) =>
     Batch.run({ ...question, inputs, schema, concurrency, password, onProgress }),
   ).pipe(
+    // With a mistyped store or question, every line would be an error, in place of a finished run's results.
+    Effect.filterOrFail(
+      ({ reused }) => !question.stored || reused > 0,
+      () =>
+        new StoreRefused({
+          problem: "it holds no result for these files and this question",
+          remedy: "Give --stored the same --db, prompt and flags as the batch",
+        }),
+    ),
     Effect.tap(({ lines }) => write(lines)),
     Effect.scoped,
     Effect.provide(layer),

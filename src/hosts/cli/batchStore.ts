@@ -47,9 +47,15 @@ const postgres = Effect.fnUntraced(function* (url: Redacted.Redacted) {
   )
 })
 
-const sqlite = Effect.fnUntraced(function* (filename: string) {
+const sqlite = Effect.fnUntraced(function* (filename: string, mustExist: boolean) {
   const SqliteClient = yield* Effect.promise(() => import("@effect/sql-sqlite-node/SqliteClient"))
   const opening = yield* Effect.mapError(openingOf(filename), (problem) => refused(`${filename}: ${problem}`))
+  if (opening === "" && mustExist) {
+    return yield* new StoreRefused({
+      problem: `there is none at ${oneLine(filename)}`,
+      remedy: "Give --stored the same --db as the batch",
+    })
+  }
   if (opening !== "") {
     if (!opening.startsWith("SQLite format 3\0")) return yield* refused(`${filename} is some other file`)
     // Without `disableWAL`, looking at another program's database would change it.
@@ -68,12 +74,12 @@ const sqlite = Effect.fnUntraced(function* (filename: string) {
   return opened(SqliteClient.layer({ filename }), filename, "PRAGMA synchronous = NORMAL")
 })
 
-export const layerStore = (db: Redacted.Redacted): Store => {
+export const layerStore = (db: Redacted.Redacted, mustExist: boolean): Store => {
   const given = Redacted.value(db).trim()
   if (/^postgres(ql)?:\/\//i.test(given)) return Layer.unwrap(postgres(Redacted.make(given)))
   // Taken for a file's name, a connection string would put its password in a folder listing.
   if (/^\w[\w+]+:|:.*@|\b(host|dbname|password)=/i.test(given.replace(/^[a-z]:[\\/]/i, ""))) {
     return Layer.effect(SqlClient, Effect.fail(refused("it is neither a file's path nor a PostgreSQL URL")))
   }
-  return Layer.unwrap(sqlite(resolveFrom(process.cwd(), given)))
+  return Layer.unwrap(sqlite(resolveFrom(process.cwd(), given), mustExist))
 }

@@ -4,10 +4,10 @@ import * as Config from "effect/Config"
 import * as Effect from "effect/Effect"
 import * as FileSystem from "effect/FileSystem"
 import * as Option from "effect/Option"
-import { ASK, FILE, MODES, SCOPES } from "../../domain/arguments.ts"
+import { ASK, FILE, MODES, SCOPES, SECTION } from "../../domain/arguments.ts"
+import { InvalidArgument } from "../../domain/inputErrors.ts"
 import { resolveFrom } from "../../internal/paths.ts"
 import { causeChain, fileProblem } from "../../internal/problems.ts"
-import { InvalidArgument } from "../../domain/inputErrors.ts"
 
 export const optional = <A>(flag: Flag.Flag<A>, description: string): Flag.Flag<A | undefined> =>
   flag.pipe(Flag.withDescription(description), Flag.optional, Flag.map(Option.getOrUndefined))
@@ -15,13 +15,18 @@ export const optional = <A>(flag: Flag.Flag<A>, description: string): Flag.Flag<
 export const toggle = (name: string, description: string): Flag.Flag<boolean> =>
   Flag.Boolean(name).pipe(Flag.withDescription(description), Flag.withDefault(false))
 
-export const commonFlags = {
-  config: optional(Flag.String("config"), "A JSON5 settings file; an OpenClaw config works as it is"),
-  json: toggle("json", "Print the whole result as JSON"),
+export const config = optional(Flag.String("config"), "A JSON5 settings file; an OpenClaw config works as it is")
+export const json = toggle("json", "Print the whole result as JSON")
+
+export const toolFlags = {
+  config,
+  noCache: toggle("no-cache", "Neither read nor write the disk cache of pages"),
+  noOcr: toggle("no-ocr", "Leave scanned pages unread, in place of running OCR on them"),
 }
 
 export const fileFlags = {
   pages: optional(Flag.String("pages"), FILE.pages.description),
+  section: optional(Flag.String("section").pipe(Flag.withMetavar("TITLE")), SECTION.section.description),
   password: optional(
     Flag.Redacted("password").pipe(Flag.withFallbackConfig(Config.Redacted("EFFECT_PDF_PASSWORD"))),
     `${FILE.password.description}; or set EFFECT_PDF_PASSWORD`,
@@ -45,12 +50,10 @@ export const readSchemaFile = Effect.fnUntraced(function* (
   const file = resolveFrom(process.cwd(), path)
   const invalid = (why: string): InvalidArgument => new InvalidArgument({ problem: `the schema in ${file} ${why}` })
   const fs = yield* FileSystem.FileSystem
-  const text = yield* Effect.mapError(fs.readFileString(file), (error) =>
-    invalid(`cannot be read: ${fileProblem(error)}`),
-  )
+  const bytes = yield* Effect.mapError(fs.readFile(file), (error) => invalid(`cannot be read: ${fileProblem(error)}`))
   const { default: JSON5 } = yield* Effect.promise(() => import("json5"))
   return yield* Effect.try({
-    try: (): unknown => JSON5.parse(text),
+    try: (): unknown => JSON5.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes)),
     catch: (error) => invalid(`is not JSON in UTF-8 (${causeChain(error)})`),
   })
 })

@@ -4,12 +4,13 @@ import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
 import * as FileSystem from "effect/FileSystem"
 import * as Layer from "effect/Layer"
-import { resolveFrom } from "../../internal/paths.ts"
-import * as PdfTool from "../../PdfTool.ts"
-import { fileProblem } from "../../internal/problems.ts"
-import { Settings } from "../../settings/Settings.ts"
 import { InvalidArgument } from "../../domain/inputErrors.ts"
-import { commonFlags } from "./flags.ts"
+import { resolveFrom } from "../../internal/paths.ts"
+import { fileProblem } from "../../internal/problems.ts"
+import * as PdfTool from "../../PdfTool.ts"
+import { Settings } from "../../settings/Settings.ts"
+import { toolFlags } from "./flags.ts"
+import { layerSettings } from "./tool.ts"
 import { version } from "./version.ts"
 
 const folderOf = Effect.fnUntraced(function* (root: string) {
@@ -38,22 +39,25 @@ export const mcp = Command.make(
   {
     root: Flag.String("root").pipe(
       Flag.withMetavar("DIR"),
-      Flag.withDescription("Read files only under this folder; repeat it for several"),
+      Flag.withDescription(
+        "Read files only under this folder; repeat it for several (default: the client's roots, or else the workspace)",
+      ),
       Flag.atLeast(0),
     ),
-    config: commonFlags.config,
+    ...toolFlags,
   },
-  () =>
-    Effect.flatMap(
-      Effect.promise(() => import("../mcp/server.ts")),
-      ({ serve }) => serve(version),
-    ),
+  Effect.fnUntraced(function* ({ root }) {
+    const { serve } = yield* Effect.promise(() => import("../mcp/server.ts"))
+    const trustsClientRoots = (yield* Settings).workspaceOnly === undefined
+    const howToAllow = `start the server with ${root.length > 0 ? "one more " : ""}--root and that folder`
+    yield* serve({ version, trustsClientRoots, howToAllow })
+  }),
 ).pipe(
   Command.withDescription("Serve the tools to an MCP client on stdio; pdf_read and pdf_search need no model"),
-  Command.provide(({ root, config }) =>
+  Command.provide((flags) =>
     PdfTool.layerDefaults.pipe(
-      Layer.provide(Layer.effect(Settings, confinedTo(root))),
-      Layer.provide(PdfTool.layerSettings(config ?? {})),
+      Layer.provideMerge(Layer.effect(Settings, confinedTo(flags.root))),
+      Layer.provide(layerSettings(flags)),
     ),
   ),
 )

@@ -1,13 +1,13 @@
 /** The `models` command. */
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
-import { firstRoute } from "../../pipeline/routes.ts"
-import * as PdfTool from "../../PdfTool.ts"
-import { describeRoute } from "../../domain/Progress.ts"
-import { PASSAGES_MODEL } from "../../providers/catalogue.ts"
 import { nameOf } from "../../domain/model.ts"
+import { describeRoute } from "../../domain/Progress.ts"
+import * as PdfTool from "../../PdfTool.ts"
+import { firstRoute } from "../../pipeline/routes.ts"
+import { PASSAGES_MODEL } from "../../providers/catalogue.ts"
 import type { ModelPlan } from "../../stages/Models.ts"
-import { askFlags, commonFlags } from "./flags.ts"
+import { askFlags, config, json } from "./flags.ts"
 import { print, printJson } from "./output.ts"
 
 /** A model that was named but cannot be called is an error to report, not a reason to quote passages. */
@@ -38,7 +38,7 @@ const planText = (plan: ModelPlan): string => {
 
 export const models = Command.make(
   "models",
-  { model: askFlags.model, ...commonFlags },
+  { model: askFlags.model, config, json },
   Effect.fnUntraced(function* ({ json, model }) {
     const plan = yield* PdfTool.models(model || undefined)
     yield* json ? printJson(summarisePlan(plan)) : print(planText(plan))

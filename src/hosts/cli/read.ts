@@ -4,9 +4,10 @@ import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
 import * as PdfTool from "../../PdfTool.ts"
-import { commonFlags, fileFlags, optional } from "./flags.ts"
+import { fileFlags, json, optional, toolFlags } from "./flags.ts"
 import { writeImages } from "./images.ts"
 import { pagesJson, pagesText, print, printJson } from "./output.ts"
+import { layerTool } from "./tool.ts"
 
 export const read = Command.make(
   "read",
@@ -18,7 +19,8 @@ export const read = Command.make(
     ),
     pixels: optional(Flag.Int("pixels"), "Pixels for each picture (default 860000)"),
     ...fileFlags,
-    ...commonFlags,
+    ...toolFlags,
+    json,
   },
   Effect.fnUntraced(function* ({ json, images, ...call }) {
     const result = yield* PdfTool.read({ ...call, images: images !== undefined })
@@ -27,5 +29,5 @@ export const read = Command.make(
   }),
 ).pipe(
   Command.withDescription("Print a PDF as Markdown; needs no model"),
-  Command.provide(({ config }) => PdfTool.layerWith(config ?? {})),
+  Command.provide((flags) => layerTool(flags)),
 )

@@ -5,28 +5,32 @@ import * as Command from "effect/cli/Command"
 import * as GlobalFlag from "effect/cli/GlobalFlag"
 import * as Effect from "effect/Effect"
 import { effectPdf } from "./commands.ts"
+import { namingFlags } from "./namingFlags.ts"
 import { tell } from "./output.ts"
 import { version } from "./version.ts"
+
+const execute = Command.runWith(effectPdf, { version })
 
 const FAILED = 1
 const MISUSED = 2
 const STOPPED = 3
 
-const misuses: ReadonlySet<string> = new Set([
-  "PdfRequired",
-  "QueryRequired",
-  "TooManyPdfs",
-  "InvalidPages",
-  "InvalidArgument",
-  "InvalidSettings",
-  "InvalidPdfReference",
-  "UnsupportedPdfReference",
-  "NoPdfsFound",
-  "OutputRefused",
-  "StoreRefused",
-])
+type Tag = Effect.Error<ReturnType<typeof execute>>["_tag"]
 
-const exitCodeOf = (tag: string): number => (tag === "BatchStopped" ? STOPPED : misuses.has(tag) ? MISUSED : FAILED)
+const EXIT_CODES: Partial<Record<Tag, number>> = {
+  PdfRequired: MISUSED,
+  QueryRequired: MISUSED,
+  TooManyPdfs: MISUSED,
+  InvalidPages: MISUSED,
+  InvalidArgument: MISUSED,
+  InvalidSettings: MISUSED,
+  InvalidPdfReference: MISUSED,
+  UnsupportedPdfReference: MISUSED,
+  NoPdfsFound: MISUSED,
+  OutputRefused: MISUSED,
+  StoreRefused: MISUSED,
+  BatchStopped: STOPPED,
+}
 
 /** The default prints the whole help to stdout for a wrong flag, where a script would take it for the answer. */
 const presenter: CliOutput.Presenter = {
@@ -47,12 +51,12 @@ const withPasswordAttached = (argv: ReadonlyArray<string>): ReadonlyArray<string
 }
 
 export const run = (argv: ReadonlyArray<string>): Effect.Effect<number, never, Command.Environment> =>
-  Command.runWith(effectPdf, { version })(withPasswordAttached(argv)).pipe(
+  execute(withPasswordAttached(argv)).pipe(
     Effect.as(0),
     Effect.catch((error) =>
       error._tag === "ShowHelp"
         ? Effect.succeed(error.errors.length === 0 ? 0 : MISUSED)
-        : Effect.as(tell(`${error._tag}: ${error.message}`), exitCodeOf(error._tag)),
+        : Effect.as(tell(`${error._tag}: ${namingFlags(error.message)}`), EXIT_CODES[error._tag] ?? FAILED),
     ),
     Effect.provide([
       CliOutput.layerPresenter(presenter),

@@ -7,10 +7,12 @@ import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
 import * as Schedule from "effect/Schedule"
 import type { Stdio } from "effect/Stdio"
-import type { ToolDefinition } from "../../pipeline/definition.ts"
-import { PdfTool } from "../../PdfTool.ts"
 import { describeProgress, Progress } from "../../domain/Progress.ts"
+import { PdfTool } from "../../PdfTool.ts"
+import type { ToolDefinition } from "../../pipeline/definition.ts"
+import { Workspace } from "../../sources/Workspace.ts"
 import { runTool, toolDefinitions, type ToolName, type ToolOutput } from "../tools.ts"
+import { clientRoots } from "./roots.ts"
 
 /** A client may give up on a call that it hears nothing of for a minute, and a model can think for longer. */
 const HEARTBEAT = "10 seconds"
@@ -31,6 +33,22 @@ const withProgress = Effect.fnUntraced(function* <A, E, R>(call: Effect.Effect<A
   })
 }, Effect.scoped)
 
+/**
+ * A closed stdin is a script that waits for its answers, or a client that has died. Only a write tells which: a space,
+ * which JSON allows before the next message, fails on a dead client's pipe and so ends the process.
+ */
+const watchClient = Effect.schedule(
+  Effect.sync(() => process.stdin.readableEnded && process.stdout.write(" ")),
+  Schedule.spaced("100 millis"),
+)
+
+export interface Options {
+  readonly version: string
+  /** Whether the client's roots may be read. Never where the operator has chosen the folders. */
+  readonly trustsClientRoots: boolean
+  readonly howToAllow: string
+}
+
 const resultOf = (name: ToolName, { content, details }: ToolOutput): McpSchema.CallToolResult =>
   new McpSchema.CallToolResult({
     isError: "error" in details,
@@ -41,7 +59,24 @@ const resultOf = (name: ToolName, { content, details }: ToolOutput): McpSchema.C
     ...((name === "pdf" || "error" in details) && { structuredContent: JSON.parse(JSON.stringify(details)) }),
   })
 
-const register = Effect.fnUntraced(function* ({ name, label, description, parameters }: ToolDefinition<ToolName>) {
+const call = Effect.fnUntraced(function* (name: ToolName, input: unknown, { trustsClientRoots, howToAllow }: Options) {
+  yield* Effect.forkScoped(watchClient)
+  const roots = trustsClientRoots ? yield* clientRoots : []
+  if (roots instanceof McpSchema.InputRequired) return roots
+  return yield* withProgress(runTool(name, input, { roots, howToAllow })).pipe(
+    Effect.provideService(Workspace, roots[0]),
+    Effect.match({
+      onSuccess: (output) => resultOf(name, output),
+      onFailure: ({ message }) =>
+        new McpSchema.CallToolResult({ isError: true, content: [{ type: "text", text: message }] }),
+    }),
+  )
+}, Effect.scoped)
+
+const register = Effect.fnUntraced(function* (
+  { name, label, description, parameters }: ToolDefinition<ToolName>,
+  options: Options,
+) {
   const [server, pdfTool] = yield* Effect.all([McpServer.McpServer, PdfTool])
   const hints = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: true }
   const inputSchema = parameters as McpSchema.ToolJson
@@ -49,12 +84,7 @@ const register = Effect.fnUntraced(function* ({ name, label, description, parame
     tool: new McpSchema.Tool({ name, title: label, description, inputSchema, annotations: hints }),
     annotations: Context.empty(),
     handle: (input) =>
-      withProgress(runTool(name, input)).pipe(
-        Effect.match({
-          onSuccess: (output) => resultOf(name, output),
-          onFailure: ({ message }) =>
-            new McpSchema.CallToolResult({ isError: true, content: [{ type: "text", text: message }] }),
-        }),
+      call(name, input, options).pipe(
         Effect.provideService(PdfTool, pdfTool),
         Effect.provideService(McpServer.McpServer, server),
       ),
@@ -62,10 +92,10 @@ const register = Effect.fnUntraced(function* ({ name, label, description, parame
 })
 
 /** It ends when stdin has closed and the calls under way are answered. */
-export const serve = (version: string): Effect.Effect<void, never, PdfTool | Stdio> =>
+export const serve = (options: Options): Effect.Effect<void, never, PdfTool | Stdio> =>
   Effect.gen(function* () {
-    yield* Effect.forEach(yield* toolDefinitions, register)
+    yield* Effect.forEach(yield* toolDefinitions, (definition) => register(definition, options))
     const { v2026_07_28, v2025_11_25, v2025_06_18, v2025_03_26, v2024_11_05 } = McpProtocol
     const protocols = [v2026_07_28, v2025_11_25, v2025_06_18, v2025_03_26, v2024_11_05] as const
-    yield* Effect.orDie(McpServer.runStdio({ name: "effect-pdf", version, protocols }))
+    yield* Effect.orDie(McpServer.runStdio({ name: "effect-pdf", version: options.version, protocols }))
   }).pipe(Effect.provide(McpServer.McpServer.layer))

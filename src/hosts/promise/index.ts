@@ -6,21 +6,21 @@ import * as ManagedRuntime from "effect/ManagedRuntime"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
-import { EventEmitter, on } from "node:events"
-import type { StreamEvent } from "../../pipeline/stream.ts"
+import { addAbortListener } from "node:events"
 import type { AskArguments, ReadArguments, SearchArguments } from "../../domain/arguments.ts"
-import type { ToolDefinition } from "../../pipeline/definition.ts"
-import * as PdfTool from "../../PdfTool.ts"
 import { Progress, type ProgressEvent } from "../../domain/Progress.ts"
 import type { ExtractResult } from "../../domain/results.ts"
+import * as PdfTool from "../../PdfTool.ts"
+import type { ToolDefinition } from "../../pipeline/definition.ts"
 import type { ReadResult } from "../../pipeline/read.ts"
 import type { SearchResult } from "../../pipeline/search.ts"
+import type { StreamEvent } from "../../pipeline/stream.ts"
 import type { SettingsInput } from "../../settings/Settings.ts"
 import { Workspace } from "../../sources/Workspace.ts"
 import { type Clients, type Keys, SdkClients, SessionKeys, SessionModel } from "../../stages/Models.ts"
-import type { AnswerSchema } from "./answerSchema.ts"
 import { atBoundary, type ToolResult } from "../boundary.ts"
 import { runTool, toolDefinitions, type ToolName, type ToolOutput } from "../tools.ts"
+import type { AnswerSchema } from "./answerSchema.ts"
 
 export type { AnswerSchema, AskArguments, ExtractResult, ProgressEvent, ReadArguments, ReadResult, SearchArguments }
 export type { SearchResult, SettingsInput, StreamEvent, ToolDefinition, ToolOutput, ToolResult }
@@ -91,7 +91,7 @@ export const createPdfTool = async (
     Layer.provide(PdfTool.layerWith(settings ?? {}), ConfigProvider.layer(ConfigProvider.fromEnv())),
   )
   await runtime.runPromise(Effect.void)
-  let disposed = false
+  const disposal = new AbortController()
 
   const run = async <A, E>(effect: Effect.Effect<A, E, PdfTool.PdfTool>, options?: CallOptions): Promise<A> => {
     const { sessionModel, keys = {}, clients = {}, workspace, signal, onProgress } = merged(shared, options)
@@ -107,7 +107,8 @@ export const createPdfTool = async (
       return await runtime.runPromise(forAgent, { signal })
     } catch (error) {
       signal?.throwIfAborted()
-      throw disposed ? new ToolDisposed() : error
+      disposal.signal.throwIfAborted()
+      throw error
     }
   }
 
@@ -120,17 +121,16 @@ export const createPdfTool = async (
   }
 
   async function* stream(input: AskArguments, options?: CallOptions): AsyncIterable<StreamEvent> {
-    const [relay, left] = [new EventEmitter(), new AbortController()]
-    const events = on(relay, "event", { close: ["end"] })
-    const signal = AbortSignal.any([left.signal, ...(options?.signal ? [options.signal] : [])])
-    const relaying = Stream.runForEach(PdfTool.stream(input), (event) => Effect.sync(() => relay.emit("event", event)))
-    const call = run(relaying, { ...options, signal })
-    void Promise.allSettled([call]).then(() => relay.emit("end"))
+    const context = await run(Effect.context<PdfTool.PdfTool>(), options)
+    const signal = AbortSignal.any([disposal.signal, ...(options?.signal ? [options.signal] : [])])
+    const events = Stream.toAsyncIterableWith(PdfTool.stream(input), context)[Symbol.asyncIterator]()
+    // Ending the iterator stops the call at once, even while the caller's loop is busy with an event.
+    const listener = addAbortListener(signal, () => void events.return?.())
     try {
-      for await (const [event] of events) yield event as StreamEvent
-      await call
+      yield* { [Symbol.asyncIterator]: () => events }
+      signal.throwIfAborted()
     } finally {
-      left.abort()
+      listener[Symbol.dispose]()
     }
   }
 
@@ -149,7 +149,7 @@ export const createPdfTool = async (
     tools,
     definition: (options) => run(Effect.map(PdfTool.definition, Option.getOrUndefined), options),
     dispose: () => {
-      disposed = true
+      disposal.abort(new ToolDisposed())
       return runtime.dispose()
     },
   }

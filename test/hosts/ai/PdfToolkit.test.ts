@@ -12,7 +12,8 @@ import { fakePdf, layerTest, scriptedProvider } from "../../../src/testing/index
 import { finish, languageModel } from "./support.ts"
 
 const files = { "/red/a.pdf": fakePdf({ pages: ["The lamp burns oil.", { picture: "required" }] }) }
-const tools = (options = {}) => Effect.provide(Layer.provide(PdfToolkit.layer, layerTest({ files, ...options })))
+const tools = (options = {}) =>
+  Effect.provide([Layer.provide(PdfToolkit.layer, layerTest({ files, ...options })), Layer.succeed(Workspace, "/red")])
 
 /** What the model is shown after it calls a tool. */
 const shownAfter = Effect.fnUntraced(function* (name, params) {
@@ -29,7 +30,6 @@ describe("PdfToolkit", () => {
       expect(Object.keys((yield* PdfToolkit.make).tools)).toEqual(["pdf_read", "pdf_search"])
       const shown = yield* shownAfter("pdf", { pdfs: '["a.pdf"]', pages: null, maxBytesMb: "5" }).pipe(
         Effect.provideService(SessionKeys, { openai: "key" }),
-        Effect.provideService(Workspace, "/red"),
       )
       expect(shown).toMatchObject({
         isFailure: false,

@@ -118,6 +118,40 @@ describe("effect-pdf batch", () => {
     }),
   )
 
+  it.live("goes on past a file that the server forbids", () =>
+    Effect.gen(function* () {
+      const batch = yield* setUp(
+        invoices(3),
+        (number, response) => number === "0" && refusing(403, "Blocked")(response),
+      )
+      expect(yield* batch.run(["in", "--out", "out.jsonl", "--concurrency", "1"])).toMatchObject({ code: 1 })
+      expect(batch.says()).toEqual(answers(3).with(0, ["0.pdf", "ProviderError"]))
+    }),
+  )
+
+  it.live("writes CSV to a .csv file, and again over it", () =>
+    Effect.gen(function* () {
+      const batch = yield* setUp(invoices(1))
+      for (const _ of [1, 2]) expect(yield* batch.run(["in", "--out", "out.CSV"])).toMatchObject({ code: 0 })
+      expect(batch.read("out.CSV")).toMatch(/^\ufeffpdf,answer,note,.*\r\n.*0\.pdf,0,,,,anthropic.*\r\n$/)
+    }),
+  )
+
+  it.live("never replaces finished results with those of a mistyped store or question", () =>
+    Effect.gen(function* () {
+      const batch = yield* setUp(invoices(1))
+      yield* batch.run(["in", "--out", "out.jsonl"])
+      for (const slip of [
+        ["--db", "typo.db"],
+        ["-p", "Typo?"],
+      ]) {
+        const { code, stderr } = yield* batch.run(["in", "--out", "out.jsonl", "--stored", ...slip])
+        expect([code, stderr, batch.says()]).toEqual([2, expect.stringContaining("the same --db"), answers(1)])
+      }
+      expect(readdirSync(batch.folder)).not.toContain("typo.db")
+    }),
+  )
+
   it.live.each([
     [["--out", "notes.txt"], "some other file"],
     [["--out", "in"], "not a file"],

@@ -1,14 +1,15 @@
 import { expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
-import { copyFileSync } from "node:fs"
+import { chmodSync, copyFileSync, statSync } from "node:fs"
+import { fakePdf } from "../../../src/testing/index.ts"
 import { fixture } from "../../support/files.ts"
 import { files, moveFolder, options, STORED_FOLDER } from "./storedRun.ts"
 import { dump, execute, numbered, onEachStore, setUp, tempSqlite } from "./support.ts"
 
-it.live("a store of format 1 gives up its results, and its unfinished run can be finished", () =>
+it.live.each([1, 2])("a store of format %i gives up its results, and its unfinished run can be finished", (format) =>
   Effect.gen(function* () {
     const batch = yield* setUp(tempSqlite, files)
-    copyFileSync(fixture("batch-format-1.db"), batch.db)
+    copyFileSync(fixture(`batch-format-${format}.db`), batch.db)
     yield* moveFolder(batch.db, STORED_FOLDER, batch.folder)
 
     yield* batch.work({ concurrency: 1 })
@@ -23,6 +24,50 @@ it.live("a store of format 1 gives up its results, and its unfinished run can be
       { error: { _tag: "PdfNotFound" }, sha256: null },
     ])
   }),
+)
+
+onEachStore("a store", (store) => {
+  it.live("of format 1 keeps an incomplete answer until a limit changes", () =>
+    Effect.gen(function* () {
+      const batch = yield* setUp(store, { "long.pdf": fakePdf({ pages: Array.from({ length: 30 }, () => "Long") }) })
+      yield* batch.run()
+      const [{ limits }] = yield* execute(batch.db, "SELECT limits FROM pdf_batch_results")
+      const { maxOutputTokens, vision } = JSON.parse(limits as string)
+      for (const statement of [
+        `UPDATE pdf_batch_results SET limits = '20 pages, ${maxOutputTokens} output tokens, ${vision ? "" : "no "}pictures'`,
+        "ALTER TABLE pdf_batch_results DROP COLUMN locked",
+        "DELETE FROM pdf_batch_format WHERE migration_id > 1",
+      ])
+        yield* execute(batch.db, statement)
+      expect(yield* batch.run()).toMatchObject({ done: 1, reused: 1 })
+      expect(yield* batch.run({}, { pdfMaxPages: 30 })).toMatchObject({ done: 1, reused: 0 })
+    }),
+  )
+
+  it.live("is refused if the queue's table lacks a column that our statements name", () =>
+    Effect.gen(function* () {
+      const batch = yield* setUp(store, numbered(1))
+      yield* batch.run()
+      yield* execute(batch.db, "ALTER TABLE pdf_batch_queue RENAME COLUMN acquired_by TO holder")
+      expect((yield* Effect.flip(batch.run())).message).toMatch(/PersistedQueue.*acquired_by.*Upgrade/)
+    }),
+  )
+})
+
+it.live.skipIf(process.platform === "win32")(
+  "a SQLite store and its journal are private, unless shared on purpose",
+  () =>
+    Effect.gen(function* () {
+      const batch = yield* setUp(tempSqlite, numbered(1))
+      const modeOf = (suffix) => statSync(batch.db + suffix).mode & 0o777
+      let modes
+      batch.reply = () => void (modes = ["", "-wal", "-shm"].map(modeOf))
+      yield* batch.run()
+      expect(modes).toEqual([0o600, 0o600, 0o600])
+      chmodSync(batch.db, 0o660)
+      yield* batch.run()
+      expect(modeOf("")).toBe(0o660)
+    }),
 )
 
 onEachStore("a store of a newer format", (store) => {

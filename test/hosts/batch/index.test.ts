@@ -158,6 +158,39 @@ onEachStore("Batch.run", (store) => {
     }),
   )
 
+  it.live("gives a locked file's answer only to a run whose password opens it, even from a store of format 1", () =>
+    Effect.gen(function* () {
+      const batch = yield* setUp(store, { "locked.pdf": pdf("L", { password: "hunter2" }), "open.pdf": pdf("O") })
+      yield* batch.run({ password: "hunter2" })
+      for (const options of [{}, { stored: true }, { password: "wrong" }]) {
+        expect(yield* batch.run(options)).toMatchObject({
+          failed: 1,
+          says: { "locked.pdf": "PasswordRequired", "open.pdf": "O" },
+        })
+        yield* execute(batch.db, "UPDATE pdf_batch_results SET locked = NULL")
+      }
+      expect((yield* batch.run({ password: "hunter2" })).says).toEqual({ "locked.pdf": "L", "open.pdf": "O" })
+      expect(batch.asked).toHaveLength(2)
+    }),
+  )
+
+  it.live("redoes a fallback's incomplete answer once its own model is back, and keeps it until then", () =>
+    Effect.gen(function* () {
+      const long = fakePdf({ pages: Array.from({ length: 30 }, () => "Long") })
+      const batch = yield* setUp(store, { "long.pdf": long, "short.pdf": pdf("Short") })
+      const run = Effect.map(
+        batch.run({}, { pdfModel: { primary: "test/one", fallbacks: ["test/two"] } }),
+        ({ lines, costUsd }) => [...lines.map(({ model }) => model), costUsd],
+      )
+      batch.reply = (_, model) => (model === "one" ? { _tag: "Unavailable" } : undefined)
+      expect(yield* run).toEqual(["test/two", "test/two", 0.5])
+      expect(yield* run).toEqual(["test/two", "test/two", 0.5])
+      batch.reply = () => undefined
+      expect(yield* run).toEqual(["test/one", "test/two", 0.75])
+      expect(yield* run).toEqual(["test/one", "test/two", 0.75])
+    }),
+  )
+
   it.live("keeps NUL and lone surrogates in a prompt and an answer", () =>
     Effect.gen(function* () {
       const batch = yield* setUp(store, numbered(1))

@@ -1,10 +1,10 @@
 import { describe, expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
-import { spawn } from "node:child_process"
+import { spawn, spawnSync } from "node:child_process"
 import { once } from "node:events"
-import { text } from "node:stream/consumers"
 import { readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
+import { text } from "node:stream/consumers"
 import { fixture, tempFolder } from "../../support/files.ts"
 import { node } from "../../support/process.ts"
 import { loopback, modelServer, streaming, wire, writeEvents } from "../../support/servers.ts"
@@ -102,6 +102,59 @@ describe("effect-pdf", () => {
     }),
   )
 
+  it.live("search tells files from words wherever they stand, and refuses a word that may be either", () =>
+    Effect.gen(function* () {
+      const [a, b] = [fixture("invoice.pdf"), fixture("prose.pdf")]
+      for (const args of [
+        [a, b, "lens"],
+        ["lens", a, b],
+      ]) {
+        expect((yield* cli(["search", ...args])).stdout).toMatch(/prose\.pdf, page 2: .*lens/i)
+      }
+      expect(yield* cli(["search", a, b])).toMatchObject({ code: 2, stderr: expect.stringContaining("query required") })
+      expect(yield* cli(["search", a, "docs", "lens"])).toMatchObject({
+        code: 2,
+        stderr: expect.stringContaining("./docs"),
+      })
+    }),
+  )
+
+  it.live.each([
+    [["read", fixture("report.pdf")]],
+    [
+      [
+        "batch",
+        fixture("prose.pdf"),
+        fixture("invoice.pdf"),
+        fixture("tables.pdf"),
+        "--model",
+        "local/passages",
+        "--db",
+        "store",
+      ],
+    ],
+  ])("fails when its output file takes only a part: %j", ([args]) =>
+    Effect.gen(function* () {
+      // The file is 100 bytes short of the size limit, which acts like a full disk.
+      const cwd = yield* tempFolder({ out: Buffer.alloc(4096 * 512 - 100) })
+      const script = 'ulimit -f 4096; exec "$@" >>out'
+      const { status, stderr } = spawnSync("/bin/sh", ["-c", script, "sh", process.execPath, bin, ...args], {
+        cwd,
+        env: {},
+        encoding: "utf8",
+      })
+      expect([status, stderr]).toEqual([1, expect.stringContaining("could not be written in full")])
+    }),
+  )
+
+  it.live("refuses a schema file that is not UTF-8", () =>
+    Effect.gen(function* () {
+      const folder = yield* tempFolder({ "s.json": Buffer.from('{"enum":["Zürich"]}', "latin1") })
+      const args = ["ask", fixture("prose.pdf"), "--schema", join(folder, "s.json")]
+      expect(yield* cli(args)).toMatchObject({ code: 2, stderr: expect.stringContaining("is not JSON in UTF-8") })
+    }),
+  )
+
   it.live("read prints Markdown, and --images writes the pictures", () =>
     Effect.gen(function* () {
       const folder = join(yield* tempFolder(), "new")
@@ -117,7 +170,7 @@ describe("effect-pdf", () => {
   )
 
   it("ends quietly when its reader closes the pipe", async () => {
-    const child = spawn(process.execPath, ["--no-warnings", bin, "read", fixture("report.pdf")])
+    const child = spawn(process.execPath, ["--no-warnings", bin, "read", fixture("report.pdf")], { env: {} })
     child.stdout.destroy()
     expect(await Promise.all([text(child.stderr), once(child, "exit")])).toEqual(["", [0, null]])
   })
@@ -158,6 +211,9 @@ describe("effect-pdf", () => {
     [["read", "a.pdf", "--nope"], 2, "--nope"],
     [["models", "--config", "gone.json5"], 2, "no such file"],
     [["read", fixture("encrypted.pdf"), "--password", "-guess"], 1, "is incorrect"],
+    [["read", fixture("encrypted.pdf")], 1, "Give it in --password"],
+    [["read", fixture("prose.pdf"), "--max-bytes-mb", "0.0001"], 1, "Raise --max-bytes-mb to 1"],
+    [["read", "a.pdf", "--pixels", "0"], 2, "argument: --pixels"],
     [["read", "gone.pdf"], 1, "PDF not found"],
     [["ask", fixture("scan.pdf")], 1, "no extractable text"],
   ] as const)("fails on stderr alone: %j", ([args, code, message]) =>

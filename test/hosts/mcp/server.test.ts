@@ -1,24 +1,34 @@
 import { describe, expect, it } from "@effect/vitest"
 import { Client } from "@modelcontextprotocol/sdk/client/index.js"
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
+import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js"
 import * as Effect from "effect/Effect"
+import { spawn } from "node:child_process"
 import { once } from "node:events"
 import { readFileSync, symlinkSync } from "node:fs"
 import { join } from "node:path"
+import { createInterface } from "node:readline"
+import { pathToFileURL } from "node:url"
 import { fixture, tempFolder } from "../../support/files.ts"
 import { node } from "../../support/process.ts"
-import { loopback, modelServer } from "../../support/servers.ts"
+import { loopback, modelServer, streaming, wire } from "../../support/servers.ts"
 
 const bin = join(import.meta.dirname, "../../../src/bin.ts")
 
 /** The server as a child process. Any line on its stdout that is not a message fails the test. */
-const connect = (args = [], env = {}) =>
+const connect = (args = [], { env = {}, cwd = fixture(""), roots = undefined } = {}) =>
   Effect.acquireRelease(
     Effect.promise(async () => {
-      const client = new Client({ name: "test", version: "0" })
+      const client = new Client({ name: "test", version: "0" }, { capabilities: roots && { roots: {} } })
+      if (roots)
+        client.setRequestHandler(ListRootsRequestSchema, () => ({
+          roots: roots.map((root) => ({ uri: pathToFileURL(root).href })),
+        }))
       const faults = []
       client.onerror = (error) => faults.push(error.message)
-      await client.connect(new StdioClientTransport({ command: process.execPath, args: [bin, "mcp", ...args], env }))
+      await client.connect(
+        new StdioClientTransport({ command: process.execPath, args: [bin, "mcp", "--no-cache", ...args], env, cwd }),
+      )
       return {
         client,
         faults,
@@ -34,7 +44,20 @@ const connect = (args = [], env = {}) =>
       }),
   )
 
-const withModel = ({ url }) => connect([], { ANTHROPIC_API_KEY: "key", ANTHROPIC_BASE_URL: url })
+const keysFor = (url) => ({ ANTHROPIC_API_KEY: "key", ANTHROPIC_BASE_URL: url })
+const withModel = ({ url }) => connect([], { env: keysFor(url) })
+
+const message = (id, method, params) => `${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`
+
+/** For what the SDK's client cannot do. */
+const rawServer = (env) =>
+  Effect.acquireRelease(
+    Effect.sync(() => {
+      const child = spawn(process.execPath, [bin, "mcp"], { env })
+      return { child, lines: createInterface({ input: child.stdout })[Symbol.asyncIterator]() }
+    }),
+    ({ child }) => Effect.sync(() => child.kill()),
+  )
 
 describe("effect-pdf mcp", () => {
   it.live("reads and searches with no key, in pages and pictures", () =>
@@ -115,6 +138,71 @@ describe("effect-pdf mcp", () => {
       for (const pdf of [at("other/c.pdf"), "../other/c.pdf", "link.pdf"]) {
         expect((yield* call("pdf_read", { pdf })).content[0].text).toContain("not under an allowed directory")
       }
+    }),
+  )
+
+  it.live("reads under the client's roots as they now are, or else the workspace, and says how to allow more", () =>
+    Effect.gen(function* () {
+      const bytes = readFileSync(fixture("prose.pdf"))
+      const folder = yield* tempFolder({ "start/a.pdf": bytes, "my project/b.pdf": bytes, "other/c.pdf": bytes })
+      const roots = [join(folder, "my project")]
+      const { call } = yield* connect([], { cwd: join(folder, "start"), roots })
+      const readable = Effect.filter(["start/a.pdf", "my project/b.pdf", "other/c.pdf"], (name) =>
+        Effect.map(call("pdf_read", { pdf: join(folder, name) }), ({ isError }) => !isError),
+      )
+      expect(yield* readable).toEqual(["my project/b.pdf"])
+      expect((yield* call("pdf_read", { pdf: "b.pdf" })).isError).toBe(false)
+      roots.pop()
+      expect(yield* readable).toEqual(["start/a.pdf"])
+      expect((yield* call("pdf_search", { pdf: "../other/c.pdf", query: "lens" })).content[0].text).toContain("--root")
+    }),
+  )
+
+  it.live("takes neither the top folder for a workspace, nor a client's roots over the operator's", () =>
+    Effect.gen(function* () {
+      const refuses = ({ call }) =>
+        Effect.map(call("pdf_read", { pdf: fixture("prose.pdf") }), ({ isError }) => isError)
+      expect(yield* refuses(yield* connect([], { cwd: "/" }))).toBe(true)
+      expect(yield* refuses(yield* connect(["--root", yield* tempFolder()], { roots: [fixture("")] }))).toBe(true)
+    }),
+  )
+
+  it.live("asks a client with no session for its roots", () =>
+    Effect.gen(function* () {
+      const { child, lines } = yield* rawServer({})
+      const _meta = {
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities": { roots: {} },
+      }
+      const call = (id, more) =>
+        Effect.promise(async () => {
+          child.stdin.write(
+            message(id, "tools/call", { name: "pdf_read", arguments: { pdf: "prose.pdf" }, _meta, ...more }),
+          )
+          return JSON.parse((await lines.next()).value).result
+        })
+      expect((yield* call(1, {})).inputRequests).toMatchObject({ roots: { method: "roots/list" } })
+      const inputResponses = { roots: { roots: [{ uri: pathToFileURL(fixture("")).href }] } }
+      expect((yield* call(2, { inputResponses })).content[0].text).toContain("every Tuesday")
+    }),
+  )
+
+  it.live.each([true, false])("with stdin closed, ends a call only if its client is gone: %s", (isGone) =>
+    Effect.gen(function* () {
+      const asked = Promise.withResolvers<any>()
+      const { child, lines } = yield* rawServer(keysFor((yield* loopback(asked.resolve)).url))
+      const clientInfo = { name: "test", version: "0" }
+      child.stdin.write(message(1, "initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo }))
+      child.stdin.end(message(2, "tools/call", { name: "pdf", arguments: { pdf: fixture("prose.pdf") } }))
+      const response = yield* Effect.promise(() => asked.promise)
+      if (isGone) {
+        child.stdout.destroy()
+        return yield* Effect.promise(() => Promise.all([once(response, "close"), once(child, "exit")]))
+      }
+      yield* Effect.sleep(300)
+      streaming(wire.anthropic("At dawn."))(response)
+      const replies = yield* Effect.promise(() => Array.fromAsync(lines, (line: string) => JSON.parse(line)))
+      expect(replies[1].result.content[0].text).toBe("At dawn.")
     }),
   )
 

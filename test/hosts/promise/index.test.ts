@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs"
 import OpenAI from "openai"
 import { z } from "zod"
 import { createPdfTool } from "../../../src/hosts/promise/index.ts"
-import { fixture } from "../../support/files.ts"
+import { fixture, tempFolder } from "../../support/files.ts"
 import { node } from "../../support/process.ts"
 import { loopback, modelServer, streaming, wire, writeEvents } from "../../support/servers.ts"
 
@@ -147,6 +147,47 @@ describe("the Promise API", () => {
         "Bearer common",
       ])
       expect(heard).toContain("Asking")
+    }),
+  )
+
+  it.live("confines an agent's tools to the workspace unless told otherwise, and a program's calls never", () =>
+    Effect.gen(function* () {
+      const workspace = yield* tempFolder()
+      const outcomes = async (pdf) => {
+        const tool = await createPdfTool({ pdf }, { workspace })
+        const read = (await tool.tools()).find(({ name }) => name === "pdf_read")
+        const calls = [tool.read({ pdf: fixture("prose.pdf") }), read.execute({ pdf: fixture("prose.pdf") })]
+        const all = await Promise.all(
+          calls.map((call) =>
+            call.then(
+              () => "read",
+              ({ message }) => message,
+            ),
+          ),
+        )
+        return tool.dispose().then(() => all)
+      }
+      expect(yield* settled(outcomes({}))).toEqual(["read", expect.stringMatching(/allow its folder.*pdf\.roots/)])
+      expect(yield* settled(outcomes({ roots: [fixture("")] }))).toEqual(["read", "read"])
+      expect(yield* settled(outcomes({ workspaceOnly: false }))).toEqual(["read", "read"])
+    }),
+  )
+
+  it.live.each(["signal", "dispose"])("ends a stream at once by %s, even between two events", (how) =>
+    Effect.gen(function* () {
+      const [controller, hungUp] = [new AbortController(), Promise.withResolvers()]
+      const server = yield* loopback((response) => {
+        writeEvents(response, wire.anthropic("Yes.").slice(0, 3))
+        hungUp.resolve(once(response, "close"))
+      })
+      const tool = yield* toolFor(server.url)
+      const loop = async () => {
+        for await (const { _tag } of tool.stream({ pdf: fixture("prose.pdf") }, controller)) {
+          if (_tag === "Text")
+            await Promise.all([how === "signal" ? controller.abort({ _tag: "Mine" }) : tool.dispose(), hungUp.promise])
+        }
+      }
+      expect((yield* settled(loop()))._tag).toBe(how === "signal" ? "Mine" : "ToolDisposed")
     }),
   )
 
