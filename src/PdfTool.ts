@@ -169,9 +169,3 @@ export const layer: Layer.Layer<PdfTool, Settings.InvalidSettings> = Layer.unwra
     Effect.as(refuseServices(context, [Settings.Settings], "use PdfTool.layerWith(settings)"), layerWith({})),
   ),
 )
-
-/** The whole tool, but for its settings. */
-export const layerDefaults: Layer.Layer<PdfTool, Settings.InvalidSettings, Settings.Settings> = Layer.provide(
-  layerNoDeps,
-  layerServices({}),
-)

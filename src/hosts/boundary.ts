@@ -1,7 +1,7 @@
 /** At a tool boundary two errors are returned rather than thrown, so that an agent can mend its call. */
 import * as Effect from "effect/Effect"
-import type { AskError } from "../PdfTool.ts"
 import type { AskDetails, AskResult } from "../domain/results.ts"
+import type { AskError } from "../PdfTool.ts"
 
 export type RefusalDetails =
   | { readonly error: "too_many_pdfs"; readonly count: number; readonly max: number }
@@ -26,3 +26,6 @@ export const atBoundary = <A, R>(call: Effect.Effect<A, AskError, R>): Effect.Ef
     TooManyPdfs: (error) => refusal(error, { error: "too_many_pdfs", count: error.count, max: error.max }),
     UnsupportedPdfReference: (error) => refusal(error, { error: "unsupported_pdf_reference", pdf: error.pdf }),
   })
+
+export const withoutClosingLine = ({ text, closingLine = "" }: Pick<AskDetails, "text" | "closingLine">): string =>
+  text.slice(0, text.length - closingLine.length)

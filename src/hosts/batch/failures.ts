@@ -1,6 +1,5 @@
 /** Sorts a job's failure into the class that decides what becomes of the job. */
 import * as Duration from "effect/Duration"
-import { nameOf } from "../../domain/model.ts"
 import type { Reason } from "../../domain/ProviderError.ts"
 import type { AskError } from "../../PdfTool.ts"
 
@@ -53,7 +52,7 @@ const CLASSES: Partial<Record<Cause, "Access" | "Request" | "Account">> = {
 /** The cause that each model ended on. */
 const causesOf = (error: AskError): ReadonlyArray<Cause> => {
   if (error._tag !== "AllModelsFailed") return [error._tag === "ProviderError" ? error.reason._tag : error._tag]
-  return [...new Map(error.attempts.map((attempt) => [nameOf(attempt), attempt.reason as Cause])).values()]
+  return error.lastFailures.map(({ reason }) => reason)
 }
 
 export const classify = (error: AskError): FailureClass => {

@@ -47,8 +47,8 @@ const parseLimits = (sentence: string): Limits => {
   }
 }
 
-/** `locked` is null for an answer of format 1, until a run has opened its file. */
-const typeLimitsAndMarkLocks = Effect.gen(function* () {
+/** Limits and closing lines become fields. `locked` is null for an answer of format 1, until a run has opened its file. */
+const toFormat2 = Effect.gen(function* () {
   const sql = yield* SqlClient
   yield* sql`ALTER TABLE pdf_batch_results ADD COLUMN locked INTEGER`
   const sentences = yield* sql<{
@@ -56,6 +56,13 @@ const typeLimitsAndMarkLocks = Effect.gen(function* () {
   }>`SELECT DISTINCT limits FROM pdf_batch_results WHERE limits IS NOT NULL`
   for (const { limits } of sentences) {
     yield* sql`UPDATE pdf_batch_results SET limits = ${encodeLimits(parseLimits(limits))} WHERE limits = ${limits}`
+  }
+  const incomplete = yield* sql<{ question: string; digest: string; outcome: string }>`
+    SELECT question, digest, outcome FROM pdf_batch_results WHERE limits IS NOT NULL`
+  for (const { question, digest, outcome } of incomplete) {
+    const answer = JSON.parse(outcome) as { text: string }
+    const marked = JSON.stringify({ ...answer, closingLine: answer.text.split("\n").at(-1) })
+    yield* sql`UPDATE pdf_batch_results SET outcome = ${marked} WHERE question = ${question} AND digest = ${digest}`
   }
   for (const { id, request } of yield* sql<{ id: string; request: string }>`SELECT id, request FROM pdf_batch_runs`) {
     const question = JSON.parse(request) as { limits: string }
@@ -103,7 +110,7 @@ export const migrate: Effect.Effect<void, StoreRefused | StoreFailed, SqlClient>
   const sql = yield* SqlClient
   yield* Migrator.make({})({
     table: FORMAT_TABLE,
-    loader: Migrator.fromRecord({ "1_tables": createTables, "2_limits_and_locks": typeLimitsAndMarkLocks }),
+    loader: Migrator.fromRecord({ "1_tables": createTables, "2_limits_and_locks": toFormat2 }),
   })
   const [newer] = yield* sql<{ version: number }>`
     SELECT migration_id AS version FROM ${sql(FORMAT_TABLE)} WHERE migration_id > ${FORMAT_VERSION} ORDER BY 1 DESC`

@@ -12,7 +12,7 @@ import { exists, type Query, query, withRetries } from "./database.ts"
 import type { StoreFailed } from "./errors.ts"
 import { QUEUE_TABLE } from "./format.ts"
 import { encodeLimits } from "./limits.ts"
-import { isIncomplete, type Outcome } from "./outcome.ts"
+import type { Outcome } from "./outcome.ts"
 import { HEARTBEAT, LEASE_SECONDS } from "./presence.ts"
 import type { Question } from "./question.ts"
 
@@ -70,7 +70,7 @@ export const saveResult = ({ id, limits }: Question, digest: string, outcome: Ou
         digest,
         failed: outcome.error ? 1 : 0,
         cost_usd: outcome.error ? null : (outcome.usage.costUsd ?? null),
-        limits: isIncomplete(outcome) ? encodeLimits(limits) : null,
+        limits: !outcome.error && outcome.closingLine !== undefined ? encodeLimits(limits) : null,
         locked: !outcome.error && outcome.locked ? 1 : 0,
         outcome: JSON.stringify(outcome),
       })} ON CONFLICT DO NOTHING`,

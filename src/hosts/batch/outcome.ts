@@ -3,6 +3,7 @@ import * as Predicate from "effect/Predicate"
 import { basename } from "node:path"
 import type { AskDetails } from "../../domain/results.ts"
 import { oneLine } from "../../internal/text.ts"
+import { withoutClosingLine } from "../boundary.ts"
 
 export interface Failure {
   readonly _tag: string
@@ -34,10 +35,6 @@ export const failed = (pdf: string, error: Failure | (Error & { readonly _tag: s
   return { pdf, error: { _tag: error._tag, ...(reason && { reason }), message: error.message } }
 }
 
-/** Whether an answer ends with the line that says what it left out. */
-export const isIncomplete = (outcome: Outcome): boolean =>
-  outcome.error === undefined && /\n\nNote: [^\n]*$/.test(outcome.text)
-
 export const unanswered = (pdf: string): Outcome =>
   failed(pdf, { _tag: "Unanswered", message: `${oneLine(pdf)} has no stored result. Run the batch without --stored.` })
 
@@ -48,10 +45,11 @@ export const lineOf = (pdf: string, sha256: string | null, { pdf: asked, ...outc
   if (outcome.error !== undefined) {
     return { ...head, error: { ...outcome.error, message: outcome.error.message.replaceAll(asked, () => pdf) } }
   }
+  const closingLine = outcome.closingLine?.replace(`${basename(asked)}: `, () => `${basename(pdf)}: `)
   return {
     ...head,
     ...outcome,
-    text: outcome.text.replace(`\n\nNote: ${basename(asked)}: `, () => `\n\nNote: ${basename(pdf)}: `),
+    ...(closingLine !== undefined && { closingLine, text: withoutClosingLine(outcome) + closingLine }),
     coverage: outcome.coverage.map((entry) => ({ ...entry, pdf })),
     ...(outcome.citations && { citations: outcome.citations.map((entry) => ({ ...entry, pdf })) }),
   }

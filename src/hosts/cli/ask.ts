@@ -12,6 +12,7 @@ import { PASSAGES_MODEL } from "../../providers/catalogue.ts"
 import { atBoundary } from "../boundary.ts"
 import { askFlags, fileFlags, json, readSchemaFile, toggle, toolFlags } from "./flags.ts"
 import { nothingConfigured } from "./models.ts"
+import { namingFlags } from "./namingFlags.ts"
 import { type OutputFailed, print, type Printing, printJson, tell, write } from "./output.ts"
 import { type ProgressBar, progressBar } from "./progressBar.ts"
 import { layerTool } from "./tool.ts"
@@ -60,7 +61,10 @@ const answerTyped = Effect.fnUntraced(function* (call: AskArguments, file: strin
   const result = yield* Effect.provideService(PdfTool.extract(schema, call), Progress, showProgress(bar))
   yield* bar.clear
   yield* printJson(json ? result : result.value)
-  if (!json) yield* Effect.forEach(result.details.text.split("\n\n").slice(1), tell)
+  if (json) return
+  const { citations = [], closingLine } = result.details
+  for (const { path, page, quote } of citations) yield* tell(`${path ?? "Quoted"}, page ${page}: "${quote}"`)
+  if (closingLine !== undefined) yield* tell(namingFlags(closingLine))
 })
 
 const answerWhole = Effect.fnUntraced(function* (call: AskArguments, json: boolean, bar: ProgressBar) {

@@ -4,6 +4,7 @@ import * as Predicate from "effect/Predicate"
 import * as Stream from "effect/Stream"
 import type { StoreFailed } from "../batch/errors.ts"
 import type { Answered, Line } from "../batch/outcome.ts"
+import { withoutClosingLine } from "../boundary.ts"
 import { BYTE_ORDER_MARK, toCsv } from "./csv.ts"
 
 export type Lines = Stream.Stream<Line, StoreFailed>
@@ -49,9 +50,7 @@ const columnsOf = (schema: unknown, path: ReadonlyArray<string> = []): Array<str
 
 const answerOf = (line: Line): Array<[string, unknown]> => {
   if (line.error !== undefined) return []
-  return cellsOf(
-    "value" in line ? line.value : line.text.slice(0, line.text.length - (line.closingLine?.length ?? 0)).trimEnd(),
-  )
+  return cellsOf("value" in line ? line.value : withoutClosingLine(line).trimEnd())
 }
 
 const quotesOf = ({ citations = [] }: Answered): string =>

@@ -7,10 +7,9 @@ import * as Layer from "effect/Layer"
 import { InvalidArgument } from "../../domain/inputErrors.ts"
 import { resolveFrom } from "../../internal/paths.ts"
 import { fileProblem } from "../../internal/problems.ts"
-import * as PdfTool from "../../PdfTool.ts"
 import { Settings } from "../../settings/Settings.ts"
 import { toolFlags } from "./flags.ts"
-import { layerSettings } from "./tool.ts"
+import { layerOnSettings, layerSettings } from "./tool.ts"
 import { version } from "./version.ts"
 
 const folderOf = Effect.fnUntraced(function* (root: string) {
@@ -55,7 +54,7 @@ export const mcp = Command.make(
 ).pipe(
   Command.withDescription("Serve the tools to an MCP client on stdio; pdf_read and pdf_search need no model"),
   Command.provide((flags) =>
-    PdfTool.layerDefaults.pipe(
+    layerOnSettings.pipe(
       Layer.provideMerge(Layer.effect(Settings, confinedTo(flags.root))),
       Layer.provide(layerSettings(flags)),
     ),

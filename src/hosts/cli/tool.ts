@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { join } from "node:path"
 import * as PdfTool from "../../PdfTool.ts"
+import { layerServices } from "../../pipeline/layers.ts"
 import { type InvalidSettings, Settings } from "../../settings/Settings.ts"
 
 export interface ToolFlags {
@@ -39,5 +40,11 @@ export const layerSettings = ({ config, noCache, noOcr }: ToolFlags): Layer.Laye
     }),
   ).pipe(Layer.provide(PdfTool.layerSettings(config ?? {})))
 
+/** The whole tool, but for its settings. */
+export const layerOnSettings: Layer.Layer<PdfTool.PdfTool, InvalidSettings, Settings> = Layer.provide(
+  PdfTool.layerNoDeps,
+  layerServices({}),
+)
+
 export const layerTool = (flags: ToolFlags): Layer.Layer<PdfTool.PdfTool, InvalidSettings> =>
-  Layer.provide(PdfTool.layerDefaults, layerSettings(flags))
+  Layer.provide(layerOnSettings, layerSettings(flags))

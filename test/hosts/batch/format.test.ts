@@ -30,16 +30,17 @@ onEachStore("a store", (store) => {
   it.live("of format 1 keeps an incomplete answer until a limit changes", () =>
     Effect.gen(function* () {
       const batch = yield* setUp(store, { "long.pdf": fakePdf({ pages: Array.from({ length: 30 }, () => "Long") }) })
-      yield* batch.run()
-      const [{ limits }] = yield* execute(batch.db, "SELECT limits FROM pdf_batch_results")
+      const { lines } = yield* batch.run()
+      const [{ limits, outcome }] = yield* execute(batch.db, "SELECT limits, outcome FROM pdf_batch_results")
       const { maxOutputTokens, vision } = JSON.parse(limits as string)
       for (const statement of [
         `UPDATE pdf_batch_results SET limits = '20 pages, ${maxOutputTokens} output tokens, ${vision ? "" : "no "}pictures'`,
+        `UPDATE pdf_batch_results SET outcome = '${JSON.stringify({ ...JSON.parse(outcome as string), closingLine: undefined })}'`,
         "ALTER TABLE pdf_batch_results DROP COLUMN locked",
         "DELETE FROM pdf_batch_format WHERE migration_id > 1",
       ])
         yield* execute(batch.db, statement)
-      expect(yield* batch.run()).toMatchObject({ done: 1, reused: 1 })
+      expect(yield* batch.run()).toMatchObject({ reused: 1, lines })
       expect(yield* batch.run({}, { pdfMaxPages: 30 })).toMatchObject({ done: 1, reused: 0 })
     }),
   )

@@ -29,7 +29,7 @@ it.effect("gives a batch a column for each field, in the schema's order, and kno
     const format = csv({
       properties: { never: text, seller: { properties: { name: text } }, error: text, more: { $ref: "#/x" } },
     })
-    const lines: any = [
+    const lines = [
       {
         pdf: "a.pdf",
         sha256: "1",
@@ -40,7 +40,7 @@ it.effect("gives a batch a column for each field, in the schema's order, and kno
       { pdf: "b.pdf", sha256: "2", model: "m", value: { seller: null } },
       { pdf: "c.pdf", sha256: null, error: { message: "Gone." } },
     ]
-    const written = yield* Stream.mkString(format.encode(Stream.fromIterable(lines)))
+    const written = yield* Stream.mkString(format.encode(Stream.fromIterable(lines as never[])))
     expect(written.split("\r\n")).toEqual([
       "\ufeffpdf,never,seller.name,answer.error,more.ids,note,error,quotes,model,sha256",
       "a.pdf,,Åsa,none,[1],Note: cut.,,,m,1",

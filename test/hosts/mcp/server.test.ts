@@ -189,7 +189,7 @@ describe("effect-pdf mcp", () => {
 
   it.live.each([true, false])("with stdin closed, ends a call only if its client is gone: %s", (isGone) =>
     Effect.gen(function* () {
-      const asked = Promise.withResolvers<any>()
+      const asked = Promise.withResolvers<never>()
       const { child, lines } = yield* rawServer(keysFor((yield* loopback(asked.resolve)).url))
       const clientInfo = { name: "test", version: "0" }
       child.stdin.write(message(1, "initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo }))
