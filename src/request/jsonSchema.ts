@@ -8,11 +8,11 @@ import * as SchemaRepresentation from "effect/SchemaRepresentation"
 import { causeChain } from "../internal/problems.ts"
 import { InvalidArgument } from "../domain/inputErrors.ts"
 import { oneLine } from "../internal/text.ts"
+import { faultIn } from "./schemaFaults.ts"
 
 type Node = JsonSchema.JsonSchema
 
 const SHAPING_KEYWORDS = ["type", "properties", "items", "enum", "const", "anyOf", "oneOf", "allOf", "$ref"]
-const TYPES: ReadonlySet<unknown> = new Set(["object", "array", "string", "number", "integer", "boolean", "null"])
 
 const withoutDefinitions = ({ $defs: _new, definitions: _old, $id: _id, $schema: _dialect, ...node }: Node): Node =>
   node
@@ -49,8 +49,6 @@ const strictPattern = (pattern: string): string =>
 const asMeant =
   (closed: boolean) =>
   ({ nullable, ...given }: Node): Node => {
-    const unknown = [given.type ?? []].flat().find((type) => !TYPES.has(type))
-    if (unknown !== undefined) throw new Error(`${JSON.stringify(unknown)} is not one of ${[...TYPES].join(", ")}`)
     const node = {
       ...("properties" in given && { type: "object", ...(closed && { additionalProperties: false }) }),
       ...given,
@@ -67,6 +65,8 @@ export const schemaFromJson = (json: unknown): Effect.Effect<Schema.Codec<unknow
       invalid('is not a JSON Schema, such as {"type":"object","properties":{"total":{"type":"number"}}}'),
     )
   }
+  const fault = faultIn(json)
+  if (fault !== undefined) return Effect.fail(invalid(`cannot be used (${oneLine(fault, 300)})`))
   return Effect.try({
     try: () => {
       const document = /draft-0/.test(String(json.$schema))

@@ -10,14 +10,8 @@ import { dirname } from "node:path"
 import { resolveFrom } from "../internal/paths.ts"
 import { schemaProblem } from "../internal/problems.ts"
 import { readSettingsFile } from "./file.ts"
-import {
-  DOWNLOAD_SECONDS,
-  InvalidSettings,
-  misspellingsIn,
-  type ModelChoice,
-  type Provider,
-  SettingsSchema,
-} from "./schema.ts"
+import { DOWNLOAD_SECONDS, InvalidSettings, type ModelChoice, type Provider, SettingsSchema } from "./schema.ts"
+import { misplacedKeys } from "./misplaced.ts"
 
 export { InvalidSettings }
 
@@ -45,6 +39,8 @@ export class Settings extends Context.Service<
     readonly maxBytesMb: number
     /** The most that a call's own `maxBytesMb` can raise the cap to. */
     readonly maxBytesMbLimit: number
+    /** Calls wait while the PDFs of those under way come to this much. */
+    readonly maxOpenMb: number
     readonly maxPages: number
     /** What `maxPages` is for a call with `scope: "all"`. */
     readonly maxPagesAll: number
@@ -103,6 +99,7 @@ const withDefaults = (
     providers: new Map(Object.entries(models?.providers ?? {}).map(([id, provider]) => [id.toLowerCase(), provider])),
     maxBytesMb,
     maxBytesMbLimit: pdf.maxBytesMbLimit ?? Math.max(600, maxBytesMb),
+    maxOpenMb: pdf.maxOpenMb ?? 128,
     maxPages,
     maxPagesAll: pdf.maxPagesAll ?? Math.max(2000, maxPages),
     maxExtraPages: pdf.maxExtraPages ?? (defaults.pdfMaxPages === undefined ? 80 : 0),
@@ -139,8 +136,8 @@ const decode = Effect.fnUntraced(function* (input: unknown, file?: string) {
     Schema.decodeUnknownEffect(SettingsSchema)(input, { errors: "all" }),
     (error) => invalid(schemaProblem(error)),
   )
-  const misspelt = misspellingsIn(input)
-  if (misspelt.length > 0) return yield* invalid(misspelt.join("; "))
+  const misplaced = misplacedKeys(input)
+  if (misplaced.length > 0) return yield* invalid(misplaced.join("; "))
   return withDefaults(settings, file === undefined ? process.cwd() : dirname(file))
 })
 

@@ -1,5 +1,4 @@
 /** The shape of settings as they are written: OpenClaw's config, plus a `pdf` section. Unknown keys are ignored. */
-import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
 
 export const DOWNLOAD_SECONDS = 900
@@ -64,7 +63,7 @@ const hostnameFields = { allowedHostnames: optional(Strings), blockedHostnames: 
 const section = <const Fields extends Schema.Struct.Fields>(fields: Fields): Schema.optional<Schema.Struct<Fields>> =>
   optional(Schema.Struct(fields))
 
-const defaultsFields = {
+export const defaultsFields = {
   pdfModel: optional(ModelChoice),
   imageModel: optional(ModelChoice),
   model: optional(ModelChoice),
@@ -81,13 +80,14 @@ const Ocr = Schema.Struct({
   maxSeconds: optional(Positive),
 })
 
-const pdfFields = {
+export const pdfFields = {
   ...hostnameFields,
   sandboxRoot: optional(Folder),
   workspaceOnly: optional(Schema.Boolean),
   roots: optional(Schema.Array(Folder)),
   inboundDir: optional(Folder),
   maxBytesMbLimit: optional(Positive),
+  maxOpenMb: optional(Positive),
   maxPagesAll: optional(Count),
   maxOutputTokens: optional(Count),
   concurrentWindows: optional(Count),
@@ -115,18 +115,3 @@ export const SettingsSchema = Schema.Struct({
   }),
   pdf: section(pdfFields),
 })
-
-const bare = (key: string): string => key.toLowerCase().replace(/[^a-z]/g, "")
-
-/** Unknown keys are ignored, but a near miss in our own section would leave a policy off without a word. */
-export const misspellingsIn = (input: unknown): ReadonlyArray<string> => {
-  const given = Predicate.hasProperty(input, "pdf") && Predicate.isObject(input.pdf) ? Object.keys(input.pdf) : []
-  const places = [
-    ...Object.keys(pdfFields).map((key) => ({ key, path: `pdf.${key}` })),
-    ...Object.keys(defaultsFields).map((key) => ({ key, path: `agents.defaults.${key}` })),
-  ]
-  return given.flatMap((name) => {
-    const meant = places.find(({ key }) => [bare(name), `${bare(name)}s`, `pdf${bare(name)}`].includes(bare(key)))
-    return meant === undefined || meant.path === `pdf.${name}` ? [] : [`pdf.${name} should be ${meant.path}`]
-  })
-}

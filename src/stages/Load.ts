@@ -3,7 +3,6 @@ import * as Array from "effect/Array"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
 import { asBuffer } from "../internal/bytes.ts"
@@ -19,6 +18,7 @@ import { Source } from "../sources/Source.ts"
 import type { FileCall } from "../domain/call.ts"
 import type { Omission } from "../domain/omission.ts"
 import type { LoadedPdf } from "../domain/pdf.ts"
+import { makeAdmission } from "./internal/admission.ts"
 
 export class NoPagesMatched extends Schema.TaggedError<NoPagesMatched>()("NoPagesMatched", {
   pdf: Schema.String,
@@ -82,12 +82,13 @@ const explain = (error: InvalidPdf, bytes: Buffer): InvalidPdf => {
 
 const inBytes = (mb: number): number => Math.floor(mb * BYTES_PER_MB)
 
-type Needs = Source | PdfEngine
+type Needs = Source | PdfEngine | Settings
 
 export const make: Effect.Effect<Load["Service"], never, Needs> = Effect.gen(function* () {
-  const settings = Option.getOrUndefined(yield* Effect.serviceOption(Settings))
-  const ceiling = settings && inBytes(settings.maxBytesMbLimit)
-  const total = Math.max(inBytes(TOTAL_MB), ceiling ?? 0)
+  const settings = yield* Settings
+  const ceiling = inBytes(settings.maxBytesMbLimit)
+  const total = Math.max(inBytes(TOTAL_MB), ceiling)
+  const admit = makeAdmission(inBytes(settings.maxOpenMb))
   const source = yield* Source
   const engine = yield* PdfEngine
 
@@ -150,7 +151,11 @@ export const make: Effect.Effect<Load["Service"], never, Needs> = Effect.gen(fun
         const name = shortName(location)
         return distinct.filter((other) => shortName(other) === name).length > 1 ? `${name} (PDF ${index + 1})` : name
       }
-      const files = yield* readAll(distinct, inBytes(call.maxBytesMb))
+      const kind = distinct.some(({ _tag }) => _tag === "Remote") ? "remote" : "local"
+      const files = yield* admit(
+        kind,
+        Effect.suspend(() => readAll(distinct, inBytes(call.maxBytesMb))),
+      )
       return yield* Effect.forEach(files, (file, index) => open(file, nameOf(file.location, index), call), {
         concurrency: CONCURRENT_LOADS,
       })

@@ -45,11 +45,11 @@ export const layerFakeEngine: Layer.Layer<PdfEngine> = Layer.succeed(
   PdfEngine.of({
     open: Effect.fnUntraced(function* ({ pdf, bytes, password }) {
       const text = new TextDecoder().decode(bytes)
-      if (!text.startsWith(HEADER)) {
+      if (!text.startsWith(HEADER) && text.includes("endobj")) {
         const remedy = "Make the test's files with fakePdf, or use PdfTool.layerWith for real ones"
         return yield* new EngineFailed({ pdf, doing: "opening", problem: "the test engine takes no real PDF", remedy })
       }
-      if (!text.endsWith(TRAILER)) return yield* new InvalidPdf({ pdf, kind: "damaged" })
+      if (!text.startsWith(HEADER) || !text.endsWith(TRAILER)) return yield* new InvalidPdf({ pdf, kind: "damaged" })
       const fake = JSON.parse(text.slice(HEADER.length, -TRAILER.length)) as FakePdf
       if (fake.password !== undefined && fake.password !== (password && Redacted.value(password))) {
         return yield* new PasswordRequired({ pdf, wrong: password !== undefined })

@@ -1,8 +1,21 @@
 import { describe, expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { PdfTool, Settings } from "../../src/index.ts"
-import { fakePdf, layerTest } from "../../src/testing/index.ts"
+import * as Schedule from "effect/Schedule"
+import { readFileSync } from "node:fs"
+import {
+  Extract,
+  Fallback,
+  PathNotAllowed,
+  PdfTool,
+  Policy,
+  Render,
+  RetrySchedule,
+  Settings,
+  Source,
+} from "../../src/index.ts"
+import { fakePdf, layerTest, scriptedProvider } from "../../src/testing/index.ts"
+import { ownModels } from "../support/calls.ts"
 import { fixture } from "../support/files.ts"
 import { loopback } from "../support/servers.ts"
 
@@ -46,5 +59,107 @@ describe("a tool inside another's scope", () => {
     Effect.gen(function* () {
       expect(yield* Effect.provide(PdfTool.PdfTool, PdfTool.layer)).toBe(yield* PdfTool.PdfTool)
     }).pipe(Effect.provide(PdfTool.layer)),
+  )
+})
+
+const denyAll = Layer.succeed(Policy.Policy, {
+  admit: ({ pdf }) => Effect.fail(new PathNotAllowed({ pdf, roots: [] })),
+})
+const oneFile = Layer.succeed(Source.Source, { read: () => Effect.succeed(readFileSync(pdf)) })
+const failureOf = (layer) => Effect.flip(Effect.provide(PdfTool.read({ pdf }), layer))
+
+describe("layerWith", () => {
+  it.live("swaps a platform service and wraps a stage in one step", () =>
+    Effect.gen(function* () {
+      const shouting = Layer.effect(
+        Extract.Extract,
+        Extract.Extract.useSync((builtIn) => ({
+          pages: (pdf, numbers) =>
+            Effect.map(builtIn.pages(pdf, numbers), (pages) =>
+              pages.map((page) => ({ ...page, markdown: page.markdown.toUpperCase() })),
+            ),
+        })),
+      )
+      const tool = PdfTool.layerWith({}, { stages: shouting, platform: oneFile })
+      const { pages } = yield* Effect.provide(PdfTool.read({ pdf: "/no/such.pdf" }), tool)
+      expect(pages.map(({ markdown }) => markdown).join()).toContain("EVERY TUESDAY")
+    }),
+  )
+
+  it.effect("honours a policy of the user's own", () =>
+    Effect.gen(function* () {
+      expect((yield* failureOf(PdfTool.layerWith({}, { stages: denyAll })))._tag).toBe("PathNotAllowed")
+    }),
+  )
+
+  it.effect.each([
+    [Layer.provide(PdfTool.layer, denyAll), /Policy.*layerWith\(settings, \{ stages, platform \}\)/],
+    [Layer.provide(PdfTool.layerWith({}), oneFile), /Source.*layerWith\(settings, \{ stages, platform \}\)/],
+    [Layer.provide(PdfTool.layer, Settings.layer({ pdf: { workspaceOnly: true } })), /Settings.*layerWith\(settings\)/],
+    [PdfTool.layerWith({}, { platform: denyAll }), /Policy.*as stages/],
+    [PdfTool.layerWith({}, { stages: oneFile }), /Source.*as platform/],
+  ])("fails at start-up for a layer that it would ignore (%#)", ([layer, advice]) =>
+    Effect.gen(function* () {
+      expect(yield* failureOf(layer)).toMatchObject({ _tag: "InvalidSettings", message: expect.stringMatching(advice) })
+    }),
+  )
+})
+
+describe("a seam", () => {
+  const files = { "/a.pdf": fakePdf({ pages: [{ markdown: "A chart.", picture: "figure" }] }) }
+  const ask = (options) => Effect.provide(PdfTool.ask({ pdf: "/a.pdf" }), layerTest({ files, ...options }))
+  const flaky = () => scriptedProvider(...Array(4).fill({ _tag: "Unavailable" }), "Yes.")
+  const patient = Layer.succeed(RetrySchedule, Schedule.recurs(4))
+
+  it.effect("RetrySchedule is replaced for a tool, or around a call", () =>
+    Effect.gen(function* () {
+      expect((yield* ask({ provider: flaky(), stages: patient })).details.usage.requests).toBe(5)
+      const call = Effect.provide(PdfTool.ask({ pdf: "/a.pdf" }), patient)
+      expect((yield* Effect.provide(call, layerTest({ files, provider: flaky() }))).details.attempts).toHaveLength(4)
+    }),
+  )
+
+  it.effect("RetrySchedule retries no failure that cannot pass", () =>
+    Effect.gen(function* () {
+      const error = yield* Effect.flip(ask({ provider: scriptedProvider({ _tag: "BadCredentials" }), stages: patient }))
+      expect(error.reason._tag).toBe("BadCredentials")
+    }),
+  )
+
+  it.effect("Fallback can be wrapped", () =>
+    Effect.gen(function* () {
+      const stages = Layer.effect(
+        Fallback.Fallback,
+        Fallback.Fallback.useSync((builtIn) => ({
+          firstAnswer: (chain, options, run) => builtIn.firstAnswer(chain.toReversed(), options, run),
+        })),
+      )
+      const { details } = yield* ask({
+        provider: scriptedProvider("Yes."),
+        stages,
+        settings: ownModels({ id: "a" }, { id: "b" }),
+      })
+      expect(details.model).toBe("own/b")
+    }),
+  )
+
+  it.effect("a Render wrapper that copies pages keeps its pictures", () =>
+    Effect.gen(function* () {
+      const copy = ({ pdf, pages }) => ({ pdf: { ...pdf }, pages: pages.map((page) => ({ ...page })) })
+      const stages = Layer.effect(
+        Render.Render,
+        Render.Render.useSync((builtIn) => ({
+          ...builtIn,
+          withinBudget: (selections) => builtIn.withinBudget(selections.map(copy)),
+        })),
+      )
+      expect((yield* ask({ provider: scriptedProvider("Yes."), stages })).details.coverage[0].pictured).toBe("1")
+    }),
+  )
+
+  it.effect("layerTest, given a real PDF, points to fakePdf", () =>
+    Effect.gen(function* () {
+      expect((yield* failureOf(layerTest({ files: { [pdf]: readFileSync(pdf) } }))).message).toContain("with fakePdf")
+    }),
   )
 })

@@ -32,6 +32,53 @@ describe("extract", () => {
       }),
   )
 
+  it.effect.each([
+    'I cannot find a total, so I will not reply {"total": 0}.',
+    'No total is stated. A placeholder would be:\n```json\n{"total": 0}\n```',
+    '{"total": 0} would be a guess, so I decline.',
+  ])("takes no value from within prose: %j", (refusal) =>
+    Effect.gen(function* () {
+      const error = yield* Effect.flip(
+        extract(
+          Schema.Struct({ total: Schema.Finite }),
+          scriptedProvider(() => refusal),
+        ),
+      )
+      expect(error._tag).toBe("InvalidReply")
+    }),
+  )
+
+  it.effect("gives each citation the path of its field, and reports the fields that have none", () =>
+    Effect.gen(function* () {
+      const Line = Schema.Struct({ name: Schema.String, sum: Schema.Finite })
+      const Order = Schema.Struct({
+        "a/b": Schema.Finite,
+        due: Schema.String,
+        note: Schema.NullOr(Schema.String),
+        lines: Schema.Array(Line),
+      })
+      const answer = {
+        "a/b": 12.5,
+        due: "May",
+        note: null,
+        lines: [
+          { name: "x", sum: 1 },
+          { name: "y", sum: 2 },
+        ],
+      }
+      const citations = ["/answer/a~1b", "lines[0]", "/lines/1/sum", "/nowhere"].map((path) => ({
+        path,
+        file: "a.pdf",
+        page: 1,
+        quote: "Total 12.50",
+      }))
+      const { details } = yield* extract(Order, scriptedProvider(JSON.stringify({ answer, citations })), { cite: true })
+      expect(details.citations.map(({ path }) => path)).toEqual(["/a~1b", "/lines/0", "/lines/1/sum", undefined])
+      expect(details.unquoted).toEqual(["/due", "/lines/1/name"])
+      expect(details.closingLine).toBe("Note: Fields with no quote: /due, /lines/1/name.")
+    }),
+  )
+
   it.effect("puts an answer that is no object inside one", () =>
     Effect.gen(function* () {
       const provider = scriptedProvider(`{"answer":[${json}]}`)
@@ -158,6 +205,14 @@ describe("a JSON Schema", () => {
     [[]],
     ["text"],
     [{ type: "money" }],
+    [{ properties: { total: "number" } }],
+    [{ properties: { total: { type: "number", minimum: "0" } } }],
+    [{ properties: { total: { type: "number", required: true } } }],
+    [{ properties: { payer: { name: { type: "string" } } } }],
+    [{ properties: { lines: { type: "array", items: "string" } } }],
+    [{ properties: { kind: { enum: "a, b" } } }],
+    [{ items: [{ name: "Lamp" }], total: 12 }],
+    [{ type: "object", total: { type: "number" } }],
     [{ $ref: "https://example.org/s.json" }],
   ])("is not %j", ([given]) =>
     Effect.gen(function* () {

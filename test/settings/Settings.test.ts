@@ -84,6 +84,62 @@ describe("Settings", () => {
     }),
   )
 
+  it.effect.each([
+    [{ agents: { defaults: { pdfmodel: "a/b" } } }, "agents.defaults.pdfmodel should be agents.defaults.pdfModel"],
+    [{ agents: { default: { pdfModel: "a/b" } } }, "agents.default should be agents.defaults"],
+    [{ agent: { defaults: { pdfModel: "a/b" } } }, "agent should be agents"],
+    [{ agents: { pdfModel: "a/b" } }, "agents.pdfModel should be agents.defaults.pdfModel"],
+    [{ agents: { list: [{ pdfModel: "a/b" }] } }, "agents.list.0.pdfModel should be agents.defaults.pdfModel"],
+    [{ agents: { defaults: { pdfModel: { Primary: "a/b" } } } }, "should be agents.defaults.pdfModel.primary"],
+    [{ agents: { defaults: { tools: { fs: { workspaceOnly: true } } } } }, "should be pdf.workspaceOnly"],
+    [{ pdfModel: "a/b" }, "pdfModel should be agents.defaults.pdfModel"],
+    [{ workspaceOnly: true }, "workspaceOnly should be pdf.workspaceOnly"],
+    [{ sandboxRoot: "/box" }, "sandboxRoot should be pdf.sandboxRoot"],
+    [{ PDF: { workspaceOnly: true } }, "PDF should be pdf"],
+    [{ tools: { pdf: { roots: ["/"] } } }, "tools.pdf should be pdf"],
+    [{ tools: { fs: { workspaceonly: true } } }, "tools.fs.workspaceonly should be tools.fs.workspaceOnly"],
+    [
+      { models: { providers: { openai: { baseURL: "http://127.0.0.1" } } } },
+      "should be models.providers.openai.baseUrl",
+    ],
+    [
+      { models: { providers: { a: { models: [{ id: "m", inputs: ["text"] }] } } } },
+      "should be models.providers.a.models.0.input",
+    ],
+    [{ pdf: { ocr: { language: ["deu"] } } }, "pdf.ocr.language should be pdf.ocr.languages"],
+  ])("refuses %j, and names the right place", ([given, advice]) =>
+    Effect.gen(function* () {
+      expect((yield* Effect.flip(from(given))).message).toContain(advice)
+    }),
+  )
+
+  it.effect("lets OpenClaw use the same words in its own sections", () =>
+    Effect.gen(function* () {
+      const settings = yield* from({
+        env: { SANDBOX_ROOT: "/box" },
+        agents: {
+          defaults: {
+            pdfModel: "a/b",
+            sandbox: { workspaceRoot: "/w" },
+            subagents: { model: "c/d" },
+            timeoutSeconds: 9,
+          },
+          list: [{ id: "main", default: true, model: "c/d", workspace: "/w", tools: { fs: { workspaceOnly: true } } }],
+        },
+        models: { mode: "merge", providers: { pdf: { auth: "api-key", headers: { "Workspace-Only": "1" } } } },
+        tools: {
+          exec: { applyPatch: { workspaceOnly: false } },
+          media: { models: [] },
+          web: { fetch: { provider: "x" } },
+        },
+        browser: { ssrfPolicy: { allowedHostnames: ["example.org"] } },
+        skills: { entries: { pdf: { config: { pdfModel: "x" } } } },
+        gateway: { http: { endpoints: { responses: { files: { pdf: { maxPages: 4 } } } } } },
+      })
+      expect(settings).toMatchObject({ pdfModel: ["a/b"], workspaceOnly: undefined, allowedHostnames: [] })
+    }),
+  )
+
   it.effect("refuses a Windows path whose backslashes the file's syntax swallowed", () =>
     Effect.gen(function* () {
       const folder = yield* tempFolder({

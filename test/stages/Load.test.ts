@@ -82,7 +82,7 @@ describe("a call's total", () => {
   const MB = 2 ** 20
 
   /** Each file's name is its size in MB. Untouched zeros take no memory. */
-  const loadSized = (sizes, maxBytesMb, settings = Layer.empty) => {
+  const loadSized = (sizes, maxBytesMb, settings = Settings.layer()) => {
     const served = []
     const read = ({ pdf }, maxBytes) =>
       Effect.suspend(() => {

@@ -1,0 +1,18 @@
+import { expect, it } from "@effect/vitest"
+import { describeFields } from "../../src/request/fields.ts"
+
+it("describes each field by the keys and descriptions that lead to it", () => {
+  const person = { type: "object", properties: { full_name: { type: "string" }, boss: { $ref: "#/$defs/Person" } } }
+  const schema = {
+    description: "A filing",
+    properties: {
+      netIncome2023: { anyOf: [{ type: "number", description: "In millions" }, { type: "null" }] },
+      officers: { type: "array", description: "Executives", items: { $ref: "#/$defs/Person" } },
+    },
+    $defs: { Person: person },
+  }
+  expect(describeFields(schema).slice(0, 2)).toEqual([
+    "net Income 2023. In millions",
+    "officers. Executives. full name",
+  ])
+})
