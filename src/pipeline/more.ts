@@ -1,6 +1,7 @@
 /** Lets a model ask for more pages, and adds those that the limits allow. */
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
+import * as Stream from "effect/Stream"
 import { nameOf } from "../domain/model.ts"
 import * as PageRanges from "../domain/pageRanges.ts"
 import type { Selection } from "../domain/pdf.ts"
@@ -74,8 +75,12 @@ const pagesAskedOf = Effect.fnUntraced(function* (selection: Selection, requests
       pdf.document.pageCount,
     ),
   )
-  const document = { pages: unsent.toSorted((a, b) => a.page - b.page), outline: pdf.document.outline }
-  const found = requests.flatMap(({ search }) => (search ? searchPages([document], search, PAGES_PER_SEARCH) : []))
+  const document = { file: pdf.name, pages: unsent.toSorted((a, b) => a.page - b.page), outline: pdf.document.outline }
+  const searches = yield* Effect.forEach(
+    requests.flatMap(({ search }) => search || []),
+    (search) => searchPages(Stream.succeed(document), search, PAGES_PER_SEARCH),
+  )
+  const found = searches.flatMap(({ hits }) => hits)
   const rest = unsentOf(selection)
   const wantsAll = requests.some(({ pages }) => pages?.trim().toLowerCase() === "all")
   const available = new Set(rest)

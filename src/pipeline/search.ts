@@ -1,12 +1,12 @@
 /** `search`: the pages that best match a query, with no model. */
 import * as Effect from "effect/Effect"
+import * as Stream from "effect/Stream"
 import type { SearchArguments } from "../domain/arguments.ts"
 import { describeOmission } from "../domain/omission.ts"
 import type { Page } from "../domain/page.ts"
 import * as PageRanges from "../domain/pageRanges.ts"
 import type { Selection } from "../domain/pdf.ts"
 import { searchPages } from "../retrieval/search.ts"
-import { warm } from "../retrieval/warm.ts"
 import { Extract } from "../stages/Extract.ts"
 import { Input } from "../stages/Input.ts"
 import { type OpenError, openPdfs, type Step } from "./open.ts"
@@ -38,13 +38,9 @@ export const search: (given: SearchArguments) => Step<SearchResult, OpenError> =
     (pdf) => Effect.map(extract.pages(pdf, pdf.wanted), (pages) => ({ pdf, pages })),
     { concurrency: 2 },
   )
-  yield* Effect.forEach(selections, ({ pages }) => warm(pages))
-  const documents = selections.map(({ pdf, pages }) => ({ pages, outline: pdf.document.outline }))
-  const hits = searchPages(documents, call.query, call.limit).map(({ document, page, snippet }) => ({
-    pdf: selections[document]?.pdf.origin.pdf ?? "",
-    page,
-    snippet,
-  }))
+  const documents = selections.map(({ pdf, pages }) => ({ file: pdf.origin.pdf, pages, outline: pdf.document.outline }))
+  const found = yield* searchPages(Stream.fromIterable(documents), call.query, call.limit)
+  const hits = found.hits.map(({ file, ...hit }) => ({ pdf: file, ...hit }))
   const omitted = selections.flatMap(unsearched)
   return { hits, ...(omitted.length > 0 && { omitted }) }
 })

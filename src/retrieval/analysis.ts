@@ -1,16 +1,34 @@
 /** What ranking knows of one page, whatever the prompt. It is worked out once, and kept as long as the page is. */
+import * as Effect from "effect/Effect"
+import { type Designation, designationOf } from "../domain/designations.ts"
+import { type Block, blocksOf, rowsOf } from "../domain/markdown.ts"
 import type { Page } from "../domain/page.ts"
 import { type Abbreviation, abbreviationsIn } from "./abbreviations.ts"
-import { type Designation, designationOf } from "../domain/designations.ts"
-import { chain, STOP, type Term, termOf, termsOf, wordsOf } from "./terms.ts"
+import { chain, forEachTerm, STOP, type Term, termsOf } from "./terms.ts"
 
 /** A page, or a passage of one. */
-export type Sheet = Pick<Page, "page" | "markdown"> & Partial<Pick<Page, "label" | "picture">>
+export type PageText = Pick<Page, "page" | "markdown"> & Partial<Page>
 
 /** How many times a word counts, by where it stands. */
 export const EMPHASIS = { body: 1, rowLabel: 2, heading: 3 } as const
 /** A row's label is known by this many of its terms. */
 export const LABEL_LENGTH = 4
+
+/** A heading, or a line that starts with a designation, such as a caption. */
+export interface Heading {
+  readonly text: string
+  /** As in Markdown, and 7 for a plain line. */
+  readonly level: number
+  /** Without its numbers. */
+  readonly terms: ReadonlyArray<Term>
+  readonly designation: Designation | undefined
+}
+
+/** A line that ends in a page number, as those of a table of contents do. */
+export interface ContentsEntry {
+  readonly title: string
+  readonly printed: number
+}
 
 export interface Analysis {
   /** In reading order, without function words. */
@@ -19,123 +37,130 @@ export interface Analysis {
   readonly emphasis: Uint8Array
   /** Above zero when English function words are common enough for the text to be English. */
   readonly english: number
-  /** The words themselves, each after a space, where the text is not English and so has no good stems. */
-  readonly spelling: string
-  /** How many distinct numbers of three characters or more there are, other than years. */
+  /** How many distinct numbers there are, other than years and those under 100. */
   readonly numbers: number
   /** The labels of table rows that hold a number, each as the `chain` of its terms. */
   readonly rowLabels: Int32Array
+  readonly hasTable: boolean
   /** In rows that hold a number. */
   readonly longestTable: number
   /** The columns of a table that opens the page, and of one that closes it; 0 where there is none. */
   readonly columns: { readonly top: number; readonly bottom: number }
-  /** The terms of each heading and caption, without its numbers. */
-  readonly headings: ReadonlyArray<ReadonlyArray<Term>>
-  /** The numbered tables, figures and sections that start here. */
-  readonly designations: ReadonlyArray<Designation>
-  /** Lines that end in a page number, as those of a table of contents do. */
-  readonly entries: ReadonlyArray<{ readonly title: string; readonly printed: number }>
+  readonly headings: ReadonlyArray<Heading>
+  readonly entries: ReadonlyArray<ContentsEntry>
   readonly abbreviations: ReadonlyArray<Abbreviation>
 }
 
 const ENGLISH_STOP_SHARE = 0.12
 const LONGEST_HEADING = 200
+const PLAIN_LINE = 7
 /** In terms: room for a running head or foot, and a caption. */
 const MARGIN = 25
-/** A row of a table that layout did not find: a label and two or more numbers, set apart. */
-const LOOSE_ROW = / {2}[-$€£( ]*\d[\d,.)%]* {2}[-$€£( ]*\d[\d,.)%]*$/
-const LINK_TARGET = /\]\([^()\s]*\)/g
-const CONTENTS_ENTRY = /^(?:[-#|]+ )?([^|…]{3,}?)(?: ?…| \|| ) {1,2}(\d{1,4})(?:-\d+| \|)?$/
-const NUMBER = /^(?!(?:19|20)\d\d$)\d.{2}/
+const AMOUNT = /^[-$€£( ]*\d[\d,.)%]*$/
+const CONTENTS_ENTRY = /^(?:- )?([^…]{3,}?)(?: ?… *|  )(\d{1,4})(?:-\d+)?$/
+const COMMON_NUMBERS = new Set(termsOf(Array.from({ length: 300 }, (_, n) => (n < 100 ? n : 1800 + n)).join(" ")))
+
+const entryOf = (cells: ReadonlyArray<string>): ContentsEntry | undefined => {
+  const line = cells.filter((cell) => cell !== "").join("  ")
+  const [, title, printed] = (line.length <= LONGEST_HEADING && /\d$/.test(line) && CONTENTS_ENTRY.exec(line)) || []
+  return title === undefined || /  [-$(]*\d[^a-z]*$/i.test(title)
+    ? undefined
+    : { title: title.replace(/ +/g, " "), printed: Number(printed) }
+}
+
+/** A label and two or more numbers, set apart, are a row of a table that layout did not find. */
+const isTableRow = ({ kind }: Block, cells: ReadonlyArray<string>): boolean =>
+  kind === "table" || (cells.length > 2 && cells.slice(-2).every((cell) => AMOUNT.test(cell)))
 
 const analyse = (markdown: string): Analysis => {
-  const terms: Array<Term> = []
-  const emphasis: Array<number> = []
-  const words: Array<string> = []
+  const [terms, emphasis]: [Array<Term>, Array<number>] = [[], []]
   const [numbers, rowLabels] = [new Set<Term>(), new Set<Term>()]
-  const designations: Array<Designation> = []
-  const entries: Array<Analysis["entries"][number]> = []
-  const headings: Array<Array<Term>> = []
-  let [stops, rows, longestTable] = [0, 0, 0]
-  let [top, bottom, tableStart, tableEnd] = [0, 0, 0, 0]
+  const [headings, entries]: [Array<Heading>, Array<ContentsEntry>] = [[], []]
+  let [stops, words, weight, longestTable, top, bottom, tableEnd] = [0, 0, 0, 0, 0, 0, 0]
 
-  const read = (text: string, weight: number): void => {
-    for (const word of wordsOf(text)) {
-      const term = termOf(word)
-      if (term === STOP) {
-        stops++
-        continue
+  const add = (term: Term, isNumber: boolean): void => {
+    if (!isNumber) words++
+    else if (!COMMON_NUMBERS.has(term)) numbers.add(term)
+    if (term === STOP) return void stops++
+    terms.push(term)
+    emphasis.push(weight)
+  }
+  const read = (text: string, as: keyof typeof EMPHASIS): void => {
+    weight = EMPHASIS[as]
+    forEachTerm(text, add)
+  }
+
+  for (const block of blocksOf(markdown)) {
+    if (block.kind === "table") bottom = block.header.length
+    if (block.kind === "table" && terms.length < MARGIN) top ||= bottom
+    const isHeading = block.kind === "heading"
+    let rows = 0
+    for (const cells of rowsOf(block)) {
+      const [line, position] = [cells.join(" ").trim(), terms.length]
+      const entry = isHeading ? undefined : entryOf(cells)
+      if (entry) entries.push(entry)
+      const designation = entry ? undefined : designationOf(line, isHeading)
+      const isShort = line.length <= LONGEST_HEADING
+      if (designation || (isHeading && isShort)) {
+        const [text, level] = [line.slice(0, LONGEST_HEADING), isHeading ? block.level : PLAIN_LINE]
+        headings.push({ text, level, terms: isShort ? termsOf(line.replace(/\d/g, "")) : [], designation })
       }
-      terms.push(term)
-      emphasis.push(weight)
-      if (word.charCodeAt(0) > 0x39) words.push(word)
-      else if (NUMBER.test(word)) numbers.add(term)
+      if (isTableRow(block, cells)) {
+        const values = cells.slice(1).join(" ")
+        read(cells[0] ?? "", "rowLabel")
+        if (terms.length > position && /\d/.test(values)) {
+          rowLabels.add(terms.slice(position, position + LABEL_LENGTH).reduce(chain, 0))
+          longestTable = Math.max(longestTable, ++rows)
+        }
+        read(values, "body")
+        tableEnd = terms.length
+      } else read(line, isShort && (designation || isHeading) ? "heading" : "body")
     }
   }
 
-  const readRow = (row: string, cut: number): void => {
-    const start = terms.length
-    read(row.slice(0, cut), EMPHASIS.rowLabel)
-    if (terms.length > start && /\d/.test(row.slice(cut))) {
-      rowLabels.add(terms.slice(start, start + LABEL_LENGTH).reduce(chain, 0))
-      longestTable = Math.max(longestTable, ++rows)
-    }
-    read(row.slice(cut), EMPHASIS.body)
-    tableEnd = terms.length
-  }
-
-  for (const line of markdown.replace(LINK_TARGET, "]").split("\n")) {
-    if (line === "") {
-      rows = 0
-      tableStart = terms.length
-      continue
-    }
-    const short = line.length <= LONGEST_HEADING
-    const entry = short && /\d[ |]{0,2}$/.test(line) && !line.startsWith("#") ? CONTENTS_ENTRY.exec(line) : null
-    if (entry) entries.push({ title: entry[1] ?? "", printed: Number(entry[2]) })
-    const designation = entry ? undefined : designationOf(line, line.startsWith("#"))
-    if (designation) designations.push(designation)
-    if (line.startsWith("| ---")) {
-      bottom = line.split("|").length - 2
-      if (tableStart < MARGIN) top ||= bottom
-    } else if (line.startsWith("|")) readRow(line, line.indexOf("|", 1))
-    else if (short && (designation || line.startsWith("#"))) {
-      read(line, EMPHASIS.heading)
-      headings.push(termsOf(line.replace(/\d/g, "")))
-    } else if (short && LOOSE_ROW.test(line)) readRow(line, line.indexOf("  "))
-    else read(line, EMPHASIS.body)
-  }
-
-  const english = stops - ENGLISH_STOP_SHARE * (stops + words.length)
   return {
     terms: new Int32Array(terms),
     emphasis: new Uint8Array(emphasis),
-    english,
-    spelling: english > 0 ? "" : ["", ...words.filter((word) => word.length > 2)].join(" "),
+    english: stops - ENGLISH_STOP_SHARE * words,
     numbers: numbers.size,
     rowLabels: new Int32Array(rowLabels),
+    hasTable: bottom > 0,
     longestTable,
     columns: { top, bottom: terms.length - tableEnd < MARGIN ? bottom : 0 },
     headings,
-    designations,
     entries,
     abbreviations: abbreviationsIn(markdown),
   }
 }
 
-const known = new WeakMap<Sheet, Analysis>()
+const known = new WeakMap<PageText, Analysis>()
 
-export const isAnalysed = (sheet: Sheet): boolean => known.has(sheet)
-
-export const analysisOf = (sheet: Sheet): Analysis => {
-  let analysis = known.get(sheet)
-  if (analysis === undefined) known.set(sheet, (analysis = analyse(sheet.markdown)))
+export const analysisOf = (page: PageText): Analysis => {
+  let analysis = known.get(page)
+  if (analysis === undefined) known.set(page, (analysis = analyse(page.markdown)))
   return analysis
 }
 
+/** In characters: a few milliseconds of work. */
+const SLICE = 64_000
+
+/** Analyses pages ahead of their use, without holding up the event loop. */
+export const analyseAll: (pages: ReadonlyArray<PageText>) => Effect.Effect<void> = Effect.fnUntraced(function* (pages) {
+  let length = 0
+  for (const page of pages.filter((each) => !known.has(each))) {
+    analysisOf(page)
+    length += page.markdown.length
+    if (length < SLICE) continue
+    length = 0
+    yield* Effect.yieldNow
+  }
+})
+
 /** Remembers what `work` makes of a list of pages, for as long as the same pages keep coming. */
-export const perDocument = <A>(work: (pages: ReadonlyArray<Sheet>) => A): ((pages: ReadonlyArray<Sheet>) => A) => {
-  const byFirstPage = new WeakMap<Sheet, { readonly pages: ReadonlyArray<Sheet>; readonly result: A }>()
+export const perDocument = <A>(
+  work: (pages: ReadonlyArray<PageText>) => A,
+): ((pages: ReadonlyArray<PageText>) => A) => {
+  const byFirstPage = new WeakMap<PageText, { readonly pages: ReadonlyArray<PageText>; readonly result: A }>()
   return (pages) => {
     const last = pages[0] && byFirstPage.get(pages[0])
     if (last?.pages.length === pages.length && last.pages.every((page, index) => page === pages[index]))

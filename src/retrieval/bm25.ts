@@ -5,10 +5,10 @@
 import type { Analysis } from "./analysis.ts"
 import { familyOf, sieveOf, type Term } from "./terms.ts"
 
-/** How often something stands on each sheet, by the sheet's index. */
+/** How often something stands on each page, by the page's index. */
 export type Counts = Map<number, number>
-/** What one thing that was looked for adds to the score of each sheet, by the sheet's index. */
-export type Evidence = Map<number, number>
+/** What one thing that was looked for adds to the score of each page, by the page's index. */
+export type Scores = Map<number, number>
 
 const [K1, B] = [1.5, 0.5]
 
@@ -16,14 +16,14 @@ export const addTo = (totals: Map<number, number>, key: number, amount: number):
   totals.set(key, (totals.get(key) ?? 0) + amount)
 }
 
-export const totalsOf = (evidence: ReadonlyArray<Evidence>): Evidence => {
-  const totals: Evidence = new Map()
-  for (const scores of evidence) scores.forEach((score, sheet) => addTo(totals, sheet, score))
+export const totalsOf = (parts: ReadonlyArray<Scores>): Scores => {
+  const totals: Scores = new Map()
+  for (const scores of parts) scores.forEach((score, page) => addTo(totals, page, score))
   return totals
 }
 
-/** The sheet with the highest score, and that score. */
-export const bestOf = (scores: Evidence): readonly [sheet: number, score: number] =>
+/** The page with the highest score, and that score. */
+export const bestOf = (scores: Scores): readonly [page: number, score: number] =>
   [...scores].reduce((best, entry) => (entry[1] > best[1] ? entry : best), [0, 0])
 
 export interface Counter {
@@ -31,41 +31,41 @@ export interface Counter {
   readonly family: (term: Term) => Counts
 }
 
-/** Reads the sheets once, to count any phrase that starts with one of `wanted`, or the family of any. */
+/** Reads the pages once, to count any phrase that starts with one of `wanted`, or the family of any. */
 export const counterOf = (analyses: ReadonlyArray<Analysis>, wanted: ReadonlyArray<Term>): Counter => {
-  const places = new Map(wanted.map((term) => [familyOf(term), [] as Array<{ sheet: number; position: number }>]))
+  const places = new Map(wanted.map((term) => [familyOf(term), [] as Array<{ page: number; position: number }>]))
   const mayBeWanted = sieveOf(places.keys())
-  analyses.forEach(({ terms }, sheet) => {
+  analyses.forEach(({ terms }, page) => {
     for (let position = 0; position < terms.length; position++) {
       const family = familyOf(terms[position] ?? 0)
-      if (mayBeWanted(family)) places.get(family)?.push({ sheet, position })
+      if (mayBeWanted(family)) places.get(family)?.push({ page, position })
     }
   })
   const count = (first: Term, phrase: ReadonlyArray<Term>): Counts => {
     const counts: Counts = new Map()
-    for (const { sheet, position } of places.get(familyOf(first)) ?? []) {
-      const { terms, emphasis } = analyses[sheet] as Analysis
+    for (const { page, position } of places.get(familyOf(first)) ?? []) {
+      const { terms, emphasis } = analyses[page] as Analysis
       if (phrase.every((term, offset) => terms[position + offset] === term))
-        addTo(counts, sheet, emphasis[position] ?? 1)
+        addTo(counts, page, emphasis[position] ?? 1)
     }
     return counts
   }
   return { phrase: (terms) => count(terms[0] ?? 0, terms), family: (term) => count(term, []) }
 }
 
-/** `inherited` counts add to a sheet's own, but do not make a thing any less rare. */
-export type Scorer = (weight: number, counts: Counts, inherited?: Counts) => Evidence
+/** `inherited` counts add to a page's own, but do not make a thing any less rare. */
+export type Scorer = (weight: number, counts: Counts, inherited?: Counts) => Scores
 
 export const scorerOf = (analyses: ReadonlyArray<Analysis>): Scorer => {
   const meanLength = analyses.reduce((sum, { terms }) => sum + terms.length, 1) / analyses.length
   return (weight, counts, inherited) => {
     const rarity = Math.log(1 + (analyses.length - counts.size + 0.5) / (counts.size + 0.5))
     const saturated = (count: number): number => (weight * rarity * count) / (count + K1)
-    const scores: Evidence = new Map()
-    inherited?.forEach((count, sheet) => scores.set(sheet, saturated(count)))
-    counts.forEach((count, sheet) => {
-      const length = 1 - B + (B * (analyses[sheet]?.terms.length ?? 0)) / meanLength
-      scores.set(sheet, saturated(count / length + (inherited?.get(sheet) ?? 0)))
+    const scores: Scores = new Map()
+    inherited?.forEach((count, page) => scores.set(page, saturated(count)))
+    counts.forEach((count, page) => {
+      const length = 1 - B + (B * (analyses[page]?.terms.length ?? 0)) / meanLength
+      scores.set(page, saturated(count / length + (inherited?.get(page) ?? 0)))
     })
     return scores
   }

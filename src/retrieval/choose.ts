@@ -1,85 +1,145 @@
 /** Shares out a limited number of places among a document's pages. */
-import { analysisOf, type Sheet } from "./analysis.ts"
-import { bestOf, type Evidence, totalsOf } from "./bm25.ts"
-import { likenessOf } from "./likeness.ts"
-import { asksForSummary, hasSubject } from "./query.ts"
-import { type Fit, rank } from "./rank.ts"
-import type { Document } from "./structure.ts"
-import { spread, survey } from "./survey.ts"
+import * as Effect from "effect/Effect"
+import type { PartialSection } from "../domain/pdf.ts"
+import { analysisOf, type PageText } from "./analysis.ts"
+import { similarityOf } from "./feedback.ts"
+import { type Document, outlineOf } from "./outline.ts"
+import { overview, spread } from "./overview.ts"
+import { asksForSummary, hasSubject, subjectWords, subquestionsOf } from "./query.ts"
+import { rank, type Ranked } from "./rank.ts"
+import { allSectionsOf, pagesOf, sectionsAbout } from "./sections.ts"
+import { termOf } from "./terms.ts"
+
+export interface Question {
+  readonly prompt: string
+  /** What each field of a typed answer asks for. */
+  readonly fields: ReadonlyArray<string>
+}
+
+export interface Choice<P> {
+  /** Best first. */
+  readonly pages: ReadonlyArray<P>
+  /** The others, best first. */
+  readonly unsent: ReadonlyArray<P>
+  readonly partial: ReadonlyArray<PartialSection>
+}
 
 /** Under this score, an overview of the document is the better bet. */
 const FAINT = 0.1
 /** On the scale on which the best match is 1. */
-const LIKENESS = 0.25
-const MOST_LEADS = 4
+const SIMILARITY = 0.25
+const MOST_COVERING = 4
+const PAGES_PER_SUBQUESTION = 2
 /** A page with a picture and fewer terms than this says too little to be ranked. */
 const FEWEST_TERMS = 15
 
-const isUnreadable = ({ sheet }: Fit<Sheet>): boolean =>
-  (sheet.picture ?? "none") !== "none" &&
-  (analysisOf(sheet).terms.length < FEWEST_TERMS || sheet.markdown.includes("[garbled]"))
+const isUnreadable = (page: PageText): boolean =>
+  (page.picture ?? "none") !== "none" &&
+  (analysisOf(page).terms.length < FEWEST_TERMS || page.markdown.includes("[garbled]"))
 
-/** The best match, then the best for what that one lacks, and so on: no part of a question is crowded out by another. */
-const leadsOf = (evidence: ReadonlyArray<Evidence>, count: number): Array<number> => {
-  const [lead, score] = bestOf(totalsOf(evidence))
-  if (count === 0 || score < FAINT) return []
-  const lacking = evidence.filter((clue) => !clue.has(lead))
-  return [lead, ...leadsOf(lacking, count - 1)]
-}
-
-/** The pages that something speaks for. Likeness only orders them. */
-const bestFirst = <S extends Sheet>(fits: ReadonlyArray<Fit<S>>): Array<Fit<S>> => {
-  const likeness = likenessOf(
-    fits.map(({ sheet }) => sheet),
-    fits.map(({ match }) => match),
+/** The pages that something speaks for. Resembling the best matches only orders them. */
+const bestFirst = <P extends PageText>(ranked: ReadonlyArray<Ranked<P>>): Array<P> => {
+  const similarity = similarityOf(
+    ranked.map(({ page }) => page),
+    ranked.map(({ match }) => match),
   )
-  return fits
-    .map((fit, index) => ({ fit, score: fit.match + fit.context + LIKENESS * (likeness.get(index) ?? 0) }))
-    .filter(({ fit }) => fit.match + fit.context > FAINT)
-    .sort((a, b) => b.score - a.score)
-    .map(({ fit }) => fit)
+  return ranked
+    .map(({ page, match, context }, index) => ({ page, score: match + context, extra: similarity.get(index) ?? 0 }))
+    .filter(({ score }) => score > FAINT)
+    .sort((a, b) => b.score - a.score + SIMILARITY * (b.extra - a.extra))
+    .map(({ page }) => page)
 }
 
-/** At most `count` pages, best fit first. */
-export const choosePages = <S extends Sheet>(document: Document<S>, prompt: string, count: number): Array<S> => {
-  const { fits, evidence, subject, outlines } = rank([document], prompt)
-  const [outline = []] = outlines
-  const pointed = hasSubject(subject)
-  const fitting = pointed ? bestFirst(fits) : []
-  const named = fits.filter(({ named }) => named < Infinity).sort((a, b) => a.named - b.named)
-  const leads = pointed
-    ? leadsOf(evidence, Math.min(MOST_LEADS, Math.ceil(count / 3))).flatMap((index) => fits[index] ?? [])
-    : []
-
-  const chosen = new Set<Fit<S>>()
-  const take = (from: ReadonlyArray<Fit<S>>, most = count): void => {
-    const fresh = from.filter((fit) => !chosen.has(fit))
-    for (const fit of fresh.slice(0, Math.min(most, count - chosen.size))) chosen.add(fit)
+/** The best match, then the best for the words that it lacks, and so on, so that common words do not crowd out a rare one. */
+const covering = Effect.fnUntraced(function* <P extends PageText>(
+  document: Document<P>,
+  subject: string,
+  ranked: ReadonlyArray<Ranked<P>>,
+  count: number,
+) {
+  const pages: Array<P> = []
+  for (let [words, matches] = [subjectWords(subject), ranked]; ;) {
+    const [best] = matches.toSorted((a, b) => b.match - a.match)
+    if (best === undefined || best.match < FAINT) return pages
+    words = words.filter((word) => !analysisOf(best.page).terms.includes(termOf(word)))
+    if (pages.push(best.page) === count || words.length === 0) return pages
+    matches = (yield* rank([document], words.join(" "))).pages
   }
-  const takeOverview = (from: ReadonlyArray<Fit<S>>, most = count): void => {
-    const byNumber = new Map(from.filter((fit) => !chosen.has(fit)).map((fit) => [fit.sheet.page, fit]))
-    const numbers = survey([...byNumber.keys()], outline, Math.min(most, count - chosen.size))
+})
+
+/** The first of each list, then the second of each, and so on. */
+const inTurns = <A>(lists: ReadonlyArray<ReadonlyArray<A>>): Array<A> =>
+  lists
+    .flatMap((list) => [...list.entries()])
+    .sort(([a], [b]) => a - b)
+    .map(([, item]) => item)
+
+/** At most `count` pages. */
+export const choosePages = Effect.fnUntraced(function* <P extends PageText>(
+  document: Document<P>,
+  { prompt, fields }: Question,
+  count: number,
+): Effect.fn.Return<Choice<P>> {
+  const { pages } = document
+  const { pages: ranked, subject, namedSections } = yield* rank([document], prompt)
+  const pointed = hasSubject(subject)
+  const fitting = pointed ? bestFirst(ranked) : []
+  const best = pointed ? yield* covering(document, subject, ranked, Math.min(MOST_COVERING, Math.ceil(count / 3))) : []
+  const named = ranked.filter(({ named }) => named < Infinity)
+  named.sort((a, b) => (named.length <= count ? a.named - b.named : b.match - a.match))
+
+  const asked = fields.length > 0 ? fields : subquestionsOf(subject)
+  const forEach = yield* Effect.forEach(asked.filter(hasSubject), (question) =>
+    Effect.map(rank([document], question), (ranking) => bestFirst(ranking.pages)),
+  )
+  const sections = [...namedSections, ...sectionsAbout(allSectionsOf(document), subject)].map((section) => {
+    const numbers = new Set(pagesOf(section, pages))
+    return { title: section.title, pages: pages.filter(({ page }) => numbers.has(page)) }
+  })
+  const inSections = new Set(sections.flatMap((section) => section.pages))
+
+  const chosen = new Set<P>()
+  const take = (from: ReadonlyArray<P>, most = count): void => {
+    const fresh = new Set(from.filter((page) => !chosen.has(page)))
+    for (const page of [...fresh].slice(0, Math.min(most, count - chosen.size))) chosen.add(page)
+  }
+  const takeOverview = (from: ReadonlyArray<P>, most = count): void => {
+    const byNumber = new Map(from.filter((page) => !chosen.has(page)).map((page) => [page.page, page]))
+    const numbers = overview([...byNumber.keys()], outlineOf(document), Math.min(most, count - chosen.size))
     take(numbers.flatMap((page) => byNumber.get(page) ?? []))
   }
 
-  take(named.length <= count ? named : named.toSorted((a, b) => b.match - a.match))
-  take(leads)
-  if (fitting.length > 0) {
+  take(named.map(({ page }) => page))
+  if (new Set([...chosen, ...inSections]).size <= count) take([...inSections])
+  take(inTurns([best, ...forEach.map((list) => list.slice(0, PAGES_PER_SUBQUESTION))]))
+  if (fitting.length + forEach.flat().length > 0) {
     // The answer is as likely to be on a page that ranking cannot read as on any other.
-    const unreadable = fits.filter(isUnreadable)
-    const share = Math.ceil(((count - chosen.size) * unreadable.length) / fits.length)
-    const end = chosen.size + share
-    take(fitting.filter(isUnreadable), share)
-    const unhinted = unreadable.filter((fit) => !chosen.has(fit))
-    take(spread(unhinted, end - chosen.size))
+    const unreadable = pages.filter(isUnreadable)
+    const end = chosen.size + Math.ceil(((count - chosen.size) * unreadable.length) / pages.length)
+    take(fitting.filter(isUnreadable), end - chosen.size)
+    take(
+      spread(
+        unreadable.filter((page) => !chosen.has(page)),
+        end - chosen.size,
+      ),
+    )
   }
-  const section = fits.filter(({ inNamedSection }) => inNamedSection)
-  const summaryShare = pointed ? Math.floor(count / 2) : count
-  if (asksForSummary(subject)) takeOverview(section.length > 0 ? section : fits, summaryShare)
+  if (fields.length > 0) take(inTurns([fitting, ...forEach]))
+  if (asksForSummary(subject))
+    takeOverview(inSections.size > 0 ? [...inSections] : pages, pointed ? Math.floor(count / 2) : count)
+  take(fitting.filter((page) => inSections.has(page)))
+  takeOverview([...inSections])
   take(fitting)
-  takeOverview(section)
-  takeOverview(fits)
+  takeOverview(pages)
 
-  const first = [...named, ...leads.slice(0, 1), ...fitting].filter((fit) => chosen.has(fit))
-  return Array.from(new Set([...first, ...chosen]), ({ sheet }) => sheet)
-}
+  const byFit = inTurns([[...best.slice(0, 1), ...fitting], ...(fields.length > 0 ? forEach : [])])
+  const order = [...new Set([...named.map(({ page }) => page), ...byFit, ...chosen])]
+  return {
+    pages: order.filter((page) => chosen.has(page)),
+    unsent: [...new Set([...inSections, ...order, ...pages])].filter((page) => !chosen.has(page)),
+    partial: sections.flatMap(({ title, pages: all }) => {
+      const { sent = [], missing } = Object.groupBy(all, (page) => (chosen.has(page) ? "sent" : "missing"))
+      return missing ? { title, sent: sent.map(({ page }) => page), missing: missing.map(({ page }) => page) } : []
+    }),
+  }
+})

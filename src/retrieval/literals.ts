@@ -1,4 +1,4 @@
-/** The text of a prompt that is looked for letter by letter, which finds codes, signs and function words. */
+/** The text of a query that is looked for letter by letter, which finds exact phrases, codes, signs and function words. */
 import { termsOf, UNSPACED } from "./terms.ts"
 
 export interface Literal {
@@ -9,27 +9,46 @@ export interface Literal {
 
 const LONGEST = 80
 const MOST = 4
-const QUOTED = /["“«„「`]([^"“”«»„「」`\n]{2,80})["“”»」`]/g
+/** A mark after a digit stands for inches. */
+const QUOTED = /(?<!\d)["“«„「`]([^"“”«»„「」`]{1,2000})["“”»」`]/g
 /** Ranges, since a class such as `\p{L}` makes a search several times slower. */
 const LETTER = "[0-9a-zà-ɏͰ-ԯ]"
+const DASH = "\\-\\u00ad\\u2010-\\u2015\\u2212"
+/** Between two words: spaces, a line's end, a hyphen, a cell's edge, or marks of Markdown. */
+const BETWEEN_WORDS = `(?:[\\s|*_~#[${DASH}]|<br ?/?>|\\]\\([^()\\s]*\\))`
+/** Within a word: a hyphen, which may end a line. */
+const WITHIN_WORD = `(?:[${DASH}]\\s*)?`
+const PIECE = /(?<gap>\s+)|(?<=\p{L})(?<hyphen>\p{Pd})(?=\p{L})|(?<letter>\p{L})(?=\p{L})|./gsu
 
-/** Markdown may put a backslash before a sign, and a line break or a cell's edge between words. */
-const escaped = (text: string): string =>
-  text
-    .replace(/[!-/:-@[-`{-~’]/g, (sign) => ("'’".includes(sign) ? "['’]" : `\\\\?\\${sign}`))
-    .replace(/\s+/g, "[\\s|]+")
-
-const patternOf = (text: string): RegExp => {
-  const isInWord = (end: string): boolean => /[\p{L}\p{N}]/u.test(end) && !UNSPACED.test(end)
-  const before = isInWord(text.slice(0, 1)) ? `(?<!${LETTER})` : ""
-  const after = isInWord(text.slice(-1)) ? `(?!${LETTER})` : ""
-  return new RegExp(before + escaped(text) + after, "i")
+const sourceOf = ({ 0: piece, groups = {} }: RegExpExecArray): string => {
+  if (groups.gap) return `${BETWEEN_WORDS}+`
+  if (groups.hyphen) return `${BETWEEN_WORDS}*`
+  if (groups.letter) return piece + (UNSPACED.test(piece) ? "\\s*" : WITHIN_WORD)
+  if (/['‘’]/.test(piece)) return "['‘’]"
+  if (/[\p{Pd}−]/u.test(piece)) return `\\\\?[${DASH}]\\s*`
+  // Markdown may put a backslash before any sign.
+  return /[!-/:-@[-`{-~]/.test(piece) ? `\\\\?\\${piece}` : piece
 }
+
+/** Matches `text` as whole words, in any case. */
+const patternOf = (given: string): RegExp => {
+  const text = given.replace(/[ﬀ-ﬆ]/g, (ligature) => ligature.normalize("NFKC")).normalize("NFC")
+  const isInWord = (end: string): boolean => /[\p{L}\p{N}]/u.test(end) && !UNSPACED.test(end)
+  const [first = "", ...rest] = Array.from(text.matchAll(PIECE), sourceOf)
+  // The look behind follows the first letter, so that the engine can skip ahead to that letter.
+  const start = isInWord(text.slice(0, 1)) ? `${text[0]}(?<!${LETTER}.)${first.slice(1)}` : first
+  return new RegExp(start + rest.join("") + (isInWord(text.slice(-1)) ? `(?!${LETTER})` : ""), "i")
+}
+
+const quotedIn = (query: string): Array<string> =>
+  Array.from(query.matchAll(QUOTED), ([, text = ""]) => text.trim()).filter((text) => text !== "")
+
+/** The phrases that a search puts in quotation marks, all of which a page must have. */
+export const exactPhrasesOf = (query: string): Array<RegExp> => quotedIn(query).map(patternOf)
 
 /** What the prompt quotes, and the whole of a short one. A lone word is left to its stem. */
 export const literalsOf = (prompt: string): Array<Literal> =>
-  [prompt, ...Array.from(prompt.matchAll(QUOTED), ([, text = ""]) => text)]
-    .map((text) => text.trim())
+  [prompt.trim(), ...quotedIn(prompt)]
     .filter((text) => text !== "" && text.length <= LONGEST && !(/^[a-z]+$/i.test(text) && termsOf(text).length > 0))
     .slice(0, MOST)
     .map((text) => ({ pattern: patternOf(text), weight: 4 * Math.max(1, termsOf(text).length) }))

@@ -1,22 +1,15 @@
 /** Finds the pages, tables, figures and sections that a prompt names. */
 import * as Result from "effect/Result"
 import * as PageRanges from "../domain/pageRanges.ts"
-import { analysisOf, type Sheet } from "./analysis.ts"
-import {
-  type Designation,
-  designationOf,
-  designationsIn,
-  inDigits,
-  isCaptioned,
-  NUMBER_WORD,
-} from "../domain/designations.ts"
-import { marginWords, printedNumbers, printedOutline, type Section, sectionsOf } from "./structure.ts"
+import { analysisOf, type PageText } from "./analysis.ts"
+import { designationsIn, inDigits, isCaptioned, NUMBER_WORD } from "../domain/designations.ts"
+import { marginWords, printedNumbers } from "./pageNumbers.ts"
+import { designatedSection, type Section, spellingsOf } from "./sections.ts"
 
 export interface Named {
   /** Pages that are named, and those on which a named part starts. The surest come first. */
   readonly pages: ReadonlyArray<number>
-  /** The whole of each named section. */
-  readonly ranges: ReadonlyArray<PageRanges.PageRange>
+  readonly sections: ReadonlyArray<Section>
   /** The words that named them, where those say nothing of the subject. */
   readonly words: ReadonlyArray<string>
 }
@@ -25,8 +18,6 @@ const MOST_MENTIONS = 30
 const MOST_LABELS = 5
 /** A designation may repeat, as where a table is continued or each chapter counts from 1. */
 const MOST_STARTS = 3
-/** How many pages a section is taken to run when no later one ends it. */
-const OPEN_END = 10
 
 const PAGE_WORD =
   "pages?|slides?|pp?\\.?|pg\\.?|seiten?|folie|p[áa]ginas?|страниц[аеуы]х?|стр\\.|слайде?|(?:ال)?صفحة|หน้า"
@@ -54,13 +45,13 @@ const rangeByOrder = (order: string, count: number, pageCount: number): PageRang
   return { first: last - count + 1, last }
 }
 
-const labelled = (pages: ReadonlyArray<Sheet>, label: string): Array<Sheet> =>
+const labelled = (pages: ReadonlyArray<PageText>, label: string): Array<PageText> =>
   pages
-    .filter((sheet) => [sheet.label, ...marginWords(sheet)].some((word) => word?.toLowerCase() === label))
+    .filter((page) => [page.label, ...marginWords(page)].some((word) => word?.toLowerCase() === label))
     .slice(0, MOST_STARTS)
 
 /** By position first, then by what is printed on the page. */
-const namedPages = (prompt: string, pages: ReadonlyArray<Sheet>, pageCount: number): Named => {
+const namedPages = (prompt: string, pages: ReadonlyArray<PageText>, pageCount: number): Named => {
   const all = (pattern: RegExp): Array<RegExpExecArray> => Array.from(prompt.matchAll(pattern)).slice(0, MOST_MENTIONS)
   const [numbers, labels, orders, covers] = [all(BY_NUMBER), all(BY_LABEL), all(BY_ORDER), all(COVER)]
   const numbered = numbers.flatMap(([, list, single = ""]) => rangesIn(list ?? single))
@@ -79,69 +70,42 @@ const namedPages = (prompt: string, pages: ReadonlyArray<Sheet>, pageCount: numb
       ...pages.filter(({ page }) => PageRanges.covers(positions, page)),
       ...pages.filter((_, index) => PageRanges.covers(numbered, printed[index] ?? 0)),
     ].map(({ page }) => page),
-    ranges: [],
+    sections: [],
     // "The cover" and "the first page" stay, since a manual may have them as its subject.
     words: [...numbers, ...(byLabel.length > 0 ? labels : [])].map(([words]) => words),
   }
 }
 
-/** What a page may print for a part, surest first: "Figure 2" for "Figure 2b", and "8. Debt" for "Note 8". */
-const spellingsOf = ({ kind, id }: Designation): ReadonlyArray<Designation> => [
-  { kind, id },
-  isCaptioned({ kind, id }) ? { kind, id: id.replace(/(?<=\d)[a-z]$/, "") } : { kind: "numbered", id },
-  ...(kind === "section" ? [{ kind: "chapter" as const, id }] : []),
-]
-
-const namedParts = (prompt: string, pages: ReadonlyArray<Sheet>, sections: ReadonlyArray<Section>): Array<Named> => {
+const namedParts = (prompt: string, pages: ReadonlyArray<PageText>, sections: ReadonlyArray<Section>): Array<Named> => {
   const mentions = designationsIn(prompt).slice(0, MOST_MENTIONS)
   if (mentions.length === 0) return []
-  // An outline often leaves out the numbers that the printed contents give.
-  const contents = sectionsOf(printedOutline(pages), pages.at(-1)?.page ?? 0)
-  const listed = [...sections, ...contents].map((section) => ({ ...section, ...designationOf(section.title, true) }))
-  const printed = pages.flatMap((sheet) =>
-    analysisOf(sheet).designations.map((part) => ({ ...part, page: sheet.page })),
+  const captions = pages.flatMap((page) =>
+    analysisOf(page).headings.flatMap(({ designation }) => (designation ? { ...designation, page: page.page } : [])),
   )
-
-  const locate = ({ kind, id }: Designation): ReadonlyArray<PageRanges.PageRange> => {
-    const isIt = (part: Partial<Designation>): boolean => part.kind === kind && part.id === id
-    const ends = (next: Designation): boolean => next.kind === kind && !`${next.id}.`.startsWith(`${id}.`)
-    const inOutline = listed.find(isIt)
-    const inText = printed
-      .filter(isIt)
-      .slice(0, MOST_STARTS)
-      .map((part) => ({
-        first: part.page,
-        last: printed.slice(printed.indexOf(part)).find(ends)?.page ?? part.page + OPEN_END,
-      }))
-    // A section's number may recur in running heads and lists; a caption is surer than a list of figures.
-    return inOutline && !(isCaptioned({ kind, id }) && inText.length > 0) ? [inOutline] : inText
-  }
-
   return mentions.map((mention) => {
-    const found =
+    const section = designatedSection(sections, mention)
+    const starts =
       spellingsOf(mention)
-        .map(locate)
-        .find((ranges) => ranges.length > 0) ?? []
+        .map(({ kind, id }) => captions.filter((caption) => caption.kind === kind && caption.id === id))
+        .find((found) => found.length > 0) ?? []
+    // A section's number may recur in running heads and lists, but a caption is surer than a list of figures.
+    if (section && !(isCaptioned(mention) && starts.length > 0))
+      return { pages: [section.first], sections: [section], words: [mention.words] }
     // A table's name stays in the prompt, to find the pages that discuss it.
-    const isSection = found.length > 0 && !isCaptioned(mention)
-    return {
-      pages: found.map(({ first }) => first),
-      ranges: isSection ? found : [],
-      words: isSection ? [mention.words] : [],
-    }
+    return { pages: starts.slice(0, MOST_STARTS).map(({ page }) => page), sections: [], words: [] }
   })
 }
 
 export const namedIn = (
   prompt: string,
-  pages: ReadonlyArray<Sheet>,
+  pages: ReadonlyArray<PageText>,
   sections: ReadonlyArray<Section>,
   pageCount: number,
 ): Named => {
   const all = [namedPages(prompt, pages, pageCount), ...namedParts(prompt, pages, sections)]
   return {
     pages: [...new Set(all.flatMap(({ pages }) => pages))],
-    ranges: all.flatMap(({ ranges }) => ranges),
+    sections: all.flatMap(({ sections }) => sections),
     words: all.flatMap(({ words }) => words),
   }
 }

@@ -1,5 +1,5 @@
 /** What the kind of question says for a page, apart from the words that the two share. */
-import { type Analysis, analysisOf, EMPHASIS, LABEL_LENGTH, perDocument, type Sheet } from "./analysis.ts"
+import { type Analysis, analysisOf, EMPHASIS, LABEL_LENGTH, perDocument, type PageText } from "./analysis.ts"
 import { chain, sieveOf } from "./terms.ts"
 
 /** Each on the scale on which the best match is 1. */
@@ -27,7 +27,7 @@ const scaled = (values: ReadonlyArray<number>): Array<number> => {
 }
 
 /** For each page, how much the rest of the document speaks of what its table rows are labelled with. */
-const echoesOf = (analyses: ReadonlyArray<Analysis>): Array<number> => {
+const mentionsOf = (analyses: ReadonlyArray<Analysis>): Array<number> => {
   const labels = new Map(
     analyses.flatMap(({ rowLabels }) => Array.from(rowLabels, (label) => [label, { pages: 0, last: -1 }])),
   )
@@ -72,10 +72,10 @@ const inSets = (merits: ReadonlyArray<number>): Array<number> =>
 const forQuantity = perDocument((pages): ReadonlyArray<number> => {
   const analyses = pages.map(analysisOf)
   const densities = analyses.map(({ numbers, terms }) => Math.min(1, numbers / (terms.length + 50) / FULL_DENSITY))
-  const echoes = scaled(echoesOf(analyses))
+  const mentions = scaled(mentionsOf(analyses))
   const merits = analyses.map((analysis, page) => {
     const length = Math.min(1, analysis.longestTable / FULL_TABLE)
-    return (densities[page] ?? 0) + (echoes[page] ?? 0) + (opensWithTitledTable(analysis) ? length : length / 2)
+    return (densities[page] ?? 0) + (mentions[page] ?? 0) + (opensWithTitledTable(analysis) ? length : length / 2)
   })
   const priors = densities.map((density) => WEIGHT.numbers * density)
   const best = [...inSets(merits).entries()].sort(([, a], [, b]) => b - a)
@@ -86,11 +86,11 @@ const forQuantity = perDocument((pages): ReadonlyArray<number> => {
   return priors
 })
 
-export const priorsOf = (pages: ReadonlyArray<Sheet>, prompt: string): Array<number> => {
+export const priorsOf = (pages: ReadonlyArray<PageText>, prompt: string): Array<number> => {
   const quantity = ASKS_QUANTITY.test(prompt) || COMPARES.test(prompt) ? forQuantity(pages) : []
   const [pictures, tables] = [SPEAKS_OF_PICTURE.test(prompt), SPEAKS_OF_TABLE.test(prompt)]
-  return pages.map(({ page, markdown, picture = "none" }, index) => {
-    const shown = (pictures && picture !== "none") || (tables && markdown.includes("\n| ---"))
-    return (quantity[index] ?? 0) + (shown ? WEIGHT.shown : 0) + (page <= 3 ? WEIGHT.opening / page : 0)
+  return pages.map((page, index) => {
+    const shown = (pictures && (page.picture ?? "none") !== "none") || (tables && analysisOf(page).hasTable)
+    return (quantity[index] ?? 0) + (shown ? WEIGHT.shown : 0) + (page.page <= 3 ? WEIGHT.opening / page.page : 0)
   })
 }

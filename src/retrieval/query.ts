@@ -3,7 +3,7 @@ import type { Abbreviation } from "./abbreviations.ts"
 import { chain, STOP, type Term, termOf, termsOf, wordsOf } from "./terms.ts"
 
 /** One term, or several in a row. */
-export interface Clue {
+export interface Phrase {
   readonly terms: ReadonlyArray<Term>
   readonly weight: number
 }
@@ -12,6 +12,8 @@ const WEIGHT = { pair: 0.5, variant: 0.5, outsideQuestion: 0.5 }
 const QUARTERS = ["first", "second", "third", "fourth"]
 const END_LENGTH = 16_000
 const MOST_VARIED_WORDS = 50
+/** A prompt with more parts is pasted text, not a list of questions. */
+const MOST_SUBQUESTIONS = 24
 
 /** Words that speak of the task or the file. They count only as part of a phrase, or when there is nothing else. */
 const TASK_TERMS = new Set(
@@ -34,6 +36,21 @@ export const asksForSummary = (prompt: string): boolean =>
 export const subjectWords = (prompt: string): Array<string> =>
   [...new Set(wordsOf(prompt))].filter((word) => termOf(word) !== STOP && !TASK_TERMS.has(termOf(word)))
 
+const sentencesOf = (prompt: string): Array<string> => prompt.split(/(?<=[?!\n]|[^.\s]{4}\.)\s/)
+
+/** The things that a prompt asks for, if there are several: its questions, its lines, and the items of its lists. */
+export const subquestionsOf = (prompt: string): Array<string> => {
+  const lines = trimmed(prompt).split("\n")
+  const parts = lines
+    .flatMap((line) => sentencesOf(line).filter((sentence) => sentence.includes("?") || !line.includes("?")))
+    .flatMap((sentence) => {
+      const items = sentence.split(/[,;] |[、，；]/)
+      return items.length > 2 ? items.flatMap((item) => item.split(/: | and /)) : sentence.split("; ")
+    })
+    .filter(hasSubject)
+  return parts.length > 1 && parts.length <= MOST_SUBQUESTIONS ? parts : []
+}
+
 /** "cashflow" for "cash flow", and the other way round. */
 const variantsOf = (words: ReadonlyArray<string>): Array<Array<Term>> =>
   words
@@ -53,16 +70,16 @@ const withPlainDates = (text: string): string =>
     .replace(/\bfy ?'?(\d\d)\b/gi, "$& 20$1")
     .replace(/\bq([1-4])\b/gi, (short, number) => `${short} ${QUARTERS[Number(number) - 1]} quarter`)
 
-export const cluesOf = (prompt: string, abbreviations: ReadonlyArray<Abbreviation>): Array<Clue> => {
-  const clues = new Map<number, Clue>()
-  const add = (clue: Clue): void => {
-    const key = clue.terms.reduce(chain, 0)
-    if (clue.weight > (clues.get(key)?.weight ?? 0)) clues.set(key, clue)
+export const phrasesOf = (prompt: string, abbreviations: ReadonlyArray<Abbreviation>): Array<Phrase> => {
+  const phrases = new Map<number, Phrase>()
+  const add = (phrase: Phrase): void => {
+    const key = phrase.terms.reduce(chain, 0)
+    if (phrase.weight > (phrases.get(key)?.weight ?? 0)) phrases.set(key, phrase)
   }
 
   const onlyTask = !hasSubject(prompt)
   const asks = prompt.includes("?")
-  for (const sentence of prompt.split(/(?<=[?!\n]|[^.\s]{4}\.)\s/)) {
+  for (const sentence of sentencesOf(prompt)) {
     // Beside a question, other sentences mostly say how to answer.
     const weight = asks && !sentence.includes("?") ? WEIGHT.outsideQuestion : 1
     let previous: Term | undefined
@@ -73,7 +90,7 @@ export const cluesOf = (prompt: string, abbreviations: ReadonlyArray<Abbreviatio
     }
   }
 
-  const said = new Set(clues.keys())
+  const said = new Set(phrases.keys())
   const isSaid = (terms: ReadonlyArray<Term>): boolean =>
     terms.every((term, index) =>
       said.has(
@@ -89,5 +106,5 @@ export const cluesOf = (prompt: string, abbreviations: ReadonlyArray<Abbreviatio
   }
   for (const terms of variantsOf(subjectWords(prompt).slice(0, MOST_VARIED_WORDS)))
     add({ terms, weight: WEIGHT.variant })
-  return [...clues.values()]
+  return [...phrases.values()]
 }

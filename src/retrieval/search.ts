@@ -1,56 +1,71 @@
-/** Finds the pages that match a query, across documents. */
-import type { OutlineEntry, Page } from "../domain/page.ts"
-import { oneLine } from "../internal/text.ts"
-import { bestOf, totalsOf } from "./bm25.ts"
-import { literalsOf } from "./literals.ts"
-import { match } from "./match.ts"
+/** Finds the pages that match a query, in any number of documents, holding only a bounded number of pages at a time. */
+import * as Effect from "effect/Effect"
+import * as Stream from "effect/Stream"
+import { exactPhrasesOf } from "./literals.ts"
+import type { Document } from "./outline.ts"
 import { hitsOf, rank } from "./rank.ts"
+import { snippetOf } from "./snippet.ts"
 
-export interface PageHit {
-  /** An index into the documents that were searched. */
-  readonly document: number
-  readonly page: number
-  readonly snippet: string
+/** `file` is whatever the caller knows the document by. */
+export interface Searched<F> extends Document {
+  readonly file: F
 }
 
-/** A stretch that ends between words where it can. */
-const PIECE = /.{1,80}(?: |$)|.{1,80}/gu
-const CONTEXT = 60
-/** For placing a snippet, which is done for every hit. */
-const LONGEST_QUERY = 500
-const MARKUP = /^#+ |^\|[-| :]+$|^```.*|(?<=\])\([^()\s]*\)/gm
-
-/** Where in `text` the query matches best; the opening, if it matches nowhere. */
-const bestStretch = (text: string, query: string): { readonly 0: string; readonly index: number } | undefined => {
-  const [literal] = literalsOf(query).flatMap(({ pattern }) => [pattern.exec(text)].filter((found) => found !== null))
-  if (literal) return literal
-  const pieces = Array.from(text.matchAll(PIECE))
-  const { evidence } = match(
-    pieces.map(([markdown], page) => ({ page, markdown })),
-    query,
-  )
-  return pieces[bestOf(totalsOf(evidence))[0]]
+export interface Found<F> {
+  /** Best first. */
+  readonly hits: ReadonlyArray<{ readonly file: F; readonly page: number; readonly snippet: string }>
+  /** How many pages match. */
+  readonly total: number
+  /** Each file that matches, in the order given, with its matching pages, ascending. */
+  readonly files: ReadonlyArray<{ readonly file: F; readonly pages: ReadonlyArray<number> }>
 }
 
-const snippetOf = (markdown: string, query: string): string => {
-  const text = oneLine(markdown.replace(MARKUP, "").replace(/\\(?=[!-/:-@[-`{-~])/g, ""))
-  const { 0: best = "", index = 0 } = bestStretch(text, query) ?? {}
-  const [start, end] = [Math.max(0, index - CONTEXT), index + best.length + CONTEXT]
-  const before = start === 0 ? text.slice(0, index) : `…${text.slice(start, index).replace(/^\S{0,20} /, "")}`
-  const after = text.slice(index + best.length, end)
-  return `${before}${best}${end >= text.length ? after : `${after.replace(/ \S{0,20}$/, "")}…`}`.toWellFormed()
-}
+/** Scores compare only within one ranking, so pages are ranked in batches of about this many, each with the best so far. */
+const BATCH_PAGES = 1000
 
-/** Best first. */
-export const searchPages = (
-  documents: ReadonlyArray<{ pages: ReadonlyArray<Page>; outline: ReadonlyArray<OutlineEntry> }>,
+/** A page must have every phrase that the query puts in quotation marks. Other words then only order the hits. */
+export const searchPages = Effect.fnUntraced(function* <F, E, R>(
+  documents: Stream.Stream<Searched<F>, E, R>,
   query: string,
   limit: number,
-): Array<PageHit> =>
-  hitsOf(rank(documents, query))
-    .slice(0, limit)
-    .map(({ document, sheet }) => ({
-      document,
-      page: sheet.page,
-      snippet: snippetOf(sheet.markdown, query.slice(0, LONGEST_QUERY)),
-    }))
+): Effect.fn.Return<Found<F>, E, R> {
+  const phrases = exactPhrasesOf(query)
+  const files: Array<Found<F>["files"][number]> = []
+  let [batch, leaders]: [Array<Searched<F>>, Array<Searched<F>>] = [[], []]
+  let best: Array<{ file: F; page: number; markdown: string }> = []
+
+  const rankBatch = Effect.gen(function* () {
+    const all = [...leaders, ...batch]
+    const ranking = yield* rank(all, query)
+    const hits = hitsOf(
+      phrases.length > 0 ? { ...ranking, pages: ranking.pages.map((page) => ({ ...page, found: true })) } : ranking,
+    )
+    const byDocument = (list: typeof hits): Array<Searched<F>> => {
+      const groups = Map.groupBy(list, ({ document }) => document)
+      return all.map((document, index) => ({
+        ...document,
+        pages: (groups.get(index) ?? []).map(({ page }) => page).sort((a, b) => a.page - b.page),
+      }))
+    }
+    for (const { file, pages } of byDocument(hits).slice(leaders.length)) {
+      if (pages.length > 0) files.push({ file, pages: pages.map(({ page }) => page) })
+    }
+    const top = hits.slice(0, limit)
+    best = top.map(({ document, page }) => ({ ...page, file: (all[document] as Searched<F>).file }))
+    leaders = byDocument(top).filter(({ pages }) => pages.length > 0)
+    batch = []
+  })
+
+  yield* Stream.runForEach(documents, ({ file, pages: all, outline, pageCount = all.at(-1)?.page ?? 0 }) => {
+    const pages = all.filter(({ markdown }) => phrases.every((phrase) => phrase.test(markdown)))
+    if (pages.length > 0) batch.push({ file, pages, outline, pageCount })
+    return batch.reduce((sum, document) => sum + document.pages.length, 0) >= BATCH_PAGES ? rankBatch : Effect.void
+  })
+  if (batch.length > 0) yield* rankBatch
+
+  return {
+    hits: best.map(({ file, page, markdown }) => ({ file, page, snippet: snippetOf(markdown, query) })),
+    total: files.reduce((sum, { pages }) => sum + pages.length, 0),
+    files,
+  }
+})

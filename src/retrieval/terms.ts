@@ -17,18 +17,18 @@ const STOP_WORDS = new Set(
 const PAIRED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー`
 /** These have no spaces either, but two of their letters say too little. */
 const SEGMENTED = String.raw`\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`
+/** Scripts in which a word may start at any character. */
 export const UNSPACED = new RegExp(`[${PAIRED}${SEGMENTED}]`, "u")
 const IS_SEGMENTED = new RegExp(`[${SEGMENTED}]`, "u")
 const RUN = new RegExp(
   String.raw`\p{N}+(?:[.,]\p{N}+)*|\p{sc=Han}+|\p{sc=Hiragana}+|[\p{sc=Katakana}ー]+|\p{sc=Hangul}+|[${SEGMENTED}]+|[[\p{L}\p{M}]--[${PAIRED}${SEGMENTED}]]+`,
   "gv",
 )
-const PLAIN_RUN = /\d+(?:[.,]\d+)*|[a-z]+/g
 /** Latin, Greek and Cyrillic accents, and the vowel points of Hebrew and Arabic. */
 const ACCENTS = /[\u0300-\u036f]|[\u0591-\u05bd\u05c1\u05c2]|[\u064b-\u065f]/g
 const ARABIC_ARTICLE = /^(?:[وبكف]?ال|لل)(?=...)/
-/** Anything but ASCII and the common punctuation. */
-const FOREIGN = /[^ -~\n\u2010-\u2023]/
+/** Anything but ASCII and the common punctuation and signs. */
+const FOREIGN = /[^ -~\n\u2010-\u2023£§©®°€]/
 
 let segmenter: Intl.Segmenter | undefined
 
@@ -45,15 +45,15 @@ const split = (run: string): Array<string> | string => {
 
 /** In lower case, without accents. */
 export const wordsOf = (text: string): Array<string> => {
-  if (!FOREIGN.test(text)) return text.toLowerCase().match(PLAIN_RUN) ?? []
   const folded = text.normalize("NFKD").toLowerCase().replace(ACCENTS, "").normalize("NFC")
   return (folded.match(RUN) ?? []).flatMap(split)
 }
 
-/** FNV-1a. */
+const [FNV_START, FNV_PRIME] = [0x811c9dc5 | 0, 0x01000193]
+
 const hash = (text: string): number => {
-  let value = 0x811c9dc5
-  for (let index = 0; index < text.length; index++) value = Math.imul(value ^ text.charCodeAt(index), 0x01000193)
+  let value = FNV_START
+  for (let index = 0; index < text.length; index++) value = Math.imul(value ^ text.charCodeAt(index), FNV_PRIME)
   return value
 }
 
@@ -74,10 +74,11 @@ const recentWords = new Int32Array(SLOTS)
 const recentTerms = new Int32Array(SLOTS)
 const LONGEST_STEMMED = 40
 
-export const termOf = (word: string): Term => {
-  const key = hash(word)
+/** The term of the word whose hash is `key`. The word is cut out of `text` only if it is new. */
+const termAt = (key: number, text: string, start: number, end: number): Term => {
   const slot = key & (SLOTS - 1)
   if (recentWords[slot] !== key) {
+    const word = text.slice(start, end)
     const term = word.length <= LONGEST_STEMMED && /^[a-z]/.test(word) ? stemmed(word) : hash(word.replaceAll(",", ""))
     recentWords[slot] = key
     recentTerms[slot] = STOP_WORDS.has(word) ? STOP : term
@@ -85,10 +86,34 @@ export const termOf = (word: string): Term => {
   return recentTerms[slot] ?? STOP
 }
 
-export const termsOf = (text: string): Array<Term> =>
-  wordsOf(text)
-    .map(termOf)
-    .filter((term) => term !== STOP)
+export const termOf = (word: string): Term => termAt(hash(word), word, 0, word.length)
+
+const isLetter = (code: number): boolean => code >= 0x61 && code <= 0x7a
+const isSeparator = (code: number): boolean => code === 0x2c || code === 0x2e
+const isDigit = (code: number): boolean => code >= 0x30 && code <= 0x39
+
+/** Visits the term of each word. Plain ASCII is hashed in place, since making a string of each word is most of the cost. */
+export const forEachTerm = (given: string, visit: (term: Term, isNumber: boolean) => void): void => {
+  if (FOREIGN.test(given)) return wordsOf(given).forEach((word) => visit(termOf(word), isDigit(word.charCodeAt(0))))
+  const text = `${given.toLowerCase()}  `
+  for (let at = 0; at < given.length;) {
+    const start = at
+    let [key, code] = [FNV_START, text.charCodeAt(at)]
+    const isNumber = isDigit(code)
+    while (isNumber ? isDigit(code) || (isSeparator(code) && isDigit(text.charCodeAt(at + 1))) : isLetter(code)) {
+      key = Math.imul(key ^ code, FNV_PRIME)
+      code = text.charCodeAt(++at)
+    }
+    if (at > start) visit(termAt(key, text, start, at), isNumber)
+    else at++
+  }
+}
+
+export const termsOf = (text: string): Array<Term> => {
+  const terms: Array<Term> = []
+  forEachTerm(text, (term) => term !== STOP && terms.push(term))
+  return terms
+}
 
 /** Folds the terms of a phrase into one number. */
 export const chain = (phrase: number, term: Term): number => (Math.imul(phrase, 31) + term) | 0

@@ -105,7 +105,9 @@ const findElsewhere = Effect.fnUntraced(function* (lost: ReadonlyArray<Sought>, 
 })
 
 const quotes: Verify["Service"]["quotes"] = Effect.fn("Verify.quotes")(function* (given, pdfs) {
-  const distinct = new Map(given.map((quote) => [JSON.stringify([quote.name, quote.page, quote.quote]), quote]))
+  const distinct = new Map(
+    given.map((quote) => [JSON.stringify([quote.name, quote.page, quote.quote, quote.path]), quote]),
+  )
   const sought = Array.fromIterable(distinct.values()).map((quote) => ({
     quote,
     parsed: parseQuote(quote.quote),
@@ -114,7 +116,10 @@ const quotes: Verify["Service"]["quotes"] = Effect.fn("Verify.quotes")(function*
   const inPlace = yield* Effect.forEach(sought, (one) => checkInPlace(one, one.named ?? pdfs[0]))
   const lost = sought.filter(({ parsed }, index) => inPlace[index]?.status === "not_found" && isDistinctive(parsed))
   const elsewhere = yield* findElsewhere(lost, pdfs)
-  return Array.zipWith(sought, inPlace, (one, checked) => elsewhere.get(one) ?? checked)
+  return Array.zipWith(sought, inPlace, (one, checked) => ({
+    ...(elsewhere.get(one) ?? checked),
+    path: one.quote.path,
+  }))
 })
 
 export const make: Effect.Effect<Verify["Service"]> = Effect.succeed(Verify.of({ quotes }))

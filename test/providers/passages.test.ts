@@ -1,16 +1,19 @@
 import { describe, expect, it } from "@effect/vitest"
-import { answerWithPassages } from "../../src/providers/passages.ts"
+import * as Effect from "effect/Effect"
+import { quotePassages } from "../../src/providers/passages.ts"
 
 const filler =
   "The committee met on the usual day and went through the usual business without reaching any new decision."
 const reply = (prompt, texts, cite = false) =>
-  answerWithPassages({
-    cite,
-    instructions: "",
-    documents: [],
-    prompt,
-    pages: texts.map((markdown, index) => ({ name: "a.pdf", page: index + 1, markdown })),
-  })
+  Effect.runSync(
+    quotePassages({
+      cite,
+      instructions: "",
+      documents: [],
+      prompt,
+      pages: texts.map((markdown, index) => ({ name: "a.pdf", page: index + 1, markdown })),
+    }),
+  )
 const answer = (prompt, ...texts) => reply(prompt, texts).text
 
 describe("local/passages", () => {

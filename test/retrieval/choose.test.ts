@@ -1,10 +1,7 @@
 import { describe, expect, it } from "@effect/vitest"
 import * as Schema from "effect/Schema"
-import { choosePages } from "../../src/retrieval/choose.ts"
 import { seeded } from "../support/stages.ts"
-import { documentOf, FILLER, SCAN, tableOf } from "./pages.ts"
-
-const choose = (document, prompt, count = 10) => choosePages(document, prompt, count).map(({ page }) => page)
+import { choice, choose, documentOf, FILLER, SCAN, tableOf } from "./pages.ts"
 
 describe("matching", () => {
   it("finds one rare fact among pages that share the question's other words", () => {
@@ -68,7 +65,7 @@ describe("matching", () => {
     expect(choose(document, "What are the tolls?", 1)).toEqual([60])
   })
 
-  it("prefers a word that gathers on its pages to one that is strewn about", () => {
+  it("prefers a word that gathers on its pages to one that is spread thin", () => {
     const special = { 10: "A notable day.", 20: "A notable year.", 50: "A flood day.", 70: "Flood. ".repeat(6) }
     const document = documentOf(100, special)
     expect(choose(document, "Any notable floods?").filter((page) => page in special)).toEqual([70, 50, 10, 20])
@@ -137,7 +134,7 @@ describe("the kind of question", () => {
   it("brings the main table for a quantity that the document never names", () => {
     const document = documentOf(120, { 83: `## Harvest\n\n${tableOf(goods)}` }, { filler })
     expect(choose(document, "What is the cereal to pulse ratio?", 3)).toContain(83)
-    expect(choose(document, "Who chairs the meetings?", 3)).not.toContain(83)
+    expect(choose(document, "Who chairs the meetings?", 3)[0]).toBe(1)
   })
 
   it("brings the main table for a comparison", () => {
@@ -177,6 +174,60 @@ describe("the kind of question", () => {
     for (const prompt of ["What did the committee do?", "Any zeppelins?"]) {
       expect(choose(documentOf(200), prompt)).toEqual(expect.arrayContaining([1, 2, 200]))
     }
+  })
+})
+
+describe("several things at once", () => {
+  const facts = { 31: "The ferry is blue.", 77: "Quill and Co are our auditor.", 120: "We have 40 employees." }
+  const tolls = (page) => (page % 4 === 0 ? "## Harbour toll income\n\nHarbour toll income rose." : FILLER)
+  const document = documentOf(200, facts, { filler: tolls })
+
+  it("gives each field of a schema its best page, whatever the prompt says", () => {
+    const fields = ["harbour toll income", "ferry colour", "auditor. The firm's name", "headcount. How many employees"]
+    for (const prompt of ["Analyze this PDF document.", "Give the harbour toll income"]) {
+      expect(choose(document, prompt, 6, fields).slice(0, 5)).toEqual(expect.arrayContaining([31, 77, 120]))
+    }
+  })
+
+  it.each([
+    "Give the harbour toll income, the ferry, the auditor and the employees.",
+    "What is the harbour toll income? Who is the auditor? Is there a ferry? Are there employees?",
+    "Find:\n- harbour toll income\n- ferry\n- auditor\n- employees",
+  ])("gives each part of %j its best page", (prompt) => {
+    expect(choose(document, prompt, 6)).toEqual(expect.arrayContaining([31, 77, 120]))
+  })
+
+  it("lists the other pages, best first", () => {
+    const { pages, unsent } = choice(document, "What is the harbour toll income?", 6)
+    expect(pages.length + unsent.length).toBe(200)
+    expect(unsent.slice(0, 40).every(({ page }) => page % 4 === 0)).toBe(true)
+  })
+})
+
+describe("a prompt about a section", () => {
+  const special = {
+    10: "## Item 1A. Risk Factors",
+    18: "## Item 2. Properties",
+    60: "See the risk factors, as changed.",
+  }
+  const prompt = "What changed in the risk factors?"
+
+  it("gets all of it", () => {
+    const { pages, partial } = choice(documentOf(100, special), prompt, 9)
+    expect(pages.map(({ page }) => page)).toEqual(expect.arrayContaining([10, 11, 12, 13, 14, 15, 16, 17]))
+    expect(partial).toEqual([])
+  })
+
+  it("is told which pages of it are missing, and those come next", () => {
+    const { unsent, partial } = choice(documentOf(100, special), prompt, 5)
+    const [{ title, sent, missing }] = partial
+    expect([title, sent.length + missing.length]).toEqual(["Item 1A. Risk Factors", 8])
+    expect(unsent.slice(0, missing.length).map(({ page }) => page)).toEqual(missing)
+  })
+
+  it("is not one that only uses the title's words", () => {
+    const other = "Which risk factors did the harbour master name for winter ferry crossings?"
+    expect(choice(documentOf(100, special), other, 5).partial).toEqual([])
   })
 })
 

@@ -1,14 +1,13 @@
 import { describe, expect, it } from "@effect/vitest"
-import { choosePages } from "../../src/retrieval/choose.ts"
+import * as Effect from "effect/Effect"
 import { rank } from "../../src/retrieval/rank.ts"
-import { documentOf, FILLER } from "./pages.ts"
+import { choose, documentOf, FILLER } from "./pages.ts"
 
 const named = (document, prompt) =>
-  rank([document], prompt)
-    .fits.filter((fit) => fit.named < Infinity)
+  Effect.runSync(rank([document], prompt))
+    .pages.filter((fit) => fit.named < Infinity)
     .sort((a, b) => a.named - b.named)
-    .map(({ sheet }) => sheet.page)
-const choose = (document, prompt, count) => choosePages(document, prompt, count).map(({ page }) => page)
+    .map(({ page }) => page.page)
 
 describe("a named page", () => {
   it.each([
@@ -95,7 +94,7 @@ describe("a named part", () => {
   })
 
   it("brings a whole section, with its subsections", () => {
-    expect(choose(document, "Summarise section 3", 7).toSorted((a, b) => a - b)).toEqual([40, 41, 42, 43, 44, 45, 46])
+    expect(choose(document, "Summarise section 3", 6).toSorted((a, b) => a - b)).toEqual([40, 41, 42, 43, 44, 45])
   })
 
   it("spreads over a section of the outline that is too long to send", () => {

@@ -1,3 +1,6 @@
+import * as Effect from "effect/Effect"
+import { choosePages } from "../../src/retrieval/choose.ts"
+
 export const FILLER =
   "The committee met on the usual day and went through the usual business of the town, its roads, parks, schools, drains, lamps and bridges, without reaching a new decision."
 
@@ -24,3 +27,8 @@ export const tableOf = (labels) =>
     "| --- | --- | --- |",
     ...labels.map((label, row) => `| ${label} | ${3101 + row * 7} | ${4202 + row * 9} |`),
   ].join("\n")
+
+export const choice = (document, prompt, count = 10, fields: Array<string> = []) =>
+  Effect.runSync(choosePages(document, { prompt, fields }, count))
+
+export const choose = (...given: Parameters<typeof choice>) => choice(...given).pages.map(({ page }) => page)

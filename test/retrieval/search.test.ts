@@ -1,8 +1,14 @@
 import { describe, expect, it } from "@effect/vitest"
+import * as Effect from "effect/Effect"
+import * as Stream from "effect/Stream"
 import { searchPages } from "../../src/retrieval/search.ts"
 import { documentOf, FILLER, tableOf } from "./pages.ts"
 
-const search = (special, query, options = {}) => searchPages([documentOf(30, special, options)], query, 10)
+const searchAll = (documents, query, limit = 10) =>
+  Effect.runSync(
+    searchPages(Stream.fromIterable(documents.map((document, file) => ({ ...document, file }))), query, limit),
+  )
+const search = (special, query, options = {}) => searchAll([documentOf(30, special, options)], query).hits
 const pagesOf = (hits) => hits.map(({ page }) => page)
 
 describe("searchPages", () => {
@@ -11,9 +17,9 @@ describe("searchPages", () => {
       documentOf(9, { 4: `${FILLER} A ferry.`, 8: `${FILLER} ${FILLER} A ferry.` }),
       documentOf(9, { 6: "## Ferries" }),
     ]
-    expect(searchPages(documents, "ferry", 2)).toMatchObject([
-      { document: 1, page: 6 },
-      { document: 0, page: 4 },
+    expect(searchAll(documents, "ferry", 2).hits).toMatchObject([
+      { file: 1, page: 6 },
+      { file: 0, page: 4 },
     ])
   })
 
@@ -49,4 +55,52 @@ describe("searchPages", () => {
     expect(snippet).toMatch(/^….* The night ferries sail at ten\. .*…$/)
     expect(snippet.length).toBeLessThan(210)
   })
+})
+
+describe("a quoted phrase", () => {
+  it.each([
+    ["going concern", "Doubt about a Going\nConcern remains."],
+    ["going concern", "a going-concern warning"],
+    ["going concern", "a going con-\ncern"],
+    ["going-concern", "a going concern"],
+    ["going concern", "| going | concern |"],
+    ["going concern", "[going](https://example.org) concern"],
+    ["long-term debt", "longterm debt"],
+    ["2021-2022", "in 2021–2022"],
+    ["oﬃce (east)", "the office (east) wing"],
+    ["持续经营", "关于持续\n经营的说明"],
+  ])("%s is on a page with %j", (phrase, text) => {
+    expect(pagesOf(search({ 9: text }, `"${phrase}"`))).toEqual([9])
+  })
+
+  it.each(["An ongoing concern.", "Going on. A concern.", "Going concerns.", "The concern is going."])(
+    "is not on a page with %j",
+    (text) =>
+      expect(searchAll([documentOf(9, { 4: text })], "“going concern”")).toEqual({ hits: [], total: 0, files: [] }),
+  )
+
+  it("must be there with every other phrase, while plain words only order the hits", () => {
+    const special = { 3: "A going concern.", 5: "A going concern at the ferry quay.", 7: "The ferry quay." }
+    expect(pagesOf(search(special, '"going concern" ferry'))).toEqual([5, 3])
+    expect(pagesOf(search(special, '"going concern" "ferry quay"'))).toEqual([5])
+  })
+})
+
+it.each(["ferry", '"ferry"'])("counts and lists every match of %s, and keeps the best, over many batches", (query) => {
+  const filler = (page) => (page > 1 ? `${FILLER} A ferry.` : FILLER)
+  const documents = Array.from({ length: 60 }, (_, file) =>
+    file === 30 ? documentOf(5) : documentOf(41, file % 50 === 2 ? { 7: "## Ferry" } : {}, { filler }),
+  )
+  const { hits, total, files } = searchAll(documents, query, 3)
+  expect(hits.slice(0, 2)).toMatchObject([
+    { file: 2, page: 7 },
+    { file: 52, page: 7 },
+  ])
+  expect([hits.length, total, files.length, files[30].file, files[0].pages.slice(0, 2)]).toEqual([
+    3,
+    59 * 40,
+    59,
+    31,
+    [2, 3],
+  ])
 })

@@ -1,19 +1,24 @@
 import { expect, layer } from "@effect/vitest"
 import * as Effect from "effect/Effect"
-import { Select } from "../../src/index.ts"
+import * as Layer from "effect/Layer"
+import { Extract, Select } from "../../src/index.ts"
 import { allPages } from "../../src/domain/pageRanges.ts"
 import { askCall, loaded, textPages } from "../support/stages.ts"
 
 const select = Effect.fnUntraced(function* (fake, call, overrides = {}) {
   const stage = yield* Select.Select
   const pdf = yield* loaded(fake, overrides)
-  const shortlist = yield* stage.shortlist(pdf, askCall({ maxPages: 8, ...call }))
-  const { pages } = yield* stage.choose(pdf, yield* pdf.document.read(shortlist), askCall({ maxPages: 8, ...call }))
+  const shortlist = yield* stage.shortlist(pdf, askCall({ maxPages: 8, fields: [], ...call }))
+  const { pages } = yield* stage.choose(
+    pdf,
+    yield* pdf.document.read(shortlist),
+    askCall({ maxPages: 8, fields: [], ...call }),
+  )
   return { extracted: shortlist.length, chosen: pages.map(({ page }) => page) }
 })
 const sorted = (numbers) => numbers.toSorted((a, b) => a - b)
 
-layer(Select.layer)("Select", (it) => {
+layer(Layer.merge(Select.layer, Extract.layer))("Select", (it) => {
   it.effect("keeps every page of a short PDF", () =>
     Effect.gen(function* () {
       expect(sorted((yield* select({ pages: textPages(5) }, { prompt: "sheet 4" })).chosen)).toEqual([1, 2, 3, 4, 5])
@@ -74,7 +79,7 @@ layer(Select.layer)("Select", (it) => {
     }),
   )
 
-  it.effect("surveys a PDF for a prompt with no subject, extracting no other page", () =>
+  it.effect("gives an overview of a PDF for a prompt with no subject, extracting no other page", () =>
     Effect.gen(function* () {
       const outline = [13, 58].map((page) => ({ title: "Part", level: 1, page }))
       const { extracted, chosen } = yield* select(
@@ -83,6 +88,67 @@ layer(Select.layer)("Select", (it) => {
       )
       expect(extracted).toBe(8)
       expect(chosen).toEqual(expect.arrayContaining([1, 2, 13, 58, 100]))
+    }),
+  )
+
+  it.effect("reads the whole PDF for a schema's fields, though the prompt has no subject", () =>
+    Effect.gen(function* () {
+      const pages = textPages(100).with(76, "Pensions were frozen.")
+      expect((yield* select({ pages }, { prompt: "Analyze this PDF.", fields: ["pensions"] })).chosen).toContain(77)
+    }),
+  )
+
+  const report = Array(30)
+    .fill(
+      "The committee met on the usual day and went through the roads, parks, schools, drains and lamps of the town.",
+    )
+    .map((text, index) => {
+      const titles = {
+        3: "Item 1. Business",
+        5: "Item 1A. Risk Factors",
+        20: "Item 3. Legal Proceedings",
+        25: "Item 4. Legal Costs",
+      }
+      return index === 8
+        ? `${text}\n\n#### Item 2. Properties`
+        : index + 1 in titles
+          ? `#### ${titles[index + 1]}\n\n${text}`
+          : text
+    })
+  const section = Effect.fnUntraced(function* (fake, title) {
+    return yield* (yield* Select.Select).section(yield* loaded(fake), title)
+  })
+
+  it.effect.each(["Item 1A", "item 1a.", "risk factors", "Item 1A - Risk Factors", "Risk"])(
+    "finds the section %j, with the page that it shares with the next",
+    (title) =>
+      Effect.gen(function* () {
+        expect(yield* section({ pages: report }, title)).toEqual({
+          title: "Item 1A. Risk Factors",
+          pages: [5, 6, 7, 8, 9],
+        })
+      }),
+  )
+
+  it.effect("ends a section before a page that the next one opens, and finds one in the file's outline", () =>
+    Effect.gen(function* () {
+      expect((yield* section({ pages: report }, "Item 1")).pages).toEqual([3, 4])
+      const outline = [
+        { title: "Harbour", level: 1, page: 11 },
+        { title: "Roads", level: 1, page: 13 },
+      ]
+      expect((yield* section({ pages: textPages(30), outline }, "harbour")).pages).toEqual([11, 12, 13])
+    }),
+  )
+
+  it.effect("names the nearest titles for a section that is unknown or ambiguous", () =>
+    Effect.gen(function* () {
+      const near = (title) =>
+        Effect.map(Effect.flip(section({ pages: report }, title)), (error) => ("near" in error ? error.near : []))
+      expect(yield* near("Legal")).toEqual(["Item 3. Legal Proceedings", "Item 4. Legal Costs"])
+      expect((yield* near("Risky factros"))[0]).toBe("Item 1A. Risk Factors")
+      expect(yield* near("Item 9")).toHaveLength(5)
+      expect((yield* Effect.flip(section({ pages: textPages(3) }, "Risks"))).message).toMatch(/no outline or headings/)
     }),
   )
 })

@@ -10,7 +10,7 @@ export const spread = <A>(items: ReadonlyArray<A>, count: number): ReadonlyArray
 }
 
 /** A quarter for the opening, up to half for section starts, and the rest spread evenly; in that order. */
-export const survey = (
+export const overview = (
   pages: ReadonlyArray<number>,
   outline: ReadonlyArray<OutlineEntry>,
   count: number,
