@@ -100,10 +100,10 @@ describe("a model that asks for more", () => {
 
   it.effect("reads the further pages through windows, and the next model keeps them", () =>
     Effect.gen(function* () {
-      const provider = scriptedProvider(({ model, pages, prompt }) => {
-        if (prompt.includes("write the notes")) return "A note."
-        if (pages.length > 0) return '<pdf_more pages="all"/>'
-        return model === "own/a" ? { _tag: "Refused" } : "Yes."
+      const provider = scriptedProvider((call) => {
+        if (call.prompt.includes("write the notes")) return "A note."
+        if (offers(call)) return '<pdf_more pages="all"/>'
+        return call.model === "own/a" ? { _tag: "Refused" } : "Yes."
       })
       const { details } = yield* ask(provider, { pdf: "/scan.pdf", ocr: false }, ownModels({ id: "a" }, { id: "b" }))
       expect(details).toMatchObject({ model: "own/b", coverage: [{ read: "1-30", pictured: "21-30" }] })
