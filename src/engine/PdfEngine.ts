@@ -71,9 +71,9 @@ export const make: Effect.Effect<PdfEngine["Service"], never, Settings | Scope.S
         const [result, encoder] = yield* Effect.all([run(job), loading], { concurrency: 2 })
         const encode = (result: Results["render"]) =>
           WorkerPool.attempt(() =>
-            "source" in result ? encoder.image(result, job.view) : encoder.bitmap(result, options.turn),
+            "jpeg" in result ? encoder.image(result, job.view) : encoder.bitmap(result, job.view),
           )
-        if (!("source" in result)) return yield* encode(result)
+        if (!("jpeg" in result)) return yield* encode(result)
         return yield* Effect.catch(encode(result), () => Effect.flatMap(run({ ...job, drawn: true }), encode))
       },
       (work, page) => failing(work, () => `drawing page ${page} of`),

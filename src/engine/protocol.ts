@@ -4,8 +4,7 @@ import type { Size, View } from "./picture/scale.ts"
 
 /** The image of a page that shows nothing else. */
 export interface SoleImage {
-  /** A JPEG file, or the decoded pixels. */
-  readonly source: Uint8Array | Bitmap
+  readonly jpeg: Uint8Array
   readonly columns: number
   readonly rows: number
   /** In points, along its columns and rows. */

@@ -57,8 +57,7 @@ const run = (id: number, file: WorkerFile, job: Job): void => {
   if (job.kind === "read") return reply(readForOneTurn(document, job.queue))
   const { page, view, drawn } = job
   const picture = drawn ? document.renderPage(page, view.pixels, view) : document.pictureOf(page, view)
-  const source = "source" in picture ? picture.source : picture
-  reply(picture, [(source instanceof Uint8Array ? source : source.data).buffer as ArrayBuffer])
+  reply(picture, [("jpeg" in picture ? picture.jpeg : picture.data).buffer as ArrayBuffer])
 }
 
 port.on("message", ({ id, file, job }: Request) => {

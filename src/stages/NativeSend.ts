@@ -5,13 +5,14 @@ import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
 import type { Answer, Question } from "../request/question.ts"
 import { asBuffer } from "../internal/bytes.ts"
+import { hasOmission } from "../domain/omission.ts"
 import type { EngineFailed } from "../domain/pdfErrors.ts"
 import * as PageRanges from "../domain/pageRanges.ts"
 import { type Candidate, nameOf, type NativeLimits, type Part } from "../domain/model.ts"
 import { Provider } from "../providers/Provider.ts"
 import type { ProviderError } from "../domain/ProviderError.ts"
 import type { Delivery } from "../domain/delivery.ts"
-import { gapsBeyond } from "../request/delivery.ts"
+import { gapsBeyond, joinGaps } from "../request/delivery.ts"
 import { describeGap } from "../request/gaps.ts"
 import { NATIVE_INSTRUCTIONS } from "../request/framing.ts"
 import type { LoadedPdf } from "../domain/pdf.ts"
@@ -36,6 +37,8 @@ export class NativePasswordUnsupported extends Schema.TaggedError<NativePassword
 export class NativePdfUnsuitable extends Schema.TaggedError<NativePdfUnsuitable>()("NativePdfUnsuitable", {
   model: Schema.String,
   problem: Schema.String,
+  /** The file may hold hidden text that cannot be erased. The call then goes by extraction, whatever its mode. */
+  hiddenText: Schema.optionalKey(Schema.Boolean),
 }) {
   override get message(): string {
     return `${this.model} cannot take the PDF as it is: ${this.problem}. Extraction can read it (mode "extract").`
@@ -104,6 +107,31 @@ const remarksOn = (delivery: Delivery): Array<Part> => {
     : [{ type: "text", text: `About ${JSON.stringify(pdf.name)}: ${remarks.join("; ")}.` }]
 }
 
+/** Reading the pages finds their hidden text. The engine remembers them, also for checking quotes and for extraction. */
+const withoutHiddenText = Effect.fnUntraced(function* (delivery: Delivery, model: string) {
+  const { name, document } = delivery.pdf
+  const refusal = (why: string) =>
+    new NativePdfUnsuitable({ model, problem: `hidden text cannot be kept out of ${name} (${why})`, hiddenText: true })
+  const pages = yield* Effect.mapError(document.read(delivery.read), ({ problem }) => refusal(problem))
+  const unread = pages.filter((page) => hasOmission(page, "EngineFailed")).map(({ page }) => page)
+  if (unread.length > 0) return yield* refusal(`${PageRanges.phrase(unread)} could not be checked for it`)
+  const hiddenOn = pages.filter(({ hiddenCharacters }) => hiddenCharacters > 0).map(({ page }) => page)
+  if (hiddenOn.length === 0) return undefined
+  if (document.sanitize === undefined) return yield* refusal("the engine cannot erase it")
+  const bytes = yield* Effect.mapError(document.sanitize(delivery.read, hiddenOn), ({ problem }) => refusal(problem))
+  const gap = { pages: hiddenOn, reason: { _tag: "Omitted", omission: { _tag: "HiddenText" } } } as const
+  return { bytes, delivery: { ...delivery, gaps: joinGaps([...delivery.gaps, gap]) } }
+})
+
+/** The bytes to send: the file itself, unless it holds hidden text or must be cut. */
+const prepare = Effect.fnUntraced(function* (delivery: Delivery, model: string, question: Question) {
+  const sanitized = yield* withoutHiddenText(delivery, model)
+  if (sanitized) return sanitized
+  const { bytes, document } = delivery.pdf
+  const cut = needsCutting(delivery, question) ? document.cut?.(delivery.read) : undefined
+  return { bytes: cut ? yield* cut : bytes, delivery }
+})
+
 const send: NativeSend["Service"]["send"] = Effect.fn("NativeSend.send")(function* (candidate, pdfs, question) {
   const model = nameOf(candidate)
   const { mode, password, pages, maxPages, prompt, options, onText } = question
@@ -114,17 +142,15 @@ const send: NativeSend["Service"]["send"] = Effect.fn("NativeSend.send")(functio
 
   const limits = candidate.native ?? candidate.nativeOnRequest
   if (limits === undefined) return yield* new NativePdfUnsuitable({ model, problem: "it takes no PDFs" })
-  const deliveries = pdfs.map((pdf): Delivery => {
+  const wanted = pdfs.map((pdf): Delivery => {
     const read = pages === undefined ? pdf.wanted : pdf.wanted.slice(0, maxPages)
     return { pdf, read, pictured: [], gaps: gapsBeyond({ pdf }, read) }
   })
-  yield* refuse(obstacle(deliveries, limits, question))
+  yield* refuse(obstacle(wanted, limits, question))
 
-  const files = yield* Effect.forEach(deliveries, (delivery) => {
-    const { name, bytes, document } = delivery.pdf
-    const cut = needsCutting(delivery, question) ? document.cut?.(delivery.read) : undefined
-    return Effect.map(cut ?? Effect.succeed(bytes), (bytes) => ({ type: "pdf", name, bytes }) as const)
-  })
+  const prepared = yield* Effect.forEach(wanted, (delivery) => prepare(delivery, model, question), { concurrency: 2 })
+  const deliveries = prepared.map(({ delivery }) => delivery)
+  const files = prepared.map(({ delivery, bytes }) => ({ type: "pdf", name: delivery.pdf.name, bytes }) as const)
   const sizes = files.map(({ name, bytes }) => [name, bytes.length] as const)
   yield* refuse(overLimit(sizes, [limits.bytesPerPdf, limits.bytesPerRequest], "bytes"))
 

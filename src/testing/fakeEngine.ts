@@ -25,13 +25,16 @@ const documentOf = (pdf: string, { pages, title = "", outline = [], placeholder 
     const plain = { label: String(page), markdown: "", picture: "none", hiddenCharacters: 0, omissions: [] } as const
     return { page, width: 612, height: 792, ...plain, ...(typeof given === "string" ? { markdown: given } : given) }
   }
+  const cut = (numbers: ReadonlyArray<number>) =>
+    Effect.succeed(fakePdf({ pages: pages.filter((_, index) => numbers.includes(index + 1)) }))
   return {
     pageCount: pages.length,
     title,
     outline,
     placeholder,
     read: (numbers) => Effect.succeed(numbers.map(pageAt)),
-    cut: (numbers) => Effect.succeed(fakePdf({ pages: pages.filter((_, index) => numbers.includes(index + 1)) })),
+    cut,
+    sanitize: cut,
     render: (page, pixels) =>
       pageAt(page).undrawable
         ? Effect.fail(new EngineFailed({ pdf, doing: `drawing page ${page} of`, problem: "it is undrawable" }))

@@ -1,9 +1,15 @@
 import { describe, expect, it } from "@effect/vitest"
+import * as ConfigProvider from "effect/ConfigProvider"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
-import { NativeSend } from "../../src/index.ts"
+import { readFileSync } from "node:fs"
+import { join } from "node:path"
+import { NativeSend, PdfTool } from "../../src/index.ts"
 import { scriptedProvider } from "../../src/testing/index.ts"
+import { image, open, pdf, text } from "../engine/pdfium/support.ts"
+import { lastLine } from "../support/calls.ts"
+import { fixture, tempFolder } from "../support/files.ts"
 import { askCall, loaded, nativeCandidate, textPages } from "../support/stages.ts"
 
 const send = (provider, pdfs, call = {}, vendor = "anthropic") =>
@@ -68,6 +74,53 @@ describe("NativeSend", () => {
       expect(yield* problem([yield* loaded({ pages: textPages(1001) })], "google")).toContain("over 1000 pages")
       expect(yield* problem([heavy, heavy], "google")).toContain("bytes")
       expect(yield* problem([yield* loaded({ pages: ["a"], placeholder: true })])).toContain("portfolio")
+    }),
+  )
+})
+
+describe("a native call on a real file", () => {
+  const BAR = "117 695 45 15 re f"
+  const ask = Effect.fnUntraced(function* (bytes, options = {}) {
+    const provider = scriptedProvider("Done.")
+    const file = join(yield* tempFolder({ "a.pdf": bytes }), "a.pdf")
+    const result = yield* PdfTool.ask({ pdf: file, model: "anthropic/claude-opus-4-6", ...options }).pipe(
+      Effect.provide(PdfTool.layerWith({}, { stages: provider.layer })),
+      Effect.provide(ConfigProvider.layer(ConfigProvider.fromEnv({ env: { ANTHROPIC_API_KEY: "key" } }))),
+    )
+    return { result, documents: provider.calls[0].documents }
+  })
+
+  it.live("sends a file with no hidden text byte for byte", () =>
+    Effect.gen(function* () {
+      const bytes = readFileSync(fixture("prose.pdf"))
+      const { documents } = yield* ask(bytes)
+      expect([documents.length, bytes.equals(documents[0].bytes)]).toEqual([1, true])
+    }),
+  )
+
+  it.live.each([{}, { mode: "native", pages: "1", password: "unneeded" }])(
+    "erases hidden text, and says so: %j",
+    (options) =>
+      Effect.gen(function* () {
+        const { result, documents } = yield* ask(pdf({ content: `${text("pay SECRET now")} ${BAR}` }), options)
+        expect(open(documents[0].bytes).readPage(1)).toMatchObject({
+          markdown: expect.stringMatching(/^pay\s+now$/),
+          hiddenCharacters: 0,
+        })
+        expect(result.details.native).toBe(true)
+        for (const said of [documents[1].text, lastLine(result)]) expect(said).toMatch(/page 1 .*hidden text/)
+      }),
+  )
+
+  it.live.each(["auto"])("goes by extraction when the text cannot be erased, in mode %s", (mode) =>
+    Effect.gen(function* () {
+      const content = `${image(0, 0, 600, 800)} 3 Tr ${text("pay SECRET now")} ${BAR}`
+      const { result, documents } = yield* ask(pdf({ content }), { mode })
+      expect(result.details).toMatchObject({
+        native: false,
+        attempts: [{ error: expect.stringContaining("hidden text") }],
+      })
+      expect(documents.filter(({ type, text }) => type === "pdf" || text?.includes("SECRET"))).toEqual([])
     }),
   )
 })

@@ -84,7 +84,6 @@ interface PageObjects {
   FPDFFormObj_GetObject(form: Handle, index: number): Handle
   FPDFImageObj_GetImagePixelSize(image: Handle, width: Pointer, height: Pointer): Bool
   FPDFImageObj_GetImageDataRaw(image: Handle, ...out: Fill): number
-  FPDFImageObj_GetBitmap(image: Handle): Handle
   FPDFPageObjMark_GetName(mark: Handle, ...out: FillOut): Bool
   FPDFImageObj_GetImageMetadata(image: Handle, page: Handle, metadata: Pointer): Bool
   FPDFPageObj_HasTransparency(object: Handle): Bool
@@ -180,10 +179,6 @@ interface Bitmaps {
   FPDFBitmap_Create(width: number, height: number, alpha: Bool): Handle
   FPDFBitmap_FillRect(bitmap: Handle, ...area: [...Area, argb: number]): Bool
   FPDFBitmap_GetBuffer(bitmap: Handle): Pointer
-  FPDFBitmap_GetFormat(bitmap: Handle): number
-  FPDFBitmap_GetStride(bitmap: Handle): number
-  FPDFBitmap_GetWidth(bitmap: Handle): number
-  FPDFBitmap_GetHeight(bitmap: Handle): number
   FPDFBitmap_Destroy(bitmap: Handle): void
   FPDF_RenderPageBitmap(bitmap: Handle, page: Handle, ...view: View): void
   FPDF_FFLDraw(form: Handle, bitmap: Handle, page: Handle, ...view: View): void

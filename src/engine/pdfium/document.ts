@@ -20,7 +20,7 @@ export interface OpenDocument {
   contentOf(page: number): PageContent
   readPage(page: number): Page
   renderPage(page: number, pixels: number, options?: PictureOptions): Bitmap
-  /** The image of a page that shows nothing else, or the page as `renderPage` draws it. */
+  /** The image of a page that shows nothing else, or the page as drawn, which may be larger than the view. */
   pictureOf(page: number, view: View): SoleImage | Bitmap
   close(): void
 }
@@ -51,7 +51,7 @@ export const openDocument = (library: Library, bytes: Uint8Array, password?: str
     contentOf: (page) => withPage(page, scanPage).content,
     readPage: (page) => readPage(partWith(parts, page), page),
     renderPage: (page, pixels, options) => withPage(page, (loaded) => render(loaded, { ...options, pixels })),
-    pictureOf: (page, view) => withPage(page, (loaded) => soleImageOf(loaded, bytes) ?? render(loaded, view)),
+    pictureOf: (page, view) => withPage(page, (loaded) => soleImageOf(loaded, bytes) ?? render(loaded, view, true)),
     close: () => parts.forEach((part) => part.file.close()),
   }
 }

@@ -23,6 +23,11 @@ import { boundsOfObject, inkOf, matrixOf, objectsOf, ObjectType, type PageObject
 const MAIN_IMAGE_SHARE = 0.25
 /** A page is drawn again only if cropping lets it be drawn this many times as large. */
 const WORTHWHILE_GAIN = 1.1
+/**
+ * Drawing a fine scan costs by its own pixels, and its bounds say nothing of its margins. So it is drawn this much
+ * too large, which leaves enough once they are cropped.
+ */
+const SCAN_HEADROOM = 1.3
 /** In pixels per point: 2,400 dpi. */
 const MAX_ZOOM = 2400 / 72
 /** The bounds of a page with more objects than this are not worth working out. */
@@ -125,8 +130,8 @@ const pixelsOf = (raster: Raster, box: Box, part: Box): Box => {
   return intersection({ left, top, right, bottom }, wholeOf(raster))
 }
 
-/** The bitmap is not turned. */
-export const render = (page: LoadedPage, view: View): Bitmap => {
+/** The bitmap is not turned. With `mayExceed` it can have more pixels than the view, for the caller to scale down. */
+export const render = (page: LoadedPage, view: View, mayExceed = false): Bitmap => {
   const { api } = page
   const allowance = new Allowance()
   const objects = objectsOf(page, allowance)
@@ -141,7 +146,9 @@ export const render = (page: LoadedPage, view: View): Bitmap => {
 
   const scaleOf = (box: Box): number => scaleFor(page, box, view, () => imageScale(page, objects, box))
   const outer = isComplete ? outerBounds(page, objects) : wholeOf(page)
-  const scale = scaleOf(outer)
+  const fitted = scaleOf(outer)
+  const isScan = mayExceed && imageScale(page, objects, outer) > SCAN_HEADROOM * fitted
+  const scale = isScan ? SCAN_HEADROOM * fitted : fitted
   const drawn = withRaster(page, outer, scale, (raster) => {
     const content = contentOf(raster, outer) ?? outer
     const isSharpEnough = scaleOf(content) < WORTHWHILE_GAIN * scale

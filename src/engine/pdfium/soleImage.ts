@@ -1,5 +1,4 @@
-/** Takes the image out of a page that shows nothing else. sharp scales it several times as fast as PDFium does. */
-import type { Bitmap } from "../../domain/page.ts"
+/** Takes the JPEG out of a page that shows nothing else. sharp decodes and scales it in a fraction of PDFium's time. */
 import { asBuffer } from "../../internal/bytes.ts"
 import { area, height, sharedArea, width } from "../../layout/geometry.ts"
 import type { SoleImage } from "../protocol.ts"
@@ -11,7 +10,6 @@ import { hasDrawnAnnotations, leavesNoMark } from "./render.ts"
 
 /** PDFium's numbers for grey, RGB, their calibrated forms and ICC profiles. A JPEG decoder shows these rightly. */
 const PLAIN_COLOUR_SPACES = new Set([1, 2, 4, 5, 7])
-const BYTES_PER_PIXEL: Readonly<Record<number, number>> = { 1: 1, 2: 3, 3: 4 }
 const JPEG_SIGNATURE = Buffer.from([0xff, 0xd8, 0xff])
 /** The entries of an image's dictionary that change how its samples look, or whether they show. */
 const SPECIAL =
@@ -19,8 +17,6 @@ const SPECIAL =
 const MAX_DICTIONARY_BYTES = 4000
 /** Shorter data might be found elsewhere in the file by chance. */
 const MIN_DATA_BYTES = 256
-/** A larger image that is not a JPEG would take too much memory to hand over whole. */
-const MAX_BITMAP_PIXELS = 20_000_000
 const MIN_SHARE_IN_VIEW = 0.99
 const MAX_RECTANGLE_SEGMENTS = 5
 
@@ -54,31 +50,6 @@ const isPlainJpeg = ({ api, memory, handle }: LoadedPage, image: Handle, data: B
   api.FPDFImageObj_GetImageMetadata(image, handle, memory.scratch) !== 0 &&
   PLAIN_COLOUR_SPACES.has(memory.integer(5))
 
-const decoded = ({ api, memory }: LoadedPage, image: Handle, columns: number, rows: number): Bitmap | undefined => {
-  const bitmap = columns * rows <= MAX_BITMAP_PIXELS ? api.FPDFImageObj_GetBitmap(image) : 0
-  if (bitmap === 0) return undefined
-  const [step, stride] = [BYTES_PER_PIXEL[api.FPDFBitmap_GetFormat(bitmap)], api.FPDFBitmap_GetStride(bitmap)]
-  try {
-    if (!step || api.FPDFBitmap_GetWidth(bitmap) !== columns || api.FPDFBitmap_GetHeight(bitmap) !== rows) return
-    const source = memory.view(api.FPDFBitmap_GetBuffer(bitmap), stride * rows)
-    const channels = step === 1 ? 1 : 3
-    const data = new Uint8Array(columns * rows * channels)
-    for (let row = 0, to = 0; row < rows; row++) {
-      if (channels === 1) data.set(source.subarray(row * stride, row * stride + columns), row * columns)
-      else {
-        for (let from = row * stride, end = from + columns * step; from < end; from += step) {
-          data[to++] = source[from + 2]!
-          data[to++] = source[from + 1]!
-          data[to++] = source[from]!
-        }
-      }
-    }
-    return { data, width: columns, height: rows, channels }
-  } finally {
-    api.FPDFBitmap_Destroy(bitmap)
-  }
-}
-
 /** `file` is the PDF that the page is in. */
 export const soleImageOf = (page: LoadedPage, file: Uint8Array): SoleImage | undefined => {
   const { api, memory } = page
@@ -92,11 +63,11 @@ export const soleImageOf = (page: LoadedPage, file: Uint8Array): SoleImage | und
   if (turn === undefined || !(sharedArea(bounds, image.clip) > MIN_SHARE_IN_VIEW * area(bounds))) return undefined
   if (!isDrawnPlainly(page, image.handle)) return undefined
   const data = memory.bytes((...out) => api.FPDFImageObj_GetImageDataRaw(image.handle, ...out))
-  if (!hasPlainDictionary(asBuffer(file), asBuffer(data))) return undefined
+  if (!isPlainJpeg(page, image.handle, asBuffer(data)) || !hasPlainDictionary(asBuffer(file), asBuffer(data)))
+    return undefined
 
   api.FPDFImageObj_GetImagePixelSize(image.handle, memory.scratch, memory.scratch + 4)
   const [columns, rows] = [memory.integer(0), memory.integer(1)]
-  const source = isPlainJpeg(page, image.handle, asBuffer(data)) ? data : decoded(page, image.handle, columns, rows)
   const [across, down] = turn % 2 === 0 ? [width(bounds), height(bounds)] : [height(bounds), width(bounds)]
-  return source && { source, columns, rows, size: { width: across, height: down }, turn }
+  return { jpeg: data, columns, rows, size: { width: across, height: down }, turn }
 }

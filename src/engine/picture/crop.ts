@@ -17,66 +17,77 @@ const GRAIN_FACTOR = 4
 /** A small mark is still content if other ink lies within this many times the size of a speck. */
 const COMPANY_REACH = 4
 
+/** One pixel in so many of the edge is looked at. */
+const EDGE_STEP = 3
 /** Channels that differ by no more than this, out of 255, look grey. */
 const MAX_GREY_SPREAD = 12
 
-type InkTest = (x: number, y: number) => boolean
+/** For each channel, the levels that count as paper. */
+type Paper = readonly [Uint8Array, Uint8Array, Uint8Array]
 
-const quantile = (values: ReadonlyArray<number>, share: number): number =>
-  Uint8Array.from(values).sort()[Math.floor(values.length * share)] ?? 0
+const quantile = (values: Uint8Array, share: number): number => values.sort()[Math.floor(values.length * share)] ?? 0
 
 /** The paper is whatever colour most of the page's edge has. */
-const inkTestFor = ({ data, width, height, channels }: Raster): InkTest => {
+const paperOf = ({ data, width, height, channels }: Raster): Paper => {
   const edge: Array<number> = []
-  for (let x = 0; x < width; x++) edge.push(x, (height - 1) * width + x)
-  for (let y = 0; y < height; y++) edge.push(y * width, y * width + width - 1)
-
-  const step = channels === 1 ? 0 : 1
-  const level = (pixel: number, channel: number): number => data[pixel * channels + channel * step] ?? 0
-  const paperLevel = (channel: number): number =>
-    quantile(
-      edge.map((pixel) => level(pixel, channel)),
-      0.5,
-    )
-  const [red, green, blue] = [paperLevel(0), paperLevel(1), paperLevel(2)]
-  const contrast = (pixel: number): number =>
-    Math.max(Math.abs(level(pixel, 0) - red), Math.abs(level(pixel, 1) - green), Math.abs(level(pixel, 2) - blue))
-
-  const grain = quantile(edge.map(contrast), 0.75)
-  const threshold = Math.min(MIN_CONTRAST + GRAIN_FACTOR * grain, MAX_CONTRAST)
-  return (x, y) => contrast(y * width + x) > threshold
+  for (let x = 0; x < width; x += EDGE_STEP) edge.push(x, (height - 1) * width + x)
+  for (let y = 0; y < height; y += EDGE_STEP) edge.push(y * width, y * width + width - 1)
+  const contrasts = new Uint8Array(edge.length)
+  const middles = [0, 1, 2].map((channel) => {
+    const levels = Uint8Array.from(edge.map((pixel) => data[pixel * channels + (channel % channels)]!))
+    const middle = quantile(levels.slice(), 0.5)
+    levels.forEach((level, index) => (contrasts[index] = Math.max(contrasts[index]!, Math.abs(level - middle))))
+    return middle
+  })
+  const reach = Math.min(MIN_CONTRAST + GRAIN_FACTOR * quantile(contrasts, 0.75), MAX_CONTRAST)
+  const near = (middle = 0): Uint8Array => new Uint8Array(256).fill(1, Math.max(0, middle - reach), middle + reach + 1)
+  return [near(middles[0]), near(middles[1]), near(middles[2])]
 }
 
-const withoutSpecks =
-  (isInk: InkTest, { width, height }: Raster, speck: number): InkTest =>
-  (x, y) => {
-    if (!isInk(x, y)) return false
-    const reach = speck * COMPANY_REACH
-    for (let otherY = Math.max(0, y - reach); otherY <= Math.min(height - 1, y + reach); otherY++) {
-      for (let otherX = Math.max(0, x - reach); otherX <= Math.min(width - 1, x + reach); otherX++) {
-        if (Math.max(Math.abs(otherX - x), Math.abs(otherY - y)) >= speck && isInk(otherX, otherY)) return true
-      }
-    }
-    return false
+/** The first column of a row, going by `step` from `from` to before `end`, that is ink. Otherwise `end`. */
+const nextInk = (raster: Raster, paper: Paper, y: number, from: number, end: number, step: number): number => {
+  const { data, width, channels } = raster
+  const red = paper[0]
+  const green = paper[1]
+  const blue = paper[2]
+  const next = channels === 1 ? 0 : 1
+  for (let x = from, at = (y * width + x) * channels; x !== end; x += step, at += step * channels)
+    if ((red[data[at]!]! & green[data[at + next]!]! & blue[data[at + 2 * next]!]!) === 0) return x
+  return end
+}
+
+/** Whether there is ink near a pixel, but beyond the size of a speck. */
+const hasCompany = (raster: Raster, paper: Paper, x: number, y: number, speck: number): boolean => {
+  const reach = speck * COMPANY_REACH
+  const end = Math.min(raster.width, x + reach + 1)
+  for (let row = Math.max(0, y - reach); row <= Math.min(raster.height - 1, y + reach); row++) {
+    for (let column = Math.max(0, x - reach); (column = nextInk(raster, paper, row, column, end, 1)) < end; column++)
+      if (Math.max(Math.abs(column - x), Math.abs(row - y)) >= speck) return true
   }
+  return false
+}
 
 /**
  * The bounds of the ink, in pixels, or undefined if there is none. A lone mark no more than `speck` pixels across is
  * taken for dust.
  */
 export const inkBounds = (raster: Raster, speck: number): Box | undefined => {
-  const isContent = withoutSpecks(inkTestFor(raster), raster, speck)
-  let [left, top, right, bottom] = [0, 0, raster.width, raster.height]
-  const isEmpty = (fromX: number, toX: number, fromY: number, toY: number): boolean => {
-    for (let y = fromY; y < toY; y++) for (let x = fromX; x < toX; x++) if (isContent(x, y)) return false
-    return true
+  const { width, height } = raster
+  const paper = paperOf(raster)
+  const nextContent = (y: number, from: number, end: number, step: number): number => {
+    let x = nextInk(raster, paper, y, from, end, step)
+    while (x !== end && !hasCompany(raster, paper, x, y, speck)) x = nextInk(raster, paper, y, x + step, end, step)
+    return x
   }
-  while (top < bottom && isEmpty(left, right, top, top + 1)) top++
+  let [left, top, last, bottom] = [width, 0, -1, height]
+  while (top < bottom && nextContent(top, 0, width, 1) === width) top++
   if (top === bottom) return undefined
-  while (isEmpty(left, right, bottom - 1, bottom)) bottom--
-  while (isEmpty(left, left + 1, top, bottom)) left++
-  while (isEmpty(right - 1, right, top, bottom)) right--
-  return { left, top, right, bottom }
+  while (nextContent(bottom - 1, 0, width, 1) === width) bottom--
+  for (let y = top; y < bottom; y++) {
+    left = nextContent(y, 0, left, 1)
+    last = nextContent(y, width - 1, last, -1)
+  }
+  return { left, top, right: last + 1, bottom }
 }
 
 export const hasColour = ({ data, channels }: Raster): boolean => {

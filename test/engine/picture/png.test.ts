@@ -49,7 +49,6 @@ describe("a page that is one image", async () => {
   it.each([
     ["a JPEG", {}],
     ["a large JPEG", { data: await sample(1500, 2000).jpeg().toBuffer(), size: "/Width 1500 /Height 2000" }],
-    ["not a JPEG", { data: deflateSync(await sample(300, 400).raw().toBuffer()), entries: "/Filter /FlateDecode" }],
     ["stretched", { matrix: "600 0 0 300 0 0" }],
     ["placed on its side", { matrix: "0 800 -600 0 600 0" }],
     ["on a page turned by 90", { page: "/Rotate 90" }],
@@ -60,9 +59,9 @@ describe("a page that is one image", async () => {
     for (const turn of [0, 1] as const) {
       const view = { pixels: PIXELS, turn }
       const image = document.pictureOf(1, view)
-      if (!("source" in image)) throw new Error("PDFium drew it")
+      if (!("jpeg" in image)) throw new Error("PDFium drew it")
       const picture = await encoder.image(image, view)
-      await expectAlike(picture, await encoder.bitmap(document.renderPage(1, PIXELS), turn))
+      await expectAlike(picture, await encoder.bitmap(document.renderPage(1, PIXELS), view))
       expect(picture.width * picture.height).toBeLessThanOrEqual(PIXELS)
     }
   })
@@ -93,6 +92,17 @@ layer(PdfEngine.layer.pipe(Layer.provide(Settings.layer({}))))("the engine", (it
     Effect.gen(function* () {
       const { width } = yield* render(pageWith({ data: jpeg.subarray(0, 1200) }))
       expect(width).toBeGreaterThan(100)
+    }),
+  )
+
+  it.effect("keeps a fine scan within its pixels, and spends them on what is inside its margins", () =>
+    Effect.gen(function* () {
+      const data = deflateSync(yield* Effect.promise(() => sample(1500, 2000).raw().toBuffer()))
+      const { width, height } = yield* render(
+        pageWith({ data, size: "/Width 1500 /Height 2000", entries: "/Filter /FlateDecode" }),
+      )
+      expect(width * height).toBeLessThanOrEqual(PIXELS)
+      expect(width * height).toBeGreaterThan(0.8 * PIXELS)
     }),
   )
 
