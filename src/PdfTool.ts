@@ -33,6 +33,7 @@ import * as Search from "./pipeline/search.ts"
 import { type StreamEvent, streamOf } from "./pipeline/stream.ts"
 import { prose } from "./request/question.ts"
 import { typed } from "./request/typed.ts"
+import { Ranker } from "./retrieval/Ranker.ts"
 import * as Settings from "./settings/Settings.ts"
 import { Input } from "./stages/Input.ts"
 import * as Models from "./stages/Models.ts"
@@ -75,7 +76,7 @@ export const make: Effect.Effect<PdfTool["Service"], never, Services> = Effect.g
   const [settings, models] = yield* Effect.all([Settings.Settings, Models.Models])
   const built = yield* Effect.context<Services>()
   const services = Context.pick(...SERVICES)(built)
-  const defaults = Context.pick(RetrySchedule)(built)
+  const defaults = Context.pick(RetrySchedule, Ranker)(built)
 
   /** A call keeps its own span, workspace and listeners, and always runs on this tool's stages. */
   const run = <A, E>(step: Step<A, E>): Effect.Effect<A, E> =>
