@@ -1,5 +1,6 @@
 /** What is on a page, as plain data: the engine fills it in, and layout reads nothing else. */
 import type { Box } from "./geometry.ts"
+import type { Word } from "./word.ts"
 
 /** Quarter turns clockwise from left-to-right. Vertical writing, which advances down the page, is 1. */
 export type Turn = 0 | 1 | 2 | 3
@@ -17,6 +18,8 @@ export interface TextStyle {
   readonly turn: Turn
   /** Text that transcribes a scan, and lies unpainted over it or painted beneath it. */
   readonly ocr: boolean
+  /** A line is drawn through the text. */
+  readonly struck?: boolean
   readonly tag: Tag | undefined
 }
 
@@ -28,36 +31,6 @@ export interface Tag {
   /** 1 to 6 for a heading, else 0. */
   readonly level: number
 }
-
-/**
- * The box is the glyph's advance along the line, and one em across it: 0.8 above the baseline and 0.2 below. So
- * the glyphs of a word touch, and those of a line share their edges.
- *
- * A page has many thousands. V8 may take such an object literal for long-lived and put it in the old generation,
- * which makes long reports a third slower. It does not do that to instances of a class.
- */
-export class Glyph implements Box {
-  declare readonly left: number
-  declare readonly top: number
-  declare readonly right: number
-  declare readonly bottom: number
-  /** One character, a ligature's several, a space that the file draws, or U+FFFD where no code can be had. */
-  declare readonly text: string
-  declare readonly style: TextStyle
-
-  constructor(left: number, top: number, right: number, bottom: number, text: string, style: TextStyle) {
-    this.left = left
-    this.top = top
-    this.right = right
-    this.bottom = bottom
-    this.text = text
-    this.style = style
-  }
-}
-
-/** Every glyph has this one shape, which keeps the loops over them fast. */
-export const glyphOf = ({ left, top, right, bottom }: Box, text: string, style: TextStyle): Glyph =>
-  new Glyph(left, top, right, bottom, text, style)
 
 /** A filled upright rectangle too thick to be a rule: a shaded cell, a band, a chart's bar. */
 export interface Fill extends Box {
@@ -92,8 +65,8 @@ export interface Comment extends Box {
 export interface PageContent {
   readonly width: number
   readonly height: number
-  /** The text a person can see, plus a scan's OCR layer, in drawing order. */
-  readonly glyphs: ReadonlyArray<Glyph>
+  /** The text a person can see, plus a scan's OCR layer. The words of each direction are in drawing order. */
+  readonly words: ReadonlyArray<Word>
   /** Horizontal and vertical lines, however they were drawn: stroked, as a rectangle's edges, or as thin fills. */
   readonly rules: ReadonlyArray<Box>
   readonly fills: ReadonlyArray<Fill>
@@ -102,6 +75,8 @@ export interface PageContent {
   readonly links: ReadonlyArray<Link>
   readonly fields: ReadonlyArray<Field>
   readonly comments: ReadonlyArray<Comment>
-  /** How many characters were left out of `glyphs` because no one can see them. */
+  /** How many characters were left out of `words` because no one can see them. */
   readonly hiddenCharacters: number
+  /** How many were left out because they are garbled. The word `GARBLED` stands where they were. */
+  readonly garbledCharacters: number
 }

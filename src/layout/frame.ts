@@ -1,8 +1,9 @@
 /** Turns a page so that text of a given direction runs from left to right. */
 import type { PageContent, Turn } from "./content.ts"
 import type { Box } from "./geometry.ts"
+import { makeWord } from "./word.ts"
 
-type Size = Pick<PageContent, "width" | "height">
+export type Size = Pick<PageContent, "width" | "height">
 
 /** With no page to stay on, a box turns about the origin. */
 const NO_PAGE: Size = { width: 0, height: 0 }
@@ -34,7 +35,7 @@ const withBoxesMoved = (page: PageContent, move: (box: Box) => Box): PageContent
   const all = <B extends Box>(boxes: ReadonlyArray<B>): Array<B> => boxes.map((box) => ({ ...box, ...move(box) }))
   return {
     ...page,
-    glyphs: all(page.glyphs),
+    words: page.words.map((word) => makeWord(move(word), word.text, word.style, word.url, word.struck)),
     rules: all(page.rules),
     fills: all(page.fills),
     drawings: all(page.drawings),
@@ -49,10 +50,11 @@ const withBoxesMoved = (page: PageContent, move: (box: Box) => Box): PageContent
 export const uprightPage = (page: PageContent, turn: Turn): PageContent =>
   turn === 0 ? page : { ...withBoxesMoved(page, (box) => upright(box, turn, page)), ...uprightSize(page, turn) }
 
-/** The page as seen in a mirror that lies along lines of the direction `turn`. */
+/** Where a box is seen in a mirror that lies along lines of the direction `turn`. */
+export const reflected = ({ left, top, right, bottom }: Box, turn: Turn, page: Size): Box =>
+  turn % 2 === 0
+    ? { left, top: page.height - bottom, right, bottom: page.height - top }
+    : { left: page.width - right, top, right: page.width - left, bottom }
+
 export const reflectedPage = (page: PageContent, turn: Turn): PageContent =>
-  withBoxesMoved(page, ({ left, top, right, bottom }) =>
-    turn % 2 === 0
-      ? { left, top: page.height - bottom, right, bottom: page.height - top }
-      : { left: page.width - right, top, right: page.width - left, bottom },
-  )
+  withBoxesMoved(page, (box) => reflected(box, turn, page))

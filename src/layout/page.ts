@@ -106,6 +106,6 @@ export const layOutWords = ({ width, height, words: found, rules = [] }: Recogni
   const words = found.map(({ left, top, right, bottom, text, size = bottom - top }) => {
     return { left, top, right, bottom, text, style: { size, ...OCR_STYLE }, url: undefined }
   })
-  const page = { ...NO_ART, width, height, glyphs: [], rules }
+  const page = { ...NO_ART, width, height, words, garbledCharacters: 0, rules }
   return layOutDirections(page, [{ turn: 0, page, words }])
 }

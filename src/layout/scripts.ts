@@ -9,6 +9,9 @@ export const hasUnspaced = (text: string): boolean => UNSPACED.test(text)
 
 export const hasRightToLeft = (text: string): boolean => RIGHT_TO_LEFT.test(text)
 
+/** The replacement character, or one for private use. */
+export const isLost = (code: number): boolean => code === 0xfffd || (code >= 0xe000 && code <= 0xf8ff)
+
 export const startsInLowerCase = (text: string): boolean => /^\p{Ll}/u.test(text)
 
 export const endsSentence = (text: string): boolean => /[.!?:。！？：؟]["'”’)\]」』）]*[⁰¹²³⁴-⁹]*$/.test(text)

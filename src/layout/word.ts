@@ -1,7 +1,7 @@
 import type { TextStyle } from "./content.ts"
 import type { Box } from "./geometry.ts"
 
-/** A run of glyphs with no space in it, or one form value, turned so that its line runs across the page. */
+/** Glyphs with no space between them, or one form value. Its box is one em high: 0.8 above the baseline and 0.2 below. */
 export interface Word extends Box {
   /** As seen from left to right: right-to-left text is put in reading order line by line, later. */
   readonly text: string
@@ -28,3 +28,6 @@ export const LEADER = "…"
 
 /** The text of a row of underscores to write on, however long the row is. */
 export const BLANK = "___"
+
+/** The text that stands for a stretch of garbled text. */
+export const GARBLED = "[garbled]"

@@ -1,10 +1,11 @@
 /** Builds pages from text and positions. Every character is half an em wide, or a whole em if it is CJK. */
-import type { Glyph, PageContent, TextStyle, Turn } from "../../src/layout/content.ts"
+import type { PageContent, TextStyle, Turn } from "../../src/layout/content.ts"
 import { asShown } from "../../src/layout/frame.ts"
 import type { Box } from "../../src/layout/geometry.ts"
+import { type Glyph, store } from "../../src/layout/glyphs/store.ts"
+import { wordsOf } from "../../src/layout/glyphs/words.ts"
 import { layOut } from "../../src/layout/page.ts"
 import type { Word } from "../../src/layout/word.ts"
-import { wordsOf } from "../../src/layout/words.ts"
 
 export const box = (left: number, top: number, right: number, bottom: number): Box => ({ left, top, right, bottom })
 
@@ -41,25 +42,19 @@ export const text = (content: string, left: number, top: number, { tracking = 0,
 export const lines = (contents: readonly string[], left: number, top: number, setting: Setting = {}): Glyph[] =>
   contents.flatMap((content, index) => text(content, left, top + index * 1.2 * (setting.size ?? 10), setting))
 
-export const words = (content: string, left: number, top: number, setting: Setting = {}): Word[] =>
-  wordsOf(text(content, left, top, setting))
+export const words = (content: string, left: number, top: number, setting: Setting = {}): Word[] => [
+  ...page({ glyphs: text(content, left, top, setting) }).words,
+]
+
+export type Parts = Partial<PageContent> & { readonly glyphs?: readonly Glyph[] }
 
 /** A Letter page that holds only what is given. */
-export const page = (parts: Partial<PageContent> = {}): PageContent => ({
-  width: 612,
-  height: 792,
-  glyphs: [],
-  rules: [],
-  fills: [],
-  drawings: [],
-  images: [],
-  links: [],
-  fields: [],
-  comments: [],
-  hiddenCharacters: 0,
-
-  ...parts,
-})
+export const page = ({ glyphs = [], ...parts }: Parts = {}): PageContent => {
+  const art = { rules: [], fills: [], drawings: [], images: [], links: [], fields: [], comments: [] }
+  const content = { width: 612, height: 792, ...art, hiddenCharacters: 0, garbledCharacters: 0, ...parts }
+  store.clear()
+  return { words: wordsOf(store.add(glyphs), content), ...content }
+}
 
 /** The rules of a full grid with these edges. */
 export const grid = (xs: readonly number[], ys: readonly number[]): Box[] => [

@@ -1,11 +1,10 @@
 /** Reads everything on a page that is not text: rules, fills, drawings and images. */
 import type { Drawing, Fill } from "../../layout/content.ts"
 import { area, boundsOf, type Box, exists, intersection } from "../../layout/geometry.ts"
-import type { Handle } from "./api.ts"
 import type { Library } from "./library.ts"
 import { areaScale } from "./matrix.ts"
-import { boundsOfObject, type Ink, inkOf, matrixOf, ObjectType, type PageObject } from "./objects.ts"
-import { CURVE, readOutline } from "./segments.ts"
+import { type Ink, inkOf, matrixOf, ObjectType, type PageObject } from "./objects.ts"
+import { hasCurve, readOutline } from "./segments.ts"
 import { filledShapes, isThin, type Shapes, strokedShapes } from "./shapes.ts"
 
 /** An area of paint, which may lie behind text or over it. */
@@ -20,8 +19,25 @@ export interface Paint {
   readonly mayBeBlank?: boolean
 }
 
+export interface Rule extends Box {
+  readonly order: number
+  /** 0xRRGGBB. Undefined for a stretched image. */
+  readonly colour: number | undefined
+}
+
+const ruleOf = ({ left, top, right, bottom }: Box, order: number, colour?: number): Rule => ({
+  left,
+  top,
+  right,
+  bottom,
+  order,
+  colour,
+})
+
+const fillOf = ({ left, top, right, bottom }: Box, { colour }: Ink): Fill => ({ left, top, right, bottom, colour })
+
 export interface Art {
-  readonly rules: Array<Box>
+  readonly rules: Array<Rule>
   readonly fills: Array<Fill>
   readonly drawings: Array<Drawing>
   readonly images: Array<Box>
@@ -64,16 +80,16 @@ const addShapes = (art: Art, { rules, rectangles, others }: Shapes, object: Page
   const shown = (boxes: ReadonlyArray<Box>): Array<Box> =>
     boxes.map((box) => intersection(box, object.clip)).filter(exists)
   for (const rule of shown(rules)) {
-    if (widensLastFill(art, rule, ink)) art.fills.push({ ...rule, colour: ink.colour })
-    else art.rules.push(rule)
+    if (widensLastFill(art, rule, ink)) art.fills.push(fillOf(rule, ink))
+    else art.rules.push(ruleOf(rule, object.order, ink.colour))
   }
   for (const box of shown(rectangles)) {
     if (ink.colour === PATTERN && area(box) >= MIN_PATTERN_PICTURE) {
       addPicture(art, object, box)
       continue
     }
-    if (isThin(box)) art.rules.push(box)
-    else art.fills.push({ left: box.left, top: box.top, right: box.right, bottom: box.bottom, colour: ink.colour })
+    if (isThin(box)) art.rules.push(ruleOf(box, object.order, ink.colour))
+    else art.fills.push(fillOf(box, ink))
     art.paints.push({ kind: "shape", box, order: object.order, ink })
   }
   if (others.length > 0) for (const box of shown([boundsOf(others)])) art.drawings.push({ ...box, segments })
@@ -93,20 +109,18 @@ const addPath = (art: Reading, library: Library, object: PageObject, box: Box): 
   if (fill === undefined && stroke === undefined) return
 
   const segments = api.FPDFPath_CountSegments(object.handle)
-  const segmentAt = (index: number): Handle => api.FPDFPath_GetPathSegment(object.handle, index)
+  const first = api.FPDFPath_GetPathSegment(object.handle, 0)
   const kind = segments >= MIN_LETTERING_SEGMENTS ? "lettering" : "shape"
-  let straight = 0
-  const examined = segments <= art.segmentsLeft ? segments : 0
-  art.segmentsLeft -= examined
-  while (straight < examined && api.FPDFPathSegment_GetType(segmentAt(straight)) !== CURVE) straight++
-  if (straight < segments) {
+  const isExamined = segments <= art.segmentsLeft
+  if (isExamined) art.segmentsLeft -= segments
+  if (!isExamined || hasCurve(memory.heap, first, segments)) {
     art.drawings.push({ ...box, segments })
     if (fill) art.paints.push({ kind, box, order: object.order, ink: fill })
     return
   }
 
   const matrix = matrixOf(library, object)
-  const outline = readOutline(library, segments, segmentAt, matrix)
+  const outline = readOutline(memory.heap, first, segments, matrix)
   const filled = fill && filledShapes(outline)
   if (fill && filled) {
     addShapes(art, filled, object, fill, segments)
@@ -125,7 +139,7 @@ const addPath = (art: Reading, library: Library, object: PageObject, box: Box): 
 const addImage = (art: Art, { api, memory }: Library, object: PageObject, box: Box): void => {
   api.FPDFImageObj_GetImagePixelSize(object.handle, memory.scratch, memory.scratch + 4)
   const pixels = memory.integer(0) * memory.integer(1)
-  if (isThin(box) && pixels <= MAX_RULE_PIXELS) art.rules.push(box)
+  if (isThin(box) && pixels <= MAX_RULE_PIXELS) art.rules.push(ruleOf(box, object.order))
   else addPicture(art, object, box, pixels <= MAX_CHEAP_PIXELS)
 }
 
@@ -133,7 +147,7 @@ export const readArt = (library: Library, objects: ReadonlyArray<PageObject>): A
   const art: Reading = { rules: [], fills: [], drawings: [], images: [], paints: [], segmentsLeft: MAX_SEGMENTS }
   for (const object of objects) {
     if (object.type === ObjectType.text || object.container.opacity === 0) continue
-    const box = intersection(boundsOfObject(library, object), object.clip)
+    const box = intersection(object.bounds, object.clip)
     if (!exists(box)) continue
     if (object.type === ObjectType.path) addPath(art, library, object, box)
     else if (object.type === ObjectType.image) addImage(art, library, object, box)

@@ -9,7 +9,8 @@
  * object, both as words and as floats. The origin shows as 30 and 40, and the bounds as `FPDFPageObj_GetBounds` gives
  * them. A vector is three pointers in a row (start, end, capacity): one leads to the codes 65, 66, 65, and one to the
  * positions 0, 5, 12. The states follow the first word, in the order of `CPDF_GraphicStates`, and the marks are the
- * word that is 0 in the first text object only.
+ * word that is 0 in the first two text objects only. At the handle of the page, the number of its objects is the last
+ * of the six words of a deque.
  */
 import type { Api, Handle } from "./api.ts"
 import type { Heap, Memory } from "./memory.ts"
@@ -27,6 +28,17 @@ const FIELD = {
   codes: 26,
   endOfCodes: 27,
   positions: 32,
+}
+
+/** In words from the start of a `CPDF_Page`, whose objects are in a `std::deque`. */
+const DEQUE = { blocks: 23, start: 26 }
+const BLOCK_BITS = 10
+
+/** The same as `FPDFPage_GetObject`, which looks into the page's dictionary on every call. */
+export const objectAt = ({ words }: Heap, page: Handle, index: number): Handle => {
+  const place = words[(page >>> 2) + DEQUE.start]! + index
+  const block = words[(words[(page >>> 2) + DEQUE.blocks]! >>> 2) + (place >>> BLOCK_BITS)]!
+  return words[(block >>> 2) + (place & ((1 << BLOCK_BITS) - 1))]!
 }
 
 /** The index in `heap.words` of a text object's first code. */
@@ -84,8 +96,8 @@ export const checkInternals = (api: Api, memory: Memory): void => {
   const file = memory.copy(SAMPLE)
   const document = api.FPDF_LoadMemDocument(file, SAMPLE.length, 0)
   const page = api.FPDF_LoadPage(document, 0)
-  const objectAt = (index: number): Handle => api.FPDFPage_GetObject(page, index)
-  const [text, clipped, path] = [objectAt(0), objectAt(6), objectAt(7)]
+  const nth = (index: number): Handle => api.FPDFPage_GetObject(page, index)
+  const [text, clipped, path] = [nth(0), nth(6), nth(7)]
   const point = api.FPDFPath_GetPathSegment(path, 0) >>> 2
   const at = memory.scratch
   api.FPDFPageObj_GetBounds(path, at, at + 4, at + 8, at + 12)
@@ -97,7 +109,8 @@ export const checkInternals = (api: Api, memory: Memory): void => {
     origin: floats(originAt(text), 2) === "30,40",
     bounds: floats(boundsAt(path), 4) === floats(at >>> 2, 4),
     clip: clipIdOf(heap, text) === 0 && clipIdOf(heap, clipped) !== 0,
-    states: [1, 2, 3, 4, 5, 6, 7].every((n) => areSetAlike(heap, objectAt(n - 1), objectAt(n)) === (n === 1)),
+    states: [1, 2, 3, 4, 5, 6, 7].every((n) => areSetAlike(heap, nth(n - 1), nth(n)) === (n === 1)),
+    list: objectAt(heap, page, 7) === path,
     points: floats(point + WORDS_PER_POINT, 2) === "3,4" && heap.bytes[(point + 2) * 4] === 2,
   }
   api.FPDF_ClosePage(page)

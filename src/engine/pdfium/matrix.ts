@@ -25,21 +25,10 @@ export const compose = (first: Matrix, then: Matrix): Matrix => ({
 /** By how much the matrix multiplies areas. */
 export const areaScale = (m: Matrix): number => Math.abs(m.a * m.d - m.b * m.c)
 
-/** A class for the same reason as `Glyph`. */
-class MappedBox implements Box {
-  declare readonly left: number
-  declare readonly top: number
-  declare readonly right: number
-  declare readonly bottom: number
-
-  constructor(m: Matrix, x0: number, y0: number, x1: number, y1: number) {
-    this.left = Math.min(m.a * x0, m.a * x1) + Math.min(m.c * y0, m.c * y1) + m.e
-    this.top = Math.min(m.b * x0, m.b * x1) + Math.min(m.d * y0, m.d * y1) + m.f
-    this.right = Math.max(m.a * x0, m.a * x1) + Math.max(m.c * y0, m.c * y1) + m.e
-    this.bottom = Math.max(m.b * x0, m.b * x1) + Math.max(m.d * y0, m.d * y1) + m.f
-  }
-}
-
 /** The bounds of a rectangle, given by two opposite corners, once it is transformed. */
-export const mapBox = (m: Matrix, x0: number, y0: number, x1: number, y1: number): Box =>
-  new MappedBox(m, x0, y0, x1, y1)
+export const mapBox = (m: Matrix, x0: number, y0: number, x1: number, y1: number): Box => ({
+  left: Math.min(m.a * x0, m.a * x1) + Math.min(m.c * y0, m.c * y1) + m.e,
+  top: Math.min(m.b * x0, m.b * x1) + Math.min(m.d * y0, m.d * y1) + m.f,
+  right: Math.max(m.a * x0, m.a * x1) + Math.max(m.c * y0, m.c * y1) + m.e,
+  bottom: Math.max(m.b * x0, m.b * x1) + Math.max(m.d * y0, m.d * y1) + m.f,
+})

@@ -7,7 +7,8 @@ import { Allowance } from "./limits.ts"
 import { compose, mapBox, type Matrix } from "./matrix.ts"
 import { readOutline } from "./segments.ts"
 import { boundsOfPoints } from "./shapes.ts"
-import { codeCount } from "./internals.ts"
+import { areSetAlike, boundsAt, clipIdOf, codeCount, objectAt, originAt } from "./internals.ts"
+import type { Heap } from "./memory.ts"
 
 export const ObjectType = { text: 1, path: 2, image: 3, shading: 4, form: 5 } as const
 
@@ -25,23 +26,20 @@ export interface Container {
   readonly depth: number
 }
 
-/** A class for the same reason as `Glyph`. */
-export class PageObject {
+export interface PageObject {
   readonly handle: Handle
+  /** Starts with `handle`. There are more where text objects that carry on one line were joined. */
+  readonly handles: ReadonlyArray<Handle>
   readonly type: number
   /** Its place in drawing order. */
   readonly order: number
   readonly container: Container
+  /** The bounds of its ink, before any clip. */
+  readonly bounds: Box
   /** The bounds of the area in which it may paint. */
   readonly clip: Box
-
-  constructor(handle: Handle, type: number, order: number, container: Container, clip: Box) {
-    this.handle = handle
-    this.type = type
-    this.order = order
-    this.container = container
-    this.clip = clip
-  }
+  /** How many character codes it has. */
+  readonly codes: number
 }
 
 export interface Ink {
@@ -67,7 +65,10 @@ export const inkOf = ({ api, memory }: Library, object: Handle, use: "fill" | "s
 }
 
 /** From the object's coordinates to the page's, as shown. */
-export const matrixOf = ({ api, memory }: Library, { handle, container }: PageObject): Matrix => {
+export const matrixOf = (
+  { api, memory }: Library,
+  { handle, container }: Pick<PageObject, "handle" | "container">,
+): Matrix => {
   api.FPDFPageObj_GetMatrix(handle, memory.scratch)
   const own = {
     a: memory.float(0),
@@ -80,18 +81,12 @@ export const matrixOf = ({ api, memory }: Library, { handle, container }: PageOb
   return compose(own, container.matrix)
 }
 
-/** The bounds of the object's ink, before any clip. */
-export const boundsOfObject = ({ api, memory }: Library, { handle, container }: PageObject): Box => {
-  const at = memory.scratch
-  api.FPDFPageObj_GetBounds(handle, at, at + 4, at + 8, at + 12)
-  return mapBox(container.matrix, memory.float(0), memory.float(1), memory.float(2), memory.float(3))
-}
-
 /** Objects share their clip paths, so each is measured once, and known by the address of its first point. */
 const clipReader = (library: Library, container: Container): ((object: Handle) => Box) => {
-  const { api } = library
+  const { api, memory } = library
   const measured = new Map<Handle, Box>()
   return (object) => {
+    if (clipIdOf(memory.heap, object) === 0) return container.clip
     const clip = api.FPDFPageObj_GetClipPath(object)
     let box = container.clip
     for (let path = Math.min(MAX_CLIPS, api.FPDFClipPath_CountPaths(clip)) - 1; path >= 0; path--) {
@@ -99,9 +94,7 @@ const clipReader = (library: Library, container: Container): ((object: Handle) =
       let bounds = measured.get(first)
       if (bounds === undefined) {
         const count = api.FPDFClipPath_CountPathSegments(clip, path)
-        const segmentAt = (index: number): Handle => api.FPDFClipPath_GetPathSegment(clip, path, index)
-        bounds = boundsOfPoints(readOutline(library, count, segmentAt, container.matrix).flat())
-        measured.set(first, bounds)
+        measured.set(first, (bounds = boundsOfPoints(readOutline(memory.heap, first, count, container.matrix).flat())))
       }
       box = intersection(box, bounds)
     }
@@ -109,43 +102,114 @@ const clipReader = (library: Library, container: Container): ((object: Handle) =
   }
 }
 
+const UNPAINTED = 3
+
+/** The em of a text object whose line may be carried on, in its container's units; else 0. OCR needs its words apart. */
+const joiningEm = ({ api, memory }: Library, text: Handle): number => {
+  api.FPDFPageObj_GetMatrix(text, memory.scratch)
+  const scale = memory.float(1) === 0 ? memory.float(0) : 0
+  api.FPDFTextObj_GetFontSize(text, memory.scratch)
+  return api.FPDFTextObj_GetTextRenderMode(text) === UNPAINTED ? 0 : Math.max(0, scale * memory.float(0))
+}
+
+/** Whether a text object's ink starts before the middle of it has cleared the one before, as a second printing does. */
+const stepsBack = ({ floats }: Heap, previous: Handle, next: Handle): boolean =>
+  (floats[boundsAt(next)]! + floats[boundsAt(next) + 2]!) / 2 < floats[boundsAt(previous) + 2]! ||
+  floats[originAt(next)]! <= floats[originAt(previous)]!
+
+const liesOver = ({ floats }: Heap, previous: Handle, next: Handle): boolean => {
+  const [a, b] = [boundsAt(previous), boundsAt(next)]
+  const [x, y] = [(floats[b]! + floats[b + 2]!) / 2, (floats[b + 1]! + floats[b + 3]!) / 2]
+  return floats[a]! < x && x < floats[a + 2]! && floats[a + 1]! < y && y < floats[a + 3]!
+}
+
+const isLevelWith = ({ floats }: Heap, previous: Handle, next: Handle): boolean =>
+  floats[originAt(next) + 1] === floats[originAt(previous) + 1]
+
+const childOf = ({ api, memory, handle }: LoadedPage, container: Container, index: number): Handle =>
+  container.handle === 0 ? objectAt(memory.heap, handle, index) : api.FPDFFormObj_GetObject(container.handle, index)
+
+/** This keeps a line that is over the page's allowance from being lost as a whole. */
+const MAX_JOINED = 1000
+
+/** A text object, and those after it that carry on its line. Browsers print each letter as an object. */
+const lineFrom = (
+  page: LoadedPage,
+  container: Container,
+  start: number,
+  count: number,
+  before?: PageObject,
+): Array<Handle> => {
+  const first = childOf(page, container, start)
+  const handles = [first]
+  const { heap } = page.memory
+  // Where each letter is printed twice, the second printing stays alone, so that it can be matched with the first.
+  if (before?.codes === 1 && liesOver(heap, before.handle, first)) return handles
+  let em: number | undefined
+  for (let index = start + 1, last = first; index < count && handles.length < MAX_JOINED; index++) {
+    const next = childOf(page, container, index)
+    if (!areSetAlike(heap, last, next) || !isLevelWith(heap, last, next) || stepsBack(heap, last, next)) break
+    em ??= joiningEm(page, first)
+    if (em === 0 || heap.floats[boundsAt(next)]! - heap.floats[boundsAt(last) + 2]! > em) break
+    handles.push((last = next))
+  }
+  return handles
+}
+
+const boundsOfAll = ({ floats }: Heap, handles: ReadonlyArray<Handle>, matrix: Matrix): Box => {
+  let left = Infinity
+  let bottom = Infinity
+  let right = -Infinity
+  let top = -Infinity
+  for (let member = 0; member < handles.length; member++) {
+    const at = boundsAt(handles[member]!)
+    left = Math.min(left, floats[at]!)
+    bottom = Math.min(bottom, floats[at + 1]!)
+    right = Math.max(right, floats[at + 2]!)
+    top = Math.max(top, floats[at + 3]!)
+  }
+  return mapBox(matrix, left, bottom, right, top)
+}
+
 /** Every object but the forms themselves, as far as the allowance goes. */
-export const objectsOf = (page: LoadedPage, allowance = new Allowance()): Array<PageObject> => {
+export const objectsOf = (page: LoadedPage, allowance = new Allowance(), join?: "join text"): Array<PageObject> => {
   const { api, memory } = page
   const objects: Array<PageObject> = []
 
-  const isAllowed = (object: Handle, type: number): boolean =>
-    type === ObjectType.text
-      ? allowance.characters.spend(codeCount(memory.heap, object))
-      : type === ObjectType.form || allowance.shapes.spend(1)
-
-  const walk = (container: Container, count: number, objectAt: (index: number) => Handle): void => {
+  const walk = (container: Container, count: number): void => {
     const clipOf = clipReader(page, container)
     for (let index = 0; index < count; index++) {
-      const handle = objectAt(index)
+      const handle = childOf(page, container, index)
       const type = api.FPDFPageObj_GetType(handle)
-      if (!isAllowed(handle, type)) continue
-      const object = new PageObject(handle, type, objects.length, container, clipOf(handle))
-      if (type !== ObjectType.form) {
-        objects.push(object)
+      if (type === ObjectType.form) {
+        const form = {
+          handle,
+          outermost: container.outermost || handle,
+          matrix: matrixOf(page, { handle, container }),
+          clip: clipOf(handle),
+          opacity: container.opacity * inkOf(page, handle, "fill").opacity,
+          depth: container.depth + 1,
+        }
+        allowance.nesting.reach(form.depth)
+        walk(form, api.FPDFFormObj_CountObjects(handle))
         continue
       }
-      const opacity = container.opacity * inkOf(page, handle, "fill").opacity
-      const form = {
-        handle,
-        outermost: container.outermost || handle,
-        matrix: matrixOf(page, object),
-        clip: object.clip,
-        opacity,
-        depth: container.depth + 1,
-      }
-      allowance.nesting.reach(form.depth)
-      walk(form, api.FPDFFormObj_CountObjects(handle), (child) => api.FPDFFormObj_GetObject(handle, child))
+      const isText = type === ObjectType.text
+      const handles = isText && join ? lineFrom(page, container, index, count, objects.at(-1)) : [handle]
+      index += handles.length - 1
+      const { heap } = memory
+      let codes = 0
+      if (isText) for (let member = 0; member < handles.length; member++) codes += codeCount(heap, handles[member]!)
+      if (!(isText ? allowance.characters.spend(codes) : allowance.shapes.spend(1))) continue
+      const bounds = boundsOfAll(heap, handles, container.matrix)
+      objects.push({ handle, handles, type, order: objects.length, container, bounds, clip: clipOf(handle), codes })
     }
   }
 
   const clip = { left: 0, top: 0, right: page.width, bottom: page.height }
-  const root = { handle: 0, outermost: 0, matrix: page.matrix, clip, opacity: 1, depth: 0 }
-  walk(root, api.FPDFPage_CountObjects(page.handle), (index) => api.FPDFPage_GetObject(page.handle, index))
+  walk(
+    { handle: 0, outermost: 0, matrix: page.matrix, clip, opacity: 1, depth: 0 },
+    api.FPDFPage_CountObjects(page.handle),
+  )
   return objects
 }

@@ -1,7 +1,5 @@
 /** Turns one page of a file into what the model is given. */
-import type { Omission } from "../../domain/omission.ts"
 import { layOut } from "../../layout/page.ts"
-import { withoutGarbledText } from "../../layout/picture/garbled.ts"
 import { judgePicture } from "../../layout/picture/judge.ts"
 import type { Page } from "../../domain/page.ts"
 import { CHANNELS, WHITE, withCanvas } from "./canvas.ts"
@@ -32,13 +30,9 @@ const showsAnything = (page: LoadedPage): boolean =>
   )
 
 const bodyOf = (page: LoadedPage): Body => {
-  const { content: scanned, attachments, omissions: cuts } = scanPage(page)
-  const { content, garbledCharacters } = withoutGarbledText(scanned)
+  const { content, attachments, omissions } = scanPage(page)
   const { markdown, tables } = layOut(content)
-  const omissions: Array<Omission> = [...cuts]
-  if (garbledCharacters > 0) omissions.push({ _tag: "GarbledText" })
-  if (page.breaksOff) omissions.push({ _tag: "BrokenContent" })
-  const picture = judgePicture(content, tables, garbledCharacters)
+  const picture = judgePicture(content, tables)
   return {
     ...joined([{ markdown, omissions }, attachedFiles(attachments)]),
     picture: picture === "none" && markdown === "" && showsAnything(page) ? "figure" : picture,

@@ -17,7 +17,7 @@ import { eachAnnotation, type LoadedPage } from "./file.ts"
 import { chooseFallbacks } from "./fonts.ts"
 import { Allowance } from "./limits.ts"
 import { areaScale } from "./matrix.ts"
-import { boundsOfObject, inkOf, matrixOf, objectsOf, ObjectType, type PageObject } from "./objects.ts"
+import { inkOf, matrixOf, objectsOf, ObjectType, type PageObject } from "./objects.ts"
 
 /** An image sets the top resolution if it covers this share of the picture. */
 const MAIN_IMAGE_SHARE = 0.25
@@ -87,7 +87,7 @@ const outerBounds = (page: LoadedPage, objects: ReadonlyArray<PageObject>): Box 
   if (objects.length > MAX_OBJECTS || hasDrawnAnnotations(page)) return whole
   const boxes = objects
     .filter((object) => !leavesNoMark(page, object))
-    .map((object) => intersection(grown(boundsOfObject(page, object), 1), object.clip))
+    .map((object) => intersection(grown(object.bounds, 1), object.clip))
     .filter((box) => width(box) > 0 && height(box) > 0)
   return boxes.length === 0 ? whole : intersection(grown(boundsOf(boxes), PADDING), whole)
 }
@@ -98,7 +98,7 @@ const imageScale = (page: LoadedPage, objects: ReadonlyArray<PageObject>, box: B
   let finest = 0
   for (const object of objects) {
     if (object.type !== ObjectType.image) continue
-    if (sharedArea(boundsOfObject(page, object), box) < MAIN_IMAGE_SHARE * area(box)) continue
+    if (sharedArea(object.bounds, box) < MAIN_IMAGE_SHARE * area(box)) continue
     api.FPDFImageObj_GetImagePixelSize(object.handle, memory.scratch, memory.scratch + 4)
     const pixels = memory.integer(0) * memory.integer(1)
     finest = Math.max(finest, Math.sqrt(pixels / areaScale(matrixOf(page, object))) || 0)

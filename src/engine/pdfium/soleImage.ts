@@ -5,7 +5,7 @@ import type { SoleImage } from "../protocol.ts"
 import type { Handle } from "./api.ts"
 import type { LoadedPage } from "./file.ts"
 import type { Matrix } from "./matrix.ts"
-import { boundsOfObject, matrixOf, objectsOf, ObjectType } from "./objects.ts"
+import { matrixOf, objectsOf, ObjectType } from "./objects.ts"
 import { hasDrawnAnnotations, leavesNoMark } from "./render.ts"
 
 /** PDFium's numbers for grey, RGB, their calibrated forms and ICC profiles. A JPEG decoder shows these rightly. */
@@ -59,7 +59,7 @@ export const soleImageOf = (page: LoadedPage, file: Uint8Array): SoleImage | und
   // What leaves no mark on paper, such as white text, does leave one on an image.
   if (objects.slice(image.order + 1).some((object) => !leavesNoMark(page, object, "anywhere"))) return undefined
 
-  const [bounds, turn] = [boundsOfObject(page, image), turnOf(matrixOf(page, image))]
+  const [bounds, turn] = [image.bounds, turnOf(matrixOf(page, image))]
   if (turn === undefined || !(sharedArea(bounds, image.clip) > MIN_SHARE_IN_VIEW * area(bounds))) return undefined
   if (!isDrawnPlainly(page, image.handle)) return undefined
   const data = memory.bytes((...out) => api.FPDFImageObj_GetImageDataRaw(image.handle, ...out))

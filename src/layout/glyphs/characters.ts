@@ -1,8 +1,7 @@
 /** Turns what fonts draw into the characters that a person would type. */
-import { type Glyph, glyphOf } from "../content.ts"
 import { middleX, width } from "../geometry.ts"
 import { hasRightToLeft } from "../scripts.ts"
-import type { Run } from "./runs.ts"
+import { codeOf, type Glyph, glyphOf } from "./store.ts"
 
 /** Control codes, direction overrides, zero-width spaces, tag characters and non-characters. */
 const UNPRINTED =
@@ -34,13 +33,19 @@ export const plainText = (text: string): string =>
     .replace(UNPRINTED, "")
     .replace(PRESENTATION_FORMS, (form) => form.normalize("NFKC").trimStart())
 
-/** Printable ASCII, and the Latin letters and punctuation that need no work: nearly every glyph of most pages. */
-export const isOrdinary = ({ text }: Glyph): boolean => {
-  const code = text.charCodeAt(0)
-  if (text.length !== 1) return false
-  if (code < 0x7f) return code >= 0x20 && code !== 0x60
-  return (code >= 0xc0 && code < 0x250) || (code >= 0x2010 && code < 0x2028) || (code >= 0x4e00 && code < 0xa000)
-}
+/** An ordinary character needs no rewriting, nor does a filler unless it is one of a row. */
+export const Kind = { special: 0, ordinary: 1, filler: 2 } as const
+
+/** Each pair is the first and last of a range: nearly every glyph of Latin, Greek, Cyrillic and CJK text. */
+const ORDINARY = " _a~¡§©¬®®°³µ·¹ɏΆҁ‐‧‰⁞₠₿℀↴↶⯿、〩ぁゖ゠ヿ一鿿가힣！ﾟ"
+
+/** By UTF-16 unit. */
+export const KINDS = new Uint8Array(1 << 16)
+for (let at = 0; at < ORDINARY.length; at += 2)
+  KINDS.fill(Kind.ordinary, ORDINARY.charCodeAt(at), ORDINARY.charCodeAt(at + 1) + 1)
+for (const filler of "._…·․・") KINDS[filler.charCodeAt(0)] = Kind.filler
+
+const isOrdinary = ({ text }: Glyph): boolean => KINDS[codeOf(text)] !== Kind.special
 
 const withText = (glyph: Glyph, text: string): Glyph => glyphOf(glyph, text, glyph.style)
 
@@ -82,7 +87,7 @@ export const isBrahmic = ({ text }: Glyph): boolean => {
 }
 
 /** Their marks are drawn after their letter and where the next one starts, so drawing order tells more than place. */
-export const withBrahmicMarksOnLetters = (drawn: Run): Array<Glyph> => {
+export const withBrahmicMarksOnLetters = (drawn: ReadonlyArray<Glyph>): Array<Glyph> => {
   const glyphs: Array<Glyph> = []
   for (const glyph of drawn) {
     const base = glyphs.at(-1)
@@ -100,10 +105,10 @@ export const withBrahmicMarksOnLetters = (drawn: Run): Array<Glyph> => {
   return glyphs
 }
 
-const withAccentsOnLetters = (run: Run): Run => {
+const withAccentsOnLetters = (piece: ReadonlyArray<Glyph>): ReadonlyArray<Glyph> => {
   const glyphs: Array<Glyph> = []
   let carried = ""
-  run.forEach((glyph, index) => {
+  piece.forEach((glyph, index) => {
     const combining = isMark(glyph)
     const mark = combining ? glyph.text : ACCENTS.get(glyph.text)
     const previous = glyphs.at(-1)
@@ -111,7 +116,7 @@ const withAccentsOnLetters = (run: Run): Run => {
       const back = offset(glyph, previous)
       const ahead = offset(
         glyph,
-        run.slice(index + 1, index + 1 + MOST_MARKS).find((next) => !isMark(next) && !isEmptySpace(next)),
+        piece.slice(index + 1, index + 1 + MOST_MARKS).find((next) => !isMark(next) && !isEmptySpace(next)),
       )
       if (Math.min(back, ahead) < (combining ? Infinity : 1)) {
         if (previous && back <= ahead) glyphs[glyphs.length - 1] = bearing(previous, carried + mark)
@@ -132,5 +137,5 @@ const asSeen = (glyph: Glyph): Glyph =>
     ? withText(glyph, Array.from(glyph.text).reverse().join(""))
     : glyph
 
-export const withPlainCharacters = (run: Run): Run =>
-  run.every(isOrdinary) ? run : withAccentsOnLetters(run.map(typed).filter(({ text }) => text !== "")).map(asSeen)
+export const withPlainCharacters = (piece: ReadonlyArray<Glyph>): ReadonlyArray<Glyph> =>
+  piece.every(isOrdinary) ? piece : withAccentsOnLetters(piece.map(typed).filter(({ text }) => text !== "")).map(asSeen)

@@ -1,7 +1,6 @@
 /** Recovers the ligatures that a font gives no text for, where both their width and English spelling tell which. */
-import { type Glyph, glyphOf } from "../content.ts"
 import { overlapX, width } from "../geometry.ts"
-import type { Run } from "./runs.ts"
+import { type Glyph, glyphOf } from "./store.ts"
 
 /** macOS gives TeX's ff the code of a return arrow. */
 const isUnknown = ({ text }: Glyph): boolean => text === "\ufffd" || text === "↵"
@@ -23,11 +22,11 @@ const SPELLINGS = Object.entries({
   ti: /[a-z]_(?:ons?\b|onal|v[ei])/,
 })
 
-const ligatureAt = (run: Run, index: number, glyph: Glyph): string | undefined => {
+const ligatureAt = (piece: ReadonlyArray<Glyph>, index: number, glyph: Glyph): string | undefined => {
   let spelling = "_"
   for (const step of [-1, 1])
     for (let at = index + step, last = glyph; Math.abs(at - index) <= CONTEXT; at += step) {
-      const next = run[at]
+      const next = piece[at]
       if (next === undefined || !/^[a-z]+$/i.test(next.text) || overlapX(last, next) < -WORD_GAP * glyph.style.size)
         break
       spelling = step < 0 ? next.text + spelling : spelling + next.text
@@ -41,8 +40,8 @@ const ligatureAt = (run: Run, index: number, glyph: Glyph): string | undefined =
   return fitting.length === 1 ? fitting[0]?.[0] : undefined
 }
 
-export const withLigatures = (run: Run): Run =>
-  run.map((glyph, index) => {
-    const text = isUnknown(glyph) ? ligatureAt(run, index, glyph) : undefined
+export const withLigatures = (piece: ReadonlyArray<Glyph>): ReadonlyArray<Glyph> =>
+  piece.map((glyph, index) => {
+    const text = isUnknown(glyph) ? ligatureAt(piece, index, glyph) : undefined
     return text === undefined ? glyph : glyphOf(glyph, text, glyph.style)
   })

@@ -1,28 +1,28 @@
 /** Levels the lines of a page that was scanned askew. */
 import { median } from "../collections.ts"
-import { Glyph } from "../content.ts"
 import { middleX, middleY, width } from "../geometry.ts"
-import type { Run } from "./runs.ts"
+import { type Piece, pieceOf } from "./pieces.ts"
+import { store } from "./store.ts"
 
-/** In ems: a shorter run says more about its letters' shapes than about its slope. */
+/** In ems: a shorter piece says more about its letters' shapes than about its slope. */
 const TELLING_LENGTH = 8
 const LEAST_SLOPE = 0.002
 
-const slopesOf = (run: Run): Array<number> => {
-  const first = run[0]
-  const last = run.at(-1)
-  return first && last && last.left - first.left > TELLING_LENGTH * Math.max(first.style.size, width(first))
+const slopesOf = ({ start, end }: Piece): Array<number> => {
+  const [first, last] = [store.at(start), store.at(end - 1)]
+  return last.left - first.left > TELLING_LENGTH * Math.max(first.style.size, width(first))
     ? [(middleY(last) - middleY(first)) / (middleX(last) - middleX(first))]
     : []
 }
 
-export const levelled = (runs: ReadonlyArray<Run>): ReadonlyArray<Run> => {
-  const slope = median(runs.filter(([first]) => first?.style.ocr).flatMap(slopesOf))
-  if (Math.abs(slope) < LEAST_SLOPE) return runs
-  return runs.map((run) =>
-    run.map(
-      ({ left, top, right, bottom, text, style }) =>
-        new Glyph(left, top - slope * left, right, bottom - slope * left, text, style),
-    ),
-  )
+export const levelled = (pieces: ReadonlyArray<Piece>): ReadonlyArray<Piece> => {
+  const slope = median(pieces.filter(({ start }) => store.styleAt(start).ocr).flatMap(slopesOf))
+  if (Math.abs(slope) < LEAST_SLOPE) return pieces
+  return pieces.map((piece) => {
+    for (let index = piece.start; index < piece.end; index++) {
+      store.top[index]! -= slope * store.left[index]!
+      store.bottom[index]! -= slope * store.left[index]!
+    }
+    return pieceOf(piece)
+  })
 }

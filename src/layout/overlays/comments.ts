@@ -6,8 +6,6 @@ import { phrasesOf } from "../phrases.ts"
 import { cellText } from "../prose/cells.ts"
 import { escapeInline } from "../prose/escape.ts"
 
-import { wordsOf } from "../words.ts"
-
 const NAMES = {
   note: "Note",
   highlight: "Highlight",
@@ -29,11 +27,11 @@ const shortened = (text: string): string => {
 }
 
 /** One block of Markdown, or none. Typed-on text is left out, since it is in its place on the page. */
-export const commentsMarkdown = ({ comments, glyphs }: PageContent): Array<string> => {
+export const commentsMarkdown = ({ comments, words }: PageContent): Array<string> => {
   const items = comments.flatMap(({ kind, author, text, marks }) => {
     if (kind === "typed") return []
-    const marked = marks.length === 0 ? [] : glyphs.filter((glyph) => marks.some((mark) => holdsMiddleOf(mark, glyph)))
-    const quotation = shortened(cellText(phrasesOf(wordsOf(marked)), () => false))
+    const marked = marks.length === 0 ? [] : words.filter((word) => marks.some((mark) => holdsMiddleOf(mark, word)))
+    const quotation = shortened(cellText(phrasesOf(marked), () => false))
     const [who, says] = [author, text].map((each) => escapeInline(plainText(each).trim()))
     if (!quotation && !says && kind !== "stamp") return []
     return [`- ${NAMES[kind]}${who && ` by ${who}`}${quotation && ` on “${quotation}”`}${says && `: ${says}`}`]

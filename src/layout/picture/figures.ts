@@ -43,7 +43,7 @@ interface Sheet extends Size {
 }
 
 const sheetOf = (content: PageContent): Sheet => {
-  const { width, height, glyphs } = content
+  const { width, height, words } = content
   let cover: ((region: Box) => number) | undefined
   const view = { width: Math.min(width, MAX_ASPECT * height), height: Math.min(height, MAX_ASPECT * width) }
   return {
@@ -51,7 +51,7 @@ const sheetOf = (content: PageContent): Sheet => {
     height,
     view,
     area: view.width * view.height,
-    textCover: (region) => (cover ??= coverBy(glyphs, content))(region),
+    textCover: (region) => (cover ??= coverBy(words, content))(region),
   }
 }
 

@@ -1,5 +1,6 @@
 /** A coarse grid over a page, which answers questions about many boxes in time that grows only with their number. */
-import { area, type Box, middleX, middleY } from "../geometry.ts"
+import { area, type Box, middleY } from "../geometry.ts"
+import type { Word } from "../word.ts"
 
 /** Cells along each side. On a Letter page, one is about a line of text high. */
 const SIDE = 64
@@ -39,11 +40,18 @@ const cellsOf = (box: Box, { width, height }: Size): Box => ({
   bottom: slot(box.bottom, height) + 1,
 })
 
-/** Gives a function that tells about what share of a region the boxes cover. They must be small, as glyphs are. */
-export const coverBy = (boxes: ReadonlyArray<Box>, page: Size): ((region: Box) => number) => {
+/** In ems. The space after a word counts as text. */
+const SPACE = 0.2
+
+/** Gives a function that tells about what share of a region the words cover. */
+export const coverBy = (words: ReadonlyArray<Word>, page: Size): ((region: Box) => number) => {
   const totals = newTable()
-  for (const box of boxes) {
-    add(totals, slot(middleX(box), page.width) + 1, slot(middleY(box), page.height) + 1, area(box) || 0)
+  for (const word of words) {
+    const row = slot(middleY(word), page.height) + 1
+    const first = slot(word.left, page.width) + 1
+    const last = slot(word.right, page.width) + 1
+    const share = (area(word) + SPACE * word.style.size ** 2) / (last - first + 1) || 0
+    for (let column = first; column <= last; column++) add(totals, column, row, share)
   }
   accumulate(totals)
   const cellArea = (page.width * page.height) / SIDE ** 2

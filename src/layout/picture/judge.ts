@@ -1,13 +1,11 @@
 /** Decides whether a page's text stands for the page, or a picture must go with it. */
 import type { PictureNeed } from "../../domain/page.ts"
-import type { Drawing, Glyph, PageContent } from "../content.ts"
-import { area, type Box, height, holdsMiddleOf } from "../geometry.ts"
+import type { Drawing, PageContent } from "../content.ts"
+import { area, type Box, height, holdsMiddleOf, overlapX, overlapY } from "../geometry.ts"
+import type { Word } from "../word.ts"
 import { findFigures } from "./figures.ts"
-import { gapBetween, isLost, textOf } from "./text.ts"
 
 const LITTLE_TEXT = 200
-/** With this many glyphs, spaces make no difference to the verdict. */
-const MUCH_TEXT = 600
 /** No more than a page number or a stamp. */
 const HARDLY_ANY_TEXT = 20
 /** About a line. Less than this is a stray label. */
@@ -30,19 +28,27 @@ interface Census {
   readonly lostBesideDigit: boolean
 }
 
-const isDigitBeside = (glyph: Glyph, other: Glyph | undefined): boolean =>
-  other !== undefined && /\d/.test(other.text) && gapBetween(glyph, other) < SIGN_GAP
+const LOST = /[\ufffd\ue000-\uf8ff]/g
+const LOST_BY_DIGIT = new RegExp(`${LOST.source}\\d|\\d${LOST.source}`)
 
-const censusOf = (glyphs: ReadonlyArray<Glyph>): Census => {
-  let [ocr, lost, lostBesideDigit] = [0, 0, false]
-  for (let index = 0, glyph = glyphs[0]; glyph !== undefined; glyph = glyphs[++index]) {
-    if (glyph.style.ocr) ocr++
-    if (!isLost(glyph.text.charCodeAt(0))) continue
-    lost++
-    lostBesideDigit ||= isDigitBeside(glyph, glyphs[index - 1]) || isDigitBeside(glyph, glyphs[index + 1])
+const touches = (word: Word, other: Word | undefined): other is Word =>
+  other !== undefined && Math.min(overlapX(word, other), overlapY(word, other)) > -SIGN_GAP * word.style.size
+
+const censusOf = (words: ReadonlyArray<Word>): Census => {
+  let characters = -1
+  let ocr = 0
+  let lost = 0
+  let lostBesideDigit = false
+  for (let index = 0; index < words.length; index++) {
+    const word = words[index]!
+    characters += word.text.length + 1
+    if (word.style.ocr) ocr += word.text.length + 1
+    if (word.text.search(LOST) < 0) continue
+    lost += word.text.match(LOST)!.length
+    const near = [words[index - 1], word, words[index + 1]].map((other) => (touches(word, other) ? other.text : ""))
+    lostBesideDigit ||= LOST_BY_DIGIT.test(near.join(""))
   }
-  const characters = glyphs.length < MUCH_TEXT ? textOf(glyphs).length : glyphs.length
-  return { characters, ocr, lost, lostBesideDigit }
+  return { characters: Math.max(0, characters), ocr, lost, lostBesideDigit }
 }
 
 const outlinedLetters = (drawings: ReadonlyArray<Drawing>): number =>
@@ -54,13 +60,13 @@ const hasArt = ({ images, drawings, rules, fills }: PageContent): boolean =>
   images.length + drawings.length > 0 || rules.length + fills.length > MAX_BLANK_MARKS
 
 /** A scan may have a header or a notice typed around it. */
-const isScan = (figure: Box, { glyphs, width, height }: PageContent): boolean =>
+const isScan = (figure: Box, { words, width, height }: PageContent): boolean =>
   area(figure) >= SCAN_AREA * width * height &&
-  glyphs.filter((glyph) => holdsMiddleOf(figure, glyph)).length < LITTLE_TEXT
+  censusOf(words.filter((word) => holdsMiddleOf(figure, word))).characters < LITTLE_TEXT
 
-/** `garbledCharacters` is how many `withoutGarbledText` took out of the content. */
-export const judgePicture = (content: PageContent, tables: ReadonlyArray<Box>, garbledCharacters = 0): PictureNeed => {
-  const { characters, ocr, lost, lostBesideDigit } = censusOf(content.glyphs)
+export const judgePicture = (content: PageContent, tables: ReadonlyArray<Box>): PictureNeed => {
+  const { garbledCharacters } = content
+  const { characters, ocr, lost, lostBesideDigit } = censusOf(content.words)
   if (garbledCharacters >= Math.min(MUCH_GARBLED_TEXT, characters + 1)) return "required"
   if (ocr * 2 > characters || lost * 2 > characters) return "required"
   if (outlinedLetters(content.drawings) > Math.max(characters, HARDLY_ANY_TEXT)) return "required"

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs"
 import { describe, expect, it } from "@effect/vitest"
 import { vi } from "vitest"
 import { darkPixels } from "./pixels.ts"
-import { font, open, text, textOf } from "./support.ts"
+import { font, open, text } from "./support.ts"
 
 vi.mock("node:fs", { spy: true })
 
@@ -68,7 +68,7 @@ describe("fonts that are not embedded", () => {
     ["Korean", "등대지기燈臺", "Korea1", "UniKS-UCS2-H"],
     ["digits in a CJK font", "1874", "Japan1", "UniJIS-UCS2-H"],
   ])("extracts and draws %s", (_, string, ordering, encoding) => {
-    expect(textOf(unembedded(string, ordering, encoding).contentOf(1))).toBe(string)
+    expect(unembedded(string, ordering, encoding).readPage(1).markdown).toBe(string)
 
     // A font that lacked the characters would draw them all alike.
     const inks = Array.from(string, (one) => darkPixels(unembedded(one, ordering, encoding).renderPage(1, PIXELS)))

@@ -127,7 +127,7 @@ describe("a glyph's text", () => {
       /Resources << /Font << /M ${font("Helvetica")} >> >> >>`
     const pages = "<< /Type /Pages /Kids [@page @second] /Count 2 >>"
     const document = open({ content: inM("ab"), fonts, objects: { ...objects, pages, second } })
-    expect([1, 2, 1].map((page) => textOf(document.contentOf(page)))).toEqual(["xy", "ab", "xy"])
+    expect([1, 2, 1].map((page) => document.readPage(page).markdown)).toEqual(["xy", "ab", "xy"])
   })
 
   it.each([

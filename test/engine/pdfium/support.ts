@@ -3,7 +3,10 @@ import { readFileSync } from "node:fs"
 import { createRequire } from "node:module"
 import { onTestFinished } from "vitest"
 import { openDocument } from "../../../src/engine/pdfium/document.ts"
+import { openFile } from "../../../src/engine/pdfium/file.ts"
 import { loadLibrary } from "../../../src/engine/pdfium/library.ts"
+import { scanPage } from "../../../src/engine/pdfium/scan.ts"
+import { store } from "../../../src/layout/glyphs/store.ts"
 
 const wasm = readFileSync(createRequire(import.meta.url).resolve("@hyzyla/pdfium/pdfium.wasm"))
 export const library = await loadLibrary(await WebAssembly.compile(wasm))
@@ -77,7 +80,14 @@ export const open = (source, password?) => {
   return document
 }
 
-export const scan = (content, rest = {}) => open({ content, ...rest }).contentOf(1)
+/** A page's content, with the glyphs that its words were made of. */
+export const scan = (content, rest = {}) => {
+  const file = openFile(library, pdf({ content, ...rest }))
+  if (typeof file === "string") throw new Error(`The file did not open: ${file}`)
+  onTestFinished(() => file.close())
+  const scanned = file.withPage(0, scanPage)!
+  return { ...scanned.content, glyphs: store.list(scanned.glyphs) }
+}
 
 export const textOf = ({ glyphs }) => glyphs.map((glyph) => glyph.text).join("")
 

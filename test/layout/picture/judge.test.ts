@@ -1,8 +1,8 @@
 import { describe, expect, it } from "@effect/vitest"
-import type { Comment, PageContent } from "../../../src/layout/content.ts"
+import type { Comment } from "../../../src/layout/content.ts"
 import type { Box } from "../../../src/layout/geometry.ts"
 import { judgePicture } from "../../../src/layout/picture/judge.ts"
-import { box, grid, lines, page, text } from "../support.ts"
+import { box, grid, lines, page, type Parts, text } from "../support.ts"
 import { LINES } from "./samples.ts"
 
 const WHOLE_PAGE = box(0, 0, 612, 792)
@@ -19,10 +19,9 @@ const comment = (kind: Comment["kind"]) => ({ ...sized(72, 140, 80, 20), kind, a
 const withLine = (line: string) => ({ glyphs: [...prose, ...text(line, 72, 300)] })
 
 /** A page of prose, unless the parts bring their own glyphs. */
-const judge = (parts: Partial<PageContent>, tables: Box[] = []) =>
-  judgePicture(page({ glyphs: prose, ...parts }), tables)
+const judge = (parts: Parts, tables: Box[] = []) => judgePicture(page({ glyphs: prose, ...parts }), tables)
 
-type Cases = Record<string, Partial<PageContent>>
+type Cases = Record<string, Parts>
 
 const REQUIRED: Cases = {
   "a scan": { glyphs: [], images: [WHOLE_PAGE] },
@@ -106,8 +105,7 @@ describe("judgePicture", () => {
   })
 
   it("requires a picture for a garbled line, and offers one for a garbled label", () => {
-    const content = page({ glyphs: prose })
-    expect([judgePicture(content, [], 60), judgePicture(content, [], 20)]).toEqual(["required", "figure"])
+    expect([judge({ garbledCharacters: 60 }), judge({ garbledCharacters: 20 })]).toEqual(["required", "figure"])
   })
 
   it("takes pale bars in a table for shading, and strong ones for a chart", () => {

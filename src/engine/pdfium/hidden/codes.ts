@@ -1,5 +1,5 @@
 /** Tells which character codes of a page's text objects no one can see. */
-import type { Glyph } from "../../../layout/content.ts"
+import type { Glyph } from "../../../layout/glyphs/store.ts"
 import type { Handle } from "../api.ts"
 import { readArt } from "../art.ts"
 import type { LoadedPage } from "../file.ts"

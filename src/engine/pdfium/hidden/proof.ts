@@ -46,7 +46,7 @@ const shoot = <A>(page: LoadedPage, window: Window, paper: number, use: (pixels:
 }
 
 const setActive = ({ api }: LoadedPage, objects: ReadonlyArray<PageObject>, active: boolean): void => {
-  for (const { handle } of objects) api.FPDFPageObj_SetIsActive(handle, Number(active))
+  for (const { handles } of objects) for (const handle of handles) api.FPDFPageObj_SetIsActive(handle, Number(active))
 }
 
 const differWithin = (box: Box, window: Window, before: Int32Array, after: Int32Array): boolean => {

@@ -1,15 +1,14 @@
 /** Takes the text that no one can see out of a page's runs, and marks a scan's OCR layer. */
-import type { Glyph } from "../../../layout/content.ts"
+import type { Glyph } from "../../../layout/glyphs/store.ts"
 import { type Box, width } from "../../../layout/geometry.ts"
 import type { Paint } from "../art.ts"
 import type { LoadedPage } from "../file.ts"
 import { chooseFallback } from "../fonts.ts"
-import { glyphCount, restyle } from "../text/glyphs.ts"
 import { areaScale } from "../matrix.ts"
 import type { PageObject } from "../objects.ts"
 import { withSolidImages } from "./covers.ts"
 import { blankAmong, boxesMarkedBy } from "./proof.ts"
-import type { Run } from "../text/runs.ts"
+import { glyphCount, type Run } from "../text/runs.ts"
 import { blackoutsOf, type Judge, judgeOf } from "./visibility.ts"
 
 const MAX_LAYERS = 32
@@ -47,8 +46,9 @@ const runsInBlankLayers = (page: LoadedPage, objects: ReadonlyArray<PageObject>,
   const layered = runs.filter((run) => run.marks.layers !== "" || run.object.container.handle !== 0)
   const layers = Map.groupBy(layered, (run) => `${run.object.container.handle}${run.marks.layers}`)
   const samples = [...layers.values()].slice(0, MAX_LAYERS).flatMap((members) => {
-    const candidates = members.filter((run) => run.colour !== "unpainted" && !run.glyphs.every(isBlank))
-    const [shortest] = candidates.sort((a, b) => width(a.bounds) - width(b.bounds))
+    const shortest = members
+      .sort((a, b) => width(a.bounds) - width(b.bounds))
+      .find((run) => run.colour !== "unpainted" && !run.glyphs.every(isBlank))
     if (shortest) prepareToDraw(page, shortest)
     return shortest ? [{ object: shortest.object, bounds: shortest.bounds, members }] : []
   })
@@ -135,11 +135,11 @@ export const removeHidden = (
   const isSeen = (run: Run): boolean => rulingOn(judge, run) === "seen" && !switchedOff.has(run)
   const suspects: Array<Suspect> = []
   for (const run of runs) {
-    if (run.glyphs.length === 0 || isSeen(run)) continue
+    if (run.length === 0 || isSeen(run)) continue
     const finding = examine(judge, run, [run, ...(run.reprints ?? [])], switchedOff.has(run))
     if (finding !== "ocr") suspects.push(finding)
     else {
-      restyle(run, { ...run.style, ocr: true })
+      run.restyle({ ocr: true })
       const blackedOut = run.glyphs.filter((isBlackedOut ??= blackoutsOf(whole, paints, glyphs)))
       suspects.push({ run, printings: [], hidden: blackedOut.filter((glyph) => !isBlank(glyph)), doubted: [] })
     }

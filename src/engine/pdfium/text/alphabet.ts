@@ -1,21 +1,23 @@
 /** What each code of a font comes to. It is worked out on the first page that uses the code, and then looked up. */
+import { codeOf, SPACE } from "../../../layout/glyphs/store.ts"
 import { hasRightToLeft } from "../../../layout/scripts.ts"
 import type { LoadedPage } from "../file.ts"
 import { characterOf, hasInk, ligatureOf, type Shape, UNKNOWN } from "./characters.ts"
-import { codeCount, firstCode } from "../internals.ts"
 import type { Run } from "./runs.ts"
 import { type Specimen, specimensOf } from "./specimens.ts"
 import type { Typeface } from "./typeface.ts"
 
 export interface Letter {
   readonly text: string
+  /** What stands for the text in the store of glyphs. */
+  readonly code: number
   /** The text is a guess. */
   readonly unmapped: boolean
   /** In nominal ems. */
   readonly width: number
 }
 
-const SPACE = 0x20
+const NO_BREAK_SPACE = "\u00a0"
 const LATIN_1_END = 0xff
 const MARK = /\p{Mn}/u
 /** In ems. An italic f reaches this far past its advance. Ink that goes further shows that the advance is not real. */
@@ -59,9 +61,10 @@ const letterOf = (specimen: Specimen, shape: Shape, font: Typeface): Letter => {
   const { characters, unmapped } = specimen
   const textOf = (code: number): string => characterOf({ code, unmapped, shape, font })
   const [first = SPACE] = characters
-  const text = characters.length > 1 ? ligatureOf(characters.slice(0, MAX_LIGATURE).map(textOf)) : textOf(first)
+  const given = characters.length > 1 ? ligatureOf(characters.slice(0, MAX_LIGATURE).map(textOf)) : textOf(first)
+  const text = given === NO_BREAK_SPACE ? " " : given
   const isGuess = unmapped && (text === UNKNOWN || text.codePointAt(0) === first)
-  return { text, unmapped: isGuess, width: widthOf(specimen, text, font) }
+  return { text, code: codeOf(text), unmapped: isGuess, width: widthOf(specimen, text, font) }
 }
 
 /** A Type 3 font has units of its own, and may draw its glyphs upside down for the page to turn them back. */
@@ -93,29 +96,19 @@ const learnOutlines = (typeface: Typeface, specimens: ReadonlyArray<Specimen>): 
   for (const specimen of specimens) {
     const letter = letterOf(specimen, specimen.shape, typeface)
     const isBlank = !hasInk(specimen.shape) && MISNAMED_SPACE.test(letter.text)
-    typeface.letters[specimen.code] = isBlank && mendsSpaces ? { ...letter, text: " ", unmapped: false } : letter
+    typeface.letters[specimen.code] =
+      isBlank && mendsSpaces ? { ...letter, text: " ", code: SPACE, unmapped: false } : letter
   }
 }
 
-const newCodesIn = ({ memory: { heap } }: LoadedPage, runs: ReadonlyArray<Run>): Map<Typeface, Set<number>> => {
-  const found = new Map<Typeface, Set<number>>()
-  runs.forEach(({ object, typeface }) => {
-    const first = firstCode(heap, object.handle)
-    let codes: Set<number> | undefined
-    for (let index = first, end = first + codeCount(heap, object.handle); index < end; index++) {
-      const code = heap.words[index] ?? 0
-      if (typeface.letters[code] === undefined) (codes ??= found.get(typeface) ?? new Set()).add(code)
-    }
-    if (codes !== undefined) found.set(typeface, codes)
-  })
-  return found
-}
-
-/** Gives each run's typeface the letters that the run uses. */
-export const learnLetters = (page: LoadedPage, runs: ReadonlyArray<Run>): void => {
-  for (const [typeface, codes] of newCodesIn(page, runs)) {
-    const specimens = specimensOf(page, typeface.handle, [...codes])
-    if (typeface.isType3) learnType3(typeface, specimens, runs)
-    else learnOutlines(typeface, specimens)
-  }
+/** Gives a typeface the letters for some codes that the runs use. */
+export const learnLetters = (
+  page: LoadedPage,
+  typeface: Typeface,
+  codes: ReadonlyArray<number>,
+  runs: ReadonlyArray<Run>,
+): void => {
+  const specimens = specimensOf(page, typeface.handle, codes)
+  if (typeface.isType3) learnType3(typeface, specimens, runs)
+  else learnOutlines(typeface, specimens)
 }

@@ -7,7 +7,6 @@ export const ASCENT = 0.8
 const MAX_SLOPE = 0.15
 const MAX_SHEAR = 0.01
 
-/** A class for the same reason as `Glyph`. */
 export class Baseline implements Matrix {
   /** The matrix leads from ems at the object's origin to the page, as shown. */
   declare readonly a: number

@@ -1,86 +1,104 @@
-/** Gives each run its glyphs. */
-import { Glyph, glyphOf, type TextStyle } from "../../../layout/content.ts"
+/** Stores the glyphs of each run. */
 import { asShown } from "../../../layout/frame.ts"
+import { glyphOf, LONG, SPACE, store } from "../../../layout/glyphs/store.ts"
 import type { LoadedPage } from "../file.ts"
+import { codeCount, firstCode, firstPosition, originAt } from "../internals.ts"
 import type { Heap } from "../memory.ts"
 import { learnLetters } from "./alphabet.ts"
 import { across, along, ASCENT } from "./baseline.ts"
-import { codeCount, firstCode, firstPosition } from "../internals.ts"
 import { isMirrored, type Run } from "./runs.ts"
+import type { Typeface } from "./typeface.ts"
 
 /** A glyph is printed twice to look bold: this many ems from its like, and within this many glyphs. */
 export const DOUBLE = { distance: 0.07, reach: 7 }
 
 /** TeX sets one beside each change of font in Japanese. */
-const NON_JOINER = "\u200c"
+const NON_JOINER = 0x200c
 
-export const restyle = (run: Run, style: TextStyle): void => {
-  run.style = style
-  run.glyphs = run.glyphs.map((glyph) => glyphOf(glyph, glyph.text, style))
+const isDouble = (start: number, end: number, text: string, left: number, distance: number): boolean => {
+  for (let index = Math.max(start, end - DOUBLE.reach); index < end; index++)
+    if (Math.abs(store.left[index]! - left) < distance && store.textAt(index) === text) return true
+  return false
 }
-
-export const glyphCount = (runs: ReadonlyArray<Run>): number => runs.reduce((sum, run) => sum + run.glyphs.length, 0)
-
-export const glyphsOf = (runs: ReadonlyArray<Run>): Array<Glyph> => {
-  // A list that grows by the glyph is copied many times over.
-  const all: Array<Glyph> = []
-  all.length = glyphCount(runs)
-  let end = 0
-  runs.forEach(({ glyphs }) => glyphs.forEach((glyph) => (all[end++] = glyph)))
-  return all
-}
-
-const isDouble = (glyphs: ReadonlyArray<Glyph>, text: string, left: number, distance: number): boolean =>
-  glyphs.slice(-DOUBLE.reach).some((glyph) => glyph.text === text && Math.abs(glyph.left - left) < distance)
 
 /**
  * Whether a glyph that is alone in its run only makes room, which is measured from the glyphs around it. The words of
  * an OCR layer are placed too roughly for that, so its spaces count.
  */
-const isFiller = ({ text }: Glyph, { colour }: Run): boolean =>
-  text === " " ? colour !== "unpainted" : text === NON_JOINER
+const isFiller = (code: number | undefined, { colour }: Run): boolean =>
+  code === SPACE ? colour !== "unpainted" : code === NON_JOINER
 
-/** The glyphs as they would be if the run were upright. */
-const setGlyphs = (heap: Heap, run: Run): void => {
+/** Stores the glyphs as they would be if the run were upright, and notes the codes that are not known yet. */
+const setGlyphs = (heap: Heap, run: Run, unknown: Map<Typeface, Set<number>>): void => {
   const { words, floats } = heap
-  const { object, typeface, baseline, style, glyphs } = run
+  const { object, typeface, baseline } = run
+  const { handles } = object
   const { e, f, turn, stretch, stepX, stepY } = baseline
-  const { size } = style
+  const { size } = run.style
+  const { letters } = typeface
   const ascent = typeface.vertical ? 1 / 2 : isMirrored(run) ? 1 - ASCENT : ASCENT
-  const startLeft = along(turn, e, f)
-  const startTop = across(turn, e, f) - ascent * size
   const stepLeft = along(turn, stepX, stepY)
   const stepTop = across(turn, stepX, stepY)
+  // The objects of a run differ only in the x of their origin, in their container.
+  const { a, b } = object.container.matrix
+  const shiftLeft = along(turn, a, b)
+  const shiftTop = across(turn, a, b)
+  const firstX = floats[originAt(object.handle)]!
+  const startLeft = along(turn, e, f)
+  const startTop = across(turn, e, f) - ascent * size
   const near = DOUBLE.distance * size
-  const codes = firstCode(heap, object.handle)
-  const positions = firstPosition(heap, object.handle)
+
+  store.reserve(object.codes)
+  const { left: lefts, top: tops, right: rights, bottom: bottoms, code: codes, length: start } = store
+  let end = start
   let furthest = -Infinity
-  let wasSpace = false
   let unmapped = false
-  for (let index = 0, count = codeCount(heap, object.handle); index < count; index++) {
-    const letter = typeface.letters[words[codes + index] ?? 0]
-    if (letter === undefined) continue
-    const { text } = letter
-    const isSpace = text === " "
-    if (isSpace && wasSpace) continue
-    wasSpace = isSpace
-    const position = floats[positions + index] ?? 0
-    const left = startLeft + stepLeft * position
-    if (left >= furthest + near) furthest = left
-    else if (isDouble(glyphs, text, left, near)) continue
-    const top = startTop + stepTop * position
-    glyphs.push(new Glyph(left, top, left + letter.width * stretch, top + size, text, style))
-    unmapped ||= letter.unmapped
+  for (let member = 0; member < handles.length; member++) {
+    const handle = handles[member]!
+    const shift = floats[originAt(handle)]! - firstX
+    const first = firstCode(heap, handle)
+    const positions = firstPosition(heap, handle)
+    for (let index = 0, count = codeCount(heap, handle); index < count; index++) {
+      const letter = letters[words[first + index]!]
+      if (letter === undefined) {
+        unknown.set(typeface, (unknown.get(typeface) ?? new Set<number>()).add(words[first + index]!))
+        continue
+      }
+      const { code } = letter
+      if (code === SPACE && end > start && codes[end - 1] === SPACE) continue
+      const position = floats[positions + index]!
+      const left = startLeft + shiftLeft * shift + stepLeft * position
+      if (left >= furthest + near) furthest = left
+      else if (isDouble(start, end, letter.text, left, near)) continue
+      const top = startTop + shiftTop * shift + stepTop * position
+      lefts[end] = left
+      tops[end] = top
+      rights[end] = left + letter.width * stretch
+      bottoms[end] = top + size
+      if (code === LONG) store.longTexts.set(end, letter.text)
+      if (letter.unmapped) unmapped = true
+      codes[end++] = code
+    }
   }
-  if (glyphs.length === 1 && glyphs.every((glyph) => isFiller(glyph, run))) run.glyphs = []
-  if (unmapped) restyle(run, { ...style, unmapped })
+  if (end === start + 1 && isFiller(codes[start], run)) end = start
+  store.length = end
+  run.place(start, end, unmapped ? { ...run.style, unmapped } : run.style)
 }
 
 export const addGlyphs = (page: LoadedPage, runs: ReadonlyArray<Run>): void => {
-  learnLetters(page, runs)
-  const { heap } = page.memory
+  // Once a file's first pages are read, few pages bring a new code, so one pass is the rule.
+  const unknown = new Map<Typeface, Set<number>>()
+  const setAll = (): void => {
+    const { heap } = page.memory
+    store.clear()
+    for (const run of runs) setGlyphs(heap, run, unknown)
+  }
+  setAll()
+  if (unknown.size > 0) {
+    for (const [typeface, codes] of unknown) learnLetters(page, typeface, [...codes], runs)
+    setAll()
+  }
   for (const run of runs) {
-    setGlyphs(heap, run)
     const { turn } = run.baseline
     if (turn !== 0) run.glyphs = run.glyphs.map((glyph) => glyphOf(asShown(glyph, turn), glyph.text, glyph.style))
   }

@@ -1,20 +1,14 @@
-/** Makes runs say what a reader takes them to say. Pure, but for changing the runs that it is given. */
+/** Corrects the glyphs of runs that have replacement text, come from OCR, or lie at a slant. */
 import { asShown, upright } from "../../../layout/frame.ts"
-import { type Glyph, glyphOf } from "../../../layout/content.ts"
+import { type Glyph, glyphOf } from "../../../layout/glyphs/store.ts"
 import { boundsOf, type Box, height, overlapY, width } from "../../../layout/geometry.ts"
 import type { Allowance } from "../limits.ts"
 import { across, along, ASCENT } from "./baseline.ts"
 import { directionOf, DOT, UNKNOWN } from "./characters.ts"
-import { restyle } from "./glyphs.ts"
 import { isMirrored, type Run } from "./runs.ts"
 import type { Point } from "../shapes.ts"
 import { tidy } from "../strings.ts"
 
-/** How far apart two printings of one glyph may be, as a share of its width and of its size. */
-const OVERPRINT = { along: 0.3, across: 0.1 }
-/** These bound the work on a page whose text is all in one row, or all in a heap. */
-const MAX_ROW_LOOKBACK = 300
-const MAX_COMPARISONS = 50_000_000
 /** In ems. */
 const SAME_BASELINE = 0.3
 
@@ -60,59 +54,12 @@ export const applyReplacements = (runs: ReadonlyArray<Run>, allowance: Allowance
   }
 }
 
-const isOverprint = (a: Glyph, b: Glyph): boolean =>
-  a.text === b.text &&
-  Math.abs(a.left - b.left) < OVERPRINT.along * width(a) &&
-  Math.abs(a.top - b.top) < OVERPRINT.across * a.style.size &&
-  Math.abs(a.bottom - b.bottom) < OVERPRINT.across * a.style.size
-
-const lastGlyphsOf = (runs: ReadonlyArray<Run>): Array<Glyph> => {
-  const glyphs: Array<Glyph> = []
-  for (let index = runs.length - 1; index >= 0 && glyphs.length < MAX_ROW_LOOKBACK; index--) {
-    glyphs.push(...(runs[index]?.glyphs.slice(-MAX_ROW_LOOKBACK) ?? []))
-  }
-  return glyphs
-}
-
-/** The runs whose tops round to one point, and how far to the right they go. */
-interface Row {
-  readonly level: number
-  readonly runs: Array<Run>
-  right: number
-}
-
-/** Text is printed twice to look bold or shadowed. */
-export const removeOverprints = (runs: ReadonlyArray<Run>): void => {
-  const rows = new Map<number, Row>()
-  let row: Row | undefined
-  let near: ReadonlyArray<Row | undefined> = []
-  let comparisons = 0
-  for (const run of runs) {
-    const first = run.glyphs[0]
-    if (first === undefined) continue
-    const level = Math.round(first.top)
-    if (row?.level !== level) {
-      rows.set(level, (row = rows.get(level) ?? { level, runs: [], right: -Infinity }))
-      near = [rows.get(level - 1), row, rows.get(level + 1)]
-    }
-    const reach = first.left + (1 - OVERPRINT.along) * (first.right - first.left)
-    for (const other of near) {
-      if (other === undefined || other.right <= reach) continue
-      if ((comparisons += MAX_ROW_LOOKBACK * run.glyphs.length) > MAX_COMPARISONS) return
-      const earlier = lastGlyphsOf(other.runs)
-      run.glyphs = run.glyphs.filter((glyph) => !earlier.some((each) => isOverprint(glyph, each)))
-    }
-    if (run.glyphs.length > 0) row.runs.push(run)
-    row.right = Math.max(row.right, run.glyphs[0]?.right ?? -Infinity, run.glyphs.at(-1)?.right ?? -Infinity)
-  }
-}
-
 /**
  * OCR starts each word in its place, but often sets it too narrow, which opens gaps like those between columns, or
  * too wide, which shuffles its letters with those of the next.
  */
 export const fitOcrWords = (runs: ReadonlyArray<Run>): void => {
-  const words = runs.filter(({ style, glyphs }) => style.ocr && glyphs.length > 0)
+  const words = runs.filter(({ style, length }) => style.ocr && length > 0)
   words.forEach((run, index) => {
     const next = words[index + 1]?.glyphs[0]
     if (next === undefined || run.glyphs.findIndex(({ text }) => text === " ") !== run.glyphs.length - 1) return
@@ -134,7 +81,7 @@ export const fitOcrWords = (runs: ReadonlyArray<Run>): void => {
 export const unmirrorOcrWords = (runs: ReadonlyArray<Run>): void => {
   const words = runs.filter((run) => run.style.ocr && isMirrored(run))
   if (!words.some(({ glyphs }) => glyphs.some(({ text }) => directionOf(text) === "right"))) return
-  for (const run of words) restyle(run, { ...run.style, turn: HALF_TURNED[run.style.turn] })
+  for (const run of words) run.restyle({ turn: HALF_TURNED[run.style.turn] })
 }
 
 /** Swings slanted text about its start onto the nearest axis, where its glyphs touch and so make words. */

@@ -1,6 +1,7 @@
 /** Finds text that is printed twice, to look bold or shadowed. Pure, but for changing the runs that it is given. */
 import { upright } from "../../../layout/frame.ts"
-import { area, sharedArea, width } from "../../../layout/geometry.ts"
+import { area, overlapX, overlapY, sharedArea, width } from "../../../layout/geometry.ts"
+import { type Glyph, store } from "../../../layout/glyphs/store.ts"
 import { DOUBLE } from "./glyphs.ts"
 import type { Run } from "./runs.ts"
 
@@ -13,13 +14,17 @@ const MAX_SHADOW = 0.5
 /** In ems: text this far below its twin is the next line. */
 const LEAST_LEADING = 0.4
 
+/** How far apart two printings of one glyph may be, as a share of its width and of its size. */
+const OVERPRINT = { along: 0.3, across: 0.1 }
+/** These bound the work on a page whose text is all in one row, or all in a heap. */
+const MAX_ROW_LOOKBACK = 300
+const MAX_COMPARISONS = 50_000_000
+
 const repeats = (run: Run, earlier: Run): boolean => {
-  const { glyphs, bounds, style } = run
-  // Most runs lie after or below the ones before them.
-  if (earlier.bounds.right <= bounds.left || earlier.glyphs.length !== glyphs.length) return false
-  const [first, twin] = [glyphs[0], earlier.glyphs[0]]
-  if (!first || !twin || sharedArea(bounds, earlier.bounds) <= area(bounds) / 2) return false
-  const [a, b] = [upright(first, style.turn), upright(twin, style.turn)]
+  const { length, bounds } = run
+  if (length !== earlier.length || length === 0 || sharedArea(bounds, earlier.bounds) <= area(bounds) / 2) return false
+  const { glyphs, style } = run
+  const [a, b] = [upright(glyphs[0]!, style.turn), upright(earlier.glyphs[0]!, style.turn)]
   const reach =
     glyphs.length > 1 ? MAX_SHADOW * style.size : Math.max(LEAST_STEP * width(a), DOUBLE.distance * style.size)
   return (
@@ -43,4 +48,32 @@ export const foldReprints = (runs: ReadonlyArray<Run>): void => {
   for (const [original, pairs] of Map.groupBy(originals, ([, first]) => first))
     original.reprints = pairs.map(([run]) => run)
   for (const run of originals.keys()) run.glyphs = []
+}
+
+const isOverprint = (a: Glyph, b: Glyph): boolean =>
+  a.text === b.text &&
+  Math.abs(a.left - b.left) < OVERPRINT.along * width(a) &&
+  Math.abs(a.top - b.top) < OVERPRINT.across * a.style.size &&
+  Math.abs(a.bottom - b.bottom) < OVERPRINT.across * a.style.size
+
+/** Takes out each glyph that lies on its like in any earlier run of its row, however the two runs are cut. */
+export const removeOverprints = (runs: ReadonlyArray<Run>): void => {
+  const rows = new Map<number, Array<Run>>()
+  let comparisons = 0
+  for (const run of runs) {
+    if (run.length === 0) continue
+    const level = Math.round(store.top[run.start]!)
+    for (let step = -1; step <= 1; step++) {
+      const row = rows.get(level + step)
+      if (row === undefined) continue
+      for (let index = Math.max(0, row.length - MAX_ROW_LOOKBACK); index < row.length; index++) {
+        const earlier = row[index]!
+        if (!(overlapX(run.bounds, earlier.bounds) > 0 && overlapY(run.bounds, earlier.bounds) > 0)) continue
+        if ((comparisons += run.length * earlier.length + MAX_ROW_LOOKBACK) > MAX_COMPARISONS) return
+        const kept = run.glyphs.filter((glyph) => !earlier.glyphs.some((each) => isOverprint(glyph, each)))
+        if (kept.length < run.length) run.glyphs = kept
+      }
+    }
+    if (run.length > 0 && !rows.get(level)?.push(run)) rows.set(level, [run])
+  }
 }

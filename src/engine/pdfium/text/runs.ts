@@ -1,47 +1,78 @@
 /** Reads what the glyphs of each text object have in common. */
-import type { Glyph, Tag, TextStyle } from "../../../layout/content.ts"
+import type { Tag, TextStyle } from "../../../layout/content.ts"
 import type { Box } from "../../../layout/geometry.ts"
+import { type Glyph, type Span, store } from "../../../layout/glyphs/store.ts"
 import type { Handle } from "../api.ts"
 import { Baseline } from "./baseline.ts"
 import type { LoadedPage } from "../file.ts"
 import type { Library } from "../library.ts"
 import { type Marks, marksReader } from "./marks.ts"
-import { boundsOfObject, inkOf, matrixOf, ObjectType, type PageObject } from "../objects.ts"
+import { inkOf, matrixOf, ObjectType, type PageObject } from "../objects.ts"
 import { readTypeface, type Typeface } from "./typeface.ts"
 import type { Printing } from "../hidden/visibility.ts"
 
-/** A text object. It is a class for the same reason as `Glyph`. */
-export class Run {
-  readonly object: PageObject
-  readonly typeface: Typeface
-  readonly baseline: Baseline
-  readonly bounds: Box
-  readonly marks: Marks
-  readonly colour: Printing["colour"]
-  style: TextStyle
-  /** Empty for a second printing of an earlier run. */
-  glyphs: Array<Glyph> = Array.of() // Not a literal, either.
-  /** The later printings of the same text, such as that over its own shadow. */
+/** A text object, or several that were joined, with the span of its glyphs. */
+export class Run implements Span {
+  start = 0
+  end = 0
+  /** The later printings of the same text, such as that over its own shadow. They have no glyphs of their own. */
   reprints: ReadonlyArray<Run> | undefined
+  #glyphs: ReadonlyArray<Glyph> | undefined
+
+  declare readonly object: PageObject
+  declare readonly bounds: Box
+  declare readonly typeface: Typeface
+  declare readonly baseline: Baseline
+  declare readonly marks: Marks
+  declare readonly colour: Printing["colour"]
+  declare style: TextStyle
 
   constructor(
     object: PageObject,
     typeface: Typeface,
     baseline: Baseline,
-    bounds: Box,
     marks: Marks,
     colour: Printing["colour"],
     style: TextStyle,
   ) {
     this.object = object
+    this.bounds = object.bounds
     this.typeface = typeface
     this.baseline = baseline
-    this.bounds = bounds
     this.marks = marks
     this.colour = colour
     this.style = style
   }
+
+  get length(): number {
+    return this.end - this.start
+  }
+
+  /** As objects, which are made on first use. Only the few runs that need mending should be asked. */
+  get glyphs(): ReadonlyArray<Glyph> {
+    return (this.#glyphs ??= store.list(this))
+  }
+
+  set glyphs(glyphs: ReadonlyArray<Glyph>) {
+    ;({ start: this.start, end: this.end } = store.add(glyphs))
+    this.#glyphs = glyphs
+  }
+
+  /** Takes these stored glyphs for its own, and gives them a style. */
+  place(start: number, end: number, style: TextStyle): void {
+    this.start = start
+    this.end = end
+    this.style = style
+    this.#glyphs = undefined
+    if (end > start) store.styleId.fill(store.idOf(style), start, end)
+  }
+
+  restyle(change: Partial<TextStyle>): void {
+    this.place(this.start, this.end, { ...this.style, ...change })
+  }
 }
+
+export const glyphCount = (runs: ReadonlyArray<Run>): number => runs.reduce((sum, run) => sum + run.length, 0)
 
 const MAX_UNSEEN_OPACITY = 0.04
 const Mode = { fill: 0, stroke: 1, both: 2, neither: 3 } as const
@@ -91,7 +122,7 @@ export const readRuns = (
     const tag = tagOf(object)
     const bold = typeface.bold || mode === Mode.both
     const { size, turn } = baseline
-    // Some files draw each letter as an object. Sharing a style lets later passes skip from one change to the next.
+    // Sharing a style lets later passes skip from one change to the next.
     if (
       style?.font !== typeface.handle ||
       style.size !== size ||
@@ -107,11 +138,11 @@ export const readRuns = (
         monospace: typeface.monospace,
         turn,
         ocr: false,
+        struck: false,
         tag,
       }
     }
-    const bounds = boundsOfObject(page, object)
-    return new Run(object, typeface, baseline, bounds, marksOf(object.handle), colourOf(page, object, mode), style)
+    return new Run(object, typeface, baseline, marksOf(object.handle), colourOf(page, object, mode), style)
   }
 
   return objects.filter((object) => object.type === ObjectType.text).map(runOf)

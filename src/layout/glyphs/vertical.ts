@@ -1,8 +1,8 @@
-/** Finds vertical writing that is set in a horizontal font, one character under another. */
+/** Finds the vertical lines of Chinese and Japanese that a file sets as horizontal text, wholly or in part. */
 import { count, groupsOf } from "../collections.ts"
-import type { Glyph } from "../content.ts"
 import { overlapX } from "../geometry.ts"
 import { hasUnspaced } from "../scripts.ts"
+import { type Glyph, glyphOf, type Span, store } from "./store.ts"
 
 const SHORTEST_STACK = 3
 /** In ems: how far punctuation and small kana stray from the axis, and the range of steps down it. */
@@ -23,15 +23,6 @@ const isUnder = (glyph: Glyph, previous: Glyph): boolean => {
   )
 }
 
-const hasStack = (glyphs: ReadonlyArray<Glyph>): boolean => {
-  let previous: Glyph | undefined
-  for (const glyph of glyphs) {
-    if (previous !== undefined && isUnder(glyph, previous) && hasUnspaced(glyph.text)) return true
-    previous = glyph
-  }
-  return false
-}
-
 const unspacedIn = (glyphs: ReadonlyArray<Glyph>): number => count(glyphs, ({ text }) => hasUnspaced(text))
 
 const isTall = (stack: ReadonlyArray<Glyph>): boolean => unspacedIn(stack) >= SHORTEST_STACK
@@ -39,8 +30,8 @@ const isTall = (stack: ReadonlyArray<Glyph>): boolean => unspacedIn(stack) >= SH
 const isBeside = (other: Glyph | undefined, glyph: Glyph): boolean =>
   other?.top === glyph.top && overlapX(other, glyph) > -SHORTEST_STEP * glyph.style.size
 
-export const withStacksTurned = (glyphs: ReadonlyArray<Glyph>): ReadonlyArray<Glyph> => {
-  if (!hasStack(glyphs)) return glyphs
+/** A stack is set in a horizontal font, one character under another. */
+const withStacksTurned = (glyphs: ReadonlyArray<Glyph>): ReadonlyArray<Glyph> => {
   const stacks = groupsOf(glyphs, (glyph, previous) => !isUnder(glyph, previous))
   const isVertical = unspacedIn(stacks.filter(isTall).flat()) * 2 > unspacedIn(glyphs)
   return stacks.flatMap((stack, at) => {
@@ -59,3 +50,41 @@ export const withStacksTurned = (glyphs: ReadonlyArray<Glyph>): ReadonlyArray<Gl
     }))
   })
 }
+
+/** In ems: a number or sign that stands upright within a vertical line is no wider than this. */
+const UPRIGHT_IN_LINE = 1.6
+
+/** Counts the short upright numbers within vertical lines as part of those lines. */
+const withInsetsTurned = (glyphs: ReadonlyArray<Glyph>): ReadonlyArray<Glyph> => {
+  let line: Glyph | undefined
+  return glyphs.map((glyph) => {
+    if (glyph.style.turn === 1) line = hasUnspaced(glyph.text) ? glyph : line
+    else if (line) {
+      const reach = ((UPRIGHT_IN_LINE - 1) / 2) * line.style.size
+      const step = glyph.top - line.bottom
+      if (glyph.left > line.left - reach && glyph.right < line.right + reach && Math.abs(step) < line.style.size / 2)
+        return glyphOf(
+          { left: line.left, top: line.bottom, right: line.right, bottom: line.bottom + line.style.size },
+          glyph.text,
+          line.style,
+        )
+    }
+    return glyph
+  })
+}
+
+const FIRST_UNSPACED = 0x2e80
+
+/** Whether any Chinese or Japanese character is turned, or lies under the one before it. */
+const mayBeVertical = ({ start, end }: Span): boolean => {
+  const { code, top } = store
+  for (let index = start + 1; index < end; index++) {
+    if (code[index]! < FIRST_UNSPACED || top[index] === top[index - 1]) continue
+    const glyph = store.at(index)
+    if (hasUnspaced(glyph.text) && (glyph.style.turn === 1 || isUnder(glyph, store.at(index - 1)))) return true
+  }
+  return false
+}
+
+export const withVerticalLines = (text: Span): Span =>
+  mayBeVertical(text) ? store.add(withInsetsTurned(withStacksTurned(store.list(text)))) : text

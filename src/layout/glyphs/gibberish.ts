@@ -2,7 +2,7 @@
 
 /** Shorter words are bullets, symbols and variables, which say nothing either way. */
 const MIN_WORD = 3
-const MIN_CHARACTERS = 16
+export const MIN_CHARACTERS = 16
 
 interface Sample {
   readonly words: ReadonlyArray<string>

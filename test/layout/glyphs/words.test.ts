@@ -1,6 +1,7 @@
 import { describe, expect, it } from "@effect/vitest"
-import { wordsOf } from "../../src/layout/words.ts"
-import { text } from "./support.ts"
+import { page, text } from "../support.ts"
+
+const wordsOf = (glyphs) => page({ glyphs }).words
 
 const read = (...glyphs) => wordsOf(glyphs.flat()).map((word) => word.text)
 const small = { size: 6 }

@@ -1,20 +1,25 @@
 import { describe, expect, it } from "@effect/vitest"
-import type { Glyph } from "../../../src/layout/content.ts"
-import { withoutGarbledText } from "../../../src/layout/picture/garbled.ts"
-import { lines, page, text } from "../support.ts"
-import { LINES, PROSE, shifted } from "./samples.ts"
+import { withoutGarbledText } from "../../../src/layout/glyphs/garbled.ts"
+import { type Glyph, store } from "../../../src/layout/glyphs/store.ts"
+import { lines, text } from "../support.ts"
+import { LINES, PROSE, shifted } from "../picture/samples.ts"
 
 const SHIFTED = LINES.map((line) => shifted(line, 3))
 
 const legible = (...parts: Glyph[][]) => {
-  const { content, garbledCharacters } = withoutGarbledText(page({ glyphs: parts.flat() }))
-  return { text: content.glyphs.map((glyph) => glyph.text).join(""), garbledCharacters }
+  const { text, garbledCharacters } = withoutGarbledText(store.add(parts.flat()))
+  return {
+    text: store
+      .list(text)
+      .map((glyph) => glyph.text)
+      .join(""),
+    garbledCharacters,
+  }
 }
 
 describe("withoutGarbledText", () => {
   it("leaves a readable page as it is, even if its font does not name its characters", () => {
-    const content = page({ glyphs: lines(LINES, 72, 72, { unmapped: true }) })
-    expect(withoutGarbledText(content)).toEqual({ content, garbledCharacters: 0 })
+    expect(legible(lines(LINES, 72, 72, { unmapped: true }))).toEqual({ text: LINES.join(""), garbledCharacters: 0 })
   })
 
   it("puts one marker in place of a garbled paragraph, and keeps those around it", () => {
@@ -45,7 +50,7 @@ describe("withoutGarbledText", () => {
 
   it("does not set the marker as a heading", () => {
     const glyphs = [...lines(SHIFTED, 72, 72, { size: 14, bold: true }), ...lines(LINES, 72, 300)]
-    const [marker] = withoutGarbledText(page({ glyphs })).content.glyphs
+    const [marker] = store.list(withoutGarbledText(store.add(glyphs)).text)
     expect(marker).toMatchObject({ text: "[garbled]", style: { size: 10, bold: false } })
   })
 
