@@ -22,11 +22,12 @@ export const Reason = Schema.TaggedUnion({
   PicturesRefused: {},
   /** The server cut the documents to fit its context, and answered from what was left. */
   InputDropped: holds,
-  InvalidRequest: {},
+  /** `option` may be what the server refused, so the request is worth sending without it. */
+  InvalidRequest: { option: Schema.optional(Schema.Literals(["cache", "schema"])) },
   /** The model or a filter declined. */
   Refused: {},
-  /** Blank, or ended for a reason that is no success. */
-  BadReply: {},
+  /** Blank, or ended for a reason that is no success. `truncated`: it reached the output cap before it wrote any text. */
+  BadReply: { truncated: Schema.optional(Schema.Boolean) },
 })
 export type Reason = typeof Reason.Type
 
@@ -45,12 +46,23 @@ const remedies: Record<Reason["_tag"], string> = {
   BadReply: "Try again, or use another model",
 }
 
+/** Why one request failed, before its model is named and its secrets are taken out. */
+export interface Failure {
+  readonly reason: Reason
+  readonly detail: string
+  readonly remedy?: string | undefined
+  /** All the server's own words, which may name the field at fault. */
+  readonly body?: string
+}
+
 /** It keeps no SDK error as its cause, because those can hold a key. */
 export class ProviderError extends Schema.TaggedError<ProviderError>()("ProviderError", {
   /** `provider/model` */
   model: Schema.String,
   reason: Reason,
   detail: Schema.String,
+  /** What to do next, where the reason's usual advice would not help. */
+  remedy: Schema.optional(Schema.String),
   /** What the failed request was billed, where the server counted it. On the error that ends a call, all its requests. */
   usage: Schema.optional(Tokens),
 }) {
@@ -64,11 +76,11 @@ export class ProviderError extends Schema.TaggedError<ProviderError>()("Provider
   }
 
   with(changes: Partial<Pick<ProviderError, "reason" | "detail" | "usage">>): ProviderError {
-    const { model, reason, detail, usage } = this
-    return new ProviderError({ model, reason, detail, usage, ...changes })
+    const { model, reason, detail, remedy, usage } = this
+    return new ProviderError({ model, reason, detail, remedy, usage, ...changes })
   }
 
   override get message(): string {
-    return `PDF model failed (${this.model}): ${this.detail.replace(/\.$/, "")}. ${remedies[this.reason._tag]}.`
+    return `PDF model failed (${this.model}): ${this.detail.replace(/\.$/, "")}. ${this.remedy ?? remedies[this.reason._tag]}.`
   }
 }

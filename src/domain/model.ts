@@ -2,6 +2,7 @@
 import type * as Effect from "effect/Effect"
 import type { JsonSchema } from "effect/JsonSchema"
 import type * as Redacted from "effect/Redacted"
+import type * as Stream from "effect/Stream"
 import type { Tokens } from "./usage.ts"
 
 export type { Tokens }
@@ -31,6 +32,15 @@ export interface NativeLimits {
   readonly bytesPerPdf: number
 }
 
+/** What a server has said about itself and one of its models. */
+export interface Server {
+  readonly kind: "ollama" | "llama.cpp" | "other"
+  /** The context that requests run in. A candidate's own is lowered when its estimate of tokens proves too low. */
+  readonly contextWindow?: number | undefined
+  /** How many full requests it can hold at once. */
+  readonly slots?: number | undefined
+}
+
 export interface Endpoint {
   readonly api: Api
   readonly baseUrl: string
@@ -43,6 +53,8 @@ export interface Endpoint {
   readonly vendorHeaders: boolean
   /** The host's own client, which brings its address and credentials. `baseUrl` then only says where it calls. */
   readonly client?: Redacted.Redacted<SdkClient> | undefined
+  /** `"unknown"` until a server of the user's own has been asked. Absent for a vendor's service, which is never asked. */
+  readonly server?: Server | "unknown" | undefined
 }
 
 /** In US dollars for a million tokens. */
@@ -57,8 +69,7 @@ export interface Price {
 export interface Candidate {
   readonly provider: string
   readonly model: string
-  /** `"host"`: only a `Provider` layer of the host's own knows how to reach it. */
-  readonly endpoint: Endpoint | "built-in" | "host"
+  readonly endpoint: Endpoint | ModelFunction
   /** Present when the provider takes PDFs as they are. */
   readonly native: NativeLimits | undefined
   /** Present when it takes them too, but is sent them only in `mode: "native"`. */
@@ -76,10 +87,18 @@ export interface Candidate {
   /** Present when the settings give one. */
   readonly price?: Price | undefined
   /** What the settings say of the model, as opposed to what is assumed. */
-  readonly configured?: Partial<Record<"contextWindow" | "maxTokens", number | undefined>> & {
+  readonly configured?: {
     readonly vision?: boolean | undefined
+    readonly contextWindow?: number | undefined
+    readonly maxTokens?: number | undefined
   }
+  /** The options that its server has refused in this call. Requests leave them out. */
+  readonly refused?: ReadonlyArray<"cache" | "schema"> | undefined
 }
+
+/** Absent until the server has been asked, and for a model that is on no server of the user's own. */
+export const serverOf = ({ endpoint }: Candidate): Server | undefined =>
+  typeof endpoint === "object" && endpoint.server !== "unknown" ? endpoint.server : undefined
 
 export const nameOf = ({ provider, model }: Pick<Candidate, "provider" | "model">): string => `${provider}/${model}`
 
@@ -127,6 +146,28 @@ export interface Quote {
   readonly page: number
   readonly quote: string
 }
+
+/** `unenforced`: the provider could not hold the answer to the schema. `unfinished`: no ending has come yet. */
+export type Ending = "complete" | "truncated" | "refused" | "unenforced" | "unusable" | "unfinished"
+
+/** One piece of a reply. Texts, refusals and quotes add up; of the other fields, the last one given holds. */
+export interface ReplyEvent {
+  readonly text?: string | null | undefined
+  /** The model's words in declining to answer. */
+  readonly refusal?: string | null | undefined
+  readonly quotes?: ReadonlyArray<Quote> | undefined
+  readonly ending?: Ending | undefined
+  /** The provider's own word for the ending. */
+  readonly finishReason?: string | undefined
+  readonly usage?: Tokens | undefined
+  /** The model that the server says is answering. */
+  readonly model?: string | undefined
+}
+
+/** A model as a function. Its reply is complete unless it gives another `ending`. */
+export type ModelFunction<R = never> = (
+  request: Request,
+) => Effect.Effect<string | Reply | ReplyEvent, unknown, R> | Stream.Stream<string | ReplyEvent, unknown, R>
 
 export interface Reply {
   readonly text: string

@@ -1,10 +1,28 @@
-/** Which limit cut a reply short, and how to lift it. */
-import type { Candidate, Tokens } from "./model.ts"
+/** The limits on a reply's length, and how to lift the one that was hit. */
+import { type Candidate, type Server, serverOf, type Tokens } from "./model.ts"
 
 /** A reply may take this share of the context, so that a small one leaves most of its room to the pages. */
-export const REPLY_SHARE = 1 / 4
+const REPLY_SHARE = 1 / 4
 
-export const forLargerContext = (_candidate: Candidate): string => "use a model with a larger context"
+const LARGER_CONTEXT: Record<Server["kind"], string> = {
+  ollama: "raise the model's contextWindow, or use a model with a larger context",
+  "llama.cpp": "start llama-server with a larger --ctx-size",
+  other: "use a model with a larger context",
+}
+
+export const forLargerContext = (candidate: Candidate): string => LARGER_CONTEXT[serverOf(candidate)?.kind ?? "other"]
+
+/** A candidate with another context, and output caps that keep to their share of it. */
+export const withContext = (candidate: Candidate, contextWindow: number): Candidate => {
+  const { maxOutputTokens, raisedOutputTokens } = candidate
+  const most = Math.ceil(contextWindow * REPLY_SHARE)
+  return {
+    ...candidate,
+    contextWindow,
+    maxOutputTokens: Math.min(maxOutputTokens, most),
+    raisedOutputTokens: raisedOutputTokens && Math.min(raisedOutputTokens, most),
+  }
+}
 
 const toLiftLimit = (candidate: Candidate, usage: Tokens | undefined): string => {
   const { contextWindow, maxOutputTokens, configured } = candidate

@@ -46,6 +46,8 @@ export interface Options {
   readonly mode: Mode
   /** For the default `RetrySchedule`. */
   readonly retries: number
+  /** Corrects a candidate before its first attempt, by what its server says of itself. */
+  readonly refine?: ((candidate: Candidate) => Effect.Effect<Candidate, AttemptError>) | undefined
 }
 
 export class Fallback extends Context.Service<
@@ -68,7 +70,7 @@ const MOST_TARGETS = 6
  */
 export const firstAnswer: Fallback["Service"]["firstAnswer"] = Effect.fn("Fallback.firstAnswer")(function* <A, R>(
   chain: NonEmptyReadonlyArray<Candidate>,
-  { mode, retries }: Options,
+  { mode, retries, refine = Effect.succeed }: Options,
   run: (attempt: Attempt) => Effect.Effect<A, AttemptError, R>,
 ) {
   const ledger = makeLedger(yield* retrySchedule(retries))
@@ -81,20 +83,23 @@ export const firstAnswer: Fallback["Service"]["firstAnswer"] = Effect.fn("Fallba
       Effect.map((answer) => ({ ...target, answer })),
     )
 
-  const tryModel = Effect.fnUntraced(function* (candidate: Candidate) {
-    let target: Target | undefined = { candidate, route: firstRoute(candidate, mode) }
-    let cause: AttemptError | undefined
-    for (let tried = 0; target !== undefined && tried < MOST_TARGETS; tried++) {
-      const result = yield* Effect.result(tryTarget(target))
-      if (result._tag === "Success") return result.success
-      const error: AttemptError = result.failure
-      // If the plainer route has nothing that it can send, the refusal that led to it is what the caller must mend.
-      cause = cause && (error._tag === "NoReadableText" || error._tag === "ContextTooSmall") ? cause : error
-      target = plainerTarget(target, mode, error)
-    }
-    lastTags.add(cause!._tag)
-    return yield* cause!
-  })
+  const tryModel = Effect.fnUntraced(
+    function* (given: Candidate) {
+      const candidate = yield* Effect.tapError(refine(given), (error) => ledger.record(given, error))
+      let target: Target | undefined = { candidate, route: firstRoute(candidate, mode) }
+      let cause: AttemptError | undefined
+      for (let tried = 0; target !== undefined && tried < MOST_TARGETS; tried++) {
+        const result = yield* Effect.result(tryTarget(target))
+        if (result._tag === "Success") return result.success
+        const error: AttemptError = result.failure
+        // If the plainer route has nothing that it can send, the refusal that led to it is what the caller must correct.
+        cause = cause && (error._tag === "NoReadableText" || error._tag === "ContextTooSmall") ? cause : error
+        target = plainerTarget(target, mode, error)
+      }
+      return yield* cause!
+    },
+    Effect.tapError((error) => Effect.sync(() => lastTags.add(error._tag))),
+  )
 
   const answered = yield* Effect.mapError(Effect.firstSuccessOf(chain.map(tryModel)), (error) =>
     // Where every model failed for one fault of the call's own, that fault is the error.

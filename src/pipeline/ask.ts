@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import type { AskArguments } from "../domain/arguments.ts"
 import { countDelivered } from "../domain/metrics.ts"
 import type { TextSink } from "../domain/model.ts"
+import { Provider } from "../providers/Provider.ts"
 import { type Form, questionFor } from "../request/question.ts"
 import { Fallback, type Attempt } from "./Fallback.ts"
 import { Input } from "../stages/Input.ts"
@@ -35,8 +36,9 @@ export const ask = Effect.fnUntraced(function* <A>(
   const pdfs = yield* loadPdfs(allowed, call)
   const chain = yield* chooseModels(call)
   const job = yield* makeJob({ call, pdfs, form, onText })
+  const { refine } = yield* Provider
   const outcome = yield* Fallback.use((fallback) =>
-    fallback.firstAnswer(chain, { mode: call.mode, retries: job.settings.retries }, (attempt) =>
+    fallback.firstAnswer(chain, { mode: call.mode, retries: job.settings.retries, refine }, (attempt) =>
       attempt.route === "native" ? sendNatively(job, attempt) : byExtraction(job, attempt),
     ),
   )

@@ -2,16 +2,18 @@
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
 import * as Schema from "effect/Schema"
-import { InvalidReply } from "../request/InvalidReply.ts"
+import type { InvalidReply } from "../request/InvalidReply.ts"
 import { totalUsage, type Usage } from "../domain/usage.ts"
 import { FailedAttempt } from "../domain/results.ts"
 import type { EngineFailed } from "../domain/pdfErrors.ts"
 import { countFailures, countRetries, countTokens } from "../domain/metrics.ts"
 import { report } from "../domain/Progress.ts"
 import { type Candidate, nameOf, type Reply, type Tokens } from "../domain/model.ts"
+import { forLongerReply } from "../domain/outputLimit.ts"
 import type { ProviderError, Reason } from "../domain/ProviderError.ts"
 import type { ComposeError } from "../stages/Compose.ts"
 import type { NativeError } from "../stages/NativeSend.ts"
+import { withResends } from "./resend.ts"
 
 export type AttemptError = NativeError | ComposeError | EngineFailed | InvalidReply
 
@@ -33,15 +35,13 @@ export const cameFromModel = (error: AttemptError): error is ProviderError | Inv
 
 /** The error that ends a call carries what all its requests were billed. */
 export const withUsage = (error: AttemptError, usage: Usage): AttemptError => {
-  if (!cameFromModel(error) || usage.requests === 1) return error
-  return error._tag === "ProviderError"
-    ? error.with({ usage })
-    : new InvalidReply({ model: error.model, problem: error.problem, truncated: error.truncated, usage })
+  if (!cameFromModel(error) || usage.requests <= 1) return error
+  return error.with({ usage })
 }
 
-/** Sends one request, and again while the retry schedule allows. */
+/** Sends one request, and again while the schedules allow. A resend is given a candidate with other options. */
 export type Send = <A extends { readonly reply: Reply }, R>(
-  request: Effect.Effect<A, AttemptError, R>,
+  request: (candidate: Candidate) => Effect.Effect<A, AttemptError, R>,
 ) => Effect.Effect<A, AttemptError, R>
 
 export interface Ledger {
@@ -70,23 +70,35 @@ export const makeLedger = (schedule: Schedule.Schedule<unknown, AttemptError>): 
     const { provider, model } = candidate
     recorded.add(error)
     failures.push({ provider, model, error: error.message, reason: reasonOf(error) })
-    if (cameFromModel(error)) yield* bill(candidate, error.usage)
     yield* countFailures(1, { "gen_ai.provider.name": provider, "error.type": reasonOf(error) })
     yield* report({ _tag: "AttemptFailed", model: nameOf(candidate), error: error.message })
   })
 
-  const sendTo: Ledger["sendTo"] = (candidate) => (request) => {
-    const attributes = { "gen_ai.provider.name": candidate.provider, "gen_ai.request.model": candidate.model }
-    const once = request.pipe(
+  const sendOnce = <A extends { readonly reply: Reply }, R>(
+    candidate: Candidate,
+    request: Effect.Effect<A, AttemptError, R>,
+  ): Effect.Effect<A, AttemptError, R> =>
+    request.pipe(
       Effect.tap(({ reply }) => bill(candidate, reply.usage ?? {})),
+      Effect.mapError((error) =>
+        error._tag === "InvalidReply" && error.truncated
+          ? error.with({ remedy: forLongerReply(candidate, error.usage) })
+          : error,
+      ),
+      Effect.tapError((error) => (cameFromModel(error) ? bill(candidate, error.usage) : Effect.void)),
       Effect.tapError((error) =>
         Effect.andThen(Effect.annotateCurrentSpan("error.type", reasonOf(error)), fail(candidate, error)),
       ),
-      Effect.withSpan("Fallback.attempt", { attributes }),
+      Effect.withSpan("Fallback.attempt", {
+        attributes: { "gen_ai.provider.name": candidate.provider, "gen_ai.request.model": candidate.model },
+      }),
     )
-    const countRetry = (): Effect.Effect<void> => countRetries(1, { "gen_ai.provider.name": candidate.provider })
-    return Effect.retry(once, Schedule.tap(schedule, countRetry))
-  }
+
+  const sendTo: Ledger["sendTo"] = (first) => (request) =>
+    Effect.retry(
+      withResends(first, (candidate) => sendOnce(candidate, request(candidate))),
+      Schedule.tap(schedule, () => countRetries(1, { "gen_ai.provider.name": first.provider })),
+    )
 
   return {
     sendTo,

@@ -8,6 +8,7 @@ import * as Effect from "effect/Effect"
 import type { FileSystem } from "effect/FileSystem"
 import * as Layer from "effect/Layer"
 import * as PdfEngine from "../engine/PdfEngine.ts"
+import * as ModelRegistry from "../providers/ModelRegistry.ts"
 import * as Provider from "../providers/Provider.ts"
 import * as Settings from "../settings/Settings.ts"
 import * as AddressGuard from "../sources/AddressGuard.ts"
@@ -47,17 +48,23 @@ const SHARED = [Provider.Provider] as const
 
 const BELOW_STAGES = [PdfEngine.PdfEngine, Source.Source, AddressGuard.AddressGuard] as const
 
+type Registry = ModelRegistry.ModelRegistry
+
 export type Stages = (typeof STAGES)[number]["Identifier"]
 
 /** What the default stages stand on: all that touches the world outside. */
-export type Platform = (typeof SHARED | typeof BELOW_STAGES)[number]["Identifier"] | FileSystem
+export type Platform = (typeof SHARED | typeof BELOW_STAGES)[number]["Identifier"] | FileSystem | Registry
 
 /** What the operations call. */
 export const SERVICES = [...STAGES, ...SHARED, Settings.Settings] as const
 export type Services = (typeof SERVICES)[number]["Identifier"]
 
 /** The default stages. None depends on another, so any can be swapped alone. */
-export const layerStages: Layer.Layer<Stages, Settings.InvalidSettings, Platform | Settings.Settings> = Layer.mergeAll(
+export const layerStages: Layer.Layer<
+  Stages | Registry,
+  Settings.InvalidSettings,
+  Exclude<Platform, Registry> | Settings.Settings
+> = Layer.mergeAll(
   Input.layer,
   Reference.layer,
   Policy.layer,
@@ -76,6 +83,7 @@ export const layerStages: Layer.Layer<Stages, Settings.InvalidSettings, Platform
 /** Real files, downloads, PDFium and providers. */
 export const layerPlatform: Layer.Layer<Platform, never, Settings.Settings> = Layer.mergeAll(
   Provider.layer,
+  ModelRegistry.layer,
   PdfEngine.layer,
   Source.layer,
 ).pipe(Layer.provideMerge([AddressGuard.layer, NodeFileSystem.layer]), Layer.fresh)

@@ -61,14 +61,12 @@ const takeNote = (
   request: Request,
   deliveries: ReadonlyArray<Delivery>,
 ): Step<Note, AttemptError> =>
-  requestOnce(candidate, request).pipe(
-    Effect.mapBoth({
+  send((adjusted) =>
+    Effect.mapBoth(requestOnce(adjusted, request), {
       onSuccess: (reply) => ({ reply }),
       onFailure: (error) => error.with({ detail: `on ${pagesCovered(deliveries)}, ${error.detail}` }),
     }),
-    send,
-    Effect.map(({ reply }) => noteOf(candidate, reply, deliveries)),
-  )
+  ).pipe(Effect.map(({ reply }) => noteOf(candidate, reply, deliveries)))
 
 const readWindow: (job: Job, attempt: Attempt, window: Window) => Step<WindowNote, AttemptError> = Effect.fnUntraced(
   function* (job, attempt, window) {

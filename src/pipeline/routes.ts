@@ -1,6 +1,7 @@
 /** The routes by which one model is tried: its first, and a plainer one after a refusal. */
 import type { Mode } from "../domain/arguments.ts"
 import type { Candidate, Request } from "../domain/model.ts"
+import { withContext } from "../domain/outputLimit.ts"
 import { LEGIBLE_PIXELS } from "../domain/page.ts"
 import type { Route } from "../domain/Progress.ts"
 import type { ProviderError } from "../domain/ProviderError.ts"
@@ -47,6 +48,5 @@ export const plainerTarget = ({ candidate, route }: Target, mode: Mode, error: A
   const contextWindow =
     (error._tag === "ProviderError" && "contextWindow" in error.reason && error.reason.contextWindow) || 0
   if (contextWindow < LEAST_CONTEXT || contextWindow >= candidate.contextWindow) return undefined
-  const maxOutputTokens = Math.min(candidate.maxOutputTokens, Math.floor(contextWindow / 4))
-  return { candidate: { ...candidate, contextWindow, maxOutputTokens }, route }
+  return { candidate: withContext(candidate, contextWindow), route }
 }

@@ -26,27 +26,24 @@ export const requestOnce = (candidate: Candidate, request: Request, onText?: Tex
 /** Sends until the reply has the answer's form. A model whose reply did not is told why. */
 const sendUntilValid = <A extends { readonly reply: Reply }>(
   { send }: Attempt,
-  request: (correction: string) => Step<A, AttemptError>,
+  request: (candidate: Candidate, correction: string) => Step<A, AttemptError>,
 ): Step<A, AttemptError> => {
   let correction = ""
-  return Effect.suspend(() => request(correction)).pipe(
-    Effect.tapErrorTag("InvalidReply", ({ problem }) =>
+  return send((candidate) =>
+    Effect.tapErrorTag(request(candidate, correction), "InvalidReply", ({ problem }) =>
       Effect.sync(() => (correction = `An earlier reply was refused (${problem}). Do not repeat that.`)),
     ),
-    send,
   )
 }
 
 export const sendNatively = <A>(job: Job<A>, attempt: Attempt): Step<Concluded<A>, AttemptError> =>
   sendUntilValid(
     attempt,
-    Effect.fnUntraced(function* (correction) {
+    Effect.fnUntraced(function* (candidate, correction) {
       const question = questionFor(attempt, job)
       const prompt = paragraphs(question.prompt, correction)
-      const answer = yield* NativeSend.use((native) =>
-        native.send(attempt.candidate, job.pdfs, { ...question, prompt }),
-      )
-      const reading = yield* job.form.read(answer.reply, nameOf(attempt.candidate))
+      const answer = yield* NativeSend.use((native) => native.send(candidate, job.pdfs, { ...question, prompt }))
+      const reading = yield* job.form.read(answer.reply, nameOf(candidate))
       return { ...answer, ...(question.options?.cite ? withSources(reading) : reading) }
     }),
   )
@@ -59,8 +56,7 @@ export const askProvider = <A>(
 ): Step<Concluded<A> | AskedForMore, AttemptError> =>
   sendUntilValid(
     attempt,
-    Effect.fnUntraced(function* (correction) {
-      const { candidate } = attempt
+    Effect.fnUntraced(function* (candidate, correction) {
       const model = nameOf(candidate)
       const cache = request.cache ?? cachesPages(job)
       const sent = { ...request, ...options, cache, prompt: paragraphs(request.prompt, correction) }

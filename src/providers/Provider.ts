@@ -1,35 +1,140 @@
-/** Sends one request to one model. It does not retry; `Fallback` does. */
+/** Sends one request to one model. It never sends it again; `Fallback` does. */
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Stream from "effect/Stream"
+import {
+  type Candidate,
+  type ModelFunction,
+  nameOf,
+  type Reply,
+  type Request,
+  serverOf,
+  type TextSink,
+} from "../domain/model.ts"
+import { type Failure, ProviderError } from "../domain/ProviderError.ts"
+import { oneLine } from "../internal/text.ts"
 import { Settings } from "../settings/Settings.ts"
-import { type Candidate, nameOf, type Reply, type Request, type TextSink } from "../domain/model.ts"
-import { answerWithPassages } from "./passages.ts"
-import { ProviderError } from "../domain/ProviderError.ts"
-import { askRemote } from "./remote.ts"
-import { inAskSpan } from "./spanAttributes.ts"
+import { splitName } from "./candidates.ts"
+import { type Deadlines, exchange } from "./exchange.ts"
+import { isTruncated, judge } from "./judge.ts"
+import { toFunction } from "./modelFunction.ts"
+import { ModelRegistry } from "./ModelRegistry.ts"
+import { withCost } from "./prices.ts"
+import { toServer } from "./remote.ts"
+import { makeServers } from "./servers.ts"
+import { inAskSpan, responseAttributes } from "./spanAttributes.ts"
 
-export type { Candidate, Endpoint, Part, Quote, Reply, Request, SentPage, TextSink, Tokens } from "../domain/model.ts"
+export type {
+  Candidate,
+  Endpoint,
+  ModelFunction,
+  Part,
+  Quote,
+  Reply,
+  ReplyEvent,
+  Request,
+  SentPage,
+  TextSink,
+  Tokens,
+} from "../domain/model.ts"
 
 export class Provider extends Context.Service<
   Provider,
-  { readonly ask: (candidate: Candidate, request: Request, onText?: TextSink) => Effect.Effect<Reply, ProviderError> }
+  {
+    readonly ask: (candidate: Candidate, request: Request, onText?: TextSink) => Effect.Effect<Reply, ProviderError>
+    /** Corrects a candidate, before its first request, by what its server says of itself. */
+    readonly refine?: (candidate: Candidate) => Effect.Effect<Candidate, ProviderError>
+  }
 >()("effect-pdf/providers/Provider") {}
 
-export const make: Effect.Effect<Provider["Service"], never, Settings> = Effect.gen(function* () {
-  const deadlines = yield* Settings
+const MAX_DETAIL = 400
 
-  const ask: Provider["Service"]["ask"] = (candidate, request, onText) => {
-    const { endpoint } = candidate
-    if (endpoint === "built-in") return Effect.sync(() => answerWithPassages(request))
-    if (endpoint !== "host") return askRemote(candidate, endpoint, request, deadlines, onText)
-    const detail = "it is a model of the host's own, whose Provider layer was not provided"
-    return Effect.fail(new ProviderError({ model: nameOf(candidate), reason: { _tag: "InvalidRequest" }, detail }))
+/** Ollama and llama.cpp would answer without what they cannot take, and say nothing. */
+const unsupported = (candidate: Candidate, { documents }: Request): Failure | undefined => {
+  if ((serverOf(candidate)?.kind ?? "other") === "other") return undefined
+  if (documents.some(({ type }) => type === "pdf"))
+    return { reason: { _tag: "InputRefused" }, detail: "it takes no PDFs" }
+  const isBlind = !candidate.vision && documents.some(({ type }) => type === "image")
+  return isBlind ? { reason: { _tag: "PicturesRefused" }, detail: "it cannot see pictures" } : undefined
+}
+
+const send = Effect.fnUntraced(function* (
+  candidate: Candidate,
+  given: Request,
+  deadlines: Deadlines,
+  onText: TextSink | undefined,
+): Effect.fn.Return<Reply, ProviderError> {
+  const { endpoint, refused = [] } = candidate
+  const model = nameOf(candidate)
+  const obstacle = unsupported(candidate, given)
+  if (obstacle !== undefined) return yield* new ProviderError({ model, ...obstacle })
+
+  const request: Request = { ...given, ...Object.fromEntries(refused.map((option) => [option, undefined])) }
+  const outgoing =
+    typeof endpoint === "function" ? toFunction(endpoint, request) : toServer(candidate, endpoint, request)
+  const got = yield* exchange(outgoing, deadlines, onText)
+  const usage =
+    got.usage && typeof endpoint === "object" ? yield* withCost(candidate, endpoint, got.model, got.usage) : got.usage
+
+  // Secrets go before the text is cut to length, so that no start of one is left.
+  const clean = (said: string): string => oneLine(outgoing.redact(oneLine(said, 10 * MAX_DETAIL)), MAX_DETAIL)
+  yield* Effect.annotateCurrentSpan(responseAttributes(got, clean))
+
+  const failure = judge(got, candidate, request)
+  if (failure !== undefined) {
+    const { reason, detail, remedy } = failure
+    return yield* new ProviderError({ model, reason, detail: clean(detail), remedy, usage })
   }
+  const { text, quotes } = got
+  return { text, truncated: isTruncated(got, candidate), ...(usage && { usage }), ...(quotes.length > 0 && { quotes }) }
+})
 
+export const make: Effect.Effect<Provider["Service"], never, Settings> = Effect.gen(function* () {
+  const settings = yield* Settings
+  const { refine, withSlot } = yield* makeServers(settings.idleTimeout)
   return Provider.of({
-    ask: (candidate, request, onText) => inAskSpan(ask(candidate, request, onText), candidate, request),
+    refine,
+    // It refines too, since a layer that wraps this service may pass on only `ask`.
+    ask: (given, request, onText) =>
+      Effect.flatMap(refine(given), (candidate) =>
+        withSlot(candidate, inAskSpan(send(candidate, request, settings, onText), candidate, request)),
+      ),
   })
 })
 
 export const layer: Layer.Layer<Provider, never, Settings> = Layer.effect(Provider, make)
+
+export interface ModelOptions<R = never> {
+  /** `provider/model` */
+  readonly name: `${string}/${string}`
+  /** Fail with `{ reason, detail }` or a `ProviderError` to say why. Any other error is read as an SDK's would be. */
+  readonly ask: ModelFunction<R>
+  /** Whether it takes pictures. Default: false. */
+  readonly vision?: boolean | undefined
+  /** In tokens. Default: 128,000, or what the model's refusal says. */
+  readonly contextWindow?: number | undefined
+  /** It only quotes `request.pages`. Such a model gets no directions, and answers only when it is named. */
+  readonly extractive?: boolean | undefined
+}
+
+/** Adds a model of your own. It answers unless the call, the settings or the session name another. */
+export const layerModel = <R = never>(options: ModelOptions<R>): Layer.Layer<never, never, ModelRegistry | R> =>
+  Effect.gen(function* () {
+    const { name, ask, vision = false, contextWindow = Infinity, extractive } = options
+    const [registry, services] = yield* Effect.all([ModelRegistry, Effect.context<R>()])
+    // The call's own services, such as its span and its references, come before those of the layer.
+    const withServices = (call: Context.Context<never>): Context.Context<R> => Context.merge(services, call)
+    const endpoint: ModelFunction = (request) => {
+      const reply = ask(request)
+      return Effect.isEffect(reply)
+        ? Effect.updateContext(reply, withServices)
+        : Stream.updateContext(reply, withServices)
+    }
+    const capabilities = { native: undefined, vision, extractive, contextWindow, maxOutputTokens: Infinity }
+    yield* registry.add({ ...splitName(name), endpoint, ...capabilities })
+  }).pipe(
+    Layer.effectDiscard,
+    // Effect builds a layer only once, so a second tool would otherwise lack the model.
+    Layer.fresh,
+  )

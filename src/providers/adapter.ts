@@ -1,35 +1,16 @@
-/** What an adapter is: it maps a request onto one SDK's stream, and that stream onto these events. */
+/** An adapter maps a request onto one SDK's stream, and that stream onto reply events. */
 import * as Redacted from "effect/Redacted"
-import type { Candidate, Endpoint, Quote, Request, Tokens } from "../domain/model.ts"
+import type { Candidate, Ending, Endpoint, Part, ReplyEvent, Request } from "../domain/model.ts"
 import type { Transport } from "./transport.ts"
-
-/** `unenforced`: the provider could not hold the answer to the schema. */
-export type Ending = "complete" | "truncated" | "refused" | "unenforced" | "unusable"
-
-/** What one event of the provider's stream tells. */
-export interface Event {
-  readonly text?: string | null | undefined
-  /** The model's words in declining to answer. */
-  readonly refusal?: string | null | undefined
-  /** `why` is the provider's own word for it. */
-  readonly end?: { readonly ending: Ending; readonly why: string } | undefined
-  /** The totals so far. */
-  readonly usage?: Tokens | undefined
-  readonly quote?: Quote | undefined
-  /** The model that the server says is answering. */
-  readonly model?: string | undefined
-}
 
 export interface Connection {
   readonly candidate: Candidate
   readonly endpoint: Endpoint
   readonly transport: Transport
   readonly signal: AbortSignal
-  /** False once the server has refused the fields that steer its cache. */
-  readonly cacheFields: boolean
 }
 
-export type Adapter = (connection: Connection, request: Request) => AsyncIterable<Event>
+export type Adapter = (connection: Connection, request: Request) => AsyncIterable<ReplyEvent>
 
 /** Each SDK wants a key, and looks in the environment if it gets none. The transport sets the real one. */
 export const PLACEHOLDER_KEY = "set-by-transport"
@@ -42,8 +23,22 @@ export const hostClient = <Client>({ client }: Endpoint): Client | undefined =>
   client && (Redacted.value(client) as Client)
 
 /** A reason that is not listed is no success. */
-export const endOf = (endings: Readonly<Record<string, Ending>>, why: string | null | undefined): Event["end"] =>
-  why ? { ending: (Object.hasOwn(endings, why) && endings[why]) || "unusable", why: String(why as unknown) } : undefined
+export const endOf = (endings: Readonly<Record<string, Ending>>, reason: string | null | undefined): ReplyEvent =>
+  reason
+    ? {
+        ending: (Object.hasOwn(endings, reason) && endings[reason]) || "unusable",
+        finishReason: String(reason as unknown),
+      }
+    : {}
+
+/** Makes one part of neighbouring texts. Some servers make a message of each part, and drop those that do not fit. */
+export const joinTexts = (parts: ReadonlyArray<Part>): Array<Part> =>
+  parts.reduce<Array<Part>>((joined, part) => {
+    const last = joined.at(-1)
+    return part.type === "text" && last?.type === "text"
+      ? joined.with(-1, { type: "text", text: `${last.text}\n\n${part.text}` })
+      : [...joined, part]
+  }, [])
 
 /** The sum of a server's counts. Servers leave some out, or send `null`. */
 export const count = (...counts: ReadonlyArray<unknown>): number =>

@@ -7,14 +7,13 @@ import {
   cacheBoundary,
   type Connection,
   count,
-  type Ending,
   endOf,
   hostClient,
   PLACEHOLDER_KEY,
   SINGLE_TRY,
 } from "./adapter.ts"
 import { closedSchema } from "./closedSchema.ts"
-import { type Part, messageParts, type Quote, type Request, type Tokens } from "../domain/model.ts"
+import { type Ending, type Part, messageParts, type Quote, type Request, type Tokens } from "../domain/model.ts"
 
 const endings: Record<string, Ending> = {
   end_turn: "complete",
@@ -55,7 +54,7 @@ const paramsFor = ({ candidate }: Connection, request: Request): Anthropic.Messa
     ...toBlock(part),
     ...(index === cacheBoundary(request) && { cache_control: { type: "ephemeral" } as const }),
   }))
-  const schema = request.schema && closedSchema(request.schema, "optional")
+  const schema = request.schema && closedSchema(request.schema)
   return {
     model: candidate.model,
     max_tokens: candidate.maxOutputTokens,
@@ -76,10 +75,10 @@ const tokensOf = (first: Usage, last?: Usage): Tokens => {
   return { inputTokens, outputTokens: latest("output_tokens"), cacheReadTokens, cacheWriteTokens }
 }
 
-const quoteOf = ({ documents }: Request, citation: Anthropic.CitationsDelta["citation"]): Quote | undefined => {
-  if (citation.type !== "page_location") return undefined
+const quotesOf = ({ documents }: Request, citation: Anthropic.CitationsDelta["citation"]): Array<Quote> => {
+  if (citation.type !== "page_location") return []
   const pdf = documents.filter((part) => part.type === "pdf")[citation.document_index]
-  return pdf && { name: pdf.name, page: count(citation.start_page_number), quote: citation.cited_text.trim() }
+  return pdf ? [{ name: pdf.name, page: count(citation.start_page_number), quote: citation.cited_text.trim() }] : []
 }
 
 export const adapter: Adapter = async function* (connection, request) {
@@ -89,7 +88,7 @@ export const adapter: Adapter = async function* (connection, request) {
     signal,
     streamIdleTimeout: null,
     // Middleware sees Anthropic's own stream, whichever cloud the client calls.
-    ...(endpoint.client && { middleware: [async (sent, next) => transport.admit(await next(sent))] }),
+    ...(endpoint.client && { middleware: [(sent, next) => transport.relay(sent.url, sent, () => next(sent))] }),
   })
   let stopReason: string | null = null
   let opening: Usage
@@ -105,7 +104,7 @@ export const adapter: Adapter = async function* (connection, request) {
       case "content_block_delta":
         yield {
           text: event.delta.type === "text_delta" ? event.delta.text : "",
-          quote: event.delta.type === "citations_delta" ? quoteOf(request, event.delta.citation) : undefined,
+          quotes: event.delta.type === "citations_delta" ? quotesOf(request, event.delta.citation) : undefined,
         }
         break
       case "message_delta":
@@ -113,7 +112,7 @@ export const adapter: Adapter = async function* (connection, request) {
         yield { usage: tokensOf(opening, event.usage) }
         break
       case "message_stop":
-        return yield { end: endOf(endings, stopReason) }
+        return yield endOf(endings, stopReason)
       default:
     }
   }

@@ -1,17 +1,18 @@
 /** Turns a `provider/model` name into a model that can be called. It makes no network call and loads no SDK. */
+import * as Redacted from "effect/Redacted"
 import * as Result from "effect/Result"
+import { withContext } from "../domain/outputLimit.ts"
 import type { Settings } from "../settings/Settings.ts"
 import type { Model } from "../settings/schema.ts"
 import {
   DEFAULT_MAX_OUTPUT_TOKENS,
   KNOWN_PROVIDERS,
   type KnownProvider,
-  PASSAGES_MODEL,
   pdfLimitsOf,
   RAISED_OUTPUT_TOKENS,
   vendorOf,
 } from "./catalogue.ts"
-import { type Access, broken, endpointOf, type Obstacle } from "./endpoints.ts"
+import { type Access, broken, endpointOf, isVendorUrl, type Obstacle } from "./endpoints.ts"
 import type { Candidate, Endpoint, Price } from "../domain/model.ts"
 
 /** The model id may hold slashes. */
@@ -37,15 +38,13 @@ export const candidateFor = (
   seesByDefault: boolean,
 ): Result.Result<Candidate, Obstacle> => {
   const { provider: id, model } = splitName(name)
-  if (`${id}/${model}` === PASSAGES_MODEL) {
-    const limits = { contextWindow: Infinity, maxOutputTokens: 0, extractive: true }
-    return Result.succeed({ provider: id, model, endpoint: "built-in", native: undefined, vision: false, ...limits })
-  }
+  const added = access.added.get(`${id}/${model}`)
+  if (added !== undefined) return Result.succeed(added)
   if (id === "" || model === "") return broken("it is not written as provider/model")
   // Some APIs take the id in the URL's path.
   if (/[\p{Cc}?#&%]|\.\./u.test(model)) return broken("its id holds characters that no model id has")
   const provider = settings.providers.get(id)
-  if (provider === undefined && !KNOWN_PROVIDERS.has(id) && !access.clients.has(id)) {
+  if (provider === undefined && !KNOWN_PROVIDERS.has(id) && !access.clients.has(id) && id !== "ollama") {
     return broken(`models.providers has no "${id}"`)
   }
   const entry = provider?.models?.find((listed) => listed.id === model)
@@ -57,9 +56,8 @@ export const candidateFor = (
     const vision = listedVision ?? (known !== undefined || seesByDefault)
     const limits = listedVision === false ? undefined : pdfLimitsOf(endpoint, model, entry?.contextWindow)
     const cap = settings.maxOutputTokens ?? vendor?.maxOutputTokens ?? DEFAULT_MAX_OUTPUT_TOKENS
-    // A small context must leave most of its room to the pages.
-    const most = Math.ceil(Math.min(entry?.maxTokens ?? Infinity, (entry?.contextWindow ?? Infinity) / 4))
-    return {
+    const most = Math.ceil(entry?.maxTokens ?? Infinity)
+    const candidate = {
       provider: id,
       model,
       endpoint,
@@ -67,11 +65,29 @@ export const candidateFor = (
       nativeOnRequest: vendor?.native ? undefined : limits,
       vision,
       citesPdfs: endpoint.api === "anthropic-messages",
-      contextWindow: entry?.contextWindow ?? known?.contextWindow ?? Infinity,
+      contextWindow: known?.contextWindow ?? Infinity,
       maxOutputTokens: Math.min(cap, most),
       raisedOutputTokens: settings.maxOutputTokens === undefined ? Math.min(RAISED_OUTPUT_TOKENS, most) : undefined,
       price: priceOf(entry?.cost),
       configured: { vision: listedVision, contextWindow: entry?.contextWindow, maxTokens: entry?.maxTokens },
     }
+    return entry?.contextWindow === undefined ? candidate : withContext(candidate, entry.contextWindow)
   })
+}
+
+/** The usual ids of servers that people run themselves. */
+const SELF_HOSTED = /^(local|ollama|lm-?studio|llama[-.]?cpp|vllm|sglang)$/
+
+/** Whether a name means a server or a model of the user's own, whether or not it can be called. */
+export const isOwnModel = (name: string, { providers }: Settings["Service"], access: Access): boolean => {
+  const { provider: id, model } = splitName(name)
+  const [provider, known] = [providers.get(id), KNOWN_PROVIDERS.get(id)]
+  if (access.added.has(`${id}/${model}`) || access.clients.has(id)) return true
+  if (known === undefined) return provider !== undefined || SELF_HOSTED.test(id)
+  const fromEnvironment = access.environment.get(known.baseUrlVariable ?? "")
+  const url =
+    provider?.models?.find((listed) => listed.id === model)?.baseUrl ||
+    provider?.baseUrl ||
+    (fromEnvironment && Redacted.value(fromEnvironment))
+  return Boolean(url) && !isVendorUrl(url ?? "")
 }

@@ -115,5 +115,14 @@ export const RAISED_OUTPUT_TOKENS = 32_000
 /** OpenAI's own service, or Azure's. */
 export const isOpenAiUrl = (baseUrl: string): boolean => /^https:\/\/[^/]+\.openai(\.azure)?\.com(\/|$)/.test(baseUrl)
 
+/** Ollama's address, from `OLLAMA_HOST` as Ollama reads it: the scheme, the host and the port may each be left out. */
+export const ollamaUrl = (variable: string): string => {
+  const given = variable.replace(/^["']|["']$/g, "")
+  const [, host = "", port = ":11434", path = ""] = /^(\[.*\]|[^:/]*)(:[^/]+)?(.*)/.exec(given) ?? []
+  const url = given.includes("://") ? given : `http://${host || "127.0.0.1"}${port}${path}`
+  // The same variable tells the server where to listen, and not every system can connect to "all addresses".
+  return url.replace("//0.0.0.0", "//127.0.0.1").replace("//[::]", "//[::1]")
+}
+
 /** The built-in model that needs no key. */
 export const PASSAGES_MODEL = "local/passages"

@@ -6,15 +6,8 @@ import * as Schema from "effect/Schema"
 import { causeChain } from "../internal/problems.ts"
 import { withoutEcho } from "./echo.ts"
 import type { Request } from "../domain/model.ts"
-import type { Reason } from "../domain/ProviderError.ts"
+import type { Failure, Reason } from "../domain/ProviderError.ts"
 import type { Refusal } from "./transport.ts"
-
-export interface Failure {
-  readonly reason: Reason
-  readonly detail: string
-  /** All the server's own words, which may name the field at fault. */
-  readonly body?: string
-}
 
 const QUOTA =
   /insufficient_quota|billing_error|credit.balance|spend_limit|usage_limit|API usage limits|PerDay|limit: 0\b|"quotaValue":\s*"0"/i
@@ -70,10 +63,14 @@ const reasonOf = (refusal: Refusal, now: number): Reason => {
   if (FILTERED.test(body)) return { _tag: "Refused" }
   if (status === 401 || BAD_KEY.test(body)) return { _tag: "BadCredentials" }
   if (status === 403) return { _tag: "Forbidden" }
-  // llama.cpp reports these three as a 500, which no retry mends.
+  // llama.cpp reports these three as a 500, which no retry would fix.
   if (NO_VISION.test(body)) return { _tag: "PicturesRefused" }
   const contextWindow = contextIn(body)
-  if (status === 413 || contextWindow !== undefined || body.includes("exceed_context_size")) {
+  if (
+    status === 413 ||
+    contextWindow !== undefined ||
+    /exceed_context_size|Context size has been exceeded/.test(body)
+  ) {
     return { _tag: "InputRefused", contextWindow, because: "size" }
   }
   if (status !== 429 && BAD_SCHEMA.test(body)) return { _tag: "InvalidRequest" }
@@ -132,7 +129,7 @@ export const classifyThrown = (error: unknown, now: number, request?: Request): 
   }
   const event =
     Predicate.hasProperty(error, "error") && error.error ? JSON.stringify({ error: error.error }) : undefined
-  const body = event ?? /\{"error":.*/s.exec(detail)?.[0]
+  const body = event ?? /\{\s*"error":.*/s.exec(detail)?.[0]
   if (hasStatus(error))
     return classifyRefusal({ status: error.status, headers: error.headers, body: body ?? detail }, now, request)
   if (body === undefined)

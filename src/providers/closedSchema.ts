@@ -6,9 +6,6 @@ import type { JsonSchema } from "effect/JsonSchema"
 import * as Predicate from "effect/Predicate"
 import * as Record from "effect/Record"
 
-/** What becomes of a key that may be left out. OpenAI wants every key required. */
-export type OptionalKeys = "optional" | "nullable"
-
 /** Any other rule is checked when the reply is decoded. */
 const KEPT = new Set([
   "type",
@@ -37,7 +34,7 @@ const isTuple = ({ prefixItems = [], items }: JsonSchema): boolean =>
   [prefixItems].flat().some((item) => JSON.stringify(item) !== JSON.stringify(items))
 
 /** `undefined` when closing it would shut out values that it allows, as with a record, a tuple or `{}`. */
-export const closedSchema = (root: JsonSchema, optionalKeys: OptionalKeys): JsonSchema | undefined => {
+export const closedSchema = (root: JsonSchema): JsonSchema | undefined => {
   let faithful = true
   const giveUp = (): JsonSchema => {
     faithful = false
@@ -50,12 +47,12 @@ export const closedSchema = (root: JsonSchema, optionalKeys: OptionalKeys): Json
     const keys = Object.keys(declared)
     const isRecord = Predicate.isObject(additionalProperties) || (keys.length === 0 && additionalProperties !== false)
     if (isRecord || needed.some((key) => !keys.includes(key as string))) return giveUp()
-    const isForced = (key: string): boolean => optionalKeys === "nullable" && !needed.includes(key)
+    // OpenAI refuses an optional key, and Claude may skip one that the document has a value for.
     return {
       properties: Record.map(declared, (value, key) =>
-        isForced(key) ? { anyOf: [close(value), { type: "null" }] } : close(value),
+        needed.includes(key) ? close(value) : { anyOf: [close(value), { type: "null" }] },
       ),
-      required: optionalKeys === "nullable" ? keys : needed,
+      required: keys,
       additionalProperties: false,
     }
   }

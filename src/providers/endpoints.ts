@@ -1,11 +1,11 @@
-/** Works out where a provider is and how it is let in, from the settings, the environment and what the host supplies. */
+/** Works out where a provider is and which credentials it gets, from the settings, the environment and what the host supplies. */
 import * as Redacted from "effect/Redacted"
 import * as Result from "effect/Result"
 import type { Settings } from "../settings/Settings.ts"
 import type { Model, Provider, Secret } from "../settings/schema.ts"
-import { KEY_HEADERS, KNOWN_PROVIDERS, vendorOf } from "./catalogue.ts"
+import { isOpenAiUrl, KEY_HEADERS, KNOWN_PROVIDERS, ollamaUrl, vendorOf } from "./catalogue.ts"
 import { apisOf, originOf } from "./clients.ts"
-import { APIS, type Endpoint, type SdkClient } from "../domain/model.ts"
+import { APIS, type Candidate, type Endpoint, type SdkClient } from "../domain/model.ts"
 
 /** The environment variables that are set, out of those that `variablesIn` lists. */
 export type Environment = ReadonlyMap<string, Redacted.Redacted>
@@ -15,6 +15,8 @@ export interface Access {
   /** The calling agent's keys and the host's clients, by lower-case provider id. */
   readonly keys: ReadonlyMap<string, string | Redacted.Redacted>
   readonly clients: ReadonlyMap<string, SdkClient>
+  /** The models that layers have added, by `provider/model`. */
+  readonly added: ReadonlyMap<string, Candidate>
 }
 
 /** Why a model cannot be called. `broken`: the settings are at fault, rather than a key being absent. */
@@ -41,6 +43,7 @@ const templateOf = (secret: Secret | string): string | undefined => {
 /** Every variable that a candidate may depend on. */
 export const variablesIn = ({ providers }: Settings["Service"]): ReadonlySet<string> =>
   new Set([
+    "OLLAMA_HOST",
     ...[...KNOWN_PROVIDERS.values()].flatMap((known) => known.keyVariables.concat(known.baseUrlVariable ?? [])),
     ...[...providers.values()]
       .flatMap((provider) => [provider, ...(provider.models ?? [])])
@@ -55,6 +58,10 @@ const expand = (value: Secret | string, environment: Environment): Result.Result
   if (unset !== undefined) return lacking(`${unset} is not set`)
   return Result.succeed(template.replace(VARIABLE, (_, name: string) => reveal(environment.get(name))).trim())
 }
+
+export const isVendorUrl = (address: string): boolean =>
+  isOpenAiUrl(address) ||
+  [...KNOWN_PROVIDERS.values()].some(({ baseUrl }) => new URL(baseUrl).origin === URL.parse(address)?.origin)
 
 const throughClient = (client: SdkClient, wanted: string | undefined): Result.Result<Endpoint, Obstacle> => {
   const apis = apisOf(client)
@@ -75,17 +82,23 @@ export const endpointOf = (
     const firstSet = (names: ReadonlyArray<string | undefined> = []): string =>
       reveal(environment.get(names.find((name) => name !== undefined && environment.has(name)) ?? "")).trim()
 
-    const wanted = model?.api ?? provider.api ?? known?.api ?? "openai-completions"
+    const ownUrl = model?.baseUrl || provider.baseUrl
+    const isOllama = id === "ollama" && !ownUrl
+    const wanted = model?.api ?? provider.api ?? known?.api ?? (isOllama ? "ollama" : "openai-completions")
     const client = clients.get(id)
     if (client !== undefined) return yield* throughClient(client, wanted)
     const api = APIS.find((supported) => supported === wanted)
     if (api === undefined) return yield* broken(`its api "${wanted}" is not one of ${APIS.join(", ")}`)
 
-    const ownUrl = model?.baseUrl || provider.baseUrl
-    const address = yield* expand(ownUrl || firstSet([known?.baseUrlVariable]) || known?.baseUrl || "", environment)
+    const usualUrl = isOllama
+      ? ollamaUrl(firstSet(["OLLAMA_HOST"]))
+      : firstSet([known?.baseUrlVariable]) || known?.baseUrl
+    const address = yield* expand(ownUrl || usualUrl || "", environment)
     const url = /^https?:\/\/[^/@]+(\/|$)/i.test(address) ? URL.parse(address) : null
     if (url === null) {
-      return yield* broken(`models.providers.${id}.baseUrl must be an http(s) URL with no password in it`)
+      return yield* broken(
+        `${isOllama ? "OLLAMA_HOST" : `models.providers.${id}.baseUrl`} must be an http(s) URL with no password in it`,
+      )
     }
 
     const agentsKey = reveal(keys.get(id)).trim()
@@ -107,6 +120,7 @@ export const endpointOf = (
       ...(url.search !== "" && { query: Redacted.make(url.search.slice(1)) }),
       apiKey: key === "" ? undefined : Redacted.make(key),
       headers,
+      ...(api !== "google-generative-ai" && !isVendorUrl(address) && { server: "unknown" as const }),
       // They name the operator's account with that vendor.
       vendorHeaders: id === vendorOf(api) && !ownUrl && agentsKey === "",
     }

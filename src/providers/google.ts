@@ -6,9 +6,9 @@ import {
   type Part as GooglePart,
 } from "@google/genai"
 import { base64 } from "../internal/bytes.ts"
-import { type Adapter, type Connection, count, type Ending, endOf, hostClient, PLACEHOLDER_KEY } from "./adapter.ts"
-import { fetchOf } from "./clients.ts"
-import { type Part, messageParts, type Tokens } from "../domain/model.ts"
+import { type Adapter, type Connection, count, endOf, hostClient, PLACEHOLDER_KEY } from "./adapter.ts"
+import { googleFetchOf } from "./clients.ts"
+import { type Ending, type Part, messageParts, type Tokens } from "../domain/model.ts"
 import { patientFetch, type Transport } from "./transport.ts"
 
 const endings: Record<string, Ending> = {
@@ -44,7 +44,7 @@ const toParts = (part: Part): Array<GooglePart> => {
 /** One serves every request, since making it warns whenever both of Google's key variables are set. */
 let ownClient: GoogleGenAI | undefined
 
-const ownRoute = ({ endpoint, transport: { fetch } }: Connection): HttpOptions => {
+const ownOptions = ({ endpoint, transport: { fetch } }: Connection): HttpOptions => {
   // Proxies often know only v1beta, and a version in the base URL must not be doubled.
   const [, baseUrl = endpoint.baseUrl, apiVersion = "v1beta"] =
     /^(.*)\/(v1(?:alpha|beta)?)$/.exec(endpoint.baseUrl) ?? []
@@ -52,10 +52,11 @@ const ownRoute = ({ endpoint, transport: { fetch } }: Connection): HttpOptions =
 }
 
 /** Puts one request of a host's client under our retries and deadlines. */
-const singleTry = (client: GoogleGenAI, { admit }: Transport): HttpOptions => ({
+const hostOptions = (client: GoogleGenAI, { relay }: Transport): HttpOptions => ({
   retryOptions: { attempts: 1 },
   timeout: 0,
-  fetch: async (url, init) => admit(await (fetchOf(client) ?? patientFetch)(url, { ...init, redirect: "manual" })),
+  fetch: (url, init) =>
+    relay(url, init, () => (googleFetchOf(client) ?? patientFetch)(url, { ...init, redirect: "manual" })),
 })
 
 const tokensOf = (usage: GenerateContentResponseUsageMetadata): Tokens => ({
@@ -78,17 +79,17 @@ export const adapter: Adapter = async function* (connection, request) {
       ...(Number.isFinite(candidate.maxOutputTokens) && { maxOutputTokens: candidate.maxOutputTokens }),
       ...(request.schema && { responseMimeType: "application/json", responseJsonSchema: request.schema }),
       ...(!client.vertexai && { store: false }),
-      httpOptions: endpoint.client ? singleTry(client, transport) : ownRoute(connection),
+      httpOptions: endpoint.client ? hostOptions(client, transport) : ownOptions(connection),
       // It would send the whole request again, billed each time.
       automaticContinuation: false,
       abortSignal: signal,
     },
   })
   for await (const { candidates, promptFeedback, usageMetadata, modelVersion } of chunks) {
-    const [first, why] = [candidates?.[0], promptFeedback?.blockReason]
+    const [first, blocked] = [candidates?.[0], promptFeedback?.blockReason]
     yield {
       text: first?.content?.parts?.map((part) => (part.thought ? "" : (part.text ?? ""))).join(""),
-      end: why ? { ending: "refused", why } : endOf(endings, first?.finishReason),
+      ...(blocked ? { ending: "refused", finishReason: blocked } : endOf(endings, first?.finishReason)),
       usage: usageMetadata && tokensOf(usageMetadata),
       model: modelVersion,
     }

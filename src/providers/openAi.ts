@@ -1,12 +1,13 @@
 /** What OpenAI's two APIs share. */
 import type { JsonSchema } from "effect/JsonSchema"
-import OpenAI, { type APIPromise } from "openai"
-import { Stream } from "openai/streaming"
+import OpenAI from "openai"
 import { base64 } from "../internal/bytes.ts"
-import { cacheBoundary, type Connection, count, type Ending, hostClient, PLACEHOLDER_KEY } from "./adapter.ts"
+import { cacheBoundary, type Connection, count, hostClient, PLACEHOLDER_KEY, SINGLE_TRY } from "./adapter.ts"
 import { isOpenAiUrl } from "./catalogue.ts"
 import { closedSchema } from "./closedSchema.ts"
-import type { Part, Request, Tokens } from "../domain/model.ts"
+import { relayingFetch } from "./clients.ts"
+import { grammarSchema } from "./grammarSchema.ts"
+import { type Ending, type Part, type Request, serverOf, type Tokens } from "../domain/model.ts"
 
 export const endings: Record<string, Ending> = {
   stop: "complete",
@@ -23,29 +24,24 @@ export const endings: Record<string, Ending> = {
 
 export const clientFor = ({ endpoint, transport: { fetch } }: Connection): OpenAI =>
   hostClient<OpenAI>(endpoint) ??
-  new OpenAI({
-    apiKey: PLACEHOLDER_KEY,
-    baseURL: endpoint.api === "ollama" ? endpoint.baseUrl.replace(/(\/v1)?$/, "/v1") : endpoint.baseUrl,
-    fetch,
-    logLevel: "off",
-  })
+  new OpenAI({ apiKey: PLACEHOLDER_KEY, baseURL: endpoint.baseUrl, fetch, logLevel: "off" })
 
-/** A host's client has a `fetch` of its own, so its response is taken raw and put through the transport. */
-export const eventsOf = async <Item>(
-  { endpoint, transport }: Connection,
-  client: OpenAI,
-  call: APIPromise<Stream<Item>>,
-): Promise<Stream<Item>> =>
-  endpoint.client === undefined
-    ? call
-    : Stream.fromSSEResponse<Item>(await transport.admit(await call.asResponse()), new AbortController(), client)
+export const optionsFor = ({ endpoint, transport, signal }: Connection): OpenAI.RequestOptions => {
+  const client = hostClient<OpenAI>(endpoint)
+  const fetchOptions = { ...SINGLE_TRY.fetchOptions, ...(client && relayingFetch(client, transport)) }
+  return { ...SINGLE_TRY, fetchOptions, signal }
+}
+
+const isLlamaCpp = ({ candidate }: Connection): boolean => serverOf(candidate)?.kind === "llama.cpp"
 
 export const isAzure = ({ endpoint }: Connection): boolean =>
   "deploymentName" in (hostClient<object>(endpoint) ?? {}) || endpoint.baseUrl.includes(".openai.azure.com")
 
 /** OpenAI's own service, or Azure's. Other servers ignore or refuse its newer fields. */
 export const isOpenAi = (connection: Connection): boolean =>
-  connection.candidate.provider === "openai" || isAzure(connection) || isOpenAiUrl(connection.endpoint.baseUrl)
+  (connection.candidate.provider === "openai" && !isLlamaCpp(connection)) ||
+  isAzure(connection) ||
+  isOpenAiUrl(connection.endpoint.baseUrl)
 
 export const imageUrl = ({ mimeType, bytes }: Extract<Part, { type: "image" }>): string =>
   `data:${mimeType};base64,${base64(bytes)}`
@@ -56,13 +52,14 @@ export const fileOf = ({ name, bytes }: Extract<Part, { type: "pdf" }>): { filen
   file_data: `data:application/pdf;base64,${base64(bytes)}`,
 })
 
-/** A schema that cannot be closed still guides OpenAI's answer, and local servers enforce it as it is. */
+/** A schema that cannot be closed still guides OpenAI's answer. Other servers enforce it as it is. */
 export const formatOf = (
   connection: Connection,
   schema: JsonSchema,
 ): { name: string; schema: JsonSchema; strict: boolean } => {
-  const closed = isOpenAi(connection) ? closedSchema(schema, "nullable") : undefined
-  return { name: "answer", schema: closed ?? schema, strict: closed !== undefined }
+  const closed = isOpenAi(connection) ? closedSchema(schema) : undefined
+  const open = isLlamaCpp(connection) ? grammarSchema(schema) : schema
+  return { name: "answer", schema: closed ?? open, strict: closed !== undefined }
 }
 
 /** GPT-5.6 and later. Earlier models cache at no charge, and refuse the fields. */
@@ -72,12 +69,13 @@ const PAYS_FOR_WRITES = /^gpt-(5\.([6-9]|\d\d)|[6-9]|[12]\d)(?!\d)/
  * Left to itself, OpenAI writes each whole request to its cache, question and all, and charges for that. So the
  * documents alone are written, and only when a follow-up is expected.
  */
-export const cached = <Content extends object>(
+export const withCacheFields = <Content extends object>(
   connection: Connection,
   request: Request,
   content: ReadonlyArray<Content>,
 ): { content: Array<Content>; options: { prompt_cache_options?: { mode: "explicit" } } } => {
-  if (!connection.cacheFields || !isOpenAi(connection) || !PAYS_FOR_WRITES.test(connection.candidate.model)) {
+  const { model, refused } = connection.candidate
+  if (refused?.includes("cache") || !isOpenAi(connection) || !PAYS_FOR_WRITES.test(model)) {
     return { content: [...content], options: {} }
   }
   const explicit = { mode: "explicit" } as const

@@ -1,18 +1,18 @@
 /** OpenAI's Chat Completions, which compatible servers also speak. */
 import type OpenAI from "openai"
-import { type Adapter, type Connection, endOf, SINGLE_TRY } from "./adapter.ts"
+import { type Adapter, type Connection, endOf, joinTexts } from "./adapter.ts"
 import { type Part, messageParts, type Tokens } from "../domain/model.ts"
 import {
-  cached,
   clientFor,
   endings,
-  eventsOf,
   fileOf,
   formatOf,
   imageUrl,
   isAzure,
   isOpenAi,
+  optionsFor,
   tokensOf,
+  withCacheFields,
 } from "./openAi.ts"
 
 type Content = OpenAI.ChatCompletionContentPart
@@ -28,18 +28,6 @@ const toContent = (part: Part): Content => {
   }
 }
 
-/**
- * Ollama makes a message of each part, and drops the oldest that do not fit, so that the instructions could go without
- * a trace. One message is cut to a size that its count gives away.
- */
-const joinTexts = (content: ReadonlyArray<Content>): Array<Content> =>
-  content.reduce<Array<Content>>((joined, part) => {
-    const last = joined.at(-1)
-    return part.type === "text" && last?.type === "text"
-      ? joined.with(-1, { type: "text", text: `${last.text}\n\n${part.text}` })
-      : [...joined, part]
-  }, [])
-
 /** Some servers send a list of parts, their thinking among them, where OpenAI sends a string. */
 const textOf = (content: string | ReadonlyArray<{ type: string; text?: string }> | null | undefined): string =>
   typeof content === "string"
@@ -54,15 +42,15 @@ const usageOf = ({ candidate }: Connection, usage: OpenAI.CompletionUsage & { co
 
 export const adapter: Adapter = async function* (connection, request) {
   const { model, maxOutputTokens } = connection.candidate
-  const parts = messageParts(request).map(toContent)
-  const { content: rest, options } = cached(connection, request, parts)
   // The instructions go in the user turn, because some local chat templates have no system role.
-  const content = [{ type: "text", text: request.instructions } as const, ...rest]
-  const client = clientFor(connection)
-  const call = client.chat.completions.create(
+  const instructions = { type: "text", text: request.instructions } as const
+  const parts = messageParts(request)
+  const { content, options } = withCacheFields(connection, request, parts.map(toContent))
+  const turn = isOpenAi(connection) ? [instructions, ...content] : joinTexts([instructions, ...parts]).map(toContent)
+  const chunks = await clientFor(connection).chat.completions.create(
     {
       model,
-      messages: [{ role: "user", content: isOpenAi(connection) ? content : joinTexts(content) }],
+      messages: [{ role: "user", content: turn }],
       stream: true,
       stream_options: { include_usage: true },
       ...(isOpenAi(connection) ? { max_completion_tokens: maxOutputTokens } : { max_tokens: maxOutputTokens }),
@@ -73,14 +61,14 @@ export const adapter: Adapter = async function* (connection, request) {
       }),
       ...options,
     },
-    { ...SINGLE_TRY, signal: connection.signal },
+    optionsFor(connection),
   )
-  for await (const chunk of await eventsOf(connection, client, call)) {
+  for await (const chunk of chunks) {
     const choice = chunk.choices?.[0]
     yield {
       text: textOf(choice?.delta?.content),
       refusal: choice?.delta?.refusal,
-      end: endOf(endings, choice?.finish_reason),
+      ...endOf(endings, choice?.finish_reason),
       usage: chunk.usage ? usageOf(connection, chunk.usage) : undefined,
       model: chunk.model,
     }

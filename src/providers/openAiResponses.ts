@@ -1,8 +1,8 @@
 /** OpenAI's Responses API. */
 import OpenAI from "openai"
-import { type Adapter, endOf, type Event, SINGLE_TRY } from "./adapter.ts"
-import { type Part, messageParts } from "../domain/model.ts"
-import { cached, clientFor, endings, eventsOf, fileOf, formatOf, imageUrl, tokensOf } from "./openAi.ts"
+import { type Adapter, endOf } from "./adapter.ts"
+import { messageParts, type Part, type ReplyEvent } from "../domain/model.ts"
+import { clientFor, endings, fileOf, formatOf, imageUrl, optionsFor, tokensOf, withCacheFields } from "./openAi.ts"
 
 const toContent = (part: Part): OpenAI.Responses.ResponseInputContent => {
   switch (part.type) {
@@ -15,16 +15,15 @@ const toContent = (part: Part): OpenAI.Responses.ResponseInputContent => {
   }
 }
 
-const billOf = ({ model, usage }: OpenAI.Responses.Response): Event => ({
+const usageOf = ({ model, usage }: OpenAI.Responses.Response): ReplyEvent => ({
   model,
   usage: usage ? tokensOf(usage.input_tokens, usage.output_tokens, usage.input_tokens_details) : undefined,
 })
 
 export const adapter: Adapter = async function* (connection, request) {
   const parts = messageParts(request).map(toContent)
-  const { content, options } = cached(connection, request, parts)
-  const client = clientFor(connection)
-  const call = client.responses.create(
+  const { content, options } = withCacheFields(connection, request, parts)
+  const events = await clientFor(connection).responses.create(
     {
       model: connection.candidate.model,
       instructions: request.instructions,
@@ -35,9 +34,9 @@ export const adapter: Adapter = async function* (connection, request) {
       ...(request.schema && { text: { format: { type: "json_schema", ...formatOf(connection, request.schema) } } }),
       ...options,
     },
-    { ...SINGLE_TRY, signal: connection.signal },
+    optionsFor(connection),
   )
-  for await (const event of await eventsOf(connection, client, call)) {
+  for await (const event of events) {
     switch (event.type) {
       case "response.output_text.delta":
         yield { text: event.delta }
@@ -48,15 +47,14 @@ export const adapter: Adapter = async function* (connection, request) {
       case "response.completed":
       case "response.incomplete": {
         const { incomplete_details, status } = event.response
-        return yield { ...billOf(event.response), end: endOf(endings, incomplete_details?.reason ?? status) }
+        return yield { ...usageOf(event.response), ...endOf(endings, incomplete_details?.reason ?? status) }
       }
       case "response.failed":
-        yield billOf(event.response)
+        yield usageOf(event.response)
         throw new OpenAI.APIError(undefined, event.response.error ?? {}, "the response failed", undefined)
       case "error":
         throw new OpenAI.APIError(undefined, event, event.message, undefined)
       default:
-        yield {}
     }
   }
 }

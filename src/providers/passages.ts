@@ -42,5 +42,3 @@ export const quotePassages = Effect.fnUntraced(function* ({ pages, prompt, cite 
     ...(cite && { quotes: passages.map(({ name, page, quote }) => ({ name, page, quote })) }),
   }
 })
-
-export const answerWithPassages = (request: Request): Reply => Effect.runSync(quotePassages(request))

@@ -1,6 +1,6 @@
 /** Takes an endpoint's secrets out of what its server says. Servers quote requests back: whole, encoded or cut short. */
 import * as Redacted from "effect/Redacted"
-import { secretsOf } from "./clients.ts"
+import { keysOf } from "./clients.ts"
 import type { Endpoint } from "../domain/model.ts"
 
 const MARK = "<redacted>"
@@ -12,12 +12,16 @@ const RUN = 8
 export const scrubOpaque = (text: string): string =>
   text.replace(/[\w+/=.~%-]{32,}/g, (run) => (/\d/.test(run) ? MARK : run))
 
-const secretsIn = ({ apiKey, headers, query, client }: Endpoint): ReadonlyArray<string> => {
+const secretsIn = (
+  { apiKey, headers, query, client }: Endpoint,
+  sent: ReadonlyArray<string>,
+): ReadonlyArray<string> => {
   const pairs = query === undefined ? [] : Redacted.value(query).split("&")
   return [
+    ...sent,
     ...[apiKey ?? [], Object.values(headers)].flat().map(Redacted.value),
     ...pairs.flatMap((pair) => [pair.replace(/^[^=]*=/, ""), ...new URLSearchParams(pair).values()]),
-    ...(client === undefined ? [] : secretsOf(Redacted.value(client))),
+    ...(client === undefined ? [] : keysOf(Redacted.value(client))),
   ].flatMap((secret) => {
     const [, scheme, token = secret] = /^(Bearer|Basic) +(.*)/i.exec(secret) ?? []
     return scheme?.toLowerCase() === "basic" ? [token, ...Buffer.from(token, "base64").toString().split(":")] : token
@@ -46,10 +50,11 @@ const piecesOf = (secret: string): ReadonlyArray<string> =>
 /** Lower case of the same length, since `%2F` and `%2f` are one character. */
 const folded = (text: string): string => text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase())
 
-export const scrub = (endpoint: Endpoint, text: string): string => {
+/** `sent` are the header and query values that a host's client was seen to send. */
+export const scrub = (endpoint: Endpoint, text: string, sent: ReadonlyArray<string> = []): string => {
   const searched = folded(text)
   const isSecret = new Uint8Array(text.length)
-  for (const piece of new Set(secretsIn(endpoint).flatMap(piecesOf).map(folded))) {
+  for (const piece of new Set(secretsIn(endpoint, sent).flatMap(piecesOf).map(folded))) {
     for (let at = searched.indexOf(piece); at >= 0; at = searched.indexOf(piece, at + 1)) {
       isSecret.fill(1, at, at + piece.length)
     }

@@ -1,7 +1,7 @@
 /** A request and its response under OpenTelemetry's GenAI attribute names. None holds content or a secret. */
 import * as Effect from "effect/Effect"
 import type { Exchange } from "./exchange.ts"
-import type { Candidate, Request, Tokens } from "../domain/model.ts"
+import type { Candidate, Request } from "../domain/model.ts"
 import type { ProviderError } from "../domain/ProviderError.ts"
 
 type Attributes = Record<string, unknown>
@@ -30,12 +30,11 @@ export const inAskSpan = <A>(
 
 /** `clean` is for words that came from the server. */
 export const responseAttributes = (
-  { model, end }: Exchange,
-  usage: Tokens | undefined,
+  { model, finishReason, usage }: Exchange,
   clean: (said: string) => string,
 ): Attributes => ({
   ...(model !== undefined && { "gen_ai.response.model": clean(model) }),
-  ...(end && { "gen_ai.response.finish_reasons": [clean(end.why)] }),
+  ...(finishReason && { "gen_ai.response.finish_reasons": [clean(finishReason)] }),
   ...(usage && {
     "gen_ai.usage.input_tokens": usage.inputTokens,
     "gen_ai.usage.output_tokens": usage.outputTokens,

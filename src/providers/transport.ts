@@ -1,8 +1,9 @@
-/** What stands between an SDK and the network. It alone sends secrets, bounds what comes back, and keeps a refusal. */
+/** Stands between an SDK and the network: it adds the secrets, bounds the response, and keeps an error response whole. */
 import { ReadableStream } from "node:stream/web"
 import * as Redacted from "effect/Redacted"
 import type { Attach } from "./attachments.ts"
 import { KEY_HEADERS } from "./catalogue.ts"
+import { guardStream } from "./streamGuard.ts"
 import type { Endpoint } from "../domain/model.ts"
 
 export interface Refusal {
@@ -11,17 +12,32 @@ export interface Refusal {
   readonly body: string
 }
 
+type Url = Parameters<typeof fetch>[0]
+
 export interface Transport {
   /** For a client of ours. It adds the key and the configured headers, so that no SDK ever holds a real secret. */
   readonly fetch: typeof fetch
-  /** For the response to a host's client. `fetch` does this itself. */
-  readonly admit: (response: Response) => Promise<Response>
-  /** The server's response, if it was anything but the start of an answer. The SDKs drop parts of it. */
-  readonly refusal: () => Refusal | undefined
+  /** For a host's client, which sends the request itself. */
+  readonly relay: (
+    url: Url,
+    init: Pick<RequestInit, "headers"> | undefined,
+    send: () => Promise<Response>,
+  ) => Promise<Response>
+}
+
+export interface Listener {
+  /** Anything has arrived, if only a ping. */
+  readonly onActivity: () => void
+  /** The response is not the start of an answer. The SDKs' own errors drop parts of it. */
+  readonly onRefusal: (refusal: Refusal) => void
+  readonly onEndless: () => void
+  /** The header and query values that a host's client sends. */
+  readonly onSecrets: (values: ReadonlyArray<string>) => void
 }
 
 const PROTOCOL_HEADERS = new Set(["accept", "content-type", "user-agent", "anthropic-version"])
-const MOST_REFUSAL_BYTES = 65_536
+const SDK_HEADERS = /^x-(stainless-|goog-api-client)/
+const MAX_REFUSAL_BYTES = 65_536
 
 /** An SDK adds headers from its vendor's environment variables, whatever server it is pointed at. */
 const headersFor = ({ api, apiKey, headers, vendorHeaders }: Endpoint, fromSdk: Headers): Headers => {
@@ -32,11 +48,7 @@ const headersFor = ({ api, apiKey, headers, vendorHeaders }: Endpoint, fromSdk: 
   return sent
 }
 
-const urlFor = ({ query }: Endpoint, fromSdk: Parameters<typeof fetch>[0]): URL => {
-  const url = new URL(fromSdk instanceof Request ? fromSdk.url : fromSdk)
-  if (query !== undefined) url.search = [url.search, Redacted.value(query)].filter(Boolean).join("&")
-  return url
-}
+const parseUrl = (url: Url): URL => new URL(url instanceof Request ? url.url : url)
 
 interface Dispatcher {
   readonly dispatch: (options: object, handler: unknown) => boolean
@@ -53,53 +65,57 @@ const dispatcher: Dispatcher = {
 
 export const patientFetch: typeof fetch = (url, init) => fetch(url, { dispatcher, ...init } as RequestInit)
 
-const startOf = async ({ body }: Response): Promise<string> => {
+/** Sends a request with the endpoint's key, headers and query. */
+export const fetchFrom = (endpoint: Endpoint, to: Url, init: RequestInit = {}, attach?: Attach): Promise<Response> => {
+  const url = parseUrl(to)
+  if (endpoint.query) url.search = [url.search, Redacted.value(endpoint.query)].filter(Boolean).join("&")
+  const headers = headersFor(endpoint, new Headers(init.headers))
+  const body = attach?.(init.body as string)
+  if (body) headers.set("content-length", String(body.length))
+  const streamed = body && ({ body: ReadableStream.from(body.pieces), duplex: "half" } as object)
+  // A redirect would carry the key and the documents to another server. With these two options, `fetch` also keeps no
+  // second copy of the body for one.
+  return patientFetch(url, { ...init, ...streamed, headers, redirect: "error", window: null })
+}
+
+/** The start of a response's body, as text. */
+export const readUpTo = async ({ body }: Response, maxBytes: number): Promise<string> => {
   const chunks: Array<Uint8Array> = []
   let size = 0
   try {
     for await (const chunk of body ?? []) {
       chunks.push(chunk)
-      if ((size += chunk.length) >= MOST_REFUSAL_BYTES) break
+      if ((size += chunk.length) >= maxBytes) break
     }
   } catch {
     // The status still says what went wrong.
   }
-  return Buffer.concat(chunks).toString("utf8", 0, MOST_REFUSAL_BYTES)
+  return Buffer.concat(chunks).toString("utf8", 0, maxBytes)
 }
 
-/** `onBytes` is told of all that arrives, pings included, and may throw to end the response. */
-export const makeTransport = (endpoint: Endpoint, onBytes: (size: number) => void, attach?: Attach): Transport => {
-  let refusal: Refusal | undefined
-
+export const makeTransport = (endpoint: Endpoint, listener: Listener, attach?: Attach): Transport => {
   const admit = async (response: Response): Promise<Response> => {
     const { ok, status, headers, body } = response
-    onBytes(0)
+    listener.onActivity()
     if (!ok || body === null || /^(text\/html|application\/json)/i.test(headers.get("content-type") ?? "")) {
-      refusal = { status, headers, body: await startOf(response) }
+      listener.onRefusal({ status, headers, body: await readUpTo(response, MAX_REFUSAL_BYTES) })
       throw new Error(`HTTP ${status}`)
     }
-    const watch = new TransformStream<Uint8Array, Uint8Array>({
-      transform: (chunk, output) => {
-        onBytes(chunk.length)
-        output.enqueue(chunk)
-      },
-    })
-    return new Response(body.pipeThrough(watch), { status, headers })
+    const checked = body
+      .pipeThrough(new TextDecoderStream())
+      .pipeThrough(guardStream(endpoint.api, listener))
+      .pipeThrough(new TextEncoderStream())
+    return new Response(checked, { status, headers })
   }
 
   return {
-    admit,
-    refusal: () => refusal,
-    fetch: async (url, init) => {
-      const headers = headersFor(endpoint, new Headers(init?.headers))
-      const body = attach?.(init?.body as string)
-      if (body) headers.set("content-length", String(body.length))
-      const streamed = body && ({ body: ReadableStream.from(body.pieces), duplex: "half" } as object)
-      // A redirect would carry the key and the documents to another server. With these two options, `fetch`
-      // also keeps no second copy of the body for one.
-      return admit(
-        await patientFetch(urlFor(endpoint, url), { ...init, ...streamed, headers, redirect: "error", window: null }),
+    fetch: async (url, init) => admit(await fetchFrom(endpoint, url, init, attach)),
+    relay: async (url, init, send) => {
+      const own = [...new Headers(init?.headers)].filter(
+        ([name]) => !PROTOCOL_HEADERS.has(name) && !SDK_HEADERS.test(name),
       )
+      listener.onSecrets([...own, ...parseUrl(url).searchParams].map(([, value]) => value))
+      return admit(await send())
     },
   }
 }

@@ -7,6 +7,7 @@ import * as Schema from "effect/Schema"
 import * as SchemaIssue from "effect/SchemaIssue"
 import { schemaProblem } from "../internal/problems.ts"
 import { oneLine } from "../internal/text.ts"
+import { withEnumCase } from "./enumCase.ts"
 import { describeFields, pointerIn, unquotedFields } from "./fields.ts"
 import { InvalidReply } from "./InvalidReply.ts"
 import { type Form, paragraphs } from "./question.ts"
@@ -66,7 +67,7 @@ export const typed = <A, R>(
   const decode = lenientDecoder(shape)
 
   const read = Effect.fnUntraced(function* (text: string) {
-    const json = yield* parseJson(withoutFence(text))
+    const json = withEnumCase(yield* parseJson(withoutFence(text)), schema)
     const { answer, citations = [] } = wrapped ? yield* Schema.decodeUnknownEffect(Reply)(json) : { answer: json }
     const value = yield* decode(answer)
     const quotes = citations.map(({ file, page, quote, path }) => ({

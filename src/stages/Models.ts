@@ -8,6 +8,9 @@ import * as Option from "effect/Option"
 import type * as Redacted from "effect/Redacted"
 import * as Schema from "effect/Schema"
 import { PASSAGES_MODEL } from "../providers/catalogue.ts"
+import * as ModelRegistry from "../providers/ModelRegistry.ts"
+import { quotePassages } from "../providers/passages.ts"
+import { layerModel } from "../providers/Provider.ts"
 import { variablesIn } from "../providers/endpoints.ts"
 import type { Candidate, SdkClient } from "../domain/model.ts"
 import { InvalidSettings, Settings } from "../settings/Settings.ts"
@@ -70,23 +73,35 @@ export const requireChain = ({
 }: ModelPlan): Effect.Effect<Array.NonEmptyReadonlyArray<Candidate>, NoUsableModel> =>
   Array.isReadonlyArrayNonEmpty(chain) ? Effect.succeed(chain) : Effect.fail(new NoUsableModel({ passedOver }))
 
-export const make: Effect.Effect<Models["Service"], InvalidSettings, Settings> = Effect.gen(function* () {
-  const settings = yield* Settings
-  const sharedClients = yield* SdkClients
-  const environment = new Map<string, Redacted.Redacted>()
-  for (const name of variablesIn(settings)) {
-    const value = yield* Effect.mapError(
-      Config.option(Config.Redacted(name)),
-      () => new InvalidSettings({ problem: `the variable ${name} cannot be read` }),
-    )
-    if (Option.isSome(value)) environment.set(name, value.value)
-  }
-  return Models.of({
-    plan: Effect.fn("Models.plan")(function* (model) {
-      const access = { environment, keys: byId(yield* SessionKeys), clients: byId(sharedClients, yield* SdkClients) }
-      return planModels(settings, access, { model, sessionModel: yield* SessionModel })
-    }),
+export const make: Effect.Effect<Models["Service"], InvalidSettings, Settings | ModelRegistry.ModelRegistry> =
+  Effect.gen(function* () {
+    const settings = yield* Settings
+    const { models: added } = yield* ModelRegistry.ModelRegistry
+    const sharedClients = yield* SdkClients
+    const environment = new Map<string, Redacted.Redacted>()
+    for (const name of variablesIn(settings)) {
+      const value = yield* Effect.mapError(
+        Config.option(Config.Redacted(name)),
+        () => new InvalidSettings({ problem: `the variable ${name} cannot be read` }),
+      )
+      if (Option.isSome(value)) environment.set(name, value.value)
+    }
+    return Models.of({
+      plan: Effect.fn("Models.plan")(function* (model) {
+        const access = {
+          environment,
+          added,
+          keys: byId(yield* SessionKeys),
+          clients: byId(sharedClients, yield* SdkClients),
+        }
+        return planModels(settings, access, { model, sessionModel: yield* SessionModel })
+      }),
+    })
   })
-})
 
-export const layer: Layer.Layer<Models, InvalidSettings, Settings> = Layer.effect(Models, make)
+const passages = layerModel({ name: PASSAGES_MODEL, extractive: true, ask: quotePassages })
+
+export const layer: Layer.Layer<Models | ModelRegistry.ModelRegistry, InvalidSettings, Settings> = Layer.merge(
+  Layer.effect(Models, make),
+  passages,
+).pipe(Layer.provideMerge(ModelRegistry.layerIfAbsent))

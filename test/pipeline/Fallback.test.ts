@@ -16,7 +16,7 @@ const run = Effect.fnUntraced(function* (chain, errors, mode = "auto") {
   const start = yield* Clock.currentTimeMillis
   const tries = []
   const fiber = yield* Fallback.firstAnswer(chain, { mode, retries: 2 }, ({ candidate: { model }, route, send }) =>
-    send(
+    send(() =>
       Effect.flatMap(Clock.currentTimeMillis, (now) => {
         const error = errors[tries.push({ model, route, at: now - start }) - 1]
         return error === undefined

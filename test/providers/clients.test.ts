@@ -6,7 +6,7 @@ import * as Redacted from "effect/Redacted"
 import { inspect } from "node:util"
 import { AzureOpenAI } from "openai"
 import { Models, Provider, SdkClients, SessionKeys, SessionModel } from "../../src/index.ts"
-import { loopback, modelServer, refusing } from "../support/servers.ts"
+import { loopback, modelServer, refusing, streaming, wire } from "../support/servers.ts"
 import { configured } from "../support/stages.ts"
 import { APIS, error, KEY, REQUEST } from "./support.ts"
 
@@ -85,6 +85,19 @@ describe("a host's client", () => {
       const vertex = new GoogleGenAI({ enterprise: true, apiKey: KEY, httpOptions })
       expect((yield* Effect.provide(ask("vertex/gemini"), layer({ clients: { vertex } }))).text).toBe("Yes.")
       expect(urls).toEqual([expect.stringContaining("/publishers/google/models/gemini:streamGenerateContent")])
+    }),
+  )
+
+  it.effect("keeps its own fetch, and its other requests are left alone", () =>
+    Effect.gen(function* () {
+      const server = yield* loopback((response, { url }) =>
+        (url.includes("/files") ? refusing(200, { data: [] }) : streaming(wire.chat("Yes.")))(response),
+      )
+      const urls = []
+      const azure = azureAt(server, { apiKey: KEY, fetch: (url, init) => urls.push(url) && fetch(url, init) })
+      yield* Effect.provide(Effect.replicateEffect(ask("azure/eyes"), 2), layer({ clients: { azure } }))
+      expect((yield* Effect.promise(() => azure.files.list())).data).toEqual([])
+      expect(urls).toHaveLength(3)
     }),
   )
 

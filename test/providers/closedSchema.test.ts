@@ -16,14 +16,14 @@ it("closes an Effect schema into one that both SDKs accept, and OpenAI's leaves 
     }),
   )
   const given = { ...schema, $defs: definitions }
-  const strict = closedSchema(given, "nullable")
+  const strict = closedSchema(given)
   expect(toStrictJsonSchema(strict)).toEqual(strict)
   expect(strict.$defs.Line.properties.pattern).toEqual({ anyOf: [{ type: "string" }, { type: "null" }] })
-  expect(transformJSONSchema(closedSchema(given, "optional")).required).toEqual(["lines", "total"])
+  expect(transformJSONSchema(strict).required).toEqual(["lines", "total", "paid"])
 })
 
 it("keeps only the formats that both take", () => {
-  const closed = (format) => closedSchema(holding({ type: "string", format }), "optional").properties.value
+  const closed = (format) => closedSchema(holding({ type: "string", format })).properties.value
   expect([closed("date"), closed("iban")]).toEqual([{ type: "string", format: "date" }, { type: "string" }])
 })
 
@@ -40,5 +40,5 @@ it.each([
   {},
   true,
 ])("does not narrow %j, which allows more than a closed schema can", (value) => {
-  expect(closedSchema(holding(value), "optional")).toBeUndefined()
+  expect(closedSchema(holding(value))).toBeUndefined()
 })

@@ -7,7 +7,7 @@ import { once } from "node:events"
 import { Readable } from "node:stream"
 import { setTimeout } from "node:timers/promises"
 import { loopback, refusing, streaming, wire, writeEvents } from "../support/servers.ts"
-import { APIS, askAt, outcomeOf, WAYS } from "./support.ts"
+import { askAt, outcomeOf, WAYS } from "./support.ts"
 
 const SSE = { "content-type": "text/event-stream" }
 const pause = Effect.promise(() => setTimeout(10))
@@ -66,11 +66,35 @@ describe.each(WAYS)("through $name, hosted: $hosted", ({ name, hosted }) => {
     Effect.map(reasonFor(respond), (found) => expect(found).toBe(reason)),
   )
 
-  // A host's OpenAI client reads an error itself, so only the idle timeout bounds that.
-  it.effect.skipIf(hosted && APIS[name].provider === "openai")("an endless error is cut short", () =>
+  it.effect("an endless error is cut short", () =>
     Effect.gen(function* () {
       const outcome = yield* outcomeOf(name, endless(503, {}, "Busy. ".repeat(9999)), { hosted })
       expect([outcome.reason._tag, outcome.message.length < 600]).toEqual(["Unavailable", true])
+    }),
+  )
+
+  it.effect("an event with no data: prefix fails the answer, which would lack its text", () =>
+    Effect.gen(function* () {
+      const respond = (response) => {
+        writeEvents(response, opening("It is "))
+        response.write(`${JSON.stringify(opening("not ").at(-1))}\n\n`)
+        streaming([...opening("due."), ...closing])(response)
+      }
+      expect(yield* reasonFor(respond)).toBe("Unavailable")
+    }),
+  )
+
+  it.effect("an event is read after a comment or an id, with any line ending, and in any pieces", () =>
+    Effect.gen(function* () {
+      const body = wire[name]("Sí.")
+        .map(
+          (event) =>
+            `: ping\r\nid: 1\r\n${event.type ? `event: ${event.type}\r\n` : ""}data: ${JSON.stringify(event)}\r\n\r\n`,
+        )
+        .join("")
+      const respond = (response) =>
+        Readable.from([...Buffer.from(body)].map((byte) => Buffer.of(byte))).pipe(response.writeHead(200, SSE))
+      expect((yield* outcomeOf(name, respond, { hosted })).text).toBe("Sí.")
     }),
   )
 

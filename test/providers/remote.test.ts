@@ -5,7 +5,7 @@ import { AzureOpenAI } from "openai"
 import { Models } from "../../src/index.ts"
 import { loopback, refusing, streaming, wire } from "../support/servers.ts"
 import { configured } from "../support/stages.ts"
-import { askAt, counted, error, KEY, NAMES, pdf, sentBy } from "./support.ts"
+import { askAt, counted, error, KEY, NAMES, newLedger, outcomeOf, pdf, sentBy } from "./support.ts"
 import * as Layer from "effect/Layer"
 
 const CUT = { anthropic: "max_tokens", google: "MAX_TOKENS", chat: "length", responses: "max_output_tokens" }
@@ -14,22 +14,24 @@ describe.each(NAMES)("through %s", (name) => {
   const cutThen = Effect.fnUntraced(function* (text, second, options = {}) {
     const first = streaming(counted(name, text, CUT[name]))
     const server = yield* loopback((response, _, count) => (count === 1 ? first : second)(response))
-    const outcome = yield* Effect.catch(askAt(server, name, { raisedOutputTokens: 32_000, ...options }), Effect.succeed)
+    const ledger = newLedger()
+    const outcome = yield* Effect.catch(
+      askAt(server, name, { raisedOutputTokens: 32_000, ledger, ...options }),
+      Effect.succeed,
+    )
     const caps = server.requests.map(({ body }) => Number(/"max\w*tokens":(\d+)/i.exec(JSON.stringify(body))[1]))
-    return { outcome, caps }
+    return { outcome, caps, usage: ledger.usage() }
   })
   const answering = streaming(counted(name, "Yes."))
 
   it.effect.each([
     ["", {}, [4096, 32_000], "Yes."],
-    ["", { contextWindow: 40_000 }, [4096, 10_000], "Yes."],
-    ['{"a', { request: { schema: { type: "object" } } }, [4096, 32_000], "Yes."],
     ["Half", {}, [4096], "Half"],
     ["", { raisedOutputTokens: undefined }, [4096], undefined],
   ] as const)("a cut reply of no use is asked for again with more room: %j", ([text, options, caps, answer]) =>
     Effect.map(cutThen(text, answering, options), (got) => {
       expect([got.caps, got.outcome.text]).toEqual([caps, answer])
-      expect(got.outcome.usage.inputTokens).toBe(1000 * caps.length)
+      expect(got.usage).toMatchObject({ requests: caps.length, inputTokens: 1000 * caps.length })
     }),
   )
 
@@ -38,8 +40,12 @@ describe.each(NAMES)("through %s", (name) => {
     (second) =>
       Effect.map(cutThen("", second), ({ outcome, caps }) => {
         expect(caps).toHaveLength(2)
-        expect(outcome.detail).toContain("pdf.maxOutputTokens")
+        expect(outcome.message).toContain("pdf.maxOutputTokens")
       }),
+  )
+
+  it.effect("an answer that stops at the cap is cut short, though it is called complete", () =>
+    Effect.map(outcomeOf(name, answering, { maxOutputTokens: 50 }), (reply) => expect(reply.truncated).toBe(true)),
   )
 
   it.effect("half an emoji is not sent", () =>
@@ -60,6 +66,7 @@ it.effect.each([
   [{}, 32_000],
   [{ pdf: { maxOutputTokens: 500 } }, undefined],
   [{ models: { providers: { openai: { models: [{ id: "m", maxTokens: 8000 }] } } } }, 8000],
+  [{ models: { providers: { openai: { models: [{ id: "m", contextWindow: 40_000 }] } } } }, 10_000],
 ] as const)("a cap in the settings is never passed: %j", ([settings, raised]) =>
   Models.Models.use((models) => models.plan("openai/m")).pipe(
     Effect.map(({ chain }) => expect(chain[0].raisedOutputTokens).toBe(raised)),

@@ -2,7 +2,7 @@ import { afterEach, describe, expect, it, vi } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import { loopback, refusing, streaming, wire } from "../support/servers.ts"
-import { askAt, COUNTED, counted, error, exchange, image, KEY, NAMES, pdf, sentBy } from "./support.ts"
+import { askAt, COUNTED, counted, error, exchange, image, KEY, NAMES, newLedger, pdf, sentBy } from "./support.ts"
 
 afterEach(() => vi.unstubAllEnvs())
 
@@ -79,7 +79,7 @@ describe("the request", () => {
 
   it.effect("to a compatible server has only the fields that all of them know", () =>
     Effect.gen(function* () {
-      const { url, body } = yield* sentBy("chat", { provider: "local", path: "", endpoint: { api: "ollama" } })
+      const { url, body } = yield* sentBy("chat", { provider: "local" })
       expect(url).toBe("/v1/chat/completions")
       expect(Object.keys(body).sort()).toEqual(["max_tokens", "messages", "model", "stream", "stream_options"])
     }),
@@ -156,7 +156,7 @@ describe("a schema", () => {
     responses: (body) => body.text?.format,
   }
   const bounded = { type: "number", description: "{minimum: 0}" }
-  const closed = { ...schema, properties: { ...schema.properties, total: bounded }, additionalProperties: false }
+  const closed = { ...strict, properties: { ...strict.properties, total: bounded } }
 
   it.effect.each([
     ["anthropic", "anthropic", schema, { type: "json_schema", schema: closed }],
@@ -186,7 +186,7 @@ describe("a schema", () => {
       const server = yield* loopback((response, { body }) =>
         (formatIn[name](body) ? refuse : streaming(wire[name]("{}")))(response),
       )
-      expect((yield* askAt(server, name, { request: { schema } })).text).toBe("{}")
+      expect((yield* askAt(server, name, { request: { schema }, ledger: newLedger() })).text).toBe("{}")
       expect(server.requests).toHaveLength(2)
     }),
   )
@@ -196,8 +196,10 @@ describe("a schema", () => {
       const server = yield* loopback((response, { body }) =>
         streaming(counted("anthropic", "{}", body.output_config && "schema_enforcement_failed"))(response),
       )
-      const { usage } = yield* askAt(server, "anthropic", { request: { schema } })
-      expect(usage.inputTokens).toBe(2 * COUNTED.inputTokens)
+      const ledger = newLedger()
+      yield* askAt(server, "anthropic", { request: { schema }, ledger })
+      expect(ledger.usage()).toMatchObject({ requests: 2, inputTokens: 2 * COUNTED.inputTokens })
+      expect(ledger.failures).toMatchObject([{ error: expect.stringContaining("schema_enforcement_failed") }])
     }),
   )
 
@@ -246,7 +248,10 @@ describe("caching", () => {
         const [field] = fieldsIn(body)
         return (field ? refusing(400, error({ param: field })) : streaming(wire[name]("Yes.")))(response)
       })
-      expect((yield* askAt(server, name, { model: "gpt-6-astra", request: { cache: true } })).text).toBe("Yes.")
+      const options = { model: "gpt-6-astra", request: { cache: true } }
+      expect((yield* Effect.flip(askAt(server, name, options))).reason).toMatchObject({ option: "cache" })
+      expect(server.requests).toHaveLength(1)
+      expect((yield* askAt(server, name, { ...options, ledger: newLedger() })).text).toBe("Yes.")
     }),
   )
 })

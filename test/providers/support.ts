@@ -4,8 +4,10 @@ import { GoogleGenAI } from "@google/genai"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
+import * as Schedule from "effect/Schedule"
 import OpenAI from "openai"
 import { Provider, Settings } from "../../src/index.ts"
+import { makeLedger } from "../../src/pipeline/attempts.ts"
 import { loopback, streaming, wire } from "../support/servers.ts"
 import { candidate } from "../support/stages.ts"
 
@@ -39,8 +41,11 @@ export const NAMES = Object.keys(APIS)
 /** Every API, through a client of ours and through a host's. */
 export const WAYS = NAMES.flatMap((name) => [false, true].map((hosted) => ({ name, hosted })))
 
+/** Give it to `askAt` for the resends that the pipeline would make. */
+export const newLedger = () => makeLedger(Schedule.recurs(0))
+
 export const askAt = (server, name, options = {}) => {
-  const { path = APIS[name].path, hosted, endpoint, request, onText, settings, ...model } = options
+  const { path = APIS[name].path, hosted, endpoint, request, onText, settings, ledger, ...model } = options
   const baseUrl = server.url + path
   const access = hosted ? { client: Redacted.make(APIS[name].client(baseUrl)) } : { apiKey: Redacted.make(KEY) }
   const asked = candidate({
@@ -49,7 +54,9 @@ export const askAt = (server, name, options = {}) => {
     endpoint: { api: APIS[name].api, baseUrl, headers: {}, ...access, ...endpoint },
     ...model,
   })
-  return Provider.Provider.use((service) => service.ask(asked, { ...REQUEST, ...request }, onText)).pipe(
+  const ask = (to) => Provider.Provider.use((service) => service.ask(to, { ...REQUEST, ...request }, onText))
+  const resent = () => ledger.sendTo(asked)((to) => Effect.map(ask(to), (reply) => ({ reply })))
+  return (ledger ? Effect.map(resent(), ({ reply }) => reply) : ask(asked)).pipe(
     Effect.provide(Layer.provide(Provider.layer, Settings.layer({ pdf: settings }))),
   )
 }

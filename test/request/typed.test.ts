@@ -113,15 +113,15 @@ describe("extract", () => {
     }),
   )
 
-  it.effect("takes no value from a reply that was cut short, and does not ask again", () =>
+  it.effect("takes no value from a reply that was cut short, and asks only once more, with a higher cap", () =>
     Effect.gen(function* () {
       const error = yield* Effect.flip(
         extract(
           Schema.Struct({ items: Schema.optionalKey(Schema.Array(Schema.Unknown)) }),
-          scriptedProvider({ text: '{"items":[{"a":1},{"a', truncated: true }),
+          scriptedProvider(...Array(2).fill({ text: '{"items":[{"a":1},{"a', truncated: true })),
         ),
       )
-      expect(error.message).toContain("cut short")
+      expect(error.message).toContain("cut short: ask for less, or raise pdf.maxOutputTokens")
     }),
   )
 

@@ -56,8 +56,8 @@ describe("Models", () => {
       chain: ["local/org/eyes"],
     },
     {
-      rule: "providers that see, native ones first, before a text-only default",
-      defaults: { model: "blind/small" },
+      rule: "providers that see, native ones first, where no model is named on a server of the user's own",
+      defaults: { model: "mistral/small" },
       providers: { local, blind },
       env: ALL_KEYS,
       chain: ["anthropic/claude-opus-5", "google/gemini-3.8-flash", "openai/gpt-6-astra", "local/org/eyes"],
@@ -75,6 +75,37 @@ describe("Models", () => {
       env: ALL_KEYS,
       chain: [],
     },
+    ...[{ apiKey: "${KEY}" }, { baseUrl: "${URL}" }, { headers: { token: "${TOKEN}" } }].flatMap((unset) =>
+      ["pdfModel", "imageModel", "model"].map((setting) => ({
+        rule: `an own ${setting} that lacks ${Object.keys(unset)[0]} sends nothing to a provider found by its key`,
+        defaults: { [setting]: "mine/small" },
+        providers: { mine: { ...blind, ...unset }, local },
+        env: ALL_KEYS,
+        chain: [],
+      })),
+    ),
+    ...["blind/small", "ollama/small"].map((session) => ({
+      rule: `a text-only session model ${session} comes before providers found by their keys`,
+      session,
+      providers: { blind },
+      env: ALL_KEYS,
+      chain: [session],
+    })),
+    {
+      rule: "a vendor's id that leads to the user's own server counts as one",
+      session: "openai/small",
+      env: { ...ALL_KEYS, OPENAI_BASE_URL: blind.baseUrl },
+      chain: ["openai/small"],
+    },
+    {
+      rule: "an own pdfModel that cannot be called still leaves the session's model",
+      defaults: { pdfModel: "mine/small" },
+      session: "openai/mini",
+      providers: { mine: { baseUrl: "${URL}" } },
+      env: ALL_KEYS,
+      chain: ["openai/mini"],
+    },
+    { rule: "Ollama is used only when named", env: { OLLAMA_HOST: "127.0.0.1:1" }, chain: [] },
     { rule: "a key that no header can hold is not usable", env: { OPENAI_API_KEY: "“sk-pasted”" }, chain: [] },
     { rule: "one key is enough", env: { OPENROUTER_API_KEY: "r" }, chain: ["openrouter/openrouter/auto"] },
     {
@@ -170,6 +201,19 @@ describe("Models", () => {
         "blue",
       ])
     }),
+  )
+
+  it.effect.each([
+    [undefined, "http://127.0.0.1:11434"],
+    ["0.0.0.0", "http://127.0.0.1:11434"],
+    [":8000", "http://127.0.0.1:8000"],
+    ['"gpu.test:8000"', "http://gpu.test:8000"],
+    ["[::]", "http://[::1]:11434"],
+    ["https://gpu.test/ollama/", "https://gpu.test/ollama"],
+  ])("plans for Ollama with no settings, where OLLAMA_HOST is %s", ([OLLAMA_HOST, baseUrl]) =>
+    Effect.map(first({ model: "ollama/org/m:8b", env: OLLAMA_HOST && { OLLAMA_HOST } }), (found) =>
+      expect(found).toMatchObject({ model: "org/m:8b", endpoint: { api: "ollama", baseUrl, apiKey: undefined } }),
+    ),
   )
 
   it.effect("prefers a configured key and base URL to the environment's", () =>

@@ -12,7 +12,7 @@ export const configured = (settings = {}, env = {}) =>
 export const candidate = (overrides = {}) => ({
   provider: "test",
   model: "vision",
-  endpoint: "built-in" as const,
+  endpoint: () => Effect.die("This candidate is only for planning."),
   native: undefined,
   vision: true,
   contextWindow: Infinity,

@@ -1,16 +1,16 @@
 /** Lets the host's own `LanguageModel` answer, so that `pdf` needs no key of its own. */
 import { LanguageModel } from "effect/ai/LanguageModel"
 import { ModelName, ProviderName } from "effect/ai/Model"
-import * as Context from "effect/Context"
+import type * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as PdfTool from "../../PdfTool.ts"
 import { PASSAGES_MODEL } from "../../providers/catalogue.ts"
-import { type Candidate, nameOf } from "../../domain/model.ts"
+import type { ModelRegistry } from "../../providers/ModelRegistry.ts"
 import * as Provider from "../../providers/Provider.ts"
-import { type InvalidSettings, Settings, type SettingsInput } from "../../settings/Settings.ts"
-import * as Models from "../../stages/Models.ts"
+import type { InvalidSettings, Settings, SettingsInput } from "../../settings/Settings.ts"
+import { Models, type ModelPlan } from "../../stages/Models.ts"
 import { askLanguageModel } from "./askLanguageModel.ts"
 
 /** A `LanguageModel` does not say what it can take. */
@@ -27,43 +27,34 @@ const nameFrom = <Id>(key: Context.Key<Id, string>, unnamed: string): Effect.Eff
     Option.getOrElse(() => unnamed),
   )
 
-const make = Effect.fnUntraced(function* ({ vision = true, contextWindow = Infinity }: Options) {
-  const [languageModel, settings] = yield* Effect.all([LanguageModel, Settings])
-  const [builtInModels, builtInProvider] = yield* Effect.all([Models.make, Provider.make])
-  const candidate: Candidate = {
-    provider: yield* nameFrom(ProviderName, "host"),
-    model: yield* nameFrom(ModelName, "model"),
-    endpoint: "host",
-    native: undefined,
-    vision,
-    contextWindow,
-    maxOutputTokens: Infinity,
-  }
-  const own = nameOf(candidate)
+/** An agent's `model` argument must not send a file to a vendor that the host did not choose. */
+const layerOnly = (own: string, id: string): Layer.Layer<Models, never, Models> =>
+  Layer.effect(
+    Models,
+    Models.useSync((builtIn) => ({
+      plan: (model = own): Effect.Effect<ModelPlan> => {
+        if (model === PASSAGES_MODEL) return builtIn.plan(model)
+        if (model === own || model === id)
+          return Effect.map(builtIn.plan(own), (plan) => ({ ...plan, source: "agent" }))
+        const refused = { model, source: "argument", why: `only ${own} answers here`, broken: false } as const
+        return Effect.succeed({ chain: [], source: undefined, passedOver: [refused] })
+      },
+    })),
+  )
 
-  // An agent's `model` argument must not send a file to a vendor that the host did not choose.
-  const plan: Models.Models["Service"]["plan"] = (model = own) => {
-    if (model === PASSAGES_MODEL) return builtInModels.plan(model)
-    const refused = { model, source: "argument", why: `only ${own} answers here`, broken: false } as const
-    return Effect.succeed(
-      [own, candidate.model].includes(model)
-        ? { chain: [candidate], source: "agent", passedOver: [] }
-        : { chain: [], source: undefined, passedOver: [refused] },
-    )
-  }
-  const ask: Provider.Provider["Service"]["ask"] = (to, request, onText) =>
-    to.endpoint === "host"
-      ? askLanguageModel({ languageModel, candidate: to, deadlines: settings, onText }, request)
-      : builtInProvider.ask(to, request, onText)
-
-  return Context.make(Models.Models, { plan }).pipe(Context.add(Provider.Provider, { ask }))
-})
-
-/** The two services that it replaces, for a pipeline of your own. Provide them before `PdfTool.layerStages`. */
-export const layerServices = (
-  options: Options = {},
-): Layer.Layer<Models.Models | Provider.Provider, InvalidSettings, LanguageModel | Settings> =>
-  Layer.fresh(Layer.effectContext(make(options)))
+/** Makes the `LanguageModel` a tool's only model. Give it as `stages`, or provide it before `PdfTool.layerStages`. */
+export const layerServices = ({ vision = true, contextWindow }: Options = {}): Layer.Layer<
+  Models | Provider.Provider,
+  never,
+  LanguageModel | Models | ModelRegistry | Settings
+> =>
+  Effect.gen(function* () {
+    const [provider, id] = yield* Effect.all([nameFrom(ProviderName, "host"), nameFrom(ModelName, "model")])
+    const name = `${provider}/${id}` as const
+    const model = Provider.layerModel({ name, vision, contextWindow, ask: askLanguageModel(yield* LanguageModel) })
+    // With the real Provider, the model answers also where that is a stand-in, as in `layerTest`.
+    return Layer.mergeAll(model, layerOnly(name, id), Provider.layer)
+  }).pipe(Layer.unwrap, Layer.fresh)
 
 /** The whole tool, with the `LanguageModel` as its only model. `settings` is an object, or the path of a JSON5 file. */
 export const layerWith = ({
@@ -74,13 +65,7 @@ export const layerWith = ({
   InvalidSettings,
   LanguageModel
 > =>
-  PdfTool.layerNoDeps.pipe(
-    Layer.provide(layerServices(options)),
-    Layer.provide(PdfTool.layerStages),
-    Layer.provide(PdfTool.layerPlatform),
-    Layer.provide(PdfTool.layerSettings(settings)),
-    // Or a sub-agent's files would go to its parent's model.
-    Layer.fresh,
-  )
+  // Fresh, or a sub-agent's files would go to its parent's model.
+  Layer.fresh(PdfTool.layerWith(settings, { stages: layerServices(options) }))
 
 export const layer: Layer.Layer<PdfTool.PdfTool, InvalidSettings, LanguageModel> = layerWith({})

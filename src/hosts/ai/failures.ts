@@ -1,15 +1,8 @@
 /** Reads a `LanguageModel`'s error as a reason that tells the fallback what to do. */
 import * as AiError from "effect/ai/AiError"
-import { classifyRefusal, classifyThrown, type Failure } from "../../providers/classify.ts"
 import type { Request } from "../../domain/model.ts"
-import type { Reason } from "../../domain/ProviderError.ts"
-import { detailOf } from "../../providers/remote.ts"
-import { scrubOpaque } from "../../providers/secrets.ts"
-import { withoutSecrets } from "../../internal/text.ts"
-
-/** The host's key is unknown here, so all that could be one goes. */
-export const safeDetail = (said: string): string =>
-  detailOf(said, (text) => scrubOpaque(text.replace(/https?:\/\/[^\s)]+/g, withoutSecrets)))
+import type { Failure, Reason } from "../../domain/ProviderError.ts"
+import { classifyRefusal, classifyThrown } from "../../providers/classify.ts"
 
 const reasonOf = (reason: AiError.AiErrorReason, request: Request): Reason => {
   switch (reason._tag) {
@@ -22,6 +15,9 @@ const reasonOf = (reason: AiError.AiErrorReason, request: Request): Reason => {
     case "InvalidOutputError":
     case "InvalidResponseError":
       return { _tag: "BadReply" }
+    case "StructuredOutputError":
+    case "UnsupportedSchemaError":
+      return { _tag: "InvalidRequest" }
     case "NetworkError":
       return { _tag: reason.isRetryable ? "Unavailable" : "InvalidRequest" }
     default: {

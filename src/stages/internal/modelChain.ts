@@ -1,13 +1,20 @@
 /** The order in which models are chosen, as a plain function. */
 import * as Result from "effect/Result"
-import { candidateFor, splitName } from "../../providers/candidates.ts"
+import { candidateFor, isOwnModel, splitName } from "../../providers/candidates.ts"
 import { KNOWN_PROVIDERS } from "../../providers/catalogue.ts"
 import type { Access, Obstacle } from "../../providers/endpoints.ts"
 import { type Candidate, nameOf } from "../../domain/model.ts"
 import type { Settings } from "../../settings/Settings.ts"
 
 /** Where a model was named. */
-export type ModelSource = "argument" | "pdfModel" | "imageModel" | "agent" | "credentials" | "agent, text-only"
+export type ModelSource =
+  | "argument"
+  | "pdfModel"
+  | "imageModel"
+  | "agent"
+  | "layer"
+  | "credentials"
+  | "agent, text-only"
 
 export interface PassedOver extends Obstacle {
   readonly model: string
@@ -29,7 +36,7 @@ export interface Named {
 
 const namesBySource = (
   settings: Settings["Service"],
-  { clients }: Access,
+  { clients, added }: Access,
   { model, sessionModel }: Named,
 ): ReadonlyArray<readonly [ModelSource, ReadonlyArray<string>]> => {
   const { pdfModel, imageModel, defaultModel, providers, aliases } = settings
@@ -58,7 +65,9 @@ const namesBySource = (
     const seeing = visionModelsOf(provider)
     // A host that makes a client for its agent's model means it to be used, before any vendor found by a key.
     const hasClient = clients.has(provider) && !isListed(name)
-    return isNative(provider) || hasClient || seeing.includes(name) ? [name] : seeing.slice(0, 1)
+    return isNative(provider) || hasClient || added.has(nameOf(splitName(name))) || seeing.includes(name)
+      ? [name]
+      : seeing.slice(0, 1)
   })
   const found = [...new Set([...KNOWN_PROVIDERS.keys(), ...providers.keys()])].flatMap((id) => {
     const known = KNOWN_PROVIDERS.get(id)
@@ -70,6 +79,7 @@ const namesBySource = (
     ["pdfModel", pdfModel.map(qualify)],
     ["imageModel", imageModel.map(qualify)],
     ["agent", agentsThatSee],
+    ["layer", [...added.values()].filter(({ extractive }) => !extractive).map(nameOf)],
     ["credentials", found],
     ["agent, text-only", agents],
   ]
@@ -82,8 +92,21 @@ export const planModels = (settings: Settings["Service"], access: Access, named:
   const seen = new Set<string>()
   let chosen: ModelSource | undefined
 
-  const sources = namesBySource(settings, access, named)
-  const imageModels = new Set(new Map(sources).get("imageModel"))
+  const sources = new Map(namesBySource(settings, access, named))
+  const namesFrom = (...wanted: ReadonlyArray<ModelSource>): ReadonlyArray<string> =>
+    wanted.flatMap((source) => sources.get(source) ?? [])
+  const given = [...namesFrom("pdfModel", "imageModel", "agent, text-only"), ...settings.defaultModel]
+  const own = given.find((name) => isOwnModel(name, settings, access))
+
+  /** Files that are meant for a private model must not go to a provider that only happens to have a key. */
+  const objectionTo = (model: string): string | undefined => {
+    if (given.includes(model)) return undefined
+    if (own !== undefined) return `no setting names it, and ${own} is on a server of your own`
+    const mistyped = passedOver.find(
+      ({ broken, source }) => broken && (source === "pdfModel" || source === "imageModel"),
+    )
+    return mistyped && `no setting names it, and ${mistyped.model} must be corrected`
+  }
 
   for (const [source, names] of sources) {
     for (const model of names) {
@@ -91,15 +114,11 @@ export const planModels = (settings: Settings["Service"], access: Access, named:
       if (seen.has(key)) continue
       seen.add(key)
       const pass = (why: string): number => passedOver.push({ model, source, why, broken: false })
-      const candidate = candidateFor(model, settings, access, imageModels.has(model))
-      // A slip in naming a private model must not send its files to a vendor that no setting names.
-      const slip = passedOver.find(
-        (other) => other.broken && (other.source === "pdfModel" || other.source === "imageModel"),
-      )
+      const candidate = candidateFor(model, settings, access, namesFrom("imageModel").includes(model))
+      const objection = source === "credentials" ? objectionTo(model) : undefined
       if (Result.isFailure(candidate)) passedOver.push({ model, source, ...candidate.failure })
       else if (chosen !== undefined && chosen !== source) pass(`the chain from ${chosen} comes first`)
-      else if (source === "credentials" && slip !== undefined)
-        pass(`no setting names it, and ${slip.model} needs mending`)
+      else if (objection !== undefined) pass(objection)
       else {
         chosen = source
         chain.push(candidate.success)

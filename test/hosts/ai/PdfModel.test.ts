@@ -90,7 +90,10 @@ describe("PdfModel", () => {
     const model = languageModel(answer, failing(new AiError.UnsupportedSchemaError({ description: "None." })), answer)
     return Effect.gen(function* () {
       expect((yield* PdfTool.extract(Fuel, call)).value).toEqual({ fuel: "oil" })
-      expect((yield* PdfTool.extract(Fuel, call)).value).toEqual({ fuel: "oil" })
+      expect(yield* PdfTool.extract(Fuel, call)).toMatchObject({
+        value: { fuel: "oil" },
+        details: { attempts: [{ model: "one" }], usage: { requests: 2 } },
+      })
       expect(model.requests.map(({ responseFormat }) => responseFormat.type)).toEqual(["json", "json", "text"])
     }).pipe(on(model))
   })

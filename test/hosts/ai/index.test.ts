@@ -49,7 +49,7 @@ describe("an agent on one of Effect's providers", () => {
   it.live("is told of its own cap, and not ours, when the model only thinks", () =>
     Effect.gen(function* () {
       const [, , last] = yield* converse(ask, saying("<think>Well", "length"), saying("Done."))
-      expect(last.messages.at(-1).content).toContain("having spent its own output cap on thinking")
+      expect(last.messages.at(-1).content).toContain("raise the model's own output cap")
     }),
   )
 })

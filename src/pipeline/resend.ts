@@ -1,0 +1,47 @@
+/** Failures that a change to the request can cure. The changed request goes at once, and uses up no retry. */
+import * as Effect from "effect/Effect"
+import * as Schedule from "effect/Schedule"
+import type { Candidate } from "../domain/model.ts"
+import type { AttemptError } from "./attempts.ts"
+
+/** Prose that is cut short is still of use. No text, or half of a JSON value, is not. */
+const ranOutOfRoom = (error: AttemptError): boolean =>
+  error._tag === "InvalidReply"
+    ? error.truncated
+    : error._tag === "ProviderError" && error.reason._tag === "BadReply" && error.reason.truncated === true
+
+/** Each change can be made only once, so the resends end. */
+const adjusted = (candidate: Candidate, error: AttemptError): Candidate | undefined => {
+  const { maxOutputTokens, raisedOutputTokens = 0, refused = [] } = candidate
+  if (ranOutOfRoom(error)) {
+    return raisedOutputTokens > maxOutputTokens ? { ...candidate, maxOutputTokens: raisedOutputTokens } : undefined
+  }
+  const option = error._tag === "ProviderError" && error.reason._tag === "InvalidRequest" && error.reason.option
+  return option && !refused.includes(option) ? { ...candidate, refused: [...refused, option] } : undefined
+}
+
+const isRefusal = (error: AttemptError): boolean =>
+  error._tag === "ProviderError" && (error.reason._tag === "InputRefused" || error.reason._tag === "InvalidRequest")
+
+/** Each run of the effect that this gives starts from the changes that earlier runs made. */
+export const withResends = <A, R>(
+  first: Candidate,
+  request: (candidate: Candidate) => Effect.Effect<A, AttemptError, R>,
+): Effect.Effect<A, AttemptError, R> => {
+  let candidate = first
+  let cutShort: AttemptError | undefined
+  const whileAdjustable = Schedule.forever.pipe(
+    Schedule.setInputType<AttemptError>(),
+    Schedule.while(({ input }) => {
+      const next = adjusted(candidate, input)
+      if (next !== undefined && ranOutOfRoom(input)) cutShort = input
+      candidate = next ?? candidate
+      return next !== undefined
+    }),
+  )
+  return Effect.suspend(() => request(candidate)).pipe(
+    // If the server has no room for the higher cap, the cap is still the cause.
+    Effect.mapError((error) => (cutShort !== undefined && isRefusal(error) ? cutShort : error)),
+    Effect.retry(whileAdjustable),
+  )
+}

@@ -1,0 +1,71 @@
+/** Decides whether an exchange is an answer. It is one only if it ended as a success, has text, and all was read. */
+import { type Candidate, messageParts, type Request, serverOf } from "../domain/model.ts"
+import { forLargerContext, forLongerReply } from "../domain/outputLimit.ts"
+import type { Failure, Reason } from "../domain/ProviderError.ts"
+import { isOpenAiUrl, KNOWN_PROVIDERS } from "./catalogue.ts"
+import type { Exchange } from "./exchange.ts"
+
+const failed = (reason: Reason, detail: string, remedy?: string): Failure => ({
+  reason,
+  detail,
+  remedy: remedy?.replace(/^./, (letter) => letter.toUpperCase()),
+})
+
+/** Some servers call an answer complete that stopped at the cap. */
+export const isTruncated = ({ ending, usage }: Exchange, { maxOutputTokens }: Candidate): boolean =>
+  ending === "truncated" || usage?.outputTokens === maxOutputTokens
+
+/** No server's context is smaller, so a shorter input was not cut, whatever count comes back. */
+const SMALLEST_CONTEXT = 2048
+
+/** About a token each at the very least: two signs of a script without spaces, a word, or three digits. */
+const PIECE = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]{1,2}|[[\p{L}\p{M}]--[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]]+|\d{1,3}/gv
+
+/** For a server that tells nothing about itself, the only sign that it dropped input is a count that is too low. */
+const droppedInput = (count: number, candidate: Candidate, request: Request): Failure | undefined => {
+  const { provider, native, endpoint } = candidate
+  if (count === 0 || native !== undefined || (typeof endpoint === "object" && isOpenAiUrl(endpoint.baseUrl))) return
+  const parts = messageParts(request)
+  const text = [request.instructions, ...parts.map((part) => (part.type === "text" ? part.text : ""))].join("\n")
+  const detail = `the server read only ${count} tokens of an input of ${text.length} characters`
+  if (!KNOWN_PROVIDERS.has(provider) && parts.some(({ type }) => type === "pdf") && count < text.length / 3) {
+    return failed({ _tag: "InputDropped" }, `${detail} and a PDF`, 'it takes no PDFs, so use mode "extract"')
+  }
+  if ((text.match(PIECE)?.length ?? 0) <= Math.max(SMALLEST_CONTEXT, count)) return
+  return failed({ _tag: "InputDropped", contextWindow: count >= SMALLEST_CONTEXT ? count : undefined }, detail)
+}
+
+/** Says which option of the request may be at fault, or which context was too small. */
+const explained = (failure: Failure, candidate: Candidate, { schema }: Request): Failure => {
+  const { reason, detail, body = "" } = failure
+  if (!candidate.refused?.includes("cache") && /prompt_cache|cache_control/.test(body)) {
+    return failed({ _tag: "InvalidRequest", option: "cache" }, detail)
+  }
+  // Servers word the refusal of a schema in too many ways to tell it from that of anything else in the request.
+  const mayBeSchema =
+    reason._tag === "InvalidRequest" || (reason._tag === "InputRefused" && /INVALID_ARGUMENT|schema/.test(body))
+  if (schema && mayBeSchema) return failed({ _tag: "InvalidRequest", option: "schema" }, detail)
+  const context = serverOf(candidate)?.contextWindow
+  if (reason._tag !== "InputRefused" || reason.because !== "size" || context === undefined) return failure
+  const remedy = `ask for fewer pages or files, or ${forLargerContext(candidate)}`
+  return failed({ ...reason, contextWindow: reason.contextWindow ?? context }, detail, remedy)
+}
+
+/** Why an exchange is no answer, if it is none. */
+export const judge = (got: Exchange, candidate: Candidate, request: Request): Failure | undefined => {
+  const { failure, refusal, ending, finishReason = ending, text, usage } = got
+  if (refusal !== "" || ending === "refused") {
+    return failed({ _tag: "Refused" }, `it declined to answer (${refusal || finishReason})`)
+  }
+  if (failure !== undefined) return explained(failure, candidate, request)
+  if (ending === "unfinished") return failed({ _tag: "Unavailable" }, "its stream closed before the answer ended")
+  if (ending !== "complete" && ending !== "truncated") {
+    const isSchema = ending === "unenforced" && request.schema !== undefined
+    const reason: Reason = isSchema ? { _tag: "InvalidRequest", option: "schema" } : { _tag: "BadReply" }
+    return failed(reason, `its answer ended with "${finishReason}"`)
+  }
+  if (text !== "") return droppedInput(usage?.inputTokens ?? 0, candidate, request)
+  if (!isTruncated(got, candidate)) return failed({ _tag: "BadReply" }, "it returned no text")
+  const detail = "it reached its output limit while thinking, and returned no text"
+  return failed({ _tag: "BadReply", truncated: true }, detail, forLongerReply(candidate, usage))
+}
