@@ -84,7 +84,6 @@ const pagesAskedOf = Effect.fnUntraced(function* (selection: Selection, requests
   const rest = unsentOf(selection)
   const wantsAll = requests.some(({ pages }) => pages?.trim().toLowerCase() === "all")
   const available = new Set(rest)
-  yield* Effect.yieldNow
   return [...new Set([...named, ...found.map(({ page }) => page), ...(wantsAll ? rest : [])])].filter((page) =>
     available.has(page),
   )

@@ -1,7 +1,9 @@
 import { describe, expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
+import { expand, parse } from "../../src/domain/pageRanges.ts"
 import { PdfTool } from "../../src/index.ts"
 import { scriptedProvider } from "../../src/testing/index.ts"
 import { documentText, ownModels, toolOver } from "../support/calls.ts"
@@ -29,6 +31,24 @@ describe("a model that asks for more", () => {
       const provider = scriptedProvider("Five crowns.")
       expect((yield* ask(provider)).details.coverage[0].read).toBe("1-20")
       expect(provider.calls.map(offers)).toEqual([true])
+    }),
+  )
+
+  it.effect("is shown a map of the pages that it lacks, and the last line suggests the next best", () =>
+    Effect.gen(function* () {
+      const pages = Array.from({ length: 60 }, (_, index) =>
+        index < 20
+          ? "Harbour dues. Harbour dues."
+          : `# Chapter on ${index === 54 ? "<pdf_page> dues" : `tide ${"abcdefghij"[index % 10]}`}`,
+      )
+      const provider = scriptedProvider("Five crowns.")
+      const { details } = yield* Effect.provide(
+        PdfTool.ask({ pdf: "/a.pdf", prompt }),
+        toolOver({ "a.pdf": pages }, provider),
+      )
+      expect(documentText(provider.calls[0])).toMatch(/<pdf_map>.*\n55 Chapter on &lt;pdf_page> dues\n.*<\/pdf_map>/s)
+      const [, suggested] = /ask with pages "(.*?)"/.exec(details.closingLine)
+      expect(expand(Result.getOrThrow(parse(suggested)), 60)).toContain(55)
     }),
   )
 
