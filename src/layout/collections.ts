@@ -74,3 +74,8 @@ export function concatenated<T>(lists: ReadonlyArray<ReadonlyArray<T>>): Array<T
   for (const list of lists) for (const item of list) all.push(item)
   return all
 }
+
+/** Adds a value to the list under a key. */
+export const addTo = <Key, Value>(lists: Map<Key, Array<Value>>, key: Key, value: Value): void => {
+  if (!lists.get(key)?.push(value)) lists.set(key, [value])
+}

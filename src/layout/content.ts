@@ -2,35 +2,7 @@
 import type { Box } from "./geometry.ts"
 import type { Word } from "./word.ts"
 
-/** Quarter turns clockwise from left-to-right. Vertical writing, which advances down the page, is 1. */
-export type Turn = 0 | 1 | 2 | 3
-
-/** Shared by all the glyphs of one text object. */
-export interface TextStyle {
-  /** The em size in points, as shown. */
-  readonly size: number
-  /** The same for all the text in one font, within a page. */
-  readonly font: number
-  /** The font does not say which characters some of these glyphs are, so their text is a guess. */
-  readonly unmapped: boolean
-  readonly bold: boolean
-  readonly monospace: boolean
-  readonly turn: Turn
-  /** Text that transcribes a scan, and lies unpainted over it or painted beneath it. */
-  readonly ocr: boolean
-  /** A line is drawn through the text. */
-  readonly struck?: boolean
-  readonly tag: Tag | undefined
-}
-
-/** Where a tagged PDF's structure tree puts some text. */
-export interface Tag {
-  readonly role: "heading" | "paragraph" | "item" | "cell" | "figure" | "other"
-  /** The place of the enclosing block element in the tree's reading order, within this page. */
-  readonly block: number
-  /** 1 to 6 for a heading, else 0. */
-  readonly level: number
-}
+export type { Tag, TextStyle, Turn } from "./word.ts"
 
 /** A filled upright rectangle too thick to be a rule: a shaded cell, a band, a chart's bar. */
 export interface Fill extends Box {

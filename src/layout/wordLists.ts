@@ -26,3 +26,13 @@ export const PREFIXES = setOf("over under with them there where some every after
 export const JOINERS = setOf("and by for of on the to")
 /** As in "short- and long-term". */
 export const CONJUNCTION = /^(?:and|or|und|oder|and\/or)(?: |$)/
+
+/** The spellings in which each ligature occurs and no other of its width does. It stands at the underscore. */
+export const LIGATURE_SPELLINGS = Object.entries({
+  ffi: /[aeiou]_(?:[cdlrx]|n[aei])/,
+  ffl: /[au]_(?:e|u|ing)|\bo_(?:ine|oad)/,
+  ff: /(?:\b(?:in)?di|\b[aeo]|su|bu|co|ine|una)_(?:e[cenrst]|or[dt]|air|us|set)|(?:\bo|sta|stu|tari|cli)_s?\b/,
+  fi: /\b_(?:r[ems]|n[adei]|g[hu]|eld|l[elmt]|xe|ve|t[nst]|s[ch]|ft|b[er])|i_c|(?<!\b(?:in)?d)i_e[drs]|con_[dgnr]|(?:de|re|in)_n[ei]|de_c|(?:bene|pro)_[clt]|satis_/,
+  fl: /_(?:ow|uen|ect|ict)|\b_(?:oo|oa|ex|a[gmstvw]|u[cix]|y[ei]|igh)|[di][en]_a[mt]|brie_y/,
+  ti: /[a-z]_(?:ons?\b|onal|v[ei])/,
+})

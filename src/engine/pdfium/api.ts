@@ -7,6 +7,9 @@ export type Handle = number
 /** 0 or 1. */
 type Bool = number
 
+/** Makes a C function pointer. The signature is the result's type, then each parameter's: `i` integer, `v` void. */
+export type AddFunction = (callback: (...parameters: Array<number>) => number | void, signature: string) => Pointer
+
 /** Writes a string or blob if it fits, and gives its size in bytes either way. */
 type Fill = [buffer: Pointer, size: number]
 /** As `Fill`, but the size is written to `needed`. */

@@ -1,6 +1,5 @@
 /** Lets PDFium read a file where it lies. A copy in its own memory, which never shrinks, would outlast the file. */
-import type { Api, Pointer } from "./api.ts"
-import type { AddFunction } from "./fonts.ts"
+import type { AddFunction, Api, Pointer } from "./api.ts"
 import type { Memory } from "./memory.ts"
 
 /** A range of a file's bytes. */

@@ -1,13 +1,9 @@
 /** Lends PDFium a font for text whose own font is not embedded, and whose letters its built-in fonts lack. */
 import { readFileSync } from "node:fs"
 import { createRequire } from "node:module"
-import type { Api, Handle, Pointer } from "./api.ts"
-import type { LoadedPage } from "./file.ts"
-import type { Library } from "./library.ts"
+import type { AddFunction, Api, Handle, Pointer } from "./api.ts"
+import type { Memory } from "./memory.ts"
 import { unpackWoff } from "./woff.ts"
-
-/** Makes a C function pointer. The signature is the result's type, then each parameter's: `i` integer, `v` void. */
-export type AddFunction = (callback: (...parameters: Array<number>) => number | void, signature: string) => Pointer
 
 const FONT_FILE = "@fontsource/unifontex/files/unifontex-latin-400-normal.woff"
 const FONT_NAME = Buffer.from("UnifontEX\0")
@@ -29,7 +25,7 @@ const fontBytes = (): Uint8Array =>
  * Stands in for the system's fonts. PDFium lists a font folder only once, but it asks these callbacks about every
  * font that a file lacks. So nothing is read until a page needs it, and other text keeps PDFium's built-in fonts.
  */
-export const installFonts = ({ api, memory }: Library, addFunction: AddFunction): void => {
+export const installFonts = (api: Api, memory: Memory, addFunction: AddFunction): void => {
   const give = (bytes: Uint8Array, buffer: Pointer, size: number): number => {
     if (size >= bytes.length) memory.view(buffer, bytes.length).set(bytes)
     return bytes.length
@@ -74,7 +70,7 @@ export const chooseFallback = (api: Api, font: Handle, code: number): void => {
   }
 }
 
-export const chooseFallbacks = ({ api, handle }: LoadedPage): void => {
+export const chooseFallbacks = ({ api, handle }: { readonly api: Api; readonly handle: Handle }): void => {
   const text = api.FPDFText_LoadPage(handle)
   for (let index = 0, count = api.FPDFText_CountChars(text); index < count; index++) {
     const code = api.FPDFText_GetUnicode(text, index)

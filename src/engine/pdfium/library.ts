@@ -2,9 +2,9 @@
 import { PDFiumModule } from "@hyzyla/pdfium"
 import { readFileSync } from "node:fs"
 import { createRequire } from "node:module"
-import type { Api } from "./api.ts"
+import type { AddFunction, Api } from "./api.ts"
 import { fileLender, type Lend } from "./fileAccess.ts"
-import { type AddFunction, installFonts } from "./fonts.ts"
+import { installFonts } from "./fonts.ts"
 import { checkInternals } from "./internals.ts"
 import { Memory } from "./memory.ts"
 
@@ -62,7 +62,7 @@ export const loadLibrary = async (compiled: WebAssembly.Module): Promise<Library
     unsupported: new Set<number>(),
   }
   api.FPDF_InitLibrary()
-  installFonts(library, addFunction)
+  installFonts(api, memory, addFunction)
   checkInternals(api, memory)
   const onUnsupported = addFunction((_self, feature) => void library.unsupported.add(feature), "vii")
   api.FSDK_SetUnSpObjProcessHandler(memory.struct([STRUCT_VERSION, onUnsupported]))

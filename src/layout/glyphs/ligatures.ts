@@ -1,5 +1,6 @@
 /** Recovers the ligatures that a font gives no text for, where both their width and English spelling tell which. */
 import { overlapX, width } from "../geometry.ts"
+import { LIGATURE_SPELLINGS } from "../wordLists.ts"
 import { type Glyph, glyphOf } from "./store.ts"
 
 /** macOS gives TeX's ff the code of a return arrow. */
@@ -12,16 +13,6 @@ const WORD_GAP = 0.15
 /** How many characters on each side are looked at. */
 const CONTEXT = 6
 
-/** The spellings in which each ligature occurs and no other of its width does. It stands at the underscore. */
-const SPELLINGS = Object.entries({
-  ffi: /[aeiou]_(?:[cdlrx]|n[aei])/,
-  ffl: /[au]_(?:e|u|ing)|\bo_(?:ine|oad)/,
-  ff: /(?:\b(?:in)?di|\b[aeo]|su|bu|co|ine|una)_(?:e[cenrst]|or[dt]|air|us|set)|(?:\bo|sta|stu|tari|cli)_s?\b/,
-  fi: /\b_(?:r[ems]|n[adei]|g[hu]|eld|l[elmt]|xe|ve|t[nst]|s[ch]|ft|b[er])|i_c|(?<!\b(?:in)?d)i_e[drs]|con_[dgnr]|(?:de|re|in)_n[ei]|de_c|(?:bene|pro)_[clt]|satis_/,
-  fl: /_(?:ow|uen|ect|ict)|\b_(?:oo|oa|ex|a[gmstvw]|u[cix]|y[ei]|igh)|[di][en]_a[mt]|brie_y/,
-  ti: /[a-z]_(?:ons?\b|onal|v[ei])/,
-})
-
 const ligatureAt = (piece: ReadonlyArray<Glyph>, index: number, glyph: Glyph): string | undefined => {
   let spelling = "_"
   for (const step of [-1, 1])
@@ -33,7 +24,7 @@ const ligatureAt = (piece: ReadonlyArray<Glyph>, index: number, glyph: Glyph): s
       last = next
     }
   const ems = width(glyph) / glyph.style.size
-  const fitting = SPELLINGS.filter(
+  const fitting = LIGATURE_SPELLINGS.filter(
     ([{ length }, pattern]) =>
       ems >= length * LETTER_WIDTH.min && ems <= length * LETTER_WIDTH.max && pattern.test(spelling.toLowerCase()),
   )

@@ -3,19 +3,9 @@ import { codeOf, SPACE } from "../../../layout/glyphs/store.ts"
 import { hasRightToLeft } from "../../../layout/scripts.ts"
 import type { LoadedPage } from "../file.ts"
 import { characterOf, hasInk, ligatureOf, type Shape, UNKNOWN } from "./characters.ts"
+import type { Letter, Typeface } from "./font.ts"
 import type { Run } from "./runs.ts"
 import { type Specimen, specimensOf } from "./specimens.ts"
-import type { Typeface } from "./typeface.ts"
-
-export interface Letter {
-  readonly text: string
-  /** What stands for the text in the store of glyphs. */
-  readonly code: number
-  /** The text is a guess. */
-  readonly unmapped: boolean
-  /** In nominal ems. */
-  readonly width: number
-}
 
 const NO_BREAK_SPACE = "\u00a0"
 const LATIN_1_END = 0xff
@@ -97,7 +87,7 @@ const learnOutlines = (typeface: Typeface, specimens: ReadonlyArray<Specimen>): 
     const letter = letterOf(specimen, specimen.shape, typeface)
     const isBlank = !hasInk(specimen.shape) && MISNAMED_SPACE.test(letter.text)
     typeface.letters[specimen.code] =
-      isBlank && mendsSpaces ? { ...letter, text: " ", code: SPACE, unmapped: false } : letter
+      isBlank && mendsSpaces ? { text: " ", code: SPACE, unmapped: false, width: letter.width } : letter
   }
 }
 

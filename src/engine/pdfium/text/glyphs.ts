@@ -1,4 +1,5 @@
 /** Stores the glyphs of each run. */
+import { addTo } from "../../../layout/collections.ts"
 import { asShown } from "../../../layout/frame.ts"
 import { glyphOf, LONG, SPACE, store } from "../../../layout/glyphs/store.ts"
 import type { LoadedPage } from "../file.ts"
@@ -6,14 +7,17 @@ import { codeCount, firstCode, firstPosition, originAt } from "../internals.ts"
 import type { Heap } from "../memory.ts"
 import { learnLetters } from "./alphabet.ts"
 import { across, along, ASCENT } from "./baseline.ts"
+import type { Letter, Typeface } from "./font.ts"
 import { isMirrored, type Run } from "./runs.ts"
-import type { Typeface } from "./typeface.ts"
 
 /** A glyph is printed twice to look bold: this many ems from its like, and within this many glyphs. */
 export const DOUBLE = { distance: 0.07, reach: 7 }
 
 /** TeX sets one beside each change of font in Japanese. */
 const NON_JOINER = 0x200c
+
+/** Holds the place of a letter that is about to be learned. */
+const PENDING: Letter = { text: "", code: 0, unmapped: false, width: 0 }
 
 const isDouble = (start: number, end: number, text: string, left: number, distance: number): boolean => {
   for (let index = Math.max(start, end - DOUBLE.reach); index < end; index++)
@@ -28,8 +32,8 @@ const isDouble = (start: number, end: number, text: string, left: number, distan
 const isFiller = (code: number | undefined, { colour }: Run): boolean =>
   code === SPACE ? colour !== "unpainted" : code === NON_JOINER
 
-/** Stores the glyphs as they would be if the run were upright, and notes the codes that are not known yet. */
-const setGlyphs = (heap: Heap, run: Run, unknown: Map<Typeface, Set<number>>): void => {
+/** Stores the glyphs as they would be if the run were upright, unless it has codes that are not known yet. */
+const setGlyphs = (heap: Heap, run: Run, unknown: Map<Typeface, Array<number>>): boolean => {
   const { words, floats } = heap
   const { object, typeface, baseline } = run
   const { handles } = object
@@ -53,6 +57,7 @@ const setGlyphs = (heap: Heap, run: Run, unknown: Map<Typeface, Set<number>>): v
   let end = start
   let furthest = -Infinity
   let unmapped = false
+  let isKnown = true
   for (let member = 0; member < handles.length; member++) {
     const handle = handles[member]!
     const shift = floats[originAt(handle)]! - firstX
@@ -61,9 +66,11 @@ const setGlyphs = (heap: Heap, run: Run, unknown: Map<Typeface, Set<number>>): v
     for (let index = 0, count = codeCount(heap, handle); index < count; index++) {
       const letter = letters[words[first + index]!]
       if (letter === undefined) {
-        unknown.set(typeface, (unknown.get(typeface) ?? new Set<number>()).add(words[first + index]!))
-        continue
+        letters[words[first + index]!] = PENDING
+        addTo(unknown, typeface, words[first + index]!)
       }
+      if (letter === undefined || letter === PENDING) isKnown = false
+      if (letter === undefined || !isKnown) continue
       const { code } = letter
       if (code === SPACE && end > start && codes[end - 1] === SPACE) continue
       const position = floats[positions + index]!
@@ -80,24 +87,19 @@ const setGlyphs = (heap: Heap, run: Run, unknown: Map<Typeface, Set<number>>): v
       codes[end++] = code
     }
   }
+  if (!isKnown) return false
   if (end === start + 1 && isFiller(codes[start], run)) end = start
   store.length = end
   run.place(start, end, unmapped ? { ...run.style, unmapped } : run.style)
+  return true
 }
 
 export const addGlyphs = (page: LoadedPage, runs: ReadonlyArray<Run>): void => {
-  // Once a file's first pages are read, few pages bring a new code, so one pass is the rule.
-  const unknown = new Map<Typeface, Set<number>>()
-  const setAll = (): void => {
-    const { heap } = page.memory
-    store.clear()
-    for (const run of runs) setGlyphs(heap, run, unknown)
-  }
-  setAll()
-  if (unknown.size > 0) {
-    for (const [typeface, codes] of unknown) learnLetters(page, typeface, [...codes], runs)
-    setAll()
-  }
+  const unknown = new Map<Typeface, Array<number>>()
+  store.clear()
+  const waiting = runs.filter((run) => !setGlyphs(page.memory.heap, run, unknown))
+  for (const [typeface, codes] of unknown) learnLetters(page, typeface, codes, runs)
+  for (const run of waiting) setGlyphs(page.memory.heap, run, unknown)
   for (const run of runs) {
     const { turn } = run.baseline
     if (turn !== 0) run.glyphs = run.glyphs.map((glyph) => glyphOf(asShown(glyph, turn), glyph.text, glyph.style))

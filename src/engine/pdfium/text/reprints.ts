@@ -1,4 +1,5 @@
 /** Finds text that is printed twice, to look bold or shadowed. Pure, but for changing the runs that it is given. */
+import { addTo } from "../../../layout/collections.ts"
 import { upright } from "../../../layout/frame.ts"
 import { area, overlapX, overlapY, sharedArea, width } from "../../../layout/geometry.ts"
 import { type Glyph, store } from "../../../layout/glyphs/store.ts"
@@ -51,10 +52,16 @@ export const foldReprints = (runs: ReadonlyArray<Run>): void => {
 }
 
 const isOverprint = (a: Glyph, b: Glyph): boolean =>
+  Math.abs(a.left - b.left) < OVERPRINT.along * (a.right - a.left) &&
   a.text === b.text &&
-  Math.abs(a.left - b.left) < OVERPRINT.along * width(a) &&
   Math.abs(a.top - b.top) < OVERPRINT.across * a.style.size &&
   Math.abs(a.bottom - b.bottom) < OVERPRINT.across * a.style.size
+
+/** In ems. The ink of neighbours overlaps by less, even where they are kerned. */
+const LEAST_OVERLAP = 0.15
+
+const liesOver = ({ bounds: a, style }: Run, { bounds: b }: Run): boolean =>
+  overlapX(a, b) > Math.min(width(a) / 2, width(b) / 2, LEAST_OVERLAP * style.size) && overlapY(a, b) > 0
 
 /** Takes out each glyph that lies on its like in any earlier run of its row, however the two runs are cut. */
 export const removeOverprints = (runs: ReadonlyArray<Run>): void => {
@@ -68,12 +75,12 @@ export const removeOverprints = (runs: ReadonlyArray<Run>): void => {
       if (row === undefined) continue
       for (let index = Math.max(0, row.length - MAX_ROW_LOOKBACK); index < row.length; index++) {
         const earlier = row[index]!
-        if (!(overlapX(run.bounds, earlier.bounds) > 0 && overlapY(run.bounds, earlier.bounds) > 0)) continue
+        if (!liesOver(run, earlier)) continue
         if ((comparisons += run.length * earlier.length + MAX_ROW_LOOKBACK) > MAX_COMPARISONS) return
         const kept = run.glyphs.filter((glyph) => !earlier.glyphs.some((each) => isOverprint(glyph, each)))
         if (kept.length < run.length) run.glyphs = kept
       }
     }
-    if (run.length > 0 && !rows.get(level)?.push(run)) rows.set(level, [run])
+    if (run.length > 0) addTo(rows, level, run)
   }
 }

@@ -6,9 +6,10 @@ import type { Handle } from "../api.ts"
 import { Baseline } from "./baseline.ts"
 import type { LoadedPage } from "../file.ts"
 import type { Library } from "../library.ts"
+import type { Typeface } from "./font.ts"
 import { type Marks, marksReader } from "./marks.ts"
 import { inkOf, matrixOf, ObjectType, type PageObject } from "../objects.ts"
-import { readTypeface, type Typeface } from "./typeface.ts"
+import { readTypeface } from "./typeface.ts"
 import type { Printing } from "../hidden/visibility.ts"
 
 /** A text object, or several that were joined, with the span of its glyphs. */

@@ -1,4 +1,5 @@
 /** Marks the text that a line strikes out. Other lines underline text, frame it, or merely cross it. */
+import { addTo } from "../../../layout/collections.ts"
 import { upright } from "../../../layout/frame.ts"
 import { boundsOf, type Box, height, middleX, middleY, overlapX, width } from "../../../layout/geometry.ts"
 import { type Glyph, glyphOf } from "../../../layout/glyphs/store.ts"
@@ -56,7 +57,7 @@ const crossings = (runs: ReadonlyArray<Run>, rules: ReadonlyArray<Rule>): Map<Ru
     for (let index = firstFrom(levels, top); index < levels.length && levels[index]! <= bottom; index++) {
       const rule = sorted[index]!
       if (++comparisons > MAX_COMPARISONS) return crossed
-      if (strikes(rule, run) && !crossed.get(rule)?.push(run)) crossed.set(rule, [run])
+      if (strikes(rule, run)) addTo(crossed, rule, run)
     }
   }
   return crossed

@@ -1,21 +1,8 @@
-/** What is known of a font, read once for each file: PDFium keeps a font, at one handle, until its file is closed. */
+/** Reads how a font looks: bold, monospaced or vertical. */
 import type { Handle } from "../api.ts"
 import type { LoadedPage } from "../file.ts"
-import type { Letter } from "./alphabet.ts"
+import type { Typeface } from "./font.ts"
 import { writesDownwards } from "./specimens.ts"
-
-export interface Typeface {
-  readonly handle: Handle
-  readonly name: string
-  readonly bold: boolean
-  readonly monospace: boolean
-  readonly vertical: boolean
-  readonly embedded: boolean
-  /** Its glyphs are drawings in units of its own, so its nominal size may be anything. */
-  readonly isType3: boolean
-  /** What each code that has been met comes to. */
-  readonly letters: Array<Letter | undefined>
-}
 
 const FIXED_PITCH = 1
 const FORCE_BOLD = 1 << 18
