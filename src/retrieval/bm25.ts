@@ -29,6 +29,8 @@ export const bestOf = (scores: Scores): readonly [page: number, score: number] =
 export interface Counter {
   readonly phrase: (terms: ReadonlyArray<Term>) => Counts
   readonly family: (term: Term) => Counts
+  /** For each page, the most that `value` gives for a place of the term. */
+  readonly best: (term: Term, value: (analysis: Analysis, position: number) => number) => Counts
 }
 
 /** Reads the pages once, to count any phrase that starts with one of `wanted`, or the family of any. */
@@ -50,7 +52,16 @@ export const counterOf = (analyses: ReadonlyArray<Analysis>, wanted: ReadonlyArr
     }
     return counts
   }
-  return { phrase: (terms) => count(terms[0] ?? 0, terms), family: (term) => count(term, []) }
+  const best: Counter["best"] = (term, value) => {
+    const counts: Counts = new Map()
+    for (const { page, position } of places.get(familyOf(term)) ?? []) {
+      const analysis = analyses[page] as Analysis
+      const own = analysis.terms[position] === term ? value(analysis, position) : 0
+      if (own > (counts.get(page) ?? 0)) counts.set(page, own)
+    }
+    return counts
+  }
+  return { phrase: (terms) => count(terms[0] ?? 0, terms), family: (term) => count(term, []), best }
 }
 
 /** `inherited` counts add to a page's own, but do not make a thing any less rare. */

@@ -5,6 +5,7 @@ import { analysisOf, type PageText } from "./analysis.ts"
 import { similarityOf } from "./feedback.ts"
 import { type Document, outlineOf } from "./outline.ts"
 import { overview, spread } from "./overview.ts"
+import { mainTablesOf } from "./priors.ts"
 import { asksForSummary, hasSubject, subjectWords, subquestionsOf } from "./query.ts"
 import { rank, type Ranked } from "./rank.ts"
 import { allSectionsOf, pagesOf, sectionsAbout } from "./sections.ts"
@@ -29,6 +30,9 @@ const FAINT = 0.1
 /** On the scale on which the best match is 1. */
 const SIMILARITY = 0.25
 const MOST_COVERING = 4
+const SUBQUESTION_CONTEXT = 0.2
+const MANY_SUBQUESTIONS = 4
+const MAIN_TABLES = 4
 const PAGES_PER_SUBQUESTION = 2
 /** A page with a picture and fewer terms than this says too little to be ranked. */
 const FEWEST_TERMS = 15
@@ -49,6 +53,13 @@ const bestFirst = <P extends PageText>(ranked: ReadonlyArray<Ranked<P>>): Array<
     .sort((a, b) => b.score - a.score + SIMILARITY * (b.extra - a.extra))
     .map(({ page }) => page)
 }
+
+/** For one of several things that are asked, which gets too few places to spend them on neighbours. */
+const ownMatchFirst = <P extends PageText>(ranked: ReadonlyArray<Ranked<P>>): Array<P> =>
+  ranked
+    .filter(({ match }) => match > FAINT)
+    .sort((a, b) => b.match - a.match + SUBQUESTION_CONTEXT * (b.context - a.context))
+    .map(({ page }) => page)
 
 /** The best match, then the best for the words that it lacks, and so on, so that common words do not crowd out a rare one. */
 const covering = Effect.fnUntraced(function* <P extends PageText>(
@@ -90,7 +101,7 @@ export const choosePages = Effect.fnUntraced(function* <P extends PageText>(
 
   const asked = fields.length > 0 ? fields : subquestionsOf(subject)
   const forEach = yield* Effect.forEach(asked.filter(hasSubject), (question) =>
-    Effect.map(rank([document], question), (ranking) => bestFirst(ranking.pages)),
+    Effect.map(rank([document], question), (ranking) => ownMatchFirst(ranking.pages)),
   )
   const sections = [...namedSections, ...sectionsAbout(allSectionsOf(document), subject)].map((section) => {
     const numbers = new Set(pagesOf(section, pages))
@@ -111,6 +122,9 @@ export const choosePages = Effect.fnUntraced(function* <P extends PageText>(
 
   take(named.map(({ page }) => page))
   if (new Set([...chosen, ...inSections]).size <= count) take([...inSections])
+  take(inTurns([best, ...forEach].map((list) => list.slice(0, 1))))
+  // Whatever their words, some of many facts are likely to be on the first page or in the main tables.
+  if (forEach.length >= MANY_SUBQUESTIONS) take([...pages.slice(0, 1), ...mainTablesOf(pages).slice(0, MAIN_TABLES)])
   take(inTurns([best, ...forEach.map((list) => list.slice(0, PAGES_PER_SUBQUESTION))]))
   if (fitting.length + forEach.flat().length > 0) {
     // The answer is as likely to be on a page that ranking cannot read as on any other.

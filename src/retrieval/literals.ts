@@ -52,3 +52,13 @@ export const literalsOf = (prompt: string): Array<Literal> =>
     .filter((text) => text !== "" && text.length <= LONGEST && !(/^[a-z]+$/i.test(text) && termsOf(text).length > 0))
     .slice(0, MOST)
     .map((text) => ({ pattern: patternOf(text), weight: 4 * Math.max(1, termsOf(text).length) }))
+
+/** A plural that is to be counted: after "how many" or "number of", or at the start, as in a field's name. */
+const COUNTED = /(?:^|\b(?:how many|number of|count of) (?:[a-z-]{1,20} ){0,2}?)([a-z]{2,20}[^\W\dsui]s)\b/gi
+
+/** For "how many ferries", what finds "12 large ferries" among all the pages that speak of ferries. */
+export const countPatternsOf = (prompt: string): Array<RegExp> =>
+  Array.from(prompt.matchAll(COUNTED), ([, noun = ""]) => noun)
+    .filter((noun) => termsOf(noun).length > 0)
+    .slice(0, MOST)
+    .map((noun) => new RegExp(`\\d(?<!\\b(?:19|20)\\d\\d) (?:[a-z-]+ ){0,2}[a-z]*${noun}\\b`, "i"))

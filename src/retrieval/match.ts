@@ -2,7 +2,7 @@
 import { plainText } from "../domain/markdown.ts"
 import { type Analysis, analysisOf, EMPHASIS, perDocument, type PageText } from "./analysis.ts"
 import { addTo, bestOf, counterOf, type Counts, type Scores, scorerOf, totalsOf } from "./bm25.ts"
-import { literalsOf } from "./literals.ts"
+import { countPatternsOf, literalsOf } from "./literals.ts"
 import { type Phrase, phrasesOf, subjectWords } from "./query.ts"
 import { type Term, termsOf, wordsOf } from "./terms.ts"
 
@@ -22,7 +22,7 @@ export interface Match {
 
 /** Words that are on nearly every page score under this, and must not be scaled up to a good match. */
 const WEAKEST_BEST = 1
-const WEIGHT = { root: 0.7, family: 0.8, heading: 0.25, section: 2 }
+const WEIGHT = { root: 0.7, family: 0.8, heading: 0.25, rowLabel: 1, count: 5, section: 2 }
 /** Of single terms, and of phrases. */
 const MOST_PHRASES = 100
 const MOST_ROOTS = 16
@@ -54,6 +54,15 @@ const countHeadings = ({ headings }: Analysis, term: Term, said: ReadonlySet<Ter
         : most,
     0,
   )
+
+/** So does the label of a table's row, though more steeply, since labels are many and differ by a word. */
+const countLabel = ({ terms, emphasis }: Analysis, position: number, said: ReadonlySet<Term>): number => {
+  let [start, end] = [position, position]
+  while (emphasis[end] === EMPHASIS.rowLabel) end++
+  while (end > position && emphasis[start - 1] === EMPHASIS.rowLabel) start--
+  const shared = terms.subarray(start, end).filter((term) => said.has(term)).length
+  return shared === 0 ? 0 : EMPHASIS.heading * (shared / (end - start)) ** 2
+}
 
 /**
  * About 1 to 2. A subject's word gathers on a few pages, while filler such as "major" is spread thin: this compares the
@@ -104,6 +113,8 @@ export const matchWords = (prompt: string, { pages, sections }: Corpus): Array<M
     })
     const headed = countEach(analyses, (analysis, page) => (counts.has(page) ? countHeadings(analysis, term, said) : 0))
     score(weight * WEIGHT.heading, headed).forEach((extra, page) => addTo(scores, page, extra))
+    const labelled = count.best(term, (analysis, position) => countLabel(analysis, position, said))
+    score(weight * WEIGHT.rowLabel, labelled).forEach((extra, page) => addTo(scores, page, extra))
     return scores
   }
 
@@ -132,6 +143,15 @@ export const matchWords = (prompt: string, { pages, sections }: Corpus): Array<M
   for (const { pattern, weight } of literalsOf(prompt)) {
     const counts = countEach(pages, ({ markdown }) => Number(pattern.test(markdown)))
     accept(counts, score(weight, counts))
+  }
+
+  for (const pattern of countPatternsOf(prompt)) {
+    evidence.push(
+      score(
+        WEIGHT.count,
+        countEach(pages, ({ markdown }) => Number(pattern.test(markdown))),
+      ),
+    )
   }
 
   if (analyses.reduce((sum, { english }) => sum + english, 0) < 0) {

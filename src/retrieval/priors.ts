@@ -8,6 +8,7 @@ const WEIGHT = { mainTable: 1, numbers: 0.1, shown: 0.5, opening: 0.1 }
 const MAIN_TABLES = 7
 /** How many pages away the other tables of a set may be. */
 const SET_REACH = 4
+const SURE_MAIN_TABLE = 0.7
 const FULL_TABLE = 20
 const FULL_DENSITY = 0.3
 /** Out of 3. A document's best table may be a poor one, or only an index. */
@@ -94,3 +95,10 @@ export const priorsOf = (pages: ReadonlyArray<PageText>, prompt: string): Array<
     return (quantity[index] ?? 0) + (shown ? WEIGHT.shown : 0) + (page.page <= 3 ? WEIGHT.opening / page.page : 0)
   })
 }
+
+/** Best first. Few documents have any. */
+export const mainTablesOf = <P extends PageText>(pages: ReadonlyArray<P>): Array<P> =>
+  [...forQuantity(pages).entries()]
+    .filter(([, prior]) => prior > SURE_MAIN_TABLE)
+    .sort(([, a], [, b]) => b - a)
+    .map(([index]) => pages[index] as P)

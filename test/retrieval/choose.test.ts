@@ -33,6 +33,25 @@ describe("matching", () => {
     expect(choose(document, "When do harbour dredging permits lapse, and is there a ferry?", 6)).toContain(77)
   })
 
+  it("prefers a row with the prompt as its label to text that repeats the word", () => {
+    const document = documentOf(100, {
+      30: "Goodwill is tested. Goodwill is not amortised. Goodwill fell.",
+      60: tableOf(["Cash", "Goodwill"]),
+    })
+    expect(choose(document, "goodwill", 1)).toEqual([60])
+  })
+
+  it.each(["employees", "How many employees are there?", "headcount. Number of full-time employees"])(
+    "prefers, for %j, the page that counts them",
+    (prompt) => {
+      const special = {
+        30: "## Employee plans\n\nIn 2021 employees joined the employee plan.",
+        60: `${FILLER} It has 1,200 seasonal employees.`,
+      }
+      expect(choose(documentOf(100, special), prompt, 1)).toEqual([60])
+    },
+  )
+
   it("takes the pages on either side of a match", () => {
     expect(choose(documentOf(100, { 50: "Steps to bleed a radiator:" }), "How do I bleed a radiator?", 3)).toEqual([
       50, 51, 49,
@@ -195,6 +214,14 @@ describe("several things at once", () => {
     "Find:\n- harbour toll income\n- ferry\n- auditor\n- employees",
   ])("gives each part of %j its best page", (prompt) => {
     expect(choose(document, prompt, 6)).toEqual(expect.arrayContaining([31, 77, 120]))
+  })
+
+  it("adds the first page and the main tables for many fields, whose words they may lack", () => {
+    const rows = "oats rye barley wheat maize rice millet beans peas lentils flax hemp".split(" ")
+    const table = `## Harvest\n\n${tableOf(rows)}`
+    const withTables = documentOf(200, { ...facts, 150: table, 151: table, 153: table }, { filler: tolls })
+    const chosen = choose(withTables, "Analyze this.", 9, ["toll", "ferry", "auditor", "employees", "cereal yield"])
+    expect(chosen).toEqual(expect.arrayContaining([1, 150, 151, 153]))
   })
 
   it("lists the other pages, best first", () => {
