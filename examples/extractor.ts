@@ -1,32 +1,23 @@
-/** A swapped stage: pages that must be read by eye go through OCR, so that they can be searched. */
+/** A swapped service: an OCR of your own, whose words are laid out, searched and cached like the built-in one's. */
 import { Effect, Layer } from "effect"
-import { Extract, type Load, type Page, PdfTool, Settings } from "effect-pdf"
+import { Ocr, PdfTool } from "effect-pdf"
 
-/** Your OCR goes here. */
-const recognise = (png: Uint8Array): Effect.Effect<string> => Effect.succeed(`Recognised from ${png.length} bytes.`)
+/** Your OCR goes here. Boxes are in pixels, and each word has the top and bottom of its line. */
+const wordsIn = (png: Uint8Array): Effect.Effect<Array<Ocr.OcrWord>, Ocr.OcrFailed> =>
+  Effect.succeed(
+    ["Recognised", "from", `${png.length}`, "bytes."].map((text, index) => {
+      return { text, left: 100 + 110 * index, right: 200 + 110 * index, top: 100, bottom: 124 }
+    }),
+  )
 
-const withText = Effect.fn("withText")(function* ({ document }: Load.LoadedPdf, page: Page) {
-  if (page.picture !== "required") return page
-  const { png } = yield* document.render(page.page, 2_000_000)
-  return { ...page, markdown: yield* recognise(png), picture: "figure" as const }
+const ownOcr = Layer.succeed(Ocr.Ocr, {
+  name: "example 1",
+  recognise: Effect.fn("ownOcr")(function* (image) {
+    return { words: yield* wordsIn(yield* Ocr.toPng(image)) }
+  }),
 })
 
-const withOcr = Layer.effect(
-  Extract.Extract,
-  Extract.Extract.useSync((builtIn) =>
-    Extract.Extract.of({
-      pages: (pdf, numbers) =>
-        Effect.flatMap(builtIn.pages(pdf, numbers), (pages) => Effect.forEach(pages, (page) => withText(pdf, page))),
-    }),
-  ),
-)
-
-const tool = PdfTool.layerNoDeps.pipe(
-  Layer.provide(withOcr),
-  Layer.provide(PdfTool.layerStages),
-  Layer.provide(PdfTool.layerPlatform),
-  Layer.provide(Settings.layer()),
-)
+const tool = PdfTool.layerWith({}, { platform: ownOcr })
 
 const search = PdfTool.search({ pdf: "fixtures/scan.pdf", query: "recognised" })
 for (const { page, snippet } of (await Effect.runPromise(Effect.provide(search, tool))).hits) {

@@ -35,6 +35,7 @@ import { prose } from "./request/question.ts"
 import { typed } from "./request/typed.ts"
 import { Ranker } from "./retrieval/Ranker.ts"
 import * as Settings from "./settings/Settings.ts"
+import { withOcrBudget } from "./stages/internal/ocrBudget.ts"
 import { Input } from "./stages/Input.ts"
 import * as Models from "./stages/Models.ts"
 
@@ -85,7 +86,7 @@ export const make: Effect.Effect<PdfTool["Service"], never, Services> = Effect.g
     )
 
   const operation = <A, E>(name: string, step: Step<A, E>): Effect.Effect<A, E | CallTimedOut> =>
-    run(step).pipe(within(settings.callTimeout), Effect.withSpan(`PdfTool.${name}`))
+    run(step).pipe(withOcrBudget, within(settings.callTimeout), Effect.withSpan(`PdfTool.${name}`))
 
   const ask = (given: AskArguments, onText?: TextSink): Effect.Effect<AskResult, AskError> =>
     Effect.map(operation("ask", Ask.ask(given, prose, onText)), Struct.omit(["value"]))

@@ -5,10 +5,12 @@ import * as Effect from "effect/Effect"
 /** How the PDFs go to a model: as they are, as text with pictures, or as text alone. */
 export type Route = "native" | "pictures" | "text"
 
+type Unit = "pages" | "scans" | "windows"
+
 export type ProgressEvent =
   | { readonly _tag: "Opened"; readonly name: string; readonly pageCount: number }
-  /** Pages extracted, or windows read into notes. Each count starts from 0. */
-  | { readonly _tag: "Advanced"; readonly unit: "pages" | "windows"; readonly done: number; readonly total: number }
+  /** Pages extracted, scans read by OCR, or windows read into notes. Each count starts from 0. */
+  | { readonly _tag: "Advanced"; readonly unit: Unit; readonly done: number; readonly total: number }
   | { readonly _tag: "Asking"; readonly model: string; readonly route: Route }
   | { readonly _tag: "AttemptFailed"; readonly model: string; readonly error: string }
 
@@ -23,10 +25,7 @@ export const report = (event: ProgressEvent): Effect.Effect<void> =>
   Progress.use((listen) => listen(event) ?? Effect.void)
 
 /** Reports the start of some work, and gives the function that reports each part of it as done. */
-export const counting = (
-  unit: "pages" | "windows",
-  total: number,
-): Effect.Effect<(count: number) => Effect.Effect<void>> => {
+export const counting = (unit: Unit, total: number): Effect.Effect<(count: number) => Effect.Effect<void>> => {
   let done = 0
   const advance = (count: number): Effect.Effect<void> =>
     Effect.suspend(() => report({ _tag: "Advanced", unit, done: (done += count), total }))

@@ -34,6 +34,11 @@ const CLAUSES = {
   XfaLayout: ({ hasWording }: { hasWording: boolean }) =>
     `the XFA form cannot be laid out, so only its data ${hasWording ? "and wording are" : "is"} given`,
   EngineFailed: ({ problem }: { problem: string }) => `the PDF engine failed, so nothing was read (${problem})`,
+  OcrIllegible: () =>
+    "writing that OCR cannot read, such as handwriting or another language, was left out (use its picture, or name the language in pdf.ocr.languages)",
+  OcrNotReached: () =>
+    "the call's time for OCR ran out before this page (call again to go on, or raise pdf.ocr.maxSeconds)",
+  OcrFailed: ({ problem }: { problem: string }) => `OCR failed (${problem})`,
   PictureFailed: ({ problem }: { problem: string }) => `the picture could not be drawn (${problem})`,
 
   // Of a file.

@@ -39,6 +39,10 @@ export interface Page {
   readonly omissions: ReadonlyArray<Omission>
   /** The text came from OCR, ours or the file's, so it may hold misread characters. */
   readonly ocr?: true
+  /** Where the page may have text that only OCR can read, in points. Absent once OCR has read it. */
+  readonly ocrArea?: { readonly left: number; readonly top: number; readonly right: number; readonly bottom: number }
+  /** The quarter turns clockwise by which a scan is off upright. Its picture is turned back. */
+  readonly turn?: 1 | 2 | 3
   /** The layout doubts that it put each figure in its row and column. Such a page is marked for a picture too. */
   readonly unsure?: true
   /** In points, as shown. */

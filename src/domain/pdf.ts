@@ -1,5 +1,7 @@
 /** An open PDF, and what the stages make of it. */
 import type * as Effect from "effect/Effect"
+import type { FileCache } from "./cache.ts"
+import type { PageOcr } from "./ocr.ts"
 import type { Origin } from "./location.ts"
 import type { Omission } from "./omission.ts"
 import type { OutlineEntry, Page, PagePart, PictureOptions, Summary } from "./page.ts"
@@ -12,7 +14,8 @@ export interface Picture {
 }
 
 export interface PdfDocument extends Summary {
-  readonly read: (pages: ReadonlyArray<number>) => Effect.Effect<ReadonlyArray<Page>, EngineFailed>
+  /** With `ocr`, the text in each page's `ocrArea` is read too. */
+  readonly read: (pages: ReadonlyArray<number>, ocr?: PageOcr) => Effect.Effect<ReadonlyArray<Page>, EngineFailed>
   /** A picture of at most `pixels` pixels. */
   readonly render: (page: number, pixels: number, options?: PictureOptions) => Effect.Effect<Picture, EngineFailed>
   /** A new PDF of these ascending pages alone, with no password. Without it, `mode: "native"` takes only whole, open files. */
@@ -30,11 +33,17 @@ export interface LoadedPdf {
   readonly name: string
   readonly bytes: Uint8Array
   readonly document: PdfDocument
+  readonly cache: FileCache
+  /** Whether extraction may wait for OCR. */
+  readonly ocr: boolean
   /** The pages that the call asks for and the document has, ascending. */
   readonly wanted: ReadonlyArray<number>
   /** What the call asks for and the file cannot give. */
   readonly omissions: ReadonlyArray<Omission>
 }
+
+/** For reading only the text that a file has itself, which is quick. */
+export const withoutOcr = (pdf: LoadedPdf): LoadedPdf => ({ ...pdf, ocr: false })
 
 export interface Selection {
   readonly pdf: LoadedPdf

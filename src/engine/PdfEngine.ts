@@ -1,5 +1,4 @@
 /** Opens PDFs, and reads and draws their pages, with PDFium in worker threads. */
-import * as Config from "effect/Config"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -7,8 +6,10 @@ import type * as Redacted from "effect/Redacted"
 import type * as Scope from "effect/Scope"
 import * as PageRanges from "../domain/pageRanges.ts"
 import { Settings } from "../settings/Settings.ts"
-import { BYTES_PER_MB } from "../internal/bytes.ts"
-import { withCache } from "./cache.ts"
+import type { FileCache } from "../domain/cache.ts"
+import type { Omission } from "../domain/omission.ts"
+import { cachedDocument, type OpenedDocument } from "./cache/document.ts"
+import { uncached } from "./cache/kinds.ts"
 import { EngineFailed, InvalidPdf, type OpenError, PasswordRequired } from "../domain/pdfErrors.ts"
 import { loadEncoder } from "./picture/png.ts"
 import type { Results } from "./protocol.ts"
@@ -22,6 +23,8 @@ export interface PdfFile {
   /** They must not change while the document is open. */
   readonly bytes: Uint8Array
   readonly password: Redacted.Redacted | undefined
+  /** Where an engine may keep what it finds, under names of its own. */
+  readonly cache?: FileCache
 }
 
 export type { PdfDocument, Picture }
@@ -36,12 +39,9 @@ const PAGES_PER_BUSY_WORKER = 12
 /** A new worker is slow at first, so a program that reads a single file gains from one only if the file is long. */
 const PAGES_PER_NEW_WORKER = 60
 
-/** For a program that is bundled and deployed without this package. */
-const workerEntry = Config.String("EFFECT_PDF_WORKER").pipe(Effect.orElseSucceed(() => undefined))
-
 export const make: Effect.Effect<PdfEngine["Service"], never, Settings | Scope.Scope> = Effect.gen(function* () {
-  const { workers, cacheMb } = yield* Settings
-  const pool = yield* WorkerPool.make(workers, yield* workerEntry)
+  const { workers } = yield* Settings
+  const pool = yield* WorkerPool.make(workers, yield* WorkerPool.entrySetting)
   let reads = 0
 
   const workersFor = (pageCount: number): number => {
@@ -91,10 +91,19 @@ export const make: Effect.Effect<PdfEngine["Service"], never, Settings | Scope.S
       failing(run({ kind: "cut", pages, hiddenOn }), () => "erasing hidden text from", 'Use mode "extract"'),
     )
 
-    return { ...summary, read, render, cut, sanitize }
+    const recognise: OpenedDocument["recognise"] = Effect.fnUntraced(function* ({ ocrArea: box, ...plain }, ocr) {
+      const { page } = plain
+      const failed = ({ problem }: WorkerPool.WorkerFailed): Omission => ({ _tag: "OcrFailed", problem })
+      const image = box && (yield* Effect.mapError(run({ kind: "drawForOcr", page, box }), failed))
+      if (box === undefined || image === undefined) return plain
+      const recognised = { recognition: yield* ocr(image), box, pixels: image.width * image.height }
+      return yield* Effect.mapError(run({ kind: "readRecognised", page, recognised }), failed)
+    })
+
+    return { ...summary, read, render, cut, sanitize, recognise }
   })
 
-  return PdfEngine.of({ open: cacheMb === 0 ? open : withCache(open, cacheMb * BYTES_PER_MB) })
+  return PdfEngine.of({ open: (file) => cachedDocument(file.pdf, open(file), file.cache ?? uncached) })
 })
 
 export const layer: Layer.Layer<PdfEngine, never, Settings> = Layer.effect(PdfEngine, make)

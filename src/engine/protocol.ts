@@ -1,4 +1,7 @@
 /** The messages between the pool and a worker. A worker runs one job at a time, and replies once to each. */
+import type { GreyImage, Recognition } from "../domain/ocr.ts"
+import type { Box } from "../layout/geometry.ts"
+import type { Languages } from "./ocr/languages.ts"
 import type { Bitmap, OpenFailure, Page, Summary } from "../domain/page.ts"
 import type { Size, View } from "./picture/scale.ts"
 
@@ -22,6 +25,13 @@ export interface PageQueue {
   readonly current: Int32Array
 }
 
+/** What OCR found in an image of so many pixels, which showed this box of a page. */
+export interface Recognised {
+  readonly recognition: Recognition
+  readonly box: Box
+  readonly pixels: number
+}
+
 export type Job =
   | { readonly kind: "open" }
   /** Takes pages from the queue for a moment, and then gives other calls their turn. */
@@ -29,12 +39,24 @@ export type Job =
   /** `drawn`: PDFium draws the page even if it is one image. */
   | { readonly kind: "render"; readonly page: number; readonly view: View; readonly drawn: boolean }
   | { readonly kind: "cut"; readonly pages: ReadonlyArray<number>; readonly hiddenOn: ReadonlyArray<number> }
+  | { readonly kind: "drawForOcr"; readonly page: number; readonly box: Box }
+  /** The file's bytes are the pixels of a grey image. */
+  | {
+      readonly kind: "recognise"
+      readonly width: number
+      readonly height: number
+      readonly languages: Languages["files"]
+    }
+  | { readonly kind: "readRecognised"; readonly page: number; readonly recognised: Recognised }
 
 export interface Results {
   readonly open: Summary | OpenFailure
   readonly read: ReadonlyArray<Page>
   readonly render: Bitmap | SoleImage
   readonly cut: Uint8Array
+  readonly drawForOcr: GreyImage | undefined
+  readonly recognise: Recognition
+  readonly readRecognised: Page
 }
 
 export interface WorkerFile {

@@ -51,10 +51,19 @@ const readForOneTurn = (document: OpenDocument, { pages, next, current }: PageQu
 
 const run = (id: number, file: WorkerFile, job: Job): void => {
   if (job.kind === "cut") return void cutPages(library, file.bytes, file.password, job.pages, job.hiddenOn).then(reply)
+  if (job.kind === "recognise") {
+    const image = { data: file.bytes, width: job.width, height: job.height }
+    return void import("./ocr/job.ts").then(({ recogniseIn }) => recogniseIn(image, job.languages)).then(reply)
+  }
   const document = documentOf(id, file)
   if (job.kind === "open") return reply(typeof document === "string" ? document : document.summary())
   if (typeof document === "string") throw new Error(`the file did not open a second time (${document})`)
   if (job.kind === "read") return reply(readForOneTurn(document, job.queue))
+  if (job.kind === "readRecognised") return reply(document.readPage(job.page, job.recognised))
+  if (job.kind === "drawForOcr") {
+    const image = document.imageForOcr(job.page, job.box)
+    return reply(image, image && [image.data.buffer])
+  }
   const { page, view, drawn } = job
   const picture = drawn ? document.renderPage(page, view.pixels, view) : document.pictureOf(page, view)
   reply(picture, [("jpeg" in picture ? picture.jpeg : picture.data).buffer as ArrayBuffer])

@@ -1,4 +1,5 @@
 /** Worker threads that start on first use, are replaced when a job goes wrong, and never keep a process alive idle. */
+import * as Config from "effect/Config"
 import * as Data from "effect/Data"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
@@ -16,6 +17,12 @@ const PATIENCE = [20, 10, 5]
 const LEAST_PATIENCE = 2
 /** When its failed jobs have taken this long, a file gets no more. */
 const MAX_LOST_TIME = Duration.minutes(1)
+
+/** OCR of a page of fine print takes many seconds, even when all is well. */
+const OCR_SECONDS = 60
+
+/** For a program that is bundled and deployed without this package. */
+export const entrySetting = Config.String("EFFECT_PDF_WORKER").pipe(Effect.orElseSucceed(() => undefined))
 
 export class WorkerFailed extends Data.TaggedError("WorkerFailed")<{
   readonly problem: string
@@ -115,7 +122,7 @@ export const make = Effect.fnUntraced(function* (
     const runOn = Effect.fnUntraced(function* <J extends Job>(thread: Thread, job: J) {
       if (Duration.isGreaterThan(lost, MAX_LOST_TIME)) return yield* fail("too many other pages of the file failed")
       const file = thread.has(id) ? undefined : yield* copyOf(bytes, password)
-      const seconds = PATIENCE[missedDeadlines] ?? LEAST_PATIENCE
+      const seconds = job.kind === "recognise" ? OCR_SECONDS : (PATIENCE[missedDeadlines] ?? LEAST_PATIENCE)
       const [took, result] = yield* attempt(() => thread.run(id, file, job)).pipe(
         Effect.timeoutOrElse({
           duration: Duration.seconds(seconds),

@@ -18,7 +18,9 @@ import {
   composeRequest,
   extractPages,
   packWindows,
+  readScans,
   renderPictures,
+  type Selections,
   selectPages,
   verifyQuotes,
 } from "./steps.ts"
@@ -50,7 +52,7 @@ export const ask = Effect.fnUntraced(function* <A>(
 const byExtraction = Effect.fnUntraced(function* <A>(job: Job<A>, attempt: Attempt) {
   job.selections ??= yield* selectPages(job, yield* extractPages(job))
   while (true) {
-    const { selections } = job
+    const selections: Selections = (job.selections = yield* readScans(attempt, job.selections))
     const question = offerMore(job, attempt, questionFor(attempt, job))
     const windows = yield* packWindows(job, attempt, selections, question)
     const composed = needsNotes(job, attempt, windows)

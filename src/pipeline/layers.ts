@@ -7,6 +7,9 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type { FileSystem } from "effect/FileSystem"
 import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
+import * as Ocr from "../engine/Ocr.ts"
+import * as PageCache from "../engine/PageCache.ts"
 import * as PdfEngine from "../engine/PdfEngine.ts"
 import * as ModelRegistry from "../providers/ModelRegistry.ts"
 import * as Provider from "../providers/Provider.ts"
@@ -46,7 +49,13 @@ const STAGES = [
 /** The pipeline calls these itself, so a layer for one works both as a stage and in the platform. */
 const SHARED = [Provider.Provider] as const
 
-const BELOW_STAGES = [PdfEngine.PdfEngine, Source.Source, AddressGuard.AddressGuard] as const
+const BELOW_STAGES = [
+  PdfEngine.PdfEngine,
+  Ocr.Ocr,
+  PageCache.PageCache,
+  Source.Source,
+  AddressGuard.AddressGuard,
+] as const
 
 type Registry = ModelRegistry.ModelRegistry
 
@@ -59,11 +68,20 @@ export type Platform = (typeof SHARED | typeof BELOW_STAGES)[number]["Identifier
 export const SERVICES = [...STAGES, ...SHARED, Settings.Settings] as const
 export type Services = (typeof SERVICES)[number]["Identifier"]
 
+/** A platform that is put together by hand may leave these to their defaults. */
+const orDefault = <I, S>(key: Context.Key<I, S>, layer: Layer.Layer<I, never, Settings.Settings>) =>
+  Layer.unwrap(
+    Effect.map(
+      Effect.serviceOption(key),
+      Option.match({ onNone: () => layer, onSome: (given) => Layer.succeed(key, given) }),
+    ),
+  )
+
 /** The default stages. None depends on another, so any can be swapped alone. */
 export const layerStages: Layer.Layer<
   Stages | Registry,
   Settings.InvalidSettings,
-  Exclude<Platform, Registry> | Settings.Settings
+  Exclude<Platform, Registry | Ocr.Ocr | PageCache.PageCache> | Settings.Settings
 > = Layer.mergeAll(
   Input.layer,
   Reference.layer,
@@ -78,13 +96,15 @@ export const layerStages: Layer.Layer<
   Render.layer,
   Compose.layer,
   Verify.layer,
-).pipe(Layer.fresh)
+).pipe(Layer.provide([orDefault(Ocr.Ocr, Ocr.layer), orDefault(PageCache.PageCache, PageCache.layer)]), Layer.fresh)
 
 /** Real files, downloads, PDFium and providers. */
 export const layerPlatform: Layer.Layer<Platform, never, Settings.Settings> = Layer.mergeAll(
   Provider.layer,
   ModelRegistry.layer,
   PdfEngine.layer,
+  Ocr.layer,
+  PageCache.layer,
   Source.layer,
 ).pipe(Layer.provideMerge([AddressGuard.layer, NodeFileSystem.layer]), Layer.fresh)
 

@@ -3,8 +3,9 @@ import type { NonEmptyReadonlyArray } from "effect/Array"
 import * as Effect from "effect/Effect"
 import type { AskCall } from "../domain/call.ts"
 import type { Candidate } from "../domain/model.ts"
-import type { PagePart } from "../domain/page.ts"
-import type { CheckedQuote, LoadedPdf, Pictures, Selection } from "../domain/pdf.ts"
+import { hasOmission } from "../domain/omission.ts"
+import type { Page, PagePart } from "../domain/page.ts"
+import { type CheckedQuote, type LoadedPdf, type Pictures, type Selection, withoutOcr } from "../domain/pdf.ts"
 import type { EngineFailed } from "../domain/pdfErrors.ts"
 import { counting } from "../domain/Progress.ts"
 import { type Note, notesPrompt, unnoted } from "../request/notes.ts"
@@ -22,7 +23,7 @@ import type { Job } from "./job.ts"
 import type { Step } from "./open.ts"
 import type { Target } from "./routes.ts"
 
-type Selections = ReadonlyArray<Selection>
+export type Selections = ReadonlyArray<Selection>
 
 export const chooseModels = ({ model }: AskCall): Step<NonEmptyReadonlyArray<Candidate>, NoUsableModel> =>
   Effect.flatMap(
@@ -47,11 +48,34 @@ export const readPages = Effect.fnUntraced(function* (
   )
 })
 
-/** Reads the pages that have a chance of being chosen. */
-export const extractPages = ({ pdfs, call }: Job): Step<Selections, EngineFailed> =>
-  Select.use((select) =>
-    Effect.forEach(pdfs, (pdf) => Effect.map(select.shortlist(pdf, call), (numbers) => ({ pdf, numbers }))),
-  ).pipe(Effect.flatMap(readPages))
+/** Reads the pages that have a chance of being chosen. They wait for OCR only if they must be ranked. */
+export const extractPages = Effect.fnUntraced(function* ({ pdfs, call }: Job) {
+  const select = yield* Select
+  const lists = yield* Effect.forEach(pdfs, (pdf) =>
+    Effect.map(select.shortlist(pdf, call), (numbers) => ({
+      pdf: numbers.length > call.maxPages ? pdf : withoutOcr(pdf),
+      numbers,
+    })),
+  )
+  return (yield* readPages(lists)).map(({ pages }, index): Selection => ({ pdf: pdfs[index]!, pages }))
+})
+
+/** A model that gets no pictures needs the OCR that was put off. */
+export const readScans = ({ route }: Target, selections: Selections): Step<Selections, EngineFailed> => {
+  const isPutOff = (page: Page): boolean =>
+    page.ocrArea !== undefined && !hasOmission(page, "OcrNotReached") && !hasOmission(page, "OcrFailed")
+  return Effect.forEach(selections, (selection) => {
+    const numbers = selection.pages.filter(isPutOff).map(({ page }) => page)
+    if (route !== "text" || !selection.pdf.ocr || numbers.length === 0) return Effect.succeed(selection)
+    return Effect.map(
+      Extract.use((extract) => extract.pages(selection.pdf, numbers)),
+      (read) => ({
+        ...selection,
+        pages: selection.pages.map((page) => read.find((other) => other.page === page.page) ?? page),
+      }),
+    )
+  })
+}
 
 export const selectPages = ({ call }: Job, extracted: Selections): Step<Selections, EngineFailed> =>
   Select.use((select) => Effect.forEach(extracted, ({ pdf, pages }) => select.choose(pdf, pages, call)))

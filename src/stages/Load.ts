@@ -7,6 +7,7 @@ import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
 import { asBuffer } from "../internal/bytes.ts"
 import { InvalidPdf, type OpenError } from "../domain/pdfErrors.ts"
+import { PageCache } from "../engine/PageCache.ts"
 import { PdfEngine } from "../engine/PdfEngine.ts"
 import * as PageRanges from "../domain/pageRanges.ts"
 import { report } from "../domain/Progress.ts"
@@ -82,7 +83,7 @@ const explain = (error: InvalidPdf, bytes: Buffer): InvalidPdf => {
 
 const inBytes = (mb: number): number => Math.floor(mb * BYTES_PER_MB)
 
-type Needs = Source | PdfEngine | Settings
+type Needs = Source | PdfEngine | PageCache | Settings
 
 export const make: Effect.Effect<Load["Service"], never, Needs> = Effect.gen(function* () {
   const settings = yield* Settings
@@ -91,6 +92,7 @@ export const make: Effect.Effect<Load["Service"], never, Needs> = Effect.gen(fun
   const admit = makeAdmission(inBytes(settings.maxOpenMb))
   const source = yield* Source
   const engine = yield* PdfEngine
+  const pageCache = yield* PageCache
 
   /** `room` is what the call's total still allows. */
   const read = Effect.fnUntraced(function* (location: Location, cap: number, room: number) {
@@ -122,10 +124,15 @@ export const make: Effect.Effect<Load["Service"], never, Needs> = Effect.gen(fun
     )
   }
 
-  const open = Effect.fnUntraced(function* ({ location, bytes }: Read, name: string, { password, pages }: FileCall) {
+  const open = Effect.fnUntraced(function* (
+    { location, bytes }: Read,
+    name: string,
+    { password, pages, ocr }: FileCall,
+  ) {
     const pdf = describe(location)
+    const cache = yield* pageCache.forFile(bytes, password)
     const document = yield* engine
-      .open({ pdf, bytes, password })
+      .open({ pdf, bytes, password, cache })
       .pipe(Effect.catchTag("InvalidPdf", (error) => Effect.fail(explain(error, bytes))))
 
     const { pageCount } = document
@@ -141,7 +148,7 @@ export const make: Effect.Effect<Load["Service"], never, Needs> = Effect.gen(fun
     }
     const { rewrittenFrom } = location
     const origin = { pdf: location.pdf, ...(rewrittenFrom !== undefined && { rewrittenFrom }) }
-    return { origin, name, bytes, document, wanted, omissions } satisfies LoadedPdf
+    return { origin, name, bytes, document, cache, ocr, wanted, omissions } satisfies LoadedPdf
   })
 
   return Load.of({

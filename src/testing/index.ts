@@ -3,6 +3,8 @@ import * as ConfigProvider from "effect/ConfigProvider"
 import * as Effect from "effect/Effect"
 import * as FileSystem from "effect/FileSystem"
 import * as Layer from "effect/Layer"
+import * as Ocr from "../engine/Ocr.ts"
+import * as PageCache from "../engine/PageCache.ts"
 import * as PdfTool from "../PdfTool.ts"
 import * as Settings from "../settings/Settings.ts"
 import * as AddressGuard from "../sources/AddressGuard.ts"
@@ -46,6 +48,8 @@ export const layerTest = ({
     Layer.provide([
       provider.layer,
       layerFakeEngine,
+      Layer.succeed(Ocr.Ocr, { recognise: () => Effect.succeed({ words: [] }) }),
+      Layer.effect(PageCache.PageCache, PageCache.make()),
       layerMemorySource(files),
       Layer.fresh(AddressGuard.layer),
       FileSystem.layerNoop({}),

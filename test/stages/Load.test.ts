@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
 import { gzipSync } from "node:zlib"
-import { Load, PdfEngine, PdfTooLarge, Settings, Source } from "../../src/index.ts"
+import { Load, PageCache, PdfEngine, PdfTooLarge, Settings, Source } from "../../src/index.ts"
 import { fakePdf, layerFakeEngine, layerMemorySource } from "../../src/testing/index.ts"
 import { askCall, textPages } from "../support/stages.ts"
 
@@ -30,6 +30,7 @@ const load = (paths, call = {}) =>
   ).pipe(
     Effect.provide(
       Load.layer.pipe(
+        Layer.provide(PageCache.layer),
         Layer.provide([layerFakeEngine, layerMemorySource(files)]),
         Layer.provide(Settings.layer({ pdf: { maxBytesMbLimit: 1 } })),
       ),
@@ -99,7 +100,13 @@ describe("a call's total", () => {
     return Load.Load.use((stage) => stage.all(locations, askCall({ maxBytesMb }))).pipe(
       Effect.match({ onSuccess: () => "loaded", onFailure: ({ message }) => message }),
       Effect.map((outcome) => ({ outcome, served: served.length })),
-      Effect.provide(Layer.provide(Load.layer, [engine, Layer.succeed(Source.Source, { read }), settings])),
+      Effect.provide(
+        Layer.provide(Layer.provide(Load.layer, PageCache.layer), [
+          engine,
+          Layer.succeed(Source.Source, { read }),
+          settings,
+        ]),
+      ),
     )
   }
 

@@ -18,7 +18,9 @@ const select = Effect.fnUntraced(function* (fake, call, overrides = {}) {
 })
 const sorted = (numbers) => numbers.toSorted((a, b) => a - b)
 
-layer(Layer.merge(Select.layer, Extract.layer))("Select", (it) => {
+layer(
+  Layer.merge(Select.layer, Layer.succeed(Extract.Extract, { pages: (pdf, numbers) => pdf.document.read(numbers) })),
+)("Select", (it) => {
   it.effect("keeps every page of a short PDF", () =>
     Effect.gen(function* () {
       expect(sorted((yield* select({ pages: textPages(5) }, { prompt: "sheet 4" })).chosen)).toEqual([1, 2, 3, 4, 5])

@@ -1,8 +1,10 @@
 /** A PDF as the rest of the engine sees it. */
 import type { PageContent } from "../../layout/content.ts"
 import type { Bitmap, OpenFailure, Page, PictureOptions, Summary } from "../../domain/page.ts"
+import type { GreyImage } from "../../domain/ocr.ts"
+import type { Box } from "../../layout/geometry.ts"
 import type { View } from "../picture/scale.ts"
-import type { SoleImage } from "../protocol.ts"
+import type { Recognised, SoleImage } from "../protocol.ts"
 import { type LoadedPage, openFile, type PdfFile } from "./file.ts"
 import type { Library } from "./library.ts"
 import { outlineOf } from "./outline.ts"
@@ -10,6 +12,7 @@ import { readPage } from "./page.ts"
 import { lastPageOf, partsOf, partWith } from "./embedded/portfolio.ts"
 import { render } from "./render.ts"
 import { scanPage } from "./scan.ts"
+import { imageForOcr } from "./scanned.ts"
 import { soleImageOf } from "./soleImage.ts"
 import { asTitle } from "./strings.ts"
 import { isPlaceholder } from "./embedded/supplement.ts"
@@ -18,7 +21,8 @@ import { isPlaceholder } from "./embedded/supplement.ts"
 export interface OpenDocument {
   summary(): Summary
   contentOf(page: number): PageContent
-  readPage(page: number): Page
+  readPage(page: number, recognised?: Recognised): Page
+  imageForOcr(page: number, box: Box): GreyImage | undefined
   renderPage(page: number, pixels: number, options?: PictureOptions): Bitmap
   /** The image of a page that shows nothing else, or the page as drawn, which may be larger than the view. */
   pictureOf(page: number, view: View): SoleImage | Bitmap
@@ -49,7 +53,8 @@ export const openDocument = (library: Library, bytes: Uint8Array, password?: str
       placeholder: root.members.length > 0 || isPlaceholder(root),
     }),
     contentOf: (page) => withPage(page, scanPage).content,
-    readPage: (page) => readPage(partWith(parts, page), page),
+    readPage: (page, recognised) => readPage(partWith(parts, page), page, recognised),
+    imageForOcr: (page, box) => withPage(page, (loaded) => ({ image: imageForOcr(loaded, box) })).image,
     renderPage: (page, pixels, options) => withPage(page, (loaded) => render(loaded, { ...options, pixels })),
     pictureOf: (page, view) => withPage(page, (loaded) => soleImageOf(loaded, bytes) ?? render(loaded, view, true)),
     close: () => parts.forEach((part) => part.file.close()),

@@ -2,10 +2,13 @@
 import { layOut } from "../../layout/page.ts"
 import { judgePicture } from "../../layout/picture/judge.ts"
 import type { Page } from "../../domain/page.ts"
+import { ocrAreaOf, ocrMarksOf } from "../ocr/need.ts"
+import type { Recognised } from "../protocol.ts"
 import { CHANNELS, WHITE, withCanvas } from "./canvas.ts"
 import type { LoadedPage, PdfFile } from "./file.ts"
 import type { Part } from "./embedded/portfolio.ts"
 import { scanPage } from "./scan.ts"
+import { withRecognised } from "./scanned.ts"
 import { asTitle } from "./strings.ts"
 import { attachedFiles, isPlaceholder, joined, supplementOf } from "./embedded/supplement.ts"
 
@@ -29,14 +32,19 @@ const showsAnything = (page: LoadedPage): boolean =>
     (bytes) => bytes.some((byte, index) => byte !== bytes[index % CHANNELS]),
   )
 
-const bodyOf = (page: LoadedPage): Body => {
-  const { content, attachments, omissions } = scanPage(page)
+const bodyOf = (page: LoadedPage, recognised?: Recognised): Body => {
+  const scan = scanPage(page)
+  const { content, omissions } = recognised ? withRecognised(scan, recognised) : scan
   const { markdown, tables } = layOut(content)
-  const picture = judgePicture(content, tables)
+  // What OCR reads does not make a picture any less needed.
+  const picture = judgePicture(scan.content, recognised ? [] : tables)
+  const ocrArea = recognised ? undefined : ocrAreaOf(content, picture)
   return {
-    ...joined([{ markdown, omissions }, attachedFiles(attachments)]),
+    ...joined([{ markdown, omissions }, attachedFiles(scan.attachments)]),
     picture: picture === "none" && markdown === "" && showsAnything(page) ? "figure" : picture,
     hiddenCharacters: content.hiddenCharacters,
+    ...ocrMarksOf(content),
+    ...(ocrArea && { ocrArea }),
     width: content.width,
     height: content.height,
   }
@@ -46,9 +54,10 @@ const labelOf = ({ api, memory, document }: PdfFile, index: number): string =>
   asTitle(memory.utf16((...out) => api.FPDF_GetPageLabel(document, index, ...out)))
 
 /** `page` is the page's number in the whole document. */
-export const readPage = (part: Part, page: number): Page => {
+export const readPage = (part: Part, page: number, recognised?: Recognised): Page => {
   const index = page - part.firstPage
-  const body = part.file.withPage(index, isPlaceholder(part) ? emptied : bodyOf) ?? UNLOADABLE
+  const body =
+    part.file.withPage(index, isPlaceholder(part) ? emptied : (loaded) => bodyOf(loaded, recognised)) ?? UNLOADABLE
   const whole = index === 0 ? joined([body, supplementOf(part)]) : body
   return { ...body, ...whole, page, label: labelOf(part.file, index) || String(page) }
 }

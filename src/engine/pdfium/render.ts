@@ -93,7 +93,7 @@ const outerBounds = (page: LoadedPage, objects: ReadonlyArray<PageObject>): Box 
 }
 
 /** The resolution of the finest image that makes up much of the box, or 0. */
-const imageScale = (page: LoadedPage, objects: ReadonlyArray<PageObject>, box: Box): number => {
+export const imageScale = (page: LoadedPage, objects: ReadonlyArray<PageObject>, box: Box): number => {
   const { api, memory } = page
   let finest = 0
   for (const object of objects) {

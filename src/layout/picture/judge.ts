@@ -64,12 +64,17 @@ const isScan = (figure: Box, { words, width, height }: PageContent): boolean =>
   area(figure) >= SCAN_AREA * width * height &&
   censusOf(words.filter((word) => holdsMiddleOf(figure, word))).characters < LITTLE_TEXT
 
+/** Much of its text is garbled, has no known characters, or is drawn as shapes. */
+export const hasUnreadableText = (content: PageContent, { characters, lost } = censusOf(content.words)): boolean =>
+  content.garbledCharacters >= Math.min(MUCH_GARBLED_TEXT, characters + 1) ||
+  lost * 2 > characters ||
+  outlinedLetters(content.drawings) > Math.max(characters, HARDLY_ANY_TEXT)
+
 export const judgePicture = (content: PageContent, tables: ReadonlyArray<Box>): PictureNeed => {
   const { garbledCharacters } = content
-  const { characters, ocr, lost, lostBesideDigit } = censusOf(content.words)
-  if (garbledCharacters >= Math.min(MUCH_GARBLED_TEXT, characters + 1)) return "required"
-  if (ocr * 2 > characters || lost * 2 > characters) return "required"
-  if (outlinedLetters(content.drawings) > Math.max(characters, HARDLY_ANY_TEXT)) return "required"
+  const census = censusOf(content.words)
+  const { characters, ocr, lost, lostBesideDigit } = census
+  if (ocr * 2 > characters || hasUnreadableText(content, census)) return "required"
 
   const figures = findFigures(content, tables)
   const hasDrawnComment = content.comments.some(({ kind }) => kind === "mark" || kind === "stamp")

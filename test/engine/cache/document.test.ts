@@ -2,32 +2,34 @@ import { describe, expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Redacted from "effect/Redacted"
-import { withCache } from "../../src/engine/cache.ts"
-import { PdfEngine } from "../../src/engine/PdfEngine.ts"
-import { fakePdf, layerFakeEngine } from "../../src/testing/fakeEngine.ts"
+import { cachedDocument } from "../../../src/engine/cache/document.ts"
+import { PageCache, Settings } from "../../../src/index.ts"
+import { PdfEngine } from "../../../src/engine/PdfEngine.ts"
+import { fakePdf, layerFakeEngine } from "../../../src/testing/fakeEngine.ts"
 
 const abc = fakePdf({ pages: ["a", "b", "c"], outline: [{ title: "One", level: 1 }] })
 
 /** `work` lists what reached the engine. `beforeRead` runs before each of its reads. */
-const setUp = Effect.fnUntraced(function* (maxBytes = 1e6, beforeRead = () => Effect.yieldNow) {
+const setUp = Effect.fnUntraced(function* (cacheMb = 1, beforeRead = () => Effect.yieldNow) {
   const engine = yield* Effect.provide(PdfEngine, layerFakeEngine)
   const work = []
   const noting = (what, effect) => Effect.suspend(() => (work.push(what), effect))
-  const open = withCache(
-    (file) =>
-      Effect.map(noting("open", engine.open(file)), (document) => ({
-        ...document,
-        read: (pages) => noting(`read ${pages.join()}`, Effect.andThen(beforeRead(), document.read(pages))),
-        render: (page, pixels) => noting(`render ${page}`, document.render(page, pixels)),
-      })),
-    maxBytes,
-  )
-  const use = (bytes, action, password?) =>
-    Effect.scoped(Effect.flatMap(open({ pdf: "a.pdf", bytes, password: password && Redacted.make(password) }), action))
+  const caches = yield* Effect.provide(PageCache.make(), Settings.layer({ pdf: { cacheMb } }))
+  const open = (file) =>
+    Effect.map(noting("open", engine.open(file)), (document) => ({
+      ...document,
+      read: (pages) => noting(`read ${pages.join()}`, Effect.andThen(beforeRead(), document.read(pages))),
+      render: (page, pixels) => noting(`render ${page}`, document.render(page, pixels)),
+    }))
+  const use = Effect.fnUntraced(function* (bytes, action, word?) {
+    const password = word && Redacted.make(word)
+    const cache = yield* caches.forFile(bytes, password)
+    return yield* action(yield* cachedDocument("a.pdf", open({ pdf: "a.pdf", bytes, password }), cache))
+  }, Effect.scoped)
   return { work, use, read: (bytes, pages, password?) => use(bytes, ({ read }) => read(pages), password) }
 })
 
-describe("the engine's cache", () => {
+describe("a cached document", () => {
   it.effect("gives the very same pages for the same content, and asks only for what it lacks", () =>
     Effect.gen(function* () {
       const { work, read } = yield* setUp()
@@ -90,8 +92,8 @@ describe("the engine's cache", () => {
 
   it.effect("forgets the least recently used file when it is full", () =>
     Effect.gen(function* () {
-      const { work, read } = yield* setUp(300_000)
-      const [a, b, c] = ["a", "b", "c"].map((letter) => fakePdf({ pages: [letter.repeat(12_000)] }))
+      const { work, read } = yield* setUp(1)
+      const [a, b, c] = ["a", "b", "c"].map((letter) => fakePdf({ pages: [letter.repeat(40_000)] }))
       for (const bytes of [a, b, a, c]) yield* read(bytes, [1])
       work.length = 0
       yield* read(a, [1])
@@ -113,7 +115,7 @@ describe("the engine's cache", () => {
   it.effect("takes over the work of a call that is interrupted", () =>
     Effect.gen(function* () {
       let reads = 0
-      const { read } = yield* setUp(1e6, () => (++reads === 1 ? Effect.never : Effect.void))
+      const { read } = yield* setUp(1, () => (++reads === 1 ? Effect.never : Effect.void))
       const first = yield* Effect.forkChild(read(abc, [1]), { startImmediately: true })
       const second = yield* Effect.forkChild(read(abc, [1]), { startImmediately: true })
       yield* Fiber.interrupt(first)

@@ -1,0 +1,150 @@
+/**
+ * Measures OCR on simulated scans, after a build: node bench/ocr.ts words|tables|race|second CORPUS [SCRATCH]
+ * CORPUS holds `real/` and `tables/`, as for `score.ts`. The scans are kept in SCRATCH, so that they are made once.
+ */
+import { execFile } from "node:child_process"
+import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises"
+import { createRequire } from "node:module"
+import { tmpdir } from "node:os"
+import { join, resolve } from "node:path"
+import { promisify } from "node:util"
+import { gunzipSync } from "node:zlib"
+import { createPdfTool } from "../dist/hosts/promise/index.js"
+import { agreementOf, f1Of, type Labelled } from "./accuracy/adjacency.ts"
+import { type Source, writeScan } from "./ocrScans.ts"
+
+const [measure = "", corpus = "", scratch = join(tmpdir(), "effect-pdf-ocr")] = process.argv.slice(2)
+await mkdir(scratch, { recursive: true })
+const inScratch = (name: string): string => resolve(scratch, name)
+
+const settings = { agents: { defaults: { pdfMaxBytesMb: 100 } }, pdf: { cacheMb: 0, ocr: { maxSeconds: 3600 } } }
+const tool = await createPdfTool(settings)
+const textOf = async (pdf: string): Promise<string> =>
+  (await tool.read({ pdf })).pages.map(({ markdown }) => markdown).join("\n\n")
+
+/** The middle page of plain Latin text from each file that has one, with that text. */
+const samples = async (): Promise<Array<Source & { readonly text: string }>> => {
+  const found = []
+  for (const name of (await readdir(join(corpus, "real"))).filter((name) => name.endsWith(".pdf")).sort()) {
+    const pdf = resolve(corpus, "real", name)
+    const { pages = [] } = (await tool.read({ pdf, pages: "1-30", ocr: false }).catch(() => undefined)) ?? {}
+    const plain = pages.filter(
+      ({ picture, omitted, markdown }) =>
+        picture === "none" &&
+        !omitted &&
+        markdown.length > 1000 &&
+        !/(?!\p{sc=Latin})\p{L}/u.test(markdown) &&
+        /\bthe\b/.test(markdown),
+    )
+    const middle = plain[plain.length >> 1]
+    if (middle) found.push({ pdf, page: middle.page, text: middle.markdown })
+  }
+  return found
+}
+
+/** Without regard to order or case. A number must have its points and commas right. */
+const tokensOf = (markdown: string): Array<string> =>
+  markdown
+    .replace(/\]\(\S+\)|<\/?\w+>/g, " ")
+    .normalize("NFKC")
+    .toLowerCase()
+    .match(/\d+(?:[.,]\d+)*|\p{L}+/gu) ?? []
+
+const isNumber = (token: string): boolean => /\d/.test(token)
+const percent = (part: ReadonlyArray<string>, whole: ReadonlyArray<string>): string =>
+  `${((100 * part.length) / whole.length).toFixed(1)}% of ${whole.length}`
+
+const accuracy = (truths: ReadonlyArray<string>, texts: ReadonlyArray<string>): string => {
+  const [wanted, given] = [truths.flatMap(tokensOf), texts.flatMap(tokensOf)]
+  const right = truths.flatMap((truth, index) => {
+    const unmatched = Map.groupBy(tokensOf(texts[index] ?? ""), (token) => token)
+    return tokensOf(truth).filter((token) => unmatched.get(token)?.pop() !== undefined)
+  })
+  const share = (test: (token: string) => boolean): string => percent(right.filter(test), wanted.filter(test))
+  return `words ${share((token) => !isNumber(token))}, numbers ${share(isNumber)}, precision ${percent(right, given)}`
+}
+
+const timed = async <A>(work: () => Promise<A>): Promise<{ value: A; seconds: number; cpu: number }> => {
+  const [start, usage] = [performance.now(), process.cpuUsage()]
+  const value = await work()
+  const { user, system } = process.cpuUsage(usage)
+  return { value, seconds: (performance.now() - start) / 1000, cpu: (user + system) / 1e6 }
+}
+
+const RACE_PAGES = 10
+const SEARCH_PAGES = 40
+
+const measures: Record<string, () => Promise<void>> = {
+  async words() {
+    const pages = await samples()
+    const read = await tool.read({ pdf: await writeScan(inScratch("words.pdf"), pages) })
+    const texts = read.pages.map(({ markdown }) => markdown)
+    console.log(
+      `${pages.length} pages: ${accuracy(
+        pages.map(({ text }) => text),
+        texts,
+      )}`,
+    )
+  },
+
+  async tables() {
+    const lines = (await readFile(join(corpus, "tables/tables.jsonl"), "utf8")).trim().split("\n")
+    const agreements = []
+    for (const labelled of lines.map((line) => JSON.parse(line) as Labelled & { file: string })) {
+      const pdf = resolve(corpus, "tables", labelled.file)
+      const sources = (await tool.read({ pdf, ocr: false })).pages.map(({ page }) => ({ pdf, page }))
+      agreements.push(agreementOf(await textOf(await writeScan(inScratch(labelled.file), sources)), labelled))
+    }
+    console.log(`${lines.length} files: table F1 ${f1Of(agreements).toFixed(3)}`)
+  },
+
+  /** Each with its defaults, on the same language data. LiteParse would download its own. */
+  async race() {
+    const pages = (await samples()).filter((_, index) => index % 3 === 0).slice(0, RACE_PAGES)
+    const pdf = await writeScan(inScratch("race.pdf"), pages)
+    const data = createRequire(import.meta.url).resolve("@tesseract.js-data/eng/4.0.0_best_int/eng.traineddata.gz")
+    await writeFile(inScratch("eng.traineddata"), gunzipSync(await readFile(data)))
+    const { LiteParse } = await import("@llamaindex/liteparse")
+    const peer = new LiteParse({ outputFormat: "markdown", tessdataPath: resolve(scratch), quiet: true })
+    const contenders = {
+      "effect-pdf": async () => (await tool.read({ pdf })).pages.map(({ markdown }) => markdown),
+      LiteParse: async () => (await peer.parse(pdf)).pages.map(({ text }) => text),
+    }
+    for (const [name, read] of Object.entries(contenders)) {
+      const { value, seconds, cpu } = await timed(read)
+      const speed = `${(pages.length / seconds).toFixed(2)} pages a second, ${(cpu / pages.length).toFixed(2)} CPU seconds a page`
+      console.log(
+        `${name}: ${speed}; ${accuracy(
+          pages.map(({ text }) => text),
+          value,
+        )}`,
+      )
+    }
+  },
+
+  async second() {
+    const pages = await samples()
+    const pdf = await writeScan(inScratch("search.pdf"), [...pages, ...pages].slice(0, SEARCH_PAGES))
+    const cache = await mkdtemp(inScratch("cache-"))
+    const command = [
+      join(import.meta.dirname, "../dist/cli/bin.js"),
+      "search",
+      pdf,
+      "--query",
+      "revenue",
+      "--max-bytes-mb",
+      "100",
+    ]
+    const search = () => promisify(execFile)(process.execPath, command, { env: { EFFECT_PDF_CACHE_DIR: cache } })
+    const [first, second] = [await timed(search), await timed(search)]
+    await rm(cache, { recursive: true })
+    const same =
+      JSON.stringify(first.value.stdout) === JSON.stringify(second.value.stdout) ? "the same hits" : "OTHER HITS"
+    console.log(
+      `first ${first.seconds.toFixed(1)} s, second ${second.seconds.toFixed(2)} s: ${(first.seconds / second.seconds).toFixed(0)}x, ${same}`,
+    )
+  },
+}
+
+await (measures[measure] ?? (() => Promise.reject(new Error(`Name a measure: ${Object.keys(measures).join(", ")}.`))))()
+await tool.dispose()

@@ -1,0 +1,80 @@
+/** Prepares an image for reading: levels it, and finds its rules and its lines of text. */
+import { count, median } from "../../layout/collections.ts"
+import { type Box, grown, height, holdsMiddleOf, intersection, width } from "../../layout/geometry.ts"
+import { blackOnWhite, levelled } from "./image.ts"
+import { baselineOf, type Line, linesOf, LOWEST_LETTER, slopeOf } from "./lines.ts"
+import { inkOf, marksOf, Pixel } from "./marks.ts"
+import type { GreyImage } from "../../domain/ocr.ts"
+import { isRuled, takeRules } from "./rules.ts"
+
+export interface Sheet {
+  readonly lines: ReadonlyArray<Line>
+  readonly rules: ReadonlyArray<Box>
+  /** The height of a usual letter, in pixels. */
+  readonly letter: number
+  /** A line as black on white. */
+  readonly cut: (line: Line) => GreyImage
+  /** The lines within one that an icon or a drawing has joined together. */
+  readonly within: (line: Line) => ReadonlyArray<Line>
+}
+
+/** As a share of the image's longer side. */
+const TALLEST_LETTER = 0.2
+const FEWEST_LETTERS_FOR_SLOPE = 30
+/** More marks than the finest print has: the rest are the dots of a halftone, and the smallest go. */
+const MAX_MARKS = 30_000
+
+/** Around a line that is cut out, in heights of its capitals; `below` counts from the baseline. */
+const MARGIN = { side: 0.15, above: 0.3, below: 0.55 }
+
+const isLetterLike = (mark: Box): boolean => height(mark) > LOWEST_LETTER && width(mark) < 4 * height(mark)
+
+/** In heights of a usual letter. */
+const LARGE = 2.5
+/** More than the holes in a few letters that touch. */
+const MOST_ENCLOSED = 4
+
+/** A ring, box or arrow around other marks would take them all into one line. */
+const isOutline = (mark: Box, marks: ReadonlyArray<Box>): boolean =>
+  count(marks, (other) => holdsMiddleOf(mark, other) && height(other) < height(mark) / 2) >
+  Math.max(MOST_ENCLOSED, (1.5 * width(mark)) / height(mark))
+
+export const sheetOf = (given: GreyImage, isLevel = false): Sheet => {
+  const mask = inkOf(given)
+  const all = marksOf(mask, Pixel.ink)
+  const letters = all.filter(isLetterLike)
+  const slope = isLevel || letters.length < FEWEST_LETTERS_FOR_SLOPE ? 0 : slopeOf(letters, given)
+  if (slope !== 0) return sheetOf(levelled(given, slope), true)
+
+  const letter = Math.max(median(letters.map(height)), 2 * LOWEST_LETTER)
+  const tallest = TALLEST_LETTER * Math.max(given.width, given.height)
+  const isDrawing = (mark: Box): boolean =>
+    height(mark) > tallest || (height(mark) > LARGE * letter && isOutline(mark, letters))
+  const rules = takeRules(
+    mask,
+    all.filter((mark) => isRuled(mark, letter) || isDrawing(mark)),
+    letter,
+  )
+  const marks = (rules.length === 0 ? all : marksOf(mask, Pixel.ink))
+    .filter((mark) => width(mark) + height(mark) > 3 && !isDrawing(mark))
+    .sort((a, b) => height(b) - height(a))
+    .slice(0, MAX_MARKS)
+  const whole = { left: 0, top: 0, right: given.width, bottom: given.height }
+
+  const cut: Sheet["cut"] = (line) => {
+    const box = intersection(grown(line, 2), whole)
+    const baseline = baselineOf(line)
+    const ascent = baseline - line.top
+    const side = Math.round(MARGIN.side * ascent)
+    const top = Math.max(0, Math.round(MARGIN.above * ascent) - 2)
+    const bottom = Math.max(0, Math.round(baseline + MARGIN.below * ascent) - box.bottom)
+    const margin = { left: side, top, right: side, bottom }
+    return blackOnWhite(given, box, margin, (at) => mask.data[at] === Pixel.rule)
+  }
+  const within: Sheet["within"] = (line) =>
+    linesOf(
+      line.marks.filter((mark) => height(mark) < 0.6 * height(line)),
+      mask,
+    ).filter((part) => height(part) < 0.7 * height(line))
+  return { lines: linesOf(marks, mask), rules, letter, cut, within }
+}
