@@ -100,6 +100,9 @@ export interface Candidate {
 export const serverOf = ({ endpoint }: Candidate): Server | undefined =>
   typeof endpoint === "object" && endpoint.server !== "unknown" ? endpoint.server : undefined
 
+/** Whether its server has said that it is Ollama or llama.cpp. */
+export const isLocalServer = (candidate: Candidate): boolean => (serverOf(candidate)?.kind ?? "other") !== "other"
+
 export const nameOf = ({ provider, model }: Pick<Candidate, "provider" | "model">): string => `${provider}/${model}`
 
 export type Part =

@@ -9,7 +9,7 @@ import {
   nameOf,
   type Reply,
   type Request,
-  serverOf,
+  isLocalServer,
   type TextSink,
 } from "../domain/model.ts"
 import { type Failure, ProviderError } from "../domain/ProviderError.ts"
@@ -39,6 +39,8 @@ export type {
   Tokens,
 } from "../domain/model.ts"
 
+export type { ModelRegistry }
+
 export class Provider extends Context.Service<
   Provider,
   {
@@ -52,7 +54,7 @@ const MAX_DETAIL = 400
 
 /** Ollama and llama.cpp would answer without what they cannot take, and say nothing. */
 const unsupported = (candidate: Candidate, { documents }: Request): Failure | undefined => {
-  if ((serverOf(candidate)?.kind ?? "other") === "other") return undefined
+  if (!isLocalServer(candidate)) return undefined
   if (documents.some(({ type }) => type === "pdf"))
     return { reason: { _tag: "InputRefused" }, detail: "it takes no PDFs" }
   const isBlind = !candidate.vision && documents.some(({ type }) => type === "image")

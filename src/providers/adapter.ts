@@ -15,7 +15,7 @@ export type Adapter = (connection: Connection, request: Request) => AsyncIterabl
 /** Each SDK wants a key, and looks in the environment if it gets none. The transport sets the real one. */
 export const PLACEHOLDER_KEY = "set-by-transport"
 
-/** Retries and deadlines are ours, whoever made the client. The timeout is the longest that a timer takes. */
+/** Turns off an SDK's own retries, redirects and timeout, also for a host's client. No timer can be set for longer. */
 export const SINGLE_TRY = { maxRetries: 0, timeout: 2 ** 31 - 1, fetchOptions: { redirect: "manual" } } as const
 
 /** The host's client, if it gave one. Its shape chose the adapter. */

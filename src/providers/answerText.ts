@@ -3,14 +3,14 @@
 const [OPEN, CLOSE] = ["<think>", "</think>"]
 
 export interface AnswerText {
-  /** Takes the next piece, and gives what is now sure to be in the answer. */
+  /** Takes the next piece, and gives the text that can now be passed on. */
   readonly add: (piece: string) => string
   readonly whole: () => string
 }
 
 export const makeAnswerText = (): AnswerText => {
   let state: "opening" | "thinking" | "answering" = "opening"
-  let sure = ""
+  let answer = ""
   let held = ""
 
   const add = (piece: string): string => {
@@ -36,9 +36,9 @@ export const makeAnswerText = (): AnswerText => {
     const words = rest.trimEnd()
     const next = words === "" ? "" : held + words
     held = words === "" ? held + rest : rest.slice(words.length)
-    sure += next
+    answer += next
     return next
   }
 
-  return { add, whole: () => (state === "opening" ? held : sure) }
+  return { add, whole: () => (state === "opening" ? held : answer) }
 }

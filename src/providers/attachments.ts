@@ -1,12 +1,12 @@
 /**
- * Keeps large files out of an SDK's JSON, and streams them into it as it is sent. Quoting and encoding one string of
- * that size is most of a request's local time, and blocks the event loop.
+ * Keeps large files out of an SDK's JSON, and streams them into it as it is sent. An SDK holds several copies of each in
+ * base64: a request with 80 MB of PDFs takes about 370 MB more memory that way, and 30 MB this way.
  */
 import { randomBytes } from "node:crypto"
 import { base64 } from "../internal/bytes.ts"
 import type { Part, Request } from "../domain/model.ts"
 
-/** Less is not worth it. */
+/** A smaller file costs too little to matter. */
 const LEAST_BYTES = 1_000_000
 /** A multiple of three, so that the pieces' base64 can be joined. */
 const PIECE_BYTES = 3 * 2 ** 14

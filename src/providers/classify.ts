@@ -74,6 +74,8 @@ const reasonOf = (refusal: Refusal, now: number): Reason => {
     return { _tag: "InputRefused", contextWindow, because: "size" }
   }
   if (status !== 429 && BAD_SCHEMA.test(body)) return { _tag: "InvalidRequest" }
+  // A llama-server that was restarted after it was probed.
+  if (status === 503 && /loading model/i.test(body)) return { _tag: "Unavailable", retryAfter: Duration.seconds(20) }
   const advice = headers.get("x-should-retry")
   const transient = status === 408 || status === 409 || status === 429 || (status >= 500 && status !== 501)
   if (advice === "true" || (transient && advice !== "false")) {

@@ -1,4 +1,4 @@
-/** Servers quote a request in refusing it. A statement about a "credit balance" must not then read as spent quota. */
+/** An error may quote the request. Without this, a bank statement's "credit balance" would be read as spent quota. */
 import { messageParts, type Request } from "../domain/model.ts"
 
 /** What interrupts a quotation: quote marks, escapes, a cut, or the colon that leads into it. */

@@ -67,8 +67,8 @@ const throughClient = (client: SdkClient, wanted: string | undefined): Result.Re
   const apis = apisOf(client)
   const api = apis.find((spoken) => spoken === wanted) ?? apis[0]
   if (api === undefined) return broken("its client is not one of Anthropic's, Google's or OpenAI's")
-  const nothingOfOurs = { apiKey: undefined, headers: {}, vendorHeaders: false }
-  return Result.succeed({ api, baseUrl: originOf(client), client: Redacted.make(client), ...nothingOfOurs })
+  const noCredentials = { apiKey: undefined, headers: {}, vendorHeaders: false }
+  return Result.succeed({ api, baseUrl: originOf(client), client: Redacted.make(client), ...noCredentials })
 }
 
 export const endpointOf = (
@@ -121,7 +121,7 @@ export const endpointOf = (
       apiKey: key === "" ? undefined : Redacted.make(key),
       headers,
       ...(api !== "google-generative-ai" && !isVendorUrl(address) && { server: "unknown" as const }),
-      // They name the operator's account with that vendor.
+      // Such headers name the operator's account, so they go only to that vendor, and only with the operator's key.
       vendorHeaders: id === vendorOf(api) && !ownUrl && agentsKey === "",
     }
   })

@@ -9,7 +9,7 @@ import { base64 } from "../internal/bytes.ts"
 import { type Adapter, type Connection, count, endOf, hostClient, PLACEHOLDER_KEY } from "./adapter.ts"
 import { googleFetchOf } from "./clients.ts"
 import { type Ending, type Part, messageParts, type Tokens } from "../domain/model.ts"
-import { patientFetch, type Transport } from "./transport.ts"
+import { fetchWithoutTimeouts, type Transport } from "./transport.ts"
 
 const endings: Record<string, Ending> = {
   STOP: "complete",
@@ -56,7 +56,7 @@ const hostOptions = (client: GoogleGenAI, { relay }: Transport): HttpOptions => 
   retryOptions: { attempts: 1 },
   timeout: 0,
   fetch: (url, init) =>
-    relay(url, init, () => (googleFetchOf(client) ?? patientFetch)(url, { ...init, redirect: "manual" })),
+    relay(url, init, () => (googleFetchOf(client) ?? fetchWithoutTimeouts)(url, { ...init, redirect: "manual" })),
 })
 
 const tokensOf = (usage: GenerateContentResponseUsageMetadata): Tokens => ({

@@ -1,5 +1,5 @@
 /** Decides whether an exchange is an answer. It is one only if it ended as a success, has text, and all was read. */
-import { type Candidate, messageParts, type Request, serverOf } from "../domain/model.ts"
+import { type Candidate, isLocalServer, messageParts, type Request, serverOf } from "../domain/model.ts"
 import { forLargerContext, forLongerReply } from "../domain/outputLimit.ts"
 import type { Failure, Reason } from "../domain/ProviderError.ts"
 import { isOpenAiUrl, KNOWN_PROVIDERS } from "./catalogue.ts"
@@ -21,7 +21,10 @@ const SMALLEST_CONTEXT = 2048
 /** About a token each at the very least: two signs of a script without spaces, a word, or three digits. */
 const PIECE = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]{1,2}|[[\p{L}\p{M}]--[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]]+|\d{1,3}/gv
 
-/** For a server that tells nothing about itself, the only sign that it dropped input is a count that is too low. */
+/**
+ * Some servers drop input and say nothing. Where one cannot be asked about itself, as behind a host's `LanguageModel`,
+ * the only sign is its count of tokens: too low for the input, or exactly the size of a context.
+ */
 const droppedInput = (count: number, candidate: Candidate, request: Request): Failure | undefined => {
   const { provider, native, endpoint } = candidate
   if (count === 0 || native !== undefined || (typeof endpoint === "object" && isOpenAiUrl(endpoint.baseUrl))) return
@@ -31,8 +34,13 @@ const droppedInput = (count: number, candidate: Candidate, request: Request): Fa
   if (!KNOWN_PROVIDERS.has(provider) && parts.some(({ type }) => type === "pdf") && count < text.length / 3) {
     return failed({ _tag: "InputDropped" }, `${detail} and a PDF`, 'it takes no PDFs, so use mode "extract"')
   }
-  if ((text.match(PIECE)?.length ?? 0) <= Math.max(SMALLEST_CONTEXT, count)) return
-  return failed({ _tag: "InputDropped", contextWindow: count >= SMALLEST_CONTEXT ? count : undefined }, detail)
+  if ((text.match(PIECE)?.length ?? 0) > Math.max(SMALLEST_CONTEXT, count)) {
+    return failed({ _tag: "InputDropped", contextWindow: count >= SMALLEST_CONTEXT ? count : undefined }, detail)
+  }
+  const isRound = count >= SMALLEST_CONTEXT && (Number.isInteger(Math.log2(count)) || count === candidate.contextWindow)
+  // An old Ollama ignores `truncate: false`.
+  const isCut = isLocalServer(candidate) ? count === serverOf(candidate)?.contextWindow : isRound
+  return isCut ? failed({ _tag: "InputDropped", contextWindow: count }, detail) : undefined
 }
 
 /** Says which option of the request may be at fault, or which context was too small. */

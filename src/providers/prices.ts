@@ -3,13 +3,13 @@ import type * as Prices from "@pydantic/genai-prices"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { KNOWN_PROVIDERS } from "./catalogue.ts"
-import { type Candidate, type Endpoint, type Price, serverOf, type Tokens } from "../domain/model.ts"
+import { type Candidate, type Endpoint, type Price, isLocalServer, type Tokens } from "../domain/model.ts"
 
 let table: Promise<typeof Prices | undefined> | undefined
 
 /** A known provider's base URL may lead to a local server, which charges nothing. */
 const isKnown = (candidate: Candidate, { client }: Endpoint): boolean =>
-  client === undefined && (serverOf(candidate)?.kind ?? "other") === "other" && KNOWN_PROVIDERS.has(candidate.provider)
+  client === undefined && !isLocalServer(candidate) && KNOWN_PROVIDERS.has(candidate.provider)
 
 /** Settings files often hold zeros for a price that nobody looked up. */
 const isStated = (price: Price | undefined): price is Price => price !== undefined && price.input + price.output > 0

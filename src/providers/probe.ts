@@ -11,7 +11,7 @@ export interface Findings extends Pick<Server, "kind" | "slots"> {
   readonly maxContext?: number | undefined
   /** The context to ask for where the settings give none. Only Ollama lets a request choose. */
   readonly defaultContext?: number | undefined
-  /** The server was down, slow or failing, so it may yet turn out to be Ollama or llama.cpp. */
+  /** The server was slow or failing, so it may yet turn out to be Ollama or llama.cpp. */
   readonly isInconclusive?: boolean
 }
 
@@ -30,7 +30,9 @@ const SHARED_SLOTS = 4
 
 export const rootOf = ({ baseUrl }: Endpoint): string => baseUrl.replace(/\/v1$/, "")
 
-/** Status 0 stands for no response. */
+/** The statuses that stand for no response. */
+const [UNREACHABLE, TIMED_OUT] = [0, 408]
+
 interface Answer {
   readonly status: number
   readonly body: string
@@ -42,8 +44,8 @@ const query = (endpoint: Endpoint, url: string, json?: object): Effect.Effect<An
     const response = await fetchFrom(endpoint, url, { ...post, signal })
     return { status: response.status, body: await readUpTo(response, MAX_BYTES) }
   }).pipe(
-    Effect.timeout(DEADLINE),
-    Effect.orElseSucceed(() => ({ status: 0, body: "" })),
+    Effect.orElseSucceed(() => ({ status: UNREACHABLE, body: "" })),
+    Effect.timeoutOrElse({ duration: DEADLINE, orElse: () => Effect.succeed({ status: TIMED_OUT, body: "" }) }),
   )
 
 const reader = <A>(schema: Schema.Codec<A, unknown>): ((answer: Answer) => A | undefined) => {
@@ -74,7 +76,7 @@ const readProps = reader(
 const positive = (...values: ReadonlyArray<unknown>): number | undefined =>
   values.find((value): value is number => Number.isSafeInteger(value) && Number(value) > 0)
 
-const isTransient = ({ status }: Answer): boolean => status === 0 || status === 429 || status >= 500
+const isTransient = ({ status }: Answer): boolean => [UNREACHABLE, TIMED_OUT, 429].includes(status) || status >= 500
 
 const probeOllama = Effect.fnUntraced(function* (
   endpoint: Endpoint,
@@ -86,7 +88,7 @@ const probeOllama = Effect.fnUntraced(function* (
     { concurrency: "unbounded" },
   )
   if (isTransient(show)) {
-    const detail = `Ollama at ${root} ${show.status === 0 ? "does not answer" : `answers with HTTP ${show.status}`}`
+    const detail = `Ollama at ${root} ${show.body === "" ? "does not answer" : `fails with ${show.body}`}`
     const remedy = "Start it with `ollama serve`, or give its address in OLLAMA_HOST or the provider's baseUrl"
     return yield* Effect.fail<Failure>({ reason: { _tag: "Unavailable" }, detail, remedy })
   }
@@ -108,10 +110,11 @@ const probeOllama = Effect.fnUntraced(function* (
   }
 })
 
+/** Gives nothing for a server that cannot be reached. */
 export const probe = Effect.fnUntraced(function* (
   endpoint: Endpoint,
   model: string,
-): Effect.fn.Return<Findings, Failure> {
+): Effect.fn.Return<Findings | undefined, Failure> {
   if (endpoint.api === "ollama") return yield* probeOllama(endpoint, model)
   const root = rootOf(endpoint)
   const base = endpoint.api === "anthropic-messages" ? `${root}/v1` : endpoint.baseUrl
@@ -120,6 +123,7 @@ export const probe = Effect.fnUntraced(function* (
     { concurrency: "unbounded" },
   )
   const [props, version, models] = answers
+  if (answers.every(({ status }) => status === UNREACHABLE)) return undefined
   if (props.status === 503 && /loading model/i.test(props.body)) return yield* Effect.fail(LOADING)
 
   const llama = readProps(props)

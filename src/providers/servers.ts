@@ -13,7 +13,7 @@ import { type Findings, LOADING, probe, rootOf } from "./probe.ts"
 import { scrub } from "./secrets.ts"
 
 export interface Servers {
-  /** A candidate whose server has been asked, or is a vendor's, comes back as it is. */
+  /** A candidate comes back as it is if its server is a vendor's, has been asked already, or cannot be reached. */
   readonly refine: (candidate: Candidate) => Effect.Effect<Candidate, ProviderError>
   /** Runs a request once the candidate's server has room for it. */
   readonly withSlot: <A, E>(candidate: Candidate, request: Effect.Effect<A, E>) => Effect.Effect<A, E>
@@ -53,7 +53,8 @@ export const makeServers = Effect.fnUntraced(function* (maxWait: Duration.Durati
     {
       capacity: 1000,
       // A tool can outlive a server, which may come back with another model.
-      timeToLive: (exit) => (Exit.isFailure(exit) ? 0 : exit.value.isInconclusive ? "1 minute" : "1 hour"),
+      timeToLive: (exit) =>
+        Exit.isFailure(exit) || !exit.value ? 0 : exit.value.isInconclusive ? "1 minute" : "1 hour",
     },
   )
   const slots = new Map<string, Semaphore.Semaphore>()
@@ -63,7 +64,7 @@ export const makeServers = Effect.fnUntraced(function* (maxWait: Duration.Durati
       const { endpoint, model } = candidate
       if (typeof endpoint !== "object" || endpoint.server !== "unknown") return Effect.succeed(candidate)
       return Effect.mapBoth(Cache.get(findings, { endpoint, model }), {
-        onSuccess: (found) => refined(candidate, endpoint, found),
+        onSuccess: (found) => (found ? refined(candidate, endpoint, found) : candidate),
         onFailure: ({ reason, detail, remedy }) =>
           new ProviderError({
             model: nameOf(candidate),

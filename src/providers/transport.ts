@@ -63,7 +63,7 @@ const dispatcher: Dispatcher = {
     ),
 }
 
-export const patientFetch: typeof fetch = (url, init) => fetch(url, { dispatcher, ...init } as RequestInit)
+export const fetchWithoutTimeouts: typeof fetch = (url, init) => fetch(url, { dispatcher, ...init } as RequestInit)
 
 /** Sends a request with the endpoint's key, headers and query. */
 export const fetchFrom = (endpoint: Endpoint, to: Url, init: RequestInit = {}, attach?: Attach): Promise<Response> => {
@@ -75,7 +75,7 @@ export const fetchFrom = (endpoint: Endpoint, to: Url, init: RequestInit = {}, a
   const streamed = body && ({ body: ReadableStream.from(body.pieces), duplex: "half" } as object)
   // A redirect would carry the key and the documents to another server. With these two options, `fetch` also keeps no
   // second copy of the body for one.
-  return patientFetch(url, { ...init, ...streamed, headers, redirect: "error", window: null })
+  return fetchWithoutTimeouts(url, { ...init, ...streamed, headers, redirect: "error", window: null })
 }
 
 /** The start of a response's body, as text. */

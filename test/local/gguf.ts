@@ -95,10 +95,15 @@ export const languageModel = ({ corpus = "", endless = false, context = 32_768 }
     },
     {
       "token_embd.weight": [[WIDTH, tokens.length], (column, row) => Number(column === Number(tokens[row] === "OK"))],
-      "output.weight": [[WIDTH, tokens.length], (column, row) => logit([PREFERRED, afterOk][column] ?? [], tokens[row])],
+      "output.weight": [
+        [WIDTH, tokens.length],
+        (column, row) => logit([PREFERRED, afterOk][column] ?? [], tokens[row]),
+      ],
       ...each(["output_norm.weight", "blk.0.attn_norm.weight", "blk.0.ffn_norm.weight"], ONES),
       ...each(
-        ["attn_q", "attn_k", "attn_v", "attn_output", "ffn_gate", "ffn_up", "ffn_down"].map((name) => `blk.0.${name}.weight`),
+        ["attn_q", "attn_k", "attn_v", "attn_output", "ffn_gate", "ffn_up", "ffn_down"].map(
+          (name) => `blk.0.${name}.weight`,
+        ),
         SQUARE,
       ),
     },
@@ -135,9 +140,18 @@ export const projector = () => {
       "v.class_embd": ZEROS,
       "v.patch_embd.weight": [[PATCH, PATCH, 3, WIDTH]],
       "v.position_embd.weight": [[WIDTH, TOKENS_PER_PICTURE + 1]],
-      ...each(linear.map((name) => `${name}.weight`), SQUARE),
-      ...each(norms.map((name) => `${name}.weight`), ONES),
-      ...each([...linear, ...norms].map((name) => `${name}.bias`), ZEROS),
+      ...each(
+        linear.map((name) => `${name}.weight`),
+        SQUARE,
+      ),
+      ...each(
+        norms.map((name) => `${name}.weight`),
+        ONES,
+      ),
+      ...each(
+        [...linear, ...norms].map((name) => `${name}.bias`),
+        ZEROS,
+      ),
     },
   )
 }

@@ -53,7 +53,7 @@ describe.each(["Ollama", "llama.cpp"])("%s", (server) => {
   const run = Effect.fnUntraced(function* (id, call, options = {}, platform?) {
     const { url, exchanges } = yield* watched(urls[server][id])
     const outcome = yield* Effect.catch(toolWith(served(url, id, options), {}, platform)(call), Effect.succeed)
-    return { outcome: outcome as any, details: (outcome as any).details, exchanges }
+    return { outcome, details: outcome["details"], exchanges }
   })
 
   it.live.each([{}, { contextWindow: 32_000 }])("reads every page and picture, in a context of 4,096 (%j)", (model) =>
@@ -107,7 +107,8 @@ describe.each(["Ollama", "llama.cpp"])("%s", (server) => {
 
   it.live("enforces a schema without the rules that break its grammar, and checks those on the reply", () =>
     Effect.gen(function* () {
-      const extract = (rule) => run("ok", PdfTool.extract(Schema.Struct({ pattern: Schema.String.check(rule) }), { pdf: PROSE }))
+      const extract = (rule) =>
+        run("ok", PdfTool.extract(Schema.Struct({ pattern: Schema.String.check(rule) }), { pdf: PROSE }))
       for (const rule of [Schema.isMaxLength(5000), Schema.isPattern(/^\w{2}$/u)]) {
         expect((yield* extract(rule)).outcome).toMatchObject({ value: { pattern: "OK" }, details: { attempts: [] } })
       }
@@ -117,7 +118,9 @@ describe.each(["Ollama", "llama.cpp"])("%s", (server) => {
 
   it.live("is sent no PDF, which it would drop", () =>
     Effect.gen(function* () {
-      const { outcome, exchanges } = yield* run("eyes", PdfTool.ask({ pdf: PROSE, mode: "native" }), { api: "anthropic-messages" })
+      const { outcome, exchanges } = yield* run("eyes", PdfTool.ask({ pdf: PROSE, mode: "native" }), {
+        api: "anthropic-messages",
+      })
       expect([outcome._tag, exchanges]).toEqual(["NativePdfUnsuitable", []])
     }),
   )
@@ -136,7 +139,10 @@ describe.each(["Ollama", "llama.cpp"])("%s", (server) => {
     [{}, server === "Ollama" ? "raise the model's contextWindow" : "a larger --ctx-size"],
   ] as const)("says that an answer was cut short, and by which limit (%j)", ([options, advice]) =>
     Effect.gen(function* () {
-      const { details } = yield* run("endless", PdfTool.ask({ pdf: PROSE, pages: "1" }), { api: "openai-responses", ...options })
+      const { details } = yield* run("endless", PdfTool.ask({ pdf: PROSE, pages: "1" }), {
+        api: "openai-responses",
+        ...options,
+      })
       expect(details.text).toMatch(/^OK\.OK.*The answer was cut short/s)
       expect(details.text).toContain(advice)
     }),
@@ -144,10 +150,13 @@ describe.each(["Ollama", "llama.cpp"])("%s", (server) => {
 })
 
 describe("Ollama with no settings", () => {
-  const cli = (...args) => node([join(import.meta.dirname, "../../src/bin.ts"), "ask", ...args], { OLLAMA_HOST: urls["Ollama"].ok })
+  const cli = (...args) =>
+    node([join(import.meta.dirname, "../../src/bin.ts"), "ask", ...args], { OLLAMA_HOST: urls["Ollama"].ok })
 
   it.live("answers on the command line", () =>
-    Effect.map(cli(PROSE, "--model", "ollama/plain"), ({ code, stdout }) => expect([code, stdout]).toEqual([0, "OK\n"])),
+    Effect.map(cli(PROSE, "--model", "ollama/plain"), ({ code, stdout }) =>
+      expect([code, stdout]).toEqual([0, "OK\n"]),
+    ),
   )
 
   it.live("lists its models when it lacks the one that is named", () =>

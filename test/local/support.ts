@@ -27,7 +27,9 @@ const serve = Effect.fnUntraced(function* (program, args, options, url, status =
   let log = ""
   child.stderr.on("data", (text) => (log = (log + text).slice(-4000)))
   // llama-server does not act on a signal while it is loading.
-  yield* Effect.addFinalizer(() => Effect.promise(() => (child.kill(program === "ollama" ? "SIGTERM" : "SIGKILL"), closed)))
+  yield* Effect.addFinalizer(() =>
+    Effect.promise(() => (child.kill(program === "ollama" ? "SIGTERM" : "SIGKILL"), closed)),
+  )
   yield* Effect.promise(async (signal) => {
     do {
       await setTimeout(100, undefined, { signal })
@@ -45,19 +47,34 @@ export const toolWith = (settings = {}, env = {}, platform = Layer.empty) =>
 
 /** The models know the report's words, so that its text takes about as many tokens as with a real model. */
 const modelFiles = Effect.gen(function* () {
-  const { pages } = yield* toolWith({ agents: { defaults: { pdfMaxPages: 160 } } })(PdfTool.read({ pdf: fixture("report.pdf") }))
+  const { pages } = yield* toolWith({ agents: { defaults: { pdfMaxPages: 160 } } })(
+    PdfTool.read({ pdf: fixture("report.pdf") }),
+  )
   const corpus = pages.map(({ markdown }) => markdown).join(" ")
-  return { "ok.gguf": languageModel({ corpus }), "endless.gguf": languageModel({ corpus, endless: true }), "eyes.gguf": projector() }
+  return {
+    "ok.gguf": languageModel({ corpus }),
+    "endless.gguf": languageModel({ corpus, endless: true }),
+    "eyes.gguf": projector(),
+  }
 })
 
 const CHAT_TEMPLATE = `TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}<|im_start|>assistant\n"""`
 
 /** `models` has the lines of a Modelfile for each name. Gives the server's URL. */
 export const ollama = Effect.fnUntraced(function* (models: Record<string, Array<string>>) {
-  const modelfiles = Object.entries(models).map(([name, lines]) => [name, [...lines, "PARAMETER num_thread 1", CHAT_TEMPLATE].join("\n")])
+  const modelfiles = Object.entries(models).map(([name, lines]) => [
+    name,
+    [...lines, "PARAMETER num_thread 1", CHAT_TEMPLATE].join("\n"),
+  ])
   const cwd = yield* tempFolder({ ...(yield* modelFiles), ...Object.fromEntries(modelfiles) })
   const host = `127.0.0.1:${yield* freePort}`
-  const env = { PATH: process.env["PATH"], HOME: cwd, OLLAMA_HOST: host, OLLAMA_MODELS: `${cwd}/models`, OLLAMA_NO_CLOUD: "1" }
+  const env = {
+    PATH: process.env["PATH"],
+    HOME: cwd,
+    OLLAMA_HOST: host,
+    OLLAMA_MODELS: `${cwd}/models`,
+    OLLAMA_NO_CLOUD: "1",
+  }
   yield* serve("ollama", ["serve"], { cwd, env }, `http://${host}/api/version`)
   for (const name of Object.keys(models)) {
     yield* Effect.promise(() => promisify(execFile)("ollama", ["create", name, "-f", name], { cwd, env }))
@@ -72,7 +89,13 @@ export const llamaServers = Effect.gen(function* () {
     const port = yield* freePort
     const common = ["--host", "127.0.0.1", "--port", String(port), "-c", "4096", "-t", "1", "--offline", "--no-webui"]
     const url = `http://127.0.0.1:${port}`
-    yield* serve("llama-server", [...common, ...args], { cwd, env: { PATH: process.env["PATH"], HOME: cwd } }, `${url}/health`, status)
+    yield* serve(
+      "llama-server",
+      [...common, ...args],
+      { cwd, env: { PATH: process.env["PATH"], HOME: cwd } },
+      `${url}/health`,
+      status,
+    )
     return url
   })
   return { folder: cwd, start }
@@ -87,7 +110,10 @@ export const watched = Effect.fnUntraced(function* (target) {
     response.writeHead(answer.status, { "content-type": answer.headers.get("content-type") }).end(text)
     return { url, body, status: answer.status, text }
   }
-  const { url } = yield* loopback(async (response, request) => exchanges.push(await forward(response, request)), forward)
+  const { url } = yield* loopback(
+    async (response, request) => exchanges.push(await forward(response, request)),
+    forward,
+  )
   return { url, exchanges }
 })
 

@@ -9,6 +9,7 @@ const dropped = (contextWindow?) => ({ _tag: "InputDropped", contextWindow })
 
 it.effect.each([
   { what: "only the question was read", documents: prose(9000), count: 30, reason: dropped() },
+  { what: "cut to the context", documents: prose(4000), count: 4096, reason: dropped(4096) },
   { what: "cut to a size of its own", documents: prose(9000), count: 6000, reason: dropped(6000) },
   { what: "Chinese, cut", documents: text("灯塔守护人", 2000), count: 3000, reason: dropped(3000) },
   { what: "a PDF, dropped", documents: [pdf, ...prose(60)], count: 73, reason: dropped() },
