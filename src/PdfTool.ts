@@ -6,8 +6,15 @@ import * as Option from "effect/Option"
 import type * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
 import * as Struct from "effect/Struct"
-import type { AskArguments, BrowseArguments, ReadArguments, SearchArguments } from "./domain/arguments.ts"
-import type { AskCall } from "./domain/call.ts"
+import type {
+  AskArguments,
+  BrowseArguments,
+  OutlineArguments,
+  ReadArguments,
+  SearchArguments,
+  TablesArguments,
+} from "./domain/arguments.ts"
+import type { AskOptions } from "./domain/call.ts"
 import type { Location } from "./domain/location.ts"
 import type { TextSink } from "./domain/model.ts"
 import type { AskResult, ExtractResult } from "./domain/results.ts"
@@ -26,17 +33,20 @@ import {
   type Services,
   type Stages,
 } from "./pipeline/layers.ts"
-import { applyPolicy, type OpenError, resolveReferences, type Step } from "./pipeline/open.ts"
+import { locate, type OpenError, type Step } from "./pipeline/open.ts"
+import * as Outline from "./pipeline/outline.ts"
 import * as Read from "./pipeline/read.ts"
 import { RetrySchedule } from "./pipeline/RetrySchedule.ts"
 import * as Search from "./pipeline/search.ts"
 import { type StreamEvent, streamOf } from "./pipeline/stream.ts"
+import * as Tables from "./pipeline/tables.ts"
 import { prose } from "./request/question.ts"
 import { typed } from "./request/typed.ts"
 import { Ranker } from "./retrieval/Ranker.ts"
 import * as Settings from "./settings/Settings.ts"
-import { withOcrBudget } from "./stages/internal/ocrBudget.ts"
+import type { NoPdfsFound } from "./sources/errors.ts"
 import { Input } from "./stages/Input.ts"
+import { withOcrBudget } from "./stages/internal/ocrBudget.ts"
 import * as Models from "./stages/Models.ts"
 
 export {
@@ -48,7 +58,7 @@ export {
   type Stages,
 } from "./pipeline/layers.ts"
 
-export type ReadError = OpenError | CallTimedOut
+export type ReadError = OpenError | NoPdfsFound | CallTimedOut
 export type AskError = ReadError | Models.NoUsableModel | AttemptError | AllModelsFailed
 
 export class PdfTool extends Context.Service<
@@ -64,10 +74,12 @@ export class PdfTool extends Context.Service<
     readonly read: (input: ReadArguments) => Effect.Effect<Read.ReadResult, ReadError>
     /** What `pdf_read` shows an agent: as many pages as one reply should hold, and the arguments that continue. */
     readonly browse: (input: BrowseArguments) => Effect.Effect<Browse.BrowseResult, ReadError>
-    /** Checks a call, and finds its first file under the policy, as `ask` would. It reads nothing. */
-    readonly locate: (
-      input: AskArguments,
-    ) => Effect.Effect<{ readonly call: AskCall; readonly location: Location }, ReadError>
+    readonly outline: (input: OutlineArguments) => Effect.Effect<Outline.OutlineResult, ReadError>
+    readonly tables: (input: TablesArguments) => Effect.Effect<Tables.TablesResult, ReadError>
+    /** For a host that works through many files: where a reference leads under the policy. It reads nothing. */
+    readonly locate: (reference: string) => Effect.Effect<Location, ReadError>
+    /** For the same: `ask`'s arguments but for its files, checked and with their defaults. */
+    readonly askOptions: (input: AskArguments) => Effect.Effect<AskOptions, ReadError>
     readonly models: (model?: string) => Effect.Effect<Models.ModelPlan>
     readonly definition: Effect.Effect<Option.Option<ToolDefinition>>
   }
@@ -91,12 +103,6 @@ export const make: Effect.Effect<PdfTool["Service"], never, Services> = Effect.g
   const ask = (given: AskArguments, onText?: TextSink): Effect.Effect<AskResult, AskError> =>
     Effect.map(operation("ask", Ask.ask(given, prose, onText)), Struct.omit(["value"]))
 
-  const locate = Effect.fnUntraced(function* (given: AskArguments) {
-    const call = yield* Input.use((input) => input.ask(given))
-    const [location] = yield* Effect.flatMap(resolveReferences(call), applyPolicy)
-    return { call, location }
-  }, run)
-
   return PdfTool.of({
     ask: (given) => ask(given),
     extract: <A, R>(schema: Schema.Codec<A, unknown, R, unknown>, given: AskArguments) =>
@@ -110,7 +116,10 @@ export const make: Effect.Effect<PdfTool["Service"], never, Services> = Effect.g
     read: (given) => operation("read", Read.read(given)),
     search: (given) => operation("search", Search.search(given)),
     browse: (given) => operation("browse", Browse.browse(given)),
-    locate,
+    outline: (given) => operation("outline", Outline.outline(given)),
+    tables: (given) => operation("tables", Tables.tables(given)),
+    locate: (reference) => run(locate(reference)),
+    askOptions: (given) => run(Input.use((input) => input.askOptions(given))),
     models: models.plan,
     definition: Effect.map(models.plan(), ({ chain }) =>
       chain.length === 0 ? Option.none() : Option.some(definitionFor(settings)),
@@ -132,13 +141,21 @@ export const extract = <A, R = never>(
 export const stream = (input: AskArguments): Stream.Stream<StreamEvent, AskError, PdfTool> =>
   Stream.unwrap(PdfTool.useSync((tool) => tool.stream(input)))
 
-/** Finds the pages that best match a query. It needs no model. */
+/** Finds the pages that match a query, in PDFs, folders or globs. It needs no model. */
 export const search = (input: SearchArguments): Effect.Effect<Search.SearchResult, ReadError, PdfTool> =>
   PdfTool.use((tool) => tool.search(input))
 
 /** Gives a PDF's pages as Markdown. It needs no model. */
 export const read = (input: ReadArguments): Effect.Effect<Read.ReadResult, ReadError, PdfTool> =>
   PdfTool.use((tool) => tool.read(input))
+
+/** Gives a PDF's titles with their pages. It needs no model. */
+export const outline = (input: OutlineArguments): Effect.Effect<Outline.OutlineResult, ReadError, PdfTool> =>
+  PdfTool.use((tool) => tool.outline(input))
+
+/** Gives a PDF's tables as rows of cells. It needs no model. */
+export const tables = (input: TablesArguments): Effect.Effect<Tables.TablesResult, ReadError, PdfTool> =>
+  PdfTool.use((tool) => tool.tables(input))
 
 /** The models that `ask` would try, and why each other one was passed over. */
 export const models = (model?: string): Effect.Effect<Models.ModelPlan, never, PdfTool> =>

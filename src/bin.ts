@@ -13,6 +13,7 @@ const { directory } = module.enableCompileCache()
 if (directory !== undefined) process.env.NODE_COMPILE_CACHE ??= directory
 
 // PDFium starts while the command line loads.
-if (["ask", "read", "search"].includes(process.argv[2] ?? "")) (await import("./engine/thread.ts")).startEarly()
+if (["ask", "read", "search", "outline", "tables"].includes(process.argv[2] ?? ""))
+  (await import("./engine/thread.ts")).startEarly()
 
 await import("./hosts/cli/main.ts")

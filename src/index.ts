@@ -35,13 +35,22 @@ export { EngineFailed, InvalidPdf, PasswordRequired } from "./domain/pdfErrors.t
 export { AllModelsFailed } from "./pipeline/Fallback.ts"
 export { ProviderError } from "./domain/ProviderError.ts"
 export { InvalidSettings } from "./settings/Settings.ts"
-export { AddressBlocked, DownloadFailed, FileUnreadable, NotAFile, PdfNotFound, PdfTooLarge } from "./sources/errors.ts"
+export {
+  AddressBlocked,
+  DownloadFailed,
+  FileUnreadable,
+  NoPdfsFound,
+  NotAFile,
+  PdfNotFound,
+  PdfTooLarge,
+} from "./sources/errors.ts"
 export { ContextTooSmall } from "./request/tokens.ts"
 export { NoReadableText } from "./stages/Compose.ts"
 export { InvalidReply } from "./request/InvalidReply.ts"
 export { CallTimedOut } from "./pipeline/deadline.ts"
 export { InvalidArgument, InvalidPages, PdfRequired, QueryRequired, TooManyPdfs } from "./domain/inputErrors.ts"
 export { NoPagesMatched } from "./stages/Load.ts"
+export { UnknownSection } from "./stages/Select.ts"
 export { NoUsableModel } from "./stages/Models.ts"
 export { NativePagesUnsupported, NativePasswordUnsupported, NativePdfUnsuitable } from "./stages/NativeSend.ts"
 export { PathNotAllowed, UrlNotAllowed } from "./stages/Policy.ts"
@@ -56,7 +65,19 @@ export type { ToolDefinition } from "./pipeline/definition.ts"
 export type { OutlineEntry, Page, PictureNeed } from "./domain/page.ts"
 export type { AskDetails, AskResult, Citation, Coverage, ExtractResult } from "./domain/results.ts"
 export type { ReadPage, ReadResult } from "./pipeline/read.ts"
-export type { SearchResult } from "./pipeline/search.ts"
+export type { OutlineResult } from "./pipeline/outline.ts"
+export type { SearchHit, SearchResult } from "./pipeline/search.ts"
+export type { TablesResult } from "./pipeline/tables.ts"
+export type { Table } from "./domain/tables.ts"
 export type { Location, Origin } from "./domain/location.ts"
 export type { Delivery } from "./domain/delivery.ts"
-export type { AskArguments, BrowseArguments, ReadArguments, SearchArguments } from "./domain/arguments.ts"
+export type {
+  AskArguments,
+  BrowseArguments,
+  OutlineArguments,
+  PdfEntry,
+  PdfInput,
+  ReadArguments,
+  SearchArguments,
+  TablesArguments,
+} from "./domain/arguments.ts"

@@ -5,11 +5,11 @@ import * as Effect from "effect/Effect"
 /** How the PDFs go to a model: as they are, as text with pictures, or as text alone. */
 export type Route = "native" | "pictures" | "text"
 
-type Unit = "pages" | "scans" | "windows"
+type Unit = "files" | "pages" | "scans" | "windows"
 
 export type ProgressEvent =
   | { readonly _tag: "Opened"; readonly name: string; readonly pageCount: number }
-  /** Pages extracted, scans read by OCR, or windows read into notes. Each count starts from 0. */
+  /** Files searched, pages extracted, scans read by OCR, or windows read into notes. Each count starts from 0. */
   | { readonly _tag: "Advanced"; readonly unit: Unit; readonly done: number; readonly total: number }
   | { readonly _tag: "Asking"; readonly model: string; readonly route: Route }
   | { readonly _tag: "AttemptFailed"; readonly model: string; readonly error: string }

@@ -7,9 +7,10 @@ import type * as Redacted from "effect/Redacted"
 import * as Schema from "effect/Schema"
 import * as Struct from "effect/Struct"
 import type { Simplify } from "effect/Types"
-import { LEGIBLE_PIXELS, PIXEL_BUDGET } from "./page.ts"
+import { isArrayBuffer, isUint8Array } from "node:util/types"
 import { schemaProblem } from "../internal/problems.ts"
 import { InvalidArgument } from "./inputErrors.ts"
+import { LEGIBLE_PIXELS, PIXEL_BUDGET } from "./page.ts"
 
 export const MAX_PDFS = 10
 export const DEFAULT_PROMPT = "Analyze this PDF document."
@@ -35,17 +36,54 @@ const argument =
   (description: string): Argument<Plain, Taken> => ({ description, plain, taken })
 
 /** Models send a list as JSON text too. */
-const orAsText = <A>(schema: Schema.Codec<A>): Schema.Codec<A, unknown> =>
+const orAsText = <A>(schema: Schema.Codec<A, unknown>): Schema.Codec<A, unknown> =>
   Schema.Union([schema, Schema.fromJsonString(schema)])
 
 const Word = Schema.Union([Schema.String, Schema.Finite])
 const Numeric = Schema.Union([Schema.Finite, Schema.FiniteFromString])
 const Switch = Schema.Union([Schema.Boolean, Schema.Literals(["true", "false"]).transform([true, false])])
-const References = Schema.Union([orAsText(Schema.Array(Schema.NullishOr(Schema.String))), Schema.String]).annotate({
-  message: "Expected a path or URL, or a list of them",
-})
 const Pages = Schema.Union([orAsText(Schema.Array(Word)), Word]).annotate({ message: 'Expected text such as "1-5"' })
 const Password = Schema.Union([Schema.RedactedFromValue(Word), Schema.Redacted(Schema.String)])
+
+/** A PDF as a program may give it. A `File` keeps its name. */
+export type PdfInput = string | URL | Uint8Array | ArrayBuffer | Blob
+
+/** A PDF with pages or a password of its own, in place of the call's. */
+export interface PdfEntry {
+  readonly pdf: PdfInput
+  readonly pages?: string | number | ReadonlyArray<number> | null | undefined
+  readonly password?: string | Redacted.Redacted | null | undefined
+}
+
+const Pdf = Schema.declare(
+  (input): input is PdfInput =>
+    typeof input === "string" ||
+    input instanceof URL ||
+    input instanceof Blob ||
+    isUint8Array(input) ||
+    isArrayBuffer(input),
+)
+const Entry = Schema.Struct({
+  pdf: Pdf,
+  pages: Schema.optional(Schema.NullOr(Pages)),
+  password: Schema.optional(Schema.NullOr(Password)),
+})
+const References = Schema.Union([
+  orAsText(Schema.Array(Schema.NullishOr(Schema.Union([Pdf, Entry])))),
+  Pdf,
+  Entry,
+]).annotate({
+  message: "Expected a path or URL, or a list of them",
+})
+const Images = Schema.Union([
+  Switch,
+  Schema.Literals(["auto", "all", "none"]).transform([true, "all", false]),
+]).annotate({
+  message: 'Expected true, false or "all"',
+})
+const Numbers = Schema.Union([orAsText(Schema.Array(Numeric)), Schema.String]).annotate({
+  message: "Expected four numbers",
+})
 
 const text = argument(Schema.String, Schema.Trim)
 const toggle = argument(Schema.Boolean, Switch)
@@ -88,22 +126,34 @@ export const ASK = {
 }
 
 export const SEARCH = {
-  query: argument(Schema.String, Word)("Words, a phrase in quotes, or a question"),
-  ...FILES,
+  query: argument(Schema.String, Word)('Words or a question; a "phrase in quotes" must be on the page exactly'),
+  ...FILE,
+  pdf: argument(Schema.String, References)('A PDF, a folder or a glob; "." is every PDF in the workspace'),
+  pdfs: argument(Schema.Array(Schema.String), References)("Several of those"),
+  ...SECTION,
   limit: count()(`The most pages to list (default: ${DEFAULT_HITS})`),
 }
 
+const images = argument(Schema.Literals(["auto", "all", "none"]), Images)
+const region = argument(
+  Schema.Array(Schema.Finite),
+  Numbers,
+)("Zoom in on a part of the page: left, top, right and bottom, from 0 to 1. The top right quarter is [0.5, 0, 1, 0.5]")
+
+export const PAGES = { ...FILE, ...SECTION }
+
 export const READ = {
-  ...FILE,
-  ...SECTION,
-  images: toggle("Add a picture of each page that needs one"),
+  ...PAGES,
+  images: images('true for a picture of each page that needs one, or "all"'),
+  region,
   pixels: count(MAX_PIXELS)(`Pixels for each picture (default: ${LEGIBLE_PIXELS})`),
 }
 
 export const BROWSE = {
-  ...FILE,
-  ...SECTION,
-  images: toggle("Set it to false to leave out the pictures of scans and figures"),
+  ...PAGES,
+  outline: toggle("Give only the outline: the titles with their pages"),
+  images: images('"auto" (default) pictures scans and figures; "all" pictures every page, as to check a table'),
+  region,
   pixels: count(PIXEL_BUDGET)(`Pixels for each picture: ${LEGIBLE_PIXELS}, or up to ${PIXEL_BUDGET} for fine print`),
   part: count()("Where to go on within a first page that is too long for one reply; pdf_next gives it"),
 }
@@ -111,11 +161,21 @@ export const BROWSE = {
 /** `page`, and `pdfs` where one file is wanted, are slips that models make. Ignoring them would read other pages. */
 export const SLIPS = { page: FILE.pages, pdfs: FILES.pdfs }
 
-/** What a typed caller may give. `null` and `""` count as left out. */
+/** What a program may give beside the plain types that a model is shown. */
+interface ForPrograms {
+  readonly pdf: PdfInput
+  readonly pdfs: string | ReadonlyArray<PdfInput | PdfEntry>
+  readonly pages: PdfEntry["pages"]
+  readonly password: Redacted.Redacted
+  readonly images: boolean
+  readonly region: string
+}
+
+/** `null` and `""` count as left out. */
 type Given<Table extends Arguments> = Simplify<{
   readonly [Name in keyof Table]?:
     | Table[Name]["plain"]["Type"]
-    | (Name extends "password" ? Redacted.Redacted : Name extends "pdfs" ? string : never)
+    | (Name extends keyof ForPrograms ? ForPrograms[Name] : never)
     | null
     | undefined
 }>
@@ -123,6 +183,8 @@ type Given<Table extends Arguments> = Simplify<{
 export type AskArguments = Given<typeof ASK>
 export type SearchArguments = Given<typeof SEARCH>
 export type ReadArguments = Given<typeof READ>
+export type OutlineArguments = Given<typeof PAGES>
+export type TablesArguments = Given<typeof PAGES>
 export type BrowseArguments = Given<typeof BROWSE>
 
 export type Taken<Table extends Arguments> = { readonly [Name in keyof Table]?: Table[Name]["taken"]["Type"] }

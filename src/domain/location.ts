@@ -25,14 +25,20 @@ export interface RemoteLocation extends Origin {
 
 export type Location = FileLocation | RemoteLocation
 
+/** A PDF that the calling program holds. It is in no place, so it passes no policy. */
+export interface InMemory extends Origin {
+  readonly _tag: "InMemory"
+  readonly data: Uint8Array | Blob
+}
+
 export const isHttp = (url: URL): boolean => /^https?:$/.test(url.protocol)
 
 /** The name for errors and spans. */
-export const describe = (location: Location): string =>
+export const describe = (location: Location | InMemory): string =>
   redacted(location._tag === "Remote" ? location.url.href : location.pdf)
 
 /** The name for a model, which has no need to learn folders or hosts. */
-export const shortName = (location: Location): string =>
+export const shortName = (location: Location | InMemory): string =>
   oneLine(
     location._tag === "Remote"
       ? unescape(basename(withoutSecrets(location.url.pathname))) || "document"
@@ -41,5 +47,7 @@ export const shortName = (location: Location): string =>
   )
 
 /** Equal for two references to the same place. */
-export const identity = (location: Location): string =>
-  location._tag === "Remote" ? location.url.href.replace(/#.*/, "") : location.path
+export const identity = (location: Location | InMemory): unknown => {
+  if (location._tag === "InMemory") return location.data
+  return location._tag === "Remote" ? location.url.href.replace(/#.*/, "") : location.path
+}

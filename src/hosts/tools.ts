@@ -1,13 +1,15 @@
 /** The three tools that an agent gets, whatever its host. */
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
-import { oneLine, redacted } from "../internal/text.ts"
-import { type AskError, PdfTool } from "../PdfTool.ts"
-import { type BrowseResult, type Content, REPLY_TOKENS } from "../pipeline/browse.ts"
+import * as Stream from "effect/Stream"
+import { decoderOf, SEARCH, type SearchArguments } from "../domain/arguments.ts"
+import { QueryRequired } from "../domain/inputErrors.ts"
+import { type AskError, PdfTool, type ReadError } from "../PdfTool.ts"
+import type { BrowseResult, Content } from "../pipeline/browse.ts"
 import { readDefinition, searchDefinition, type ToolDefinition } from "../pipeline/definition.ts"
+import { listReply, searchReply } from "../pipeline/replies.ts"
 import type { SearchResult } from "../pipeline/search.ts"
-import { asText, openTag } from "../request/framing.ts"
-import { tokensOf } from "../request/tokens.ts"
+import { expand } from "../sources/listing.ts"
 import { AgentAccess, ALLOW_IN_SETTINGS } from "../sources/roots.ts"
 import { atBoundary, type RefusalDetails, type ToolResult } from "./boundary.ts"
 
@@ -17,28 +19,38 @@ export interface ToolOutput {
   /** For the model. */
   readonly content: ReadonlyArray<Content>
   /** For the program. */
-  readonly details: ToolResult["details"] | BrowseResult["details"] | SearchResult | RefusalDetails
+  readonly details:
+    | ToolResult["details"]
+    | BrowseResult["details"]
+    | SearchResult
+    | { readonly pdfs: ReadonlyArray<string> }
+    | RefusalDetails
 }
 
-const searchOutput = (details: SearchResult): ToolOutput => {
-  let tokens = 0
-  const hits = details.hits
-    .map(({ pdf, page, snippet }) => {
-      const tag = openTag("pdf_hit", { file: redacted(pdf), page })
-      return `${tag}${asText(oneLine(snippet))}</pdf_hit>`
-    })
-    .filter((hit) => (tokens += tokensOf(hit)) <= REPLY_TOKENS)
-  const more = details.hits.length - hits.length
-  const missing = [
-    ...(details.omitted ?? []),
-    ...(more > 0 ? [`${more} weaker hits are not shown (narrow the query, or give pages)`] : []),
-  ]
-  const text = [
-    ...(hits.length === 0 ? ["No page matches. Try other words."] : hits),
-    ...missing.map((phrase) => `<pdf_missing>${asText(oneLine(phrase))}</pdf_missing>`),
-  ].join("\n")
-  return { content: [{ type: "text", text }], details }
-}
+const textOutput = (text: string, details: ToolOutput["details"]): ToolOutput => ({
+  content: [{ type: "text", text }],
+  details,
+})
+
+/** With no query, a folder or glob is listed. That is how an agent finds out which PDFs there are. */
+const listFiles = Effect.fnUntraced(function* (tool: PdfTool["Service"], input: SearchArguments) {
+  const { pdf, pdfs } = yield* decoderOf(SEARCH)(input)
+  const references = [pdf, pdfs].flat().filter((reference) => typeof reference === "string")
+  const listings = (yield* Effect.forEach(references, (reference) => expand(tool.locate, reference))).flatMap(
+    Option.toArray,
+  )
+  if (listings.length === 0) return yield* new QueryRequired()
+  const listed = yield* Stream.runCollect(Stream.flatten(Stream.fromIterable(listings)))
+  const paths = [...new Set(listed.map(({ path }) => path))]
+  const lines = new Set(listed.map(({ path, error }) => error?.message ?? path))
+  return textOutput(listReply([...lines]), { pdfs: paths })
+})
+
+const search = (tool: PdfTool["Service"], input: SearchArguments): Effect.Effect<ToolOutput, ReadError> =>
+  tool.search(input).pipe(
+    Effect.map((result) => textOutput(searchReply(result), result)),
+    Effect.catchTag("QueryRequired", () => listFiles(tool, input)),
+  )
 
 /** The tools to show now. `pdf` is among them only when a model can be called. */
 export const toolDefinitions: Effect.Effect<ReadonlyArray<ToolDefinition<ToolName>>, never, PdfTool> = Effect.map(
@@ -57,7 +69,7 @@ export const runTool = (
     const calls: Record<ToolName, () => Effect.Effect<ToolOutput, AskError>> = {
       pdf: () => tool.ask(given),
       pdf_read: () => tool.browse(given),
-      pdf_search: () => Effect.map(tool.search(given), searchOutput),
+      pdf_search: () => search(tool, given),
     }
     return Effect.provideService(atBoundary(calls[name]()), AgentAccess, access)
   })

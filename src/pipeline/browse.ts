@@ -1,12 +1,13 @@
 /** As much of a PDF as one reply to an agent should hold, framed as untrusted, with the arguments that continue. */
 import * as Effect from "effect/Effect"
 import { BROWSE, type BrowseArguments, decoderOf } from "../domain/arguments.ts"
-import type { FileCall } from "../domain/call.ts"
+import type { FileCall, ReadCall } from "../domain/call.ts"
 import { InvalidArgument } from "../domain/inputErrors.ts"
 import type { Origin } from "../domain/location.ts"
 import { LEGIBLE_PIXELS, type Page, type PagePart, PIXEL_BUDGET } from "../domain/page.ts"
 import * as PageRanges from "../domain/pageRanges.ts"
-import { pictureKey, type Pictures } from "../domain/pdf.ts"
+import { type LoadedPdf, pictureKey, type Pictures } from "../domain/pdf.ts"
+import type { EngineFailed } from "../domain/pdfErrors.ts"
 import { compact, type Image, PICTURE_BYTES } from "../engine/compact.ts"
 import { base64 } from "../internal/bytes.ts"
 import { redacted } from "../internal/text.ts"
@@ -16,12 +17,17 @@ import { splitPage } from "../request/pageParts.ts"
 import { Extract } from "../stages/Extract.ts"
 import { Input } from "../stages/Input.ts"
 import { Render } from "../stages/Render.ts"
-import { type OpenError, openPdfs, type Step } from "./open.ts"
+import { type OpenError, openPdf, type Step } from "./open.ts"
+import { outlineFor } from "./outline.ts"
+import { drawnWith, markedFor } from "./read.ts"
+import { outlineReply } from "./replies.ts"
 
 /** Of text from the file. With the pictures it stays under the 25,000 tokens at which some clients cut a reply. */
 export const REPLY_TOKENS = 15_000
 const MOST_PAGES = 20
 const OUTLINE_TOKENS = 2000
+/** Anthropic refuses a larger picture once a conversation holds more than 20. */
+const MAX_SIDE = 2000
 
 /** In the shape that MCP gives it. `data` is base64. */
 export type Content =
@@ -61,7 +67,7 @@ const imagesOf = (pictures: Pictures = new Map()): Effect.Effect<ReadonlyMap<str
     { concurrency: "unbounded" },
   ).pipe(Effect.map((entries) => new Map(entries)))
 
-const nextTag = (next: BrowseArguments, { password }: FileCall): string => {
+const nextTag = (next: BrowseArguments, { files: [{ password }] }: FileCall): string => {
   const unsaid = [...(next.pdf === undefined ? ["pdf"] : []), ...(password === undefined ? [] : ["password"])]
   const same = unsaid.length === 0 ? "" : `, and the same ${unsaid.join(" and ")}`
   const json = JSON.stringify(next).replaceAll("<", "\\u003c")
@@ -73,15 +79,31 @@ const blockOf = (piece: string | Image): Content =>
     ? { type: "text", text: piece }
     : { type: "image", data: base64(piece.bytes), mimeType: piece.mimeType }
 
+/** An agent that zooms has read the page, and may zoom many times. */
+const regionNote = (region: NonNullable<ReadCall["region"]>): string =>
+  `(The picture shows only the region [${region.join(", ")}]. For the page's text, leave out region.)`
+
+const outlineAlone = (pdf: LoadedPdf): Step<BrowseResult, EngineFailed> =>
+  Effect.map(outlineFor(pdf), (result) => ({
+    content: [{ type: "text", text: outlineReply(pdf.name, result) }],
+    details: { ...pdf.origin, pageCount: result.pageCount, read: "", pictured: "" },
+  }))
+
 const decode = decoderOf(BROWSE)
 
 export const browse: (given: BrowseArguments) => Step<BrowseResult, OpenError> = Effect.fnUntraced(function* (given) {
-  const { part = 1, images = true, pixels, maxBytesMb } = yield* decode(given)
+  const { part = 1, images: asked = true, outline: onlyOutline, maxBytesMb, ocr } = yield* decode(given)
   const call = yield* Input.use((input) => input.read(given))
-  const [pdf] = yield* openPdfs(call)
+  const { pixels, region } = call
+  const images = region ? "all" : asked
+  const pdf = yield* openPdf(call)
+  if (onlyOutline) return yield* outlineAlone(pdf)
   const [extract, render] = yield* Effect.all([Extract, Render])
 
-  const pages = yield* extract.pages(pdf, pdf.wanted.slice(0, MOST_PAGES))
+  const read = yield* extract.pages(pdf, pdf.wanted.slice(0, MOST_PAGES))
+  const pages = read
+    .map(markedFor({ images }))
+    .map((page) => (region ? { ...page, markdown: regionNote(region) } : page))
   const all = pages.flatMap((page) => splitToFit(page).map((piece, index) => ({ ...piece, position: index + 1 })))
   const pieces = all.slice(part - 1)
   if (pieces[0]?.position !== part) {
@@ -90,7 +112,9 @@ export const browse: (given: BrowseArguments) => Step<BrowseResult, OpenError> =
 
   const pixelsOf = ({ picture }: Piece): number => (images && picture !== "none" ? (pixels ?? LEGIBLE_PIXELS) : 0)
   const likely = within(within(pieces, REPLY_TOKENS, costOf), PIXEL_BUDGET, pixelsOf)
-  const pictures = images ? yield* render.each({ pdf, pages: likely }, pixels) : undefined
+  const pictures = images
+    ? yield* render.each({ pdf: drawnWith(pdf, { region, maxSide: MAX_SIDE }), pages: likely }, pixels)
+    : undefined
   const encoded = yield* imagesOf(pictures)
   const shown = within(likely, PICTURE_BYTES, (piece) => encoded.get(pictureKey(pdf, piece))?.bytes.length ?? 0)
   // The pages after these are no gap: `next` leads to them.
@@ -99,17 +123,20 @@ export const browse: (given: BrowseArguments) => Step<BrowseResult, OpenError> =
 
   const following = pieces[shown.length] ?? { page: pdf.wanted[MOST_PAGES] ?? Infinity, position: 1 }
   const rest = pdf.wanted.filter((page) => page >= following.page)
-  const [reference] = call.references
+  const [{ reference }] = call.files
   const next = rest.length > 0 && {
-    ...(redacted(reference) === reference && { pdf: reference }),
+    ...(typeof reference === "string" && redacted(reference) === reference && { pdf: reference }),
     pages: PageRanges.format(rest),
     ...(following.position > 1 && { part: following.position }),
-    ...(!images && { images }),
+    ...(asked !== true && { images: asked }),
+    ...(region && { region }),
+    ...(ocr === false && { ocr }),
     ...(pixels !== undefined && { pixels }),
     ...(maxBytesMb !== undefined && { maxBytesMb }),
   }
 
-  const [outline] = call.pages === undefined ? guidesWithin([selection], OUTLINE_TOKENS) : []
+  const [outline] =
+    pdf.wanted.length === pdf.document.pageCount && !region ? guidesWithin([selection], OUTLINE_TOKENS) : []
   const framed = documentPieces(
     delivery,
     outline,

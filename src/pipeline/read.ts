@@ -1,15 +1,17 @@
 /** `read`: a PDF's pages as Markdown, with no model. */
 import * as Effect from "effect/Effect"
 import type { ReadArguments } from "../domain/arguments.ts"
+import type { ReadCall } from "../domain/call.ts"
 import type { Origin } from "../domain/location.ts"
 import { describeOmission, type Omission } from "../domain/omission.ts"
-import type { OutlineEntry, Page, PictureNeed } from "../domain/page.ts"
-import { drawnFor, pictureOf } from "../domain/pdf.ts"
+import type { OutlineEntry, Page, PictureNeed, PictureOptions } from "../domain/page.ts"
+import * as PageRanges from "../domain/pageRanges.ts"
+import { drawnFor, type LoadedPdf, pictureOf, type Selection } from "../domain/pdf.ts"
 import { omissionsOf } from "../request/delivery.ts"
 import { Extract } from "../stages/Extract.ts"
 import { Input } from "../stages/Input.ts"
 import { Render } from "../stages/Render.ts"
-import { type OpenError, openPdfs, type Step } from "./open.ts"
+import { type OpenError, openPdf, type Step } from "./open.ts"
 
 export interface ReadPage {
   readonly page: number
@@ -36,11 +38,47 @@ export interface ReadResult extends Partial<Origin> {
 const omitted = (omissions: ReadonlyArray<Omission>): Pick<ReadPage, "omitted"> =>
   omissions.length > 0 ? { omitted: omissions.map(describeOmission) } : {}
 
+/** `Render` draws the pages that are marked as needing a picture, which with `images: "all"` is every one. */
+export const markedFor =
+  ({ images }: Pick<ReadCall, "images">) =>
+  <P extends Page>(page: P): P =>
+    images === "all" && page.picture === "none" ? { ...page, picture: "figure" } : page
+
+/** The options go on the document, so that they hold for any `Render` layer that draws through it. */
+export const drawnWith = (pdf: LoadedPdf, options: PictureOptions): LoadedPdf => ({
+  ...pdf,
+  document: {
+    ...pdf.document,
+    render: (page, pixels, own) => pdf.document.render(page, pixels, { ...own, ...options }),
+  },
+})
+
+/** What the text of these pages lacks, each as a clause that names its pages. */
+export const lackingIn = ({ pdf, pages }: Selection): Array<string> => {
+  const clauses = pages.flatMap(({ page, picture, ocr, omissions }) =>
+    [
+      ...(ocr ? ["read by OCR, which can misread or miss words"] : []),
+      ...(!ocr && picture === "required" ? ["must be read by eye, so what is there may be missed"] : []),
+      ...omissions.map((omission) => `incomplete: ${describeOmission(omission)}`),
+    ].map((clause) => ({ page, clause })),
+  )
+  return [
+    ...pdf.omissions.map(describeOmission),
+    ...[...Map.groupBy(clauses, ({ clause }) => clause)].map(
+      ([clause, where]) => `${PageRanges.phrase(where.map(({ page }) => page))} ${clause}`,
+    ),
+  ]
+}
+
 export const read: (given: ReadArguments) => Step<ReadResult, OpenError> = Effect.fnUntraced(function* (given) {
   const call = yield* Input.use((input) => input.read(given))
-  const [pdf] = yield* openPdfs(call)
+  const pdf = yield* openPdf(call)
   const pages = yield* Extract.use((extract) => extract.pages(pdf, pdf.wanted))
-  const pictures = call.images ? yield* Render.use((render) => render.each({ pdf, pages }, call.pixels)) : undefined
+  const pictures = call.images
+    ? yield* Render.use((render) =>
+        render.each({ pdf: drawnWith(pdf, { region: call.region }), pages: pages.map(markedFor(call)) }, call.pixels),
+      )
+    : undefined
 
   const resultFor = (page: Page): ReadPage => {
     const png = pictureOf(pictures, pdf, page)?.png

@@ -1,46 +1,128 @@
-/** `search`: the pages that best match a query, with no model. */
+/** `search`: the pages that match a query, in any number of files, with no model. */
 import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import * as Result from "effect/Result"
 import * as Stream from "effect/Stream"
 import type { SearchArguments } from "../domain/arguments.ts"
-import { describeOmission } from "../domain/omission.ts"
-import type { Page } from "../domain/page.ts"
+import { type GivenFile, mergeOptions, type SearchCall } from "../domain/call.ts"
 import * as PageRanges from "../domain/pageRanges.ts"
-import type { Selection } from "../domain/pdf.ts"
+import { counting } from "../domain/Progress.ts"
+import { redacted } from "../internal/text.ts"
 import { searchPages } from "../retrieval/search.ts"
+import { Settings } from "../settings/Settings.ts"
+import type { NoPdfsFound } from "../sources/errors.ts"
+import { expand } from "../sources/listing.ts"
+import { fileReference } from "../sources/spellings.ts"
 import { Extract } from "../stages/Extract.ts"
 import { Input } from "../stages/Input.ts"
-import { type OpenError, openPdfs, type Step } from "./open.ts"
+import type { Services } from "./layers.ts"
+import { locate, type OpenError, openPdf, type Step } from "./open.ts"
+import { lackingIn } from "./read.ts"
+
+export interface SearchHit {
+  readonly pdf: string
+  readonly page: number
+  readonly snippet: string
+  /** The snippet came from OCR, ours or the file's. */
+  readonly ocr?: true
+}
 
 export interface SearchResult {
-  /** Best first. */
-  readonly hits: ReadonlyArray<{ readonly pdf: string; readonly page: number; readonly snippet: string }>
-  /** What could not be searched, such as scanned pages. Absent when there is nothing. */
+  /** Best first, and at most `limit`. */
+  readonly hits: ReadonlyArray<SearchHit>
+  /** How many pages match. */
+  readonly total: number
+  /** Every file that matches, with its matching pages in the `pages` grammar. */
+  readonly files: ReadonlyArray<{ readonly pdf: string; readonly pages: string }>
+  /** How many files were searched. */
+  readonly searched: number
+  /** What could not be searched, such as a locked file or scanned pages. Absent when there is nothing. */
   readonly omitted?: ReadonlyArray<string>
 }
 
-const unsearched = ({ pdf, pages }: Selection): Array<string> => {
-  const where = (test: (page: Page) => boolean, what: string): Array<string> => {
-    const numbers = pages.filter(test).map(({ page }) => page)
-    return numbers.length === 0 ? [] : [`${PageRanges.phrase(numbers)} ${what}`]
-  }
-  return [
-    ...pdf.omissions.map(describeOmission),
-    ...where(({ picture }) => picture === "required", "must be read by eye, so a search may miss what is there"),
-    ...where(({ omissions }) => omissions.length > 0, "could not be read in full"),
-  ].map((what) => `${pdf.name}: ${what}`)
+export type SearchError = OpenError | NoPdfsFound
+
+interface Candidate {
+  readonly file: GivenFile
+  /** Absent for a file that the call names itself. */
+  readonly listed?: { readonly path: string; readonly error?: OpenError }
 }
 
-export const search: (given: SearchArguments) => Step<SearchResult, OpenError> = Effect.fnUntraced(function* (given) {
+/** Every reference passes the policy before any file is loaded. A file that is reached twice is searched once. */
+const candidatesOf = Effect.fnUntraced(function* ({ files }: SearchCall) {
+  const candidates = new Map<unknown, Candidate>()
+  const add = (key: unknown, candidate: Candidate): void => {
+    const known = candidates.get(key)?.file ?? candidate.file
+    candidates.set(key, { ...candidate, file: { ...candidate.file, ...mergeOptions([known, candidate.file]) } })
+  }
+  const services = yield* Effect.context<Services>()
+  const place = (reference: string) => Effect.provideContext(locate(reference), services)
+  for (const file of files) {
+    const { reference } = file
+    if (typeof reference !== "string") {
+      add(reference.data, { file })
+      continue
+    }
+    const { _tag, pdf } = yield* place(reference)
+    const listing = _tag === "File" ? yield* expand(place, reference) : Option.none()
+    if (Option.isNone(listing)) add(pdf, { file })
+    else {
+      yield* Stream.runForEach(listing.value, (listed) =>
+        Effect.sync(() => add(listed.path, { file: { ...file, reference: fileReference(listed.path) }, listed })),
+      )
+    }
+  }
+  return [...candidates.values()]
+})
+
+/** The file is closed again before its pages are ranked, so that only a few are in memory at once. */
+const readCandidate = Effect.fnUntraced(function* ({ file, listed }: Candidate, call: SearchCall) {
+  if (listed?.error) return yield* listed.error
+  const pdf = yield* openPdf({ ...call, files: [file] })
+  const pages = yield* Extract.use((extract) => extract.pages(pdf, pdf.wanted))
+  const { outline, pageCount } = pdf.document
+  const name = listed ? redacted(listed.path) : pdf.name
+  const byOcr = new Set(pages.flatMap(({ page, ocr }) => (ocr ? page : [])))
+  const lacking = lackingIn({ pdf, pages }).map((clause) => `${name}: ${clause}`)
+  return { file: { pdf: pdf.origin.pdf, byOcr }, pages, outline, pageCount, lacking }
+}, Effect.scoped)
+
+export const search: (given: SearchArguments) => Step<SearchResult, SearchError> = Effect.fnUntraced(function* (given) {
   const call = yield* Input.use((input) => input.search(given))
-  const extract = yield* Extract
-  const selections = yield* Effect.forEach(
-    yield* openPdfs(call),
-    (pdf) => Effect.map(extract.pages(pdf, pdf.wanted), (pages) => ({ pdf, pages })),
-    { concurrency: 2 },
+  const candidates = yield* candidatesOf(call)
+  const advance = candidates.length > 1 ? yield* counting("files", candidates.length) : () => Effect.void
+  const [omitted, failures]: [Array<string>, Array<OpenError>] = [[], []]
+
+  const attempt = (candidate: Candidate) =>
+    Effect.result(readCandidate(candidate, call)).pipe(
+      // A name that leads to no file is a slip in the call, not a bad file.
+      Effect.tap((read) =>
+        Result.isFailure(read) && read.failure._tag === "PdfNotFound" && !candidate.listed ? read.failure : advance(1),
+      ),
+    )
+  const documents = Stream.fromIterable(candidates).pipe(
+    Stream.mapEffect(attempt, { concurrency: (yield* Settings).workers + 1 }),
+    Stream.filterMap((read) => {
+      if (Result.isSuccess(read)) omitted.push(...read.success.lacking)
+      else failures.push(read.failure)
+      return read
+    }),
   )
-  const documents = selections.map(({ pdf, pages }) => ({ file: pdf.origin.pdf, pages, outline: pdf.document.outline }))
-  const found = yield* searchPages(Stream.fromIterable(documents), call.query, call.limit)
-  const hits = found.hits.map(({ file, ...hit }) => ({ pdf: file, ...hit }))
-  const omitted = selections.flatMap(unsearched)
-  return { hits, ...(omitted.length > 0 && { omitted }) }
+  const { hits, total, files } = yield* searchPages(documents, call.query, call.limit)
+
+  const searched = candidates.length - failures.length
+  if (failures[0] && searched === 0 && !candidates.some(({ listed }) => listed)) return yield* failures[0]
+  omitted.unshift(...failures.map(({ message }) => `Not searched: ${message}`))
+  return {
+    hits: hits.map(({ file: { pdf, byOcr }, page, snippet }) => ({
+      pdf,
+      page,
+      snippet,
+      ...(byOcr.has(page) && { ocr: true }),
+    })),
+    total,
+    files: files.map(({ file, pages }) => ({ pdf: file.pdf, pages: PageRanges.format(pages) })),
+    searched,
+    ...(omitted.length > 0 && { omitted }),
+  }
 })

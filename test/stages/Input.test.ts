@@ -13,7 +13,7 @@ layer(Layer.provide(Input.layer, Settings.layer({ agents: { defaults: { pdfMaxBy
   it.effect("fills in the defaults", () =>
     Effect.gen(function* () {
       expect(yield* ask({ pdf: "a.pdf" })).toEqual({
-        references: ["a.pdf"],
+        files: [{ reference: "a.pdf" }],
         prompt: "Analyze this PDF document.",
         maxBytesMb: 7,
         mode: "auto",
@@ -56,7 +56,7 @@ layer(Layer.provide(Input.layer, Settings.layer({ agents: { defaults: { pdfMaxBy
     { input: { pdf: "0.pdf", pdfs: names(10) }, references: names(10) },
   ])("merges and deduplicates $input", ({ input, references }) =>
     Effect.gen(function* () {
-      expect((yield* ask(input)).references).toEqual(references)
+      expect([...new Set((yield* ask(input)).files.map(({ reference }) => reference))]).toEqual(references)
     }),
   )
 
@@ -79,7 +79,11 @@ layer(Layer.provide(Input.layer, Settings.layer({ agents: { defaults: { pdfMaxBy
   it.effect("takes a model's slips as meant", () =>
     Effect.gen(function* () {
       const call = yield* ask({ pdfs: ["a.pdf", undefined], page: "1 and 3", password: 1234 })
-      expect([call.references, call.pages.ranges.length, Redacted.value(call.password)]).toEqual([["a.pdf"], 2, "1234"])
+      expect([[call.files[0].reference], call.pages.ranges.length, Redacted.value(call.password)]).toEqual([
+        ["a.pdf"],
+        2,
+        "1234",
+      ])
     }),
   )
 

@@ -24,7 +24,7 @@ export const nativeCandidate = (provider = "anthropic") =>
   candidate({ provider, model: "m", native: KNOWN_PROVIDERS.get(provider).native })
 
 export const askCall = (overrides = {}) => ({
-  references: ["a.pdf"] as const,
+  files: [{ reference: "a.pdf", pages: undefined, password: undefined, ...overrides }] as const,
   pages: undefined,
   password: undefined,
   maxBytesMb: 10,

@@ -32,9 +32,8 @@ export const fingerprint = Effect.fnUntraced(function* (
   maxBytesMb: number,
   known: Fingerprint | undefined,
 ): Effect.fn.Return<Fingerprint, ReadError, PdfTool | FileSystem> {
-  const { call, location } = yield* PdfTool.use((tool) => tool.locate({ pdf: fileReference(path), maxBytesMb }))
-  const file = location as FileLocation
-  const maxBytes = Math.floor(call.maxBytesMb * BYTES_PER_MB)
+  const file = (yield* PdfTool.use((tool) => tool.locate(fileReference(path)))) as FileLocation
+  const maxBytes = Math.floor(maxBytesMb * BYTES_PER_MB)
   const stamp = yield* stampOf(file.path, maxBytes)
   if (stamp !== null && stamp === known?.stamp) return known
   return { stamp, digest: sha256(yield* readFile(yield* FileSystem, file, maxBytes)) }

@@ -8,7 +8,6 @@ import { SqlClient } from "effect/sql/SqlClient"
 import * as Stream from "effect/Stream"
 import { InvalidArgument, PdfRequired } from "../../domain/inputErrors.ts"
 import { PdfTool, type ReadError } from "../../PdfTool.ts"
-import type { NoPdfsFound } from "../../sources/errors.ts"
 import type { NoUsableModel } from "../../stages/Models.ts"
 import { poll, withRetries } from "./database.ts"
 import type { BatchStopped, StoreFailed, StoreRefused } from "./errors.ts"
@@ -53,7 +52,7 @@ export interface Finished extends Runs.Tally {
 }
 
 export type WorkError = ReadError | NoUsableModel | BatchStopped | StoreFailed
-export type RunError = WorkError | NoPdfsFound
+export type RunError = WorkError
 
 export class Batch extends Context.Service<
   Batch,

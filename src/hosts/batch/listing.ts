@@ -15,10 +15,9 @@ const notLocal = (input: string): InvalidArgument =>
   new InvalidArgument({ problem: `a batch reads local files, and ${redacted(input)} is a URL` })
 
 const listOne = Effect.fnUntraced(
-  function* (input: string): Effect.fn.Return<Listing<ReadError>, ReadError | NoPdfsFound, PdfTool> {
+  function* (input: string): Effect.fn.Return<Listing<ReadError>, ReadError, PdfTool> {
     if (/^https?:/i.test(input)) return yield* notLocal(input)
-    const tool = yield* PdfTool
-    const locate = (pdf: string) => Effect.map(tool.locate({ pdf }), ({ location }) => location)
+    const { locate } = yield* PdfTool
     const listing = yield* expand(locate, input)
     if (Option.isSome(listing)) return listing.value
     const { _tag, pdf: path } = yield* locate(input)
@@ -37,7 +36,5 @@ const listOne = Effect.fnUntraced(
     ),
 )
 
-export const list = (
-  inputs: ReadonlyArray<string>,
-): Effect.Effect<Listing<ReadError>, ReadError | NoPdfsFound, PdfTool> =>
+export const list = (inputs: ReadonlyArray<string>): Effect.Effect<Listing<ReadError>, ReadError, PdfTool> =>
   Effect.map(Effect.forEach(inputs, listOne), (listings) => Stream.flatten(Stream.fromIterable(listings)))

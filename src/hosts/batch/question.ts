@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import type * as Redacted from "effect/Redacted"
 import { createHash } from "node:crypto"
 import type { AskArguments, Mode, Scope } from "../../domain/arguments.ts"
-import type { AskCall } from "../../domain/call.ts"
+import type { AskOptions } from "../../domain/call.ts"
 import { InvalidArgument } from "../../domain/inputErrors.ts"
 import { type Candidate, nameOf } from "../../domain/model.ts"
 import { type AskError, PdfTool, type ReadError } from "../../PdfTool.ts"
@@ -46,7 +46,7 @@ const firstModel = Effect.fnUntraced(function* (tool: PdfTool["Service"], model:
   return first
 })
 
-const limitsOf = ({ maxPages, ocr }: AskCall, { maxOutputTokens, vision }: Candidate): Limits => ({
+const limitsOf = ({ maxPages, ocr }: AskOptions, { maxOutputTokens, vision }: Candidate): Limits => ({
   maxPages,
   maxOutputTokens: Number.isFinite(maxOutputTokens) ? maxOutputTokens : null,
   vision,
@@ -58,7 +58,7 @@ export const questionOf = Effect.fnUntraced(function* ({
   ...given
 }: QuestionArguments): Effect.fn.Return<Question, ReadError | NoUsableModel, PdfTool> {
   const tool = yield* PdfTool
-  const { call } = yield* tool.locate({ ...given, pdf: "." })
+  const call = yield* tool.askOptions(given)
   const { prompt, mode, scope, cite, pages, section, maxBytesMb } = call
   const first = yield* firstModel(tool, call.model)
   const [model, limits] = [nameOf(first), limitsOf(call, first)]
@@ -84,7 +84,7 @@ export const askerOf = Effect.fnUntraced(function* (
   // A worker whose own settings lead with another model asks the batch's model alone.
   const [own] = (yield* tool.models()).chain
   const model = fallbacks && own !== undefined && nameOf(own) === question.model ? undefined : question.model
-  const limits = limitsOf((yield* tool.locate({ scope, ocr, pdf: "." })).call, yield* firstModel(tool, model))
+  const limits = limitsOf(yield* tool.askOptions({ scope, ocr }), yield* firstModel(tool, model))
   if (encodeLimits(limits) !== encodeLimits(question.limits)) {
     return yield* new InvalidArgument({
       problem: `this worker's settings allow ${describeLimits(limits)}, and must match the batch's: ${describeLimits(question.limits)}`,

@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import type { AskArguments } from "../../domain/arguments.ts"
 import { InvalidArgument } from "../../domain/inputErrors.ts"
-import { describeProgress, Progress, type ProgressEvent } from "../../domain/Progress.ts"
+import { Progress } from "../../domain/Progress.ts"
 import * as PdfTool from "../../PdfTool.ts"
 import type { StreamEvent } from "../../pipeline/stream.ts"
 import { PASSAGES_MODEL } from "../../providers/catalogue.ts"
@@ -14,19 +14,9 @@ import { askFlags, fileFlags, json, readSchemaFile, toggle, toolFlags } from "./
 import { nothingConfigured } from "./models.ts"
 import { namingFlags } from "./namingFlags.ts"
 import { type OutputFailed, print, type Printing, printJson, tell, write } from "./output.ts"
-import { type ProgressBar, progressBar } from "./progressBar.ts"
+import { type ProgressBar, progressBar, showProgress } from "./progressBar.ts"
+import { withStdin } from "./stdin.ts"
 import { layerTool } from "./tool.ts"
-
-/** Waiting for the answer is the last step, so the bar is full only when that comes. */
-const showProgress = (bar: ProgressBar): ((event: ProgressEvent) => Effect.Effect<void>) => {
-  let fraction = 0
-  return (event) => {
-    if (event._tag === "Advanced") fraction = event.done / (event.total + Math.ceil(event.total / 10))
-    if (bar.isShown && event._tag !== "AttemptFailed") return bar.show(fraction, describeProgress(event))
-    const isNews = event._tag !== "Advanced" || (event.unit === "windows" && event.done > 0)
-    return isNews ? Effect.andThen(bar.clear, tell(describeProgress(event))) : Effect.void
-  }
-}
 
 const printLive = (event: StreamEvent): Printing => {
   if (event._tag === "Text") return write(event.text)
@@ -76,7 +66,10 @@ const answerWhole = Effect.fnUntraced(function* (call: AskArguments, json: boole
 export const ask = Command.make(
   "ask",
   {
-    pdfs: Argument.String("pdf").pipe(Argument.withDescription("Up to 10 paths or URLs"), Argument.variadic()),
+    pdfs: Argument.String("pdf").pipe(
+      Argument.withDescription("Up to 10 paths or URLs; - is stdin"),
+      Argument.variadic(),
+    ),
     ...askFlags,
     stream: toggle(
       "stream",
@@ -95,7 +88,7 @@ export const ask = Command.make(
     for (const { model, why } of skipped) yield* tell(`Passed over ${model}: ${why}`)
     if (keyless) yield* tell(`No model is configured, so ${PASSAGES_MODEL} quotes the PDF. See: effect-pdf models`)
 
-    const call = keyless ? { ...given, model: PASSAGES_MODEL } : given
+    const call = { ...given, pdfs: yield* withStdin(given.pdfs), ...(keyless && { model: PASSAGES_MODEL }) }
     // What is in a pipe cannot be taken back, so a script would get a failed attempt's text as part of the answer.
     const live = stream || (process.stdout.isTTY === true && !json)
     return yield* Effect.gen(function* () {

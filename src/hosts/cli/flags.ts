@@ -1,4 +1,5 @@
 /** The flags that several commands take. */
+import * as Argument from "effect/cli/Argument"
 import * as Flag from "effect/cli/Flag"
 import * as Config from "effect/Config"
 import * as Effect from "effect/Effect"
@@ -23,6 +24,8 @@ export const toolFlags = {
   noCache: toggle("no-cache", "Neither read nor write the disk cache of pages"),
   noOcr: toggle("no-ocr", "Leave scanned pages unread, in place of running OCR on them"),
 }
+
+export const onePdf = Argument.String("pdf").pipe(Argument.withDescription("A path or URL, or - for stdin"))
 
 export const fileFlags = {
   pages: optional(Flag.String("pages"), FILE.pages.description),

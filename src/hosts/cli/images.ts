@@ -5,8 +5,8 @@ import * as Schema from "effect/Schema"
 import { basename, join } from "node:path"
 import { resolveFrom } from "../../internal/paths.ts"
 import { fileProblem } from "../../internal/problems.ts"
-import type { ReadResult } from "../../pipeline/read.ts"
 import { withoutSecrets } from "../../internal/text.ts"
+import type { ReadResult } from "../../pipeline/read.ts"
 import { tell } from "./output.ts"
 
 export class ImagesNotWritten extends Schema.TaggedError<ImagesNotWritten>()("ImagesNotWritten", {
@@ -30,6 +30,7 @@ export const writeImages = (
   given: string,
   reference: string,
   { pages, pageCount }: ReadResult,
+  suffix: string,
 ): Effect.Effect<void, ImagesNotWritten, FileSystem.FileSystem> => {
   const folder = resolveFrom(process.cwd(), given)
   return Effect.gen(function* () {
@@ -37,10 +38,14 @@ export const writeImages = (
     yield* fs.makeDirectory(folder, { recursive: true })
     for (const { page, png } of pages) {
       if (png === undefined) continue
-      const file = join(folder, `${stemOf(reference)}-page-${String(page).padStart(String(pageCount).length, "0")}.png`)
+      const file = join(
+        folder,
+        `${stemOf(reference)}-page-${String(page).padStart(String(pageCount).length, "0")}${suffix}.png`,
+      )
       yield* fs.writeFile(file, png)
       yield* tell(`Wrote ${file}`)
     }
-    if (pages.every(({ picture }) => picture === "none")) yield* tell("No page needs a picture, so none was written.")
+    if (pages.every(({ picture, png }) => picture === "none" && !png))
+      yield* tell("No page needs a picture, so none was written. For all, add --all-images.")
   }).pipe(Effect.mapError((error) => new ImagesNotWritten({ folder, problem: fileProblem(error) })))
 }

@@ -8,10 +8,11 @@ import { base64 } from "../../internal/bytes.ts"
 import { causeChain } from "../../internal/problems.ts"
 import { oneLine, printable } from "../../internal/text.ts"
 import type { ReadResult } from "../../pipeline/read.ts"
+import { namingFlags } from "./namingFlags.ts"
 
 export class OutputFailed extends Schema.TaggedError<OutputFailed>()("OutputFailed", { problem: Schema.String }) {
   override get message(): string {
-    return `The result could not be written in full: ${this.problem}. Free some space, or send it elsewhere.`
+    return `The result could not be written in full: ${this.problem}. Check the folder and its free space, or send it elsewhere.`
   }
 }
 
@@ -31,6 +32,9 @@ export const write = (text: string): Printing => writeStdout(printable(text))
 export const print = (text: string): Printing => write(`${text}\n`)
 export const tell = (text: string): Effect.Effect<void> => Console.error(oneLine(text))
 
+export const tellOmitted = (omitted: ReadonlyArray<string> = []): Effect.Effect<void> =>
+  Effect.forEach(omitted, (clause) => tell(`Note: ${namingFlags(clause).replace(/\.$/, "")}.`), { discard: true })
+
 export const printJson = (value: unknown): Printing => print(JSON.stringify(value, null, 2))
 
 /** JSON has no bytes, so a picture is base64. */
@@ -47,10 +51,10 @@ const pictureNotes = { required: ["must be read from its picture"], figure: ["ha
 /** Markdown, with a comment before each page that says which it is and what the text lacks. */
 export const pagesText = ({ pages, omitted }: ReadResult): string =>
   [
-    ...pages.flatMap(({ page, label, picture, markdown, omitted: lacking = [] }) => [
+    ...pages.flatMap(({ page, label, picture, markdown, ocr, omitted: lacking = [] }) => [
       comment([
         `page ${page}${label === String(page) ? "" : `, printed as ${label}`}`,
-        ...pictureNotes[picture],
+        ...(ocr ? ["read by OCR, which can misread characters"] : pictureNotes[picture]),
         ...lacking,
       ]),
       markdown,

@@ -1,7 +1,10 @@
 /** One line of stderr that is drawn over and over. Off a terminal it draws nothing. */
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import type * as Scope from "effect/Scope"
+import * as Scope from "effect/Scope"
+import { describeProgress, Progress, type ProgressEvent } from "../../domain/Progress.ts"
 import { oneLine } from "../../internal/text.ts"
+import { tell } from "./output.ts"
 
 const BAR_WIDTH = 20
 const CLEAR_LINE = "\r\u001b[2K"
@@ -35,3 +38,37 @@ export const progressBar: Effect.Effect<ProgressBar, never, Scope.Scope> = Effec
   }),
   (bar) => bar.clear,
 )
+
+/** Off a terminal, as in a log, a count of long work is told this often. */
+const LINE_EVERY_MS = 5000
+
+/** With `asks`, each step is told, and the bar is full only when the answer comes. */
+export const showProgress = (
+  bar: ProgressBar,
+  { asks = true } = {},
+): ((event: ProgressEvent) => Effect.Effect<void>) => {
+  let [fraction, ofFiles, toldAt]: [number, boolean, number | undefined] = [0, false, undefined]
+  return Effect.fnUntraced(function* (event) {
+    const unit = event._tag === "Advanced" ? event.unit : undefined
+    // The count of files is the whole job's, and what happens within one file must not replace it.
+    ofFiles ||= unit === "files"
+    if (event._tag === "Advanced" && (unit === "files" || !ofFiles))
+      fraction = event.done / (event.total * (asks ? 1.1 : 1))
+    if (!asks && unit === undefined) return
+    if (bar.isShown && event._tag !== "AttemptFailed") return yield* bar.show(fraction, describeProgress(event))
+
+    const now = yield* Clock.currentTimeMillis
+    const isDue = now - (toldAt ??= now) >= LINE_EVERY_MS
+    if (event._tag === "Advanced" && !isDue && !(unit === "windows" && event.done > 0)) return
+    toldAt = now
+    yield* Effect.andThen(bar.clear, tell(describeProgress(event)))
+  })
+}
+
+/** For a call that asks no model. The bar is gone by the time it ends. */
+export const withProgressBar = <A, E, R>(call: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
+  Effect.scopedWith((scope) =>
+    Effect.flatMap(Scope.provide(progressBar, scope), (bar) =>
+      Effect.provideService(call, Progress, showProgress(bar, { asks: false })),
+    ),
+  )

@@ -27,6 +27,7 @@ const EXIT_CODES: Partial<Record<Tag, number>> = {
   InvalidPdfReference: MISUSED,
   UnsupportedPdfReference: MISUSED,
   NoPdfsFound: MISUSED,
+  UnknownSection: MISUSED,
   OutputRefused: MISUSED,
   StoreRefused: MISUSED,
   BatchStopped: STOPPED,

@@ -3,35 +3,65 @@ import * as Argument from "effect/cli/Argument"
 import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
-import { oneLine } from "../../internal/text.ts"
+import { relative } from "node:path"
+import { isWithin } from "../../internal/paths.ts"
+import { oneLine, redacted } from "../../internal/text.ts"
 import * as PdfTool from "../../PdfTool.ts"
-import { fileFlags, json, optional, toolFlags } from "./flags.ts"
-import { print, printJson, tell } from "./output.ts"
+import type { SearchResult } from "../../pipeline/search.ts"
+import { fileFlags, json, optional, toggle, toolFlags } from "./flags.ts"
+import { print, printJson, tell, tellOmitted } from "./output.ts"
+import { withProgressBar } from "./progressBar.ts"
 import { splitArguments } from "./searchArguments.ts"
+import { withStdin } from "./stdin.ts"
 import { layerTool } from "./tool.ts"
+
+const shortPath = (pdf: string): string =>
+  redacted(!/^\w\w+:/.test(pdf) && isWithin(process.cwd(), pdf) ? relative(process.cwd(), pdf) : pdf)
+
+const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`
+
+const hitLines = ({ hits }: SearchResult, named: boolean): Array<string> =>
+  hits.map(
+    ({ pdf, page, snippet, ocr }) =>
+      `${named ? `${shortPath(pdf)}, ` : ""}page ${page}${ocr ? " (OCR)" : ""}: ${oneLine(snippet)}`,
+  )
+
+const fileLines = ({ files }: SearchResult): Array<string> =>
+  files.map(({ pdf, pages }) => `${shortPath(pdf)}: pages ${pages}`)
 
 export const search = Command.make(
   "search",
   {
     words: Argument.String("pdf… query").pipe(
-      Argument.withDescription("Paths or URLs, and then what to look for"),
+      Argument.withDescription("Files, folders, globs, URLs or - for stdin, and then what to look for"),
       Argument.variadic(),
     ),
+    exact: toggle(
+      "exact",
+      "The query must be on the page word for word; the same as putting it in quotes that the shell keeps",
+    ),
+    files: toggle("files", "List every file that matches with its pages, in place of the best pages"),
     limit: optional(Flag.Int("limit"), "The most pages to list (default 10)"),
     ...fileFlags,
     ...toolFlags,
     json,
   },
-  Effect.fnUntraced(function* ({ json, words, ...call }) {
-    const { pdfs, query } = yield* splitArguments(words)
-    const result = yield* PdfTool.search({ ...call, pdfs, query })
+  Effect.fnUntraced(function* ({ json, words, exact, files, ...call }) {
+    const given = yield* splitArguments(words)
+    const query = exact && given.query !== "" ? `"${given.query.replace(/["“”]/g, "")}"` : given.query
+    const result = yield* withProgressBar(PdfTool.search({ ...call, pdfs: yield* withStdin(given.pdfs), query }))
     if (json) return yield* printJson(result)
-    for (const { pdf, page, snippet } of result.hits)
-      yield* print(`${pdfs.length > 1 ? `${oneLine(pdf)}, ` : ""}page ${page}: ${oneLine(snippet)}`)
-    if (result.hits.length === 0) yield* tell("No page matches.")
-    for (const phrase of result.omitted ?? []) yield* tell(`Note: ${phrase}.`)
+
+    const { total, hits, searched } = result
+    const named = given.pdfs.length > 1 || !/^[^*]*\.pdf$|^-$|^\w\w+:/i.test(given.pdfs[0] ?? "") || searched > 1
+    const among = searched > 1 ? ` in ${result.files.length} of ${searched} files` : ""
+    const more = !files && total > hits.length ? " For all of them, add --files." : ""
+    if (total > 0) yield* print((files ? fileLines(result) : hitLines(result, named)).join("\n"))
+    if (total === 0) yield* tell("No page matches.")
+    else if (among || more) yield* tell(`Found on ${counted(total, "page")}${among}.${more}`)
+    yield* tellOmitted(result.omitted)
   }),
 ).pipe(
-  Command.withDescription("List the pages that best match a query; needs no model"),
+  Command.withDescription("List the pages that match a query, in files or folders; needs no model"),
   Command.provide((flags) => layerTool(flags)),
 )

@@ -28,7 +28,7 @@ export const splitArguments = Effect.fnUntraced(function* (
   for (const [index, word] of others.entries()) {
     const beforeQuery = words.length === 0 && index < others.length - 1
     const isThere = (beforeQuery || queryIsFirst) && (yield* exists(word))
-    const isFile = /\.pdf$/i.test(word) || (beforeQuery && (isPdfOrUrl(word) || /\*|\/$/.test(word)))
+    const isFile = /\.pdf$/i.test(word) || (beforeQuery && (word === "-" || isPdfOrUrl(word) || /\*|\/$/.test(word)))
     if (isFile || (isThere && isPathOrGlob(word))) pdfs.push(word)
     else if (!isThere) words.push(word)
     else {

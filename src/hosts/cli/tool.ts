@@ -46,5 +46,5 @@ export const layerOnSettings: Layer.Layer<PdfTool.PdfTool, InvalidSettings, Sett
   layerServices({}),
 )
 
-export const layerTool = (flags: ToolFlags): Layer.Layer<PdfTool.PdfTool, InvalidSettings> =>
-  Layer.provide(layerOnSettings, layerSettings(flags))
+export const layerTool = (flags: ToolFlags): Layer.Layer<PdfTool.PdfTool | Settings, InvalidSettings> =>
+  Layer.provideMerge(layerOnSettings, layerSettings(flags))

@@ -7,14 +7,24 @@ import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
 import { addAbortListener } from "node:events"
-import type { AskArguments, ReadArguments, SearchArguments } from "../../domain/arguments.ts"
+import type {
+  AskArguments,
+  OutlineArguments,
+  PdfEntry,
+  PdfInput,
+  ReadArguments,
+  SearchArguments,
+  TablesArguments,
+} from "../../domain/arguments.ts"
 import { Progress, type ProgressEvent } from "../../domain/Progress.ts"
 import type { ExtractResult } from "../../domain/results.ts"
 import * as PdfTool from "../../PdfTool.ts"
 import type { ToolDefinition } from "../../pipeline/definition.ts"
+import type { OutlineResult } from "../../pipeline/outline.ts"
 import type { ReadResult } from "../../pipeline/read.ts"
 import type { SearchResult } from "../../pipeline/search.ts"
 import type { StreamEvent } from "../../pipeline/stream.ts"
+import type { TablesResult } from "../../pipeline/tables.ts"
 import type { SettingsInput } from "../../settings/Settings.ts"
 import { Workspace } from "../../sources/Workspace.ts"
 import { type Clients, type Keys, SdkClients, SessionKeys, SessionModel } from "../../stages/Models.ts"
@@ -23,6 +33,7 @@ import { runTool, toolDefinitions, type ToolName, type ToolOutput } from "../too
 import type { AnswerSchema } from "./answerSchema.ts"
 
 export type { AnswerSchema, AskArguments, ExtractResult, ProgressEvent, ReadArguments, ReadResult, SearchArguments }
+export type { OutlineArguments, OutlineResult, PdfEntry, PdfInput, TablesArguments, TablesResult }
 export type { SearchResult, SettingsInput, StreamEvent, ToolDefinition, ToolOutput, ToolResult }
 
 /** What differs from one agent to the next. Give it to `createPdfTool` for all, or to a call, which wins. */
@@ -59,6 +70,8 @@ export interface PdfToolHandle {
   readonly stream: (input: AskArguments, options?: CallOptions) => AsyncIterable<StreamEvent>
   readonly read: (input: ReadArguments, options?: CallOptions) => Promise<ReadResult>
   readonly search: (input: SearchArguments, options?: CallOptions) => Promise<SearchResult>
+  readonly outline: (input: OutlineArguments, options?: CallOptions) => Promise<OutlineResult>
+  readonly tables: (input: TablesArguments, options?: CallOptions) => Promise<TablesResult>
   /** `pdf`, `pdf_read` and `pdf_search`, for an agent. `pdf` is absent when no model can be called. */
   readonly tools: (options?: AgentOptions) => Promise<ReadonlyArray<AgentTool>>
   /** `pdf` alone; `undefined` when no model can be called. */
@@ -146,6 +159,8 @@ export const createPdfTool = async (
     stream,
     read: (input, options) => run(PdfTool.read(input), options),
     search: (input, options) => run(PdfTool.search(input), options),
+    outline: (input, options) => run(PdfTool.outline(input), options),
+    tables: (input, options) => run(PdfTool.tables(input), options),
     tools,
     definition: (options) => run(Effect.map(PdfTool.definition, Option.getOrUndefined), options),
     dispose: () => {

@@ -147,6 +147,41 @@ describe("effect-pdf", () => {
     }),
   )
 
+  it.live("search lists the files of a folder that have a phrase, and names those that it could not open", () =>
+    Effect.gen(function* () {
+      const names = ["prose.pdf", "invoice.pdf", "encrypted.pdf"]
+      const folder = yield* tempFolder(Object.fromEntries(names.map((name) => [name, readFileSync(fixture(name))])))
+      expect(yield* cli(["search", folder, "--exact", "--files", "lens", "is", "cleaned"])).toEqual({
+        code: 0,
+        stdout: `${folder}/prose.pdf: pages 2\n`,
+        stderr: expect.stringMatching(
+          /^Found on 1 page in 1 of 2 files.\nNote: Not searched: .*encrypted.pdf .*--password/,
+        ),
+      })
+    }),
+  )
+
+  it("reads a PDF from stdin, and says when that is empty", () => {
+    const piped = (input, ...args) => spawnSync(process.execPath, [bin, ...args], { input, env: {}, encoding: "utf8" })
+    expect(piped(readFileSync(fixture("prose.pdf")), "outline", "-").stdout).toContain("- The lens (page 2)")
+    expect(piped("", "read", "-")).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("stdin cannot be read: it is empty"),
+    })
+  })
+
+  it.live("tables writes CSV", () =>
+    Effect.gen(function* () {
+      const out = join(yield* tempFolder(), "one.csv")
+      const all = yield* cli(["tables", fixture("tables.pdf")])
+      expect((yield* cli(["tables", fixture("tables.pdf"), "--table", "1", "--out", out])).stderr).toMatch(
+        /^Table 1: page 1, /,
+      )
+      expect(all.stdout.split("\r\n\r\n")[0].trim()).toBe(readFileSync(out, "utf8").trim())
+      expect(readFileSync(out, "utf8")).toMatch(/^(.*,.*\r\n){3,}$/)
+    }),
+  )
+
   it.live("refuses a schema file that is not UTF-8", () =>
     Effect.gen(function* () {
       const folder = yield* tempFolder({ "s.json": Buffer.from('{"enum":["Zürich"]}', "latin1") })
@@ -214,6 +249,9 @@ describe("effect-pdf", () => {
     [["read", fixture("encrypted.pdf")], 1, "Give it in --password"],
     [["read", fixture("prose.pdf"), "--max-bytes-mb", "0.0001"], 1, "Raise --max-bytes-mb to 1"],
     [["read", "a.pdf", "--pixels", "0"], 2, "argument: --pixels"],
+    [["read", "a.pdf", "--region", "0,0,2,1", "--json"], 2, "--region 0,0,2,1 is off the page"],
+    [["read", fixture("prose.pdf"), "--section", "Item 9"], 2, "The nearest are"],
+    [["tables", "a.pdf", "--out", "a.pdf"], 2, "must name a .csv"],
     [["read", "gone.pdf"], 1, "PDF not found"],
     [["ask", fixture("scan.pdf")], 1, "no extractable text"],
   ] as const)("fails on stderr alone: %j", ([args, code, message]) =>

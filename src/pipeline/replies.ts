@@ -1,0 +1,80 @@
+/** An outline, a search or a list of files as a reply to an agent: framed as untrusted, and saying what did not fit. */
+import type { OutlineEntry } from "../domain/page.ts"
+import { oneLine, redacted } from "../internal/text.ts"
+import { asText, openTag } from "../request/framing.ts"
+import { tokensOf } from "../request/tokens.ts"
+import type { OutlineResult } from "./outline.ts"
+import type { SearchResult } from "./search.ts"
+
+/** In tokens. */
+const ROOM = { outline: 1500, hits: 7000, files: 6000, missing: 2000 }
+
+/** The first lines that fit, and then what `rest` says of the others. */
+const within = (tokens: number, lines: ReadonlyArray<string>, rest: (count: number) => string): Array<string> => {
+  let spent = 0
+  const shown = lines.filter((line) => spent <= tokens && (spent += tokensOf(line) + 1) <= tokens)
+  return shown.length === lines.length ? shown : [...shown, missing(rest(lines.length - shown.length))]
+}
+
+const missing = (clause: string): string => `<pdf_missing>${asText(oneLine(clause))}</pdf_missing>`
+
+const allMissing = (omitted: ReadonlyArray<string> = []): Array<string> =>
+  within(
+    ROOM.missing,
+    omitted.map(missing),
+    (count) => `${count} more remarks are not shown (give fewer files or pages)`,
+  )
+
+const item = (text: string): string => `- ${asText(oneLine(text))}`
+
+const outlineLine = ({ title, level, page }: OutlineEntry): string =>
+  "  ".repeat(level - 1) + item(`${oneLine(title, 120)}${page ? ` (page ${page})` : ""}`)
+
+/** As many levels as fit. */
+export const outlineReply = (name: string, { pageCount, title, outline, omitted }: OutlineResult): string => {
+  const levels = [...new Set(outline.map(({ level }) => level))].sort((a, b) => b - a)
+  const linesTo = (depth = 0): Array<string> => outline.filter(({ level }) => level <= depth).map(outlineLine)
+  const lines = linesTo(
+    levels.find((depth) => tokensOf(linesTo(depth).join("\n")) <= 0.9 * ROOM.outline) ?? levels.at(-1),
+  )
+  const notShown = (count: number, which: string): string =>
+    `${count} ${which} titles are not shown (ask for the outline of a section, or of some pages)`
+  return [
+    openTag("pdf_outline", { name, title: oneLine(title, 200), page_count: pageCount }),
+    ...within(ROOM.outline, lines, (count) => notShown(count, "later")),
+    ...(lines.length < outline.length ? [missing(notShown(outline.length - lines.length, "lower"))] : []),
+    ...(outline.length === 0 ? ["It has no outline or headings. Find pages with pdf_search."] : []),
+    ...allMissing(omitted),
+    "</pdf_outline>",
+  ].join("\n")
+}
+
+export const searchReply = ({ hits, total, files, searched, omitted }: SearchResult): string => {
+  const hitLines = hits.map(
+    ({ pdf, page, snippet, ocr }) =>
+      `${openTag("pdf_hit", { file: redacted(pdf), page, ocr: ocr && "true" })}${asText(oneLine(snippet))}</pdf_hit>`,
+  )
+  const fileLines = files.map(({ pdf, pages }) => item(`${redacted(pdf)}: pages ${pages}`))
+  const matches = [
+    openTag("pdf_matches", { pages: total, files: files.length, files_searched: searched }),
+    ...within(ROOM.files, fileLines, (count) => `${count} more files match (search fewer, or for a phrase in quotes)`),
+    "</pdf_matches>",
+  ]
+  return [
+    ...within(ROOM.hits, hitLines, (count) => `${count} weaker hits are not shown (narrow the query, or give pages)`),
+    ...(total === 0 ? [`No page matches${searched > 1 ? ` in ${searched} files` : ""}. Try other words.`] : []),
+    ...(total > hits.length || (total > 0 && searched > 1) ? matches : []),
+    ...allMissing(omitted),
+  ].join("\n")
+}
+
+export const listReply = (pdfs: ReadonlyArray<string>): string =>
+  [
+    openTag("pdf_files", { count: pdfs.length }),
+    ...within(
+      ROOM.files + ROOM.hits,
+      pdfs.map(item),
+      (count) => `${count} more files are not shown (give a subfolder or a glob)`,
+    ),
+    "</pdf_files>",
+  ].join("\n")
