@@ -301,6 +301,9 @@ describe("search", () => {
     Effect.gen(function* () {
       expect(yield* search({ pdfs: ["/long.pdf", "/mixed.pdf"], query: "alpha" })).toStrictEqual({
         hits: [{ pdf: "/mixed.pdf", page: 1, snippet: "Alpha." }],
+        total: 1,
+        files: [{ pdf: "/mixed.pdf", pages: "1" }],
+        searched: 2,
         omitted: [expect.stringMatching(/^mixed\.pdf: page 2 must be read by eye/)],
       })
     }),

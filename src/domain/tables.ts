@@ -32,7 +32,9 @@ const LONGEST_CAPTION = 200
 const MARGIN_BLOCKS = 4
 const CONTINUED = /\bcont(?:inued|['’]d|\.)|\bfortsetzung|\(suite\)|\bcontinuaci[oó]n|[续續続]表/i
 
-const isFigure = (cell: string): boolean => /\d/.test(cell) && !/\p{L}{2}|^(?:19|20)\d\d\b/u.test(cell)
+/** A year, a date or a period such as "1Q24" heads a column. */
+const isFigure = (cell: string): boolean =>
+  /^\P{L}*\d/u.test(cell) && !/\p{L}{2}|\d[QH]|^(?:19|20)\d\d\b|^\d\d?[./]\d\d?[./]\d{2,4}$/u.test(cell)
 
 const unmerged = (rows: ReadonlyArray<Row>): Array<Row> => {
   const width = rows.reduce((widest, row) => Math.max(widest, row.length), 0)

@@ -2,10 +2,9 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import type { Page } from "../domain/page.ts"
-import { allotPixels, needOf } from "../request/pixelBudget.ts"
-import { LEGIBLE_PIXELS } from "../domain/page.ts"
+import { LEGIBLE_PIXELS, type Page } from "../domain/page.ts"
 import { type Drawn, inTurns, type LoadedPdf, pictureKey, type Pictures, type Selection } from "../domain/pdf.ts"
+import { allotPixels, needOf } from "../request/pixelBudget.ts"
 
 export { type Drawn, pictureKey, type Pictures }
 
@@ -28,7 +27,7 @@ const draw = (jobs: ReadonlyArray<{ pdf: LoadedPdf; page: Page; pixels: number }
   Effect.forEach(
     jobs,
     ({ pdf, page, pixels }) =>
-      Effect.match(pdf.document.render(page.page, pixels), {
+      Effect.match(pdf.document.render(page.page, pixels, { turn: page.turn }), {
         onSuccess: (picture): [string, Drawn] => [
           pictureKey(pdf, page),
           { _tag: "Drawn", picture, reduced: pixels < needOf(page) * STILL_LEGIBLE },

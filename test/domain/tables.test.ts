@@ -2,7 +2,9 @@ import { describe, expect, it } from "@effect/vitest"
 import { tablesOf } from "../../src/domain/tables.ts"
 
 const table = (header, ...rows) =>
-  [header, header.split("|").fill("---").join("|"), ...rows].map((row) => `| ${row.split("|").join(" | ")} |`).join("\n")
+  [header, header.split("|").fill("---").join("|"), ...rows]
+    .map((row) => `| ${row.split("|").join(" | ")} |`)
+    .join("\n")
 
 const tablesIn = (...pages) =>
   tablesOf(pages.map((blocks, index) => ({ page: index + 1, markdown: [blocks].flat().join("\n\n") })) as never)

@@ -5,6 +5,12 @@ import * as Effect from "effect/Effect"
 import * as Logger from "effect/Logger"
 import { run } from "./run.ts"
 
+// Node 22 calls its SQLite experimental, which is nothing that a user can act on.
+const printers = process.listeners("warning")
+process.removeAllListeners("warning").on("warning", (warning) => {
+  if (warning.name !== "ExperimentalWarning") for (const print of printers) print(warning)
+})
+
 // A reader that has seen enough, such as `head`, closes the pipe. That is no failure.
 process.stdout.on("error", ({ code, message }: NodeJS.ErrnoException) => {
   if (code !== "EPIPE") console.error(`The result could not be written: ${message}`)

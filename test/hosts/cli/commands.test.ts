@@ -170,6 +170,26 @@ describe("effect-pdf", () => {
     })
   })
 
+  it.live("marks OCR text, keeps it in the user's cache unless told not to, and clears that", () =>
+    Effect.gen(function* () {
+      const env = { XDG_CACHE_HOME: yield* tempFolder() }
+      const kept = () =>
+        readdirSync(env.XDG_CACHE_HOME, { recursive: true, withFileTypes: true }).some((entry) => entry.isFile())
+      const read = (...flags) => cli(["read", fixture("scan.pdf"), "--pages", "1", ...flags], env)
+      expect([(yield* read("--no-cache", "--no-ocr")).stdout, kept()]).toEqual([
+        expect.stringMatching(/^<!-- page 1; must be read.*-->\n$/),
+        false,
+      ])
+      const { stdout } = yield* read()
+      expect([stdout, kept()]).toEqual([expect.stringMatching(/^<!-- page 1; read by OCR/), true])
+      const word = /\b[a-z]{5,}/.exec(stdout.split("-->")[1])[0]
+      expect((yield* cli(["search", fixture("scan.pdf"), word, "--pages", "1"], env)).stdout).toMatch(
+        /^page 1 \(OCR\): /,
+      )
+      expect([(yield* cli(["cache", "clear"], env)).code, kept()]).toEqual([0, false])
+    }),
+  )
+
   it.live("tables writes CSV", () =>
     Effect.gen(function* () {
       const out = join(yield* tempFolder(), "one.csv")
@@ -253,7 +273,7 @@ describe("effect-pdf", () => {
     [["read", fixture("prose.pdf"), "--section", "Item 9"], 2, "The nearest are"],
     [["tables", "a.pdf", "--out", "a.pdf"], 2, "must name a .csv"],
     [["read", "gone.pdf"], 1, "PDF not found"],
-    [["ask", fixture("scan.pdf")], 1, "no extractable text"],
+    [["ask", fixture("scan.pdf"), "--no-ocr"], 1, "no extractable text"],
   ] as const)("fails on stderr alone: %j", ([args, code, message]) =>
     Effect.gen(function* () {
       expect(yield* cli(args)).toMatchObject({ code, stdout: "", stderr: expect.stringContaining(message) })
