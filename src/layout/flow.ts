@@ -15,7 +15,6 @@ import { markdownOf } from "./prose/markdown.ts"
 import { isParagraph } from "./prose/paragraphs.ts"
 import { hasRightToLeft, readsFromRight } from "./scripts.ts"
 import { tableMarkdown } from "./tables/markdown.ts"
-import { withMarksJoined } from "./tables/marks.ts"
 import { contentOf, type Table } from "./tables/table.ts"
 
 export interface Flow {
@@ -61,7 +60,7 @@ export const flowOf = ({ page, body, phrases: drawn, entries, insets, margins }:
   const vocabulary = vocabularyOf(() => concatenated(concatenated(blocks.filter(isParagraph))).map((line) => line.text))
   const writeInset = (inset: Inset): string =>
     "rows" in inset
-      ? tableMarkdown(withMarksJoined(inset), (cell) => cellText(cell, vocabulary), startsOnRight(inset, rightToLeft))
+      ? tableMarkdown(inset, (cell) => cellText(cell, vocabulary), startsOnRight(inset, rightToLeft))
       : flowOf({ page, body, phrases: inset.labels, entries: [], insets: [] }).join("\n\n")
   return markdownOf(blocks, { body, vocabulary, writeInset })
 }

@@ -1,7 +1,7 @@
 /** Phrases to lines: all that stands side by side. */
 import { concatenated, type Group, groupsOf, lastOf } from "./collections.ts"
 import type { Box } from "./geometry.ts"
-import { areApart, joinPhrases, type Phrase } from "./phrases.ts"
+import { areApart, joinPhrases, type Phrase, without } from "./phrases.ts"
 import { rowsOf } from "./rows.ts"
 import type { Stroke } from "./ruling.ts"
 
@@ -43,3 +43,6 @@ export function keeping(lines: ReadonlyArray<Line>, test: (phrase: Phrase) => bo
   }
   return kept
 }
+
+export const linesWithout = (lines: ReadonlyArray<Line>, taken: ReadonlyArray<Phrase>): ReadonlyArray<Line> =>
+  taken.length === 0 ? lines : rowsOf(without(phrasesIn(lines), taken)).map(lineOf)

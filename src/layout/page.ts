@@ -1,10 +1,11 @@
 /** A page's content to Markdown. */
 import { concatenated, count } from "./collections.ts"
 import type { PageContent } from "./content.ts"
+import { type Doubt, tableDoubts, textDoubts } from "./doubts.ts"
 import { flowOf } from "./flow.ts"
 import { asShown } from "./frame.ts"
 import { type Box, holdsMiddleOf } from "./geometry.ts"
-import { linesOf } from "./lines.ts"
+import { linesOf, linesWithout } from "./lines.ts"
 import { marginsOf } from "./margins.ts"
 import { chartsOf } from "./order/charts.ts"
 import { commentsMarkdown } from "./overlays/comments.ts"
@@ -15,6 +16,7 @@ import { bodyOf } from "./prose/headings.ts"
 import { rulingOf } from "./ruling.ts"
 import { findTables } from "./tables/find.ts"
 import type { Verdict } from "./tables/lookalikes.ts"
+import { withMarksJoined } from "./tables/marks.ts"
 import { contentOf, type Table } from "./tables/table.ts"
 import { type Direction, directionsOf, isStandIn, type StandIn, standInsFor } from "./turned.ts"
 import type { Word } from "./word.ts"
@@ -25,6 +27,7 @@ export interface Layout {
   readonly tables: ReadonlyArray<Box>
   /** Figures may have lost their row or column, so the Markdown alone could mislead. */
   readonly unsure: boolean
+  readonly doubts: ReadonlyArray<Doubt>
   /** Which rule accepted or refused each thing that might have been a table. */
   readonly verdicts: ReadonlyArray<Verdict>
 }
@@ -46,6 +49,7 @@ export const layOutDirections = (content: PageContent, [main, ...others]: [Direc
   const blocks: Array<string> = []
   const boxes: Array<Box> = []
   const verdicts: Array<Verdict> = []
+  const doubts: Array<Doubt> = []
   const placed = new Set<Word>()
 
   const add = ({ turn, page, words }: Direction, standIns: ReadonlyArray<StandIn>): void => {
@@ -70,7 +74,9 @@ export const layOutDirections = (content: PageContent, [main, ...others]: [Direc
     if (standIns.length > 0) for (const word of tables.flatMap(turnedWordsIn)) placed.add(word)
     const taken = concatenated(tables.map(contentOf))
     const unplaced = wordsOfAll(without(others, taken)).filter(isEntry)
-    const insets = [...tables, ...charts]
+    const written = tables.map(withMarksJoined)
+    const insets = [...written, ...charts]
+    doubts.push(...written.flatMap(tableDoubts), ...textDoubts(linesWithout(margins.body, taken)))
     for (const block of flowOf({ page, body, phrases: without(text, taken), entries: unplaced, insets, margins }))
       blocks.push(block)
   }
@@ -80,7 +86,13 @@ export const layOutDirections = (content: PageContent, [main, ...others]: [Direc
     others.flatMap((other) => standInsFor(other, main, content)),
   )
   for (const other of others) add({ ...other, page: { ...other.page, fields: [], comments: [] } }, [])
-  return { markdown: blocks.concat(commentsMarkdown(main.page)).join("\n\n"), tables: boxes, unsure: false, verdicts }
+  return {
+    markdown: blocks.concat(commentsMarkdown(main.page)).join("\n\n"),
+    tables: boxes,
+    unsure: doubts.length > 0,
+    doubts,
+    verdicts,
+  }
 }
 
 export const layOut = (content: PageContent): Layout => layOutDirections(content, directionsOf(content))

@@ -38,6 +38,9 @@ const MIN_LEADER = 2
 export const isLeader = (word: Word): boolean =>
   word.text === LEADER && word.right - word.left >= MIN_LEADER * word.style.size
 
+/** A number that is no year. */
+export const isAmount = ({ figure, text }: Phrase): boolean => figure && /\d/.test(text) && !isPeriod(text)
+
 export function phraseOf(words: Readonly<Group<Word>>): Phrase {
   let longest = words[0]
   const { size } = longest.style

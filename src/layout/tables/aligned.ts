@@ -4,8 +4,9 @@ import { boundsOf } from "../geometry.ts"
 import type { Line } from "../lines.ts"
 import { floorsIn, type Stroke } from "../ruling.ts"
 import { columnsOf, place, type PlacedLine } from "./columns.ts"
+import { withGroupLabels } from "./groups.ts"
 import { type Frame, headerLength, headerRows, isRuledBetween, spansAll } from "./header.ts"
-import { cellsOf, holdsSeveralRows, isWhole, type Row, rowsIn } from "./rows.ts"
+import { cellsOf, hasValues, holdsSeveralRows, isWhole, type Row, rowsIn, wraps } from "./rows.ts"
 import { spacedRows } from "./spacing.ts"
 import { type Table, tableOf } from "./table.ts"
 
@@ -35,7 +36,7 @@ export const isRuledAcross = ({ columns, floors }: Alignment): boolean =>
 export function alignedTable(alignment: Alignment, headerEnd = headerLength(alignment.lines, alignment)): Table {
   const { columns, lines } = alignment
   const body = bodyRows(lines.slice(headerEnd), alignment).map((row) => cellsOf(row, columns.length))
-  return tableOf([...headerRows(lines.slice(0, headerEnd), alignment), ...body], boundsOf(lines))
+  return withGroupLabels(tableOf([...headerRows(lines.slice(0, headerEnd), alignment), ...body], boundsOf(lines)))
 }
 
 function bodyRows(lines: ReadonlyArray<PlacedLine>, frame: Frame): Array<Row> {
@@ -45,10 +46,15 @@ function bodyRows(lines: ReadonlyArray<PlacedLine>, frame: Frame): Array<Row> {
     if (band.length === 1) return [band]
     const rows = spacedRows(band, frame.columns) ?? rowsIn(band, frame.columns)
     const isOneRow = isRuledByRow && !holdsSeveralRows(band) && count(rows, (row) => row.some(isWhole)) < MIN_RULED_ROWS
-    return isOneRow && !opensSection(rows) ? [band] : rows
+    return isOneRow && !opensSection(rows, frame) ? [band] : rows
   })
 }
 
-/** A label alone in a band's first row, over a row with a label of its own. */
-const opensSection = ([first, second]: ReadonlyArray<Row>): boolean =>
-  first !== undefined && first.every((line) => line.pieces.at(-1)?.first === 0) && second?.some(isWhole) === true
+/** A label alone in a band's first row, over a row with a label of its own. A wrapped label has lines set alike. */
+function opensSection([first = [], second = []]: ReadonlyArray<Row>, { columns }: Frame): boolean {
+  const [label, next] = [first.at(-1)?.pieces[0], second[0]?.pieces[0]]
+  if (!label || !next || first.some(hasValues) || !second.some(isWhole)) return false
+  const isSetAlike =
+    label.bold === next.bold && Math.abs(label.left - next.left) < label.size / 4 && !label.text.endsWith(":")
+  return !(isSetAlike && (first.length > 1 || wraps(next, first, columns)))
+}

@@ -2,17 +2,16 @@
 import { concatenated, count, distinct, most } from "../collections.ts"
 import type { Fill } from "../content.ts"
 import { area, type Box, height, holdsMiddleOf, overlapX, overlapY, sharedArea, width } from "../geometry.ts"
+import { barCharts } from "../picture/bars.ts"
 import { isNumber, isPeriod, isScale } from "../wording.ts"
 import { encloses } from "./shading.ts"
-import { type Art, type Cell, cellsIn, columnsIn, isFilled, type Table, textOf } from "./table.ts"
+import { type Art, type Cell, cellsIn, columnsIn, contentOf, isFilled, type Table, textOf } from "./table.ts"
 
 /** A table with this share of its cells filled is not the scattered labels of a drawing. */
 const DENSE = 0.8
 const MIN_DENSE_CELLS = 9
-const MIN_BARS = 3
-const COLOURS = 2 ** 24
-/** The share of a series' bars that have no other in line with them, as the cells of a row have. */
-const OWN_LANES = 0.6
+/** Text covers less of a bar than this, and more of a shaded cell. */
+const BAR_COVER = 0.2
 const MAX_STACKED_ROWS = 5
 const SHAPE_SAMPLE = 50
 const MIN_FOOT_TICKS = 4
@@ -72,25 +71,11 @@ function isStackedBar({ rows }: Table, fills: ReadonlyArray<Fill>): boolean {
 
 function hasBars(table: Table, fills: ReadonlyArray<Fill>): boolean {
   const reach = sizeOf(table)
+  const isNear = (bar: Box) => overlapX(bar, table) > 0 && overlapY(bar, table) > -reach
   const isStripe = (fill: Box) => overlapX(fill, table) > width(table) - reach
-  const isNear = (bar: Box) => overlapX(bar, table) > 0 && overlapY(bar, table) > -reach && !isStripe(bar)
-  if (!fills.some(isNear)) return false
-  return [...barSeries(fills, "top", height, width), ...barSeries(fills, "left", width, height)].some(
-    (bars) => count(bars, isNear) > 1,
-  )
-}
-
-/** The bars of a series have one colour and thickness, and more lengths than the shaded cells of a table have. */
-function barSeries(
-  fills: ReadonlyArray<Fill>,
-  lane: keyof Box,
-  thickness: (box: Box) => number,
-  length: (box: Box) => number,
-) {
-  const alike = Map.groupBy(fills, (fill) => fill.colour + COLOURS * Math.round(thickness(fill)))
-  return [...alike.values()].filter(
-    (bars) =>
-      distinct(bars, (bar) => Math.round(bar[lane])) >= Math.max(MIN_BARS, bars.length * OWN_LANES) &&
-      distinct(bars, (bar) => Math.round(length(bar))) >= Math.max(MIN_BARS, bars.length / 2),
-  )
+  const bars = fills.filter((fill) => !isStripe(fill))
+  if (!bars.some(isNear)) return false
+  const text = contentOf(table)
+  const isBare = (bar: Box) => text.reduce((sum, phrase) => sum + sharedArea(bar, phrase), 0) < BAR_COVER * area(bar)
+  return barCharts(bars, [], isBare).some(isNear)
 }

@@ -1,16 +1,15 @@
 /** Finds the tables among a page's words and line art: those in a grid of rules, and those that only line up. */
 import { count, distinct } from "../collections.ts"
 import { area, type Box, holdsMiddleOf, middleY, sharedArea } from "../geometry.ts"
-import { type Line, lineOf, phrasesIn } from "../lines.ts"
+import { type Line, linesWithout, phrasesIn } from "../lines.ts"
 import type { Margins } from "../margins.ts"
 import { type Phrase, without, wordsOfAll } from "../phrases.ts"
-import { rowsOf } from "../rows.ts"
 import { byPlace, type Ruling, type Stroke, withShades } from "../ruling.ts"
 import { isTypedRule } from "../wording.ts"
 import { alignedTable, isRuledAcross } from "./aligned.ts"
 import { divides, type Grid, gridsOf } from "./grids.ts"
 import { judgeGrid, judgeRun, type Verdict } from "./lookalikes.ts"
-import { completes, lacksOf } from "./partial.ts"
+import { completes, crowdingOf, lacksOf, mends } from "./partial.ts"
 import { proseIn } from "./prose.ts"
 import { ruledTables } from "./ruled.ts"
 import { isRowLike, type Run, runsOf } from "./runs.ts"
@@ -41,11 +40,12 @@ export function findTables({ head, body, foot }: Margins, drawn: Ruling, page: A
   const grids = findRuled([...head, ...body, ...foot], gridsOf({ floors, walls }).filter(isGrid), (table) =>
     accepts(judgeGrid(table, art)),
   ).map((grid) => ({ grid, lacks: lacksOf(grid, drawn.walls) }))
-  const whole = grids.filter(({ lacks }) => lacks.length === 0).map(({ grid }) => grid)
+  const whole = grids.filter(({ grid, lacks }) => lacks.length === 0 && crowdingOf(grid) === 0).map(({ grid }) => grid)
 
   const rest = linesWithout(body, whole.flatMap(contentOf))
-  const aligned = findAligned(rest, floors, whole, (table, run) => accepts(judgeRun(table, run, art))).filter((table) =>
-    grids.every(({ grid, lacks }) => !overlap(grid, table) || completes(table, grid, lacks)),
+  const found = findAligned(rest, floors, whole, (table, run) => accepts(judgeRun(table, run, art)))
+  const aligned = found.filter((table) =>
+    grids.every(({ grid, lacks }) => !overlap(grid, table) || completes(table, grid, lacks) || mends(found, grid)),
   )
   const ruled = grids.map(({ grid }) => grid).filter((grid) => !aligned.some((table) => overlap(grid, table)))
   return { tables: [...ruled, ...aligned].sort((a, b) => a.top - b.top), verdicts }
@@ -53,9 +53,6 @@ export function findTables({ head, body, foot }: Margins, drawn: Ruling, page: A
 
 const overlap = (grid: Table, table: Table): boolean =>
   sharedArea(grid, table) > 0 && without(contentOf(grid), contentOf(table)).length < contentOf(grid).length
-
-const linesWithout = (lines: ReadonlyArray<Line>, taken: ReadonlyArray<Phrase>): ReadonlyArray<Line> =>
-  taken.length === 0 ? lines : rowsOf(without(phrasesIn(lines), taken)).map(lineOf)
 
 /** Small grids go first, so that a frame around a table does not take its text. */
 function findRuled(lines: ReadonlyArray<Line>, grids: ReadonlyArray<Grid>, accepts: (table: Table) => boolean) {

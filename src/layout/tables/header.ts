@@ -6,7 +6,7 @@ import { floorsBetween, passes, type Stroke } from "../ruling.ts"
 import { isNumber, isPeriod, startsLower } from "../wording.ts"
 import { type Column, type Piece, pieceOf, type PlacedLine, shareColumns, type Span } from "./columns.ts"
 import { hasValues, interleave, isData, isWhole, leadsInto, stubOf, valuesOf } from "./rows.ts"
-import { blankRow, textOf } from "./table.ts"
+import { blankRow, type Cell, mergeAcross, textOf } from "./table.ts"
 
 const MAX_HEADER_LINES = 12
 /** More lines than this with both a stub and values are rows, under a rule and without one. */
@@ -85,7 +85,7 @@ function namesColumns(lines: ReadonlyArray<PlacedLine>, { columns }: Frame): boo
 }
 
 /** The header's rows. Lines over the same columns make one heading, a tier below any that spans it. */
-export function headerRows(lines: ReadonlyArray<PlacedLine>, frame: Frame): Array<Array<Array<Phrase>>> {
+export function headerRows(lines: ReadonlyArray<PlacedLine>, frame: Frame): Array<Array<Cell>> {
   const headings: Array<Heading> = []
   for (const [index, line] of lines.entries()) {
     const below = lines.slice(index + 1)
@@ -105,8 +105,9 @@ export function headerRows(lines: ReadonlyArray<PlacedLine>, frame: Frame): Arra
       }
     }
   }
-  const rows: Array<Array<Array<Phrase>>> = []
+  const rows: Array<Array<Cell>> = []
   for (const { tier, first, phrases } of headings) (rows[tier] ??= blankRow(frame.columns.length))[first] = phrases
+  for (const { tier, first, last } of headings) if (first > 0) mergeAcross(rows[tier] ?? [], first, last)
   return rows
 }
 

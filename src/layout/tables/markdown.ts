@@ -1,9 +1,17 @@
 /** Writes a table as a Markdown pipe table. */
-import type { Cell, Table } from "./table.ts"
+import { type Cell, headerOf, SAME_AS_ABOVE, SAME_AS_LEFT, type Table } from "./table.ts"
 
 /** The first row is the header, since Markdown has no table without one. */
 export function tableMarkdown(table: Table, cellText: (cell: Cell) => string, fromRight = false): string {
-  const rows = table.rows.map((row) => row.map((cell) => escapeCell(cellText(cell))))
+  const tiers = table.rows.some((row) => row.includes(SAME_AS_LEFT)) ? Math.max(1, headerOf(table).length) : 0
+  const rows = table.rows.map((row, index) => {
+    let text = ""
+    return row.map((cell) => {
+      if (cell === SAME_AS_ABOVE) return index < tiers ? "" : "↑"
+      if (cell === SAME_AS_LEFT) return index < tiers ? text : fromRight ? "→" : "←"
+      return (text = escapeCell(cellText(cell)))
+    })
+  })
   const [header = [], ...body] = fromRight ? rows.map((row) => row.toReversed()) : rows
   return [header, header.map(() => "---"), ...body].map((row) => `| ${row.join(" | ")} |`).join("\n")
 }

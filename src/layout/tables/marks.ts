@@ -5,7 +5,7 @@ import { phrasesOf, wordsOfAll } from "../phrases.ts"
 import { shareRow } from "../rows.ts"
 import type { Word } from "../word.ts"
 import { isFigure } from "../wording.ts"
-import { type Cell, type Table, tableOf } from "./table.ts"
+import { type Cell, isFilled, type Table, tableOf } from "./table.ts"
 
 /** In ems: how far from its figure a mark may stand. */
 const REACH = 1.5
@@ -13,6 +13,8 @@ const REACH = 1.5
 const MARK_SIZE = 0.8
 
 const MARK = /^(?:\((?:\d\d?|[a-g])\))+$/
+/** Known only by being small and raised. */
+const BARE_MARK = /^\d\d?(?:,\d\d?)*$/
 const RAISED_MARK = /^⁽.{1,2}⁾$/
 
 interface Mark {
@@ -23,8 +25,9 @@ interface Mark {
 
 const standsBeside = (word: Word, figure: Word): boolean =>
   word.left - figure.right < REACH * figure.style.size &&
-  (MARK.test(word.text) || RAISED_MARK.test(word.text)) &&
-  isFigure(figure.text) &&
+  (word.style.size < MARK_SIZE * figure.style.size && BARE_MARK.test(word.text)
+    ? word.top < figure.top + figure.style.size / 4
+    : (MARK.test(word.text) || RAISED_MARK.test(word.text)) && isFigure(figure.text)) &&
   shareRow(figure, word)
 
 function marksIn(row: ReadonlyArray<Cell>): Array<Mark> {
@@ -62,7 +65,9 @@ export function withMarksJoined(table: Table): Table {
     changes.set(word, []).set(figure, [{ ...figure, text: figure.text + raised(word.text) }])
   return tableOf(
     table.rows.map((row) =>
-      row.map((cell) => phrasesOf(wordsOfAll(cell).flatMap((word) => changes.get(word) ?? [word]))),
+      row.map((cell) =>
+        isFilled(cell) ? phrasesOf(wordsOfAll(cell).flatMap((word) => changes.get(word) ?? [word])) : cell,
+      ),
     ),
     table,
   )

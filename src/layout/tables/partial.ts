@@ -1,11 +1,11 @@
 /** A grid may enclose only part of its table. Then how the text lines up gives the whole. */
-import { most, share } from "../collections.ts"
+import { concatenated, count, most, share } from "../collections.ts"
 import { middleX, middleY } from "../geometry.ts"
-import { type Phrase, wordsOfAll } from "../phrases.ts"
+import { type Phrase, without, wordsOfAll } from "../phrases.ts"
 import type { Stroke } from "../ruling.ts"
 import { isFigure, isPeriod } from "../wording.ts"
 import { divides } from "./grids.ts"
-import { type Cell, columnsIn, contentOf, isFilled, type Table, textOf } from "./table.ts"
+import { type Cell, cellsIn, columnsIn, contentOf, isCrowded, isFilled, type Table, textOf } from "./table.ts"
 
 /** A grid of no more rows than this may be only a header. */
 const HEADER_ROWS = 3
@@ -37,6 +37,15 @@ export function lacksOf(grid: Table, drawnWalls: ReadonlyArray<Stroke>): Array<L
     ...(grid.rows.length <= HEADER_ROWS && !hasData(grid.rows.flat()) ? [body] : []),
     ...(most(columnsIn(grid)[0] ?? [], (cell) => hasData([cell])) ? [labels] : []),
   ]
+}
+
+export const crowdingOf = (table: Table): number => count(cellsIn(table), isCrowded)
+
+/** Whether some tables hold the figures that a grid crowds into its cells, and keep them apart. */
+export function mends(tables: ReadonlyArray<Table>, grid: Table): boolean {
+  const crowded = concatenated(cellsIn(grid).filter(isCrowded))
+  const apart = concatenated(tables.flatMap(cellsIn).filter((cell) => !isCrowded(cell)))
+  return crowded.length > 0 && without(crowded, apart).length === 0
 }
 
 /** Whether a table holds a grid's words, and something that the grid lacks. */

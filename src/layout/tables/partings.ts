@@ -48,9 +48,18 @@ function ruledParting({ columns, floors, lines }: Alignment): number | undefined
       (index) =>
         index > 0 && index < columns.length && !spans.some(({ first, last }) => first < index && index <= last),
     )
-    if (isFramed && hasLabels && right !== undefined) return right
+    if (isFramed && hasLabels && right !== undefined && !leavesBareFigures(lines, right)) return right
   }
   return undefined
+}
+
+/** Whether one side of a cut would be figures that only the other side's rows give a meaning to. */
+function leavesBareFigures(lines: ReadonlyArray<PlacedLine>, column: number): boolean {
+  const isBare = (isOwn: (piece: Piece) => boolean) => {
+    const own = lines.filter(({ pieces }) => pieces.some(isOwn))
+    return most(own, ({ pieces }) => !pieces.every(isOwn) && pieces.every((piece) => piece.figure || !isOwn(piece)))
+  }
+  return isBare(({ first }) => first < column) || isBare(({ first }) => first >= column)
 }
 
 /** The first of a second column of labels, with figures on both sides, if the two sides show that they are apart. */

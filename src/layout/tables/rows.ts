@@ -4,7 +4,7 @@ import { width } from "../geometry.ts"
 import { isLeader, type Phrase } from "../phrases.ts"
 import { endsOpen, isBracketed, isNumber, startsLower, startsUpper } from "../wording.ts"
 import { type Column, type Piece, type PlacedLine, shareColumns } from "./columns.ts"
-import { blankRow } from "./table.ts"
+import { addTo, blankRow, type Cell } from "./table.ts"
 
 export type Row = ReadonlyArray<PlacedLine>
 
@@ -49,9 +49,9 @@ export const gapBetween = (above: PlacedLine, line: PlacedLine): number =>
 export const interleave = (above: PlacedLine, line: PlacedLine): boolean =>
   gapBetween(above, line) < -(line.pieces[0]?.words[0].style.ocr ? INTERLEAVED_IN_SCAN : INTERLEAVED)
 
-export function cellsOf(row: Row, columnCount: number): Array<Array<Phrase>> {
+export function cellsOf(row: Row, columnCount: number): Array<Cell> {
   const cells = blankRow(columnCount)
-  for (const { pieces } of row) for (const piece of pieces) cells[piece.first]?.push(piece)
+  for (const { pieces } of row) for (const piece of pieces) addTo(cells, piece.first, piece)
   return cells
 }
 

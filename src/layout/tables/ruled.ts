@@ -1,7 +1,7 @@
 /** Reads the tables that a grid of rules holds. */
 import { isCaption } from "../../domain/designations.ts"
 import { concatenated, count, groupsOf, most, pairs, share } from "../collections.ts"
-import { boundsOf, middleY } from "../geometry.ts"
+import { boundsOf, middleX, middleY } from "../geometry.ts"
 import { linesOf } from "../lines.ts"
 import { type Phrase, phrasesOf, wordsOfAll } from "../phrases.ts"
 import type { Word } from "../word.ts"
@@ -12,7 +12,7 @@ import type { Grid } from "./grids.ts"
 import { type Band, cellAt, latticeOf } from "./lattice.ts"
 import { cellsOf, holdsSeveralRows, type Row, rowsIn } from "./rows.ts"
 import { isLabelled, spacedRows } from "./spacing.ts"
-import { blankRow, contentOf, type Table, tableOf } from "./table.ts"
+import { columnsIn, contentOf, isFilled, mergeAcross, SAME_AS_ABOVE, type Table, tableOf } from "./table.ts"
 
 // The most words in a cell across the whole table: at its top, and between its rows.
 const MAX_TITLE_WORDS = 12
@@ -32,9 +32,10 @@ export function ruledTables(grid: Grid, phrases: ReadonlyArray<Phrase>): Array<T
   if (columns.length < 2 || bands.some(holdsPageColumns)) return []
   return withoutAsides(bands).map((part) => {
     const table = byRules(part, columns)
-    if (!hidesColumns(part)) return table
-    const alignment = alignmentOf(linesOf(phrasesOf(wordsOfAll(contentOf(table)), grid.walls), grid.walls), grid.floors)
-    return alignment.columns.length > (table.rows[0]?.length ?? 0) ? alignedTable(alignment) : table
+    if (!hidesColumns(table)) return table
+    const lines = linesOf(phrasesOf(wordsOfAll(contentOf(table)), grid.walls), grid.walls)
+    const aligned = alignedTable(alignmentOf(lines, grid.floors))
+    return (aligned.rows[0]?.length ?? 0) > (table.rows[0]?.length ?? 0) ? aligned : table
   })
 }
 
@@ -72,27 +73,34 @@ function withoutAsides(bands: ReadonlyArray<Band>): Array<Array<Band>> {
     .filter((part) => part.length > 0)
 }
 
-const hasGap = ({ words, size }: Piece): boolean =>
-  words.some((word, index) => index > 0 && word.left - (words[index - 1] as Word).right > CELL_GAP * size)
+/** The parts of a line within a cell that stand well apart. */
+const partsOf = (phrase: Phrase): ReadonlyArray<Phrase> =>
+  phrase.words.some(
+    (word, index) => index > 0 && word.left - (phrase.words[index - 1] as Word).right > CELL_GAP * phrase.size,
+  )
+    ? (linesOf(phrasesOf(phrase.words))[0]?.phrases ?? [])
+    : []
 
-/** Whether walls enclose groups of columns: in one of them, most lines have a number well apart from the rest. */
-function hidesColumns(bands: ReadonlyArray<Band>): boolean {
-  const laterParts = ({ words }: Piece): Array<string> =>
-    words.length < 2 ? [] : (linesOf(phrasesOf(words))[0]?.phrases.slice(1) ?? []).map(({ text }) => text)
-  return [...Map.groupBy(concatenated(bands.map(piecesIn)), (piece) => piece.first).values()].some((column) => {
-    const gapped = column.filter(hasGap)
-    if (gapped.length < Math.max(MIN_BULK_LINES, BULK * column.length)) return false
+/** Whether two walls enclose several columns: most lines have a number well apart, or some do under headings apart. */
+const hidesColumns = (table: Table): boolean =>
+  columnsIn(table).some((cells) => {
+    const lines = concatenated(cells)
+    const gapped = lines.map(partsOf).filter((parts) => parts.length > 1)
     // A number in brackets shares its neighbour's cell, unless it has a heading of its own.
-    const hasHeadings = gapped.some((piece) => !piece.figure && !laterParts(piece).some(isNumber))
-    return most(gapped, (piece) =>
-      laterParts(piece).some((text) => isNumber(text) && (hasHeadings || !isBracketed(text))),
+    const hasHeadings = gapped.some((parts) => parts.every(({ figure }) => !figure))
+    const numbered = gapped.filter((parts) =>
+      parts.slice(1).some(({ text }) => isNumber(text) && (hasHeadings || !isBracketed(text))),
     )
+    const [heading, ...more] = cells[0] ?? []
+    const subheadings = heading && more.length === 0 ? partsOf(heading) : []
+    if (subheadings.length > 1 && subheadings.every(({ figure }) => !figure) && most(lines, ({ figure }) => figure))
+      return true
+    return gapped.length >= Math.max(MIN_BULK_LINES, BULK * lines.length) && numbered.length * 2 > gapped.length
   })
-}
 
 function byRules(bands: ReadonlyArray<Band>, columns: ReadonlyArray<Column>): Table {
   const tall = tallCells(bands)
-  const moved = new Set([...tall.values()].flat())
+  const moved = new Set(tall.flatMap(({ pieces }) => pieces))
   const lineCount = bands.reduce((total, band) => total + band.lines.length, 0)
   const isCoarse = count(bands, (band) => band.lines.length > 0) <= MAX_PARTS
   const rowsOf = (lines: Row): Array<Row> => {
@@ -104,6 +112,15 @@ function byRules(bands: ReadonlyArray<Band>, columns: ReadonlyArray<Column>): Ta
     const rows = isBody ? rowsIn(lines, columns) : []
     return rows.length >= MIN_BULK_LINES && rows.every(isLabelled) ? rows : [lines]
   }
+  // Where walls are few, a missing one says little, unless the text is centred across it. A section's label is no value.
+  const isWide = (piece: Piece): boolean => {
+    if (piece.first === piece.last || piece.first === 0) return false
+    const [left, right] = [columns[piece.first]?.left ?? 0, columns[piece.last]?.right ?? 0]
+    return (
+      Math.abs(middleX(piece) - (left + right) / 2) < piece.size ||
+      most(bands, ({ starts }) => starts[piece.last] === true)
+    )
+  }
   const rows = bands.flatMap((band) => {
     const lines = band.lines
       .map((line) =>
@@ -113,16 +130,36 @@ function byRules(bands: ReadonlyArray<Band>, columns: ReadonlyArray<Column>): Ta
         ),
       )
       .filter((line) => line.pieces.length > 0)
-    const [first = blankRow(columns.length), ...rest] = rowsOf(lines).map((row) => cellsOf(row, columns.length))
-    for (const piece of tall.get(band) ?? []) first[piece.first]?.push(piece)
-    return [first, ...rest]
+    const own = rowsOf(lines).map((row) => {
+      const cells = cellsOf(row, columns.length)
+      for (const { pieces } of row)
+        for (const piece of pieces) if (isWide(piece)) mergeAcross(cells, piece.first, piece.last)
+      return cells
+    })
+    for (const { stack, pieces } of tall) {
+      const [piece] = pieces
+      if (!piece || !stack.includes(band)) continue
+      for (const cells of own) {
+        if (band === stack[0] && cells === own[0]) {
+          cells[piece.first] = pieces
+          if (isWide(piece)) mergeAcross(cells, piece.first, piece.last)
+        } else if (cells.some(isFilled))
+          cells.fill(SAME_AS_ABOVE, piece.first, isWide(piece) ? piece.last + 1 : piece.first + 1)
+      }
+    }
+    return own
   })
   return tableOf(rows, boundsOf(bands))
 }
 
-/** The pieces of the cells that span several bands, by the band where each cell starts. */
-function tallCells(bands: ReadonlyArray<Band>): Map<Band, Array<Piece>> {
-  const tall = new Map<Band, Array<Piece>>()
+interface TallCell {
+  readonly stack: ReadonlyArray<Band>
+  readonly pieces: ReadonlyArray<Piece>
+}
+
+/** The cells that span several bands. */
+function tallCells(bands: ReadonlyArray<Band>): Array<TallCell> {
+  const tall: Array<TallCell> = []
   for (const column of bands[0]?.starts.keys() ?? []) {
     if (bands.every((band, index) => index === 0 || band.roofed[column])) continue
     const stacks = groupsOf(bands, (band, above) => {
@@ -137,12 +174,16 @@ function tallCells(bands: ReadonlyArray<Band>): Map<Band, Array<Piece>> {
       const parts = stack
         .map((band) => ({ band, pieces: piecesIn(band).filter((piece) => piece.first === column) }))
         .filter(({ pieces }) => pieces.length > 0)
-      if (isOneText(parts))
-        tall.set(stack[0], [...(tall.get(stack[0]) ?? []), ...parts.flatMap(({ pieces }) => pieces)])
+      const isColumn = parts.some(({ band, pieces }) => pieces.length > 1 && labelsRows(pieces, band))
+      if (isOneText(parts) && !isColumn) tall.push({ stack, pieces: parts.flatMap(({ pieces }) => pieces) })
     }
   }
   return tall
 }
+
+/** Whether the pieces are each in one of the several rows that a band holds. */
+const labelsRows = (pieces: ReadonlyArray<Piece>, { lines }: Band): boolean =>
+  holdsSeveralRows(lines.filter((line) => line.pieces.some((piece) => pieces.includes(piece))))
 
 /** A missing floor joins cells, unless each holds text of its own. */
 function isOneText(parts: ReadonlyArray<{ readonly band: Band; readonly pieces: ReadonlyArray<Piece> }>): boolean {

@@ -8,6 +8,7 @@ import { floorsBetween, type Stroke } from "../ruling.ts"
 import type { Word } from "../word.ts"
 import { isFigure, isNote, isTableCaption, isTickBox } from "../wording.ts"
 import { type Alignment, alignmentOf } from "./aligned.ts"
+import { bondedIn } from "./bonds.ts"
 import { cutsIn } from "./cuts.ts"
 import { withEdges, WRAP_GAP } from "./edges.ts"
 import { headerLength } from "./header.ts"
@@ -46,7 +47,13 @@ export function runsOf(body: ReadonlyArray<Line>, { floors, taken }: Surrounding
   const asides = asidesIn(lines, floors)
   const isCaptioned = (box: Box) =>
     body.some((line) => overlapY(line, box) > -CAPTION_GAP * line.size && isTableCaption(openingOf(line)))
-  return groupsOf(lines, (line, above) => asides.has(line) || asides.has(above) || areParted(above, line, barriers))
+  const bonded = bondedIn(lines)
+  const opensBlock = (line: Line, above: Line) =>
+    asides.has(line) ||
+    asides.has(above) ||
+    (line.top - above.bottom > ROW_GAP * line.size && !bonded.has(line)) ||
+    areParted(above, line, barriers)
+  return groupsOf(lines, opensBlock)
     .flatMap((block) => runsIn(block, floors, MAX_DEPTH))
     .map((run) => ({
       columns: run.columns,
@@ -103,7 +110,6 @@ function asidesIn(lines: ReadonlyArray<Line>, floors: ReadonlyArray<Stroke>): Se
 }
 
 function areParted(above: Line, line: Line, barriers: ReadonlyArray<Box>): boolean {
-  if (line.top - above.bottom > ROW_GAP * line.size) return true
   const upper = middleY(above)
   const lower = middleY(line)
   return barriers.some((box) => {
@@ -132,5 +138,6 @@ function partsOf(block: ReadonlyArray<Line>, core: Alignment, start: number): Ar
     return [keeping(block, (phrase) => middleX(phrase) < x), keeping(block, (phrase) => middleX(phrase) >= x)]
   const cuts = cutsIn(core)
   const starts = new Set(core.lines.flatMap((line, index) => (cuts.has(line) ? [block[start + index]] : [])))
-  return groupsOf(block, (line) => starts.has(line))
+  const bonded = starts.size > 0 ? bondedIn(block) : starts
+  return groupsOf(block, (line) => starts.has(line) && !bonded.has(line))
 }

@@ -1,14 +1,31 @@
-import { concatenated, count } from "../collections.ts"
+import { concatenated, count, pairs } from "../collections.ts"
 import type { PageContent } from "../content.ts"
 import type { Box } from "../geometry.ts"
-import type { Phrase } from "../phrases.ts"
+import { isAmount, type Phrase, wordsOfAll } from "../phrases.ts"
+import { shareRow } from "../rows.ts"
+import { areTwoNumbers, isBracketed, isCurrency, isPeriod, trailsFigure } from "../wording.ts"
 
-/** A grid of cells. Every row has the same length, and a cell that spans others keeps its text in the first. */
+const MAX_HEADER_ROWS = 6
+/** In ems: wider than the space that groups a number's digits. */
+const FIGURE_SPACE = 0.42
+
+/** A grid of cells. Every row has the same length. */
 export interface Table extends Box {
-  readonly rows: ReadonlyArray<ReadonlyArray<Cell>>
+  readonly rows: ReadonlyArray<Cells>
 }
 
 export type Cell = ReadonlyArray<Phrase>
+export type Cells = ReadonlyArray<Cell>
+
+/** The further places of a merged cell. They hold no text, and are told from empty cells by identity. */
+export const SAME_AS_LEFT: Cell = []
+export const SAME_AS_ABOVE: Cell = []
+
+export const isMerged = (cell: Cell): boolean => cell === SAME_AS_LEFT || cell === SAME_AS_ABOVE
+
+export function mergeAcross(row: Array<Cell>, first: number, last: number): void {
+  for (let column = first + 1; column <= last; column++) if (row[column]?.length === 0) row[column] = SAME_AS_LEFT
+}
 
 /** All that is on a page besides its text. */
 export type Art = Pick<PageContent, "width" | "height" | "rules" | "fills" | "drawings" | "images">
@@ -23,10 +40,15 @@ export const textOf = (cell: Cell): string =>
         .filter(Boolean)
         .join(" ")
 
-export function blankRow(columnCount: number): Array<Array<Phrase>> {
-  const row: Array<Array<Phrase>> = []
+export function blankRow(columnCount: number): Array<Cell> {
+  const row: Array<Cell> = []
   while (row.length < columnCount) row.push([])
   return row
+}
+
+export function addTo(row: Array<Cell>, column: number, phrase: Phrase): void {
+  const cell = row[column]
+  if (cell) row[column] = cell.length === 0 ? [phrase] : [...cell, phrase]
 }
 
 /** A table without the rows and columns that are empty throughout. */
@@ -46,3 +68,34 @@ export const fullRowsIn = ({ rows }: Table): Table["rows"] => rows.filter((row) 
 export const cellsIn = ({ rows }: Table): Array<Cell> => concatenated(rows)
 
 export const contentOf = (table: Table): Array<Phrase> => concatenated(cellsIn(table))
+
+export const hasValueCells = (row: Cells): boolean => row.findLastIndex(isFilled) > 0
+
+export const isAmountCell = (cell: Cell): boolean =>
+  cell.length > 0 && isAmount(cell[0] as Phrase) && cell.every(({ figure }) => figure)
+
+/** A row whose values are amounts, or at least half of them. */
+export function isRecord(row: Cells): boolean {
+  const amounts = count(row, isAmountCell) - (isAmountCell(row[0] ?? []) ? 1 : 0)
+  return amounts > 0 && 2 * amounts >= count(row.slice(1), (cell) => cell.some(({ figure }) => !figure))
+}
+
+/** The rows with headings in them, over the first row of amounts. A table of text has one. */
+export function headerOf({ rows }: Table): Table["rows"] {
+  const firstRecord = rows.findIndex(isRecord)
+  const top = rows.slice(0, firstRecord < 0 || firstRecord > MAX_HEADER_ROWS ? 1 : firstRecord)
+  return top.slice(0, top.findLastIndex(hasValueCells) + 1)
+}
+
+/** Two amounts with nothing to join them. One in brackets may be the other's error or share. */
+export function isCrowded(cell: Cell): boolean {
+  if (cell.length === 0 || (cell.length === 1 && !cell[0]?.figure)) return false
+  const words = wordsOfAll(cell).filter(({ text }) => !isCurrency(text) && !trailsFigure(text))
+  const clashes = count(pairs(words), ([word, next]) => {
+    const isApart = !shareRow(word, next) || next.left - word.right > FIGURE_SPACE * word.style.size
+    return isApart && areTwoNumbers(word.text, next.text) && /[\d)%]$/.test(word.text) && !isPeriod(next.text)
+  })
+  const isAside =
+    clashes === 1 && isBracketed(textOf(cell.slice(-1)).split(" ").at(-1) ?? "") && !isBracketed(textOf(cell))
+  return !isAside && clashes > 0 && clashes * 3 >= words.length - 1
+}

@@ -1,0 +1,74 @@
+/** Layout's judgement of its own result: the signs that figures have lost their row or column. */
+import { count } from "./collections.ts"
+import type { Line } from "./lines.ts"
+import { isAmount } from "./phrases.ts"
+import {
+  type Cells,
+  headerOf,
+  isAmountCell,
+  isCrowded,
+  isFilled,
+  isMerged,
+  isRecord,
+  SAME_AS_LEFT,
+  type Table,
+  textOf,
+} from "./tables/table.ts"
+
+export type Doubt =
+  | "several figures in a cell"
+  | "figures with no label"
+  | "figures with no heading"
+  | "a heading with no figures"
+  | "figures outside any table"
+
+/** The share of a table's rows of figures that may lack a label, as totals do. */
+const UNLABELLED = 0.4
+/** So many amounts that stand apart from any sentence were probably in a table or a chart. */
+const LOOSE_AMOUNTS = 3
+
+/** Unlike a count, a rank or a page number. */
+const isMeasured = (text: string): boolean => /\d[.,]\d|[%\p{Sc}]/u.test(text)
+
+const hasLabel = (row: Cells): boolean => {
+  const [first = [], second = []] = row
+  if (isMerged(first)) return true
+  return isFilled(first)
+    ? !isAmountCell(first) || !isMeasured(textOf(first)) || !isAmountCell(second)
+    : row.some((cell) => cell.some(({ figure }) => !figure))
+}
+
+export function tableDoubts(table: Table): Array<Doubt> {
+  const doubts: Array<Doubt> = []
+  if (table.rows.some((row) => row.some(isCrowded))) doubts.push("several figures in a cell")
+  const records = table.rows.filter(isRecord)
+  if (records.length === 0) return doubts
+  if (count(records, (row) => !hasLabel(row)) > Math.max(1, UNLABELLED * records.length))
+    doubts.push("figures with no label")
+
+  const header = headerOf(table)
+  const body = table.rows.slice(header.length)
+  const columns = (records[0] ?? [])
+    .map((_, index) => ({
+      isHeaded: header.some((row) => isFilled(row[index] ?? []) || row[index] === SAME_AS_LEFT),
+      isEmpty: !body.some((row) => isFilled(row[index] ?? []) || isMerged(row[index] ?? [])),
+      hasAmounts: records.some((row) => isAmountCell(row[index] ?? [])),
+    }))
+    .slice(1)
+  const amounts = columns.filter(({ hasAmounts }) => hasAmounts)
+  if (amounts.length > 1 && amounts.some(({ isHeaded }) => !isHeaded)) doubts.push("figures with no heading")
+  if (columns.some(({ isEmpty }) => isEmpty)) doubts.push("a heading with no figures")
+  return doubts
+}
+
+/** `lines` hold what is in no table. A number that opens a line of text counts a section, a note or the line. */
+export function textDoubts(lines: ReadonlyArray<Line>): Array<Doubt> {
+  let measured = 0
+  let rows = 0
+  for (const { phrases } of lines) {
+    const amounts = phrases.filter((phrase, index) => isAmount(phrase) && (index > 0 || phrases[1]?.figure !== false))
+    if (amounts.length > 1) rows += amounts.length - 1
+    measured += count(amounts, ({ text }) => isMeasured(text))
+  }
+  return rows > 1 || measured >= LOOSE_AMOUNTS ? ["figures outside any table"] : []
+}
