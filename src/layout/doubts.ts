@@ -19,7 +19,6 @@ export type Doubt =
   | "several figures in a cell"
   | "figures with no label"
   | "figures with no heading"
-  | "a heading with no figures"
   | "figures outside any table"
 
 /** The share of a table's rows of figures that may lack a label, as totals do. */
@@ -56,8 +55,9 @@ export function tableDoubts(table: Table): Array<Doubt> {
     }))
     .slice(1)
   const amounts = columns.filter(({ hasAmounts }) => hasAmounts)
-  if (amounts.length > 1 && amounts.some(({ isHeaded }) => !isHeaded)) doubts.push("figures with no heading")
-  if (columns.some(({ isEmpty }) => isEmpty)) doubts.push("a heading with no figures")
+  // A lone column of amounts needs no heading, unless there is one that has missed it.
+  const needsHeadings = amounts.length > 1 || columns.some(({ isEmpty }) => isEmpty)
+  if (needsHeadings && amounts.some(({ isHeaded }) => !isHeaded)) doubts.push("figures with no heading")
   return doubts
 }
 

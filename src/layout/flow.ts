@@ -1,7 +1,7 @@
 /** Lays out text that all runs in one direction: phrases and tables in, blocks of Markdown out. */
 import { concatenated } from "./collections.ts"
 import type { PageContent } from "./content.ts"
-import { boundsOf } from "./geometry.ts"
+import { boundsOf, type Box } from "./geometry.ts"
 import type { Margins } from "./margins.ts"
 import { columnsOf } from "./order/columns.ts"
 import { type Inset, isPhrase, type Item, mirrored, placedInset, rankedPhrases } from "./order/items.ts"
@@ -24,7 +24,7 @@ export interface Flow {
   readonly phrases: ReadonlyArray<Phrase>
   readonly entries: ReadonlyArray<Entry>
   readonly insets: ReadonlyArray<Inset>
-  readonly margins?: Margins
+  readonly margins?: Margins & { readonly isHeadRunning: () => boolean }
 }
 
 /** Ruby is about half the size of the text that it explains. */
@@ -62,5 +62,7 @@ export const flowOf = ({ page, body, phrases: drawn, entries, insets, margins }:
     "rows" in inset
       ? tableMarkdown(inset, (cell) => cellText(cell, vocabulary), startsOnRight(inset, rightToLeft))
       : flowOf({ page, body, phrases: inset.labels, entries: [], insets: [] }).join("\n\n")
-  return markdownOf(blocks, { body, vocabulary, writeInset })
+  const isRunning = ({ top, bottom }: Box): boolean =>
+    top >= footStart || (bottom <= headEnd && margins?.isHeadRunning() === true)
+  return markdownOf(blocks, { body, vocabulary, writeInset, isRunning })
 }

@@ -38,3 +38,5 @@ export const isLetterBullet = (word: Word, next: Word): boolean =>
   /^[loØ]$/.test(word.text) &&
   next.left - word.right > LEAST_BULLET_GAP * next.style.size &&
   /^\p{L}/u.test(next.text)
+
+export const isBracketedMark = (text: string): boolean => /^(?:\((?:\d\d?|[a-g])\))+$/.test(text)

@@ -1,101 +1,105 @@
 /** A page's content to Markdown. */
-import { concatenated, count } from "./collections.ts"
+import { concatenated } from "./collections.ts"
 import type { PageContent } from "./content.ts"
-import { type Doubt, tableDoubts, textDoubts } from "./doubts.ts"
-import { flowOf } from "./flow.ts"
+import type { Doubt } from "./doubts.ts"
 import { asShown } from "./frame.ts"
-import { type Box, holdsMiddleOf } from "./geometry.ts"
-import { linesOf, linesWithout } from "./lines.ts"
-import { marginsOf } from "./margins.ts"
-import { chartsOf } from "./order/charts.ts"
+import { boundsOf, type Box, holdsMiddleOf, middleX, middleY } from "./geometry.ts"
 import { commentsMarkdown } from "./overlays/comments.ts"
-import { isFieldGrid } from "./overlays/fieldGrids.ts"
-import { entriesOf, isEntry } from "./overlays/forms.ts"
-import { phraseOf, phrasesOf, without, wordsOfAll } from "./phrases.ts"
-import { bodyOf } from "./prose/headings.ts"
+import { phrasesOf, wordsOfAll } from "./phrases.ts"
 import { rulingOf } from "./ruling.ts"
-import { findTables } from "./tables/find.ts"
+import { type Earlier, type Edges, layOutSheet, type SheetLayout } from "./sheet.ts"
+import { subpagesOf } from "./subpages.ts"
 import type { Verdict } from "./tables/lookalikes.ts"
-import { withMarksJoined } from "./tables/marks.ts"
-import { contentOf, type Table } from "./tables/table.ts"
+import { contentOf } from "./tables/table.ts"
 import { type Direction, directionsOf, isStandIn, type StandIn, standInsFor } from "./turned.ts"
-import type { Word } from "./word.ts"
+import { makeWord } from "./word.ts"
 
 export interface Layout {
   readonly markdown: string
   /** Where the tables are on the page as shown. */
   readonly tables: ReadonlyArray<Box>
-  /** Figures may have lost their row or column, so the Markdown alone could mislead. */
+  /** Figures may have lost their row or column, so the Markdown alone could mislead. `doubts` say why. */
   readonly unsure: boolean
   readonly doubts: ReadonlyArray<Doubt>
   /** Which rule accepted or refused each thing that might have been a table. */
   readonly verdicts: ReadonlyArray<Verdict>
+  /** The page's printed number. */
+  readonly label: string | undefined
+  readonly edges: Edges | undefined
 }
 
-/** A table with less of its text upright than this is a turned table, to be found in its own frame. */
-const LEAST_UPRIGHT = 0.25
+const ALONE: Earlier = () => undefined
 
-const isUpright = (table: Table): boolean => {
-  const words = wordsOfAll(contentOf(table))
-  return count(words, (word) => !isStandIn(word)) >= LEAST_UPRIGHT * words.length
+const pageWithin = (page: PageContent, area: Box): PageContent => {
+  const own = <B extends Box>(boxes: ReadonlyArray<B>): Array<B> => boxes.filter((box) => isWithin(area, box))
+  return {
+    ...page,
+    rules: own(page.rules),
+    fills: own(page.fills),
+    fields: own(page.fields),
+    comments: own(page.comments),
+  }
 }
 
-/** The words of other directions that stand in a table. */
-const turnedWordsIn = (table: Table): Array<Word> =>
-  wordsOfAll(contentOf(table)).flatMap((word) => (isStandIn(word) ? word.words : []))
+/** Nothing is within two areas that touch. */
+const isWithin = (area: Box, box: Box): boolean =>
+  holdsMiddleOf(area, box) && middleX(box) < area.right && middleY(box) < area.bottom
+
+function layOutDirection(
+  { turn, page, words }: Direction,
+  standIns: ReadonlyArray<StandIn>,
+  earlier: Earlier,
+): Array<SheetLayout> {
+  const ruling = rulingOf(page.rules)
+  const phrases = phrasesOf(words, ruling.walls)
+  const areas = subpagesOf(phrases, page)
+  if (!areas) return [layOutSheet({ page, turn, ruling, phrases, standIns }, earlier)]
+  return areas.map((area) => {
+    const part = pageWithin(page, area)
+    const own = phrases.filter((phrase) => isWithin(area, phrase))
+    return layOutSheet({ page: part, turn, ruling: rulingOf(part.rules), phrases: own, standIns: [] }, ALONE)
+  })
+}
 
 /** Lays out the text of each direction, the main one first, and then the comments. */
-export const layOutDirections = (content: PageContent, [main, ...others]: [Direction, ...Array<Direction>]): Layout => {
-  const blocks: Array<string> = []
-  const boxes: Array<Box> = []
-  const verdicts: Array<Verdict> = []
-  const doubts: Array<Doubt> = []
-  const placed = new Set<Word>()
-
-  const add = ({ turn, page, words }: Direction, standIns: ReadonlyArray<StandIn>): void => {
-    const ruling = rulingOf(page.rules)
-    const all = phrasesOf(placed.size === 0 ? words : words.filter((word) => !placed.has(word)), ruling.walls)
-    const body = bodyOf(all)
-    const entries = entriesOf(page, body.size, turn)
-    const charts = chartsOf(all, page)
-    const text = without(
-      all,
-      charts.flatMap(({ labels }) => labels),
-    )
-    const loose = standIns.filter((standIn) => !charts.some((chart) => holdsMiddleOf(chart, standIn)))
-    const others = [...entries, ...loose].map((word) => phraseOf([word]))
-    const margins = marginsOf(linesOf(text.concat(others), ruling.walls), page.height, body.size)
-    const found = findTables(margins, ruling, page)
-    const tables = found.tables.filter(
-      (table) => (standIns.length === 0 || isUpright(table)) && (entries.length === 0 || !isFieldGrid(table, text)),
-    )
-    verdicts.push(...found.verdicts)
-    boxes.push(...tables.map((table) => asShown(table, turn, content)))
-    if (standIns.length > 0) for (const word of tables.flatMap(turnedWordsIn)) placed.add(word)
-    const taken = concatenated(tables.map(contentOf))
-    const unplaced = wordsOfAll(without(others, taken)).filter(isEntry)
-    const written = tables.map(withMarksJoined)
-    const insets = [...written, ...charts]
-    doubts.push(...written.flatMap(tableDoubts), ...textDoubts(linesWithout(margins.body, taken)))
-    for (const block of flowOf({ page, body, phrases: without(text, taken), entries: unplaced, insets, margins }))
-      blocks.push(block)
-  }
-
-  add(
+export function layOutDirections(
+  content: PageContent,
+  [main, ...others]: [Direction, ...Array<Direction>],
+  earlier = ALONE,
+): Layout {
+  const sheets = layOutDirection(
     main,
     others.flatMap((other) => standInsFor(other, main, content)),
+    earlier,
   )
-  for (const other of others) add({ ...other, page: { ...other.page, fields: [], comments: [] } }, [])
+  const only = sheets.length === 1 ? sheets[0] : undefined
+  const found = sheets.flatMap(({ tables }) => tables)
+  const tables = found.map((table) => asShown(boundsOf([table]), main.turn, content))
+  const inTables = others.length > 0 ? wordsOfAll(found.flatMap(contentOf)) : []
+  const placed = new Set(inTables.filter(isStandIn).flatMap(({ words }) => words))
+  for (const { turn, page, words } of others) {
+    const rest = { turn, page: { ...page, fields: [], comments: [] }, words: words.filter((word) => !placed.has(word)) }
+    for (const sheet of layOutDirection(rest, [], ALONE)) {
+      sheets.push(sheet)
+      tables.push(...sheet.tables.map((table) => asShown(boundsOf([table]), turn, content)))
+    }
+  }
+  const doubts = sheets.flatMap((sheet) => sheet.doubts)
   return {
-    markdown: blocks.concat(commentsMarkdown(main.page)).join("\n\n"),
-    tables: boxes,
+    markdown: concatenated(sheets.map(({ blocks }) => blocks))
+      .concat(commentsMarkdown(main.page))
+      .join("\n\n"),
+    tables,
     unsure: doubts.length > 0,
     doubts,
-    verdicts,
+    verdicts: sheets.flatMap(({ verdicts }) => verdicts),
+    label: only?.label,
+    edges: only?.edges,
   }
 }
 
-export const layOut = (content: PageContent): Layout => layOutDirections(content, directionsOf(content))
+export const layOut = (content: PageContent, earlier?: Earlier): Layout =>
+  layOutDirections(content, directionsOf(content), earlier)
 
 /** What OCR finds on a page: upright words in points, each with the top and bottom of its line. */
 export interface RecognisedPage extends Pick<PageContent, "width" | "height"> {
@@ -115,9 +119,9 @@ const OCR_STYLE = {
 const NO_ART = { fills: [], drawings: [], images: [], links: [], fields: [], comments: [], hiddenCharacters: 0 }
 
 export const layOutWords = ({ width, height, words: found, rules = [] }: RecognisedPage): Layout => {
-  const words = found.map(({ left, top, right, bottom, text, size = bottom - top }) => {
-    return { left, top, right, bottom, text, style: { size, ...OCR_STYLE }, url: undefined }
-  })
+  const words = found.map((word) =>
+    makeWord(word, word.text, { size: word.size ?? word.bottom - word.top, ...OCR_STYLE }),
+  )
   const page = { ...NO_ART, width, height, words, garbledCharacters: 0, rules }
   return layOutDirections(page, [{ turn: 0, page, words }])
 }

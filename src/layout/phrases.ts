@@ -1,7 +1,7 @@
 /** Words to phrases: the stretches of a line that wide gaps and walls set apart. Later steps work on these. */
 import { concatenated, type Group, groupsOf, sorted } from "./collections.ts"
 import type { Box } from "./geometry.ts"
-import { isBullet } from "./markers.ts"
+import { isBracketedMark, isBullet } from "./markers.ts"
 import { byLeft, shareRow } from "./rows.ts"
 import { countBefore, passes, type Stroke } from "./ruling.ts"
 import { hasRightToLeft } from "./scripts.ts"
@@ -28,12 +28,16 @@ export interface Phrase extends Box {
 const NUMBER_GAP = 0.42
 const TEXT_GAP = 0.75
 const MONOSPACE_GAP = 0.95
-/** How far a closing sign stands from its figure, and a dash or a bullet from its list item. */
+/** How far a closing sign stands from its figure, a dash or a bullet from its item, and a footnote's mark from its text. */
 const SIGN_REACH = 5
 const DASH_REACH = 1.5
 const BULLET_REACH = 3
+export const MARK_REACH = 1.5
 /** Shorter dots stand for a missing value. */
 const MIN_LEADER = 2
+
+/** Against the size of the text that it marks. */
+const MARK_SIZE = 0.8
 
 export const isLeader = (word: Word): boolean =>
   word.text === LEADER && word.right - word.left >= MIN_LEADER * word.style.size
@@ -142,10 +146,18 @@ function standApart(before: Word, word: Word): boolean {
   if (isLeader(before) || isLeader(word)) return !isLeader(word)
   // A dollar sign is set at its column's left edge, where it can touch the column before.
   if (word.text === "$" && (isFigure(before.text) || trailsFigure(before.text))) return true
-  if (gap < NUMBER_GAP || holdTogether(before.text, word.text, gap)) return false
+  if (gap < NUMBER_GAP || isSmallMark(word, before) || holdTogether(before.text, word.text, gap)) return false
   if (before.style.monospace && word.style.monospace) return gap > MONOSPACE_GAP
   return gap > TEXT_GAP || (endsNumber(before.text) && (isNumber(word.text) || isCurrency(word.text)))
 }
+
+/** A footnote's mark in small type, after what it marks. A bare number has to be raised too. */
+export const isSmallMark = (word: Word, before: Word): boolean =>
+  word.style.size < MARK_SIZE * before.style.size &&
+  word.left - before.right < MARK_REACH * before.style.size &&
+  (isBracketedMark(word.text) ||
+    (/^\d\d?(?:,\d\d?)*$/.test(word.text) && word.bottom < before.bottom - before.style.size / 5)) &&
+  !word.style.ocr
 
 function holdTogether(before: string, text: string, gap: number): boolean {
   if (gap < SIGN_REACH && trailsFigure(text)) return isFigure(before) && !isPeriod(before)

@@ -5,7 +5,7 @@ import { LINKING_WORDS, NOTE_NAMES } from "./wordLists.ts"
 
 const NUMBER = /^[^\p{L}\p{N}]*\p{N}\P{L}*(?:\p{L}{1,2}\P{L}*)?$/u
 const NO_VALUE = /^[\p{Sc}( ]*(?:[\p{Pd}−.:*†‡#…•×✓✔☐☑☒]+|n\.?\/?[adms]\.?|x)[%) ]*$/iu
-const PERIOD = /^(?:19|20)\d\d(?:\s?(?:[\p{Pd}/]|vs?\.?|to)\s?\d{2,4})?(?:\s?\(\w\)|[^\p{L}\p{Nd}%]*)$/u
+const PERIOD = /^(?:19|20)\d\d(?:\s?(?:[\p{Pd}/]|vs?\.?)\s?\d{2,4})?(?:\s?\(\w\)|[^\p{L}\p{Nd}%]*)$/u
 const NOTE = new RegExp(`^${NOTE_NAMES}\\s?[:.]`, "i")
 const OPEN_END = new RegExp(`(?:[,&/=×]|\\p{L}[-\\u00ad]|\\s(?:${LINKING_WORDS}))$`, "u")
 /** No figure is longer, and the limit keeps the patterns quick. */

@@ -1,5 +1,5 @@
 /** Reading order: cuts a page at its gutters into columns, each read from top to bottom. */
-import { count, type Group, lastOf, median, most, sorted } from "../collections.ts"
+import { count, type Group, lastOf, median, most, share, sorted } from "../collections.ts"
 import { boundsOf, height, overlapX, overlapY, width } from "../geometry.ts"
 import { isMarker } from "../markers.ts"
 import type { Phrase } from "../phrases.ts"
@@ -20,6 +20,9 @@ const PROSE_LINES = 3
 const PROSE_WIDTH = 9
 /** In ems: sides that are beside each other for less than this share only one row. */
 const ONE_ROW = 1.8
+/** A side note's size differs from the text's by this share. With more figures than that, it numbers the lines. */
+const OTHER_SIZE = 0.1
+const MOSTLY_FIGURES = 0.6
 /** In ems: text on one line differs by less than this at the foot. */
 const BASELINE_PLAY = 0.2
 
@@ -70,6 +73,20 @@ const isWrapped = (rows: ReadonlyArray<Row>): boolean => {
   return !startsInLowerCase(first) && most(rest, startsInLowerCase)
 }
 
+/** Whether one side is a note or a panel beside running text. It shows by its other size. */
+const isAside = (rows: ReadonlyArray<Row>, main: ReadonlyArray<Row>): boolean => {
+  if (
+    rows.length < 2 ||
+    !isProse(main) ||
+    share(main, ([{ text }]) => startsInLowerCase(text)) < 1 / 2 ||
+    share(rows, ([{ figure }]) => figure) > MOSTLY_FIGURES
+  )
+    return false
+  if (main.some((row) => row.some(isFixedPitch))) return false
+  const size = median(main.map(([phrase]) => phrase.size))
+  return most(rows, ([phrase]) => Math.abs(phrase.size - size) > OTHER_SIZE * size)
+}
+
 /** Whether to read down one side and then the other, rather than across. */
 const partsColumns = (gutter: Gutter): boolean => {
   const sideBySide = overlapY(boundsOf(gutter.left), boundsOf(gutter.right))
@@ -77,6 +94,7 @@ const partsColumns = (gutter: Gutter): boolean => {
   const left = rowsOf(gutter.left.filter(isPhrase))
   const right = rowsOf(gutter.right.filter(isPhrase))
   const fewest = Math.min(left.length, right.length)
+  if (isAside(left, right) || isAside(right, left)) return true
   const level = levelRows(left, right)
   if (
     count(level, isPair) * 2 > fewest ||

@@ -2,6 +2,7 @@
 import { isLeader, type Phrase, phrasesOf, wordsOfAll } from "../phrases.ts"
 import { rowsOf } from "../rows.ts"
 import { isStandIn } from "../turned.ts"
+import type { Word } from "../word.ts"
 import { escapeInline } from "./escape.ts"
 import type { Vocabulary } from "./hyphens.ts"
 import { inlineMarkdown } from "./inline.ts"
@@ -12,16 +13,19 @@ const textLinesOf = (phrases: ReadonlyArray<Phrase>): Array<TextLine> =>
 
 const isTurned = ({ words }: Phrase): boolean => words.some(isStandIn)
 
+/** Turned text comes after the upright, in its own order. */
+const linesByWord = (words: ReadonlyArray<Word>): Array<TextLine> =>
+  [
+    words.filter((word) => !isStandIn(word) && !isLeader(word)),
+    words.filter(isStandIn).flatMap((standIn) => standIn.words),
+  ].flatMap((each) => textLinesOf(phrasesOf(each)))
+
 export const cellText = (cell: ReadonlyArray<Phrase>, vocabulary: Vocabulary): string => {
   const only = cell[0]
   if (only === undefined) return ""
   if (cell.length === 1 && only.plain && !isTurned(only)) return escapeInline(only.text)
-  if (cell.every((phrase) => phrase.plain && !isTurned(phrase))) return inlineMarkdown(textLinesOf(cell), vocabulary)
-  const words = wordsOfAll(cell)
-  const upright = words.filter((word) => !isStandIn(word) && !isLeader(word))
-  const turned = words.filter(isStandIn).flatMap((standIn) => standIn.words)
-  return inlineMarkdown(
-    [upright, turned].flatMap((each) => textLinesOf(phrasesOf(each))),
-    vocabulary,
-  )
+  const lines = cell.every((phrase) => phrase.plain && !isTurned(phrase))
+    ? textLinesOf(cell)
+    : linesByWord(wordsOfAll(cell))
+  return inlineMarkdown(lines, vocabulary).replaceAll("  ", " ")
 }

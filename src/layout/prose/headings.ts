@@ -1,5 +1,8 @@
 /** Tells headings from body text, and gives them levels. */
 import { tally } from "../collections.ts"
+import type { PageContent } from "../content.ts"
+import type { Box } from "../geometry.ts"
+import { isPageCount } from "../pageNumbers.ts"
 import type { Phrase } from "../phrases.ts"
 import type { TextLine } from "./lines.ts"
 
@@ -8,6 +11,8 @@ export interface Body {
   readonly size: number
   readonly bold: boolean
   readonly monospace: boolean
+  /** How much larger all type is than on paper. */
+  readonly scale: number
 }
 
 const USUAL_SIZE = 10
@@ -15,12 +20,23 @@ const USUAL_SIZE = 10
 const BODY_CHARACTERS = 350
 /** A page with this share of its text in a fixed pitch was typewritten, and holds no code. */
 const TYPEWRITTEN = 0.85
-/** The least size of a heading of level 1, 2 and 3, against the body's. Bold text of the body's size is level 4. */
-const LEVEL_SIZES = [1.6, 1.3, 1.09]
-const BOLD_LEVEL = 4
+/**
+ * In points: the least size of a heading of level 1 to 5. They do not depend on what else is on the page, so a style
+ * has one level throughout a file.
+ */
+const LEVEL_SIZES = [17, 13.5, 11.5, 9.5, 8]
+/** Against the body's size: larger type is a heading, and much larger type is one though it is numbered like a list. */
+const LARGER = 1.09
+const MUCH_LARGER = 1.6
+/** The shapes of slides, as width over height, and how much larger their type is. */
+const SLIDES = { shapes: [4 / 3, 16 / 10, 16 / 9], scale: 1.6 }
+/** In points: a running head is smaller, and a slide's title that repeats is not. */
+const TITLE_SIZE = 14
 const LEAST_SIZE = 0.93
 /** Stands out as much as bold does. */
 const NUMBERED_CAPITALS = /^\d+(?:\.\d+)+ +\p{Lu}{3}[\p{Lu} ,&-]*$/u
+/** A tab may part a title from its number, as in "Item 7A.", but not from a page's. */
+const NUMBERED_TITLE = /^(?:\p{L}+ )?[\dA-Z][\dA-Z.]*[:.)]? +(?!.*  )\D.*[^\d ]$/u
 /** An OCR layer's sizes are only estimates. */
 const LEAST_OCR_SIZE = 1.6
 const MOST_LINES = 3
@@ -29,7 +45,7 @@ const MOST_BOLD_CHARACTERS = 120
 /** A longer line that ends in a stop is a sentence, however it is set. */
 const MOST_WITH_STOP = 60
 
-export const bodyOf = (all: ReadonlyArray<Phrase>): Body => {
+export const bodyOf = (all: ReadonlyArray<Phrase>, page: Pick<PageContent, "width" | "height">): Body => {
   // Tables and charts are full of figures, often in small type.
   const phrases = all.filter(({ figure }) => !figure)
   const sizes = tally(
@@ -49,29 +65,40 @@ export const bodyOf = (all: ReadonlyArray<Phrase>): Body => {
     if (phrase.bold) bold += phrase.text.length
     if (phrase.monospace) monospace += phrase.text.length
   }
-  return { size, bold: bold > characters / 2, monospace: monospace > TYPEWRITTEN * characters }
+  const isSlide = SLIDES.shapes.some((shape) => Math.abs(page.width / page.height - shape) < 0.01)
+  return {
+    size,
+    bold: bold > characters / 2,
+    monospace: monospace > TYPEWRITTEN * characters,
+    scale: isSlide ? SLIDES.scale : 1,
+  }
 }
 
 /** From 1 to 6, or 0 when the paragraph is no heading. */
-export const headingLevel = (lines: ReadonlyArray<TextLine>, body: Body): number => {
+export const headingLevel = (lines: ReadonlyArray<TextLine>, body: Body, isRunning: (line: Box) => boolean): number => {
   const [first] = lines
   if (first === undefined || lines.length > MOST_LINES) return 0
   const ratio = first.size / body.size
-  const bySize = LEVEL_SIZES.findIndex((least) => ratio >= least) + 1
+  const isLarge = ratio >= LARGER
   const isBold =
     ratio > LEAST_SIZE && ((!body.bold && lines.every((line) => line.bold)) || NUMBERED_CAPITALS.test(first.text))
 
   const tagged = first.tag?.level ?? 0
-  if (tagged === 0 && bySize === 0 && !isBold) return 0
+  if (tagged === 0 && !isLarge && !isBold) return 0
 
   const text = lines.map((line) => line.text).join(" ")
-  const isList = first.marker !== undefined && (first.marker.kind !== "number" || !(isBold || tagged || bySize === 1))
+  const isList =
+    first.marker !== undefined && (first.marker.kind !== "number" || !(isBold || tagged || ratio >= MUCH_LARGER))
   if (text.length > MOST_CHARACTERS || isList || !/\p{L}.*\p{L}/u.test(text)) return 0
-  const isSentence = /[.,;。]$/.test(text) && (lines.length > 1 || text.length > MOST_WITH_STOP || !(isBold || tagged))
+  const isSentence =
+    /[.,;。]$|\p{Ll}-$/u.test(text) && (lines.length > 1 || text.length > MOST_WITH_STOP || !(isBold || tagged))
   if (isSentence || /^[(（][^)）]*[)）]$/.test(text) || (first.ocr && ratio < LEAST_OCR_SIZE)) return 0
-  if (lines.some((line) => line.tabbed) && !/^[\dA-Z][\d.]* +\D*$/.test(text)) return 0
+  if (lines.some((line) => line.tabbed) && !NUMBERED_TITLE.test(text)) return 0
+  if (isPageCount(text)) return 0
   if (tagged > 0) return tagged
-  if (bySize === 0 && (text.length > MOST_BOLD_CHARACTERS || /^\p{Ll}/u.test(text))) return 0
+  if (!isLarge && (text.length > MOST_BOLD_CHARACTERS || /^\p{Ll}/u.test(text))) return 0
+  if (first.size < TITLE_SIZE && isRunning(first)) return 0
+  const bySize = LEVEL_SIZES.findIndex((least) => first.size >= least * body.scale) + 1
   const numberingDepth = /^\d{1,2}(?:\.\d{1,2})+/.exec(text)?.[0].split(".").length ?? 0
-  return Math.min(6, Math.max(bySize || BOLD_LEVEL, numberingDepth + 1))
+  return Math.min(6, Math.max(bySize || 6, numberingDepth + 1))
 }

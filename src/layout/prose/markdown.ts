@@ -1,6 +1,6 @@
 /** Writes a page's blocks as Markdown. */
 import { concatenated, count, groupsOf, median } from "../collections.ts"
-import { boundsOf, width } from "../geometry.ts"
+import { boundsOf, type Box, width } from "../geometry.ts"
 import type { Marker } from "../markers.ts"
 import type { Inset } from "../order/items.ts"
 import { wordsOfAll } from "../phrases.ts"
@@ -16,6 +16,8 @@ export interface Setting {
   readonly body: Body
   readonly vocabulary: Vocabulary
   readonly writeInset: (inset: Inset) => string
+  /** Whether a line is in a running head or foot. */
+  readonly isRunning: (line: Box) => boolean
 }
 
 type Part =
@@ -43,10 +45,10 @@ const isCode = ({ monospace, ocr, text, phrases }: TextLine): boolean => {
 const passageLines = (paragraph: Paragraph, vocabulary: Vocabulary, skip: number): Array<string> =>
   paragraph.map((passage, index) => escapeStart(inlineMarkdown(passage, vocabulary, index === 0 ? skip : 0)))
 
-const partOf = (block: Block, { body, vocabulary, writeInset }: Setting): Part => {
+const partOf = (block: Block, { body, vocabulary, writeInset, isRunning }: Setting): Part => {
   if (!isParagraph(block)) return { kind: "written", markdown: writeInset(block) }
   const lines = block.length === 1 ? block[0] : concatenated(block)
-  const level = headingLevel(lines, body)
+  const level = headingLevel(lines, body, isRunning)
   if (level > 0)
     return {
       kind: "written",

@@ -69,7 +69,7 @@ interface Joint {
 
 const changesType = ({ line, previous, above, ended }: Joint): boolean => {
   if (line.monospace !== previous.monospace && ended) return true
-  if (line.bold === previous.bold) return false
+  if (line.bold === previous.bold) return line.bold && ended && /^\d+(?:\.\d+)+ +\p{Lu}/u.test(line.text)
   return line.bold ? ended : above.every(({ bold }) => bold) && !runsOn(previous, line)
 }
 

@@ -1,13 +1,26 @@
 /** Reads the cells of a table from how its text lines up, and from whatever rules it has. */
-import { count, groupsOf, share } from "../collections.ts"
+import { concatenated, count, groupsOf, share } from "../collections.ts"
 import { boundsOf } from "../geometry.ts"
 import type { Line } from "../lines.ts"
 import { floorsIn, type Stroke } from "../ruling.ts"
+import { startsLower } from "../wording.ts"
 import { columnsOf, place, type PlacedLine } from "./columns.ts"
 import { withGroupLabels } from "./groups.ts"
 import { type Frame, headerLength, headerRows, isRuledBetween, spansAll } from "./header.ts"
-import { cellsOf, hasValues, holdsSeveralRows, isWhole, type Row, rowsIn, wraps } from "./rows.ts"
+import {
+  cellsOf,
+  gapBetween,
+  hasValues,
+  holdsSeveralRows,
+  isWhole,
+  type Row,
+  rowsIn,
+  stubOf,
+  USUAL_LEADING,
+  wraps,
+} from "./rows.ts"
 import { spacedRows } from "./spacing.ts"
+import { cutAtTabStops } from "./tabStops.ts"
 import { type Table, tableOf } from "./table.ts"
 
 /** With fewer ruled bands than this, the rules mark a table's parts and not its rows. */
@@ -20,7 +33,8 @@ export interface Alignment extends Frame {
   readonly lines: ReadonlyArray<PlacedLine>
 }
 
-export function alignmentOf(lines: ReadonlyArray<Line>, floors: ReadonlyArray<Stroke>): Alignment {
+export function alignmentOf(whole: ReadonlyArray<Line>, floors: ReadonlyArray<Stroke>): Alignment {
+  const lines = cutAtTabStops(whole)
   const columns = columnsOf(lines)
   return {
     columns,
@@ -42,12 +56,21 @@ export function alignedTable(alignment: Alignment, headerEnd = headerLength(alig
 function bodyRows(lines: ReadonlyArray<PlacedLine>, frame: Frame): Array<Row> {
   const bands = groupsOf(lines, (line, above) => isRuledBetween(frame, above, line))
   const isRuledByRow = bands.length >= MIN_RULED_ROWS && share(bands, holdsSeveralRows) < 1 / 4
-  return bands.flatMap((band) => {
+  const rows = bands.flatMap((band): Array<Row> => {
     if (band.length === 1) return [band]
-    const rows = spacedRows(band, frame.columns) ?? rowsIn(band, frame.columns)
-    const isOneRow = isRuledByRow && !holdsSeveralRows(band) && count(rows, (row) => row.some(isWhole)) < MIN_RULED_ROWS
-    return isOneRow && !opensSection(rows, frame) ? [band] : rows
+    const own = spacedRows(band, frame.columns) ?? rowsIn(band, frame.columns)
+    const isOneRow = isRuledByRow && !holdsSeveralRows(band) && count(own, (row) => row.some(isWhole)) < MIN_RULED_ROWS
+    return isOneRow && !opensSection(own, frame) ? [band] : own
   })
+  return groupsOf(rows, (row, above) => !finishesLabel(row, above)).map(concatenated)
+}
+
+/** Shading that alternates line by line runs through a wrapped label. */
+function finishesLabel([line]: Row, above: Row): boolean {
+  const last = above.at(-1)
+  if (!line || !last || !startsLower(stubOf(line)?.text ?? "") || above.some(hasValues)) return false
+  const label = above.map((each) => stubOf(each)?.text).join(" ")
+  return /^\p{Lu}\S* \S+ .*[^:]$/u.test(label) && gapBetween(last, line) < USUAL_LEADING
 }
 
 /** A label alone in a band's first row, over a row with a label of its own. A wrapped label has lines set alike. */

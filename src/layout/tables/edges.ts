@@ -7,11 +7,10 @@ import type { Alignment } from "./aligned.ts"
 import { place, type PlacedLine } from "./columns.ts"
 import { TABLE_GAP } from "./cuts.ts"
 import { isRuledBetween } from "./header.ts"
-import { gapBetween, isData, stubOf } from "./rows.ts"
+import { gapBetween, isData, stubOf, USUAL_LEADING } from "./rows.ts"
 
-// In ems: the most room under a heading, over a wrapped line, and from a line's middle to its own rule.
+// In ems: the most room under a heading, and from a line's middle to its own rule.
 const HEADING_GAP = 1.3
-export const WRAP_GAP = 0.5
 const RULE_GAP = 1.7
 /** A title is larger than a table's text, and a note smaller, by these factors. */
 const TITLE_SIZE = 1.25
@@ -55,14 +54,14 @@ function headsColumns(line: PlacedLine, inner: PlacedLine, core: Alignment): boo
   if (isRuledBetween(core, line, inner) && (stub || !(isRuledOver || isData(inner)))) return false
   if (!stub) return middleX(line) < (core.columns.at(-1)?.right ?? 0)
   const readsOn = startsLower(stubOf(inner)?.text ?? "")
-  return stub.last === 0 && (gap < 0 || (gap < WRAP_GAP && (isRuledOver || readsOn)))
+  return stub.last === 0 && (gap < 0 || (gap < USUAL_LEADING && (isRuledOver || readsOn)))
 }
 
 function endsLastRow(line: PlacedLine, inner: PlacedLine, core: Alignment): boolean {
   const gap = gapBetween(inner, line)
-  if (gap > WRAP_GAP || floorsBetween(core.floors, inner, line).length > 0) return false
+  if (gap > USUAL_LEADING || floorsBetween(core.floors, inner, line).length > 0) return false
   if (inner.pieces.every((piece) => line.size < piece.size * NOTE_SIZE)) return false
   if (line.pieces.some((piece) => piece.last > piece.first)) return false
   const stub = stubOf(line)
-  return !stub || gap < -WRAP_GAP / 2 || startsLower(stub.text) || hasRule(line, "under", core)
+  return !stub || gap < -USUAL_LEADING / 2 || startsLower(stub.text) || hasRule(line, "under", core)
 }

@@ -37,7 +37,7 @@ export function withGroupLabels(table: Table): Table {
   const body = table.rows.slice(header.length)
   if (header.length === 0 || isFilled(body[0]?.[0] ?? []) || body.length < 2) return table
   const labels = body.map(([label = []]) => label).filter(isFilled)
-  const groupings = labels.length > 0 ? groupingsOf(labels, body.filter(hasValueCells)) : undefined
+  const groupings = labels.length > 1 ? groupingsOf(labels, body.filter(hasValueCells)) : undefined
   if (!groupings) return table
   const rows = groupings.flatMap(({ label, rows }) =>
     rows.map((row, index) => row.with(0, index === 0 ? label : SAME_AS_ABOVE)),

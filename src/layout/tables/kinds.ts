@@ -21,7 +21,7 @@ export type Texts = ReadonlyArray<string>
 /** Markers or section numbers, each before a text. */
 export function isList([labels = [], ...rest]: ReadonlyArray<Texts>): boolean {
   const isCount = labels.every((label) => /^\d{1,3}(?:\.\d+)*$/.test(label))
-  const hasRecords = rest.length > 1 && rest.every((texts) => texts.length >= NEARLY_ALL * labels.length)
+  const hasRecords = rest.length > 1 && rest.every((texts) => texts.length >= MOSTLY * labels.length)
   return (isCount || share(labels, isMarker) > MOSTLY) && !hasRecords && !rest.some((texts) => most(texts, isFigure))
 }
 

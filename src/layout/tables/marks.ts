@@ -1,21 +1,14 @@
 /** Joins a footnote's mark to the figure that it stands beside, where (2) alone would read as minus two. */
 import { concatenated } from "../collections.ts"
 import { raised } from "../glyphs/superscripts.ts"
-import { phrasesOf, wordsOfAll } from "../phrases.ts"
+import { isBracketedMark } from "../markers.ts"
+import { isSmallMark, MARK_REACH, phrasesOf, wordsOfAll } from "../phrases.ts"
 import { shareRow } from "../rows.ts"
 import type { Word } from "../word.ts"
-import { isFigure } from "../wording.ts"
-import { type Cell, isFilled, type Table, tableOf } from "./table.ts"
+import { isFigure, trailsFigure } from "../wording.ts"
+import { type Cell, type Table, tableOf } from "./table.ts"
 
-/** In ems: how far from its figure a mark may stand. */
-const REACH = 1.5
-/** Type this much smaller than a figure's is no figure of the same table. */
-const MARK_SIZE = 0.8
-
-const MARK = /^(?:\((?:\d\d?|[a-g])\))+$/
-/** Known only by being small and raised. */
-const BARE_MARK = /^\d\d?(?:,\d\d?)*$/
-const RAISED_MARK = /^⁽.{1,2}⁾$/
+const RAISED_MARK = /^(?:⁽.{1,2}⁾|[⁰¹²³⁴-⁹]{1,2})$/
 
 interface Mark {
   readonly word: Word
@@ -24,10 +17,10 @@ interface Mark {
 }
 
 const standsBeside = (word: Word, figure: Word): boolean =>
-  word.left - figure.right < REACH * figure.style.size &&
-  (word.style.size < MARK_SIZE * figure.style.size && BARE_MARK.test(word.text)
-    ? word.top < figure.top + figure.style.size / 4
-    : (MARK.test(word.text) || RAISED_MARK.test(word.text)) && isFigure(figure.text)) &&
+  word.left - figure.right < MARK_REACH * figure.style.size &&
+  (isSmallMark(word, figure) ||
+    ((isBracketedMark(word.text) || RAISED_MARK.test(word.text)) &&
+      (isFigure(figure.text) || trailsFigure(figure.text)))) &&
   shareRow(figure, word)
 
 function marksIn(row: ReadonlyArray<Cell>): Array<Mark> {
@@ -43,8 +36,7 @@ function marksIn(row: ReadonlyArray<Cell>): Array<Mark> {
   return marks
 }
 
-const isSmall = ({ word, figure }: Mark): boolean =>
-  word.style.size < MARK_SIZE * figure.style.size || RAISED_MARK.test(word.text)
+const isSmall = ({ word, figure }: Mark): boolean => isSmallMark(word, figure) || RAISED_MARK.test(word.text)
 
 /** Marks in full size are known by having columns to themselves, with no heading, and by counting from one. */
 function fullSizeMarks(candidates: ReadonlyArray<Mark>, { rows }: Table): Array<Mark> {
@@ -66,7 +58,9 @@ export function withMarksJoined(table: Table): Table {
   return tableOf(
     table.rows.map((row) =>
       row.map((cell) =>
-        isFilled(cell) ? phrasesOf(wordsOfAll(cell).flatMap((word) => changes.get(word) ?? [word])) : cell,
+        wordsOfAll(cell).some((word) => changes.has(word))
+          ? phrasesOf(wordsOfAll(cell).flatMap((word) => changes.get(word) ?? [word]))
+          : cell,
       ),
     ),
     table,

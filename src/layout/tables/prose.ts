@@ -27,6 +27,7 @@ const MAX_HEADING_WORDS = 6
 const LABEL_WIDTH = 0.3
 /** A heading is at least this many times the size of its text. */
 const HEADING_SIZE = 1.15
+const OTHER_SIZE = 0.07
 /** Two widths are alike when the smaller is this share of the larger. */
 const ALIKE = 0.78
 /** A share of labels or lines. */
@@ -157,6 +158,7 @@ function isCell(
   const beside = phrasesBeside(paragraph, lines)
   const startsRow = beside.some((phrase) => isLevel(opening, phrase) && !isAsWide(phrase, paragraph))
   if (most(paragraph.phrases, (own) => labelsFigure(own, beside))) return true
+  if (isNoteBeside(paragraph, beside)) return false
   const twins = paragraphs.filter((other) => isBeside(other, paragraph) && isAsWide(other, paragraph))
   if (twins.length > 0) return startsRow && twins.some((twin) => isLevel(opening, twin.phrases[0]))
   if (beside.length === 0) return width(paragraph) < measure / 3
@@ -165,6 +167,19 @@ function isCell(
     startsRow ||
     distinct(beside, (phrase) => Math.round(phrase.bottom)) < MIN_LINES ||
     share(beside, (phrase) => paragraph.phrases.some((own) => isLevel(own, phrase))) > MOST
+  )
+}
+
+/** A note keeps its own size and pitch, whatever the rows beside it do. */
+function isNoteBeside({ phrases, size }: Paragraph, beside: ReadonlyArray<Phrase>): boolean {
+  const rows = beside.filter((phrase) => Math.abs(phrase.size - size) > OTHER_SIZE * size)
+  return (
+    distinct(
+      rows.filter(({ figure }) => figure),
+      ({ bottom }) => Math.round(bottom),
+    ) > 1 &&
+    rows.length === beside.length &&
+    !most(phrases, (own) => rows.some((phrase) => isLevel(own, phrase)))
   )
 }
 

@@ -14,7 +14,7 @@ const INTERLEAVED = 0.15
 /** The lines of a scan overlap a little merely because it is askew. */
 const INTERLEAVED_IN_SCAN = 0.35
 /** The room between the lines of one cell: the most that is usual, and the most of all. */
-const USUAL_LEADING = 0.5
+export const USUAL_LEADING = 0.5
 const MAX_LEADING = 0.75
 /** How much more room than that between its own lines sets a row apart. */
 export const ROW_SPACING = 0.15

@@ -10,10 +10,11 @@ import { isFigure, isNote, isTableCaption, isTickBox } from "../wording.ts"
 import { type Alignment, alignmentOf } from "./aligned.ts"
 import { bondedIn } from "./bonds.ts"
 import { cutsIn } from "./cuts.ts"
-import { withEdges, WRAP_GAP } from "./edges.ts"
+import { withEdges } from "./edges.ts"
 import { headerLength } from "./header.ts"
 import { partingOf } from "./partings.ts"
 import { proseAreas } from "./prose.ts"
+import { USUAL_LEADING } from "./rows.ts"
 
 // In ems: the most room between two rows, and between a table and its caption.
 const ROW_GAP = 3.2
@@ -97,7 +98,7 @@ function asidesIn(lines: ReadonlyArray<Line>, floors: ReadonlyArray<Stroke>): Se
   const asides = new Set<Line>()
   const wraps = (above: Line, line: Line) =>
     line.phrases.length === 1 &&
-    -overlapY(above, line) < WRAP_GAP * line.size &&
+    -overlapY(above, line) < USUAL_LEADING * line.size &&
     floorsBetween(floors, above, line).length === 0
   for (const [index, line] of lines.entries()) {
     const above = lines[index - 1]

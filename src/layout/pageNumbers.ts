@@ -1,0 +1,54 @@
+/** Reads the number that is printed on a page. */
+import { overlapX, overlapY } from "./geometry.ts"
+import type { Line } from "./lines.ts"
+import type { Margins } from "./margins.ts"
+import type { Phrase } from "./phrases.ts"
+import { OUT_OF, PAGE_NAMES } from "./wordLists.ts"
+import { isPeriod } from "./wording.ts"
+
+const NUMBER = "(?:[A-Z] ?- ?)?[1-9]\\d{0,3}|(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
+const NAME = `(?:${PAGE_NAMES}) ?`
+const TOTAL = ` ?(?:${OUT_OF}) ?\\d{1,4}`
+const NAMED = new RegExp(`(?:^|[ |(])${NAME}(\\d{1,4})(?:${TOTAL})?(?:$|[ |)])`, "i")
+/** Alone, between dashes, or behind a bar at either end of a running head. */
+const BARE = new RegExp(`^(?:[-–—] ?|.* [|•·] )?(${NUMBER})(?:${TOTAL}| ?[-–—])?$|^(${NUMBER}) [|•·] `)
+const NUMBER_ONLY = new RegExp(`^(?:${NAME}\\d+(?:${TOTAL})?|\\d+${TOTAL})$`, "i")
+
+/** In ems: nearer to a text, a number is a footnote's or a section's. */
+const CLEARANCE = 1.5
+/** A running head has a left, a middle and a right. */
+const MAX_PARTS = 3
+/** A numeral this many times the size of the text counts a chapter. */
+const CHAPTER_SIZE = 1.5
+
+/** Such as "Page 8 of 15". */
+export const isPageCount = (text: string): boolean => NUMBER_ONLY.test(text)
+
+export function pageNumberOf({ text }: Phrase): string | undefined {
+  const found = NAMED.exec(text) ?? BARE.exec(text)
+  const number = (found?.[1] ?? found?.[2])?.replaceAll(" ", "")
+  return number === undefined || isPeriod(number) ? undefined : number
+}
+
+/** Undefined unless the lines show just one. */
+export function pageNumberIn(lines: ReadonlyArray<Line>, em: number): string | undefined {
+  const numbers = new Set<string>()
+  for (const { phrases } of lines)
+    for (const phrase of phrases.length > MAX_PARTS ? [] : phrases) {
+      const number = phrase.size < CHAPTER_SIZE * em ? pageNumberOf(phrase) : undefined
+      if (number && phrases.every((other) => other === phrase || -overlapX(other, phrase) > CLEARANCE * phrase.size))
+        numbers.add(number)
+    }
+  return numbers.size === 1 ? [...numbers][0] : undefined
+}
+
+/** A browser may end the page well above the foot of the sheet, so the last line counts if it stands alone. */
+export function labelOfPage({ head, body, foot }: Margins, em: number): string | undefined {
+  const [above, last] = body.slice(-2)
+  const isAlone =
+    above &&
+    last?.phrases.length === 1 &&
+    -overlapY(above, last) > (CLEARANCE * last.size) / 2 &&
+    above.phrases.some(({ figure }) => !figure)
+  return pageNumberIn(foot, em) ?? pageNumberIn(head, em) ?? (isAlone ? pageNumberIn([last], em) : undefined)
+}
