@@ -1,6 +1,6 @@
 /** The steps from the phrases of one upright page to its blocks of Markdown. */
 import { concatenated, share } from "./collections.ts"
-import type { PageContent, Turn } from "./content.ts"
+import type { PageContent } from "./content.ts"
 import { type Doubt, tableDoubts, textDoubts } from "./doubts.ts"
 import { flowOf } from "./flow.ts"
 import { holdsMiddleOf } from "./geometry.ts"
@@ -19,6 +19,7 @@ import { withMarksJoined } from "./tables/marks.ts"
 import { type OpenTable, openTableOf, resumed } from "./tables/runOn.ts"
 import { contentOf, type Table } from "./tables/table.ts"
 import { isStandIn, type StandIn } from "./turned.ts"
+import type { Turn } from "./word.ts"
 
 /** What later pages need to know of a page. It depends on no other page, so all orders of reading agree. */
 export interface Edges {
@@ -81,7 +82,7 @@ export function layOutSheet({ page, turn, ruling, phrases, standIns }: Sheet, ea
   // A section's title can stand where a running head does, so bold type there is one only if it repeats.
   const isHeadRunning = (): boolean =>
     !phrasesIn(margins.head).some(({ bold }) => bold) ||
-    pageNumberIn(margins.head, body.size) !== undefined ||
+    pageNumberIn(margins.head, body.size, true) !== undefined ||
     earlier(1)?.head === head
   const blocks = flowOf({
     page,

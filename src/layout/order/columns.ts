@@ -21,7 +21,7 @@ const PROSE_WIDTH = 9
 /** In ems: sides that are beside each other for less than this share only one row. */
 const ONE_ROW = 1.8
 /** A side note's size differs from the text's by this share. With more figures than that, it numbers the lines. */
-const OTHER_SIZE = 0.1
+const OTHER_SIZE = 0.07
 const MOSTLY_FIGURES = 0.6
 /** In ems: text on one line differs by less than this at the foot. */
 const BASELINE_PLAY = 0.2

@@ -1,12 +1,12 @@
 /** Puts what was filled in or typed on a page among its printed words. */
 import type { Group } from "../collections.ts"
-import type { Field, PageContent, TextStyle, Turn } from "../content.ts"
+import type { Field, PageContent } from "../content.ts"
 import { type Box, height, middleX, middleY, overlapX, overlapY, width } from "../geometry.ts"
 import { plainText } from "../glyphs/characters.ts"
 import { type Phrase, phraseOf } from "../phrases.ts"
 import { reordered } from "../prose/bidi.ts"
 import { hasRightToLeft, isRightToLeft, readsFromRight } from "../scripts.ts"
-import { BLANK, LEADER, type Word } from "../word.ts"
+import { BLANK, LEADER, type TextStyle, type Turn, type Word } from "../word.ts"
 
 /** A word that stands for a field's value, or for typed-on text, which has no field. */
 export interface Entry extends Word {

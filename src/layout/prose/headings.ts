@@ -1,4 +1,5 @@
 /** Tells headings from body text, and gives them levels. */
+import { designationOf } from "../../domain/designations.ts"
 import { tally } from "../collections.ts"
 import type { PageContent } from "../content.ts"
 import type { Box } from "../geometry.ts"
@@ -92,7 +93,12 @@ export const headingLevel = (lines: ReadonlyArray<TextLine>, body: Body, isRunni
   if (text.length > MOST_CHARACTERS || isList || !/\p{L}.*\p{L}/u.test(text)) return 0
   const isSentence =
     /[.,;。]$|\p{Ll}-$/u.test(text) && (lines.length > 1 || text.length > MOST_WITH_STOP || !(isBold || tagged))
-  if (isSentence || /^[(（][^)）]*[)）]$/.test(text) || (first.ocr && ratio < LEAST_OCR_SIZE)) return 0
+  if (
+    (isSentence && !(isBold && designationOf(text, false))) ||
+    /^[(（][^)）]*[)）]$/.test(text) ||
+    (first.ocr && ratio < LEAST_OCR_SIZE)
+  )
+    return 0
   if (lines.some((line) => line.tabbed) && !NUMBERED_TITLE.test(text)) return 0
   if (isPageCount(text)) return 0
   if (tagged > 0) return tagged

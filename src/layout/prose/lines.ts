@@ -1,13 +1,12 @@
 /** Reads the phrases on one row of a column as a line of text. */
 import { type Group, lastOf, median } from "../collections.ts"
-import type { Tag } from "../content.ts"
 import { width } from "../geometry.ts"
 import type { Line } from "../lines.ts"
 import { isLetterBullet, type Marker, markerOf } from "../markers.ts"
 import { isFilledField } from "../overlays/forms.ts"
 import { isLeader, type Phrase, wordsOfAll } from "../phrases.ts"
 import { hasRightToLeft, isRightToLeft } from "../scripts.ts"
-import type { Word } from "../word.ts"
+import type { Tag, Word } from "../word.ts"
 import { reordered } from "./bidi.ts"
 
 /** A stretch of a line that has one address to link to, and is struck out or not. */

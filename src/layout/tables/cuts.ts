@@ -46,7 +46,8 @@ function innerCuts(run: Alignment): Array<PlacedLine> {
     const lone = stretch.slice(1)
     const steps = pairs([row, ...lone, next]).map(([above, line]) => ({ above, line, gap: gapBetween(above, line) }))
     const widest = steps.reduce((a, b) => (b.gap > a.gap ? b : a))
-    for (const { above, line, gap } of steps) if (gap > TABLE_GAP && isLeadIn(above)) cuts.push(line)
+    const isUnderHeader = records === 0 && row.pieces.length > 2 && isData(next)
+    for (const { above, line, gap } of steps) if (gap > TABLE_GAP && isLeadIn(above) && !isUnderHeader) cuts.push(line)
     const isSection = isData(row) && isData(next) && lone.length <= MAX_SECTION_LINES && widest.gap < SECTION_GAP
     for (const { above, line } of isSection ? [] : steps) if (isSentence(above) || isSentence(line)) cuts.push(line)
     if (

@@ -1,7 +1,7 @@
 /** The header of a table without a grid: where it ends, and how its lines stack into tiers. */
 import { count, share } from "../collections.ts"
 import { middleX } from "../geometry.ts"
-import type { Phrase } from "../phrases.ts"
+import { isAmount, type Phrase } from "../phrases.ts"
 import { floorsBetween, passes, type Stroke } from "../ruling.ts"
 import { isNumber, isPeriod, startsLower } from "../wording.ts"
 import { type Column, type Piece, pieceOf, type PlacedLine, shareColumns, type Span } from "./columns.ts"
@@ -50,6 +50,9 @@ export function isRuledBetween(frame: Frame, above: PlacedLine, below: PlacedLin
 /** Whether a row with a label and a number starts at a line. A wrapped label may start half a line above its numbers. */
 function opensRecord(line: PlacedLine, above: PlacedLine | undefined, next: PlacedLine | undefined): boolean {
   if (above && next && leadsInto(line, next)) return true
+  // The first rows of a group have only their own labels, in the second column.
+  const [label, ...values] = line.pieces
+  if (above && label?.first === 1 && !label.figure && values.length > 1 && values.every(isAmount)) return true
   const hasLabel = stubOf(line) !== undefined || (above !== undefined && !hasValues(above) && interleave(above, line))
   return hasLabel && (isData(line) || valuesOf(line).some((piece) => piece.datum && isNumber(piece.text)))
 }

@@ -1,7 +1,7 @@
 /** Tells tables from the other things that line up, by how full and straight their columns are. */
 import { concatenated, count, median, most, share } from "../collections.ts"
 import { type Box, middleX } from "../geometry.ts"
-import { wordsOfAll } from "../phrases.ts"
+import { isAmount, wordsOfAll } from "../phrases.ts"
 import { isFigure, isNumber } from "../wording.ts"
 import { isRuledAcross } from "./aligned.ts"
 import { isChart, isRuledChart } from "./charts.ts"
@@ -18,6 +18,7 @@ import {
   type Texts,
 } from "./kinds.ts"
 import { OFF_LEVEL } from "./prose.ts"
+import { hasValues, isWhole } from "./rows.ts"
 import type { Run } from "./runs.ts"
 import { type Art, type Cell, cellsIn, columnsIn, fullRowsIn, isFilled, type Table, textOf } from "./table.ts"
 
@@ -75,7 +76,7 @@ const GRID_RULES: ReadonlyArray<Rule<Pick<Candidate, "table" | "art">>> = [
 const RUN_RULES: ReadonlyArray<Rule<Candidate>> = [
   ["refuse", "too few full rows", ({ rows, table }) => rows.length < Math.max(2, FULL_ROWS * table.rows.length)],
   ["refuse", "too empty", ({ rows, evidence }) => share(concatenated(rows), isFilled) < DEMANDS[evidence].filled],
-  ["refuse", "out of line", ({ run, evidence }) => shareInLine(run) < DEMANDS[evidence].inLine],
+  ["refuse", "out of line", ({ run, evidence }) => !isOneRecord(run) && shareInLine(run) < DEMANDS[evidence].inLine],
   ["refuse", "chart", ({ table, art }) => isChart(table, art)],
   ["accept", "ruled and captioned", ({ evidence }) => evidence === "ruled and captioned"],
   ["refuse", "list", ({ columns }) => isList(columns)],
@@ -123,6 +124,12 @@ export function judgeRun(table: Table, run: Run, art: Art): Verdict {
 /** Any two lines may line up by chance. */
 const isPairOfRows = ({ columns, figureColumns, isRuled }: Candidate): boolean =>
   !most(columns[0] ?? [], isFigure) && (figureColumns > 1 || isRuled)
+
+/** One row of figures under a header, which gives nothing to be in line with. */
+const isOneRecord = ({ lines, headerLength }: Run): boolean => {
+  const [row, ...more] = lines.slice(headerLength).filter(hasValues)
+  return headerLength > 0 && more.length === 0 && row !== undefined && isWhole(row) && count(row.pieces, isAmount) > 2
+}
 
 const isBoldCell = (cell: Cell): boolean => cell.every(({ bold }) => bold)
 

@@ -1,6 +1,6 @@
 /** Gives a table that runs on from an earlier page its header and its columns. */
 import { isCaption } from "../../domain/designations.ts"
-import { concatenated, count } from "../collections.ts"
+import { concatenated, lastOf } from "../collections.ts"
 import { boundsOf, middleY } from "../geometry.ts"
 import type { Line } from "../lines.ts"
 import { type Column, cover } from "./columns.ts"
@@ -54,7 +54,8 @@ function opensPage(table: Table, body: ReadonlyArray<Line>): boolean {
 export function openTableOf(table: Table | undefined, body: ReadonlyArray<Line>): OpenTable | undefined {
   if (!table) return undefined
   const below = body.filter((line) => middleY(line) > table.bottom)
-  if (below.length > MAX_LINES_OUTSIDE || below.some(({ phrases }) => lastOf(phrases).text.endsWith(":"))) return undefined
+  if (below.length > MAX_LINES_OUTSIDE || below.some(({ phrases }) => lastOf(phrases).text.endsWith(":")))
+    return undefined
   const header = ownHeader(table)
   const rows = table.rows.slice(header.length).filter(hasValueCells)
   const columns = (table.rows[0] ?? []).map((_, index) => {

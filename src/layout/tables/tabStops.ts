@@ -1,6 +1,7 @@
 /** Parts the cells of a row that are so full that they touch, by where the cells of other rows start. */
 import { type Group, share } from "../collections.ts"
 import { type Line, lineOf } from "../lines.ts"
+import { isMarker } from "../markers.ts"
 import { type Phrase, splitPhrase } from "../phrases.ts"
 import type { Word } from "../word.ts"
 
