@@ -75,7 +75,10 @@ export function headerLength(lines: ReadonlyArray<PlacedLine>, frame: Frame): nu
   // Headings can be figures, but not all of a line's, under another that has named the columns already.
   const isNamed = top.slice(0, firstRecord).some(({ pieces }) => pieces.length >= Math.max(3, frame.columns.length - 1))
   const isRow = isNamed && top[firstRecord]?.pieces.every(({ first, figure }) => first === 0 || figure)
-  if (fits(ruled, MAX_WHOLE_LINES.ruled) && (firstRecord < 0 || ruled <= firstRecord + (isRow ? 0 : 1))) return ruled
+  if (fits(ruled, MAX_WHOLE_LINES.ruled) && (firstRecord < 0 || ruled <= firstRecord + (isRow ? 0 : 1))) {
+    const opensSection = !hasValues(top[ruled - 1] as PlacedLine) && top[ruled - 1]?.pieces[0]?.text.endsWith(":")
+    return opensSection ? top.slice(0, ruled).findLastIndex(hasValues) + 1 : ruled
+  }
 
   const firstPlain = top.findIndex((line) => !line.pieces.every(({ bold }) => bold))
   const firstStub = top.findIndex(stubOf)

@@ -74,10 +74,16 @@ export const hasValueCells = (row: Cells): boolean => row.findLastIndex(isFilled
 export const isAmountCell = (cell: Cell): boolean =>
   cell.length > 0 && isAmount(cell[0] as Phrase) && cell.every(({ figure }) => figure)
 
-/** A row whose values are amounts, or at least half of them. */
+/** A row with amounts for a third of its values or more. Years count double against it, since they head columns. */
 export function isRecord(row: Cells): boolean {
-  const amounts = count(row, isAmountCell) - (isAmountCell(row[0] ?? []) ? 1 : 0)
-  return amounts > 0 && 2 * amounts >= count(row.slice(1), (cell) => cell.some(({ figure }) => !figure))
+  let amounts = 0
+  let others = 0
+  for (let column = 1; column < row.length; column++) {
+    const cell = row[column] as Cell
+    if (isAmountCell(cell)) amounts++
+    else if (cell.some(({ figure, text }) => !figure || isPeriod(text))) others += cell[0]?.figure ? 2 : 1
+  }
+  return amounts > 0 && 2 * amounts >= others
 }
 
 /** The rows with headings in them, over the first row of amounts. A table of text has one. */
