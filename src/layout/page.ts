@@ -12,7 +12,6 @@ import { subpagesOf } from "./subpages.ts"
 import type { Verdict } from "./tables/lookalikes.ts"
 import { contentOf } from "./tables/table.ts"
 import { type Direction, directionsOf, isStandIn, type StandIn, standInsFor } from "./turned.ts"
-import { makeWord } from "./word.ts"
 
 export interface Layout {
   readonly markdown: string
@@ -100,28 +99,3 @@ export function layOutDirections(
 
 export const layOut = (content: PageContent, earlier?: Earlier): Layout =>
   layOutDirections(content, directionsOf(content), earlier)
-
-/** What OCR finds on a page: upright words in points, each with the top and bottom of its line. */
-export interface RecognisedPage extends Pick<PageContent, "width" | "height"> {
-  readonly words: ReadonlyArray<Box & { readonly text: string; readonly size?: number }>
-  readonly rules?: ReadonlyArray<Box>
-}
-
-const OCR_STYLE = {
-  font: 0,
-  unmapped: false,
-  bold: false,
-  monospace: false,
-  turn: 0,
-  ocr: true,
-  tag: undefined,
-} as const
-const NO_ART = { fills: [], drawings: [], images: [], links: [], fields: [], comments: [], hiddenCharacters: 0 }
-
-export const layOutWords = ({ width, height, words: found, rules = [] }: RecognisedPage): Layout => {
-  const words = found.map((word) =>
-    makeWord(word, word.text, { size: word.size ?? word.bottom - word.top, ...OCR_STYLE }),
-  )
-  const page = { ...NO_ART, width, height, words, garbledCharacters: 0, rules }
-  return layOutDirections(page, [{ turn: 0, page, words }])
-}

@@ -38,3 +38,19 @@ describe("the Markdown of", () => {
     await expect(cases.join("\n")).toMatchFileSnapshot(path)
   })
 })
+
+it("gives a page the same Markdown whichever pages were read before it", async () => {
+  const [, typed] = /^=== A table that runs on.*\n([^]*?)\n==>/m.exec(
+    readFileSync(fixture("golden/pages.cases.txt"), "utf8"),
+  )
+  const bytes = await (await typedDocument(typed)).save()
+  const lastAfter = (pages) => {
+    const document = openDocument(library, bytes)
+    for (const page of pages) document.readPage(page)
+    const { markdown } = document.readPage(3)
+    document.close()
+    return markdown
+  }
+  expect(lastAfter([])).toContain("| Date | Details | Paid out | Paid in | Balance |")
+  for (const pages of [[1, 2], [2], [3, 1]]) expect(lastAfter(pages)).toBe(lastAfter([]))
+})

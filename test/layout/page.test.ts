@@ -64,20 +64,31 @@ const randomPage = (seed) => {
 
 /**
  * The characters that must come through, sorted. Left out are white space, Markdown's own marks, and what layout
- * rewrites on purpose: hyphens, which it mends; bullets, which become hyphens; and dots, which as leaders shrink.
+ * rewrites on purpose: hyphens, which it mends; bullets, which become hyphens; dots, which as leaders shrink; and
+ * the arrows of merged cells.
  */
 const kept = (content) =>
-  Array.from(content.normalize("NFKC").replace(/[\s#|\\`^_•–.-]/g, ""))
+  Array.from(content.normalize("NFKC").replace(/[\s#|\\`^_•–.←↑-]/g, ""))
     .sort((a, b) => (a < b ? -1 : 1))
 
     .join("")
 
+const isWithin = (part, whole) => {
+  let at = 0
+  return Array.from(part).every((character) => (at = whole.indexOf(character, at) + 1) > 0)
+}
+
 describe("any page", () => {
-  it("keeps every character, once", () => {
+  it("keeps every character, and repeats only a heading over each of its columns", () => {
     for (let seed = 0; seed < 300; seed++) {
       const { lines, rules, fields } = randomPage(seed)
       const drawn = [...lines.flat().map((glyph) => glyph.text), ...fields.map((field) => field.value)].join("")
-      expect(kept(markdown(lines, { rules, fields })), `seed ${seed}`).toBe(kept(drawn))
+      const output = markdown(lines, { rules, fields })
+      const unrepeated = output.replace(/(\| [^|\n]+ )\1+(?=\|)/g, "$1")
+      expect([isWithin(kept(drawn), kept(output)), isWithin(kept(unrepeated), kept(drawn))], `seed ${seed}`).toEqual([
+        true,
+        true,
+      ])
     }
   })
 

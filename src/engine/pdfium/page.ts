@@ -5,6 +5,7 @@ import type { Page } from "../../domain/page.ts"
 import { ocrAreaOf, ocrMarksOf } from "../ocr/need.ts"
 import type { Recognised } from "../protocol.ts"
 import { CHANNELS, WHITE, withCanvas } from "./canvas.ts"
+import { layOutInFile } from "./earlier.ts"
 import type { LoadedPage, PdfFile } from "./file.ts"
 import type { Part } from "./embedded/portfolio.ts"
 import { scanPage } from "./scan.ts"
@@ -12,7 +13,7 @@ import { withRecognised } from "./scanned.ts"
 import { asTitle } from "./strings.ts"
 import { attachedFiles, isPlaceholder, joined, supplementOf } from "./embedded/supplement.ts"
 
-type Body = Omit<Page, "page" | "label">
+type Body = Omit<Page, "page" | "label"> & { readonly label?: string }
 
 const EMPTY: Body = { markdown: "", picture: "none", hiddenCharacters: 0, omissions: [], width: 0, height: 0 }
 const UNLOADABLE: Body = { ...EMPTY, omissions: [{ _tag: "Damaged" }] }
@@ -32,16 +33,19 @@ const showsAnything = (page: LoadedPage): boolean =>
     (bytes) => bytes.some((byte, index) => byte !== bytes[index % CHANNELS]),
   )
 
-const bodyOf = (page: LoadedPage, recognised?: Recognised): Body => {
+const bodyOf = (file: PdfFile, index: number, page: LoadedPage, recognised?: Recognised): Body => {
   const scan = scanPage(page)
   const { content, omissions } = recognised ? withRecognised(scan, recognised) : scan
-  const { markdown, tables } = layOut(content)
+  // What later pages learn from this one must not depend on whether OCR has run.
+  const { markdown, tables, unsure, label } = recognised ? layOut(content) : layOutInFile(file, index, content)
   // What OCR reads does not make a picture any less needed.
   const picture = judgePicture(scan.content, recognised ? [] : tables)
   const ocrArea = recognised ? undefined : ocrAreaOf(content, picture)
   return {
     ...joined([{ markdown, omissions }, attachedFiles(scan.attachments)]),
-    picture: picture === "none" && markdown === "" && showsAnything(page) ? "figure" : picture,
+    picture: picture === "none" && (unsure || (markdown === "" && showsAnything(page))) ? "figure" : picture,
+    ...(unsure && { unsure }),
+    ...(label !== undefined && { label }),
     hiddenCharacters: content.hiddenCharacters,
     ...ocrMarksOf(content),
     ...(ocrArea && { ocrArea }),
@@ -57,7 +61,10 @@ const labelOf = ({ api, memory, document }: PdfFile, index: number): string =>
 export const readPage = (part: Part, page: number, recognised?: Recognised): Page => {
   const index = page - part.firstPage
   const body =
-    part.file.withPage(index, isPlaceholder(part) ? emptied : (loaded) => bodyOf(loaded, recognised)) ?? UNLOADABLE
+    part.file.withPage(
+      index,
+      isPlaceholder(part) ? emptied : (loaded) => bodyOf(part.file, index, loaded, recognised),
+    ) ?? UNLOADABLE
   const whole = index === 0 ? joined([body, supplementOf(part)]) : body
-  return { ...body, ...whole, page, label: labelOf(part.file, index) || String(page) }
+  return { ...body, ...whole, page, label: labelOf(part.file, index) || (body.label ?? String(page)) }
 }

@@ -11,7 +11,7 @@ import { type Art, type Cell, cellsIn, columnsIn, contentOf, isFilled, type Tabl
 const DENSE = 0.8
 const MIN_DENSE_CELLS = 9
 /** Text covers less of a bar than this, and more of a shaded cell. */
-const BAR_COVER = 0.2
+const BAR_COVER = 0.3
 const MAX_STACKED_ROWS = 5
 const SHAPE_SAMPLE = 50
 const MIN_FOOT_TICKS = 4
