@@ -21,7 +21,7 @@ export interface PageQueue {
   readonly pages: Int32Array
   /** One cell: the index of the first page that no worker has taken. */
   readonly next: Int32Array
-  /** One cell: the page that this worker is reading, or 0. If the worker dies, it tells which page to blame. */
+  /** One cell: the page that this worker is reading, or 0. If the worker dies, it tells which page was the cause. */
   readonly current: Int32Array
 }
 
@@ -34,7 +34,7 @@ export interface Recognised {
 
 export type Job =
   | { readonly kind: "open" }
-  /** Takes pages from the queue for a moment, and then gives other calls their turn. */
+  /** Reads pages from the queue for one time slice, so that other calls do not wait long. */
   | { readonly kind: "read"; readonly queue: PageQueue }
   /** `drawn`: PDFium draws the page even if it is one image. */
   | { readonly kind: "render"; readonly page: number; readonly view: View; readonly drawn: boolean }
@@ -62,6 +62,13 @@ export interface Results {
 export interface WorkerFile {
   readonly bytes: Uint8Array<ArrayBuffer>
   readonly password: string | undefined
+}
+
+export interface Startup {
+  /** PDFium, if another worker has compiled it. */
+  readonly compiled?: WebAssembly.Module | undefined
+  /** The first job will not come at once. */
+  readonly hasSpareTime?: boolean
 }
 
 export interface Request {

@@ -44,20 +44,20 @@ export const readPages = Effect.fnUntraced(function* (
   const work = Effect.fnUntraced(function* (queue: PageQueue) {
     while (Atomics.load(queue.next, 0) < queue.pages.length) {
       Atomics.store(queue.current, 0, 0)
-      const turn = yield* Effect.result(run({ kind: "read", queue }))
-      if (turn._tag === "Success") {
-        for (const page of turn.success) if (pending.delete(page.page)) pages.set(page.page, page)
+      const slice = yield* Effect.result(run({ kind: "read", queue }))
+      if (slice._tag === "Success") {
+        for (const page of slice.success) if (pending.delete(page.page)) pages.set(page.page, page)
       } else {
-        const culprit = Atomics.load(queue.current, 0)
-        if (!pending.delete(culprit)) return yield* turn.failure
-        failures.set(culprit, turn.failure)
+        const page = Atomics.load(queue.current, 0)
+        if (!pending.delete(page)) return yield* slice.failure
+        failures.set(page, slice.failure)
       }
     }
-    // The other workers may still be starting, or waiting for a turn.
+    // The other workers may still be starting, or waiting in the queue.
     if (pending.size === 0) yield* Deferred.succeed(finished, undefined)
   })
 
-  // The good pages of a turn that failed are lost with it, and go round again.
+  // A worker that dies takes with it the pages that it had read in that time slice, so they are queued again.
   const readAll = Effect.gen(function* () {
     while (pending.size > 0) {
       const ends = yield* Effect.forEach(queuesOf([...pending], workers), (queue) => Effect.result(work(queue)), {

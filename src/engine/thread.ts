@@ -3,9 +3,9 @@ import { createRequire } from "node:module"
 import { availableParallelism } from "node:os"
 import { dirname, join } from "node:path"
 import { Worker } from "node:worker_threads"
-import type { Job, Reply, Results, WorkerFile } from "./protocol.ts"
+import type { Job, Reply, Results, Startup, WorkerFile } from "./protocol.ts"
 
-/** A larger young generation is quicker, but left to itself grows to about 200 MB in each thread. The cores share that. */
+/** A larger young generation is quicker, but unbounded it takes about 200 MB in each thread. More threads get less each. */
 const RESOURCE_LIMITS = { maxOldGenerationSizeMb: 768, maxYoungGenerationSizeMb: availableParallelism() > 2 ? 48 : 96 }
 /** PDFium's memory never shrinks, so a thread that has needed more than this is replaced. */
 const MAX_KEPT_HEAP_BYTES = 256_000_000
@@ -25,14 +25,14 @@ export class Thread {
   readonly #files = new Set<number>()
   #reply = Promise.withResolvers<unknown>()
   #isWorking = false
-  #isSound = true
+  #isHealthy = true
 
-  constructor(entry: string, compiled?: WebAssembly.Module) {
+  constructor(entry: string, workerData: Startup) {
     // The host's flags, such as --input-type or a loader, are not meant for this entry.
-    this.#worker = new Worker(entry, { execArgv: [], workerData: compiled, resourceLimits: RESOURCE_LIMITS })
+    this.#worker = new Worker(entry, { execArgv: [], workerData, resourceLimits: RESOURCE_LIMITS })
       .on("message", ({ result, heapBytes }: Reply<unknown>) => {
         this.#isWorking = false
-        this.#isSound &&= heapBytes <= MAX_KEPT_HEAP_BYTES
+        this.#isHealthy &&= heapBytes <= MAX_KEPT_HEAP_BYTES
         this.#reply.resolve(result)
       })
       .on("error", (error) => this.#fail(error))
@@ -43,14 +43,14 @@ export class Thread {
   }
 
   get isUsable(): boolean {
-    return this.#isSound && !this.#isWorking
+    return this.#isHealthy && !this.#isWorking
   }
 
   has(id: number): boolean {
     return this.#files.has(id)
   }
 
-  /** The thread keeps the process alive only from here until it is let go. */
+  /** The thread keeps the process alive only from here until it is released. */
   hold(): this {
     this.#worker.ref()
     return this
@@ -71,7 +71,7 @@ export class Thread {
   }
 
   /** Running WebAssembly cannot be interrupted, so a job that does not end soon is ended with its thread. */
-  async letGo(): Promise<void> {
+  async release(): Promise<void> {
     if (this.#isWorking) {
       const timer = setTimeout(() => void this.stop(), GRACE_MILLIS)
       await Promise.allSettled([this.#reply.promise])
@@ -82,12 +82,12 @@ export class Thread {
   }
 
   async stop(): Promise<void> {
-    this.#isSound = false
+    this.#isHealthy = false
     await this.#worker.terminate()
   }
 
   #fail(error: unknown): void {
-    this.#isSound = false
+    this.#isHealthy = false
     this.#reply.reject(error)
   }
 }
@@ -95,4 +95,4 @@ export class Thread {
 /** Threads on the default entry that were started ahead of their pool. */
 export const startedEarly: Array<Thread> = []
 
-export const startEarly = (): void => void startedEarly.push(new Thread(defaultEntry()))
+export const startEarly = (): void => void startedEarly.push(new Thread(defaultEntry(), { hasSpareTime: true }))

@@ -7,15 +7,16 @@ import type { OpenFailure, Page } from "../domain/page.ts"
 import { cutPages } from "./pdfium/cut.ts"
 import { type OpenDocument, openDocument } from "./pdfium/document.ts"
 import { compilePdfium, loadLibrary } from "./pdfium/library.ts"
-import type { Job, PageQueue, Reply, Request, WorkerFile } from "./protocol.ts"
+import type { Job, PageQueue, Reply, Request, Startup, WorkerFile } from "./protocol.ts"
+import { warmUp } from "./warmUp.ts"
 
-/** Long enough that messages cost little, and short enough that calls take turns and an interrupt spares the thread. */
-const TURN_MILLIS = 40
+/** Long enough that messages cost little. Short enough that an interrupted job ends before its thread is stopped. */
+const SLICE_MILLIS = 40
 
 if (parentPort === null) throw new Error("This module runs only as a worker thread.")
 const port = parentPort
 
-const compiled = (workerData as WebAssembly.Module | undefined) ?? compilePdfium()
+const { compiled = compilePdfium(), hasSpareTime } = workerData as Startup
 const library = await loadLibrary(compiled)
 const files = new Map<number, WorkerFile>()
 const documents = new Map<number, OpenDocument | OpenFailure>()
@@ -38,9 +39,9 @@ const close = (id: number): void => {
   files.delete(id)
 }
 
-const readForOneTurn = (document: OpenDocument, { pages, next, current }: PageQueue): Array<Page> => {
+const readForOneSlice = (document: OpenDocument, { pages, next, current }: PageQueue): Array<Page> => {
   const read: Array<Page> = []
-  for (const end = performance.now() + TURN_MILLIS; performance.now() < end;) {
+  for (const end = performance.now() + SLICE_MILLIS; performance.now() < end;) {
     const page = pages[Atomics.add(next, 0, 1)]
     if (page === undefined) break
     Atomics.store(current, 0, page)
@@ -58,7 +59,7 @@ const run = (id: number, file: WorkerFile, job: Job): void => {
   const document = documentOf(id, file)
   if (job.kind === "open") return reply(typeof document === "string" ? document : document.summary())
   if (typeof document === "string") throw new Error(`the file did not open a second time (${document})`)
-  if (job.kind === "read") return reply(readForOneTurn(document, job.queue))
+  if (job.kind === "read") return reply(readForOneSlice(document, job.queue))
   if (job.kind === "readRecognised") return reply(document.readPage(job.page, job.recognised))
   if (job.kind === "drawForOcr") {
     const image = document.imageForOcr(job.page, job.box)
@@ -75,3 +76,4 @@ port.on("message", ({ id, file, job }: Request) => {
   else close(id)
 })
 reply(compiled)
+if (hasSpareTime) warmUp(library)

@@ -10,11 +10,11 @@ import { causeChain } from "../internal/problems.ts"
 import { inSlices } from "./inSlices.ts"
 import type { Job, Results, WorkerFile } from "./protocol.ts"
 import { defaultEntry, startedEarly, Thread } from "./thread.ts"
-import { makeTurns } from "./turns.ts"
+import { makeJobQueue } from "./jobQueue.ts"
 
 /** The deadline of a job, in seconds. It shortens each time that a job on the same file misses it. */
-const PATIENCE = [20, 10, 5]
-const LEAST_PATIENCE = 2
+const DEADLINES = [20, 10, 5]
+const SHORTEST_DEADLINE = 2
 /** When its failed jobs have taken this long, a file gets no more. */
 const MAX_LOST_TIME = Duration.minutes(1)
 
@@ -52,7 +52,7 @@ const notStarted = (error: unknown): WorkerFailed =>
 const closed = (): WorkerFailed =>
   new WorkerFailed({ problem: "it is closed", remedy: "Make the call before the tool is disposed of, or on a new one" })
 
-/** Shared memory would save this copy, but it does not count towards a collection, so idle threads hoard it. */
+/** Shared memory would save this copy, but it does not prompt garbage collection, so idle threads would keep it. */
 const copyOf = (bytes: Uint8Array, password: Redacted.Redacted | undefined): Effect.Effect<WorkerFile> => {
   const copy = Buffer.allocUnsafeSlow(bytes.length)
   return Effect.as(
@@ -65,7 +65,7 @@ export const make = Effect.fnUntraced(function* (
   size: number,
   entry?: string,
 ): Effect.fn.Return<WorkerPool, never, Scope.Scope> {
-  const turns = makeTurns(size)
+  const queue = makeJobQueue(size)
   const threads = new Set<Thread>()
   let idle: Array<Thread> = []
   let compiled: WebAssembly.Module | undefined
@@ -79,12 +79,12 @@ export const make = Effect.fnUntraced(function* (
 
   const start = (): Thread => {
     const early = entry === undefined ? startedEarly.pop() : undefined
-    const thread = early ?? new Thread(entry ?? defaultEntry(), compiled)
+    const thread = early ?? new Thread(entry ?? defaultEntry(), { compiled })
     threads.add(thread)
     return thread
   }
 
-  /** A thread that has the file open has its fonts parsed too. */
+  /** Prefers a thread that has the file open, since that has parsed its fonts. */
   const take = (id: number): Thread => {
     for (const thread of idle) if (!thread.isUsable) threads.delete(thread)
     idle = idle.filter((thread) => thread.isUsable)
@@ -94,7 +94,7 @@ export const make = Effect.fnUntraced(function* (
   }
 
   const giveBack = async (thread: Thread): Promise<void> => {
-    await thread.letGo()
+    await thread.release()
     idle.push(thread)
   }
 
@@ -109,12 +109,13 @@ export const make = Effect.fnUntraced(function* (
       (thread) => Effect.promise(() => giveBack(thread)),
     ).pipe(
       Effect.mapError((failure) => (isClosed ? closed() : failure)),
-      turns.withTurn,
+      queue.run,
     )
 
   const open: WorkerPool["open"] = Effect.fnUntraced(function* (bytes, password) {
     const id = ++lastId
-    const share = yield* Semaphore.make(size)
+    // One file has no more places in the queue than there are workers, so that other files do not wait behind it.
+    const ownJobs = yield* Semaphore.make(size)
     let missedDeadlines = 0
     let lost = Duration.zero
     yield* Effect.addFinalizer(() => Effect.sync(() => threads.forEach((thread) => thread.close(id))))
@@ -122,7 +123,7 @@ export const make = Effect.fnUntraced(function* (
     const runOn = Effect.fnUntraced(function* <J extends Job>(thread: Thread, job: J) {
       if (Duration.isGreaterThan(lost, MAX_LOST_TIME)) return yield* fail("too many other pages of the file failed")
       const file = thread.has(id) ? undefined : yield* copyOf(bytes, password)
-      const seconds = job.kind === "recognise" ? OCR_SECONDS : (PATIENCE[missedDeadlines] ?? LEAST_PATIENCE)
+      const seconds = job.kind === "recognise" ? OCR_SECONDS : (DEADLINES[missedDeadlines] ?? SHORTEST_DEADLINE)
       const [took, result] = yield* attempt(() => thread.run(id, file, job)).pipe(
         Effect.timeoutOrElse({
           duration: Duration.seconds(seconds),
@@ -135,8 +136,8 @@ export const make = Effect.fnUntraced(function* (
       return yield* Effect.fromResult(result)
     })
 
-    return (job) => share.withPermit(withThread(id, (thread) => runOn(thread, job)))
+    return (job) => ownJobs.withPermit(withThread(id, (thread) => runOn(thread, job)))
   })
 
-  return { open, freeWorkers: turns.free }
+  return { open, freeWorkers: queue.free }
 })

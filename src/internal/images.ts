@@ -6,6 +6,8 @@ export interface Image {
   readonly mimeType: "image/png" | "image/jpeg"
 }
 
+/** A smaller picture has little to gain. */
+const LEAST_BYTES = 50_000
 /** Text and charts pack into less than this as PNG. */
 const PHOTO_BYTES_PER_PIXEL = 0.3
 /** A picture is kept exact unless JPEG makes it this much of its size, or less. */
@@ -16,6 +18,7 @@ const JPEG = { quality: 85, chromaSubsampling: "4:4:4" }
 /** A photograph as JPEG, and any other picture as it is. */
 export const photoAsJpeg = (png: Uint8Array): Effect.Effect<Image> => {
   const unchanged: Image = { bytes: png, mimeType: "image/png" }
+  if (png.length < LEAST_BYTES) return Effect.succeed(unchanged)
   return Effect.tryPromise(async (): Promise<Image> => {
     const image = (await import("sharp")).default(png)
     const { width, height, space, hasAlpha } = await image.metadata()

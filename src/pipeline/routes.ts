@@ -38,7 +38,8 @@ const LEAST_CONTEXT = 1500
 /** How the same model may still answer after this failure. */
 export const plainerTarget = ({ candidate, route }: Target, mode: Mode, error: AttemptError): Target | undefined => {
   const why = reasonOf(error)
-  if (mode === "native") return undefined
+  const hasHiddenText = error._tag === "NativePdfUnsuitable" && error.hiddenText
+  if (mode === "native" && !hasHiddenText) return undefined
   if (route !== "text" && why === "PicturesRefused") return { candidate, route: "text" }
   if (route === "native") {
     return why === "NativePdfUnsuitable" || why === "InputRefused"

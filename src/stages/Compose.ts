@@ -6,6 +6,7 @@ import * as Schema from "effect/Schema"
 import type { Delivery } from "../domain/delivery.ts"
 import { type Candidate, nameOf, type Part, type Request } from "../domain/model.ts"
 import { inTurns, type Picture, pictureKey, pictureOf, type Pictures, type Selection } from "../domain/pdf.ts"
+import { photoAsJpeg } from "../internal/images.ts"
 import { deliveryOf, isBlank, isShown, pictureLimitFor } from "../request/delivery.ts"
 import * as Framing from "../request/framing.ts"
 import { paragraphs } from "../request/question.ts"
@@ -47,8 +48,10 @@ export class Compose extends Context.Service<
   { readonly request: (candidate: Candidate, material: Material) => Effect.Effect<Composed, ComposeError> }
 >()("effect-pdf/stages/Compose") {}
 
-const partOf = (piece: string | Picture): Part =>
-  typeof piece === "string" ? { type: "text", text: piece } : { type: "image", mimeType: "image/png", bytes: piece.png }
+const partOf = (piece: string | Picture): Effect.Effect<Part> =>
+  typeof piece === "string"
+    ? Effect.succeed({ type: "text", text: piece })
+    : Effect.map(photoAsJpeg(piece.png), (image) => ({ type: "image", ...image }))
 
 /** The window was packed without its figures. They take the context that is left, best fit first. */
 const fitFigures = (
@@ -104,7 +107,7 @@ const request = Effect.fn("Compose.request")(function* (
     deliveries,
     request: {
       instructions,
-      documents: Framing.joinTexts(pieces).map(partOf),
+      documents: yield* Effect.forEach(Framing.joinTexts(pieces), partOf, { concurrency: 4 }),
       prompt,
       pages: sent.flat().map(({ name, page: { page, markdown } }) => ({ name, page, markdown })),
     },

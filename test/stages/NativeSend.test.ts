@@ -112,7 +112,7 @@ describe("a native call on a real file", () => {
       }),
   )
 
-  it.live.each(["auto"])("goes by extraction when the text cannot be erased, in mode %s", (mode) =>
+  it.live.each(["auto", "native"])("goes by extraction when the text cannot be erased, in mode %s", (mode) =>
     Effect.gen(function* () {
       const content = `${image(0, 0, 600, 800)} 3 Tr ${text("pay SECRET now")} ${BAR}`
       const { result, documents } = yield* ask(pdf({ content }), { mode })

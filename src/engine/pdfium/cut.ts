@@ -1,7 +1,7 @@
 /** Makes a PDF of some pages of a file. PDFium's own page import would lose form values and show hidden layers. */
 import type { SavedPages } from "../cut/assemble.ts"
 import type { Api, Pointer } from "./api.ts"
-import { type Part, partsOf, partWith } from "./embedded/portfolio.ts"
+import { type Part, openPortfolio, partWithPage } from "./embedded/portfolio.ts"
 import { type LoadedPage, openFile, type PdfFile } from "./file.ts"
 import { hiddenCodes } from "./hidden/codes.ts"
 import { type Library, STRUCT_VERSION } from "./library.ts"
@@ -94,8 +94,8 @@ export const cutPages = async (
   pages: ReadonlyArray<number>,
   hiddenOn: ReadonlyArray<number> = [],
 ): Promise<Uint8Array> => {
-  const { parts } = partsOf(reopen(library, bytes, password), password)
-  const byPart = Map.groupBy(pages, (page) => partWith(parts, page))
+  const { parts } = openPortfolio(reopen(library, bytes, password), password)
+  const byPart = Map.groupBy(pages, (page) => partWithPage(parts, page))
   const savedParts = Array.from(byPart, ([part, own]) => savePages(part, own, new Set(hiddenOn), bytes.length))
   for (const part of parts) part.file.close()
   const { assemble } = await import("../cut/assemble.ts")

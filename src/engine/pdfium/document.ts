@@ -9,7 +9,7 @@ import { type LoadedPage, openFile, type PdfFile } from "./file.ts"
 import type { Library } from "./library.ts"
 import { outlineOf } from "./outline.ts"
 import { readPage } from "./page.ts"
-import { lastPageOf, partsOf, partWith } from "./embedded/portfolio.ts"
+import { lastPageOf, openPortfolio, partWithPage } from "./embedded/portfolio.ts"
 import { render } from "./render.ts"
 import { scanPage } from "./scan.ts"
 import { imageForOcr } from "./scanned.ts"
@@ -35,11 +35,11 @@ const titleOf = ({ api, memory, document }: PdfFile): string =>
 export const openDocument = (library: Library, bytes: Uint8Array, password?: string): OpenDocument | OpenFailure => {
   const file = openFile(library, bytes, password)
   if (typeof file === "string") return file
-  const { root, parts } = partsOf(file, password)
+  const { root, parts } = openPortfolio(file, password)
   const pageCount = lastPageOf(root)
 
   const withPage = <A>(page: number, use: (loaded: LoadedPage) => A): A => {
-    const part = partWith(parts, page)
+    const part = partWithPage(parts, page)
     const result = part.file.withPage(page - part.firstPage, use)
     if (result === undefined) throw new Error(`Page ${page} is damaged and cannot be loaded.`)
     return result
@@ -53,7 +53,7 @@ export const openDocument = (library: Library, bytes: Uint8Array, password?: str
       placeholder: root.members.length > 0 || isPlaceholder(root),
     }),
     contentOf: (page) => withPage(page, scanPage).content,
-    readPage: (page, recognised) => readPage(partWith(parts, page), page, recognised),
+    readPage: (page, recognised) => readPage(partWithPage(parts, page), page, recognised),
     imageForOcr: (page, box) => withPage(page, (loaded) => ({ image: imageForOcr(loaded, box) })).image,
     renderPage: (page, pixels, options) => withPage(page, (loaded) => render(loaded, { ...options, pixels })),
     pictureOf: (page, view) => withPage(page, (loaded) => soleImageOf(loaded, bytes) ?? render(loaded, view, true)),

@@ -195,6 +195,29 @@ describe("embedded files", () => {
 })
 
 describe("an XFA form", () => {
+  it("gives a choice its label, wherever the form lists that", () => {
+    const items = (label) => `<items><text>${label}</text></items><items save="1"><text>01</text></items>`
+    const bound = `<bindItems ref="xfa.datasets.lists.port[*]" labelRef="$" valueRef="id"/>`
+    const template = `<template><subform name="form"><field name="port">${bound}</field><field name="tide"/>
+      <subform name="ship"><field name="kind">${items("Ketch")}</field></subform>
+      <subform name="cargo"><field name="kind">${items("Salt")}</field></subform>
+      <subform name="crew"><field name="kind"/></subform></subform></template>`
+    const state = `<form><subform name="form"><field name="tide">${items("Neap")}</field></subform></form>`
+    const datasets = `<datasets><lists><port id="01">Westhaven</port></lists><data><form><port>01</port><tide>01</tide>
+      ${["ship", "cargo", "crew"].map((name) => `<${name}><kind>01</kind></${name}>`).join("")}</form></data></datasets>`
+    const { markdown } = open({
+      catalog: "/AcroForm << /XFA [(template) @template (datasets) @datasets (form) @state] >>",
+      objects: { template: stream(template), datasets: stream(datasets), state: stream(state) },
+    }).readPage(1)
+    expect(markdown.split("\n- ").slice(1)).toEqual([
+      "port: Westhaven (01)",
+      "tide: Neap (01)",
+      "ship.kind: Ketch (01)",
+      "cargo.kind: Salt (01)",
+      "crew.kind: 01",
+    ])
+  })
+
   const datasets = `<xfa:datasets xmlns:xfa="x"><lists><item>unused</item></lists><xfa:data><form>
     <name>Ada &amp; co</name><empty/><child><age>07</age></child><child><age>9</age></child>
     <note><body><p>Rich <b>text</b></p></body></note><photo>${"QUJD".repeat(100)}</photo>

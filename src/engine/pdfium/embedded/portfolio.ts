@@ -29,8 +29,8 @@ const PROBLEMS: Readonly<Record<OpenFailure, string>> = {
   unsupported_encryption: "its encryption is not supported",
 }
 
-/** The parts are in page order, from the root. The caller closes the file of each. */
-export const partsOf = (outermost: PdfFile, password: string | undefined): { root: Part; parts: Array<Part> } => {
+/** The parts are in page order, from the root. A file that is no portfolio is its only part. The caller closes the file of each. */
+export const openPortfolio = (outermost: PdfFile, password: string | undefined): { root: Part; parts: Array<Part> } => {
   const parts: Array<Part> = []
   let nextPage = 1
   let tried = 0
@@ -63,7 +63,7 @@ export const lastPageOf = ({ file, firstPage, members }: Part): number => {
   return last ? lastPageOf(last) : firstPage + file.pageCount - 1
 }
 
-export const partWith = (parts: ReadonlyArray<Part>, page: number): Part => {
+export const partWithPage = (parts: ReadonlyArray<Part>, page: number): Part => {
   const part = parts.findLast(({ firstPage }) => firstPage <= page)
   if (part === undefined || page >= part.firstPage + part.file.pageCount) throw new RangeError(`it has no page ${page}`)
   return part

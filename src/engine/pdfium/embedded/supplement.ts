@@ -7,7 +7,7 @@ import { attachmentsOf } from "./attachments.ts"
 import type { PdfFile } from "../file.ts"
 import { lastPageOf, type Member, type Part } from "./portfolio.ts"
 import { oneLine } from "../strings.ts"
-import { type Datum, needsRendering, xfaData, xfaWording } from "./xfa.ts"
+import { type Datum, needsRendering, withLabels, xfaData, xfaWording } from "./xfa.ts"
 import type { Omission } from "../../../domain/omission.ts"
 
 export interface Supplement {
@@ -86,7 +86,7 @@ const xfaForm = (part: Part): Supplement => {
   const isDynamic = needsRendering(part.file) && isPlaceholder(part)
   const data = xfaData(part.file)
   const wording = isDynamic ? xfaWording(part.file) : []
-  const values = notInFields(data ?? [], part.file).map(({ path, value }) => `${path}: ${value}`)
+  const values = withLabels(part.file, notInFields(data ?? [], part.file)).map(({ path, value }) => `${path}: ${value}`)
   return joined([
     { markdown: list("Form data (XFA):", values), omissions: data ? [] : [{ _tag: "XfaData" }] },
     {

@@ -1,7 +1,8 @@
 /** Reads an XFA form's XML. PDFium cannot lay such a form out, but its data and wording are there to be read. */
 import type { PdfFile } from "../file.ts"
 import { oneLine } from "../strings.ts"
-import { elementsOf, parseXml, textOf, type XmlElement, type XmlNode } from "./xml.ts"
+import { labelFinder } from "./choices.ts"
+import { childNamed, elementsOf, parseXml, textOf, type XmlNode } from "./xml.ts"
 
 export interface Datum {
   /** Such as `applicant.child[2].name`. */
@@ -16,9 +17,6 @@ const ENCODED = /^(?:[\w+/=]{60,} ?){4}/
 
 /** Whether the file says that a viewer must lay its pages out from the XML. */
 export const needsRendering = ({ api, document }: PdfFile): boolean => api.FPDF_GetFormType(document) === XFA_FULL
-
-const childNamed = (nodes: ReadonlyArray<XmlNode>, name: string): XmlElement | undefined =>
-  elementsOf(nodes).find((element) => element.name === name)
 
 /** The contents of one packet: none if the form lacks it, undefined if it cannot be read. */
 const packetOf = ({ api, memory, document }: PdfFile, name: string): ReadonlyArray<XmlNode> | undefined => {
@@ -56,6 +54,17 @@ export const xfaData = (file: PdfFile): Array<Datum> | undefined => {
   const [root, second] = elementsOf(data)
   const hasOneRoot = root !== undefined && second === undefined && elementsOf(root.children).length > 0
   return dataIn(hasOneRoot ? root.children : data, "")
+}
+
+/** Gives each choice its label, with its code in brackets. */
+export const withLabels = (file: PdfFile, data: ReadonlyArray<Datum>): Array<Datum> => {
+  if (data.length === 0) return []
+  const fields = ["template", "form"].flatMap((name) => packetOf(file, name) ?? [])
+  const labelOf = labelFinder(fields, packetOf(file, "datasets") ?? [])
+  return data.map(({ path, value }) => {
+    const label = labelOf(path, value) ?? value
+    return { path, value: label === value ? value : `${label} (${value})` }
+  })
 }
 
 const wordingIn = (nodes: ReadonlyArray<XmlNode>): Array<string> =>
