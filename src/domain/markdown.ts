@@ -45,8 +45,9 @@ export const plainText = (markdown: string): string =>
     : markdown
 
 const cellsOf = (row: string): Array<string> => {
-  const cells = row.trimEnd().split(row.includes("\\") ? /(?<!\\)\|/ : "|")
-  return cells.slice(1, cells.at(-1) === "" ? -1 : undefined).map((cell) => plainText(cell.trim()))
+  const isMarked = HAS_INLINE.test(row)
+  const cells = row.split(isMarked ? /(?<!\\)\|/ : "|").map((cell) => (isMarked ? plainText(cell) : cell).trim())
+  return cells.slice(1, cells.at(-1) === "" ? -1 : undefined)
 }
 
 export const blocksOf = (markdown: string): Array<Block> =>

@@ -4,7 +4,7 @@ import { type Designation, designationOf } from "../domain/designations.ts"
 import { type Block, blocksOf, rowsOf } from "../domain/markdown.ts"
 import type { Page } from "../domain/page.ts"
 import { type Abbreviation, abbreviationsIn } from "./abbreviations.ts"
-import { chain, forEachTerm, STOP, type Term, termsOf } from "./terms.ts"
+import { addTerms, chain, type Term, termsOf } from "./terms.ts"
 
 /** A page, or a passage of one. */
 export type PageText = Pick<Page, "page" | "markdown"> & Partial<Page>
@@ -37,8 +37,6 @@ export interface Analysis {
   readonly emphasis: Uint8Array
   /** Above zero when English function words are common enough for the text to be English. */
   readonly english: number
-  /** How many distinct numbers there are, other than years and those under 100. */
-  readonly numbers: number
   /** The labels of table rows that hold a number, each as the `chain` of its terms. */
   readonly rowLabels: Int32Array
   readonly hasTable: boolean
@@ -57,15 +55,15 @@ const PLAIN_LINE = 7
 /** In terms: room for a running head or foot, and a caption. */
 const MARGIN = 25
 const AMOUNT = /^[-$€£( ]*\d[\d,.)%]*$/
+const ENDS_IN_PAGE = /[ …]\d{1,4}(?:-\d+)?$/
 const CONTENTS_ENTRY = /^(?:- )?([^…]{3,}?)(?: ?… *|  )(\d{1,4})(?:-\d+)?$/
-const COMMON_NUMBERS = new Set(termsOf(Array.from({ length: 300 }, (_, n) => (n < 100 ? n : 1800 + n)).join(" ")))
 
-const entryOf = (cells: ReadonlyArray<string>): ContentsEntry | undefined => {
-  const line = cells.filter((cell) => cell !== "").join("  ")
-  const [, title, printed] = (line.length <= LONGEST_HEADING && /\d$/.test(line) && CONTENTS_ENTRY.exec(line)) || []
-  return title === undefined || /  [-$(]*\d[^a-z]*$/i.test(title)
-    ? undefined
-    : { title: title.replace(/ +/g, " "), printed: Number(printed) }
+const entryOf = (line: string, cells: ReadonlyArray<string>): ContentsEntry | undefined => {
+  if (!ENDS_IN_PAGE.test(line.slice(-12))) return undefined
+  const [, title = "", printed] = CONTENTS_ENTRY.exec(cells.filter((cell) => cell !== "").join("  ")) ?? []
+  // More numbers before the last make it a row of a table.
+  if (printed === undefined || /  [-$(]*\d[^a-z]*$/i.test(title)) return undefined
+  return { title: title.replace(/ +/g, " "), printed: Number(printed) }
 }
 
 /** A label and two or more numbers, set apart, are a row of a table that layout did not find. */
@@ -73,22 +71,11 @@ const isTableRow = ({ kind }: Block, cells: ReadonlyArray<string>): boolean =>
   kind === "table" || (cells.length > 2 && cells.slice(-2).every((cell) => AMOUNT.test(cell)))
 
 const analyse = (markdown: string): Analysis => {
-  const [terms, emphasis]: [Array<Term>, Array<number>] = [[], []]
-  const [numbers, rowLabels] = [new Set<Term>(), new Set<Term>()]
+  const terms: Array<Term> = []
+  const emphasised: Array<[weight: number, start: number, end: number]> = []
+  const rowLabels = new Set<Term>()
   const [headings, entries]: [Array<Heading>, Array<ContentsEntry>] = [[], []]
-  let [stops, words, weight, longestTable, top, bottom, tableEnd] = [0, 0, 0, 0, 0, 0, 0]
-
-  const add = (term: Term, isNumber: boolean): void => {
-    if (!isNumber) words++
-    else if (!COMMON_NUMBERS.has(term)) numbers.add(term)
-    if (term === STOP) return void stops++
-    terms.push(term)
-    emphasis.push(weight)
-  }
-  const read = (text: string, as: keyof typeof EMPHASIS): void => {
-    weight = EMPHASIS[as]
-    forEachTerm(text, add)
-  }
+  let [stops, longestTable, top, bottom, tableEnd] = [0, 0, 0, 0, 0]
 
   for (const block of blocksOf(markdown)) {
     if (block.kind === "table") bottom = block.header.length
@@ -96,33 +83,49 @@ const analyse = (markdown: string): Analysis => {
     const isHeading = block.kind === "heading"
     let rows = 0
     for (const cells of rowsOf(block)) {
-      const [line, position] = [cells.join(" ").trim(), terms.length]
-      const entry = isHeading ? undefined : entryOf(cells)
+      const line = cells.length === 1 ? (cells[0] ?? "") : cells.join(" ").trim()
+      const isShort = line.length <= LONGEST_HEADING
+      const entry = isShort && !isHeading ? entryOf(line, cells) : undefined
       if (entry) entries.push(entry)
       const designation = entry ? undefined : designationOf(line, isHeading)
-      const isShort = line.length <= LONGEST_HEADING
       if (designation || (isHeading && isShort)) {
-        const [text, level] = [line.slice(0, LONGEST_HEADING), isHeading ? block.level : PLAIN_LINE]
-        headings.push({ text, level, terms: isShort ? termsOf(line.replace(/\d/g, "")) : [], designation })
+        const own = isShort ? termsOf(line).filter((term) => term > 0) : []
+        headings.push({
+          text: line.slice(0, LONGEST_HEADING),
+          level: isHeading ? block.level : PLAIN_LINE,
+          terms: own,
+          designation,
+        })
       }
+
+      const start = terms.length
       if (isTableRow(block, cells)) {
-        const values = cells.slice(1).join(" ")
-        read(cells[0] ?? "", "rowLabel")
-        if (terms.length > position && /\d/.test(values)) {
-          rowLabels.add(terms.slice(position, position + LABEL_LENGTH).reduce(chain, 0))
+        const label = cells[0] ?? ""
+        stops += addTerms(label, terms)
+        const end = terms.length
+        emphasised.push([EMPHASIS.rowLabel, start, end])
+        stops += addTerms(line.slice(label.length), terms)
+        if (end > start && terms.findLastIndex((term, at) => at < end || term < 0) >= end) {
+          rowLabels.add(terms.slice(start, Math.min(end, start + LABEL_LENGTH)).reduce(chain, 0))
           longestTable = Math.max(longestTable, ++rows)
         }
-        read(values, "body")
         tableEnd = terms.length
-      } else read(line, isShort && (designation || isHeading) ? "heading" : "body")
+      } else {
+        stops += addTerms(line, terms)
+        if (isShort && (designation || isHeading)) emphasised.push([EMPHASIS.heading, start, terms.length])
+      }
     }
   }
 
+  const emphasis = new Uint8Array(terms.length).fill(EMPHASIS.body)
+  for (const [weight, start, end] of emphasised) emphasis.fill(weight, start, end)
+  const packed = new Int32Array(terms)
+  let words = 0
+  for (const term of packed) if (term > 0) words++
   return {
-    terms: new Int32Array(terms),
-    emphasis: new Uint8Array(emphasis),
-    english: stops - ENGLISH_STOP_SHARE * words,
-    numbers: numbers.size,
+    terms: packed,
+    emphasis,
+    english: stops - ENGLISH_STOP_SHARE * (stops + words),
     rowLabels: new Int32Array(rowLabels),
     hasTable: bottom > 0,
     longestTable,

@@ -1,7 +1,7 @@
 /** Shares out a limited number of places among a document's pages. */
 import * as Effect from "effect/Effect"
 import type { PartialSection } from "../domain/pdf.ts"
-import { analysisOf, type PageText } from "./analysis.ts"
+import { analyseAll, analysisOf, type PageText } from "./analysis.ts"
 import { similarityOf } from "./feedback.ts"
 import { type Document, outlineOf } from "./outline.ts"
 import { overview, spread } from "./overview.ts"
@@ -87,11 +87,13 @@ const inTurns = <A>(lists: ReadonlyArray<ReadonlyArray<A>>): Array<A> =>
 
 /** At most `count` pages. */
 export const choosePages = Effect.fnUntraced(function* <P extends PageText>(
-  document: Document<P>,
+  given: Document<P>,
   { prompt, fields }: Question,
   count: number,
 ): Effect.fn.Return<Choice<P>> {
-  const { pages } = document
+  const { pages } = given
+  yield* analyseAll(pages)
+  const document = { ...given, outline: outlineOf(given) }
   const { pages: ranked, subject, namedSections } = yield* rank([document], prompt)
   const pointed = hasSubject(subject)
   const fitting = pointed ? bestFirst(ranked) : []
@@ -103,7 +105,7 @@ export const choosePages = Effect.fnUntraced(function* <P extends PageText>(
   const forEach = yield* Effect.forEach(asked.filter(hasSubject), (question) =>
     Effect.map(rank([document], question), (ranking) => ownMatchFirst(ranking.pages)),
   )
-  const sections = [...namedSections, ...sectionsAbout(allSectionsOf(document), subject)].map((section) => {
+  const sections = [...namedSections, ...sectionsAbout(allSectionsOf(given), subject)].map((section) => {
     const numbers = new Set(pagesOf(section, pages))
     return { title: section.title, pages: pages.filter(({ page }) => numbers.has(page)) }
   })
@@ -116,7 +118,7 @@ export const choosePages = Effect.fnUntraced(function* <P extends PageText>(
   }
   const takeOverview = (from: ReadonlyArray<P>, most = count): void => {
     const byNumber = new Map(from.filter((page) => !chosen.has(page)).map((page) => [page.page, page]))
-    const numbers = overview([...byNumber.keys()], outlineOf(document), Math.min(most, count - chosen.size))
+    const numbers = overview([...byNumber.keys()], document.outline, Math.min(most, count - chosen.size))
     take(numbers.flatMap((page) => byNumber.get(page) ?? []))
   }
 

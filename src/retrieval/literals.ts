@@ -57,8 +57,24 @@ export const literalsOf = (prompt: string): Array<Literal> =>
 const COUNTED = /(?:^|\b(?:how many|number of|count of) (?:[a-z-]{1,20} ){0,2}?)([a-z]{2,20}[^\W\dsui]s)\b/gi
 
 /** For "how many ferries", what finds "12 large ferries" among all the pages that speak of ferries. */
-export const countPatternsOf = (prompt: string): Array<RegExp> =>
-  Array.from(prompt.matchAll(COUNTED), ([, noun = ""]) => noun)
-    .filter((noun) => termsOf(noun).length > 0)
-    .slice(0, MOST)
-    .map((noun) => new RegExp(`\\d(?<!\\b(?:19|20)\\d\\d) (?:[a-z-]+ ){0,2}[a-z]*${noun}\\b`, "i"))
+const countOf = (noun: string): Literal => ({
+  pattern: new RegExp(String.raw`\d(?<!\b(?:19|20)\d\d) (?:[a-z-]+ ){0,2}[a-z]*${noun}\b`, "i"),
+  weight: 5,
+})
+
+/** For "FAQ", what finds "Frequently Asked Questions". */
+const spelledOut = (initials: string): Literal => ({
+  pattern: new RegExp(
+    String.raw`\b${Array.from(initials, (letter) => `${letter}[A-Za-z]+`).join("[ -](?:(?:of|and|on|for) )?")}`,
+  ),
+  weight: 2,
+})
+
+/** Patterns that speak for a page, though they do not make it a hit. */
+export const hintsOf = (prompt: string): Array<Literal> => {
+  const wordsBy = (pattern: RegExp): Array<string> =>
+    [...new Set(Array.from(prompt.matchAll(pattern), ([, word = ""]) => word))]
+      .filter((word) => termsOf(word).length > 0)
+      .slice(0, MOST)
+  return [...wordsBy(COUNTED).map(countOf), ...wordsBy(/\b([A-Z]{3,5})s?\b/g).map(spelledOut)]
+}

@@ -2,7 +2,7 @@
 import { plainText } from "../domain/markdown.ts"
 import { type Analysis, analysisOf, EMPHASIS, perDocument, type PageText } from "./analysis.ts"
 import { addTo, bestOf, counterOf, type Counts, type Scores, scorerOf, totalsOf } from "./bm25.ts"
-import { countPatternsOf, literalsOf } from "./literals.ts"
+import { hintsOf, literalsOf } from "./literals.ts"
 import { type Phrase, phrasesOf, subjectWords } from "./query.ts"
 import { type Term, termsOf, wordsOf } from "./terms.ts"
 
@@ -22,7 +22,7 @@ export interface Match {
 
 /** Words that are on nearly every page score under this, and must not be scaled up to a good match. */
 const WEAKEST_BEST = 1
-const WEIGHT = { root: 0.7, family: 0.8, heading: 0.25, rowLabel: 1, count: 5, section: 2 }
+const WEIGHT = { root: 0.7, family: 0.8, heading: 0.25, rowLabel: 1, section: 2 }
 /** Of single terms, and of phrases. */
 const MOST_PHRASES = 100
 const MOST_ROOTS = 16
@@ -140,19 +140,12 @@ export const matchWords = (prompt: string, { pages, sections }: Corpus): Array<M
     }
   }
 
+  const countPattern = (pattern: RegExp): Counts => countEach(pages, ({ markdown }) => Number(pattern.test(markdown)))
   for (const { pattern, weight } of literalsOf(prompt)) {
-    const counts = countEach(pages, ({ markdown }) => Number(pattern.test(markdown)))
+    const counts = countPattern(pattern)
     accept(counts, score(weight, counts))
   }
-
-  for (const pattern of countPatternsOf(prompt)) {
-    evidence.push(
-      score(
-        WEIGHT.count,
-        countEach(pages, ({ markdown }) => Number(pattern.test(markdown))),
-      ),
-    )
-  }
+  for (const { pattern, weight } of hintsOf(prompt)) evidence.push(score(weight, countPattern(pattern)))
 
   if (analyses.reduce((sum, { english }) => sum + english, 0) < 0) {
     const countRoot = (root: string): Counts =>

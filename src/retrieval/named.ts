@@ -3,8 +3,9 @@ import * as Result from "effect/Result"
 import * as PageRanges from "../domain/pageRanges.ts"
 import { analysisOf, type PageText } from "./analysis.ts"
 import { designationsIn, inDigits, isCaptioned, NUMBER_WORD } from "../domain/designations.ts"
+import { type Document, pageCountOf } from "./outline.ts"
 import { marginWords, printedNumbers } from "./pageNumbers.ts"
-import { designatedSection, type Section, spellingsOf } from "./sections.ts"
+import { allSectionsOf, designatedSection, type Section, spellingsOf } from "./sections.ts"
 
 export interface Named {
   /** Pages that are named, and those on which a named part starts. The surest come first. */
@@ -76,10 +77,11 @@ const namedPages = (prompt: string, pages: ReadonlyArray<PageText>, pageCount: n
   }
 }
 
-const namedParts = (prompt: string, pages: ReadonlyArray<PageText>, sections: ReadonlyArray<Section>): Array<Named> => {
+const namedParts = (prompt: string, document: Document): Array<Named> => {
   const mentions = designationsIn(prompt).slice(0, MOST_MENTIONS)
   if (mentions.length === 0) return []
-  const captions = pages.flatMap((page) =>
+  const sections = allSectionsOf(document)
+  const captions = document.pages.flatMap((page) =>
     analysisOf(page).headings.flatMap(({ designation }) => (designation ? { ...designation, page: page.page } : [])),
   )
   return mentions.map((mention) => {
@@ -96,13 +98,8 @@ const namedParts = (prompt: string, pages: ReadonlyArray<PageText>, sections: Re
   })
 }
 
-export const namedIn = (
-  prompt: string,
-  pages: ReadonlyArray<PageText>,
-  sections: ReadonlyArray<Section>,
-  pageCount: number,
-): Named => {
-  const all = [namedPages(prompt, pages, pageCount), ...namedParts(prompt, pages, sections)]
+export const namedIn = (prompt: string, document: Document): Named => {
+  const all = [namedPages(prompt, document.pages, pageCountOf(document)), ...namedParts(prompt, document)]
   return {
     pages: [...new Set(all.flatMap(({ pages }) => pages))],
     sections: all.flatMap(({ sections }) => sections),

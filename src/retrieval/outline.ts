@@ -14,6 +14,8 @@ export interface Document<P extends PageText = PageText> {
   readonly pageCount?: number
 }
 
+export const pageCountOf = ({ pages, pageCount }: Document): number => pageCount ?? pages.at(-1)?.page ?? 0
+
 interface Title {
   readonly title: string
   readonly page: number

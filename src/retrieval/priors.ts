@@ -1,9 +1,9 @@
 /** What the kind of question says for a page, apart from the words that the two share. */
 import { type Analysis, analysisOf, EMPHASIS, LABEL_LENGTH, perDocument, type PageText } from "./analysis.ts"
-import { chain, sieveOf } from "./terms.ts"
+import { chain, sieveOf, termsOf } from "./terms.ts"
 
 /** Each on the scale on which the best match is 1. */
-const WEIGHT = { mainTable: 1, numbers: 0.1, shown: 0.5, opening: 0.1 }
+const WEIGHT = { mainTable: 1, numbers: 0.1, shown: 0.5, chart: 0.7, opening: 0.1 }
 /** About how many pages count as a document's main tables. */
 const MAIN_TABLES = 7
 /** How many pages away the other tables of a set may be. */
@@ -20,7 +20,14 @@ const COMPARES =
   /\b(?:(?:more|less|higher|lower) (?:\w+ ){0,4}than|highest|lowest|largest|smallest|improving|declin\w+)\b/i
 const SPEAKS_OF_PICTURE =
   /\b(?:chart|figure|graph|plot|diagram|picture|image|photo(?:graph)?|map|logo|icon|colou?r|illustration|drawing|screenshot|abbildung|bild|figura|imagen)s?\b|рисун|график|[图圖図]|写真/i
+const SPEAKS_OF_CHART = /\b(?:chart|graph|plot)s?\b/i
 const SPEAKS_OF_TABLE = /\btables?\b/i
+
+const COMMON_NUMBERS = new Set(termsOf(Array.from({ length: 300 }, (_, n) => (n < 100 ? n : 1800 + n)).join(" ")))
+
+/** How many distinct numbers there are, other than years and those under 100. */
+const amountsIn = (terms: Int32Array): number =>
+  new Set(terms.filter((term) => term < 0)).difference(COMMON_NUMBERS).size
 
 const scaled = (values: ReadonlyArray<number>): Array<number> => {
   const top = values.reduce((a, b) => Math.max(a, b), Number.MIN_VALUE)
@@ -72,7 +79,7 @@ const inSets = (merits: ReadonlyArray<number>): Array<number> =>
  */
 const forQuantity = perDocument((pages): ReadonlyArray<number> => {
   const analyses = pages.map(analysisOf)
-  const densities = analyses.map(({ numbers, terms }) => Math.min(1, numbers / (terms.length + 50) / FULL_DENSITY))
+  const densities = analyses.map(({ terms }) => Math.min(1, amountsIn(terms) / (terms.length + 50) / FULL_DENSITY))
   const mentions = scaled(mentionsOf(analyses))
   const merits = analyses.map((analysis, page) => {
     const length = Math.min(1, analysis.longestTable / FULL_TABLE)
@@ -87,12 +94,23 @@ const forQuantity = perDocument((pages): ReadonlyArray<number> => {
   return priors
 })
 
+/** A chart is told from a photo or drawing by the numbers on its axes. */
+const CHART_NUMBERS = 12
+const numbersIn = (page: PageText): number => analysisOf(page).terms.filter((term) => term < 0).length
+
 export const priorsOf = (pages: ReadonlyArray<PageText>, prompt: string): Array<number> => {
   const quantity = ASKS_QUANTITY.test(prompt) || COMPARES.test(prompt) ? forQuantity(pages) : []
-  const [pictures, tables] = [SPEAKS_OF_PICTURE.test(prompt), SPEAKS_OF_TABLE.test(prompt)]
+  const [pictures, charts, tables] = [SPEAKS_OF_PICTURE, SPEAKS_OF_CHART, SPEAKS_OF_TABLE].map((words) =>
+    words.test(prompt),
+  )
   return pages.map((page, index) => {
     const shown = (pictures && (page.picture ?? "none") !== "none") || (tables && analysisOf(page).hasTable)
-    return (quantity[index] ?? 0) + (shown ? WEIGHT.shown : 0) + (page.page <= 3 ? WEIGHT.opening / page.page : 0)
+    return (
+      (quantity[index] ?? 0) +
+      (shown ? WEIGHT.shown : 0) +
+      (shown && charts ? WEIGHT.chart * Math.min(1, numbersIn(page) / CHART_NUMBERS) : 0) +
+      (page.page <= 3 ? WEIGHT.opening / page.page : 0)
+    )
   })
 }
 

@@ -3,11 +3,11 @@ import * as Effect from "effect/Effect"
 import { covers } from "../domain/pageRanges.ts"
 import { analyseAll, analysisOf, type PageText } from "./analysis.ts"
 import { namedIn } from "./named.ts"
-import { type Document, outlineOf } from "./outline.ts"
+import { type Document, pageCountOf } from "./outline.ts"
 import { priorsOf } from "./priors.ts"
 import { trimmed } from "./query.ts"
 import { Ranker } from "./Ranker.ts"
-import { allSectionsOf, hasSureEnd, type Section, sectionsOf } from "./sections.ts"
+import { hasSureEnd, type Section, sectionsOf } from "./sections.ts"
 
 export interface Ranked<P extends PageText> {
   /** An index into the documents that were ranked. */
@@ -34,7 +34,8 @@ export interface Ranking<P extends PageText> {
 }
 
 /** A table or an argument runs on more often than it has begun on the page before. */
-const WEIGHT = { afterMatch: 0.4, beforeMatch: 0.2, sameTable: 0.9, namedSection: 1 }
+const WEIGHT = { afterMatch: 0.4, beforeMatch: 0.2, sameTable: 0.9, divider: 0.7, nextSlide: 0.9, namedSection: 1 }
+const DIVIDER_TERMS = 6
 
 /** By bisection, since an outline may have thousands of entries. */
 const countBefore = (pages: ReadonlyArray<PageText>, page: number): number => {
@@ -62,6 +63,17 @@ const fromNeighbours = (pages: ReadonlyArray<PageText>, matches: ReadonlyArray<n
   })
 }
 
+/** A page with only a title, as between the parts of a slide deck, lends its match to the run of pages after it. */
+const fromDividers = (pages: ReadonlyArray<PageText>, matches: ReadonlyArray<number>): Array<number> => {
+  let lent = 0
+  return pages.map((page, index) => {
+    const [{ length }, own] = [analysisOf(page).terms, matches[index] ?? 0]
+    const isDivider = length > 0 && length <= DIVIDER_TERMS && !/[.:]$/.test(page.markdown)
+    lent = isDivider ? WEIGHT.divider * own : WEIGHT.nextSlide * lent
+    return isDivider ? 0 : lent
+  })
+}
+
 export const rank = Effect.fnUntraced(function* <P extends PageText>(
   documents: ReadonlyArray<Document<P>>,
   wholePrompt: string,
@@ -72,10 +84,10 @@ export const rank = Effect.fnUntraced(function* <P extends PageText>(
 
   let count = 0
   const parts = documents.map((document) => {
-    const { pages, pageCount = pages.at(-1)?.page ?? 0 } = document
+    const { pages } = document
     const start = count
     count += pages.length
-    const sections = sectionsOf(outlineOf(document), pageCount)
+    const sections = sectionsOf(document.outline, pageCountOf(document))
       .filter(hasSureEnd)
       .map(({ title, first, last }) => ({
         title,
@@ -86,7 +98,7 @@ export const rank = Effect.fnUntraced(function* <P extends PageText>(
       pages,
       start,
       sections,
-      named: namedIn(prompt.normalize("NFKC"), pages, allSectionsOf(document), pageCount),
+      named: namedIn(prompt.normalize("NFKC"), document),
     }
   })
   const subject = parts.flatMap(({ named }) => named.words).reduce((text, words) => text.replace(words, " "), prompt)
@@ -96,6 +108,7 @@ export const rank = Effect.fnUntraced(function* <P extends PageText>(
   const ranked = parts.flatMap(({ pages, start, named }, document) => {
     const scores = pages.map((_, index) => matches[start + index]?.score ?? 0)
     const [priors, neighbours] = [priorsOf(pages, subject), fromNeighbours(pages, scores)]
+    const dividers = fromDividers(pages, scores)
     const places = new Map(named.pages.map((page, place) => [page, place]))
     return pages.map((page, index): Ranked<P> => {
       const inNamedSection = covers(named.sections, page.page)
@@ -106,7 +119,10 @@ export const rank = Effect.fnUntraced(function* <P extends PageText>(
         inNamedSection,
         found: matches[start + index]?.found ?? false,
         match: scores[index] ?? 0,
-        context: (neighbours[index] ?? 0) + (priors[index] ?? 0) + (inNamedSection ? WEIGHT.namedSection : 0),
+        context:
+          Math.max(neighbours[index] ?? 0, dividers[index] ?? 0) +
+          (priors[index] ?? 0) +
+          (inNamedSection ? WEIGHT.namedSection : 0),
       }
     })
   })

@@ -2,7 +2,7 @@
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { exactPhrasesOf } from "./literals.ts"
-import type { Document } from "./outline.ts"
+import { type Document, pageCountOf } from "./outline.ts"
 import { hitsOf, rank } from "./rank.ts"
 import { snippetOf } from "./snippet.ts"
 
@@ -56,10 +56,11 @@ export const searchPages = Effect.fnUntraced(function* <F, E, R>(
     batch = []
   })
 
-  yield* Stream.runForEach(documents, ({ file, pages: all, outline, pageCount = all.at(-1)?.page ?? 0 }) => {
-    const pages = all.filter(({ markdown }) => phrases.every((phrase) => phrase.test(markdown)))
-    if (pages.length > 0) batch.push({ file, pages, outline, pageCount })
-    return batch.reduce((sum, document) => sum + document.pages.length, 0) >= BATCH_PAGES ? rankBatch : Effect.void
+  yield* Stream.runForEach(documents, (document) => {
+    const pages = document.pages.filter(({ markdown }) => phrases.every((phrase) => phrase.test(markdown)))
+    if (pages.length > 0)
+      batch.push({ file: document.file, pages, outline: document.outline, pageCount: pageCountOf(document) })
+    return batch.reduce((sum, held) => sum + held.pages.length, 0) >= BATCH_PAGES ? rankBatch : Effect.void
   })
   if (batch.length > 0) yield* rankBatch
 

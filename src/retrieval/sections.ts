@@ -2,7 +2,7 @@
 import { type Designation, designationOf, isCaptioned } from "../domain/designations.ts"
 import type { OutlineEntry } from "../domain/page.ts"
 import { analysisOf, type PageText } from "./analysis.ts"
-import { type Document, printedOutline } from "./outline.ts"
+import { type Document, pageCountOf, printedOutline } from "./outline.ts"
 import { subjectWords } from "./query.ts"
 import { type Term, termOf, termsOf, wordsOf } from "./terms.ts"
 
@@ -40,10 +40,8 @@ export const sectionsOf = (outline: ReadonlyArray<OutlineEntry>, lastPage: numbe
 }
 
 /** The sections of the file's own outline, then those that its pages show: an outline often leaves out their numbers. */
-export const allSectionsOf = ({ pages, outline, pageCount = pages.at(-1)?.page ?? 0 }: Document): Array<Section> => [
-  ...sectionsOf(outline, pageCount),
-  ...sectionsOf(printedOutline(pages), pageCount),
-]
+export const allSectionsOf = (document: Document): Array<Section> =>
+  [document.outline, printedOutline(document.pages)].flatMap((outline) => sectionsOf(outline, pageCountOf(document)))
 
 /** A last heading with many pages after it, and no number, more likely ends unseen than covers them all. */
 export const hasSureEnd = ({ title, first, last, next }: Section): boolean =>

@@ -1,8 +1,9 @@
 /** Cuts text into words, and reduces each to the number that ranking compares. */
 import { stemmer } from "stemmer"
 
-/** A hash of a word's stem, whose low bits are a hash of the stem's first letters. */
+/** A hash of a word's stem, whose low bits are a hash of the stem's first letters. That of a number is negative. */
 export type Term = number
+const SIGN = 1 << 31
 /** The term of every English function word. */
 export const STOP: Term = 0
 
@@ -49,11 +50,12 @@ export const wordsOf = (text: string): Array<string> => {
   return (folded.match(RUN) ?? []).flatMap(split)
 }
 
-const [FNV_START, FNV_PRIME] = [0x811c9dc5 | 0, 0x01000193]
+const FNV_START = 0x811c9dc5 | 0
+const mix = (key: number, code: number): number => Math.imul(key ^ code, 0x01000193)
 
 const hash = (text: string): number => {
   let value = FNV_START
-  for (let index = 0; index < text.length; index++) value = Math.imul(value ^ text.charCodeAt(index), FNV_PRIME)
+  for (let index = 0; index < text.length; index++) value = mix(value, text.charCodeAt(index))
   return value
 }
 
@@ -70,48 +72,67 @@ const stemmed = (word: string): Term => {
 
 /** Stemming is the slow step, so recent words are remembered, in a table that never grows. */
 const SLOTS = 1 << 15
-const recentWords = new Int32Array(SLOTS)
-const recentTerms = new Int32Array(SLOTS)
+/** A word's hash, and beside it its term. */
+const recent = new Int32Array(2 * SLOTS)
+const slotOf = (key: number): number => 2 * (key & (SLOTS - 1))
 const LONGEST_STEMMED = 40
 
-/** The term of the word whose hash is `key`. The word is cut out of `text` only if it is new. */
-const termAt = (key: number, text: string, start: number, end: number): Term => {
-  const slot = key & (SLOTS - 1)
-  if (recentWords[slot] !== key) {
-    const word = text.slice(start, end)
-    const term = word.length <= LONGEST_STEMMED && /^[a-z]/.test(word) ? stemmed(word) : hash(word.replaceAll(",", ""))
-    recentWords[slot] = key
-    recentTerms[slot] = STOP_WORDS.has(word) ? STOP : term
-  }
-  return recentTerms[slot] ?? STOP
+const remember = (key: number, word: string): void => {
+  const isStemmed = word.length <= LONGEST_STEMMED && /^[a-z]/.test(word)
+  const term = isStemmed ? stemmed(word) : hash(word.replaceAll(",", ""))
+  recent[slotOf(key)] = key
+  recent[slotOf(key) + 1] = STOP_WORDS.has(word) ? STOP : /^\d/.test(word) ? term | SIGN : term & ~SIGN
 }
 
-export const termOf = (word: string): Term => termAt(hash(word), word, 0, word.length)
+export const termOf = (word: string): Term => {
+  const key = hash(word)
+  if (recent[slotOf(key)] !== key) remember(key, word)
+  return recent[slotOf(key) + 1] ?? STOP
+}
 
-const isLetter = (code: number): boolean => code >= 0x61 && code <= 0x7a
-const isSeparator = (code: number): boolean => code === 0x2c || code === 0x2e
-const isDigit = (code: number): boolean => code >= 0x30 && code <= 0x39
+/** The bit 0x20 puts a letter in lower case, and digits and separators have it already. */
+const LOWER = 0x20
+const isLetter = (byte: number): boolean => (byte | LOWER) >= 0x61 && (byte | LOWER) <= 0x7a
+const isDigit = (byte: number): boolean => byte >= 0x30 && byte <= 0x39
+const isSeparator = (byte: number): boolean => byte === 0x2c || byte === 0x2e
+const bytes = Buffer.alloc(1 << 16)
 
-/** Visits the term of each word. Plain ASCII is hashed in place, since making a string of each word is most of the cost. */
-export const forEachTerm = (given: string, visit: (term: Term, isNumber: boolean) => void): void => {
-  if (FOREIGN.test(given)) return wordsOf(given).forEach((word) => visit(termOf(word), isDigit(word.charCodeAt(0))))
-  const text = `${given.toLowerCase()}  `
-  for (let at = 0; at < given.length;) {
-    const start = at
-    let [key, code] = [FNV_START, text.charCodeAt(at)]
-    const isNumber = isDigit(code)
-    while (isNumber ? isDigit(code) || (isSeparator(code) && isDigit(text.charCodeAt(at + 1))) : isLetter(code)) {
-      key = Math.imul(key ^ code, FNV_PRIME)
-      code = text.charCodeAt(++at)
-    }
-    if (at > start) visit(termAt(key, text, start, at), isNumber)
-    else at++
+/**
+ * Adds the terms of `text` to `terms`, and gives the number of function words that it left out. Plain ASCII is hashed as
+ * bytes, since making a string of each word would be most of the cost of a search.
+ */
+export const addTerms = (text: string, terms: Array<Term>): number => {
+  if (3 * text.length >= bytes.length || FOREIGN.test(text)) {
+    const [before, words] = [terms.length, wordsOf(text)]
+    for (const term of words.map(termOf)) if (term !== STOP) terms.push(term)
+    return words.length - (terms.length - before)
   }
+  const length = bytes.write(text)
+  bytes[length] = 0
+  let stops = 0
+  for (let at = 0; at < length; at++) {
+    const start = at
+    let key = FNV_START
+    let byte = bytes[at] ?? 0
+    const isNumber = isDigit(byte)
+    while (isNumber ? isDigit(byte) || (isSeparator(byte) && isDigit(bytes[at + 1] ?? 0)) : isLetter(byte)) {
+      key = mix(key, byte | LOWER)
+      byte = bytes[++at] ?? 0
+    }
+    if (at === start) continue
+    if (recent[slotOf(key)] !== key) remember(key, bytes.toString("latin1", start, at).toLowerCase())
+    const term = recent[slotOf(key) + 1] ?? STOP
+    if (term === STOP) stops++
+    else terms.push(term)
+    // A number may follow a word directly, or a word a number.
+    if (byte !== 0x20) at--
+  }
+  return stops
 }
 
 export const termsOf = (text: string): Array<Term> => {
   const terms: Array<Term> = []
-  forEachTerm(text, (term) => term !== STOP && terms.push(term))
+  addTerms(text, terms)
   return terms
 }
 

@@ -65,6 +65,11 @@ describe("matching", () => {
     }
   })
 
+  it("finds what initials stand for, and takes the slides under a title slide up to the next", () => {
+    const document = documentOf(60, { 20: "Frequently Asked Questions", 25: "Next steps", 40: `${FILLER} Second.` })
+    expect(choose(document, "What is the second FAQ?", 6)).toEqual(expect.arrayContaining([20, 21, 22, 23, 24]))
+  })
+
   it("matches words that are joined or parted differently", () => {
     const document = documentOf(100, { 30: "The rain fall was low.", 60: "The snowmelt was late." })
     expect(choose(document, "Describe the rainfall")[0]).toBe(30)
@@ -182,6 +187,14 @@ describe("the kind of question", () => {
   it("brings pages with figures when the prompt speaks of a picture", () => {
     const document = documentOf(100, { 37: { picture: "figure" }, 64: { picture: "figure" } })
     expect(choose(document, "Which photo has a dog in it?", 2)).toEqual([37, 64])
+  })
+
+  it("prefers, for a chart, a figure with numbers on it", () => {
+    const document = documentOf(100, {
+      37: { picture: "figure" },
+      64: { picture: "figure", markdown: `${FILLER} 0 10 20 30 40 50` },
+    })
+    expect(choose(document, "Which chart is blue?", 1)).toEqual([64])
   })
 
   it("keeps half the places for an overview when a summary is asked for", () => {
