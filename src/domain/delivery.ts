@@ -1,5 +1,6 @@
 /** The account of what a model was given of each PDF, and of what it was not. */
 import type { Omission } from "./omission.ts"
+import type { OutputLimit } from "./outputLimit.ts"
 import type { LoadedPdf } from "./pdf.ts"
 
 /** Why a page has no picture, or only a small one. `"argument"`: the call's `images` or `pixels` said so. */
@@ -19,7 +20,7 @@ export type GapReason =
   | { readonly _tag: "NoPicture"; readonly hasText: boolean; readonly because: PictureLimit }
   | { readonly _tag: "SmallPicture"; readonly because: PictureLimit }
   | { readonly _tag: "UnsureLayout"; readonly because: PictureLimit }
-  | { readonly _tag: "NotesCut"; readonly remedy: string }
+  | { readonly _tag: "NotesCut"; readonly limit: OutputLimit }
 
 /** Something that was asked for and is missing or cut. */
 export interface Gap {

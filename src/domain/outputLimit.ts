@@ -24,16 +24,28 @@ export const withContext = (candidate: Candidate, contextWindow: number): Candid
   }
 }
 
-const toLiftLimit = (candidate: Candidate, usage: Tokens | undefined): string => {
+export type OutputLimit = "context" | "model" | "maxTokens" | "maxOutputTokens"
+
+export const limitHit = (candidate: Candidate, usage: Tokens | undefined): OutputLimit => {
   const { contextWindow, maxOutputTokens, configured } = candidate
   const { inputTokens = 0, outputTokens = 0 } = usage ?? {}
-  if (inputTokens + outputTokens >= contextWindow) return forLargerContext(candidate)
-  if (maxOutputTokens === Infinity) return "raise the model's own output cap"
+  if (inputTokens + outputTokens >= contextWindow) return "context"
+  if (maxOutputTokens === Infinity) return "model"
   // The request may have been sent again with a higher cap than the candidate's.
   const cap = Math.max(maxOutputTokens, outputTokens)
-  if (cap >= (configured?.maxTokens ?? Infinity)) return "raise the model's maxTokens"
-  return cap >= Math.floor(contextWindow * REPLY_SHARE) ? forLargerContext(candidate) : "raise pdf.maxOutputTokens"
+  if (cap >= (configured?.maxTokens ?? Infinity)) return "maxTokens"
+  return cap >= Math.floor(contextWindow * REPLY_SHARE) ? "context" : "maxOutputTokens"
+}
+
+export const toLiftLimit = (candidate: Candidate, limit: OutputLimit): string => {
+  const remedies: Record<OutputLimit, string> = {
+    context: forLargerContext(candidate),
+    model: "raise the model's own output cap",
+    maxTokens: "raise the model's maxTokens",
+    maxOutputTokens: "raise pdf.maxOutputTokens",
+  }
+  return `ask for less, or ${remedies[limit]}`
 }
 
 export const forLongerReply = (candidate: Candidate, usage: Tokens | undefined): string =>
-  `ask for less, or ${toLiftLimit(candidate, usage)}`
+  toLiftLimit(candidate, limitHit(candidate, usage))

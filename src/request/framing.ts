@@ -100,6 +100,10 @@ const LEGEND: ReadonlyArray<readonly [has: (page: Page) => boolean, meaning: str
     "Text between ~~ and ~~ is struck out on the page: it was deleted, and is not in force.",
   ],
   [({ markdown }) => /\[[x ]\]/.test(markdown), "[x] is a ticked box or chosen option, and [ ] is one left empty."],
+  [
+    ({ markdown }) => /\| [←↑→] \|/.test(markdown),
+    "A table cell that holds only an arrow is merged with the cell that it points to, and has that value.",
+  ],
 ]
 
 const legendFor = (pages: ReadonlyArray<Page>): Array<string> =>

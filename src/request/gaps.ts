@@ -3,6 +3,7 @@ import type { AskCall } from "../domain/call.ts"
 import type { Delivery, Gap, GapReason, PictureLimit } from "../domain/delivery.ts"
 import type { Candidate } from "../domain/model.ts"
 import { describeOmission } from "../domain/omission.ts"
+import { toLiftLimit } from "../domain/outputLimit.ts"
 import * as PageRanges from "../domain/pageRanges.ts"
 import { oneLine } from "../internal/text.ts"
 
@@ -59,7 +60,7 @@ const askWith = (pages: ReadonlyArray<number>, most: number, { call, candidate, 
 }
 
 export const remedyFor = ({ pages = [], reason }: Gap, answered: Answered): string | undefined => {
-  const { call } = answered
+  const { call, candidate } = answered
   switch (reason._tag) {
     case "Omitted":
       return undefined
@@ -70,7 +71,7 @@ export const remedyFor = ({ pages = [], reason }: Gap, answered: Answered): stri
     case "PartOfSection":
       return `ask with section "${oneLine(reason.title, 80)}"`
     case "NotesCut":
-      return reason.remedy
+      return toLiftLimit(candidate, reason.limit)
     default:
       if (reason.because === "text_only_model") return "use a vision model"
       if (reason.because === "refused") return "try one page at a time, or another model"

@@ -1,7 +1,7 @@
 /** Notes that a model takes on one window, and the requests that are made of them. */
 import { paragraphs } from "./question.ts"
 import * as PageRanges from "../domain/pageRanges.ts"
-import { forLongerReply } from "../domain/outputLimit.ts"
+import { limitHit } from "../domain/outputLimit.ts"
 import type { Candidate, Reply, Request } from "../domain/model.ts"
 import type { Delivery } from "../domain/delivery.ts"
 import * as Framing from "./framing.ts"
@@ -36,7 +36,7 @@ export const noteOf = (
   deliveries: deliveries.map((delivery) => {
     const cut = {
       pages: delivery.read,
-      reason: { _tag: "NotesCut", remedy: forLongerReply(candidate, usage) },
+      reason: { _tag: "NotesCut", limit: limitHit(candidate, usage) },
     } as const
     return truncated ? { ...delivery, gaps: [...delivery.gaps, cut] } : delivery
   }),

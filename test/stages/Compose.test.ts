@@ -27,6 +27,31 @@ const textOf = ({ request }) => documentText(request)
 const gapsOf = ({ deliveries }) => deliveries[0].gaps.map(describeGap)
 
 layer(Compose.layer)("Compose", (it) => {
+  it.effect.each([
+    [{ markdown: "Pay ~~not~~ now." }, "struck out"],
+    [{ markdown: "[ ] Agreed" }, "left empty"],
+    [{ markdown: "| a | b |\n| --- | --- |\n| 1 | ← |" }, "merged with"],
+    [{ markdown: "Total 12", ocr: true }, "read by OCR"],
+    [{ markdown: "12 13 14", unsure: true }, "wrong row or column"],
+  ])("explains a mark only where a page has it: %j", ([page, meaning]) =>
+    Effect.gen(function* () {
+      expect(textOf(yield* compose(yield* selected({ pages: [page] })))).toMatch(
+        new RegExp(`<pdf_legend>\n.*${meaning}`),
+      )
+      expect(textOf(yield* compose(yield* selected({ pages: ["Plain."] })))).not.toContain("pdf_legend")
+    }),
+  )
+
+  it.effect("warns a text-only model of a page whose layout is unsure", () =>
+    Effect.gen(function* () {
+      const selection = yield* selected({ pages: [{ markdown: "12 13 14", unsure: true, picture: "figure" }] })
+      expect(gapsOf(yield* compose(selection, undefined, { vision: false }))).toEqual([
+        expect.stringMatching(/^page 1 may have figures in the wrong row or column.*takes no images/),
+      ])
+      expect(gapsOf(yield* compose(selection, { 1: drawn }))).toEqual([])
+    }),
+  )
+
   it.effect("labels each page, in page order, with its picture inside it", () =>
     Effect.gen(function* () {
       const selection = yield* selected({ title: "Minutes", pages: [{ markdown: "# One", label: "i" }, SCAN] })
