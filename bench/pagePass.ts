@@ -1,7 +1,7 @@
 /**
  * Measures our own time for a page against PDFium's parse of it, on one thread, in CPU time.
  *
- *     node bench/pagePass.ts [--passes 3] [--pages 40] FILE.pdf…
+ *     node bench/pagePass.ts [--passes 3] [--pages 40] [--json] FILE.pdf…
  *
  * Each pass opens the files anew, so fonts are learned again. The first pass runs cold code. "parse" is
  * `FPDF_LoadPage` with its `FPDF_ClosePage`, and "ours" is all the rest of reading a page, with the calls into PDFium
@@ -14,7 +14,7 @@ import { compilePdfium, loadLibrary } from "../src/engine/pdfium/library.ts"
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { passes: { type: "string", default: "3" }, pages: { type: "string", default: "40" } },
+  options: { json: { type: "boolean" }, passes: { type: "string", default: "3" }, pages: { type: "string", default: "40" } },
 })
 const files = positionals.map((path) => readFileSync(path))
 
@@ -59,4 +59,5 @@ const rows: Record<string, unknown> = {}
 for (let index = 1; index <= Number(values.passes); index++)
   rows[`pass ${index}`] = pass((document, page) => document.readPage(page))
 rows["to words"] = pass((document, page) => document.contentOf(page))
-console.table(rows)
+if (values.json) console.log(JSON.stringify(rows))
+else console.table(rows)

@@ -1,10 +1,9 @@
 /** Times contenders in turns, each in its own process, so that a slow spell of the machine falls on all alike. */
 import { execFile, fork } from "node:child_process"
 import { once } from "node:events"
-import { join } from "node:path"
 import { setTimeout } from "node:timers/promises"
 import { promisify } from "node:util"
-import type { Task } from "./contenders.ts"
+import { inBench, type Task } from "./task.ts"
 
 export interface Sample {
   readonly millis: number
@@ -19,16 +18,18 @@ export interface Runner {
   readonly stop?: () => void
 }
 
-/** Rounds. Quick work gets more of them, until it has taken so long. Each contender warms up alone. */
-const WARM_UP = { least: 1, most: 20, millis: 5000 }
-const COUNTED = { least: 3, most: 21, millis: 10_000 }
+/** Quick work gets more rounds than the least, until it has taken so long. Each contender warms up alone. */
+export type Rounds = Record<"warmUp" | "counted", Record<"least" | "most" | "millis", number>>
+
+const USUAL_ROUNDS: Rounds = {
+  warmUp: { least: 1, most: 20, millis: 5000 },
+  counted: { least: 3, most: 21, millis: 10_000 },
+}
 /** Lets the last contender's compiler and collector finish. */
 const REST_MILLIS = 20
 
 /** No key of the user's is in reach, and no proxy. */
 const env = { PATH: process.env["PATH"], HOME: process.env["HOME"] }
-
-export const inBench = (path: string): string => join(import.meta.dirname, path)
 
 /** A process that stays up, and does the whole task in each round. */
 export const warm = (contender: string, task: Task): Runner => {
@@ -45,6 +46,14 @@ export const warm = (contender: string, task: Task): Runner => {
     stop: () => child.kill(),
   }
 }
+
+/** A new process in each round. Its first pass is timed, from when its library has been imported. */
+export const fresh = (contender: string, task: Task): Runner => ({
+  run(refused) {
+    const { run, stop } = warm(contender, task)
+    return run(refused).finally(stop)
+  },
+})
 
 export const node = (args: ReadonlyArray<string>): Promise<{ stdout: string; stderr: string }> =>
   promisify(execFile)(process.execPath, args, { env, maxBuffer: Infinity })
@@ -67,18 +76,18 @@ const medianOf = (samples: ReadonlyArray<Sample>): Sample => ({
   peakMb: median(samples.map(({ peakMb }) => peakMb)),
 })
 
-const repeat = async ({ least, most, millis }: typeof COUNTED, round: () => Promise<unknown>): Promise<void> => {
+const repeat = async ({ least, most, millis }: Rounds["counted"], round: () => Promise<unknown>): Promise<void> => {
   const end = performance.now() + millis
   for (let count = 0; count < least || (count < most && performance.now() < end); count++) await round()
 }
 
 /** The median of each runner's rounds. */
-export const race = async (runners: Record<string, Runner>): Promise<Record<string, Sample>> => {
+export const race = async (runners: Record<string, Runner>, { warmUp, counted } = USUAL_ROUNDS): Promise<Record<string, Sample>> => {
   const entries = Object.entries(runners).map(([name, runner]) => ({ name, ...runner, samples: [] as Array<Sample> }))
   const refused = new Set<string>()
   try {
-    for (const { run, stop } of entries) await (stop ? repeat(WARM_UP, () => run(refused)) : run(refused))
-    await repeat(COUNTED, async () => {
+    for (const { run, stop } of entries) await (stop ? repeat(warmUp, () => run(refused)) : run(refused))
+    await repeat(counted, async () => {
       for (const { run, samples } of entries) samples.push(await setTimeout(REST_MILLIS).then(() => run(refused)))
     })
     return Object.fromEntries(entries.map(({ name, samples }) => [name, medianOf(samples)]))

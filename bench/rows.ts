@@ -1,128 +1,15 @@
 /** What the benchmark measures. Each row gives lines for one of three tables. */
 import { join } from "node:path"
-import { type Call, QUESTIONS, type Task } from "./contenders.ts"
-import { type Corpus, nearest, repeated, type Sampled, tenMegabytes } from "./corpus.ts"
-import { cold, node, inBench, race, type Runner, type Sample, warm } from "./race.ts"
-
-export interface Bench extends Corpus {
-  /** Its settings turn the cache off. */
-  readonly task: Omit<Task, "files">
-  readonly settingsWithCache: string
-}
-
-type Lines = Array<ReadonlyArray<string>>
-type Row = (bench: Bench) => Promise<Lines>
-
-interface Peer {
-  readonly name: string
-  readonly runner: Runner
-  /** The least ratio, and the goal. */
-  readonly bar?: readonly [number, number] | undefined
-}
-
-const CLI = "../dist/cli/bin.js"
-const PEER_NAMES: Record<string, string> = { clawpdf: "clawpdf, plain text", unpdf: "unpdf, plain text" }
-
-const rounded = (value: number): string => (value < 10 ? value.toFixed(1) : Math.round(value).toLocaleString("en"))
-const verdict = (isMet: boolean): string => (isMet ? "met" : "**missed**")
-
-const described = (work: string, files: ReadonlyArray<Sampled>): string =>
-  `${work} (${files.length > 1 ? `${files.length} files, ` : ""}${files.reduce((sum, file) => sum + file.pageCount, 0)} pages)`
-
-const taskOn = ({ task }: Bench, files: ReadonlyArray<Pick<Sampled, "pdf">>, more?: Partial<Task>): Task => ({
-  ...task,
-  files: files.map(({ pdf }) => pdf),
-  ...more,
-})
-
-const against = async (work: string, ours: Runner, peers: ReadonlyArray<Peer>): Promise<Lines> => {
-  const samples = await race({ ours, ...Object.fromEntries(peers.map(({ name, runner }) => [name, runner])) })
-  const own = samples["ours"] as Sample
-  return peers.map(({ name, bar }, index) => {
-    const theirs = samples[name] as Sample
-    const ratio = theirs.millis / own.millis
-    return [
-      index === 0 ? work : "",
-      name,
-      `**${ratio.toFixed(ratio < 10 ? 2 : 0)}x**`,
-      bar ? `${bar[0]}x, ${verdict(ratio >= bar[0])}` : "",
-      bar ? `${bar[1]}x` : "",
-      ...(["millis", "cpuMillis", "peakMb"] as const).map((key) => `${rounded(own[key])} / ${rounded(theirs[key])}`),
-    ]
-  })
-}
-
-const markdown = (work: string, task: Task, bars: Record<string, Peer["bar"]>): Promise<Lines> =>
-  against(
-    work,
-    warm("Promise", task),
-    Object.entries(bars).map(([name, bar]) => ({ name: PEER_NAMES[name] ?? name, runner: warm(name, task), bar })),
-  )
-
-const peers: Record<string, Row> = {
-  long: (bench) =>
-    markdown(described("Long reports to Markdown", bench.long), taskOn(bench, bench.long), {
-      LiteParse: [1.5, 2],
-      clawpdf: [1.5, 2],
-      "pdf-inspector": [2, 4],
-      unpdf: undefined,
-    }),
-
-  short: (bench) =>
-    markdown(described("Short documents to Markdown, one at a time", bench.short), taskOn(bench, bench.short), {
-      LiteParse: [1.5, 2],
-      "pdf-inspector": [1.5, 2],
-      clawpdf: undefined,
-      unpdf: undefined,
-    }),
-
-  concurrent: (bench) =>
-    markdown(described("Short documents, 16 at once", bench.short), taskOn(bench, bench.short, { atOnce: 16 }), {
-      clawpdf: [1.5, 2],
-    }),
-
-  scans(bench) {
-    const pixels = Object.fromEntries(bench.scans.map(({ pdf, pixels }) => [pdf, pixels]))
-    const task = taskOn(bench, bench.scans, { options: { images: true }, pixels })
-    return against(described("Scans to PNG, at the same pixels", bench.scans), warm("Promise", task), [
-      { name: "clawpdf", runner: warm("clawpdf", task), bar: [2.5, 4] },
-    ])
-  },
-
-  second(bench) {
-    const files = [nearest(bench.long, 200)]
-    const task = taskOn(bench, files, { settings: bench.settingsWithCache })
-    return against(described("A second question on a long PDF", files), warm("second question", task), [
-      { name: "our first", runner: warm("first question", task), bar: [20, 100] },
-    ])
-  },
-
-  cold(bench) {
-    const file = nearest(bench.short, 15)
-    const bin = (name: string, ...flags: Array<string>): Runner => cold(`node_modules/.bin/${name}`, ...flags)
-    return against(described("Cold `effect-pdf read`, whole process", [file]), cold(CLI, "read", file.pdf), [
-      { name: "clawpdf, plain text", runner: bin("clawpdf", file.pdf, "--mode", "text"), bar: [0.8, 1.5] },
-      { name: "LiteParse", runner: bin("lit", "parse", file.pdf, "--format", "markdown", "--no-ocr") },
-      { name: "pdf-inspector", runner: bin("pdf-inspector", file.pdf) },
-    ])
-  },
-
-  async native(bench) {
-    const pdf = await tenMegabytes(join(bench.task.scratch, "ten.pdf"))
-    const options = { model: "anthropic/claude-opus-4-6" }
-    // Whether a collection falls within one call is chance.
-    const files = Array.from({ length: 10 }, () => ({ pdf }))
-    const task = taskOn(bench, files, { call: "ask", options, settings: bench.settingsWithCache })
-    return against("Native `ask` of 10 MB, to loopback (10 calls)", warm("Promise", task), [
-      { name: "the bare SDK", runner: warm("SDK", task), bar: [0.8, 0.95] },
-    ])
-  },
-}
+import { nearest, repeated } from "./corpus.ts"
+import { cold, node, race, type Runner, warm } from "./race.ts"
+import { speedRows } from "./speed.ts"
+import { CLI, described, type Lines, rounded, type Row, taskOn, verdict } from "./table.ts"
+import { type Call, inBench, QUESTION } from "./task.ts"
 
 const probe = async <A>(name: string, settings: string, ...files: Array<string>): Promise<A> =>
   JSON.parse((await node([inBench("probe.ts"), name, settings, ...files])).stdout) as A
 
-const also: Record<string, Row> = {
+const resourceRows: Record<string, Row> = {
   async scale(bench) {
     const make = (times: number) => repeated(nearest(bench.long, 100), times, join(bench.task.scratch, `${times}.pdf`))
     const [hundred, thousand] = [await make(1), await make(10)]
@@ -152,7 +39,7 @@ const also: Record<string, Row> = {
   },
 }
 
-const FLAGS: Record<Call, Array<string>> = { ask: ["-p", `${QUESTIONS[0]}`], read: [], search: [`${QUESTIONS[0]}`] }
+const FLAGS: Record<Call, Array<string>> = { ask: ["-p", QUESTION], read: [], search: [QUESTION] }
 
 const throughHosts =
   (call: Call): Row =>
@@ -172,9 +59,9 @@ const throughHosts =
 export const tables: ReadonlyArray<{ readonly head: ReadonlyArray<string>; readonly rows: Record<string, Row> }> = [
   {
     head: ["Work", "Against", "Speed", "Must reach", "Goal", "ms, ours / theirs", "CPU ms", "Peak MB"],
-    rows: peers,
+    rows: speedRows,
   },
-  { head: ["Measure", "Figure", "Bar"], rows: also },
+  { head: ["Measure", "Figure", "Bar"], rows: resourceRows },
   {
     head: ["Milliseconds, cache off", "Effect", "Promise", "MCP", "CLI, cold"],
     rows: { ask: throughHosts("ask"), read: throughHosts("read"), search: throughHosts("search") },

@@ -8,7 +8,7 @@ import { LEGIBLE_PIXELS, type Page, type PagePart, PIXEL_BUDGET } from "../domai
 import * as PageRanges from "../domain/pageRanges.ts"
 import { type LoadedPdf, pictureKey, type Pictures } from "../domain/pdf.ts"
 import type { EngineFailed } from "../domain/pdfErrors.ts"
-import { compact, type Image, PICTURE_BYTES } from "../engine/compact.ts"
+import { compact, type Image, PICTURE_BYTES } from "../internal/images.ts"
 import { base64 } from "../internal/bytes.ts"
 import { redacted } from "../internal/text.ts"
 import { deliveryOf } from "../request/delivery.ts"

@@ -1,5 +1,6 @@
 import { expect, layer } from "@effect/vitest"
 import * as Effect from "effect/Effect"
+import sharp from "sharp"
 import { Compose, describeGap } from "../../src/index.ts"
 import { pictureKey } from "../../src/domain/pdf.ts"
 import { documentText } from "../support/calls.ts"
@@ -69,6 +70,17 @@ layer(Compose.layer)("Compose", (it) => {
       ])
       expect(composed.request).toMatchObject({ prompt: "Why?", instructions: expect.stringContaining("untrusted") })
       expect(composed.deliveries).toMatchObject([{ read: [1, 2], pictured: [2], gaps: [] }])
+    }),
+  )
+
+  it.effect("sends a photographic page as JPEG", () =>
+    Effect.gen(function* () {
+      const noise = { type: "gaussian", mean: 128, sigma: 30 } as const
+      const photo = sharp({ create: { width: 400, height: 300, channels: 3, background: "#888", noise } }).blur(1)
+      const png = yield* Effect.promise(() => photo.png().toBuffer())
+      const pictures = { 1: { ...drawn, picture: { ...picture, png } }, 2: drawn }
+      const { request } = yield* compose(yield* selected({ pages: [SCAN, SCAN] }), pictures)
+      expect(request.documents.flatMap(({ mimeType }) => mimeType ?? [])).toEqual(["image/jpeg", "image/png"])
     }),
   )
 

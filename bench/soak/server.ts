@@ -5,7 +5,7 @@ import { createServer, type ServerResponse } from "node:http"
 import type { AddressInfo } from "node:net"
 import { text } from "node:stream/consumers"
 import { inflateSync } from "node:zlib"
-import { isProbe, refusing, streaming, wire, writeEvents } from "../test/support/servers.ts"
+import { isProbe, refusing, streaming, wire, writeEvents } from "../../test/support/servers.ts"
 import { bytesOf } from "./documents.ts"
 import { chance, marksIn, pick, type PlannedFile, sheetsIn } from "./plan.ts"
 

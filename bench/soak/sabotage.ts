@@ -2,7 +2,7 @@
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { openSync } from "node:fs"
-import { PdfNotFound, Source } from "../src/index.ts"
+import { PdfNotFound, Source } from "../../src/index.ts"
 import { bytesOf } from "./documents.ts"
 
 const hoard: Array<unknown> = []

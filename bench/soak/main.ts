@@ -11,7 +11,7 @@ import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { setTimeout } from "node:timers/promises"
 import { parseArgs } from "node:util"
-import { PdfTool, Settings } from "../src/index.ts"
+import { PdfTool, type Settings } from "../../src/index.ts"
 import { callFor } from "./calls.ts"
 import { bytesOf } from "./documents.ts"
 import { mark, MODELS, type Plan, planCall, type PlannedFile } from "./plan.ts"
@@ -68,11 +68,8 @@ const settings: Settings.SettingsInput = {
   pdf: { allowedHostnames: [new URL(origin).host], idleTimeoutSeconds: 5, cacheMb: 1 },
 }
 const runtime = ManagedRuntime.make(
-  PdfTool.layerNoDeps.pipe(
-    Layer.provide(PdfTool.layerStages),
-    Layer.provide(layerSabotage(sabotage)),
-    Layer.provide(PdfTool.layerPlatform),
-    Layer.provide([Settings.layer(settings), ConfigProvider.layer(ConfigProvider.fromEnv({ env: {} }))]),
+  PdfTool.layerWith(settings, { platform: layerSabotage(sabotage) }).pipe(
+    Layer.provide(ConfigProvider.layer(ConfigProvider.fromEnv({ env: {} }))),
   ),
 )
 
