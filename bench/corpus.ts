@@ -33,7 +33,9 @@ const SAMPLE = 6
 const OPENING = 6
 
 const sampleOf = <A>(files: ReadonlyArray<A>): Array<A> =>
-  files.length <= SAMPLE ? [...files] : Array.from({ length: SAMPLE }, (_, n) => files[Math.floor(((n + 0.5) * files.length) / SAMPLE)]!)
+  files.length <= SAMPLE
+    ? [...files]
+    : Array.from({ length: SAMPLE }, (_, n) => files[Math.floor(((n + 0.5) * files.length) / SAMPLE)]!)
 
 const pixelsOf = (png: Uint8Array = new Uint8Array(24)): number => {
   const header = Buffer.from(png)
@@ -58,7 +60,8 @@ export const survey = async (folder: string, settings: string, withPictures: boo
     const all: Array<Pictured> = []
     for (const { pdf } of files) {
       const { pages } = await tool.read({ pdf, pages: `1-${SHORT}`, images: true })
-      if (pages.every(({ png }) => png)) all.push({ pdf, pageCount: pages.length, pixels: pages.map(({ png }) => pixelsOf(png)) })
+      if (pages.every(({ png }) => png))
+        all.push({ pdf, pageCount: pages.length, pixels: pages.map(({ png }) => pixelsOf(png)) })
     }
     return all
   }

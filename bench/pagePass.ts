@@ -14,7 +14,11 @@ import { compilePdfium, loadLibrary } from "../src/engine/pdfium/library.ts"
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { json: { type: "boolean" }, passes: { type: "string", default: "3" }, pages: { type: "string", default: "40" } },
+  options: {
+    json: { type: "boolean" },
+    passes: { type: "string", default: "3" },
+    pages: { type: "string", default: "40" },
+  },
 })
 const files = positionals.map((path) => readFileSync(path))
 

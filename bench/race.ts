@@ -82,7 +82,10 @@ const repeat = async ({ least, most, millis }: Rounds["counted"], round: () => P
 }
 
 /** The median of each runner's rounds. */
-export const race = async (runners: Record<string, Runner>, { warmUp, counted } = USUAL_ROUNDS): Promise<Record<string, Sample>> => {
+export const race = async (
+  runners: Record<string, Runner>,
+  { warmUp, counted } = USUAL_ROUNDS,
+): Promise<Record<string, Sample>> => {
   const entries = Object.entries(runners).map(([name, runner]) => ({ name, ...runner, samples: [] as Array<Sample> }))
   const refused = new Set<string>()
   try {

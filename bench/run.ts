@@ -20,7 +20,10 @@ process.on("exit", () => rmSync(scratch, { recursive: true }))
 const modelUrl = await startModel()
 
 const settingsFile = (name: string, pdf: object): string => {
-  writeFileSync(join(scratch, name), JSON.stringify(settingsFor(modelUrl, { ocr: false, workspaceOnly: false, ...pdf })))
+  writeFileSync(
+    join(scratch, name),
+    JSON.stringify(settingsFor(modelUrl, { ocr: false, workspaceOnly: false, ...pdf })),
+  )
   return join(scratch, name)
 }
 

@@ -52,7 +52,16 @@ const ownTime = async (work: string, files: ReadonlyArray<Sampled>): Promise<Rea
   const pass = (JSON.parse(stdout) as Record<string, Record<"ratio" | "ours ms" | "parse ms", number>>)["pass 6"]!
   const name = `Our own time for a page of ${work}, one thread, warm (less is better)`
   const bar = `0.6x, ${verdict(pass.ratio <= 0.6)}`
-  return [name, "`FPDF_LoadPage`", `**${pass.ratio}x**`, bar, "0.3x", "", `${pass["ours ms"]} / ${pass["parse ms"]}`, ""]
+  return [
+    name,
+    "`FPDF_LoadPage`",
+    `**${pass.ratio}x**`,
+    bar,
+    "0.3x",
+    "",
+    `${pass["ours ms"]} / ${pass["parse ms"]}`,
+    "",
+  ]
 }
 
 export const speedRows: Record<string, Row> = {

@@ -13,7 +13,8 @@ export type Row = (bench: Bench) => Promise<Lines>
 
 export const CLI = "../dist/cli/bin.js"
 
-export const rounded = (value: number): string => (value < 10 ? value.toFixed(1) : Math.round(value).toLocaleString("en"))
+export const rounded = (value: number): string =>
+  value < 10 ? value.toFixed(1) : Math.round(value).toLocaleString("en")
 export const verdict = (isMet: boolean): string => (isMet ? "met" : "**missed**")
 
 export const described = (work: string, files: ReadonlyArray<Sampled>): string =>

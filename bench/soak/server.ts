@@ -62,7 +62,8 @@ const contentsOf = (base64: string): string =>
 /** The answer names every mark that the request held, in its text or in a PDF, and cites every page. */
 const answerTo = (body: string): string => {
   const pdfs = (body.match(/JVBERi[\w+/-]+/g) ?? []).map(contentsOf)
-  const all = [body, ...pdfs].join()
+  // The map gives the first words of pages that were not sent.
+  const all = [body.replaceAll(/<pdf_map>.*?<\/pdf_map>/gs, ""), ...pdfs].join()
   const citations = sheetsIn(all).map((sheet) => `[ledger, page ${sheet.split(" ")[1]}: "${sheet}"]`)
   const seen = `Seen: ${[...marksIn(all), ...citations].join(" ")}.`
   return body.includes("seenMarks") ? JSON.stringify({ seenMarks: seen }) : seen
