@@ -8,10 +8,10 @@ export type PictureLimit = "no_room" | "refused" | "text_only_model" | "argument
 
 export type GapReason =
   | { readonly _tag: "Omitted"; readonly omission: Omission }
-  /** `next` holds the pages that are most worth asking for. */
+  /** `next` holds the pages that are most worth asking for. There is no `limit` once a model has asked for more. */
   | {
       readonly _tag: "OverPageLimit"
-      readonly limit: number
+      readonly limit: number | undefined
       readonly pageCount: number
       readonly next: ReadonlyArray<number>
     }

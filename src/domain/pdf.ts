@@ -53,7 +53,7 @@ export interface Selection {
   readonly unsent?: ReadonlyArray<Page> | undefined
   /** The sections that the prompt is about, where only some of their pages were chosen. */
   readonly partial?: ReadonlyArray<PartialSection> | undefined
-  /** The pages that the model asked for and a limit kept from it. */
+  /** The pages that the model asked for and a limit kept from it. Absent until it has asked. */
   readonly refused?: ReadonlyArray<number> | undefined
   /** The file's own outline, or else one made from its headings. */
   readonly outline?: ReadonlyArray<OutlineEntry> | undefined

@@ -7,7 +7,13 @@ import * as PageRanges from "../domain/pageRanges.ts"
 import type { Selection } from "../domain/pdf.ts"
 import type { EngineFailed } from "../domain/pdfErrors.ts"
 import { counting, report } from "../domain/Progress.ts"
-import { type MoreRequest, moreInstructions, NO_MORE_INSTRUCTIONS, withMoreKey } from "../request/more.ts"
+import {
+  type MoreRequest,
+  moreInstructions,
+  NO_MORE_INSTRUCTIONS,
+  PAGES_PER_SEARCH,
+  withMoreKey,
+} from "../request/more.ts"
 import type { Question } from "../request/question.ts"
 import { searchPages } from "../retrieval/search.ts"
 import type { Job } from "./job.ts"
@@ -16,7 +22,6 @@ import type { Target } from "./routes.ts"
 import { readPages } from "./steps.ts"
 
 const MOST_ROUNDS = 2
-const PAGES_PER_SEARCH = 8
 
 /** A call that names its pages has chosen them itself. */
 export const mayAskAgain = ({ call, rounds }: Job): boolean =>

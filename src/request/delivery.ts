@@ -31,19 +31,27 @@ export const joinGaps = (gaps: ReadonlyArray<Gap>): Array<Gap> =>
 
 /** What is missing of a PDF when only `chosen` of its pages are sent. */
 export const gapsBeyond = (
-  { pdf, unsent = [], partial = [], refused = [] }: Omit<Selection, "pages">,
+  { pdf, unsent = [], partial = [], refused }: Omit<Selection, "pages">,
   chosen: ReadonlyArray<number>,
 ): Array<Gap> => {
   const sent = new Set(chosen)
   const missing = (pages: ReadonlyArray<number>): Array<number> => pages.filter((page) => !sent.has(page))
-  const next = [...new Set(missing([...refused, ...unsent.map(({ page }) => page), ...pdf.wanted]))].slice(0, sent.size)
+  const next = [...new Set(missing([...(refused ?? []), ...unsent.map(({ page }) => page), ...pdf.wanted]))].slice(
+    0,
+    sent.size,
+  )
   return joinGaps([
     ...pdf.omissions.map((omission): Gap => ({ reason: { _tag: "Omitted", omission } })),
     {
       pages: missing(pdf.wanted),
-      reason: { _tag: "OverPageLimit", limit: sent.size, pageCount: pdf.document.pageCount, next },
+      reason: {
+        _tag: "OverPageLimit",
+        limit: refused ? undefined : sent.size,
+        pageCount: pdf.document.pageCount,
+        next,
+      },
     },
-    { pages: missing(refused), reason: { _tag: "MoreRefused" } },
+    { pages: missing(refused ?? []), reason: { _tag: "MoreRefused" } },
     ...partial.map(({ title, missing: pages }): Gap => ({
       pages: missing(pages),
       reason: { _tag: "PartOfSection", title },

@@ -19,7 +19,7 @@ const predicateOf = (reason: GapReason): string => {
     case "Omitted":
       return `incomplete: ${describeOmission(reason.omission)}`
     case "OverPageLimit":
-      return `of ${reason.pageCount} not read, over the limit of ${reason.limit} a call`
+      return `of ${reason.pageCount} not read${reason.limit === undefined ? "" : `, over the limit of ${reason.limit} a call`}`
     case "MoreRefused":
       return "asked for by the model and not sent, over the limit on extra pages"
     case "PartOfSection":
