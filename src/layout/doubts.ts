@@ -19,6 +19,7 @@ export type Doubt =
   | "several figures in a cell"
   | "figures with no label"
   | "figures with no heading"
+  | "columns with the same heading"
   | "figures outside any table"
 
 /** The share of a table's rows of figures that may lack a label, as totals do. */
@@ -35,6 +36,16 @@ const hasLabel = (row: Cells): boolean => {
   return isFilled(first)
     ? !isAmountCell(first) || !isMeasured(textOf(first)) || !isAmountCell(second)
     : row.some((cell) => cell.some(({ figure }) => !figure))
+}
+
+/** Whether a heading comes twice, and the tiers over it do not tell the two apart. */
+function hasNamesakes(header: Table["rows"]): boolean {
+  const stacks = (header[0] ?? []).flatMap((_, column) => {
+    const cells = header.map((row) => row.findLast((cell, index) => index <= column && cell !== SAME_AS_LEFT) ?? [])
+    const isOwn = header.some((row) => isFilled(row[column] ?? []))
+    return isOwn && column > 0 ? [cells.filter(isFilled).map(textOf).join("\n")] : []
+  })
+  return stacks.some((stack, index) => stacks.some((other, at) => at !== index && `\n${other}`.endsWith(`\n${stack}`)))
 }
 
 export function tableDoubts(table: Table): Array<Doubt> {
@@ -58,6 +69,7 @@ export function tableDoubts(table: Table): Array<Doubt> {
   // A lone column of amounts needs no heading, unless there is one that has missed it.
   const needsHeadings = amounts.length > 1 || columns.some(({ isEmpty }) => isEmpty)
   if (needsHeadings && amounts.some(({ isHeaded }) => !isHeaded)) doubts.push("figures with no heading")
+  if (header.length > 1 && hasNamesakes(header)) doubts.push("columns with the same heading")
   return doubts
 }
 

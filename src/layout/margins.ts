@@ -1,5 +1,5 @@
 /** Finds a page's running head and foot. */
-import { lastOf, most } from "./collections.ts"
+import { count, lastOf, most } from "./collections.ts"
 import { boundsOf, height, middleY, overlapX, overlapY, width } from "./geometry.ts"
 import type { Line } from "./lines.ts"
 
@@ -33,13 +33,18 @@ const isTabular = ({ phrases }: Line): boolean => phrases.length > 2 || (phrases
 
 const isInColumnsOf = ({ phrases }: Line, inner: Line): boolean =>
   Math.min(phrases.length, inner.phrases.length) > 2 &&
+  phrases.every((phrase) => count(inner.phrases, (cell) => overlapX(phrase, cell) > 0) <= 1) &&
   most(inner.phrases, (cell) => phrases.some((phrase) => overlapX(phrase, cell) > 0))
 
 /** How many lines stand apart at one end of the page. `inwards` starts from that end. */
 function countApart(inwards: ReadonlyArray<Line>, pageHeight: number, em: number): number {
   for (const [index, line] of inwards.entries()) {
     const band = boundsOf(inwards.slice(0, index + 1))
-    if (height(band) > TALLEST * em || Math.min(band.bottom, pageHeight - band.top) > MARGIN * pageHeight) break
+    if (
+      height(band) > TALLEST * Math.max(em, line.size / 2) ||
+      Math.min(band.bottom, pageHeight - band.top) > MARGIN * pageHeight
+    )
+      break
     const inner = inwards[index + 1]
     if (inner === undefined) return index + 1
     if (-overlapY(band, inner) <= CLEARANCE * em) continue

@@ -15,7 +15,7 @@ export const FIRST_PARTS = setOf(
   "all cross double dual eight five four full half high large long low nine non off one open part real self short single small third three two well year",
 )
 export const LAST_PARTS = setOf(
-  "art aware based class defined dependent driven end focused free friendly grade income known level like looking making month old only oriented owned party quality range related scale sized specific step term time to up weighted wide year",
+  "art aware backed based class defined dependent driven end focused free friendly grade income known level like looking making month old only oriented owned party quality range related scale sized specific sponsored step term time to up weighted wide year",
 )
 /** What is left of a word such as "high-er" or "part-ner" is not a word of its own. */
 export const ENDING =

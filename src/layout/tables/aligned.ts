@@ -5,8 +5,9 @@ import type { Line } from "../lines.ts"
 import { floorsIn, type Stroke } from "../ruling.ts"
 import { startsLower } from "../wording.ts"
 import { columnsOf, place, type PlacedLine } from "./columns.ts"
+import { type Frame, isRuledBetween, spansAll } from "./frame.ts"
 import { withGroupLabels } from "./groups.ts"
-import { type Frame, headerLength, headerRows, isRuledBetween, spansAll } from "./header.ts"
+import { headerLength, headerRows } from "./header.ts"
 import {
   cellsOf,
   gapBetween,

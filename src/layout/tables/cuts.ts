@@ -5,7 +5,7 @@ import { isMarker } from "../markers.ts"
 import { floorsBetween } from "../ruling.ts"
 import type { Alignment } from "./aligned.ts"
 import { cover, type PlacedLine, shareColumns } from "./columns.ts"
-import { isRuledBetween } from "./header.ts"
+import { isRuledBetween } from "./frame.ts"
 import { gapBetween, hasValues, isData, isWhole, stubOf, valuesOf } from "./rows.ts"
 
 /** In ems: the most room around a section's label. */
@@ -62,7 +62,7 @@ function innerCuts(run: Alignment): Array<PlacedLine> {
 }
 
 /** A sentence that announces a table. A section's label may read the same, but has no room under it. */
-const isLeadIn = ({ pieces }: PlacedLine): boolean =>
+export const isLeadIn = ({ pieces }: PlacedLine): boolean =>
   pieces.length === 1 && pieces.every(({ words, text }) => words.length >= MIN_LEAD_IN_WORDS && text.endsWith(":"))
 
 /** Whether a line has headings where the row above has figures. */

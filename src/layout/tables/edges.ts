@@ -5,8 +5,8 @@ import { floorsBetween } from "../ruling.ts"
 import { startsLower } from "../wording.ts"
 import type { Alignment } from "./aligned.ts"
 import { place, type PlacedLine } from "./columns.ts"
-import { TABLE_GAP } from "./cuts.ts"
-import { isRuledBetween } from "./header.ts"
+import { isLeadIn, TABLE_GAP } from "./cuts.ts"
+import { isRuledBetween } from "./frame.ts"
 import { gapBetween, isData, stubOf, USUAL_LEADING } from "./rows.ts"
 
 // In ems: the most room under a heading, and from a line's middle to its own rule.
@@ -47,7 +47,7 @@ const hasRule = (line: PlacedLine, side: "over" | "under", { floors }: Alignment
 
 function headsColumns(line: PlacedLine, inner: PlacedLine, core: Alignment): boolean {
   const gap = gapBetween(line, inner)
-  if (gap > HEADING_GAP || line.size > inner.size * TITLE_SIZE) return false
+  if (gap > HEADING_GAP || isLeadIn(line) || line.size > inner.size * TITLE_SIZE) return false
   if (gap > TABLE_GAP && line.size > inner.size && !hasRule(line, "under", core)) return false
   const stub = stubOf(line)
   const isRuledOver = hasRule(line, "over", core)

@@ -1,11 +1,13 @@
 /** The header of a table without a grid: where it ends, and how its lines stack into tiers. */
-import { count, share } from "../collections.ts"
+import { count } from "../collections.ts"
 import { middleX } from "../geometry.ts"
 import { isAmount, type Phrase } from "../phrases.ts"
-import { floorsBetween, passes, type Stroke } from "../ruling.ts"
+import { floorsBetween, passes } from "../ruling.ts"
 import { isNumber, isPeriod, startsLower } from "../wording.ts"
-import { type Column, type Piece, pieceOf, type PlacedLine, shareColumns, type Span } from "./columns.ts"
+import { type Piece, pieceOf, type PlacedLine, shareColumns } from "./columns.ts"
+import { type Frame, isRuledBetween } from "./frame.ts"
 import { hasValues, interleave, isData, isWhole, leadsInto, stubOf, valuesOf } from "./rows.ts"
+import { spansIn } from "./spans.ts"
 import { blankRow, type Cell, mergeAcross, textOf } from "./table.ts"
 
 const MAX_HEADER_LINES = 12
@@ -13,16 +15,6 @@ const MAX_HEADER_LINES = 12
 const MAX_WHOLE_LINES = { ruled: 4, unruled: 2 }
 /** Headings can be figures, but not in more lines than this. */
 const MAX_FIGURE_LINES = 2
-/** The share of the columns that a rule under a whole row runs beneath. */
-const RULED_ROW = 0.7
-/** How far off centre a heading may be, as a share of the width that it heads. */
-const OFF_CENTRE = 0.15
-
-/** What the lines of a table are set in. */
-export interface Frame {
-  readonly columns: ReadonlyArray<Column>
-  readonly floors: ReadonlyArray<Stroke>
-}
 
 interface Heading {
   first: number
@@ -31,20 +23,6 @@ interface Heading {
   phrases: Array<Phrase>
   /** Its last line so far. */
   foot: PlacedLine
-}
-
-export const underlies = (floor: Stroke, column: Column): boolean =>
-  Math.min(floor.to, column.right) - Math.max(floor.from, column.left) > (column.right - column.left) / 2
-
-export const spansAll = (floor: Stroke, columns: ReadonlyArray<Column>): boolean =>
-  [columns[0], columns.at(-1)].every((column) => column && underlies(floor, column))
-
-/** Whether rules between two lines run under the first column and most others. */
-export function isRuledBetween(frame: Frame, above: PlacedLine, below: PlacedLine): boolean {
-  const floors = floorsBetween(frame.floors, above, below)
-  if (floors.length === 0) return false
-  const ruled = frame.columns.map((column) => floors.some((floor) => underlies(floor, column)))
-  return ruled[0] === true && share(ruled, Boolean) >= RULED_ROW
 }
 
 /** Whether a row with a label and a number starts at a line. A wrapped label may start half a line above its numbers. */
@@ -97,12 +75,11 @@ function namesColumns(lines: ReadonlyArray<PlacedLine>, { columns }: Frame): boo
 export function headerRows(lines: ReadonlyArray<PlacedLine>, frame: Frame): Array<Array<Cell>> {
   const headings: Array<Heading> = []
   for (const [index, line] of lines.entries()) {
-    const below = lines.slice(index + 1)
-    const shares = equalShares(line, below, frame)
-    for (const piece of line.pieces) {
-      const { first, last } = underlinedSpan(piece, line, below, frame) ?? shares?.get(piece) ?? piece
+    const spans = spansIn(line, lines, frame)
+    for (const [place, piece] of line.pieces.entries()) {
+      const { first, last } = spans[place] ?? piece
       const over = headings.filter((heading) => shareColumns(heading, { first, last }))
-      const started = headingStarted(pieceOf(piece, first, last), line, below[0], over, frame)
+      const started = headingStarted(pieceOf(piece, first, last), line, lines[index + 1], over, frame)
       if (started) {
         started.first = Math.min(first, started.first)
         started.last = Math.max(last, started.last)
@@ -137,42 +114,4 @@ function headingStarted(
   const isAsWide = piece.first <= nearest.first && nearest.last <= piece.last
   const isUnderPeriod = piece.last > piece.first && isPeriod(textOf(nearest.phrases))
   return readsOn || (isOnlyOneOver && isAsWide && !isUnderPeriod) ? nearest : undefined
-}
-
-/** The columns over which a heading has a rule to itself. */
-function underlinedSpan(
-  piece: Piece,
-  line: PlacedLine,
-  below: ReadonlyArray<PlacedLine>,
-  frame: Frame,
-): Span | undefined {
-  const next = below.find((each) => each.pieces.some((other) => shareColumns(other, piece))) ?? below.at(-1)
-  if (!next || piece.first === 0) return undefined
-  const underline = floorsBetween(frame.floors, line, next).find((floor) =>
-    line.pieces.every((other) => passes(floor, middleX(other)) === (other === piece)),
-  )
-  if (!underline) return undefined
-  const first = frame.columns.findIndex((column, index) => index > 0 && underlies(underline, column))
-  const span = { first, last: frame.columns.findLastIndex((column) => underlies(underline, column)) }
-  return first > 0 && isCentred(piece, span, frame) ? span : undefined
-}
-
-function isCentred(piece: Piece, { first, last }: Span, { columns }: Frame): boolean {
-  const [left, right] = [columns[first]?.left ?? 0, columns[last]?.right ?? 0]
-  return Math.abs(middleX(piece) - (left + right) / 2) < OFF_CENTRE * (right - left) + piece.size
-}
-
-/** Two headings over six columns head three each, if each is centred on its three. */
-function equalShares(line: PlacedLine, [next]: ReadonlyArray<PlacedLine>, frame: Frame): Map<Piece, Span> | undefined {
-  const pieces = valuesOf(line)
-  const each = (frame.columns.length - 1) / pieces.length
-  if (!next || !Number.isInteger(each) || each < 2 || (hasValues(next) && interleave(line, next))) return undefined
-  const shares = new Map(pieces.map((piece, index) => [piece, { first: 1 + index * each, last: (index + 1) * each }]))
-  // The first line of one column's heading can be centred on the table by chance.
-  const readsOn = (piece: Piece) =>
-    next.pieces.some(
-      (other) =>
-        other.first === piece.first && other.last === piece.last && (pieces.length === 1 || startsLower(other.text)),
-    )
-  return [...shares].every(([piece, span]) => isCentred(piece, span, frame) && !readsOn(piece)) ? shares : undefined
 }

@@ -3,7 +3,7 @@ import { concatenated, count, most, pairs, share } from "../collections.ts"
 import { boundsOf, middleY } from "../geometry.ts"
 import type { Alignment } from "./aligned.ts"
 import { type Piece, type PlacedLine, shareColumns } from "./columns.ts"
-import { spansAll, underlies } from "./header.ts"
+import { spansAll, underlies } from "./frame.ts"
 
 const MAX_FIGURE_LABELS = 0.25
 /** Labels and values. */
