@@ -103,15 +103,22 @@ const isFairGap = (page: Tokens, from: number, to: number, next: Tokens): boolea
   return !next.some(isNumber) || !gap.some(isNumber) || (inTable && !gap.some(isWord))
 }
 
-const stands = (page: Tokens, [part, ...rest]: ReadonlyArray<Tokens>, isLine: boolean, from?: number): boolean => {
-  if (part === undefined) return true
-  const last = from === undefined ? page.length - 1 : Math.min(page.length - 1, from + LONGEST_GAP)
-  for (let start = from ?? 0; start <= last; start++) {
-    const end = endOf(page, start, part)
-    if (end < 0 || (!isLine && (isCutBadly(page, start, "start") || isCutBadly(page, end, "end")))) continue
-    if ((from === undefined || isFairGap(page, from, start, part)) && stands(page, rest, isLine, end)) return true
+/** Each part is looked for only after the places where those before it can end. */
+const stands = (page: Tokens, parts: ReadonlyArray<Tokens>, isLine: boolean): boolean => {
+  let ends: Array<number> | undefined
+  for (const part of parts) {
+    const before = ends && new Set(ends)
+    ends = []
+    for (let start = 0; start < page.length; start++) {
+      const end = endOf(page, start, part)
+      if (end < 0 || (!isLine && (isCutBadly(page, start, "start") || isCutBadly(page, end, "end")))) continue
+      const follows = (_: unknown, gap: number): boolean =>
+        !!before?.has(start - gap) && isFairGap(page, start - gap, start, part)
+      if (before === undefined || Array.from({ length: LONGEST_GAP + 1 }).some(follows)) ends.push(end)
+    }
+    if (ends.length === 0) return false
   }
-  return false
+  return true
 }
 
 /** An ellipsis may be the page's own, and a hyphen at the end of a line may be a minus sign. */

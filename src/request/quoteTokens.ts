@@ -15,6 +15,7 @@ export interface Token {
 const SILENT = /[\p{Cf}\u0591-\u05bd\u064b-\u065f]/gu
 const NUMBER = String.raw`(?:(?<![\p{L}\p{Nd}.\)])\.)?\p{Nd}+(?:[.,]\p{Nd}+)*`
 const RAISED = "[¹²³⁰-⁹⁺⁻ᵃ-ᵛʰ-ʸᶜᶠᶻⁱⁿ]"
+const NOT_RAISED = new RegExp(`[^${RAISED}]+`, "gv")
 const CURRENCY_IN_SIGN = /([-(])([ |]*)(\p{Sc})[ |]*(?=[\p{Nd}.(-])/gu
 /** The two ways that accounts write a negative number: `(1,234)` and `1,234-`. */
 const BRACKETED = new RegExp(String.raw`\( ?(${NUMBER}) ?(%?)[ |]*\)`, "gu")
@@ -38,7 +39,7 @@ const STRIKE = "\u0001"
 
 const normalised = (text: string): string =>
   plainText(text)
-    .replace(new RegExp(`(?:(?!${RAISED}).)+`, "gsu"), (run) => run.replace(/[¼-¾⅐-⅞]/g, " $&").normalize("NFKC"))
+    .replace(NOT_RAISED, (run) => run.replace(/[¼-¾⅐-⅞]/g, " $&").normalize("NFKC"))
     .replace(/\u00ad\s*/g, "")
     .replace(SILENT, "")
     .replace(/(?<=\p{L})–/gu, "—")

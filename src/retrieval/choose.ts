@@ -37,9 +37,11 @@ const PAGES_PER_SUBQUESTION = 2
 /** A page with a picture and fewer terms than this says too little to be ranked. */
 const FEWEST_TERMS = 15
 
+/** A scan that OCR did not reach counts, whatever stamp or footer is typed on it. */
 const isUnreadable = (page: PageText): boolean =>
-  (page.picture ?? "none") !== "none" &&
-  (analysisOf(page).terms.length < FEWEST_TERMS || page.markdown.includes("[garbled]"))
+  (page.picture === "required" && page.ocrArea !== undefined) ||
+  ((page.picture ?? "none") !== "none" &&
+    (analysisOf(page).terms.length < FEWEST_TERMS || page.markdown.includes("[garbled]")))
 
 /** The pages that something speaks for. Resembling the best matches only orders them. */
 const bestFirst = <P extends PageText>(ranked: ReadonlyArray<Ranked<P>>): Array<P> => {

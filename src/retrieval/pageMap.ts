@@ -15,12 +15,13 @@ interface Entry {
 
 /** In characters. Titles are shortened before pages are folded together. */
 const TITLE_LENGTHS = [100, 50] as const
-/** How many of the best pages keep a line of their own while others are folded. */
-const BEST_PAGES = 10
+/** The best few pages keep a line of their own for as long as a section of `span` pages does. */
+const BEST = { pages: 10, span: 4 }
 /** Running heads and feet are looked for in this many lines at each end of a page. */
 const MARGIN_LINES = 3
 const CHART_NUMBERS = 8
-const DIVIDER_TERMS = 6
+/** In terms. A scan with more has text for its content, and a page with fewer than `short` is shown beyond its headings. */
+const LENGTH = { scannedText: 24, short: 60 }
 
 /** A chart is told from a photo or drawing by the numbers on its axes. */
 const showsOf = (page: PageText, title: string): Array<string> => {
@@ -30,7 +31,7 @@ const showsOf = (page: PageText, title: string): Array<string> => {
   const shows = hasTable ? ["table"] : []
   if ((page.picture ?? "none") === "none") return title === "" && !hasTable ? ["blank"] : shows
   if (labels.length >= CHART_NUMBERS) return [...shows, "chart"]
-  if (page.unsure || (page.ocr && terms.length > 4 * DIVIDER_TERMS)) return shows
+  if (page.unsure || (page.ocr && terms.length > LENGTH.scannedText)) return shows
   return [...shows, title === "" ? "picture, no text" : "picture"]
 }
 
@@ -46,7 +47,7 @@ const entriesOf = (pages: ReadonlyArray<PageText>): Array<Entry> => {
   return pages.map((page, index) => {
     const { headings, terms } = analysisOf(page)
     const titles = headings.map(({ text }) => text).filter(says)
-    const isShort = terms.length < 10 * DIVIDER_TERMS
+    const isShort = terms.length < LENGTH.short
     const opening = (lines[index] ?? []).filter((line) => says(line) && !titles.includes(line)).slice(0, 6)
     const title = oneLine([...new Set([...titles, ...(titles.length === 0 || isShort ? opening : [])])].join("; "), 200)
     return { page: page.page, title, shows: showsOf(page, title) }
@@ -55,7 +56,7 @@ const entriesOf = (pages: ReadonlyArray<PageText>): Array<Entry> => {
 
 /**
  * Lines such as `41-43 Balance sheets [table]`, in page order, within `maxTokens`. Where a line for each page is too much,
- * pages are folded into their sections, the lowest first. `unsent` is best first. Titles are the PDF's own text.
+ * pages are folded into their sections, the shortest first. `unsent` is best first. Titles are the PDF's own text.
  */
 export const pageMap = (
   unsent: ReadonlyArray<PageText>,
@@ -65,27 +66,27 @@ export const pageMap = (
 ): string => {
   const entries = entriesOf(unsent.toSorted((a, b) => a.page - b.page))
   const sections = sectionsOf(outline, entries.at(-1)?.page ?? 0).sort((a, b) => a.first - b.first)
-  const best = new Set(unsent.slice(0, BEST_PAGES).flatMap(({ page }) => [page, page + 1]))
+  const best = new Set(unsent.slice(0, BEST.pages).flatMap(({ page }) => [page, page + 1]))
 
   let next = 0
   let current = ""
   const places = entries.map((entry, index) => {
     const [from, before] = [next, entries[index - 1]]
     while ((sections[next]?.first ?? Infinity) <= entry.page) next++
-    const [started] = sections.slice(from, next).sort((a, b) => a.level - b.level || b.first - a.first)
+    const [started] = sections.slice(from, next).sort((a, b) => b.last - a.last)
     const section = started?.title ?? current
     current = sections[next - 1]?.title ?? ""
-    const level = Math.min(started?.level ?? Infinity, best.has(entry.page) ? 2.5 : 100)
+    const span = Math.max(started ? started.last - started.first : 0, best.has(entry.page) ? BEST.span : 0)
     return {
       ...entry,
       index,
       section,
-      level,
+      span,
       repeats: entry.title === before?.title && entry.shows.join() === before.shows.join(),
     }
   })
   // Among equals, those whose index has most factors of two come first, which spreads them evenly.
-  const starts = places.slice(1).sort((a, b) => a.level - b.level || (b.index & -b.index) - (a.index & -a.index))
+  const starts = places.slice(1).sort((a, b) => b.span - a.span || (b.index & -b.index) - (a.index & -a.index))
 
   const write = (count: number, length: number): string => {
     const cuts = starts

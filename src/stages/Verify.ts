@@ -49,9 +49,9 @@ interface Sought {
 const read = (pdf: LoadedPdf, pages: ReadonlyArray<number>): Effect.Effect<ReadonlyArray<Page>, never, Extract> =>
   Extract.use((extract) => Effect.orElseSucceed(extract.pages(pdf, pages), () => []))
 
-/** The page may say what its text lacks: OCR misreads words, and some pages have no text at all. */
-const isUnreliable = ({ ocr, picture, markdown, omissions }: Page): boolean =>
-  ocr === true || picture === "required" || (markdown === "" && omissions.length > 0)
+/** The page may say what its text lacks: OCR misreads words or has not run, and some pages have no text at all. */
+const isUnreliable = ({ ocr, ocrArea, picture, markdown, omissions }: Page): boolean =>
+  ocr === true || ocrArea !== undefined || picture === "required" || (markdown === "" && omissions.length > 0)
 
 /** Looks on the cited page, and across the breaks before and after it. */
 const checkInPlace = Effect.fnUntraced(function* (

@@ -282,6 +282,14 @@ describe("pages without text", () => {
     expect(scans).toContain(100)
   })
 
+  it("keep their places when OCR did not reach them, though a long footer is typed on each", () => {
+    const stamped = { ...SCAN, markdown: FILLER, ocrArea: { left: 0, top: 0, right: 612, bottom: 792 } }
+    const filler = (page) => (page > 50 ? stamped : halfScanned(page))
+    expect(choose(documentOf(100, {}, { filler }), "When is the ferry?", 20).filter((page) => page > 50)).toHaveLength(
+      10,
+    )
+  })
+
   it("are found through the outline", () => {
     const outline = [
       ["Roads", 1],
