@@ -19,6 +19,9 @@ const extractionRoute = ({ vision }: Candidate): Route => (vision ? "pictures" :
 export const firstRoute = (candidate: Candidate, mode: Mode): Route =>
   mode === "native" || (mode === "auto" && candidate.native) ? "native" : extractionRoute(candidate)
 
+/** Below this, a window has no room for a page. */
+const LEAST_CONTEXT = 1500
+
 /** Says what a refusal means for this request: text alone, or smaller windows. */
 export const diagnoseRefusal = (error: ProviderError, candidate: Candidate, request: Request): ProviderError => {
   const { reason } = error
@@ -29,11 +32,11 @@ export const diagnoseRefusal = (error: ProviderError, candidate: Candidate, requ
   if (because !== "size" || (reason.contextWindow ?? Infinity) < contextOf(candidate)) return error
   // The server names no smaller context, so one is tried that holds half of this request, and an answer in its last quarter.
   const size = Math.min(contextOf(candidate), textTokensOf(request) + pictures * tokensOfPixels(LEGIBLE_PIXELS))
-  return error.with({ reason: { ...reason, contextWindow: Math.floor(size / 2 / 0.75) } })
+  const half = Math.floor(size / 2 / 0.75)
+  return error.with({
+    reason: { ...reason, contextWindow: size > LEAST_CONTEXT ? Math.max(half, LEAST_CONTEXT) : half },
+  })
 }
-
-/** Below this, a window has no room for a page. */
-const LEAST_CONTEXT = 1500
 
 /** How the same model may still answer after this failure. */
 export const plainerTarget = ({ candidate, route }: Target, mode: Mode, error: AttemptError): Target | undefined => {

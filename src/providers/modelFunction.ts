@@ -1,4 +1,5 @@
 /** A request to a model that is a function in this process. */
+import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
@@ -24,6 +25,7 @@ export const toFunction = (ask: ModelFunction, request: Request): Outgoing => {
   const events = (Effect.isEffect(reply) ? Stream.fromEffect(reply) : reply).pipe(
     Stream.map(eventOf),
     Stream.prepend<ReplyEvent>([{ ending: "complete" }]),
+    Stream.mapError((error) => (Cause.isUnknownError(error) ? error.cause : error)),
     Stream.mapError((error) => (isFailure(error) ? error : classifyThrown(error, 0, request))),
   )
   return { events, isStreamed: !Effect.isEffect(reply), redact }

@@ -1,33 +1,21 @@
 /** Decides which models to try. It makes no network call and loads no SDK. */
-import * as Array from "effect/Array"
 import * as Config from "effect/Config"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import type * as Redacted from "effect/Redacted"
-import * as Schema from "effect/Schema"
 import { PASSAGES_MODEL } from "../providers/catalogue.ts"
 import * as ModelRegistry from "../providers/ModelRegistry.ts"
 import { quotePassages } from "../providers/passages.ts"
 import { layerModel } from "../providers/Provider.ts"
 import { variablesIn } from "../providers/endpoints.ts"
-import type { Candidate, SdkClient } from "../domain/model.ts"
+import type { SdkClient } from "../domain/model.ts"
 import { InvalidSettings, Settings } from "../settings/Settings.ts"
-import { oneLine } from "../internal/text.ts"
 import { type ModelPlan, planModels } from "./internal/modelChain.ts"
 
 export type { SdkClient }
-export type { ModelPlan, ModelSource, PassedOver } from "./internal/modelChain.ts"
-
-export class NoUsableModel extends Schema.TaggedError<NoUsableModel>()("NoUsableModel", {
-  passedOver: Schema.Array(Schema.Struct({ model: Schema.String, why: Schema.String })),
-}) {
-  override get message(): string {
-    const reasons = this.passedOver.map(({ model, why }) => `${model}: ${why}`).join("; ")
-    return `No PDF model configured that can be called (${oneLine(reasons)}). Supply what is missing, name another model, or use the model "${PASSAGES_MODEL}", which needs no key.`
-  }
-}
+export { type ModelPlan, type ModelSource, NoUsableModel, type PassedOver } from "./internal/modelChain.ts"
 
 /** The `provider/model` that the calling agent runs on. Provide it around a call; it stands in for the default model. */
 export const SessionModel: Context.Reference<string | undefined> = Context.Reference<string | undefined>(
@@ -66,12 +54,6 @@ export class Models extends Context.Service<
     readonly plan: (model?: string) => Effect.Effect<ModelPlan>
   }
 >()("effect-pdf/stages/Models") {}
-
-export const requireChain = ({
-  chain,
-  passedOver,
-}: ModelPlan): Effect.Effect<Array.NonEmptyReadonlyArray<Candidate>, NoUsableModel> =>
-  Array.isReadonlyArrayNonEmpty(chain) ? Effect.succeed(chain) : Effect.fail(new NoUsableModel({ passedOver }))
 
 export const make: Effect.Effect<Models["Service"], InvalidSettings, Settings | ModelRegistry.ModelRegistry> =
   Effect.gen(function* () {

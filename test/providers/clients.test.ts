@@ -16,7 +16,7 @@ const layer = ({ clients = {}, providers = {}, env = {} }) =>
   )
 const plan = (model?) => Models.Models.use((models) => models.plan(model))
 const ask = Effect.fnUntraced(function* (model?) {
-  const [candidate] = yield* Models.requireChain(yield* plan(model))
+  const [candidate] = (yield* plan(model)).chain
   return yield* Provider.Provider.use((provider) => provider.ask(candidate, REQUEST))
 })
 

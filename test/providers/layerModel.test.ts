@@ -4,7 +4,9 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
+import OpenAI from "openai"
 import { PdfTool, Provider } from "../../src/index.ts"
+import { Ranker } from "../../src/retrieval/Ranker.ts"
 import { fakePdf, layerFakeEngine, layerMemorySource } from "../../src/testing/index.ts"
 import { modelServer } from "../support/servers.ts"
 
@@ -60,6 +62,15 @@ describe("Provider.layerModel", () => {
     }),
   )
 
+  it.effect("is what local/passages is built on, which ranks with the tool's Ranker", () =>
+    Effect.gen(function* () {
+      const builtIn = yield* Ranker
+      const charts = Layer.succeed(Ranker, { score: (_, corpus) => builtIn.score("chart", corpus) })
+      const { details } = yield* over(charts, { slot: "stages" })(PdfTool.ask({ ...call, model: "local/passages" }))
+      expect(details.text).toMatch(/\):\n\na.pdf, page 2:/)
+    }),
+  )
+
   it.effect("streams, counts tokens, and has the services of its layer", () => {
     const Word = Context.Service<string>("Word")
     const usage = { inputTokens: 90, outputTokens: 2, cacheReadTokens: 0, cacheWriteTokens: 0 }
@@ -76,6 +87,7 @@ describe("Provider.layerModel", () => {
     [Effect.succeed(" "), "BadReply"],
     [Effect.succeed({ text: "No.", ending: "refused" }), "Refused"],
     [Effect.fail({ reason: { _tag: "QuotaExhausted" }, detail: "No credit" }), "QuotaExhausted"],
+    [Effect.tryPromise(() => Promise.reject(OpenAI.APIError.generate(401, {}, "No", new Headers()))), "BadCredentials"],
   ] as const)("is judged as any provider is (%#)", ([reply, reason]) =>
     Effect.map(Effect.flip(PdfTool.ask(call)), (error) =>
       expect(error).toMatchObject({ reason: { _tag: reason } }),

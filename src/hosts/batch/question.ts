@@ -10,7 +10,7 @@ import { type AskError, PdfTool, type ReadError } from "../../PdfTool.ts"
 import { schemaFromJson } from "../../request/jsonSchema.ts"
 import { PromptCache } from "../../request/question.ts"
 import { fileReference } from "../../sources/spellings.ts"
-import { type NoUsableModel, requireChain } from "../../stages/Models.ts"
+import { type NoUsableModel, requireChain } from "../../stages/internal/modelChain.ts"
 import { describeLimits, encodeLimits, type Limits } from "./limits.ts"
 import type { Outcome } from "./outcome.ts"
 

@@ -1,7 +1,11 @@
-/** The order in which models are chosen, as a plain function. */
+/** The order in which models are chosen. */
+import { isReadonlyArrayNonEmpty, type NonEmptyReadonlyArray } from "effect/Array"
+import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
+import * as Schema from "effect/Schema"
+import { oneLine } from "../../internal/text.ts"
 import { candidateFor, isOwnModel, splitName } from "../../providers/candidates.ts"
-import { KNOWN_PROVIDERS } from "../../providers/catalogue.ts"
+import { KNOWN_PROVIDERS, PASSAGES_MODEL } from "../../providers/catalogue.ts"
 import type { Access, Obstacle } from "../../providers/endpoints.ts"
 import { type Candidate, nameOf } from "../../domain/model.ts"
 import type { Settings } from "../../settings/Settings.ts"
@@ -27,6 +31,21 @@ export interface ModelPlan {
   readonly source: ModelSource | undefined
   readonly passedOver: ReadonlyArray<PassedOver>
 }
+
+export class NoUsableModel extends Schema.TaggedError<NoUsableModel>()("NoUsableModel", {
+  passedOver: Schema.Array(Schema.Struct({ model: Schema.String, why: Schema.String })),
+}) {
+  override get message(): string {
+    const reasons = this.passedOver.map(({ model, why }) => `${model}: ${why}`).join("; ")
+    return `No PDF model configured that can be called (${oneLine(reasons)}). Supply what is missing, name another model, or use the model "${PASSAGES_MODEL}", which needs no key.`
+  }
+}
+
+export const requireChain = ({
+  chain,
+  passedOver,
+}: ModelPlan): Effect.Effect<NonEmptyReadonlyArray<Candidate>, NoUsableModel> =>
+  isReadonlyArrayNonEmpty(chain) ? Effect.succeed(chain) : Effect.fail(new NoUsableModel({ passedOver }))
 
 export interface Named {
   /** The call's `model` argument. */
