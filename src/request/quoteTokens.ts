@@ -14,7 +14,7 @@ export interface Token {
 /** Soft hyphens and the like, and the vowel marks that Hebrew and Arabic can do without. */
 const SILENT = /[\p{Cf}\u0591-\u05bd\u064b-\u065f]/gu
 const NUMBER = String.raw`(?:(?<![\p{L}\p{Nd}.\)])\.)?\p{Nd}+(?:[.,]\p{Nd}+)*`
-const RAISED = "[¹²³⁰-⁹⁺⁻ᵃ-ᵛʰ-ʸᶜᶠᶻⁱⁿ]"
+const RAISED = "[¹²³⁰-⁹⁺⁻⁽⁾ᵃ-ᵛʰ-ʸᶜᶠᶻⁱⁿ]"
 const NOT_RAISED = new RegExp(`[^${RAISED}]+`, "gv")
 const CURRENCY_IN_SIGN = /([-(])([ |]*)(\p{Sc})[ |]*(?=[\p{Nd}.(-])/gu
 /** The two ways that accounts write a negative number: `(1,234)` and `1,234-`. */
@@ -93,11 +93,11 @@ export const tokensOf = (markdown: string): Array<Token> => {
           /\p{Sc}/u.test(name) ||
           lineNumbers.has(index) ||
           (name === "-loose" && isBullet(text, index))
-        : !isPower(tokens.at(-1), before)
+        : name.startsWith("⁽") || !isPower(tokens.at(-1), before)
     const folded = UNIT.test(name) ? name : name.normalize("NFKC").toLowerCase()
-    // A negative power is a sign and a number, as it is when typed on the line.
-    for (const part of groups.raised === undefined ? [folded] : folded.split(/(?<=−)/)) {
-      const token = part === "−" ? "-loose" : part
+    // Typed on the line, both a negative power and a mark in brackets read as a sign and a number.
+    for (const part of groups.raised === undefined ? [folded] : folded.replace(")", "").split(/(?<=[−(])/)) {
+      const token = /^[−(]$/.test(part) ? "-loose" : part
       tokens.push({ text: struck ? `~${token}` : token, before, optional })
     }
   }

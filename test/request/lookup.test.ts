@@ -40,6 +40,8 @@ describe("looking up a quote", () => {
     ["- 5 apples\n- 6 pears", "5 apples 6 pears"],
     ["about 10³ cells", "10^3 cells"],
     ["at 10⁻⁶ bar", "at 10^-6 bar"],
+    ["| Debt⁽²⁾ | 5 |", "Debt(2) 5"],
+    ["| Debt | 5⁽²⁾ | 6 |", "Debt 5 6"],
     ["## RISK FACTORS", "Risk factors"],
     ["| Toxic | No | Edible |", "Edible"],
     ["The tenant, who signed in May, pays the fee.", "The tenant … pays the fee"],
