@@ -74,3 +74,13 @@ export const blackOnWhite = (
   }
   return { data, width, height }
 }
+
+export const widened = ({ data: source, width: from, height }: GreyImage, factor: number): GreyImage => {
+  const width = Math.floor((from - 1) * factor)
+  const data = new Uint8Array(width * height).map((_, at) => {
+    const x = (at % width) / factor
+    const left = Math.floor(at / width) * from + (x | 0)
+    return source[left]! + (source[left + 1]! - source[left]!) * (x - (x | 0)) + 0.5
+  })
+  return { data, width, height }
+}

@@ -1,4 +1,5 @@
-/** Decides from a page's content, with nothing drawn, where it may have text that only OCR can read. */
+/** Decides where a page may have text that only OCR can read: first from its content, and then from its pixels. */
+import type { GreyImage } from "../../domain/ocr.ts"
 import type { Page, PictureNeed } from "../../domain/page.ts"
 import type { PageContent } from "../../layout/content.ts"
 import { area, boundsOf, type Box, holdsMiddleOf, intersection } from "../../layout/geometry.ts"
@@ -6,6 +7,8 @@ import { hasUnreadableText } from "../../layout/picture/judge.ts"
 import { hasUnspaced } from "../../layout/scripts.ts"
 import type { Word } from "../../layout/word.ts"
 import { wholeOf } from "../picture/scale.ts"
+import { isLong } from "./lines.ts"
+import { sheetOf } from "./sheet.ts"
 
 /** Shares of the page's area. A scan may be cut into strips, each of which is still larger than an icon. */
 const LARGE_IMAGE = 0.25
@@ -28,6 +31,32 @@ export const ocrAreaOf = (content: PageContent, picture: PictureNeed): Box | und
         area(image) >= STRIP * area(whole) && lengthOf(words.filter((word) => holdsMiddleOf(image, word))) < STAMP,
     )
   return bare.reduce((sum, image) => sum + area(image), 0) >= LARGE_IMAGE * area(whole) ? boundsOf(bare) : undefined
+}
+
+/** In letters. A page with no more typed on it than a number or a date has nothing else to offer. */
+const HARDLY_TYPED = 12
+/** More than the titles and labels of a chart have. */
+const MUCH_TEXT = 300
+/** Less text than that counts if its lines fill this share of the space that they span. */
+const DENSE = 0.25
+const FEWEST_LETTERS = 30
+/** At least this share of an image of text is of one tone, give or take a sixteenth. That of a photo is not. */
+const PAPER = 0.55
+
+const paperShareOf = ({ data }: GreyImage): number => {
+  const counts = new Uint32Array(17)
+  for (let at = 0; at < data.length; at += 7) counts[data[at]! >> 4]! += 7
+  return Math.max(...counts.map((count, tone) => count + (counts[tone + 1] ?? 0))) / data.length
+}
+
+/** Spares typed pages the OCR of their photos and charts, which would take far longer than all their text. */
+export const looksLikeText = (image: GreyImage, typedLetters: number): boolean => {
+  if (typedLetters <= HARDLY_TYPED) return true
+  if (paperShareOf(image) < PAPER) return false
+  const lines = sheetOf(image).lines.filter(isLong)
+  const letters = lines.reduce((sum, { marks }) => sum + marks.length, 0)
+  const filled = lines.reduce((sum, line) => sum + area(line), 0)
+  return letters >= Math.min(MUCH_TEXT, typedLetters) || (letters >= FEWEST_LETTERS && filled >= DENSE * area(boundsOf(lines)))
 }
 
 /** What a page says of its text that came from OCR, ours or the file's. */

@@ -1,30 +1,44 @@
-/** Reads a page's image: finds which way is up, reads each line, and keeps what is legible. */
+/** Reads the image of a page: finds which way is up, reads each line, and keeps what is legible. */
+import type { GreyImage, Recognition } from "../../domain/ocr.ts"
 import { count } from "../../layout/collections.ts"
 import { height, width } from "../../layout/geometry.ts"
+import { confidenceOf, isFigure } from "./figures.ts"
 import { turnedBack } from "./image.ts"
 import { isLong, type Line, LOWEST_LETTER } from "./lines.ts"
-import type { GreyImage, Recognition } from "../../domain/ocr.ts"
 import { type Sheet, sheetOf } from "./sheet.ts"
-import type { ReadLine, ReadWord } from "./tesseract.ts"
-import { confidenceOf, dashesOf, isLegible, placed, type Reading, readingOf } from "./words.ts"
+import type { ReadLine } from "./tesseract.ts"
+import { dashesOf, placed, type Reading, readingOf } from "./words.ts"
 
-/** So many of the longest lines are read to judge a page by. */
-const SAMPLE = 4
-const SECOND_SAMPLE = 12
-/** Print gives 85 to 96; handwriting and text that is the wrong way up, under 45. */
+/** Tesseract's confidence in print is 85 to 96; in handwriting and in text that is the wrong way up, under 45. */
 const SURE = 80
-/** The characters that must be legible before a page is taken to be turned. */
-const LEAST_PROOF = 12
-/** A line with this many marks that cannot be read is writing, and no part of a drawing. */
-const MARKS_OF_WRITING = 6
+/** Which way is up is judged by so many of the longest lines, which must give so many sure characters. */
+const ORIENTATION = { lines: 4, characters: 12 }
+/** A page is given up if none of so many lines from all over it is legible. */
+const LAST_SAMPLE = 12
+/** A line of this size that cannot be read is writing, and no part of a drawing. The width is in its heights. */
+const WRITING = { letters: 6, width: 5 }
+/** A page is said to have illegible writing if it has more than one such line to this many legible ones. */
+const LINES_PER_LOSS = 20
 
+/** The least confidence in a line: on a page that is mostly sure print, and on any other, where much is junk. */
+const LEAST_CONFIDENCE = {
+  figure: { print: 20, other: 85 },
+  short: { print: 60, other: 90 },
+  long: { print: 45, other: 65 },
+}
+const SHORT = 3
+
+/** The image, turned one way. */
 interface View {
   readonly turn: 0 | 1 | 2 | 3
   readonly sheet: Sheet
   /** Longest first. */
   readonly long: ReadonlyArray<Line>
+  /** Reads a line only once. */
   readonly read: (line: Line) => Reading
 }
+
+const letterCount = (line: Line): number => count(line.marks, (mark) => height(mark) > 0.4 * height(line))
 
 const viewOf = (image: GreyImage, turn: View["turn"], readLine: ReadLine): View => {
   const sheet = sheetOf(turnedBack(image, turn))
@@ -37,51 +51,61 @@ const viewOf = (image: GreyImage, turn: View["turn"], readLine: ReadLine): View 
   return { turn, sheet, long, read }
 }
 
-const letterCount = (line: Line): number => count(line.marks, (mark) => height(mark) > 0.4 * height(line))
-const wordsOf = (readings: ReadonlyArray<Reading>): Array<ReadWord> => readings.flatMap(({ words }) => words)
-const sampleOf = ({ long, read }: View): Array<Reading> => long.slice(0, SAMPLE).map(read)
+const isSure = ({ words }: Reading): boolean => confidenceOf(words) >= SURE
 
-/** The characters in lines that were read with confidence. Single words can look right either way up. */
-const proofOf = (readings: ReadonlyArray<Reading>): number =>
-  wordsOf(readings.filter(({ words }) => confidenceOf(words) >= SURE)).reduce((sum, { text }) => sum + text.length, 0)
+const lengthOf = (readings: ReadonlyArray<Reading>): number =>
+  readings.flatMap(({ words }) => words).reduce((sum, { text }) => sum + text.replace(/[^\p{L}\p{N}]/gu, "").length, 0)
 
-const uprightView = (image: GreyImage, readLine: ReadLine): View => {
-  let best = viewOf(image, 0, readLine)
-  const isSure = (view: View): boolean =>
-    proofOf(sampleOf(view)) >= LEAST_PROOF &&
-    count(sampleOf(view), ({ words }) => confidenceOf(words) >= SURE) * 2 >= sampleOf(view).length
-  for (const turn of [3, 1, 2] as const) {
-    if (isSure(best) || best.sheet.lines.length === 0) break
-    const view = viewOf(image, turn, readLine)
-    if (isSure(view) && proofOf(sampleOf(view)) >= 2 * proofOf(sampleOf(best)) + LEAST_PROOF) best = view
-  }
-  return best
+const isLegible = (reading: Reading, page: "print" | "other"): boolean => {
+  const { words } = reading
+  const length = lengthOf([reading])
+  const kind = words.length <= 2 && words.some(({ text }) => isFigure(text)) ? "figure" : length > SHORT ? "long" : "short"
+  if (page === "other" && kind === "short" && length < 2) return false
+  return confidenceOf(words) >= LEAST_CONFIDENCE[kind][page]
 }
+
+/** A stamp up the margin does not turn a page: half of the longest lines must agree. */
+const uprightView = (image: GreyImage, readLine: ReadLine): View => {
+  const sampleOf = ({ long, read }: View): Array<Reading> => long.slice(0, ORIENTATION.lines).map(read)
+  const proofOf = (view: View): number => lengthOf(sampleOf(view).filter(isSure))
+  const convinces = (view: View, least: number): boolean =>
+    proofOf(view) >= least && 2 * count(sampleOf(view), isSure) >= sampleOf(view).length
+
+  const given = viewOf(image, 0, readLine)
+  if (given.sheet.lines.length === 0 || convinces(given, ORIENTATION.characters)) return given
+  for (const turn of [3, 1, 2] as const) {
+    const view = viewOf(image, turn, readLine)
+    if (convinces(view, ORIENTATION.characters + 2 * proofOf(given))) return view
+  }
+  return given
+}
+
+/** Reading costs seconds, so a page of handwriting or another script is given up early. */
+const isHopeless = ({ long, read }: View): boolean => {
+  const step = Math.ceil(long.length / LAST_SAMPLE)
+  const isSampled = (index: number): boolean => index < ORIENTATION.lines || index % step === 0
+  return step > 1 && !long.some((line, index) => isSampled(index) && isLegible(read(line), "other"))
+}
+
+const isWriting = (line: Line): boolean => letterCount(line) >= WRITING.letters && width(line) > WRITING.width * height(line)
 
 export const recognise = (image: GreyImage, readLine: ReadLine): Recognition => {
   const view = uprightView(image, readLine)
   const { turn, sheet, long, read } = view
-  // Reading costs seconds, so a page of handwriting or another script is given up after a sample from all over it.
-  const step = Math.ceil(long.length / SECOND_SAMPLE)
-  const isHopeless =
-    long.length > SECOND_SAMPLE &&
-    !long.some((line, at) => (at < SAMPLE || at % step === 0) && isLegible(read(line), true))
-  const isCandidate = (line: Line): boolean =>
-    height(line) > LOWEST_LETTER && (isLong(line) || height(line) > sheet.letter / 2)
-  const lines = isHopeless ? [] : sheet.lines.filter(isCandidate)
-  const isPrint = count(lines, (line) => confidenceOf(read(line).words) >= SURE) * 2 > lines.length
+  if (isHopeless(view)) return { words: [], illegible: long.some(isWriting) }
+
+  const mayBeText = (line: Line): boolean => height(line) > LOWEST_LETTER && (isLong(line) || height(line) > sheet.letter / 2)
+  const lines = sheet.lines.filter(mayBeText)
+  const all = lines.map(read)
+  const page = 2 * lengthOf(all.filter(isSure)) > lengthOf(all) && 3 * count(all, isSure) > all.length ? "print" : "other"
+
   const legibleWithin = (line: Line): Array<Reading> =>
-    sheet
-      .within(line)
-      .filter(isCandidate)
-      .flatMap((part) => (isLong(part) ? legibleIn(part) : legibleWithin(part)))
-  const legibleIn = (line: Line): Array<Reading> =>
-    isLegible(read(line), isPrint) ? [read(line)] : legibleWithin(line)
-  const byLine = new Map(lines.map((line) => [line, legibleIn(line)]))
-  const kept = [...byLine.values()].flat()
-  const lost = long.filter(
-    (line) => letterCount(line) >= MARKS_OF_WRITING && width(line) > 5 * height(line) && !byLine.get(line)?.length,
-  )
-  const words = placed([...kept, ...(isPrint ? dashesOf(sheet, kept) : [])])
-  return { words, rules: sheet.rules, turn, illegible: lost.length > kept.length / 20 }
+    sheet.within(line).filter(mayBeText).flatMap((part) => (isLong(part) ? legibleIn(part) : legibleWithin(part)))
+  const legibleIn = (line: Line): Array<Reading> => (isLegible(read(line), page) ? [read(line)] : legibleWithin(line))
+  const byLine = lines.map(legibleIn)
+  const kept = byLine.flat()
+  const lost = lines.filter((line, index) => byLine[index]!.length === 0 && isWriting(line))
+
+  const words = placed(page === "print" ? [...kept, ...dashesOf(sheet, kept)] : kept)
+  return { words, rules: sheet.rules, turn, illegible: lost.length * LINES_PER_LOSS > kept.length }
 }

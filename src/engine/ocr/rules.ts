@@ -1,5 +1,5 @@
 /** Takes the lines of tables, boxes and underlining out of a mask, which frees the letters that touch them. */
-import { type Box, height, width } from "../../layout/geometry.ts"
+import { type Box, height, overlapX, overlapY, width } from "../../layout/geometry.ts"
 import { type Mark, marksOf, paint, Pixel } from "./marks.ts"
 import type { GreyImage } from "../../domain/ocr.ts"
 
@@ -18,6 +18,14 @@ export const isRuled = (mark: Mark, letter: number): boolean =>
   (width(mark) > SHORTEST_ACROSS * letter &&
     longestRun(mark) >
       Math.max(SHORTEST_ACROSS * letter, 1.5 * height(mark), Math.min(3 * height(mark), 0.9 * width(mark))))
+
+/** In pixels. */
+const NEAR = 4
+
+/** A faint upright rule falls into strokes, which would be read as 1. They line up with a rule, or end at one. */
+export const isPieceOfRule = (stroke: Box, rules: ReadonlyArray<Box>): boolean =>
+  width(stroke) <= Math.max(NEAR, height(stroke) / 6) &&
+  rules.some((rule) => overlapX(rule, stroke) > -NEAR && (height(rule) > width(rule) || overlapY(rule, stroke) > -NEAR))
 
 /** A mask of the long runs of frame pixels, which follow each other at `step`. */
 const longRuns = (mask: GreyImage, step: number, least: number): GreyImage => {

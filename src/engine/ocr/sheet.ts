@@ -5,7 +5,7 @@ import { blackOnWhite, levelled } from "./image.ts"
 import { baselineOf, type Line, linesOf, LOWEST_LETTER, slopeOf } from "./lines.ts"
 import { inkOf, marksOf, Pixel } from "./marks.ts"
 import type { GreyImage } from "../../domain/ocr.ts"
-import { isRuled, takeRules } from "./rules.ts"
+import { isPieceOfRule, isRuled, takeRules } from "./rules.ts"
 
 export interface Sheet {
   readonly lines: ReadonlyArray<Line>
@@ -76,5 +76,5 @@ export const sheetOf = (given: GreyImage, isLevel = false): Sheet => {
       line.marks.filter((mark) => height(mark) < 0.6 * height(line)),
       mask,
     ).filter((part) => height(part) < 0.7 * height(line))
-  return { lines: linesOf(marks, mask), rules, letter, cut, within }
+  return { lines: linesOf(marks, mask).filter((line) => !isPieceOfRule(line, rules)), rules, letter, cut, within }
 }

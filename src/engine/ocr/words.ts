@@ -1,7 +1,9 @@
 /** Turns what Tesseract makes of a line into words with their place and size. */
-import { count, median, tally } from "../../layout/collections.ts"
+import { count, tally } from "../../layout/collections.ts"
 import { boundsOf, type Box, height, middleY, width } from "../../layout/geometry.ts"
 import { hasRightToLeft } from "../../layout/scripts.ts"
+import { betterOf, confidenceOf, deservesSecondLook, withSeparators } from "./figures.ts"
+import { widened } from "./image.ts"
 import { baselineOf, type Line, LOWEST_LETTER } from "./lines.ts"
 import type { OcrWord } from "../../domain/ocr.ts"
 import type { Sheet } from "./sheet.ts"
@@ -19,34 +21,6 @@ export interface Reading {
 /** In ems. */
 const ASCENDER = 0.72
 const X_HEIGHT = 0.5
-
-export const confidenceOf = (words: ReadonlyArray<ReadWord>): number =>
-  words.reduce((sum, { text, confidence }) => sum + confidence * text.length, 0) /
-  (words.reduce((sum, { text }) => sum + text.length, 0) || 1)
-
-/**
- * Tesseract often drops a decimal point or comma that is set tight, which makes 92.9 of 929. Where the marks are
- * the figure's digits with small ones between them on the baseline, those are put back.
- */
-const withSeparators = (word: ReadWord, marks: ReadonlyArray<Box>): ReadWord => {
-  const characters = word.text.match(/[^.,][.,]*/g) ?? []
-  if (!/^[-($€£<>+]*\d[\d.,]*\d[%)]*$/.test(word.text) || word.text.includes("%")) return word
-  const tallest = Math.max(...marks.map(height))
-  const baseline = median(marks.filter((mark) => height(mark) > 0.6 * tallest).map(({ bottom }) => bottom))
-  const isSeparator = (mark: Box): boolean => mark.top > baseline - 0.35 * tallest && width(mark) < 0.4 * tallest
-  if (marks.filter((mark) => !isSeparator(mark)).length !== characters.length) return word
-  let at = -1
-  for (const mark of marks) {
-    if (!isSeparator(mark)) at++
-    else if (
-      /^\d$/.test(characters[at] ?? "") &&
-      /^\d/.test(characters[at + 1] ?? "") &&
-      mark.bottom > baseline - 0.1 * tallest
-    )
-      characters[at] += mark.bottom - baseline > 0.1 * tallest ? "," : "."
-  }
-  return { ...word, text: characters.join("") }
-}
 
 /** Roughly, in ems. */
 const advanceOf = (text: string): number =>
@@ -130,24 +104,20 @@ const fitted = (read: ReadonlyArray<ReadWord>, line: Line): Array<PlacedWord> =>
   })
 }
 
+/** A second look at a line sees it this much wider, which parts what is set tight. */
+const WIDER = 1.35
+
 export const readingOf = (sheet: Sheet, line: Line, readLine: ReadLine): Reading => {
-  const words = fitted(readLine(sheet.cut(line)), line)
+  const image = sheet.cut(line)
+  const first = readLine(image)
+  const read = deservesSecondLook(first, line.marks.length) ? betterOf(first, readLine(widened(image, WIDER))) : first
+  const words = fitted(read, line)
   const baseline = baselineOf(line)
   const ascents = line.marks.filter((mark) => Math.abs(mark.bottom - baseline) < 0.12 * height(line)).map(height)
   const isLow = words.every(({ text }) => /^[acegmnopqrsuvwxyz.,]+$/.test(text))
   const size = (ascents.length > 0 ? Math.max(...ascents) : baseline - line.top) / (isLow ? X_HEIGHT : ASCENDER)
   // These on their own are what is left of a rule.
   return { words: words.filter(({ text }) => !/^[|_~\\]+$/.test(text)), baseline, size: Math.max(size, LOWEST_LETTER) }
-}
-
-/** Parts of a photo or drawing are read as a few letters, so short text needs more confidence, above all among junk. */
-export const isLegible = ({ words }: Reading, amongPrint: boolean): boolean => {
-  const length = words.reduce((sum, { text }) => sum + text.replace(/[^\p{L}\p{N}]/gu, "").length, 0)
-  const confidence = confidenceOf(words)
-  if (amongPrint && words.length <= 2 && words.some(({ text }) => /^[-($]*\d[\d.,]*[%)]?$/.test(text)))
-    return confidence >= 20
-  if (length >= 4) return confidence >= (amongPrint ? 45 : 65)
-  return confidence >= (amongPrint ? 60 : length >= 2 ? 85 : Infinity)
 }
 
 /** A dash that stands for an empty cell is too low to be read. It is known by its place: in a row of text, and a column of figures. */

@@ -5,8 +5,8 @@ import type { PageContent } from "../../layout/content.ts"
 import { asShown, upright } from "../../layout/frame.ts"
 import { area, type Box, grown, height, holdsMiddleOf, intersection, width } from "../../layout/geometry.ts"
 import { GARBLED, makeWord } from "../../layout/word.ts"
-import { isLong } from "../ocr/lines.ts"
-import { sheetOf } from "../ocr/sheet.ts"
+import { hasUnreadableText } from "../../layout/picture/judge.ts"
+import { looksLikeText } from "../ocr/need.ts"
 import type { Raster } from "../picture/crop.ts"
 import { scaleToFit, wholeOf } from "../picture/scale.ts"
 import type { Recognised } from "../protocol.ts"
@@ -22,8 +22,6 @@ const PRINT = 200 / 72
 const COARSEST = 2
 /** A page whose size in points is its size in pixels is large, and yet not coarse. */
 const PIXELS = { enlarged: 3_000_000, fine: 5_000_000, most: 16_000_000 }
-/** An image on a typed page is read if it has this many letters, or as many as are typed. */
-const LETTERS_OF_TEXT = 150
 
 /** An image is best read at its own resolution. */
 const scaleFor = (page: LoadedPage, box: Box): number => {
@@ -45,7 +43,8 @@ const legibleWords = ({ words }: PageContent) =>
 
 /** A part of the page in grey, with its typed text painted out. Nothing, if it does not look like text. */
 export const imageForOcr = (page: LoadedPage, box: Box): GreyImage | undefined => {
-  const typed = legibleWords(scanPage(page).content)
+  const { content } = scanPage(page)
+  const typed = legibleWords(content)
   const scale = scaleFor(page, box)
   chooseFallbacks(page)
   const image = withRaster(page, box, scale, greyOf)
@@ -63,11 +62,7 @@ export const imageForOcr = (page: LoadedPage, box: Box): GreyImage | undefined =
   }
 
   const typedLetters = typed.reduce((sum, { text }) => sum + text.length, 0)
-  if (typedLetters === 0) return image
-  const letters = sheetOf(image)
-    .lines.filter(isLong)
-    .reduce((sum, { marks }) => sum + marks.length, 0)
-  return letters >= Math.min(LETTERS_OF_TEXT, typedLetters) ? image : undefined
+  return hasUnreadableText(content) || looksLikeText(image, typedLetters) ? image : undefined
 }
 
 const OCR_STYLE = { font: -1, unmapped: false, bold: false, monospace: false, ocr: true, tag: undefined } as const
