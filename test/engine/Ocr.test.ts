@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { readFileSync } from "node:fs"
 import { join } from "node:path"
+import sharp from "sharp"
 import { findLanguages } from "../../src/engine/ocr/languages.ts"
 import { PdfTool } from "../../src/index.ts"
 import { fixture, tempFolder } from "../support/files.ts"
@@ -42,10 +43,15 @@ layer(PdfTool.layerWith({ pdf: { workers: 1 } }), { excludeTestServices: true })
     }),
   )
 
-  it.effect.each([1.5, 90, 180, 270])("reads a page that is turned by %s degrees", (degrees) =>
+  it.effect.each([1.5, 90, 180, 270])("reads a page that is turned by %s degrees, and turns its picture", (degrees) =>
     Effect.gen(function* () {
-      const { markdown } = yield* readScan(`${lines()} 60 620 40 20 re f`, { degrees, input: { images: true } })
+      const { markdown, png } = yield* readScan(`${lines()} 60 620 40 20 re f`, { degrees, input: { images: true } })
       expect(markdown).toBe(PARAGRAPH)
+      // Upright, the black block is at the bottom left.
+      const { data } = yield* Effect.promise(() =>
+        sharp(png).resize(2, 2, { fit: "fill" }).greyscale().raw().toBuffer({ resolveWithObject: true }),
+      )
+      expect(data.indexOf(Math.min(...data))).toBe(2)
     }),
   )
 

@@ -46,7 +46,8 @@ const SHORT = 4
 export const deservesSecondLook = (words: ReadonlyArray<ReadWord>, markCount: number): boolean => {
   const text = words.map(({ text }) => text).join("")
   const digits = text.replace(/\D/g, "").length
-  if (words.length === 0 || words.some(({ confidence }) => confidence < SURE)) return markCount <= SHORT || 2 * digits >= text.length
+  if (words.length === 0 || words.some(({ confidence }) => confidence < SURE))
+    return markCount <= SHORT || 2 * digits >= text.length
   return 2 * digits >= text.length && markCount !== text.length && !/[.,%]/.test(text)
 }
 
@@ -55,7 +56,17 @@ export const betterOf = (first: ReadonlyArray<ReadWord>, second: ReadonlyArray<R
   const [one, other] = [charactersOf(textOf(first)), charactersOf(textOf(second))]
   if (one.length !== other.length || one.some((character, at) => character[0] !== other[at]![0]))
     return confidenceOf(second) > confidenceOf(first) ? second : first
-  const text = one.map((character, at) => (character[1] === undefined || character[1] === ":" ? (other[at]![1] === undefined ? character : other[at]!.replace(":", character[1] ?? ".")) : character))
+  const text = one.map((character, at) =>
+    character[1] === undefined || character[1] === ":"
+      ? other[at]![1] === undefined
+        ? character
+        : other[at]!.replace(":", character[1] ?? ".")
+      : character,
+  )
   const confidence = Math.max(confidenceOf(first), confidenceOf(second))
-  return text.join("").split(" ").filter(Boolean).map((text) => ({ text, confidence }))
+  return text
+    .join("")
+    .split(" ")
+    .filter(Boolean)
+    .map((text) => ({ text, confidence }))
 }

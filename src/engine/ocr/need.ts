@@ -56,7 +56,10 @@ export const looksLikeText = (image: GreyImage, typedLetters: number): boolean =
   const lines = sheetOf(image).lines.filter(isLong)
   const letters = lines.reduce((sum, { marks }) => sum + marks.length, 0)
   const filled = lines.reduce((sum, line) => sum + area(line), 0)
-  return letters >= Math.min(MUCH_TEXT, typedLetters) || (letters >= FEWEST_LETTERS && filled >= DENSE * area(boundsOf(lines)))
+  return (
+    letters >= Math.min(MUCH_TEXT, typedLetters) ||
+    (letters >= FEWEST_LETTERS && filled >= DENSE * area(boundsOf(lines)))
+  )
 }
 
 /** What a page says of its text that came from OCR, ours or the file's. */

@@ -59,7 +59,8 @@ const lengthOf = (readings: ReadonlyArray<Reading>): number =>
 const isLegible = (reading: Reading, page: "print" | "other"): boolean => {
   const { words } = reading
   const length = lengthOf([reading])
-  const kind = words.length <= 2 && words.some(({ text }) => isFigure(text)) ? "figure" : length > SHORT ? "long" : "short"
+  const kind =
+    words.length <= 2 && words.some(({ text }) => isFigure(text)) ? "figure" : length > SHORT ? "long" : "short"
   if (page === "other" && kind === "short" && length < 2) return false
   return confidenceOf(words) >= LEAST_CONFIDENCE[kind][page]
 }
@@ -87,20 +88,26 @@ const isHopeless = ({ long, read }: View): boolean => {
   return step > 1 && !long.some((line, index) => isSampled(index) && isLegible(read(line), "other"))
 }
 
-const isWriting = (line: Line): boolean => letterCount(line) >= WRITING.letters && width(line) > WRITING.width * height(line)
+const isWriting = (line: Line): boolean =>
+  letterCount(line) >= WRITING.letters && width(line) > WRITING.width * height(line)
 
 export const recognise = (image: GreyImage, readLine: ReadLine): Recognition => {
   const view = uprightView(image, readLine)
   const { turn, sheet, long, read } = view
   if (isHopeless(view)) return { words: [], illegible: long.some(isWriting) }
 
-  const mayBeText = (line: Line): boolean => height(line) > LOWEST_LETTER && (isLong(line) || height(line) > sheet.letter / 2)
+  const mayBeText = (line: Line): boolean =>
+    height(line) > LOWEST_LETTER && (isLong(line) || height(line) > sheet.letter / 2)
   const lines = sheet.lines.filter(mayBeText)
   const all = lines.map(read)
-  const page = 2 * lengthOf(all.filter(isSure)) > lengthOf(all) && 3 * count(all, isSure) > all.length ? "print" : "other"
+  const page =
+    2 * lengthOf(all.filter(isSure)) > lengthOf(all) && 3 * count(all, isSure) > all.length ? "print" : "other"
 
   const legibleWithin = (line: Line): Array<Reading> =>
-    sheet.within(line).filter(mayBeText).flatMap((part) => (isLong(part) ? legibleIn(part) : legibleWithin(part)))
+    sheet
+      .within(line)
+      .filter(mayBeText)
+      .flatMap((part) => (isLong(part) ? legibleIn(part) : legibleWithin(part)))
   const legibleIn = (line: Line): Array<Reading> => (isLegible(read(line), page) ? [read(line)] : legibleWithin(line))
   const byLine = lines.map(legibleIn)
   const kept = byLine.flat()

@@ -35,6 +35,10 @@ describe("figures", () => {
     ["929", 74, "99", 93, "99"],
     ["17.3", 96, "TIS", 39, "17.3"],
   ])("of %s (%i) and %s (%i), %s is taken", (first, sure, second, surer, expected) => {
-    expect(betterOf(reading(first, sure), reading(second, surer)).map(({ text }) => text).join(" ")).toBe(expected)
+    expect(
+      betterOf(reading(first, sure), reading(second, surer))
+        .map(({ text }) => text)
+        .join(" "),
+    ).toBe(expected)
   })
 })

@@ -12,7 +12,9 @@ describe("an image for OCR", () => {
     for (let run = 0; run < 50; run++) {
       const [width, height] = [20, 15]
       // A mask always has a border of paper.
-      const data = new Uint8Array(width * height).map((_, at) => Number(at % width > 0 && at % width < width - 1 && random() < 0.35))
+      const data = new Uint8Array(width * height).map((_, at) =>
+        Number(at % width > 0 && at % width < width - 1 && random() < 0.35),
+      )
       const left = data.slice()
       const fill = (at) => {
         if (left[at] !== 1) return 0
@@ -31,8 +33,13 @@ describe("an image for OCR", () => {
   })
 
   it("on a typed page is worth reading if it is a notice, and not if it is a chart", async () => {
-    const axis = [0, 1, 2, 3, 4].map((step) => text(`${2018 + step}`, 100 + 90 * step, 380) + text(`${100 * step + 100}`, 60, 400 + 60 * step))
+    const axis = [0, 1, 2, 3, 4].map(
+      (step) => text(`${2018 + step}`, 100 + 90 * step, 380) + text(`${100 * step + 100}`, 60, 400 + 60 * step),
+    )
     const chart = `${text("Cumulative total return over five years", 200, 700)}${axis.join("")} 100 400 m 250 600 l 500 500 l S`
-    expect([looksLikeText(await imageOf(lines()), 1500), looksLikeText(await imageOf(chart), 1500)]).toEqual([true, false])
+    expect([looksLikeText(await imageOf(lines()), 1500), looksLikeText(await imageOf(chart), 1500)]).toEqual([
+      true,
+      false,
+    ])
   })
 })
