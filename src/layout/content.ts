@@ -27,7 +27,7 @@ export interface Field extends Box {
 }
 
 export interface Comment extends Box {
-  readonly kind: "note" | "typed" | "highlight" | "underline" | "strikeout" | "stamp" | "mark"
+  readonly kind: "note" | "typed" | "highlight" | "underline" | "strikeout" | "stamp" | "mark" | "watermark"
   readonly author: string
   readonly text: string
   /** The stretches of page text that it marks. */

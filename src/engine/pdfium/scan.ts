@@ -11,12 +11,17 @@ import type { LoadedPage } from "./file.ts"
 import { removeHidden } from "./hidden/remove.ts"
 import { Allowance } from "./limits.ts"
 import { objectsOf } from "./objects.ts"
+import { crossingsOf } from "./text/crossings.ts"
+import { writeFractions } from "./text/fractions.ts"
 import { addGlyphs } from "./text/glyphs.ts"
-import { applyReplacements, fitOcrWords, straighten, unmirrorOcrWords } from "./text/mending.ts"
+import { applyReplacements, fitClippedCells, fitOcrWords, unmirrorOcrWords } from "./text/mending.ts"
+import { takeHatching, takeWatermarks } from "./text/overlays.ts"
 import { foldReprints, removeOverprints } from "./text/reprints.ts"
 import { glyphCount, isMirrored, readRuns, type Run } from "./text/runs.ts"
-import { markStrikes } from "./text/strikes.ts"
+import { straightenSlants } from "./text/slants.ts"
+import { markStrikeouts, markStrikes } from "./text/strikes.ts"
 import { tagReader } from "./text/tags.ts"
+import { withTicks } from "./ticks/find.ts"
 
 export interface Scan {
   readonly content: PageContent
@@ -28,7 +33,7 @@ export interface Scan {
 }
 
 /** Turns a page back that is mostly in mirror writing, as for printing on film. */
-const unmirrored = (content: PageContent, runs: ReadonlyArray<Run>): PageContent => {
+const unmirrored = (runs: ReadonlyArray<Run>, content: PageContent): PageContent => {
   const mirrored = runs.filter((run) => !run.style.ocr && isMirrored(run))
   if (glyphCount(mirrored) * 2 <= glyphCount(runs)) return content
   const { turn } = mirrored[mirrored.length >> 1]!.style
@@ -38,29 +43,56 @@ const unmirrored = (content: PageContent, runs: ReadonlyArray<Run>): PageContent
 }
 
 export const scanPage = (page: LoadedPage): Scan => {
+  const { width, height } = page
   const allowance = new Allowance()
   const objects = objectsOf(page, allowance, "join text")
   const { paints, rules, fills, drawings, images } = readArt(page, objects)
+  const { attachments, links, fields, comments } = readAnnotations(page, allowance)
+
+  // What is printed.
   const runs = readRuns(page, objects, tagReader(page))
   addGlyphs(page, runs)
   foldReprints(runs)
   applyReplacements(runs, allowance)
+  const hatching = takeHatching(runs)
   const hiddenCharacters = removeHidden(page, objects, paints, runs)
   removeOverprints(runs)
-  fitOcrWords(runs)
-  markStrikes(runs, rules)
-  straighten(runs)
-  unmirrorOcrWords(runs)
+  const watermarks = takeWatermarks(runs, page)
 
-  const { attachments, links, fields, comments } = readAnnotations(page, allowance)
-  const { width, height } = page
-  const art = { width, height, rules, fills, drawings, images, links, fields, comments }
-  const content = unmirrored({ ...art, words: [], hiddenCharacters, garbledCharacters: 0 }, runs)
+  // What it says.
+  fitOcrWords(runs)
+  unmirrorOcrWords(runs)
+  const crossings = crossingsOf(runs, rules)
+  markStrikes(crossings)
+  markStrikeouts(
+    runs,
+    comments.flatMap(({ kind, marks }) => (kind === "strikeout" ? marks : [])),
+  )
+  const bars = writeFractions(crossings, runs, page)
+  fitClippedCells(runs)
+  straightenSlants(runs, page)
+
+  const art = unmirrored(runs, {
+    width,
+    height,
+    words: [],
+    rules: bars.size === 0 ? rules : rules.filter((rule) => !bars.has(rule)),
+    fills,
+    drawings: drawings.concat(hatching),
+    images,
+    links,
+    fields,
+    comments: comments.concat(watermarks),
+    hiddenCharacters,
+    garbledCharacters: 0,
+  })
   const glyphs = store.join(runs)
   const { text, garbledCharacters } = withoutGarbledText(glyphs)
+  const content = withTicks(page, objects, { ...art, words: wordsOf(text, page), garbledCharacters })
 
   const omissions = allowance.omissions()
   if (garbledCharacters > 0) omissions.push({ _tag: "GarbledText" })
+  if (hatching.length > 0) omissions.push({ _tag: "Hatching" })
   if (page.breaksOff) omissions.push({ _tag: "BrokenContent" })
-  return { content: { ...content, words: wordsOf(text, content), garbledCharacters }, glyphs, attachments, omissions }
+  return { content, glyphs, attachments, omissions }
 }

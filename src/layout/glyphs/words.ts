@@ -10,6 +10,7 @@ import { LEAST_GAP, partsWords, trackingOf } from "./spacing.ts"
 import { glyphOf, SPACE, type Span, store } from "./store.ts"
 import { withSuperscripts } from "./superscripts.ts"
 import { withVerticalLines } from "./vertical.ts"
+import { withVowelsAsSpoken } from "./vowels.ts"
 
 /** In ems. A drawn space with less room than this lies on top of a word, and does not part it. */
 const NO_ROOM = 0.03
@@ -19,7 +20,9 @@ const PARTING_CODE = PARTING.charCodeAt(0)
 const rewritten = (piece: Piece): Span =>
   piece.isPlain
     ? piece
-    : store.add(withShortLeaders(withSuperscripts(withPlainCharacters(withLigatures(store.list(piece))))))
+    : store.add(
+        withShortLeaders(withSuperscripts(withPlainCharacters(withLigatures(withVowelsAsSpoken(store.list(piece)))))),
+      )
 
 const spelledOut = (start: number, end: number): string => {
   let text = ""
@@ -27,8 +30,8 @@ const spelledOut = (start: number, end: number): string => {
   return text
 }
 
-/** `latin1` has a character for each stored glyph, so most words are a slice of it. */
-const addWords = (piece: Span, latin1: string, words: Array<Word>): void => {
+/** `latin1` has a character for each stored glyph from `offset`, so most words are a slice of it. */
+const addWords = (piece: Span, latin1: string, offset: number, words: Array<Word>): void => {
   const { left: lefts, top, right: rights, bottom, code, styleId, styles } = store
   const tracking = trackingOf(piece)
   for (let first = piece.start; first < piece.end;) {
@@ -58,7 +61,7 @@ const addWords = (piece: Span, latin1: string, words: Array<Word>): void => {
       if (rights[index]! > right) right = rights[index]!
       last = index
     }
-    const text = isSlice ? latin1.slice(first, last + 1) : spelledOut(first, last + 1)
+    const text = isSlice ? latin1.slice(first - offset, last + 1 - offset) : spelledOut(first, last + 1)
     const box = { left: lefts[first]!, top: top[first]!, right, bottom: bottom[first]! }
     words.push(makeWord(box, text, style, undefined, style.struck))
     first = last + 1
@@ -68,9 +71,11 @@ const addWords = (piece: Span, latin1: string, words: Array<Word>): void => {
 /** For text that all runs from left to right. */
 const uprightWords = (text: Span): Array<Word> => {
   const spans = levelled(piecesOf(text)).map(rewritten)
-  const latin1 = Buffer.from(store.code.subarray(0, store.length)).toString("latin1")
+  // From the first glyph that is needed, since a page may ask for the words of many short lines.
+  const offset = spans.reduce((least, { start }) => Math.min(least, start), store.length)
+  const latin1 = Buffer.from(store.code.subarray(offset, store.length)).toString("latin1")
   const words: Array<Word> = []
-  for (const span of spans) addWords(span, latin1, words)
+  for (const span of spans) addWords(span, latin1, offset, words)
   return words
 }
 
@@ -90,3 +95,9 @@ export const wordsOf = (text: Span, page: Size): Array<Word> => {
   }
   return words
 }
+
+/** The words of a few glyphs, as one line. */
+export const textOf = (text: Span, page: Size): string =>
+  wordsOf(text, page)
+    .map((word) => word.text)
+    .join(" ")

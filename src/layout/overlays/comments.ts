@@ -13,6 +13,7 @@ const NAMES = {
   strikeout: "Strikeout",
   stamp: "Stamp",
   mark: "Mark",
+  watermark: "Watermark or stamp",
 } as const
 
 /** A longer quotation keeps only its two ends, of about half this length each. */

@@ -8,6 +8,8 @@ const TOLERANCE = 2
 const MIN_LENGTHS = { pair: 2, apart: 3, touching: 6 }
 /** From the start of one bar to that of the next, in bar thicknesses. */
 const MAX_PITCH = { touching: 1.05, pair: 2.2 }
+/** In points. */
+const MIN_BROAD_BAR = 12
 const MIN_STACK_COLOURS = 3
 
 interface Direction {
@@ -43,10 +45,14 @@ const stepsBetween = (values: ReadonlyArray<number>): Array<number> =>
 const countLengths = (series: ReadonlyArray<Box>, { length }: Direction): number =>
   stepsBetween(series.map(length)).length + 1
 
-const lengthsNeeded = (bars: ReadonlyArray<Box>, { position, thickness }: Direction): number => {
+const lengthsNeeded = (bars: ReadonlyArray<Box>, direction: Direction): number => {
+  const { position, thickness, length } = direction
   const steps = stepsBetween(bars.map(position))
   const pitch = (steps[steps.length >> 1] ?? 0) / thickness(bars[0] ?? boundsOf(bars))
   if (pitch <= MAX_PITCH.touching) return MIN_LENGTHS.touching
+  // Broad columns with room between them are no shading, even if they are nearly alike.
+  if (thickness(bars[0]!) >= MIN_BROAD_BAR && length(bars[0]!) > thickness(bars[0]!) && direction === UP)
+    return MIN_LENGTHS.pair
   if (bars.length === MIN_LENGTHS.pair && pitch <= MAX_PITCH.pair) return MIN_LENGTHS.pair
   // The more stripes a table has, the likelier that a few differ.
   return Math.max(MIN_LENGTHS.apart, Math.log2(bars.length))

@@ -25,6 +25,8 @@ const MIN_BACKDROP_COVER = 0.25
 /** Enough for a frame with rounded corners, however they are drawn. */
 const MAX_PANEL_SEGMENTS = 120
 const MIN_DIAGRAM_DRAWINGS = 2
+/** As a share of the page's width. */
+const MIN_PLOT_WIDTH = 0.15
 /** Arrows between this many panels are a diagram, however much text the panels hold. */
 const MIN_DIAGRAM_PANELS = 3
 const MIN_TABLE_SYMBOLS = 3
@@ -101,14 +103,18 @@ const pictures = (art: ReadonlyArray<Box>, sheet: Sheet): Array<Box> =>
 
 /** Arrowheads and plotted points are small and far apart, but the lines and boxes between them join them up. */
 const diagrams = (marks: ReadonlySet<Box>, { drawings, rules, fills }: PageContent, sheet: Sheet): Array<Box> => {
-  if (marks.size < MIN_DIAGRAM_DRAWINGS) return []
+  // The line of a chart is enough by itself.
+  const areEnough = (some: ReadonlyArray<Box>): boolean =>
+    some.length >= MIN_DIAGRAM_DRAWINGS ||
+    some.some((mark) => width(mark) >= MIN_PLOT_WIDTH * sheet.width && height(mark) > MIN_SYMBOL_SIDE)
+  if (!areEnough([...marks])) return []
   const parts = [...drawings, ...rules, ...fills].filter((box) => !isBorder(box, sheet) && !runsOffThePage(box, sheet))
   const panels = new Set<Box>(drawings.filter((drawing) => !marks.has(drawing)))
   return clusters(parts, sheet).flatMap((cluster) => {
-    const count = (kind: ReadonlySet<Box>): number => cluster.filter((part) => kind.has(part)).length
+    const among = (kind: ReadonlySet<Box>): Array<Box> => cluster.filter((part) => kind.has(part))
     const whole = boundsOf(cluster)
-    if (count(marks) < MIN_DIAGRAM_DRAWINGS || !standsOut(whole, sheet)) return []
-    return isBare(whole, sheet) || count(panels) >= MIN_DIAGRAM_PANELS ? [whole] : []
+    if (!areEnough(among(marks)) || !standsOut(whole, sheet)) return []
+    return isBare(whole, sheet) || among(panels).length >= MIN_DIAGRAM_PANELS ? [whole] : []
   })
 }
 

@@ -21,10 +21,10 @@ interface Window extends Box {
   readonly scale: number
 }
 
-const windowOn = (page: LoadedPage, box: Box): Window => {
+const windowOn = (page: LoadedPage, box: Box, finest = PIXELS_PER_POINT): Window => {
   const region = intersection(box, { left: 0, top: 0, right: page.width, bottom: page.height })
   const scale = Math.min(
-    PIXELS_PER_POINT,
+    finest,
     Math.sqrt(MAX_PIXELS / Math.max(1, area(region))),
     MAX_SIDE / Math.max(page.width, page.height),
   )
@@ -142,3 +142,26 @@ export const solidColoursOf = (
       if (!pixels.subarray(y * columns + EDGE, (y + 1) * columns - EDGE).every(isLikeMiddle)) return undefined
     return Math.min(columns, rows) > 2 * EDGE ? middle & 0xffffff : undefined
   })
+
+/** Pixels are 0xAARRGGBB. */
+export interface Picture {
+  readonly columns: number
+  readonly rows: number
+  readonly at: (x: number, y: number) => number
+}
+
+/** Lends `use` a way to draw small parts of the page, finely and without its text. */
+export const picturesWithoutText = (
+  page: LoadedPage,
+  objects: ReadonlyArray<PageObject>,
+  use: (pictureOf: (box: Box) => Picture) => void,
+): void => {
+  const text = objects.filter((object) => object.type === ObjectType.text)
+  setActive(page, text, false)
+  use((box) => {
+    const window = windowOn(page, box, 2 * PIXELS_PER_POINT)
+    const [columns, pixels] = [width(window), shoot(page, window, WHITE, (drawn) => drawn.slice())]
+    return { columns, rows: height(window), at: (x, y) => pixels[y * columns + x] ?? WHITE }
+  })
+  setActive(page, text, true)
+}

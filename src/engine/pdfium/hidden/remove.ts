@@ -40,19 +40,21 @@ const rulingOn = (judge: Judge, { bounds, object, style, colour }: Run): ReturnT
 
 /**
  * PDFium does not say whether a layer is off, but does not render one that is. A form XObject may be a layer too.
- * So one run from each is tried.
+ * So one run from each is tried. The runs of any further layers are all doubted, and then drawn together.
  */
 const runsInBlankLayers = (page: LoadedPage, objects: ReadonlyArray<PageObject>, runs: ReadonlyArray<Run>) => {
   const layered = runs.filter((run) => run.marks.layers !== "" || run.object.container.handle !== 0)
   const layers = Map.groupBy(layered, (run) => `${run.object.container.handle}${run.marks.layers}`)
-  const samples = [...layers.values()].slice(0, MAX_LAYERS).flatMap((members) => {
+  const all = [...layers.values()]
+  const samples = all.slice(0, MAX_LAYERS).flatMap((members) => {
     const shortest = members
       .sort((a, b) => width(a.bounds) - width(b.bounds))
       .find((run) => run.colour !== "unpainted" && !run.glyphs.every(isBlank))
     if (shortest) prepareToDraw(page, shortest)
     return shortest ? [{ object: shortest.object, bounds: shortest.bounds, members }] : []
   })
-  return new Set(samples.length === 0 ? [] : blankAmong(page, objects, samples).flatMap(({ members }) => members))
+  const blank = samples.length === 0 ? [] : blankAmong(page, objects, samples).flatMap(({ members }) => members)
+  return new Set(blank.concat(all.slice(MAX_LAYERS).flat()))
 }
 
 /** Spaces and accents have no ink in their own box to judge by, so they go the way of the glyph before them. */

@@ -4,6 +4,7 @@ import { hasRightToLeft } from "../../../layout/scripts.ts"
 import type { LoadedPage } from "../file.ts"
 import { characterOf, hasInk, ligatureOf, type Shape, UNKNOWN } from "./characters.ts"
 import type { Letter, Typeface } from "./font.ts"
+import { hasLegacyName, haveForeignShapes, SMALL_LETTERS } from "./legacy.ts"
 import type { Run } from "./runs.ts"
 import { type Specimen, specimensOf } from "./specimens.ts"
 
@@ -85,6 +86,7 @@ const learnOutlines = (typeface: Typeface, specimens: ReadonlyArray<Specimen>): 
   const mendsSpaces = typeface.embedded && drawsItsLetters(specimens) && !showsItsNumbers(specimens)
   for (const specimen of specimens) {
     const letter = letterOf(specimen, specimen.shape, typeface)
+    if (SMALL_LETTERS.test(letter.text) && !letter.unmapped) typeface.smallLetters.push(specimen.shape)
     const isBlank = !hasInk(specimen.shape) && MISNAMED_SPACE.test(letter.text)
     typeface.letters[specimen.code] =
       isBlank && mendsSpaces ? { text: " ", code: SPACE, unmapped: false, width: letter.width } : letter
@@ -101,4 +103,11 @@ export const learnLetters = (
   const specimens = specimensOf(page, typeface.handle, codes)
   if (typeface.isType3) learnType3(typeface, specimens, runs)
   else learnOutlines(typeface, specimens)
+  if (!hasLegacyName(typeface.name) && !haveForeignShapes(typeface.smallLetters)) return
+  // Such a font keeps its digits in their places.
+  for (const { code, shape } of specimens) {
+    const { text, width } = typeface.letters[code]!
+    if (hasInk(shape) && !/^[\d ]$/.test(text))
+      typeface.letters[code] = { text: UNKNOWN, code: codeOf(UNKNOWN), unmapped: true, width }
+  }
 }

@@ -1,4 +1,4 @@
-/** Corrects the glyphs of runs that have replacement text, come from OCR, or lie at a slant. */
+/** Corrects the glyphs of runs that have replacement text, come from OCR, or are cut off by their cell. */
 import { asShown, upright } from "../../../layout/frame.ts"
 import { type Glyph, glyphOf } from "../../../layout/glyphs/store.ts"
 import { boundsOf, type Box, height, overlapY, width } from "../../../layout/geometry.ts"
@@ -6,11 +6,7 @@ import type { Allowance } from "../limits.ts"
 import { across, along, ASCENT } from "./baseline.ts"
 import { directionOf, DOT, UNKNOWN } from "./characters.ts"
 import { isMirrored, type Run } from "./runs.ts"
-import type { Point } from "../shapes.ts"
 import { tidy } from "../strings.ts"
-
-/** In ems. */
-const SAME_BASELINE = 0.3
 
 /** How much of the gap after an OCR word may be the word's own: a share of its width, and of its size. */
 const OCR_SHORTFALL = { ofWidth: 0.25, ofSize: 0.4 }
@@ -84,24 +80,30 @@ export const unmirrorOcrWords = (runs: ReadonlyArray<Run>): void => {
   for (const run of words) run.restyle({ turn: HALF_TURNED[run.style.turn] })
 }
 
-/** Swings slanted text about its start onto the nearest axis, where its glyphs touch and so make words. */
-export const straighten = (runs: ReadonlyArray<Run>): void => {
-  let pivot: Point | undefined
-  for (const run of runs) {
-    if (!run.baseline.oblique || run.typeface.vertical) continue
-    const { baseline } = run
-    const { turn, stretch } = baseline
-    const { size } = run.style
-    const [cos, sin] = [baseline.a / stretch, baseline.b / stretch]
-    const isOnLine = ({ x, y }: Point) =>
-      Math.abs((baseline.f - y) * cos - (baseline.e - x) * sin) < SAME_BASELINE * size
-    if (pivot === undefined || !isOnLine(pivot)) pivot = { x: baseline.e, y: baseline.f }
-    const start = along(turn, pivot.x, pivot.y)
-    const top = across(turn, pivot.x, pivot.y) - ASCENT * size
-    run.glyphs = run.glyphs.map((glyph) => {
-      const box = upright(glyph, turn)
-      const left = start + (box.left - start) / along(turn, cos, sin)
-      return glyphOf(asShown({ left, top, right: left + width(box), bottom: top + size }, turn), glyph.text, run.style)
-    })
-  }
+/** In ems: what is kept free before the next cell's text, so that the two read as columns. */
+const CELL_GAP = 0.8
+const MAX_EDGES = 50
+
+/**
+ * A spreadsheet cuts a long cell off where the next one starts. A word that is cut through is kept whole, so the
+ * cell's text is squeezed, or that word's tail would mix with the next cell's first letters.
+ */
+export const fitClippedCells = (runs: ReadonlyArray<Run>): void => {
+  const isNextCell = (index: number, edge: number): boolean =>
+    runs.slice(index + 1, index + 3).some(({ bounds, style }) => overlapY(bounds, runs[index]!.bounds) > 0 && Math.abs(bounds.left - edge) < style.size / 2)
+  const cut = runs.filter(({ bounds, object: { clip } }, index) => bounds.right > clip.right && isNextCell(index, clip.right))
+  // PDFium drops a clip that cuts nothing, so the edge is applied to the other cells of its column too.
+  const edges = [...new Set(cut.map(({ object }) => object.clip.right))].slice(0, MAX_EDGES)
+  if (edges.length === 0) return
+  runs.forEach((run, index) => {
+    const { bounds, style } = run
+    const gap = CELL_GAP * style.size
+    const edge = edges.find((x) => bounds.left < x - gap && bounds.right > x - gap && isNextCell(index, x))
+    if (edge === undefined || style.turn !== 0 || run.length === 0) return
+    const { left, right } = boundsOf(run.glyphs)
+    const factor = (edge - gap - left) / (right - left)
+    if (!(factor < 1 && factor > 0)) return
+    const fitted = (x: number): number => left + factor * (x - left)
+    run.glyphs = run.glyphs.map((glyph) => ({ ...glyph, left: fitted(glyph.left), right: fitted(glyph.right) }))
+  })
 }

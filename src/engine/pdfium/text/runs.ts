@@ -26,22 +26,17 @@ export class Run implements Span {
   declare readonly baseline: Baseline
   declare readonly marks: Marks
   declare readonly colour: Printing["colour"]
+  declare readonly isFaint: boolean
   declare style: TextStyle
 
-  constructor(
-    object: PageObject,
-    typeface: Typeface,
-    baseline: Baseline,
-    marks: Marks,
-    colour: Printing["colour"],
-    style: TextStyle,
-  ) {
+  constructor(object: PageObject, typeface: Typeface, baseline: Baseline, marks: Marks, look: Look, style: TextStyle) {
     this.object = object
     this.bounds = object.bounds
     this.typeface = typeface
     this.baseline = baseline
     this.marks = marks
-    this.colour = colour
+    this.colour = look.colour
+    this.isFaint = look.isFaint
     this.style = style
   }
 
@@ -76,17 +71,26 @@ export class Run implements Span {
 export const glyphCount = (runs: ReadonlyArray<Run>): number => runs.reduce((sum, run) => sum + run.length, 0)
 
 const MAX_UNSEEN_OPACITY = 0.04
+/** Faint ink is this translucent, or pale in every channel. White is not faint: it is used on dark shading. */
+const FAINT = { opacity: 0.6, minLevel: 0x99, maxLevel: 0xf4 }
 const Mode = { fill: 0, stroke: 1, both: 2, neither: 3 } as const
 
-const colourOf = (library: Library, { handle, container }: PageObject, mode: number): Run["colour"] => {
-  if (mode > Mode.neither) return "mixed"
-  if (mode === Mode.neither || container.opacity <= MAX_UNSEEN_OPACITY) return "unpainted"
-  const ink = inkOf(library, handle, mode === Mode.stroke ? "stroke" : "fill")
+type Look = Pick<Run, "colour" | "isFaint">
+const MIXED: Look = { colour: "mixed", isFaint: false }
+const UNPAINTED: Look = { colour: "unpainted", isFaint: false }
+
+const lookOf = (library: Library, { handle, container }: PageObject, mode: number): Look => {
+  if (mode > Mode.neither) return MIXED
+  if (mode === Mode.neither || container.opacity <= MAX_UNSEEN_OPACITY) return UNPAINTED
+  const { colour, opacity } = inkOf(library, handle, mode === Mode.stroke ? "stroke" : "fill")
   if (mode === Mode.both) {
     const outline = inkOf(library, handle, "stroke")
-    if (outline.colour !== ink.colour || outline.opacity !== ink.opacity) return "mixed"
+    if (outline.colour !== colour || outline.opacity !== opacity) return MIXED
   }
-  return ink.opacity <= MAX_UNSEEN_OPACITY ? "unpainted" : ink.colour
+  if (opacity <= MAX_UNSEEN_OPACITY) return UNPAINTED
+  const level = Math.min(colour >> 16, (colour >> 8) & 0xff, colour & 0xff)
+  const isPale = level >= FAINT.minLevel && level <= FAINT.maxLevel
+  return { colour, isFaint: isPale || opacity * container.opacity <= FAINT.opacity }
 }
 
 /** Type 3 fonts often flip their glyphs back, so their matrix does not tell. */
@@ -143,7 +147,7 @@ export const readRuns = (
         tag,
       }
     }
-    return new Run(object, typeface, baseline, marksOf(object.handle), colourOf(page, object, mode), style)
+    return new Run(object, typeface, baseline, marksOf(object.handle), lookOf(page, object, mode), style)
   }
 
   return objects.filter((object) => object.type === ObjectType.text).map(runOf)

@@ -31,6 +31,7 @@ export const readTypeface = (page: LoadedPage, handle: Handle): Typeface => {
     vertical: space === 0 && !isType3 ? writesDownwards(page, handle) : space < 0,
     embedded: api.FPDFFont_GetIsEmbedded(handle) === 1,
     isType3,
+    smallLetters: [],
     letters: [],
   }
 }

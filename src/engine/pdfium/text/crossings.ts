@@ -1,0 +1,58 @@
+/** Finds the rules that lie at the height of a run's small letters: strikes through it, and fraction bars beside it. */
+import { addTo } from "../../../layout/collections.ts"
+import { upright } from "../../../layout/frame.ts"
+import { height, middleY, overlapX, width } from "../../../layout/geometry.ts"
+import type { Rule } from "../art.ts"
+import { across } from "./baseline.ts"
+import type { Run } from "./runs.ts"
+
+/** In ems above the baseline. Small letters are about half an em high. */
+const RISE = { least: 0.12, most: 0.48 }
+/** In ems. */
+const MAX_THICKNESS = 0.2
+const MAX_GAP = 1
+/** This bounds the work on a page of countless lines and runs. */
+const MAX_COMPARISONS = 5_000_000
+
+export type Crossings = ReadonlyMap<Rule, ReadonlyArray<Run>>
+
+/** The index of the first of some ascending numbers that is at least `least`. */
+const firstFrom = (numbers: Float64Array, least: number): number => {
+  let low = 0
+  for (let high = numbers.length; low < high;) {
+    const middle = (low + high) >> 1
+    if (numbers[middle]! < least) low = middle + 1
+    else high = middle
+  }
+  return low
+}
+
+const crosses = (rule: Rule, { style: { turn, size }, baseline, bounds }: Run): boolean => {
+  const line = upright(rule, turn)
+  const rise = across(turn, baseline.e, baseline.f) - middleY(line)
+  return (
+    rise >= RISE.least * size &&
+    rise <= RISE.most * size &&
+    height(line) <= Math.min(MAX_THICKNESS * size, width(line) / 2) &&
+    overlapX(line, upright(bounds, turn)) >= -MAX_GAP * size &&
+    !baseline.oblique
+  )
+}
+
+export const crossingsOf = (runs: ReadonlyArray<Run>, rules: ReadonlyArray<Rule>): Crossings => {
+  const crossings = new Map<Rule, Array<Run>>()
+  if (rules.length === 0) return crossings
+  const sorted = rules.toSorted((a, b) => a.top + a.bottom - b.top - b.bottom)
+  const levels = new Float64Array(sorted.map(middleY))
+  let comparisons = 0
+  for (const run of runs) {
+    if (run.length === 0) continue
+    // The ink of a comma or a full stop lies below such a rule.
+    const first = firstFrom(levels, run.bounds.top - RISE.most * run.style.size)
+    for (let index = first; index < levels.length && levels[index]! <= run.bounds.bottom; index++) {
+      if (++comparisons > MAX_COMPARISONS) return crossings
+      if (crosses(sorted[index]!, run)) addTo(crossings, sorted[index]!, run)
+    }
+  }
+  return crossings
+}

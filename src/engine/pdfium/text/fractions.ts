@@ -1,0 +1,67 @@
+/** Writes a fraction that is set over a bar on the line that it belongs to, as in `(a + b)/2`. */
+import type { Size } from "../../../layout/frame.ts"
+import { boundsOf, type Box, holdsMiddleOf, middleX, middleY, sharedArea, width } from "../../../layout/geometry.ts"
+import { type Glyph, glyphOf, store } from "../../../layout/glyphs/store.ts"
+import { textOf } from "../../../layout/glyphs/words.ts"
+import type { Rule } from "../art.ts"
+import type { Crossings } from "./crossings.ts"
+import type { Run } from "./runs.ts"
+
+// All in ems.
+/** From the bar to the middle of a glyph above or below it. */
+const REACH = { least: 0.2, most: 1.05 }
+/** A bar is as long as the wider part, and both parts are centred on it. A table's rule spans its column. */
+const MAX_SLACK = 1
+const MAX_OFF_CENTRE = 0.25
+/** This keeps the 2 of two and a quarter from fusing with the 1. */
+const MARGIN = 0.15
+/** This bounds the work on a page of countless bars. */
+const MAX_BARS = 300
+
+const TERM = /^[\p{L}\p{N}.,%$€£'′]+$/u
+
+const isInked = ({ text }: Glyph): boolean => text !== " "
+
+/** Gives whether the rule was a fraction's bar. `line` is a run beside it. */
+const writeFraction = (bar: Rule, line: Run, runs: ReadonlyArray<Run>, page: Size): boolean => {
+  const { size } = line.style
+  const level = middleY(bar)
+  const band = (from: number, to: number): Box => ({ ...bar, top: level + from * size, bottom: level + to * size })
+  const around = band(-REACH.most, REACH.most)
+  const near = runs.filter((run) => run.style.turn === 0 && sharedArea(run.bounds, around) > 0)
+  const within = (box: Box): Array<Glyph> =>
+    near.flatMap((run) => run.glyphs.filter((each) => holdsMiddleOf(box, each)))
+  const parts = [within(band(-REACH.most, -REACH.least)), within(band(REACH.least, REACH.most))]
+  const boxes = parts.map((glyphs) => boundsOf(glyphs.filter(isInked)))
+  const isCentred = (box: Box): boolean => Math.abs(middleX(box) - middleX(bar)) <= MAX_OFF_CENTRE * size
+  const slack = width(bar) - Math.max(...boxes.map(width))
+  if (!boxes.every(isCentred) || slack > MAX_SLACK * size || slack < -MAX_OFF_CENTRE * size) return false
+  // No text lies under a bar, and none runs on past its ends.
+  const wider = within({ ...around, left: bar.left - MAX_OFF_CENTRE * size, right: bar.right + MAX_OFF_CENTRE * size })
+  const taken = new Set(parts.flat())
+  const isOnAxis = (glyph: Glyph): boolean => Math.abs(middleY(glyph) - level) < REACH.least * size
+  const isInTheWay = (glyph: Glyph): boolean => !isOnAxis(glyph) || holdsMiddleOf(around, glyph)
+  if (wider.some((glyph) => isInked(glyph) && !taken.has(glyph) && isInTheWay(glyph))) return false
+
+  const text = parts
+    .map((glyphs) => textOf(store.add(glyphs), page))
+    .map((part) => (TERM.test(part) ? part : `(${part})`))
+    .join("/")
+  const { top, bottom } = line.glyphs[0]!
+  const margin = Math.min(MARGIN * size, width(bar) / 3)
+  const fraction = glyphOf({ left: bar.left + margin, top, right: bar.right, bottom }, text, line.style)
+  const place = parts[0]![0]
+  for (const run of near)
+    run.glyphs = run.glyphs.flatMap((glyph) => (glyph === place ? fraction : taken.has(glyph) ? [] : glyph))
+  return true
+}
+
+/** Gives the rules that were bars. */
+export const writeFractions = (crossings: Crossings, runs: ReadonlyArray<Run>, page: Size): Set<Rule> => {
+  const bars = new Set<Rule>()
+  for (const [rule, beside] of [...crossings].slice(0, MAX_BARS)) {
+    const line = beside.find(({ style, length }) => style.turn === 0 && !style.ocr && length > 0)
+    if (line && writeFraction(rule, line, runs, page)) bars.add(rule)
+  }
+  return bars
+}

@@ -1,0 +1,151 @@
+/**
+ * Finds the check boxes and radio buttons that are only drawn, as browsers and flattened forms leave them, and gives
+ * each the word `[x]` or `[ ]`. Producers draw them in too many ways to list, so each small square is rendered.
+ */
+import { addTo } from "../../../layout/collections.ts"
+import type { PageContent } from "../../../layout/content.ts"
+import {
+  area,
+  boundsOf,
+  type Box,
+  contains,
+  grown,
+  height,
+  holdsMiddleOf,
+  middleX,
+  middleY,
+  overlapX,
+  sharedArea,
+  width,
+} from "../../../layout/geometry.ts"
+import { makeWord, type Word } from "../../../layout/word.ts"
+import type { LoadedPage } from "../file.ts"
+import { picturesWithoutText } from "../hidden/proof.ts"
+import { ObjectType, type PageObject } from "../objects.ts"
+import { type Look, lookOf } from "./look.ts"
+
+/** In points. */
+const SIDE = { min: 5.5, max: 24 }
+const MARGIN = 1.25
+/** As a share of the side. */
+const SAME_SIZE = 0.2
+const MAX_ASPECT = 1.35
+/** In ems of the text beside it. A bullet is smaller. */
+const SIZE = { min: 0.55, max: 2.2 }
+const MAX_DRIFT = 0.6
+const MAX_BOXES = 400
+
+const TICK = /^[xX×✓✔✕✖✗✘•●■]$/
+const EMPTY_BOX = /^[☐□❏❐❑❒○◯]/
+
+interface Tick {
+  readonly box: Box
+  readonly look: Look
+  /** The word that is its mark, or its frame. */
+  readonly words: ReadonlyArray<Word>
+}
+
+const isSquare = (box: Box): boolean => {
+  const [short, long] = [Math.min(width(box), height(box)), Math.max(width(box), height(box))]
+  return short >= SIDE.min && long <= SIDE.max && long <= MAX_ASPECT * short
+}
+
+/** Squares whose sides are drawn one by one, known by their top and bottom. */
+const ruledSquares = (rules: ReadonlyArray<Box>): Array<Box> => {
+  const byLeft = new Map<number, Array<Box>>()
+  for (const rule of rules)
+    if (width(rule) >= SIDE.min && width(rule) <= SIDE.max) addTo(byLeft, Math.round(rule.left), rule)
+  return [...byLeft.values()].flatMap((column) =>
+    column
+      .slice(1)
+      .map((rule, index) => boundsOf([rule, column[index]!]))
+      .filter((box) => {
+        const isSide = (rule: Box): boolean => height(rule) > height(box) / 2 && contains(grown(box, MARGIN), rule)
+        return isSquare(box) && rules.some(isSide)
+      }),
+  )
+}
+
+/** The word on the box's line that is nearest to it. */
+const labelOf = (box: Box, words: ReadonlyArray<Word>): Word | undefined => {
+  let label: Word | undefined
+  for (const word of words) {
+    const { size, turn } = word.style
+    const isBeside =
+      turn === 0 && Math.abs(middleY(word) - middleY(box)) < MAX_DRIFT * size && !holdsMiddleOf(box, word)
+    const fits = height(box) >= SIZE.min * size && height(box) <= SIZE.max * size
+    if (isBeside && fits && (label === undefined || overlapX(word, box) > overlapX(label, box))) label = word
+  }
+  return label
+}
+
+const drawnTicks = (page: LoadedPage, objects: ReadonlyArray<PageObject>, content: PageContent): Array<Tick> => {
+  const { words, rules, fields, comments } = content
+  const shapes = objects.filter(({ type, bounds }) => type !== ObjectType.text && isSquare(bounds))
+  const squares = shapes.map(({ bounds }) => bounds).concat(ruledSquares(rules))
+  if (squares.length === 0 || squares.length > 4 * MAX_BOXES) return []
+  const wordsIn = (box: Box): Array<Word> =>
+    words.filter((word) => sharedArea(word, box) > Math.min(area(word), area(box)) / 3)
+  const isFree = (box: Box): boolean =>
+    !fields.some((field) => sharedArea(field, box) > 0) &&
+    !comments.some((comment) => comment.kind !== "watermark" && holdsMiddleOf(comment, box))
+  const candidates = squares
+    .filter((box) => labelOf(box, words) && isFree(box) && wordsIn(box).every(({ text }) => TICK.test(text)))
+    .sort((a, b) => area(b) - area(a))
+  if (candidates.length === 0) return []
+
+  const ticks: Array<Tick> = []
+  picturesWithoutText(page, objects, (pictureOf) => {
+    for (const box of candidates) {
+      if (ticks.length === MAX_BOXES || ticks.some((tick) => holdsMiddleOf(tick.box, box))) continue
+      const look = lookOf(pictureOf(grown(box, MARGIN)))
+      const marks = wordsIn(box)
+      if (look !== undefined) ticks.push({ box, look: marks.length > 0 ? "marked" : look, words: marks })
+    }
+  })
+  // An icon or a bullet looks like a ticked box, but has no empty twin.
+  const isTwin = (a: Box, b: Box): boolean => Math.abs(height(a) - height(b)) <= SAME_SIZE * height(a)
+  return ticks.filter(
+    ({ box, words }) => words.length > 0 || ticks.some((other) => other.look === "empty" && isTwin(box, other.box)),
+  )
+}
+
+/** The boxes that are characters, and would read as empty though a mark is drawn or typed over them. */
+const markedCharacters = ({ words, drawings }: PageContent): Array<Tick> =>
+  words.flatMap((word) => {
+    if (word.text.length > 2 || (word.text.charCodeAt(0) < 0x2500 && word.text.length === 1)) return []
+    const parts = Array.from(word.text)
+    if (!parts.some((part) => EMPTY_BOX.test(part))) return []
+    const isOver = (mark: Box): boolean => holdsMiddleOf(word, mark) && height(mark) < SIZE.max * word.style.size
+    const marks = words.filter((other) => TICK.test(other.text) && isOver(other))
+    const isFused = parts.some((part) => TICK.test(part)) && width(word) <= MAX_ASPECT * word.style.size
+    const isTicked = isFused || (parts.length === 1 && (marks.length > 0 || drawings.some(isOver)))
+    return isTicked ? [{ box: word, look: "marked" as const, words: [word, ...marks] }] : []
+  })
+
+export const withTicks = (page: LoadedPage, objects: ReadonlyArray<PageObject>, content: PageContent): PageContent => {
+  const ticks = drawnTicks(page, objects, content).concat(markedCharacters(content))
+  if (ticks.length === 0) return content
+  // A drawn comment with no text adds nothing to the Markdown, but gets the page a picture.
+  const unclear = ticks.find(({ look }) => look === "unclear")
+  if (unclear) return { ...content, comments: [...content.comments, { ...unclear.box, kind: "mark", author: "", text: "", marks: [] }] }
+  const taken = new Set(ticks.flatMap(({ words }) => words))
+  const kept = content.words.filter((word) => !taken.has(word))
+  const byLabel = Map.groupBy(ticks, ({ box, words }) => labelOf(box, kept) ?? words[0]!)
+  const words = content.words.flatMap((word) => {
+    const own = (byLabel.get(word) ?? []).map(({ box: { left, right }, look }) =>
+      makeWord({ left, top: word.top, right, bottom: word.bottom }, look === "marked" ? "[x]" : "[ ]", word.style),
+    )
+    return (taken.has(word) ? own : [word, ...own]).sort((a, b) => middleX(a) - middleX(b))
+  })
+  const isElsewhere = (art: Box): boolean => !ticks.some(({ box }) => contains(grown(box, height(box) / 2), art))
+  const { rules, fills, drawings, images } = content
+  return {
+    ...content,
+    words,
+    rules: rules.filter(isElsewhere),
+    fills: fills.filter(isElsewhere),
+    drawings: drawings.filter(isElsewhere),
+    images: images.filter(isElsewhere),
+  }
+}
