@@ -10,7 +10,7 @@ import { filledShapes, isThin, type Shapes, strokedShapes } from "./shapes.ts"
 /** An area of paint, which may lie behind text or over it. */
 export interface Paint {
   /** Lettering is a shape intricate enough to be text that was turned into curves. */
-  readonly kind: "shape" | "lettering" | "image"
+  readonly kind: "shape" | "lettering" | "image" | "annotation"
   readonly box: Box
   readonly order: number
   /** Undefined for an image or a shading. */

@@ -4,10 +4,10 @@ import { judgePicture } from "../../layout/picture/judge.ts"
 import type { Page } from "../../domain/page.ts"
 import { ocrAreaOf, ocrMarksOf } from "../ocr/need.ts"
 import type { Recognised } from "../protocol.ts"
-import { CHANNELS, WHITE, withCanvas } from "./canvas.ts"
 import { layOutInFile } from "./earlier.ts"
 import type { LoadedPage, PdfFile } from "./file.ts"
 import type { Part } from "./embedded/portfolio.ts"
+import { showsAnything } from "./hidden/proof.ts"
 import { scanPage } from "./scan.ts"
 import { withRecognised } from "./scanned.ts"
 import { asTitle } from "./strings.ts"
@@ -19,19 +19,6 @@ const EMPTY: Body = { markdown: "", picture: "none", hiddenCharacters: 0, omissi
 const UNLOADABLE: Body = { ...EMPTY, omissions: [{ _tag: "Damaged" }] }
 
 const emptied = ({ width, height }: LoadedPage): Body => ({ ...EMPTY, width, height })
-
-/** Pixels along each side. A hairline still tints one. */
-const THUMBNAIL = 128
-
-/** Whether the page is of more than one colour. A mask or a pattern can make a picture out of one rectangle. */
-const showsAnything = (page: LoadedPage): boolean =>
-  page.api.FPDFPage_CountObjects(page.handle) > 0 &&
-  withCanvas(
-    page,
-    { columns: THUMBNAIL, rows: THUMBNAIL, alpha: true, paper: WHITE },
-    (bitmap) => page.api.FPDF_RenderPageBitmap(bitmap, page.handle, 0, 0, THUMBNAIL, THUMBNAIL, 0, 0),
-    (bytes) => bytes.some((byte, index) => byte !== bytes[index % CHANNELS]),
-  )
 
 const bodyOf = (file: PdfFile, index: number, page: LoadedPage, recognised?: Recognised): Body => {
   const scan = scanPage(page)

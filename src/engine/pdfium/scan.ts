@@ -8,6 +8,7 @@ import { wordsOf } from "../../layout/glyphs/words.ts"
 import { readAnnotations } from "./annotations/read.ts"
 import { readArt } from "./art.ts"
 import type { LoadedPage } from "./file.ts"
+import { withoutArtInBlankLayers } from "./hidden/layers.ts"
 import { removeHidden } from "./hidden/remove.ts"
 import { Allowance } from "./limits.ts"
 import { objectsOf } from "./objects.ts"
@@ -19,7 +20,7 @@ import { takeHatching, takeWatermarks } from "./text/overlays.ts"
 import { foldReprints, removeOverprints } from "./text/reprints.ts"
 import { glyphCount, isMirrored, readRuns, type Run } from "./text/runs.ts"
 import { straightenSlants } from "./text/slants.ts"
-import { markStrikeouts, markStrikes } from "./text/strikes.ts"
+import { markOverstrikes, markStrikeouts, markStrikes } from "./text/strikes.ts"
 import { tagReader } from "./text/tags.ts"
 import { withTicks } from "./ticks/find.ts"
 
@@ -46,7 +47,7 @@ export const scanPage = (page: LoadedPage): Scan => {
   const { width, height } = page
   const allowance = new Allowance()
   const objects = objectsOf(page, allowance, "join text")
-  const { paints, rules, fills, drawings, images } = readArt(page, objects)
+  const { paints, rules, fills, drawings, images } = readArt(page, withoutArtInBlankLayers(page, objects))
   const { attachments, links, fields, comments } = readAnnotations(page, allowance)
 
   // What is printed.
@@ -68,6 +69,7 @@ export const scanPage = (page: LoadedPage): Scan => {
     runs,
     comments.flatMap(({ kind, marks }) => (kind === "strikeout" ? marks : [])),
   )
+  markOverstrikes(runs)
   const bars = writeFractions(crossings, runs, page)
   fitClippedCells(runs)
   straightenSlants(runs, page)

@@ -169,9 +169,10 @@ export const piecesOf = (text: Span): Array<Piece> => {
   for (const set of touchingAmong(pieces.filter(({ start }) => !store.styleAt(start).ocr))) {
     const merged = set.flatMap((piece) => store.list(piece)).sort(byLeft)
     if (isOverprinted(merged, set)) continue
-    // Footnote marks are often drawn after all the text, so the longest piece says when the whole is read.
-    const longest = set.reduce((best, piece) => (width(piece) > width(best) ? piece : best))
-    for (const piece of set) fused.set(piece, piece === longest ? [pieceOf(store.add(merged))] : [])
+    // Footnote marks are often drawn after all the text, so they do not say when the whole is read.
+    const size = set.reduce((largest, piece) => Math.max(largest, piece.size), 0)
+    const first = set.find((piece) => piece.size >= SCRIPT_SIZE * size)
+    for (const piece of set) fused.set(piece, piece === first ? [pieceOf(store.add(merged))] : [])
   }
   return fused.size === 0 ? pieces : pieces.flatMap((piece) => fused.get(piece) ?? piece)
 }

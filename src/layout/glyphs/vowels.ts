@@ -10,7 +10,8 @@ const isConsonant = (glyph: Glyph | undefined): glyph is Glyph =>
   glyph !== undefined && /^\p{Lo}/u.test(glyph.text) && glyph.text.charCodeAt(0) >= 0x900
 
 export const withVowelsAsSpoken = (piece: ReadonlyArray<Glyph>): ReadonlyArray<Glyph> => {
-  const isVowel = ({ text }: Glyph): boolean => LEFT_VOWEL.test(text)
+  // OCR writes words as they are spoken.
+  const isVowel = ({ text, style }: Glyph): boolean => LEFT_VOWEL.test(text) && !style.ocr
   // A file that does no shaping draws each sign after its consonant, where one will soon end a word.
   if (!piece.some(isVowel) || piece.some((glyph, index) => isVowel(glyph) && !isConsonant(piece[index + 1])))
     return piece

@@ -13,6 +13,8 @@ const MUCH_GARBLED_TEXT = 40
 /** Shares of the page's area. */
 const LARGE_FIGURE = 0.15
 const SCAN_AREA = 0.6
+/** About four lines of small print. */
+const MAX_STAMP_COVER = 0.025
 /** A blank page may still have a background and a border. */
 const MAX_BLANK_MARKS = 12
 const MAX_LOST_SHARE = 0.02
@@ -26,9 +28,13 @@ interface Census {
   readonly ocr: number
   readonly lost: number
   readonly lostBesideDigit: boolean
+  readonly hasFormula: boolean
 }
 
 const LOST = /[\ufffd\ue000-\uf8ff]/g
+/** Sums, integrals, roots and the pieces of tall brackets. A line of text cannot show how far they reach. */
+const FORMULA = /[∏-∑√-∜∫-∳⋀-⋃⌠⌡⎛-⎳⨀-⨆]/
+const UNWRITTEN = new RegExp(`${LOST.source}|${FORMULA.source}`)
 const LOST_BY_DIGIT = new RegExp(`${LOST.source}\\d|\\d${LOST.source}`)
 
 const touches = (word: Word, other: Word | undefined): other is Word =>
@@ -39,16 +45,18 @@ const censusOf = (words: ReadonlyArray<Word>): Census => {
   let ocr = 0
   let lost = 0
   let lostBesideDigit = false
+  let hasFormula = false
   for (let index = 0; index < words.length; index++) {
     const word = words[index]!
     characters += word.text.length + 1
     if (word.style.ocr) ocr += word.text.length + 1
-    if (word.text.search(LOST) < 0) continue
-    lost += word.text.match(LOST)!.length
+    if (!UNWRITTEN.test(word.text)) continue
+    hasFormula ||= FORMULA.test(word.text)
+    lost += word.text.match(LOST)?.length ?? 0
     const near = [words[index - 1], word, words[index + 1]].map((other) => (touches(word, other) ? other.text : ""))
     lostBesideDigit ||= LOST_BY_DIGIT.test(near.join(""))
   }
-  return { characters: Math.max(0, characters), ocr, lost, lostBesideDigit }
+  return { characters: Math.max(0, characters), ocr, lost, lostBesideDigit, hasFormula }
 }
 
 const outlinedLetters = (drawings: ReadonlyArray<Drawing>): number =>
@@ -59,10 +67,13 @@ const outlinedLetters = (drawings: ReadonlyArray<Drawing>): number =>
 const hasArt = ({ images, drawings, rules, fills }: PageContent): boolean =>
   images.length + drawings.length > 0 || rules.length + fills.length > MAX_BLANK_MARKS
 
-/** A scan may have a header or a notice typed around it. */
-const isScan = (figure: Box, { words, width, height }: PageContent): boolean =>
-  area(figure) >= SCAN_AREA * width * height &&
-  censusOf(words.filter((word) => holdsMiddleOf(figure, word))).characters < LITTLE_TEXT
+/** A scan may have a header, a stamp or a notice typed on it. */
+const isScan = (figure: Box, { words, width, height }: PageContent): boolean => {
+  if (area(figure) < SCAN_AREA * width * height) return false
+  const typed = words.filter((word) => holdsMiddleOf(figure, word))
+  const cover = typed.reduce((sum, word) => sum + area(word), 0) / area(figure)
+  return cover < MAX_STAMP_COVER || censusOf(typed).characters < LITTLE_TEXT
+}
 
 /** Much of its text is garbled, has no known characters, or is drawn as shapes. */
 export const hasUnreadableText = (content: PageContent, { characters, lost } = censusOf(content.words)): boolean =>
@@ -81,7 +92,7 @@ export const judgePicture = (content: PageContent, tables: ReadonlyArray<Box>): 
   if (figures.some((figure) => isScan(figure, content))) return "required"
   if (characters >= LITTLE_TEXT) {
     const lacksCharacters = garbledCharacters > 0 || lostBesideDigit || lost > MAX_LOST_SHARE * characters
-    return figures.length > 0 || hasDrawnComment || lacksCharacters ? "figure" : "none"
+    return figures.length > 0 || hasDrawnComment || lacksCharacters || census.hasFormula ? "figure" : "none"
   }
 
   const figureArea = figures.reduce((sum, figure) => sum + area(figure), 0)

@@ -49,6 +49,28 @@ it.each([
 })
 
 it.each([
+  ["/Subtype /Square /IC [0 0 0] /C [0 0 0]", "", 4],
+  ["/Subtype /Square /C [1 0 0]", "word", 0],
+  ["/Subtype /Highlight /C [1 1 0] /QuadPoints [90 720 290 720 90 690 290 690]", "word", 0],
+  ["/Subtype /Square /IC [0 0 0] /F 2", "word", 0],
+])("judges the text under the annotation %s by what shows", (entries, shown, hidden) => {
+  const scanned = scan(WORD, { page: `/Annots [<< ${entries} /Rect [90 690 290 720] >>]` })
+  expect([textOf(scanned), scanned.hiddenCharacters]).toEqual([shown, hidden])
+})
+
+it("finds a layer that is off among any number of others", () => {
+  const places = Array.from({ length: 40 }, (_, index) => `q 1 0 0 1 0 ${-12 * (index + 1)} cm /Plain Do Q`)
+  const scanned = scan(`${places.join(" ")} /Layered Do`, page)
+  expect([textOf(scanned), scanned.hiddenCharacters]).toEqual(["word".repeat(40), 4])
+})
+
+it("takes no line from a layer that is off", () => {
+  const struck = (layer) =>
+    open({ content: `${WORD} /OC /${layer} BDC 100 702.5 22 0.6 re f EMC`, ...page }).readPage(1)
+  expect([struck("On").markdown, struck("Off").markdown]).toEqual(["~~word~~", "word"])
+})
+
+it.each([
   ["white on a dark band", `${BAND} 1 g ${WORD}`],
   ["white on an image", `${image(90, 690, 200, 30)} 1 g ${WORD}`],
   ["white on a shading", `/Dark sh 1 g ${WORD}`],

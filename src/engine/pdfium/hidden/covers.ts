@@ -1,7 +1,8 @@
-/** Finds the images that are one solid colour, such as a black box pasted over a name. They hide text as a fill does. */
+/** Finds what hides text as a fill does: an image of one solid colour pasted over a name, or an annotation. */
 import { type Box, sharedArea } from "../../../layout/geometry.ts"
 import type { Paint } from "../art.ts"
-import type { LoadedPage } from "../file.ts"
+import { eachAnnotation, type LoadedPage } from "../file.ts"
+import { mapBox } from "../matrix.ts"
 import { ObjectType, type PageObject } from "../objects.ts"
 import { solidColoursOf } from "./proof.ts"
 
@@ -47,4 +48,21 @@ export const withSolidImages = (
     const colour = colours.get(paint)
     return colour === undefined ? paint : { ...paint, kind: "shape", ink: { colour, opacity: 1 }, mayBeBlank: false }
   })
+}
+
+/** PDFium's numbers for typed text, lines, shapes, highlights, stamps and ink: what people black text out with. */
+const COVERING_SUBTYPES = new Set([3, 4, 5, 6, 7, 8, 9, 13, 15, 28])
+const OPAQUE = { colour: 0xffffff, opacity: 1 }
+
+/** The annotations that lie over the page, as paint. Only rendering can tell whether they hide anything. */
+export const annotationPaints = (page: LoadedPage): Array<Paint> => {
+  const { api, memory } = page
+  const paints: Array<Paint> = []
+  eachAnnotation(page, page.handle, (annotation, subtype) => {
+    if (!COVERING_SUBTYPES.has(subtype)) return
+    api.FPDFAnnot_GetRect(annotation, memory.scratch)
+    const box = mapBox(page.matrix, memory.float(0), memory.float(1), memory.float(2), memory.float(3))
+    paints.push({ kind: "annotation", box, order: Infinity, ink: OPAQUE })
+  })
+  return paints
 }

@@ -1,9 +1,12 @@
 /** Renders chosen objects of a page, to see whether they leave any mark. */
 import { groupsOf } from "../../../layout/collections.ts"
 import { area, boundsOf, type Box, height, intersection, width } from "../../../layout/geometry.ts"
+import type { Glyph } from "../../../layout/glyphs/store.ts"
 import { WHITE, withCanvas } from "../canvas.ts"
 import type { LoadedPage } from "../file.ts"
+import { chooseFallback, chooseFallbacks } from "../fonts.ts"
 import { ObjectType, type PageObject } from "../objects.ts"
+import type { Run } from "../text/runs.ts"
 import { looksLike } from "./visibility.ts"
 
 const PIXELS_PER_POINT = 2
@@ -13,12 +16,20 @@ const MAX_WINDOWS = 16
 /** In points: a strip of the page this tall takes about as long to draw as another window takes to set up. */
 const WINDOW_GAP = 30
 const CLEAR = 0
+const DRAW_ANNOTATIONS = 1
 /** In pixels: the rim of a window, which its object may fill only in part, or with a border. */
 const EDGE = 3
+
+export const isBlank = ({ text }: Glyph): boolean => /^[\s\p{M}\p{Cf}]*$/u.test(text)
+
+export const prepareToDraw = ({ api }: LoadedPage, { typeface, glyphs }: Run): void => {
+  if (!typeface.embedded) for (const { text } of glyphs) chooseFallback(api, typeface.handle, text.codePointAt(0) ?? 0)
+}
 
 /** A region of the page, in whole pixels. */
 interface Window extends Box {
   readonly scale: number
+  readonly showsAnnotations?: boolean
 }
 
 const windowOn = (page: LoadedPage, box: Box, finest = PIXELS_PER_POINT): Window => {
@@ -36,11 +47,12 @@ const windowOn = (page: LoadedPage, box: Box, finest = PIXELS_PER_POINT): Window
 /** The pixels that `use` gets are good only for the length of its call. */
 const shoot = <A>(page: LoadedPage, window: Window, paper: number, use: (pixels: Int32Array) => A): A => {
   const [pageColumns, pageRows] = [Math.round(page.width * window.scale), Math.round(page.height * window.scale)]
+  const flags = window.showsAnnotations ? DRAW_ANNOTATIONS : 0
   return withCanvas(
     page,
     { columns: width(window), rows: height(window), alpha: paper === CLEAR, paper },
     (bitmap) =>
-      page.api.FPDF_RenderPageBitmap(bitmap, page.handle, -window.left, -window.top, pageColumns, pageRows, 0, 0),
+      page.api.FPDF_RenderPageBitmap(bitmap, page.handle, -window.left, -window.top, pageColumns, pageRows, 0, flags),
     ({ buffer, byteOffset }) => use(new Int32Array(buffer, byteOffset, area(window))),
   )
 }
@@ -77,11 +89,12 @@ export const boxesMarkedBy = (
   objects: ReadonlyArray<PageObject>,
   suspects: ReadonlyArray<PageObject>,
   places: ReadonlyArray<Box>,
+  showsAnnotations: boolean,
 ): ReadonlySet<Box> => {
   const text = objects.filter((object) => object.type === ObjectType.text)
   setActive(page, text, false)
   const marked = framed(places).flatMap((boxes) => {
-    const window = windowOn(page, boundsOf(boxes))
+    const window = { ...windowOn(page, boundsOf(boxes)), showsAnnotations }
     const before = shoot(page, window, WHITE, (pixels) => pixels.slice())
     setActive(page, suspects, true)
     const changed = shoot(page, window, WHITE, (after) =>
@@ -106,6 +119,7 @@ const eachAlone = <A>(
   samples: ReadonlyArray<Sample>,
   look: (pixels: Int32Array, window: Window) => A,
 ): Array<A> => {
+  if (samples.length === 0) return []
   setActive(page, objects, false)
   const results = samples.map(({ object, bounds }) => {
     const window = windowOn(page, bounds)
@@ -164,4 +178,17 @@ export const picturesWithoutText = (
     return { columns, rows: height(window), at: (x, y) => pixels[y * columns + x] ?? WHITE }
   })
   setActive(page, text, true)
+}
+
+/** In pixels a point. A hairline still tints a pixel. */
+const THUMBNAIL = 0.2
+
+/** Whether the page is of more than one colour. A mask or a pattern can make a picture out of one rectangle. */
+export const showsAnything = (page: LoadedPage): boolean => {
+  if (page.api.FPDFPage_CountObjects(page.handle) === 0) return false
+  chooseFallbacks(page)
+  const whole = windowOn(page, { left: 0, top: 0, right: page.width, bottom: page.height }, THUMBNAIL)
+  // The last row and column may lie partly off the page.
+  const window = { ...whole, right: Math.max(1, whole.right - 1), bottom: Math.max(1, whole.bottom - 1) }
+  return shoot(page, window, WHITE, (pixels) => pixels.some((pixel) => pixel !== pixels[0]))
 }

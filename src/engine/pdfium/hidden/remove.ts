@@ -1,21 +1,18 @@
 /** Takes the text that no one can see out of a page's runs, and marks a scan's OCR layer. */
 import type { Glyph } from "../../../layout/glyphs/store.ts"
-import { type Box, width } from "../../../layout/geometry.ts"
+import type { Box } from "../../../layout/geometry.ts"
 import type { Paint } from "../art.ts"
 import type { LoadedPage } from "../file.ts"
-import { chooseFallback } from "../fonts.ts"
 import { areaScale } from "../matrix.ts"
 import type { PageObject } from "../objects.ts"
-import { withSolidImages } from "./covers.ts"
-import { blankAmong, boxesMarkedBy } from "./proof.ts"
+import { annotationPaints, withSolidImages } from "./covers.ts"
+import { runsInBlankLayers } from "./layers.ts"
+import { boxesMarkedBy, isBlank, prepareToDraw } from "./proof.ts"
 import { glyphCount, type Run } from "../text/runs.ts"
 import { blackoutsOf, type Judge, judgeOf } from "./visibility.ts"
 
-const MAX_LAYERS = 32
 /** The letters that PDFium's own fonts can draw in place of a font that is not embedded. */
 const ALWAYS_DRAWABLE = /^[ -\u00ff]*$/
-
-const isBlank = ({ text }: Glyph): boolean => /^[\s\p{M}\p{Cf}]*$/u.test(text)
 
 /**
  * Whether a blank rendering means that the glyph is unseen. It does not for text that serves as a clip, nor for a
@@ -23,10 +20,6 @@ const isBlank = ({ text }: Glyph): boolean => /^[\s\p{M}\p{Cf}]*$/u.test(text)
  */
 const isProvable = ({ typeface, colour }: Run, glyph: Glyph): boolean =>
   colour === "unpainted" || (colour !== "mixed" && (typeface.embedded || ALWAYS_DRAWABLE.test(glyph.text)))
-
-const prepareToDraw = ({ api }: LoadedPage, { typeface, glyphs }: Run): void => {
-  if (!typeface.embedded) for (const { text } of glyphs) chooseFallback(api, typeface.handle, text.codePointAt(0) ?? 0)
-}
 
 const rulingOn = (judge: Judge, { bounds, object, style, colour }: Run): ReturnType<Judge> =>
   judge({
@@ -37,25 +30,6 @@ const rulingOn = (judge: Judge, { bounds, object, style, colour }: Run): ReturnT
     shrunk: areaScale(object.container.matrix) < 1,
     colour,
   })
-
-/**
- * PDFium does not say whether a layer is off, but does not render one that is. A form XObject may be a layer too.
- * So one run from each is tried. The runs of any further layers are all doubted, and then drawn together.
- */
-const runsInBlankLayers = (page: LoadedPage, objects: ReadonlyArray<PageObject>, runs: ReadonlyArray<Run>) => {
-  const layered = runs.filter((run) => run.marks.layers !== "" || run.object.container.handle !== 0)
-  const layers = Map.groupBy(layered, (run) => `${run.object.container.handle}${run.marks.layers}`)
-  const all = [...layers.values()]
-  const samples = all.slice(0, MAX_LAYERS).flatMap((members) => {
-    const shortest = members
-      .sort((a, b) => width(a.bounds) - width(b.bounds))
-      .find((run) => run.colour !== "unpainted" && !run.glyphs.every(isBlank))
-    if (shortest) prepareToDraw(page, shortest)
-    return shortest ? [{ object: shortest.object, bounds: shortest.bounds, members }] : []
-  })
-  const blank = samples.length === 0 ? [] : blankAmong(page, objects, samples).flatMap(({ members }) => members)
-  return new Set(blank.concat(all.slice(MAX_LAYERS).flat()))
-}
 
 /** Spaces and accents have no ink in their own box to judge by, so they go the way of the glyph before them. */
 const withoutHidden = (glyphs: ReadonlyArray<Glyph>, hidden: ReadonlySet<Glyph>): Array<Glyph> => {
@@ -111,13 +85,18 @@ const examine = (judge: Judge, run: Run, printings: Array<Run>, inBlankLayer: bo
   return { run, printings, hidden, doubted: doubted.map(placed) }
 }
 
-const confirmed = (page: LoadedPage, objects: ReadonlyArray<PageObject>, all: ReadonlyArray<Suspect>): Array<Glyph> => {
+const confirmed = (
+  page: LoadedPage,
+  objects: ReadonlyArray<PageObject>,
+  all: ReadonlyArray<Suspect>,
+  isAnnotated: boolean,
+): Array<Glyph> => {
   const suspects = all.filter(({ doubted }) => doubted.length > 0)
   if (suspects.length === 0) return []
   for (const { run } of suspects) prepareToDraw(page, run)
   const drawn = suspects.flatMap(({ printings }) => printings.map((run) => run.object))
   const places = suspects.flatMap(({ doubted }) => doubted.map(({ place }) => place))
-  const marked = boxesMarkedBy(page, objects, drawn, places)
+  const marked = boxesMarkedBy(page, objects, drawn, places, isAnnotated)
   return suspects.flatMap(({ doubted }) => doubted.filter(({ place }) => !marked.has(place)).map(({ glyph }) => glyph))
 }
 
@@ -128,7 +107,8 @@ export const removeHidden = (
   art: ReadonlyArray<Paint>,
   runs: ReadonlyArray<Run>,
 ): number => {
-  const paints = withSolidImages(page, objects, art, runs)
+  const annotations = annotationPaints(page)
+  const paints = withSolidImages(page, objects, art, runs).concat(annotations)
   const whole = { left: 0, top: 0, right: page.width, bottom: page.height }
   const glyphs = glyphCount(runs)
   const judge = judgeOf(whole, paints, glyphs)
@@ -146,7 +126,10 @@ export const removeHidden = (
       suspects.push({ run, printings: [], hidden: blackedOut.filter((glyph) => !isBlank(glyph)), doubted: [] })
     }
   }
-  const hidden = new Set([...suspects.flatMap((suspect) => suspect.hidden), ...confirmed(page, objects, suspects)])
+  const hidden = new Set([
+    ...suspects.flatMap((suspect) => suspect.hidden),
+    ...confirmed(page, objects, suspects, annotations.length > 0),
+  ])
   if (hidden.size === 0) return 0
   for (const { run } of suspects) run.glyphs = withoutHidden(run.glyphs, hidden)
   return Array.from(hidden).reduce((count, { text }) => count + text.length, 0)

@@ -143,7 +143,7 @@ export const blackoutsOf = (page: Box, paints: ReadonlyArray<Paint>, glyphs: num
   const paintsAt = paintFinder(page, paints, glyphs)
   return (glyph) => {
     const here = paintsAt(glyph).filter((paint) => holdsMiddleOf(paint.box, glyph))
-    const top = here.at(-1)
+    const top = here.findLast(({ kind }) => kind !== "annotation")
     return top !== undefined && isBar(top) && here.some(({ kind }) => kind === "image")
   }
 }

@@ -47,9 +47,14 @@ export const crossingsOf = (runs: ReadonlyArray<Run>, rules: ReadonlyArray<Rule>
   let comparisons = 0
   for (const run of runs) {
     if (run.length === 0) continue
-    // The ink of a comma or a full stop lies below such a rule.
-    const first = firstFrom(levels, run.bounds.top - RISE.most * run.style.size)
-    for (let index = first; index < levels.length && levels[index]! <= run.bounds.bottom; index++) {
+    // The ink of a comma lies below such a rule, and that of an equals sign may lie above it.
+    const slack = (RISE.most / 2) * run.style.size
+    const last = run.bounds.bottom + slack
+    for (
+      let index = firstFrom(levels, run.bounds.top - slack);
+      index < levels.length && levels[index]! <= last;
+      index++
+    ) {
       if (++comparisons > MAX_COMPARISONS) return crossings
       if (crosses(sorted[index]!, run)) addTo(crossings, sorted[index]!, run)
     }

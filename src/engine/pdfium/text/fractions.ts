@@ -18,7 +18,8 @@ const MARGIN = 0.15
 /** This bounds the work on a page of countless bars. */
 const MAX_BARS = 300
 
-const TERM = /^[\p{L}\p{N}.,%$€£'′]+$/u
+/** What needs no brackets: a number, a letter or a word. */
+const TERM = /^(?:[$€£]?[\d.,]+%?|\p{L}|[A-Za-z]{3,})$/u
 
 const isInked = ({ text }: Glyph): boolean => text !== " "
 

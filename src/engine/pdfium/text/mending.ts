@@ -90,8 +90,15 @@ const MAX_EDGES = 50
  */
 export const fitClippedCells = (runs: ReadonlyArray<Run>): void => {
   const isNextCell = (index: number, edge: number): boolean =>
-    runs.slice(index + 1, index + 3).some(({ bounds, style }) => overlapY(bounds, runs[index]!.bounds) > 0 && Math.abs(bounds.left - edge) < style.size / 2)
-  const cut = runs.filter(({ bounds, object: { clip } }, index) => bounds.right > clip.right && isNextCell(index, clip.right))
+    runs
+      .slice(index + 1, index + 3)
+      .some(
+        ({ bounds, style }) =>
+          overlapY(bounds, runs[index]!.bounds) > 0 && Math.abs(bounds.left - edge) < style.size / 2,
+      )
+  const cut = runs.filter(
+    ({ bounds, object: { clip } }, index) => bounds.right > clip.right && isNextCell(index, clip.right),
+  )
   // PDFium drops a clip that cuts nothing, so the edge is applied to the other cells of its column too.
   const edges = [...new Set(cut.map(({ object }) => object.clip.right))].slice(0, MAX_EDGES)
   if (edges.length === 0) return

@@ -12,8 +12,7 @@ import {
   overlapY,
   sharedArea,
 } from "../../../layout/geometry.ts"
-import { Kind, KINDS } from "../../../layout/glyphs/characters.ts"
-import { LONG, SPACE, store } from "../../../layout/glyphs/store.ts"
+import { store } from "../../../layout/glyphs/store.ts"
 import { textOf } from "../../../layout/glyphs/words.ts"
 import { glyphCount, type Run } from "./runs.ts"
 import { linesOf, straighten } from "./slants.ts"
@@ -86,15 +85,9 @@ const MIN_TILES = 24
 const SEAM = 0.06
 const MIN_TILE_HEIGHT = 0.4
 
-const repeatsOneGlyph = ({ start, end }: Run): boolean => {
-  const code = store.code[start]!
-  for (let index = start + 1; index < end; index++) if (store.code[index] !== code) return false
-  return end - start > 1 && code !== SPACE && code !== LONG && KINDS[code] !== Kind.filler
-}
-
 /** Old drawing programs fill a shape with rows of one glyph from a pattern font. Gives the areas so filled. */
 export const takeHatching = (runs: ReadonlyArray<Run>): Array<Drawing> => {
-  const rows = runs.filter((run) => repeatsOneGlyph(run) && height(run.bounds) >= MIN_TILE_HEIGHT * run.style.size)
+  const rows = runs.filter((run) => run.isOneGlyphRepeated && height(run.bounds) >= MIN_TILE_HEIGHT * run.style.size)
   if (glyphCount(rows) < MIN_TILES) return []
   const touch = (a: Run, b: Run | undefined): boolean =>
     b !== undefined && overlapX(a.bounds, b.bounds) > 0 && overlapY(a.bounds, b.bounds) > -SEAM * a.style.size

@@ -1,7 +1,8 @@
 /** Reads what the glyphs of each text object have in common. */
 import type { Tag, TextStyle } from "../../../layout/content.ts"
 import type { Box } from "../../../layout/geometry.ts"
-import { type Glyph, type Span, store } from "../../../layout/glyphs/store.ts"
+import { Kind, KINDS } from "../../../layout/glyphs/characters.ts"
+import { type Glyph, LONG, SPACE, type Span, store } from "../../../layout/glyphs/store.ts"
 import type { Handle } from "../api.ts"
 import { Baseline } from "./baseline.ts"
 import type { LoadedPage } from "../file.ts"
@@ -42,6 +43,13 @@ export class Run implements Span {
 
   get length(): number {
     return this.end - this.start
+  }
+
+  /** As in "XXXX". A row of dots or underscores does not count. */
+  get isOneGlyphRepeated(): boolean {
+    const code = store.code[this.start]!
+    for (let index = this.start + 1; index < this.end; index++) if (store.code[index] !== code) return false
+    return this.length > 1 && code !== SPACE && code !== LONG && KINDS[code] !== Kind.filler
   }
 
   /** As objects, which are made on first use. Only the few runs that need mending should be asked. */

@@ -1,6 +1,6 @@
 /** Marks the text that a line strikes out. Other lines underline text, frame it, or merely cross it. */
 import { upright } from "../../../layout/frame.ts"
-import { boundsOf, type Box, holdsMiddleOf, middleX, sharedArea, width } from "../../../layout/geometry.ts"
+import { boundsOf, type Box, grown, holdsMiddleOf, middleX, sharedArea, width } from "../../../layout/geometry.ts"
 import { type Glyph, glyphOf } from "../../../layout/glyphs/store.ts"
 import type { Rule } from "../art.ts"
 import type { Crossings } from "./crossings.ts"
@@ -42,5 +42,22 @@ export const markStrikeouts = (runs: ReadonlyArray<Run>, marks: ReadonlyArray<Bo
   for (const run of marks.length === 0 ? [] : runs) {
     const own = marks.filter((mark) => sharedArea(mark, run.bounds) > 0)
     if (own.length > 0) strike(run, (glyph) => own.some((mark) => holdsMiddleOf(mark, glyph)))
+  }
+}
+
+const OVERSTRIKE = /^[Xx/\-–—]$/
+/** This bounds the work on a page that is full of such rows. */
+const MAX_OVERSTRIKES = 500
+
+/** Typewriters and some word processors strike text out by printing a row of X, slashes or dashes over it. */
+export const markOverstrikes = (runs: ReadonlyArray<Run>): void => {
+  const rows = runs.filter((run) => run.isOneGlyphRepeated && OVERSTRIKE.test(run.glyphs[0]!.text))
+  for (const row of rows.slice(0, MAX_OVERSTRIKES)) {
+    const box = boundsOf(row.glyphs)
+    const under = runs.filter((run) => run.object.order < row.object.order && sharedArea(run.bounds, row.bounds) > 0)
+    const covered = under.flatMap((run) => run.glyphs.filter((glyph) => holdsMiddleOf(box, glyph)))
+    if (covered.reduce((sum, glyph) => sum + width(glyph), 0) < MIN_COVER * width(box)) continue
+    markStrikeouts(under, [grown(box, width(row.glyphs[0]!) / 4)])
+    row.glyphs = []
   }
 }

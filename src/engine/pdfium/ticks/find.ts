@@ -3,7 +3,7 @@
  * each the word `[x]` or `[ ]`. Producers draw them in too many ways to list, so each small square is rendered.
  */
 import { addTo } from "../../../layout/collections.ts"
-import type { PageContent } from "../../../layout/content.ts"
+import type { Comment, PageContent } from "../../../layout/content.ts"
 import {
   area,
   boundsOf,
@@ -15,6 +15,7 @@ import {
   middleX,
   middleY,
   overlapX,
+  overlapY,
   sharedArea,
   width,
 } from "../../../layout/geometry.ts"
@@ -33,7 +34,9 @@ const MAX_ASPECT = 1.35
 /** In ems of the text beside it. A bullet is smaller. */
 const SIZE = { min: 0.55, max: 2.2 }
 const MAX_DRIFT = 0.6
-const MAX_BOXES = 400
+const MAX_LABEL_GAP = 2.5
+/** More are the points of a plot. */
+const MAX_SQUARES = 1500
 
 const TICK = /^[xX×✓✔✕✖✗✘•●■]$/
 const EMPTY_BOX = /^[☐□❏❐❑❒○◯]/
@@ -79,35 +82,45 @@ const labelOf = (box: Box, words: ReadonlyArray<Word>): Word | undefined => {
   return label
 }
 
-const drawnTicks = (page: LoadedPage, objects: ReadonlyArray<PageObject>, content: PageContent): Array<Tick> => {
-  const { words, rules, fields, comments } = content
-  const shapes = objects.filter(({ type, bounds }) => type !== ObjectType.text && isSquare(bounds))
-  const squares = shapes.map(({ bounds }) => bounds).concat(ruledSquares(rules))
-  if (squares.length === 0 || squares.length > 4 * MAX_BOXES) return []
-  const wordsIn = (box: Box): Array<Word> =>
-    words.filter((word) => sharedArea(word, box) > Math.min(area(word), area(box)) / 3)
+const wordsIn = (box: Box, words: ReadonlyArray<Word>): Array<Word> =>
+  words.filter((word) => sharedArea(word, box) > Math.min(area(word), area(box)) / 3)
+
+/** The small squares that stand by a label or in a column, and hold no field and no text but a tick. Largest first. */
+const candidatesAmong = (squares: ReadonlyArray<Box>, content: PageContent): Array<Box> => {
+  const { words, fields, comments } = content
+  const isPlaced = (box: Box, label: Word | undefined): boolean =>
+    label !== undefined &&
+    (overlapX(box, label) > -MAX_LABEL_GAP * label.style.size ||
+      squares.some((other) => Math.abs(middleX(other) - middleX(box)) < MARGIN && overlapY(other, box) < 0))
   const isFree = (box: Box): boolean =>
     !fields.some((field) => sharedArea(field, box) > 0) &&
-    !comments.some((comment) => comment.kind !== "watermark" && holdsMiddleOf(comment, box))
-  const candidates = squares
-    .filter((box) => labelOf(box, words) && isFree(box) && wordsIn(box).every(({ text }) => TICK.test(text)))
-    .sort((a, b) => area(b) - area(a))
-  if (candidates.length === 0) return []
+    !comments.some((comment) => comment.kind !== "watermark" && holdsMiddleOf(comment, box)) &&
+    wordsIn(box, words).every(({ text }) => TICK.test(text))
+  return squares.filter((box) => isPlaced(box, labelOf(box, words)) && isFree(box)).sort((a, b) => area(b) - area(a))
+}
 
+const drawnTicks = (page: LoadedPage, objects: ReadonlyArray<PageObject>, content: PageContent): Array<Tick> => {
+  const shapes = objects.filter(({ type, bounds }) => type !== ObjectType.text && isSquare(bounds))
+  const squares = shapes.map(({ bounds }) => bounds).concat(ruledSquares(content.rules))
+  const candidates = squares.length > MAX_SQUARES ? [] : candidatesAmong(squares, content)
+  if (candidates.length === 0) return []
   const ticks: Array<Tick> = []
+  const isNew = (box: Box): boolean => !ticks.some((tick) => holdsMiddleOf(tick.box, box))
   picturesWithoutText(page, objects, (pictureOf) => {
     for (const box of candidates) {
-      if (ticks.length === MAX_BOXES || ticks.some((tick) => holdsMiddleOf(tick.box, box))) continue
-      const look = lookOf(pictureOf(grown(box, MARGIN)))
-      const marks = wordsIn(box)
-      if (look !== undefined) ticks.push({ box, look: marks.length > 0 ? "marked" : look, words: marks })
+      const look = isNew(box) ? lookOf(pictureOf(grown(box, MARGIN))) : undefined
+      const words = look ? wordsIn(box, content.words) : []
+      if (look) ticks.push({ box, look: words.length > 0 ? "marked" : look, words })
     }
   })
-  // An icon or a bullet looks like a ticked box, but has no empty twin.
-  const isTwin = (a: Box, b: Box): boolean => Math.abs(height(a) - height(b)) <= SAME_SIZE * height(a)
-  return ticks.filter(
-    ({ box, words }) => words.length > 0 || ticks.some((other) => other.look === "empty" && isTwin(box, other.box)),
-  )
+  // An icon or a bullet may look like a ticked box, but has no empty twin.
+  const empty = ticks.filter(({ look }) => look === "empty")
+  const isTwin = (box: Box): boolean =>
+    empty.some((twin) => Math.abs(height(box) - height(twin.box)) <= SAME_SIZE * height(box))
+  const boxes = ticks.filter(({ box, words }) => words.length > 0 || isTwin(box))
+  // Among many other small shapes, they may be icons or the points of a plot.
+  const areFew = squares.filter((box) => isNew(box) && (isTwin(box) || candidates.includes(box))).length > boxes.length
+  return areFew ? boxes.map((tick) => ({ ...tick, look: "unclear" })) : boxes
 }
 
 /** The boxes that are characters, and would read as empty though a mark is drawn or typed over them. */
@@ -124,11 +137,12 @@ const markedCharacters = ({ words, drawings }: PageContent): Array<Tick> =>
   })
 
 export const withTicks = (page: LoadedPage, objects: ReadonlyArray<PageObject>, content: PageContent): PageContent => {
-  const ticks = drawnTicks(page, objects, content).concat(markedCharacters(content))
-  if (ticks.length === 0) return content
+  const found = drawnTicks(page, objects, content).concat(markedCharacters(content))
+  if (found.length === 0) return content
+  const ticks = found.some(({ look }) => look === "solid") ? [] : found.filter(({ look }) => look !== "unclear")
   // A drawn comment with no text adds nothing to the Markdown, but gets the page a picture.
-  const unclear = ticks.find(({ look }) => look === "unclear")
-  if (unclear) return { ...content, comments: [...content.comments, { ...unclear.box, kind: "mark", author: "", text: "", marks: [] }] }
+  const doubt: Comment = { ...found[0]!.box, kind: "mark", author: "", text: "", marks: [] }
+  const comments = ticks.length < found.length ? [...content.comments, doubt] : content.comments
   const taken = new Set(ticks.flatMap(({ words }) => words))
   const kept = content.words.filter((word) => !taken.has(word))
   const byLabel = Map.groupBy(ticks, ({ box, words }) => labelOf(box, kept) ?? words[0]!)
@@ -143,6 +157,7 @@ export const withTicks = (page: LoadedPage, objects: ReadonlyArray<PageObject>, 
   return {
     ...content,
     words,
+    comments,
     rules: rules.filter(isElsewhere),
     fills: fills.filter(isElsewhere),
     drawings: drawings.filter(isElsewhere),

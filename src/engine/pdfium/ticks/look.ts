@@ -1,8 +1,8 @@
 /** Tells from a picture of a small square whether it is an empty box, a marked one, or no box. Pure. */
 import type { Picture } from "../hidden/proof.ts"
 
-/** "unclear" is a box with a smudge in it, or a solid square, which may be filled in or be the key of a chart. */
-export type Look = "empty" | "marked" | "unclear"
+/** "unclear" has a smudge in it. "solid" may be filled in, or be the key of a chart. */
+export type Look = "empty" | "marked" | "unclear" | "solid"
 
 /** Out of 255: how far two colours differ if one is surely ink on the other, and if they are surely the same. */
 const CONTRAST = { ink: 56, none: 24 }
@@ -44,7 +44,12 @@ export const lookOf = (picture: Picture): Look | undefined => {
   const side = Math.min(right - left, bottom - top)
 
   // A square or a circle is alike at all its corners, but for one that a tick crosses. Few icons are.
-  const corners = [depth(left, top, 1, 1), depth(right, top, -1, 1), depth(left, bottom, 1, -1), depth(right, bottom, -1, -1)]
+  const corners = [
+    depth(left, top, 1, 1),
+    depth(right, top, -1, 1),
+    depth(left, bottom, 1, -1),
+    depth(right, bottom, -1, -1),
+  ]
   const [least = 0, second = 0, , most = 0] = corners.sort((a, b) => a - b)
   if (least < 0 || most - second > MAX_SKEW * side + 1) return undefined
 
@@ -52,13 +57,18 @@ export const lookOf = (picture: Picture): Look | undefined => {
   const middle = at(x, y)
   const span = 2 * reach + 1
   const inside = times(span * span, (index) => at(x - reach + (index % span), y - reach + Math.floor(index / span)))
+  const across = times(x - left, (step) => at(left + step, y))
   const mark = Math.max(...inside.map((pixel) => contrast(pixel, middle)))
-  if (mark > CONTRAST.none) return mark > CONTRAST.ink ? "marked" : "unclear"
-  // Form fields are often tinted, and a radio button's dot has paper around it.
-  const across = times(x - left - 2, (step) => at(left + 2 + step, y))
-  if (contrast(middle, paper) <= CONTRAST.ink)
-    return [at(left + 1, y), ...across].some((pixel) => contrast(pixel, middle) > CONTRAST.none) ? "empty" : undefined
-  return across.some((pixel) => contrast(pixel, middle) > CONTRAST.ink && contrast(pixel, paper) < CONTRAST.ink)
-    ? "marked"
-    : "unclear"
+  // A disabled control is faint throughout.
+  const frame = Math.max(...across.map((pixel) => contrast(pixel, paper)))
+  const ink = Math.max(CONTRAST.none, Math.min(CONTRAST.ink, frame / 2))
+  if (mark > ink) return "marked"
+  if (contrast(middle, paper) > ink) {
+    // A radio button's dot has paper around it.
+    const hasGap = across.slice(2).some((pixel) => contrast(pixel, paper) < contrast(middle, paper) / 2)
+    return hasGap ? "marked" : "solid"
+  }
+  if (mark > CONTRAST.none) return "unclear"
+  // Form fields are often tinted, but then they have a frame.
+  return across.slice(1).some((pixel) => contrast(pixel, middle) > CONTRAST.none) ? "empty" : undefined
 }
