@@ -105,7 +105,9 @@ export const llamaServers = Effect.gen(function* () {
 export const watched = Effect.fnUntraced(function* (target) {
   const exchanges = []
   const forward = async (response, { url, body }) => {
-    const answer = await fetch(target + url, body && { method: "POST", body: JSON.stringify(body) })
+    // llama-server may close an idle connection just as it is used again.
+    const headers = { connection: "close" }
+    const answer = await fetch(target + url, { headers, ...(body && { method: "POST", body: JSON.stringify(body) }) })
     const text = await answer.text()
     response.writeHead(answer.status, { "content-type": answer.headers.get("content-type") }).end(text)
     return { url, body, status: answer.status, text }
