@@ -79,10 +79,14 @@ export const speedRows: Record<string, Row> = {
   cold(bench) {
     const file = nearest(bench.short, 15)
     const bin = (name: string, ...flags: Array<string>): Runner => cold(`node_modules/.bin/${name}`, ...flags)
-    return against(described("Cold `read`, whole process", [file]), cold(CLI, "read", file.pdf, "--no-cache"), [
-      { name: "clawpdf, plain text", runner: bin("clawpdf", file.pdf, "--mode", "text"), bar: [0.6, 1] },
-      { name: "LiteParse", runner: bin("lit", "parse", file.pdf, "--format", "markdown", "--no-ocr") },
-    ])
+    return against(
+      described("Cold `read`, whole process", [file]),
+      cold(CLI, "read", file.pdf, "--no-cache", "--no-ocr"),
+      [
+        { name: "clawpdf, plain text", runner: bin("clawpdf", file.pdf, "--mode", "text"), bar: [0.6, 1] },
+        { name: "LiteParse", runner: bin("lit", "parse", file.pdf, "--format", "markdown", "--no-ocr") },
+      ],
+    )
   },
 
   own: async ({ filings, short }) => [await ownTime("filings", filings), await ownTime("short files", short)],
