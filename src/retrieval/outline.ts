@@ -3,7 +3,7 @@ import { type Designation, designationOf, isCaptioned } from "../domain/designat
 import type { OutlineEntry } from "../domain/page.ts"
 import { analysisOf, type Heading, type PageText, perDocument } from "./analysis.ts"
 import { printedNumbers } from "./pageNumbers.ts"
-import { termsOf } from "./terms.ts"
+import { type Term, termsOf } from "./terms.ts"
 
 export interface Document<P extends PageText = PageText> {
   /** Ascending. */
@@ -75,20 +75,31 @@ const headingsOf = (pages: ReadonlyArray<PageText>): Array<Title> => {
   )
 }
 
-const areSame = (a: Title, b: Title): boolean => {
-  if (a.designation && b.designation)
-    return a.designation.kind === b.designation.kind && a.designation.id === b.designation.id
-  const [first, second] = [termsOf(a.title).join(), termsOf(b.title).join()]
-  return first !== "" && (first === second || (a.designation !== undefined && second !== "" && first.endsWith(second)))
+/** A title's terms without its designation: those of "Risk Factors" for "Item 1A. Risk Factors". */
+export const nameOf = (title: string): Array<Term> =>
+  termsOf(designationOf(title, true) ? title.replace(/^(?:\p{L}{2,}\.? +)?\S+/u, "") : title)
+
+/** The contents may leave out a title's number, or the word before it, and may shorten a numbered title. */
+const areSame = ({ title, designation: one }: Title, { title: other, designation: two }: Title): boolean => {
+  if (one && two && (one.id !== two.id || (one.kind === two.kind && one.kind !== "numbered"))) return one.id === two.id
+  const [name, otherName] = [title, other].map((text) =>
+    nameOf(text)
+      .slice(0, one && two ? 1 : undefined)
+      .join(),
+  )
+  return name !== "" && name === otherName
 }
 
-/** A smaller number is higher in the outline. Numbering says most, then being in the contents, and last the size of type. */
+/** A smaller number is higher in the outline. Words such as "Part" say most, then being in the contents, then type size. */
 const depthOf = ({ designation, level, inContents }: Title): number => {
-  if (designation === undefined || isCaptioned(designation)) return inContents && !designation ? 3 : 10 + (level || 6)
-  const { kind, id } = designation
+  const bySize = 10 + (level || 6)
+  if (designation === undefined) return inContents ? 3 : bySize
+  const [{ kind }, parts] = [designation, designation.id.split(".").length]
+  if (isCaptioned(designation)) return bySize
   if (kind === "part") return 1
-  const isMajor = ["chapter", "item", "appendix", "unit"].includes(kind) || (inContents && kind !== "note")
-  return (isMajor ? 1 : kind === "article" ? 3 : 4) + id.split(".").length
+  if (["chapter", "item", "appendix", "unit"].includes(kind) || (inContents && kind !== "note")) return 1 + parts
+  // A bare number may be only a step in a list, so it lifts a heading just above others of its size.
+  return kind === "numbered" ? bySize - 1 / (1 + parts) : (kind === "article" ? 3 : 4) + parts
 }
 
 /** The outline that the pages themselves show. */
@@ -99,7 +110,13 @@ export const printedOutline: (pages: ReadonlyArray<PageText>) => ReadonlyArray<O
     const nearby = [0, 1, -1].map((step) => byPage.get(entry.page + step) ?? [])
     const titles = nearby.find((own) => own.some((title) => areSame(entry, title)))
     const at = titles?.findIndex((title) => areSame(entry, title)) ?? -1
-    if (titles?.[at]) titles[at] = { ...entry, page: titles[at].page }
+    const heading = titles?.[at]
+    if (titles && heading)
+      titles[at] = {
+        ...(heading.designation && entry.designation?.kind !== heading.designation.kind ? heading : entry),
+        page: heading.page,
+        inContents: true,
+      }
     else byPage.set(entry.page, [...(nearby[0] ?? []), entry])
   }
 
@@ -109,7 +126,7 @@ export const printedOutline: (pages: ReadonlyArray<PageText>) => ReadonlyArray<O
     .flatMap(([, titles]) => titles)
     .flatMap((title) => {
       // A title that is repeated on later pages of its section starts nothing new.
-      if (open.some((above) => areSame(above, title))) return []
+      if (open.some((above) => areSame(above, title) && (above.designation || !title.designation))) return []
       while (open.length > 0 && depthOf(open.at(-1) as Title) >= depthOf(title)) open.pop()
       return { title: title.title, level: open.push(title), page: title.page }
     })

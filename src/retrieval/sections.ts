@@ -2,7 +2,7 @@
 import { type Designation, designationOf, isCaptioned } from "../domain/designations.ts"
 import type { OutlineEntry } from "../domain/page.ts"
 import { analysisOf, type PageText } from "./analysis.ts"
-import { type Document, pageCountOf, printedOutline } from "./outline.ts"
+import { type Document, nameOf, pageCountOf, printedOutline } from "./outline.ts"
 import { subjectWords } from "./query.ts"
 import { type Term, termOf, termsOf, wordsOf } from "./terms.ts"
 
@@ -47,10 +47,6 @@ export const allSectionsOf = (document: Document): Array<Section> =>
 export const hasSureEnd = ({ title, first, last, next }: Section): boolean =>
   next !== undefined || last - first < LONGEST_OPEN || designationOf(title, true) !== undefined
 
-/** A title's terms without its designation: those of "Risk Factors" for "Item 1A. Risk Factors". */
-const nameOf = (title: string): Array<Term> =>
-  termsOf(designationOf(title, true) ? title.replace(/^(?:\p{L}{2,}\.? +)?\S+/u, "") : title)
-
 const contains = (terms: ReadonlyArray<Term>, phrase: ReadonlyArray<Term>): boolean =>
   phrase.length > 0 && `,${terms.join()},`.includes(`,${phrase.join()},`)
 
@@ -78,7 +74,13 @@ const mainOf = (sections: ReadonlyArray<Section>): Section | undefined =>
 
 export const designatedSection = (sections: ReadonlyArray<Section>, wanted: Designation): Section | undefined => {
   const designations = sections.map(({ title }) => designationOf(title, true))
+  // A title such as "5 Year Plan" has no number, unless another is numbered 4 or 6.
+  const isCounted = ({ kind, id }: Designation): boolean =>
+    kind !== "numbered" ||
+    !/^\d+$/.test(id) ||
+    designations.some((other) => other?.kind === kind && Math.abs(+other.id - +id) === 1)
   return spellingsOf(wanted)
+    .filter(isCounted)
     .map(({ kind, id }) =>
       mainOf(sections.filter((_, at) => designations[at]?.kind === kind && designations[at].id === id)),
     )

@@ -34,4 +34,19 @@ describe("outlineOf", () => {
     const document = documentOf(20, special, { filler: (page) => `${FILLER}\n\n${page - 2}` })
     expect(lines(document)).toEqual(["1 Roads 3", "1 Schools 7", "2 Meals 8", "1 Ferries 10", "1 Parks 14"])
   })
+
+  it("joins a heading to its entry in the contents, which gives only its number", () => {
+    const contents = "1 Roads … 2\n2 Schools … 5\n3 Ferries … 8\n4 Parks … 12"
+    expect(lines(documentOf(20, { 1: contents, 5: "#### Item 2. SCHOOLS" }))).toEqual([
+      "1 1 Roads 2",
+      "1 Item 2. SCHOOLS 5",
+      "1 3 Ferries 8",
+      "1 4 Parks 12",
+    ])
+  })
+
+  it("keeps numbered steps under the larger heading above them", () => {
+    const special = { 2: "## Pairing\n\n#### 1 Press the button", 5: "## Charging" }
+    expect(lines(documentOf(9, special))).toEqual(["1 Pairing 2", "2 1 Press the button 2", "1 Charging 5"])
+  })
 })

@@ -149,6 +149,7 @@ layer(
         Effect.map(Effect.flip(section({ pages: report }, title)), (error) => ("near" in error ? error.near : []))
       expect(yield* near("Legal")).toEqual(["Item 3. Legal Proceedings", "Item 4. Legal Costs"])
       expect((yield* near("Risky factros"))[0]).toBe("Item 1A. Risk Factors")
+      expect(yield* Effect.isFailure(section({ pages: report.with(27, "## 5 Year Plan") }, "Note 5"))).toBe(true)
       expect(yield* near("Item 9")).toHaveLength(5)
       expect((yield* Effect.flip(section({ pages: textPages(3) }, "Risks"))).message).toMatch(/no outline or headings/)
     }),
