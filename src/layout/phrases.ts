@@ -58,7 +58,7 @@ export function phraseOf(words: Readonly<Group<Word>>): Phrase {
   for (let index = 0; index < words.length; index++) {
     const word = words[index] as Word
     const { style } = word
-    if (isLeader(word)) {
+    if (word.text === LEADER && isLeader(word)) {
       plain = false
       continue
     }
@@ -92,7 +92,15 @@ export function phrasesOf(words: ReadonlyArray<Word>, walls: ReadonlyArray<Strok
   const phrases: Array<Phrase> = []
   let start = 0
   for (let end = 1; end <= words.length; end++) {
-    if (end < words.length && follows(words[end - 1] as Word, words[end] as Word, walls)) continue
+    const before = words[end - 1] as Word
+    const word = words[end]
+    if (word !== undefined && word.left >= before.left) {
+      // Every word of a page comes by here, and nearly all are settled without a call.
+      const gap = word.left - before.right
+      const isSpace = word.top === before.top && gap < NUMBER_GAP * word.style.size && word.text !== "$"
+      if (isSpace && walls.length === 0 && word.text !== LEADER && before.text !== LEADER) continue
+      if (gap <= word.style.size && shareRow(before, word) && !areApart(before, word, walls)) continue
+    }
     phrases.push(phraseOf(words.slice(start, end) as Group<Word>))
     start = end
   }
@@ -122,12 +130,6 @@ export function without(phrases: ReadonlyArray<Phrase>, taken: ReadonlyArray<Phr
   return phrases.filter(({ words }) => !gone.has(words[0]))
 }
 
-const follows = (before: Word, word: Word, walls: ReadonlyArray<Stroke>): boolean =>
-  word.left >= before.left &&
-  word.left - before.right <= word.style.size &&
-  (word.top === before.top || shareRow(before, word)) &&
-  !areApart(before, word, walls)
-
 export const areApart = (before: Word, word: Word, walls: ReadonlyArray<Stroke>): boolean =>
   standApart(before, word) || (walls.length > 0 && isWalledOff(before, word, walls))
 
@@ -142,7 +144,6 @@ export function isWalledOff(before: Word, word: Word, walls: ReadonlyArray<Strok
 
 function standApart(before: Word, word: Word): boolean {
   const gap = (word.left - before.right) / Math.max(before.style.size, word.style.size)
-  if (gap < NUMBER_GAP && before.text.length > 1 && word.text.length > 1) return false
   if (isLeader(before) || isLeader(word)) return !isLeader(word)
   // A dollar sign is set at its column's left edge, where it can touch the column before.
   if (word.text === "$" && (isFigure(before.text) || trailsFigure(before.text))) return true

@@ -22,5 +22,5 @@ export function rowsOf<B extends Box>(boxes: ReadonlyArray<B>): Array<Group<B>> 
       if (box.right - box.left > anchor.right - anchor.left) anchor = box
       row.push(box)
     } else rows.push((row = [(anchor = box)]))
-  return rows.map((each) => sorted(each, byLeft) as Group<B>)
+  return rows.map((each) => (each.length === 1 ? each : (sorted(each, byLeft) as Group<B>)))
 }

@@ -1,5 +1,5 @@
 /** Line art as a reader sees it: whole straight lines, however many pieces and fills drew them. */
-import type { Group } from "./collections.ts"
+import { type Group, sorted } from "./collections.ts"
 import type { Fill } from "./content.ts"
 import { type Box, middleY } from "./geometry.ts"
 import { SEAM } from "./tables/shading.ts"
@@ -92,7 +92,7 @@ function uncancelled(edges: Group<Edge>): Array<Stroke> {
 function collinear<S extends Stroke>(strokes: ReadonlyArray<S>, slack: number): Array<Group<S>> {
   const lines: Array<Group<S>> = []
   let line: Group<S> | undefined
-  for (const stroke of strokes.toSorted(byPlace))
+  for (const stroke of sorted(strokes, byPlace))
     if (line && stroke.at - line[0].at <= slack) line.push(stroke)
     else lines.push((line = [stroke]))
   return lines
@@ -103,7 +103,7 @@ function joined(pieces: ReadonlyArray<Stroke>, maxBreak: number): Array<Stroke> 
   for (const line of collinear(pieces, SAME_LINE)) {
     const { at } = line[0]
     let last: (typeof whole)[number] | undefined
-    for (const { from, to } of line.sort((a, b) => a.from - b.from))
+    for (const { from, to } of sorted(line, byStart))
       if (last && from - last.to <= maxBreak) last.to = Math.max(last.to, to)
       else whole.push((last = { at, from, to }))
   }
@@ -111,6 +111,8 @@ function joined(pieces: ReadonlyArray<Stroke>, maxBreak: number): Array<Stroke> 
 }
 
 export const byPlace = (a: Stroke, b: Stroke): number => a.at - b.at
+
+const byStart = (a: Stroke, b: Stroke): number => a.from - b.from
 
 export const passes = (stroke: Stroke, place: number, slack = 0): boolean =>
   stroke.from - slack <= place && place <= stroke.to + slack

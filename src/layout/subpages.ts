@@ -10,7 +10,7 @@ const LEAST_STEP = 0.35
 const OUT_OF_LINE = 0.02
 /** A head and a foot of the sheet itself may lie across its middle. */
 const MOST_CROSSING = 4
-const MOST_NUMBERS = 400
+const MOST_NUMBERS = 40
 
 interface Numbered {
   readonly phrase: Phrase
@@ -49,16 +49,16 @@ export function subpagesOf(phrases: ReadonlyArray<Phrase>, sheet: Size): Array<B
   const x = sheet.width / 2
   let crossing = 0
   for (const { left, right } of phrases) if (left < x && x < right && ++crossing > MOST_CROSSING) return undefined
-  const numbered = phrases
-    .filter(({ text }) => /^\d{1,4}$/.test(text) || isPageCount(text))
-    .map((phrase) => ({ phrase, number: Number(/\d+/.exec(phrase.text)?.[0]) }))
-  const series =
-    numbered.length > MOST_NUMBERS
-      ? undefined
-      : seriesIn(
-          numbered.filter(({ phrase }) => standsAlone(phrase, phrases, sheet)),
-          sheet,
-        )
+  const numbered: Array<Numbered> = []
+  phrases.forEach((phrase, index) => {
+    const isBeside = (other?: Phrase) =>
+      other !== undefined && other.left < x === phrase.left < x && shareRow(other, phrase)
+    const isNumber = phrase.figure
+      ? !isBeside(phrases[index - 1]) && !isBeside(phrases[index + 1]) && /^\d{1,4}$/.test(phrase.text)
+      : isPageCount(phrase.text)
+    if (isNumber) numbered.push({ phrase, number: Number(/\d+/.exec(phrase.text)?.[0]) })
+  })
+  const series = numbered.length > MOST_NUMBERS ? undefined : seriesIn(numbered, sheet)
   if (!series) return undefined
   const { top, bottom } = boundsOf(series)
   const em = series[0]?.size ?? 0
@@ -74,12 +74,5 @@ export function subpagesOf(phrases: ReadonlyArray<Phrase>, sheet: Size): Array<B
   const rankOf = (quarter: Box) => series.findIndex((phrase) => holdsMiddleOf(quarter, phrase)) + 1 || series.length + 1
   return quarters.sort((a, b) => rankOf(a) - rankOf(b))
 }
-
-/** Whether a number has its line to itself, in its half of the sheet. */
-const standsAlone = (number: Phrase, phrases: ReadonlyArray<Phrase>, { width }: Size): boolean =>
-  isPageCount(number.text) ||
-  !phrases.some(
-    (other) => other !== number && other.left < width / 2 === number.left < width / 2 && shareRow(other, number),
-  )
 
 type Size = Pick<PageContent, "width" | "height">

@@ -102,6 +102,7 @@ const startsParagraph = (joint: Joint, usual: number): boolean => {
 }
 
 export const paragraphsOf = (lines: ReadonlyArray<TextLine>): Array<Paragraph> => {
+  if (lines.length === 0) return []
   const margin = boundsOf(lines).right
   const usual = usualLeading(lines, margin)
   return groupsOf(lines, (line, previous, above) => {

@@ -32,7 +32,7 @@ export function findTables({ head, body, foot }: Margins, drawn: Ruling, page: A
   if (!hasRows && drawn.walls.length === 0) return { tables: [], verdicts }
   const accepts = (verdict: Verdict) => verdicts.push(verdict) > 0 && verdict.accepted
 
-  const art = { ...page, fills: shadesOf(page.fills) }
+  const art = { fills: shadesOf(page.fills), drawings: page.drawings, images: page.images }
   const { floors, walls } = withShades(drawn, art.fills)
   // One shaded column among rules is a highlight, not a grid.
   const isGrid = (grid: Grid) =>

@@ -48,11 +48,11 @@ export function runsOf(body: ReadonlyArray<Line>, { floors, taken }: Surrounding
   const asides = asidesIn(lines, floors)
   const isCaptioned = (box: Box) =>
     body.some((line) => overlapY(line, box) > -CAPTION_GAP * line.size && isTableCaption(openingOf(line)))
-  const bonded = bondedIn(lines)
+  let bonded: Set<Line> | undefined
   const opensBlock = (line: Line, above: Line) =>
     asides.has(line) ||
     asides.has(above) ||
-    (line.top - above.bottom > ROW_GAP * line.size && !bonded.has(line)) ||
+    (line.top - above.bottom > ROW_GAP * line.size && !(bonded ??= bondedIn(lines)).has(line)) ||
     areParted(above, line, barriers)
   return groupsOf(lines, opensBlock)
     .flatMap((block) => runsIn(block, floors, MAX_DEPTH))

@@ -27,8 +27,8 @@ export function mergeAcross(row: Array<Cell>, first: number, last: number): void
   for (let column = first + 1; column <= last; column++) if (row[column]?.length === 0) row[column] = SAME_AS_LEFT
 }
 
-/** All that is on a page besides its text. */
-export type Art = Pick<PageContent, "width" | "height" | "rules" | "fills" | "drawings" | "images">
+/** What is on a page besides its text and rules. */
+export type Art = Pick<PageContent, "fills" | "drawings" | "images">
 
 export const isFilled = (cell: Cell): boolean => cell.length > 0
 

@@ -1,4 +1,5 @@
 /** Sets text in 10 point type, 5 points to a character, and reads back the tables found in it. */
+import type { PageContent } from "../../../src/layout/content.ts"
 import type { Box } from "../../../src/layout/geometry.ts"
 import { rowsOf } from "../../../src/layout/rows.ts"
 import { linesOf } from "../../../src/layout/lines.ts"
@@ -6,7 +7,7 @@ import { marginsOf } from "../../../src/layout/margins.ts"
 import { phrasesOf, wordsOfAll } from "../../../src/layout/phrases.ts"
 import { rulingOf } from "../../../src/layout/ruling.ts"
 import { type Findings, findTables } from "../../../src/layout/tables/find.ts"
-import type { Art, Cell } from "../../../src/layout/tables/table.ts"
+import type { Cell } from "../../../src/layout/tables/table.ts"
 import { LEADER, type Word } from "../../../src/layout/word.ts"
 import { box, page, type Setting, words } from "../support.ts"
 
@@ -42,7 +43,7 @@ export const textOf = (cell: Cell): string =>
     .filter((text) => text !== LEADER)
     .join(" ")
 
-export const findIn = (all: readonly Word[], art: Partial<Art> = {}): Findings => {
+export const findIn = (all: readonly Word[], art: Partial<PageContent> = {}): Findings => {
   const content = page(art)
   const ruling = rulingOf(content.rules)
   const lines = linesOf(phrasesOf(all, ruling.walls), ruling.walls)
@@ -50,5 +51,5 @@ export const findIn = (all: readonly Word[], art: Partial<Art> = {}): Findings =
 }
 
 /** Each table as its rows, with `|` between cells. */
-export const tablesIn = (all: readonly Word[], art: Partial<Art> = {}): string[][] =>
+export const tablesIn = (all: readonly Word[], art: Partial<PageContent> = {}): string[][] =>
   findIn(all, art).tables.map((table) => table.rows.map((row) => row.map(textOf).join("|")))
