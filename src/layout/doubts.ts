@@ -1,19 +1,22 @@
 /** Layout's judgement of its own result: the signs that figures have lost their row or column. */
-import { count } from "./collections.ts"
+import { count, pairs } from "./collections.ts"
 import type { Line } from "./lines.ts"
 import { isAmount } from "./phrases.ts"
 import {
   type Cells,
+  hasValueCells,
   headerOf,
   isAmountCell,
   isCrowded,
   isFilled,
+  isHeaded,
   isMerged,
   isRecord,
   SAME_AS_LEFT,
   type Table,
   textOf,
 } from "./tables/table.ts"
+import { isMeasured, startsUpper } from "./wording.ts"
 
 export type Doubt =
   | "several figures in a cell"
@@ -27,15 +30,19 @@ const UNLABELLED = 0.4
 /** So many amounts that stand apart from any sentence were probably in a table or a chart. */
 const LOOSE_AMOUNTS = 3
 
-/** Unlike a count, a rank or a page number. */
-const isMeasured = (text: string): boolean => /\d[.,]\d|[%\p{Sc}]/u.test(text)
-
 const hasLabel = (row: Cells): boolean => {
   const [first = [], second = []] = row
   if (isMerged(first)) return true
   return isFilled(first)
     ? !isAmountCell(first) || !isMeasured(textOf(first)) || !isAmountCell(second)
     : row.some((cell) => cell.some(({ figure }) => !figure))
+}
+
+/** A label and its figures are in different rows, or the end of a wrapped label has the figures of the next. */
+function isRagged([above, row]: readonly [Cells, Cells]): boolean {
+  if (!isRecord(row)) return false
+  if (!hasValueCells(above)) return !hasLabel(row)
+  return isRecord(above) && startsUpper(textOf(above[0] ?? [])) && /^\p{Ll}{2,} \p{Ll}/u.test(textOf(row[0] ?? []))
 }
 
 /** Whether a heading comes twice, and the tiers over it do not tell the two apart. */
@@ -53,14 +60,17 @@ export function tableDoubts(table: Table): Array<Doubt> {
   if (table.rows.some((row) => row.some(isCrowded))) doubts.push("several figures in a cell")
   const records = table.rows.filter(isRecord)
   if (records.length === 0) return doubts
-  if (count(records, (row) => !hasLabel(row)) > Math.max(1, UNLABELLED * records.length))
+  if (
+    count(records, (row) => !hasLabel(row)) > Math.max(1, UNLABELLED * records.length) ||
+    pairs(table.rows).some(isRagged)
+  )
     doubts.push("figures with no label")
 
   const header = headerOf(table)
   const body = table.rows.slice(header.length)
   const columns = (records[0] ?? [])
     .map((_, index) => ({
-      isHeaded: header.some((row) => isFilled(row[index] ?? []) || row[index] === SAME_AS_LEFT),
+      hasHeading: isHeaded(header, index),
       isEmpty: !body.some((row) => isFilled(row[index] ?? []) || isMerged(row[index] ?? [])),
       hasAmounts: records.some((row) => isAmountCell(row[index] ?? [])),
     }))
@@ -68,7 +78,7 @@ export function tableDoubts(table: Table): Array<Doubt> {
   const amounts = columns.filter(({ hasAmounts }) => hasAmounts)
   // A lone column of amounts needs no heading, unless there is one that has missed it.
   const needsHeadings = amounts.length > 1 || columns.some(({ isEmpty }) => isEmpty)
-  if (needsHeadings && amounts.some(({ isHeaded }) => !isHeaded)) doubts.push("figures with no heading")
+  if (needsHeadings && amounts.some(({ hasHeading }) => !hasHeading)) doubts.push("figures with no heading")
   if (header.length > 1 && hasNamesakes(header)) doubts.push("columns with the same heading")
   return doubts
 }

@@ -2,6 +2,7 @@
 import { count, lastOf, most } from "./collections.ts"
 import { boundsOf, height, middleY, overlapX, overlapY, width } from "./geometry.ts"
 import type { Line } from "./lines.ts"
+import { isMeasured } from "./wording.ts"
 
 /** The share of the page's height, at each end, that they lie within. */
 const MARGIN = 0.11
@@ -45,6 +46,7 @@ function countApart(inwards: ReadonlyArray<Line>, pageHeight: number, em: number
       Math.min(band.bottom, pageHeight - band.top) > MARGIN * pageHeight
     )
       break
+    if (isTabular(line) && lastOf(line.phrases).figure && isMeasured(lastOf(line.phrases).text)) break
     const inner = inwards[index + 1]
     if (inner === undefined) return index + 1
     if (-overlapY(band, inner) <= CLEARANCE * em) continue

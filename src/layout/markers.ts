@@ -6,7 +6,7 @@ const BULLET = "[•◦▪▫■□●○‣⁃∙◆◇♦❖➢➤►▶▸\\u
 const DASH = "[-–—·]"
 const NUMBER = "\\d{1,3}[.)]|\\((?:\\d{1,2}|[a-zA-Z]|[ivx]{2,5})\\)|(?:[a-z]|[ivx]{2,5})[.)]|\\[\\d{1,3}\\]"
 /** These mark an item only when set apart from it: "A." may be an initial, and "*" a footnote's mark. */
-const SET_APART = "[^\\p{L}\\p{Nd}]{1,3}|\\(?(?:\\p{L}|[IVX]{2,4})[.)]|\\d{1,2}-|o"
+const SET_APART = "[^\\p{L}\\p{Nd}]{1,3}|\\(?(?:\\p{L}|[IVX]{2,4})[.)]|\\d{1,2}-|o|\\[x\\]"
 
 /** A row of symbols, such as a rating, is not a list. */
 const OPENING = new RegExp(`^(?:(${BULLET})(?! *(?:${BULLET}|$))|(${DASH})(?= \\D)|(?:${NUMBER})(?= ))`)

@@ -16,7 +16,7 @@ import type { Ruling } from "./ruling.ts"
 import { findTables } from "./tables/find.ts"
 import type { Verdict } from "./tables/lookalikes.ts"
 import { withMarksJoined } from "./tables/marks.ts"
-import { type OpenTable, openTableOf, resumed } from "./tables/runOn.ts"
+import { type OpenTable, openTableOf, withRunOn } from "./tables/runOn.ts"
 import { contentOf, type Table } from "./tables/table.ts"
 import { isStandIn, type StandIn } from "./turned.ts"
 import type { Turn } from "./word.ts"
@@ -69,11 +69,9 @@ export function layOutSheet({ page, turn, ruling, phrases, standIns }: Sheet, ea
   const found = candidates.filter(
     (table) => (standIns.length === 0 || isUpright(table)) && (entries.length === 0 || !isFieldGrid(table, text)),
   )
-  const taken = concatenated(found.map(contentOf))
-  const own = found.map(withMarksJoined)
-  const tables = own.map((table, index) =>
-    index === 0 ? resumed(table, margins.body, (back) => earlier(back)?.openTable) : table,
-  )
+  const whole = withRunOn(found, margins.body, (back) => earlier(back)?.openTable)
+  const taken = concatenated(whole.map(contentOf))
+  const tables = whole.map(withMarksJoined)
   const rest = { ...margins, body: linesWithout(margins.body, taken) }
 
   const head = phrasesIn(margins.head)
@@ -94,10 +92,10 @@ export function layOutSheet({ page, turn, ruling, phrases, standIns }: Sheet, ea
   })
   return {
     blocks,
-    tables: found,
+    tables: whole,
     verdicts,
     doubts: [...tables.flatMap(tableDoubts), ...textDoubts(rest.body)],
     label: labelOfPage(rest, body.size),
-    edges: { head, openTable: openTableOf(own.at(-1), margins.body) },
+    edges: { head, openTable: openTableOf(found.at(-1), margins.body) },
   }
 }

@@ -12,36 +12,29 @@ const OUT_OF_LINE = 0.02
 const MOST_CROSSING = 4
 const MOST_NUMBERS = 40
 
+type Size = Pick<PageContent, "width" | "height">
+
 interface Numbered {
   readonly phrase: Phrase
   readonly number: number
 }
 
-/** Pages that follow one another, with their numbers at the same place on each. */
-function seriesIn(numbered: ReadonlyArray<Numbered>, { width, height }: Size): Array<Phrase> | undefined {
-  const steps = (a: number, b: number, length: number): number =>
-    Math.abs(a - b) < OUT_OF_LINE * length ? 0 : Math.abs(a - b) > LEAST_STEP * length ? 1 : NaN
-  for (const first of numbered) {
-    if (first.phrase.left > width / 2) continue
-    const cornerOf = ({ phrase }: Numbered) =>
-      steps(phrase.left, first.phrase.left, width) + 2 * steps(phrase.top, first.phrase.top, height)
-    const series = [first]
-    for (
-      let next;
-      (next = numbered.find(
-        (each) =>
-          each.number === first.number + series.length &&
-          cornerOf(each) > 0 &&
-          series.every((other) => cornerOf(other) !== cornerOf(each)),
-      ));
-    )
-      series.push(next)
-    const phrases = series.map(({ phrase }) => phrase)
-    if (series.length === 4) return phrases
-    // The last sheet may have fewer. Two or three bare numbers could be anything.
-    if (series.some((each) => cornerOf(each) === 1) && phrases.every(({ text }) => isPageCount(text))) return phrases
+/** 0 for the same place, 1 for the place a page further on, and NaN for any other. */
+const stepsBetween = (a: number, b: number, length: number): number =>
+  Math.abs(a - b) < OUT_OF_LINE * length ? 0 : Math.abs(a - b) > LEAST_STEP * length ? 1 : NaN
+
+/** The numbers that follow `first`, each at the same place in another quarter of the sheet. */
+function seriesFrom(first: Numbered, numbered: ReadonlyArray<Numbered>, { width, height }: Size): Array<Phrase> {
+  const { left, top } = first.phrase
+  const byQuarter = new Map([[0, first.phrase]])
+  for (const { phrase, number } of numbered) {
+    const quarter = stepsBetween(phrase.left, left, width) + 2 * stepsBetween(phrase.top, top, height)
+    if (number === first.number + byQuarter.size && quarter > 0 && !byQuarter.has(quarter))
+      byQuarter.set(quarter, phrase)
   }
-  return undefined
+  const series = [...byQuarter.values()]
+  // Two or three bare numbers could be anything.
+  return series.length === 4 || (byQuarter.has(1) && series.every(({ text }) => isPageCount(text))) ? series : []
 }
 
 /** The areas of the pages, in the order of their numbers. Undefined for an ordinary sheet. */
@@ -58,21 +51,23 @@ export function subpagesOf(phrases: ReadonlyArray<Phrase>, sheet: Size): Array<B
       : isPageCount(phrase.text)
     if (isNumber) numbered.push({ phrase, number: Number(/\d+/.exec(phrase.text)?.[0]) })
   })
-  const series = numbered.length > MOST_NUMBERS ? undefined : seriesIn(numbered, sheet)
+  if (numbered.length > MOST_NUMBERS) return undefined
+  numbered.sort((a, b) => a.number - b.number)
+  const series = numbered.map((first) => seriesFrom(first, numbered, sheet)).find(({ length }) => length > 0)
   if (!series) return undefined
   const { top, bottom } = boundsOf(series)
   const em = series[0]?.size ?? 0
   const isOneRow = bottom - top < LEAST_STEP * sheet.height
+  // The sheet is cut just over the lower numbers if they head their pages, and else just under the upper ones.
   const y = isOneRow ? Infinity : top < sheet.height - bottom ? bottom - 1.5 * em : top + 1.5 * em
-  const quarters = [
-    [-Infinity, y],
-    [y, Infinity],
-  ].flatMap(([top = 0, bottom = 0]) => [
-    { left: -Infinity, top, right: x, bottom },
-    { left: x, top, right: Infinity, bottom },
+  const sides = [
+    { left: -Infinity, right: x },
+    { left: x, right: Infinity },
+  ]
+  const quarters = sides.flatMap((side) => [
+    { ...side, top: -Infinity, bottom: y },
+    { ...side, top: y, bottom: Infinity },
   ])
   const rankOf = (quarter: Box) => series.findIndex((phrase) => holdsMiddleOf(quarter, phrase)) + 1 || series.length + 1
   return quarters.sort((a, b) => rankOf(a) - rankOf(b))
 }
-
-type Size = Pick<PageContent, "width" | "height">

@@ -4,10 +4,10 @@ import { median, pairs, share } from "./collections.ts"
 import { LINKING_WORDS, NOTE_NAMES } from "./wordLists.ts"
 
 const NUMBER = /^[^\p{L}\p{N}]*\p{N}\P{L}*(?:\p{L}{1,2}\P{L}*)?$/u
-const NO_VALUE = /^[\p{Sc}( ]*(?:[\p{Pd}−.:*†‡#…•×✓✔☐☑☒]+|n\.?\/?[adms]\.?|x)[%) ]*$/iu
+const NO_VALUE = /^[\p{Sc}( ]*(?:[\p{Pd}−.:*†‡#…•×✓✔☐☑☒]+|n\.?\/?[adms]\.?|x|\[[x ]\])[%) ]*$/iu
 const PERIOD = /^(?:19|20)\d\d(?:\s?(?:[\p{Pd}/]|vs?\.?)\s?\d{2,4})?(?:\s?\(\w\)|[^\p{L}\p{Nd}%]*)$/u
 const NOTE = new RegExp(`^${NOTE_NAMES}\\s?[:.]`, "i")
-const OPEN_END = new RegExp(`(?:[,&/=×]|\\p{L}[-\\u00ad]|\\s(?:${LINKING_WORDS}))$`, "u")
+const OPEN_END = new RegExp(`(?:[,&/=×]|\\p{L}[-\\u00ad]|\\s(?:${LINKING_WORDS}))$`, "iu")
 /** No figure is longer, and the limit keeps the patterns quick. */
 const MAX_FIGURE_LENGTH = 40
 
@@ -16,6 +16,9 @@ export const isNumber = (text: string): boolean => text.length <= MAX_FIGURE_LEN
 /** A number, or a mark that stands for a missing one. */
 export const isFigure = (text: string): boolean =>
   text.length <= MAX_FIGURE_LENGTH && (NUMBER.test(text) || NO_VALUE.test(text))
+
+/** Unlike a count, a rank or a page number. */
+export const isMeasured = (text: string): boolean => /\d[.,]\d|[%\p{Sc}]/u.test(text)
 
 /** A number that is complete, unlike a date's day before its year. */
 export const endsNumber = (text: string): boolean => !text.endsWith(",") && isNumber(text)
@@ -27,7 +30,7 @@ export const isPeriod = (text: string): boolean => PERIOD.test(text)
 
 export const isBracketed = (text: string): boolean => /^[([]/.test(text)
 
-export const isTickBox = (text: string): boolean => text === "☐" || text === "☑" || text === "☒"
+export const isTickBox = (text: string): boolean => /^(?:[☐☑☒]|\[[x ]\])$/.test(text)
 
 export const isDash = (text: string): boolean => /^\p{Pd}$/u.test(text)
 

@@ -26,7 +26,7 @@ const standsAlone = (phrase: Phrase, previous: Phrase, run: ReadonlyArray<Phrase
   if (phrase.left < lastOf(previous.words).left || !shareRow(phrase, previous)) return true
   const gap = (phrase.words[0].left - lastOf(previous.words).right) / phrase.size
   if (gap < NARROWEST_GUTTER) return false
-  const isAfterOneWord = gap < MARKER_REACH && run.length === 1 && previous.words.length === 1
+  const isAfterOneWord = gap < MARKER_REACH && run.length === 1 && previous.words.length === 1 && !isMarker(phrase.text)
   return !(isAfterOneWord && (isMarker(previous.text) || isLetterBullet(previous.words[0], phrase.words[0])))
 }
 

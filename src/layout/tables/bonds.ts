@@ -46,10 +46,7 @@ export function bondedIn(lines: ReadonlyArray<Line>): Set<Line> {
       labels.every((label) => label.right < (figures[0]?.left ?? 0)) &&
       most(figures, isUnder)
     if (resumes) for (const each of [...labels, line]) bonded.add(each)
-    rows =
-      isRecord || (figures.length === line.phrases.length - 1 && rows.length > 0 && figures.some(isAmount))
-        ? [...rows.slice(1 - RECENT_ROWS), line]
-        : []
+    rows = isRecord || line.phrases.every(isAmount) ? [...rows.slice(1 - RECENT_ROWS), line] : []
     labels = []
   }
   return bonded

@@ -1,5 +1,5 @@
 /** Tells a chart or a diagram from a table, though both have lines, shading and rows of figures. */
-import { concatenated, count, distinct, most } from "../collections.ts"
+import { concatenated, count, most } from "../collections.ts"
 import type { Fill } from "../content.ts"
 import { area, type Box, height, holdsMiddleOf, overlapX, overlapY, sharedArea, width } from "../geometry.ts"
 import { barCharts } from "../picture/bars.ts"
@@ -12,7 +12,6 @@ const DENSE = 0.8
 const MIN_DENSE_CELLS = 9
 /** Text covers less of a bar than this, and more of a shaded cell. */
 const BAR_COVER = 0.3
-const MAX_STACKED_ROWS = 5
 const SHAPE_SAMPLE = 50
 const MIN_FOOT_TICKS = 4
 /** In ems: a mark longer than this is more than an icon or a tick. */
@@ -39,7 +38,7 @@ export function isChart(table: Table, art: Art): boolean {
   const foot = (table.rows.at(-1) ?? []).filter(isFilled).map(textOf).toReversed()
   const hasAxis = () => columns.some(isAxis) || (foot.length >= MIN_FOOT_TICKS && isScale(foot))
   if (isDense(table) ? columns.every(isAxis) : hasAxis()) return true
-  return hasBars(table, art.fills) || isStackedBar(table, art.fills) || isDrawnOver(table, art)
+  return hasBars(table, art.fills) || isDrawnOver(table, art)
 }
 
 const sizeOf = ({ rows }: Table): number => rows[rows.length >> 1]?.find(isFilled)?.[0]?.size ?? 0
@@ -59,14 +58,6 @@ function isDrawnOver(table: Table, { drawings, images }: Art): boolean {
   const cells = cellsIn(table).filter(isFilled)
   const isBare = (shape: Box) => !cells.some(([text]) => text && holdsMiddleOf(shape, text))
   return shapes.length > cells.length / 2 && most(shapes.slice(0, SHAPE_SAMPLE), isBare)
-}
-
-/** A row or two of figures, each on a colour of its own. */
-function isStackedBar({ rows }: Table, fills: ReadonlyArray<Fill>): boolean {
-  const fillUnder = ([text]: Cell) => fills.findLast((fill) => text && holdsMiddleOf(fill, text)) ?? []
-  const coloursIn = (row: ReadonlyArray<Cell>) =>
-    distinct(row.filter((cell) => isNumber(textOf(cell))).flatMap(fillUnder), (fill) => fill.colour)
-  return rows.length <= MAX_STACKED_ROWS && rows.some((row) => coloursIn(row) > 1)
 }
 
 function hasBars(table: Table, fills: ReadonlyArray<Fill>): boolean {

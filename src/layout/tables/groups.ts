@@ -1,5 +1,5 @@
 /** Moves a label that is centred on several rows to the first of them, where no rule shows that it spans them. */
-import { concatenated } from "../collections.ts"
+import { concatenated, most } from "../collections.ts"
 import { boundsOf, type Box, middleY } from "../geometry.ts"
 import { type Cell, type Cells, hasValueCells, headerOf, isFilled, SAME_AS_ABOVE, type Table } from "./table.ts"
 
@@ -29,7 +29,7 @@ function groupingsOf(labels: ReadonlyArray<Cell>, rows: ReadonlyArray<Cells>): A
     groupings.push({ label, rows: rows.slice(start, end + 1) })
     start = end + 1
   }
-  return start === rows.length ? groupings : undefined
+  return start === rows.length && most(groupings, (each) => each.rows.length > 1) ? groupings : undefined
 }
 
 export function withGroupLabels(table: Table): Table {

@@ -3,7 +3,7 @@ import { count } from "../collections.ts"
 import { middleX } from "../geometry.ts"
 import { isAmount, type Phrase } from "../phrases.ts"
 import { floorsBetween, passes } from "../ruling.ts"
-import { isNumber, isPeriod, startsLower } from "../wording.ts"
+import { isMeasured, isNumber, isPeriod, startsLower } from "../wording.ts"
 import { type Piece, pieceOf, type PlacedLine, shareColumns } from "./columns.ts"
 import { type Frame, isRuledBetween } from "./frame.ts"
 import { hasValues, interleave, isData, isWhole, leadsInto, stubOf, valuesOf } from "./rows.ts"
@@ -30,7 +30,14 @@ function opensRecord(line: PlacedLine, above: PlacedLine | undefined, next: Plac
   if (above && next && leadsInto(line, next)) return true
   // The first rows of a group have only their own labels, in the second column.
   const [label, ...values] = line.pieces
-  if (above && label?.first === 1 && !label.figure && values.length > 1 && values.every(isAmount)) return true
+  if (
+    above &&
+    label?.first === 1 &&
+    !label.figure &&
+    (values.length > 1 || isMeasured(values[0]?.text ?? "")) &&
+    values.every(isAmount)
+  )
+    return true
   const hasLabel = stubOf(line) !== undefined || (above !== undefined && !hasValues(above) && interleave(above, line))
   return hasLabel && (isData(line) || valuesOf(line).some((piece) => piece.datum && isNumber(piece.text)))
 }

@@ -59,10 +59,6 @@ function leadsToPages({ lines }: Run): boolean {
   return share(figures, ([entry, { text }]) => endsInLeader(entry) && /^\d{1,4}(?:, \d+)*$/.test(text)) > MOSTLY
 }
 
-/** Definitions, each with its kind in brackets at the margin. */
-export const isTagged = (columns: ReadonlyArray<Texts>): boolean =>
-  columns.length === 2 && columns[1]?.every((text) => /^\[\p{Lu}\p{Ll}/u.test(text)) === true
-
 function arePages(texts: Texts): boolean {
   const pages = texts
     .map((text) => text.normalize("NFKC"))

@@ -2,21 +2,11 @@
 import { concatenated, count, median, most, share } from "../collections.ts"
 import { type Box, middleX } from "../geometry.ts"
 import { isAmount, wordsOfAll } from "../phrases.ts"
-import { isFigure, isNumber } from "../wording.ts"
+import { isFigure, isMeasured, isNumber, isPeriod } from "../wording.ts"
 import { isRuledAcross } from "./aligned.ts"
 import { isChart, isRuledChart } from "./charts.ts"
 import type { Column, Piece, PlacedLine } from "./columns.ts"
-import {
-  isContents,
-  isDirectory,
-  isFormula,
-  isIndex,
-  isList,
-  isListing,
-  isTagged,
-  MOSTLY,
-  type Texts,
-} from "./kinds.ts"
+import { isContents, isDirectory, isFormula, isIndex, isList, isListing, MOSTLY, type Texts } from "./kinds.ts"
 import { OFF_LEVEL } from "./prose.ts"
 import { hasValues, isWhole } from "./rows.ts"
 import type { Run } from "./runs.ts"
@@ -88,7 +78,6 @@ const RUN_RULES: ReadonlyArray<Rule<Candidate>> = [
   ["accept", "two rows of figures", (candidate) => candidate.evidence === "figures" && isPairOfRows(candidate)],
   ["refuse", "two lines", ({ evidence }) => evidence === "figures"],
   ["refuse", "rows not level", ({ run }) => !hasLevelRows(run)],
-  ["refuse", "tagged definitions", ({ columns }) => isTagged(columns)],
   ["refuse", "directory", ({ table, evidence }) => evidence !== "captioned" && isDirectory(table)],
   ["accept", "header or labels", ({ rows, run, evidence }) => evidence === "none" && isPlainTextTable(rows, run)],
   ["refuse", "nothing marks a table", ({ evidence }) => evidence === "none"],
@@ -123,7 +112,9 @@ export function judgeRun(table: Table, run: Run, art: Art): Verdict {
 
 /** Any two lines may line up by chance. */
 const isPairOfRows = ({ columns, figureColumns, isRuled }: Candidate): boolean =>
-  !most(columns[0] ?? [], isFigure) && (figureColumns > 1 || isRuled)
+  (!most(columns[0] ?? [], isFigure) ||
+    columns.every(([year = "", value = ""]) => isPeriod(year) && isMeasured(value))) &&
+  (figureColumns > 1 || isRuled)
 
 /** One row of figures under a header, which gives nothing to be in line with. */
 const isOneRecord = ({ lines, headerLength }: Run): boolean => {
@@ -167,8 +158,7 @@ function isPlainTextTable([header = [], ...body]: Table["rows"], { columns, line
   const hasHeader = header.every(isBoldCell) && !body.some((row) => row.slice(1).filter(isFilled).some(isBoldCell))
   const hasKeys = share(body, ([stub = []]) => isFilled(stub) && wordsOfAll(stub).length <= MAX_KEY_WORDS) > MOSTLY
   const isLikePage = columns.every(isWide) && Math.min(...pitches) > Math.max(...pitches) / 2
-  const isSentenceWithBlanks = lines.some(({ pieces }) => pieces.some(({ text }) => /^,(?:[ \p{L}]|$)/u.test(text)))
-  if (isSentenceWithBlanks || (isLikePage && !(hasHeader && hasKeys))) return false
+  if (isLikePage && !(hasHeader && hasKeys)) return false
   return hasHeader ? body.length > 1 : hasKeys && body.length + 1 >= MIN_PLAIN_ROWS
 }
 

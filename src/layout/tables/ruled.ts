@@ -7,12 +7,12 @@ import { type Phrase, phrasesOf, wordsOfAll } from "../phrases.ts"
 import type { Word } from "../word.ts"
 import { isBracketed, isNote, isNumber, startsLower } from "../wording.ts"
 import { alignedTable, alignmentOf } from "./aligned.ts"
-import { type Column, type Piece, placedLine } from "./columns.ts"
+import type { Column, Piece } from "./columns.ts"
 import type { Grid } from "./grids.ts"
 import { type Band, cellAt, latticeOf } from "./lattice.ts"
 import { cellsOf, holdsSeveralRows, type Row, rowsIn } from "./rows.ts"
 import { isLabelled, spacedRows } from "./spacing.ts"
-import { columnsIn, contentOf, isFilled, mergeAcross, SAME_AS_ABOVE, type Table, tableOf } from "./table.ts"
+import { columnsIn, contentOf, isFilled, mergeAcross, SAME_AS_ABOVE, type Table, tableOf, textOf } from "./table.ts"
 
 // The most words in a cell across the whole table: at its top, and between its rows.
 const MAX_TITLE_WORDS = 12
@@ -56,12 +56,9 @@ const bannerOf = (band: Band): Array<Word> | undefined =>
 /** A frame may hold captions, notes and several tables. */
 function withoutAsides(bands: ReadonlyArray<Band>): Array<Array<Band>> {
   const isAside = (band: Band) => {
-    const words = bannerOf(band) ?? []
-    const opening = words
-      .slice(0, 3)
-      .map(({ text }) => text)
-      .join(" ")
-    return isCaption(opening) || isNote(opening) || words.length > MAX_SECTION_WORDS
+    const banner = bannerOf(band)
+    const text = banner ? textOf(piecesIn(band)) : ""
+    return isCaption(text) || isNote(text) || (banner?.length ?? 0) > MAX_SECTION_WORDS
   }
   return groupsOf(bands, (band, above) => isAside(band) || isAside(above))
     .map((part) =>
@@ -123,12 +120,7 @@ function byRules(bands: ReadonlyArray<Band>, columns: ReadonlyArray<Column>): Ta
   }
   const rows = bands.flatMap((band) => {
     const lines = band.lines
-      .map((line) =>
-        placedLine(
-          line,
-          line.pieces.filter((piece) => !moved.has(piece)),
-        ),
-      )
+      .map((line) => ({ ...line, pieces: line.pieces.filter((piece) => !moved.has(piece)) }))
       .filter((line) => line.pieces.length > 0)
     const own = rowsOf(lines).map((row) => {
       const cells = cellsOf(row, columns.length)

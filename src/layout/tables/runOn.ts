@@ -1,19 +1,23 @@
 /** Gives a table that runs on from an earlier page its header and its columns. */
 import { isCaption } from "../../domain/designations.ts"
-import { concatenated, lastOf } from "../collections.ts"
+import { concatenated, lastOf, most } from "../collections.ts"
 import { boundsOf, middleY } from "../geometry.ts"
 import type { Line } from "../lines.ts"
+import { isAmount } from "../phrases.ts"
 import { type Column, cover } from "./columns.ts"
 import {
   blankRow,
+  type Cell,
   type Cells,
   fullRowsIn,
   hasValueCells,
   headerOf,
   isFilled,
+  isHeaded,
   isRecord,
   SAME_AS_LEFT,
   type Table,
+  tableOf,
   textOf,
 } from "./table.ts"
 
@@ -35,10 +39,13 @@ const SENTENCE_WORDS = 12
 /** In ems: how far a cell's left edge, right edge or centre may be from its column's. */
 const OUT_OF_LINE = 1.5
 
-/** Where no figures follow it, only bold type tells a header from a row. */
-function ownHeader(table: Table): Table["rows"] {
+/** A letterhead can pass for a header, but heads few of the amounts. Over text, only bold type shows a header. */
+function hasOwnHeader(table: Table): boolean {
   const header = headerOf(table)
-  return table.rows.some(isRecord) || concatenated(concatenated(header)).every(({ bold }) => bold) ? header : []
+  const record = table.rows.findLast(isRecord)
+  if (!record) return header.length > 0 && concatenated(concatenated(header)).every(({ bold }) => bold)
+  const values = record.flatMap((cell, column) => (column > 0 && isFilled(cell) ? [column] : []))
+  return most(values, (column) => isHeaded(header, column))
 }
 
 function opensPage(table: Table, body: ReadonlyArray<Line>): boolean {
@@ -56,7 +63,7 @@ export function openTableOf(table: Table | undefined, body: ReadonlyArray<Line>)
   const below = body.filter((line) => middleY(line) > table.bottom)
   if (below.length > MAX_LINES_OUTSIDE || below.some(({ phrases }) => lastOf(phrases).text.endsWith(":")))
     return undefined
-  const header = ownHeader(table)
+  const header = hasOwnHeader(table) ? headerOf(table) : []
   const rows = table.rows.slice(header.length).filter(hasValueCells)
   const columns = (table.rows[0] ?? []).map((_, index) => {
     const cells = concatenated(rows.map((row) => (row[index + 1] === SAME_AS_LEFT ? [] : (row[index] ?? []))))
@@ -68,64 +75,71 @@ export function openTableOf(table: Table | undefined, body: ReadonlyArray<Line>)
   return { header, columns, opensPage: opensPage(table, body) }
 }
 
-/** Undefined if some cell is in none of the columns. */
-function rowsInColumns(table: Table, { columns }: OpenTable): Array<Cells> | undefined {
-  // Facing pages have different margins.
-  const isAsWide = columns.length === table.rows[0]?.length
-  const shift = isAsWide
-    ? (columns[0]?.left ?? 0) - boundsOf(concatenated(fullRowsIn(table).map(([label = []]) => label))).left
-    : 0
-  let strays = 0
-  const placedWith = (offset: number) =>
-    table.rows.map((row): Cells => {
-      const placed = blankRow(columns.length)
-      for (const cell of row.filter(isFilled)) {
-        const { left, right } = boundsOf(cell)
-        const box = { left: left + offset, right: right + offset }
-        const index = !hasValueCells(row)
-          ? 0
-          : columns.reduce(
-              (best, column, at) => (cover(column, box) > cover(columns[best] as Column, box) ? at : best),
-              0,
-            )
-        const column = columns[index]
-        const reach = OUT_OF_LINE * (cell[0]?.size ?? 0)
-        const isInLine =
-          column &&
-          (index === 0 ||
-            Math.min(
-              Math.abs(box.left - column.left),
-              Math.abs(box.right - column.right),
-              Math.abs(box.left + box.right - column.left - column.right) / 2,
-            ) < reach)
-        if (!isInLine || isFilled(placed[index] ?? []) || (hasValueCells(row) && cover(column, box) < -reach)) strays++
-        placed[index] = cell
-      }
-      return placed
-    })
-  for (const offset of [0, shift]) {
-    strays = 0
-    const rows = placedWith(offset)
-    if (strays === 0) return rows
+/** How far two stretches are from sharing their left edge, their right edge or their centre. */
+function offsetOf(a: Column, b: Column): number {
+  const [left, right] = [a.left - b.left, a.right - b.right]
+  return Math.min(Math.abs(left), Math.abs(right), Math.abs(left + right) / 2)
+}
+
+/** The column that a cell is in line with, or -1. Labels may be indented. */
+function columnOf(cell: Cell, columns: ReadonlyArray<Column>, shift: number): number {
+  const bounds = boundsOf(cell)
+  const [left, right] = [bounds.left + shift, bounds.right + shift]
+  const covers = columns.map((column) => cover(column, { left, right }))
+  const index = covers.indexOf(Math.max(...covers))
+  const column = columns[index] ?? bounds
+  const isInLine = offsetOf({ left, right }, column) < OUT_OF_LINE * (cell[0]?.size ?? 0)
+  return isInLine || (index === 0 && left > column.left) ? index : -1
+}
+
+/** Undefined unless every cell has a column to itself. */
+function rowsInColumns({ rows }: Table, columns: ReadonlyArray<Column>, shift: number): Array<Cells> | undefined {
+  const placed: Array<Cells> = []
+  for (const row of rows) {
+    const cells = blankRow(columns.length)
+    for (const cell of row.filter(isFilled)) {
+      const index = hasValueCells(row) ? columnOf(cell, columns, shift) : 0
+      if (cells[index]?.length !== 0) return undefined
+      cells[index] = cell
+    }
+    placed.push(cells)
   }
-  return undefined
+  return placed
+}
+
+/** What passed for the table's own header is left to the text. */
+function under({ header, columns }: OpenTable, whole: Table): Table | undefined {
+  const own = whole.rows.slice(whole.rows.some(isRecord) ? headerOf(whole).length : 0)
+  const table = { ...whole, top: own.length < whole.rows.length ? boundsOf(own.flat(2)).top : whole.top, rows: own }
+  // Facing pages have different margins.
+  const shift = (columns[0]?.left ?? 0) - boundsOf(fullRowsIn(table).flatMap(([label = []]) => label)).left
+  const isAsWide = columns.length === table.rows[0]?.length
+  const rows = rowsInColumns(table, columns, 0) ?? (isAsWide ? rowsInColumns(table, columns, shift) : undefined)
+  const hasHeaderAgain = rows?.[0]?.map(textOf).join() === header[0]?.map(textOf).join()
+  return rows && !hasHeaderAgain ? { ...table, rows: [...header, ...rows] } : undefined
+}
+
+/** A table's last row may be alone on its page. */
+function loneRowIn(body: ReadonlyArray<Line>): Table | undefined {
+  const line = body.slice(0, MAX_LINES_OUTSIDE).find(({ phrases }) => phrases.length > 2 && isAmount(lastOf(phrases)))
+  return line && tableOf([line.phrases.map((phrase) => [phrase])], line)
 }
 
 /** `earlier` gives the table that ends the page so many pages back. It is called only for a table with no header. */
-export function resumed(
-  table: Table,
+export function withRunOn(
+  tables: ReadonlyArray<Table>,
   body: ReadonlyArray<Line>,
   earlier: (back: number) => OpenTable | undefined,
-): Table {
-  if (!opensPage(table, body) || ownHeader(table).length > 0) return table
+): ReadonlyArray<Table> {
+  const row = loneRowIn(body)
+  const isLone = row !== undefined && tables.every(({ top }) => top > row.bottom)
+  const [table, ...rest] = isLone ? [row, ...tables] : tables
+  if (!table || !opensPage(table, body) || hasOwnHeader(table)) return tables
   for (let back = 1; back <= MAX_PAGES; back++) {
     const open = earlier(back)
-    if (open && open.header.length > 0) {
-      const rows = rowsInColumns(table, open)
-      const repeats = rows?.[0]?.map(textOf).join() === open.header[0]?.map(textOf).join()
-      return rows && !repeats ? { ...table, rows: [...open.header, ...rows] } : table
-    }
-    if (!open?.opensPage) break
+    const resumed = open && open.header.length > 0 ? under(open, table) : undefined
+    if (resumed) return [resumed, ...rest]
+    if (!open?.opensPage || open.header.length > 0) break
   }
-  return table
+  return tables
 }

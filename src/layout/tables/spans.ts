@@ -30,15 +30,9 @@ function sharesByRepeats(line: PlacedLine, lines: ReadonlyArray<PlacedLine>): Ma
   const pieces = valuesOf(line)
   if (pieces.length < 2 || new Set(pieces.map(({ text }) => text)).size < pieces.length) return undefined
   for (const values of lines.map(valuesOf)) {
-    const period = values.findIndex(
-      ({ text }, index) =>
-        index > 0 &&
-        text === values[0]?.text &&
-        values.slice(0, index).every((each, at) => each.text === values[index + at]?.text) &&
-        index * pieces.length <= values.length &&
-        (index + 1) * pieces.length > values.length,
-    )
-    if (period < 2) continue
+    const period = Math.floor(values.length / pieces.length)
+    if (period < 2 || !values.slice(0, period).every(({ text }, index) => text === values[period + index]?.text))
+      continue
     const spans = pieces.map((_, group) => ({
       first: values[group * period]?.first ?? 0,
       last: values[(group + 1) * period - 1]?.last ?? 0,

@@ -93,6 +93,9 @@ export function headerOf({ rows }: Table): Table["rows"] {
   return top.slice(0, top.findLastIndex(hasValueCells) + 1)
 }
 
+export const isHeaded = (header: Table["rows"], column: number): boolean =>
+  header.some((row) => isFilled(row[column] ?? []) || row[column] === SAME_AS_LEFT)
+
 /** Two amounts with nothing to join them. One in brackets may be the other's error or share. */
 export function isCrowded(cell: Cell): boolean {
   if (cell.length === 0 || (cell.length === 1 && !cell[0]?.figure)) return false

@@ -80,3 +80,16 @@ describe("findTables", () => {
     ])
   })
 })
+
+it("keeps drawn ticks in their cells", () => {
+  const ticks = { Y: "[x]", N: "[ ]" }
+  const all = typed([
+    "Check        Done   Due",
+    "Bilge pump   Y      N",
+    "Flares       N      Y",
+    "Radio        Y      Y",
+  ])
+  expect(tablesIn(all.map((word) => ({ ...word, text: ticks[word.text] ?? word.text })))).toEqual([
+    ["Check|Done|Due", "Bilge pump|[x]|[ ]", "Flares|[ ]|[x]", "Radio|[x]|[x]"],
+  ])
+})

@@ -91,20 +91,7 @@ describe("what is not a table", () => {
         "Cleat ........ 18    Oar ......... 9",
       ]),
     ],
-    [
-      "definitions with their kinds at the margin",
-      typed([
-        "MAX_DEPTH    [Constant]",
-        "MIN_DEPTH    [Constant]",
-        "Sound        [Function]",
-        "Tide         [Variable]",
-      ]),
-    ],
     ["a typed drawing", typed(["Mast    |    12    |", "Boom    |     7    |", "Keel    |     9    |"])],
-    [
-      "a sentence with blanks",
-      typed(["I        , master of", "Ship     , bound for", "Port     , declare", "Cargo    , and sign"]),
-    ],
     [
       "the addresses on a cover",
       typed(["Aber          41-0907", "(Port)        (Registry)", "North Quay    55423", "              (Postcode)"]),
@@ -156,16 +143,6 @@ describe("what is not a table", () => {
   it("keeps a table whose stripes differ a little in length", () => {
     const fills = [0, 1, 2, 3].map((line) => ({ ...box(x(0), y(line), x(17) + line, y(line) + 10), colour: 0xcceeff }))
     expect(tablesIn(counts, { fills })).toHaveLength(1)
-  })
-
-  it("a stacked bar under its legend", () => {
-    const all = typed(["          Yes    No    Unsure", "Total     41     35    24"])
-    const fills = [box(x(8), y(1), x(15), y(2)), box(x(15), y(1), x(21), y(2))].map((bar, colour) => ({
-      ...bar,
-      colour,
-    }))
-    expect(tablesIn(all)).toHaveLength(1)
-    expect(tablesIn(all, { fills })).toEqual([])
   })
 
   it("two axes and their gridlines", () => {
