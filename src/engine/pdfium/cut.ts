@@ -2,7 +2,7 @@
 import type { SavedPages } from "../cut/assemble.ts"
 import type { Api, Pointer } from "./api.ts"
 import { type Part, openPortfolio, partWithPage } from "./embedded/portfolio.ts"
-import { type LoadedPage, openFile, type PdfFile } from "./file.ts"
+import { type LoadedPage, type PdfFile, reopenFile } from "./file.ts"
 import { hiddenCodes } from "./hidden/codes.ts"
 import { type Library, STRUCT_VERSION } from "./library.ts"
 import { shownText, showsOnlyVisible } from "./shownText.ts"
@@ -69,15 +69,9 @@ const savePages = (
   return { bytes: saved(file), marks: loaded.map(({ mark }) => mark), texts: loaded.map(({ text }) => text) }
 }
 
-const reopen = (library: Library, bytes: Uint8Array, password?: string): PdfFile => {
-  const file = openFile(library, bytes, password)
-  if (typeof file === "string") throw new Error(`the file did not open a second time (${file})`)
-  return file
-}
-
 /** The eraser follows PDFium's reading of a page with a parser of its own, so PDFium checks the result. */
 const checkErasures = (library: Library, cut: Uint8Array, texts: SavedPages["texts"]): void => {
-  const file = reopen(library, cut)
+  const file = reopenFile(library, cut)
   const isRight = texts.every((text, index) => !text || file.withPage(index, (page) => showsOnlyVisible(page, text)))
   file.close()
   if (!isRight) throw new Error("erasing it would change the rest of the page")
@@ -94,7 +88,7 @@ export const cutPages = async (
   pages: ReadonlyArray<number>,
   hiddenOn: ReadonlyArray<number> = [],
 ): Promise<Uint8Array> => {
-  const { parts } = openPortfolio(reopen(library, bytes, password), password)
+  const { parts } = openPortfolio(reopenFile(library, bytes, password), password)
   const byPart = Map.groupBy(pages, (page) => partWithPage(parts, page))
   const savedParts = Array.from(byPart, ([part, own]) => savePages(part, own, new Set(hiddenOn), bytes.length))
   for (const part of parts) part.file.close()

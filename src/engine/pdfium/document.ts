@@ -5,12 +5,13 @@ import type { GreyImage } from "../../domain/ocr.ts"
 import type { Box } from "../../layout/geometry.ts"
 import type { View } from "../picture/scale.ts"
 import type { Recognised, SoleImage } from "../protocol.ts"
-import { type LoadedPage, openFile, type PdfFile } from "./file.ts"
+import { type LoadedPage, openFile, type PdfFile, reopenFile } from "./file.ts"
+import { chooseFallbacks, withLentFont } from "./fonts.ts"
 import type { Library } from "./library.ts"
 import { outlineOf } from "./outline.ts"
 import { readPage } from "./page.ts"
-import { lastPageOf, openPortfolio, partWithPage } from "./embedded/portfolio.ts"
-import { render } from "./render.ts"
+import { lastPageOf, openPortfolio, type Part, partWithPage } from "./embedded/portfolio.ts"
+import { hasUnembeddedFont, render } from "./render.ts"
 import { scanPage } from "./scan.ts"
 import { imageForOcr } from "./scanned.ts"
 import { soleImageOf } from "./soleImage.ts"
@@ -29,8 +30,18 @@ export interface OpenDocument {
   close(): void
 }
 
+/** The lent font is coarser than PDFium's own, so a stray letter does not bring it in. */
+const MAX_BLANK_SHARE = 0.01
+
 const titleOf = ({ api, memory, document }: PdfFile): string =>
   asTitle(memory.utf16((...out) => api.FPDF_GetMetaText(document, memory.constant("Title"), ...out)))
+
+const usePage = <A>(parts: ReadonlyArray<Part>, page: number, use: (loaded: LoadedPage) => A): A => {
+  const part = partWithPage(parts, page)
+  const result = part.file.withPage(page - part.firstPage, use)
+  if (result === undefined) throw new Error(`Page ${page} is damaged and cannot be loaded.`)
+  return result
+}
 
 export const openDocument = (library: Library, bytes: Uint8Array, password?: string): OpenDocument | OpenFailure => {
   const file = openFile(library, bytes, password)
@@ -38,12 +49,23 @@ export const openDocument = (library: Library, bytes: Uint8Array, password?: str
   const { root, parts } = openPortfolio(file, password)
   const pageCount = lastPageOf(root)
 
-  const withPage = <A>(page: number, use: (loaded: LoadedPage) => A): A => {
-    const part = partWithPage(parts, page)
-    const result = part.file.withPage(page - part.firstPage, use)
-    if (result === undefined) throw new Error(`Page ${page} is damaged and cannot be loaded.`)
-    return result
-  }
+  const withPage = <A>(page: number, use: (loaded: LoadedPage) => A): A => usePage(parts, page, use)
+
+  /**
+   * PDFium has no fallback for a letter that a Type 1 font lacks, and chooses a font's stand-in once for a file. So a
+   * page with such letters is drawn from a second opening of the file, in the lent font.
+   */
+  const withFonts = <A extends object>(page: number, draw: (loaded: LoadedPage) => A): A =>
+    withPage(
+      page,
+      (loaded) => (!hasUnembeddedFont(loaded) || chooseFallbacks(loaded) <= MAX_BLANK_SHARE) && draw(loaded),
+    ) ||
+    withLentFont(() => {
+      const again = openPortfolio(reopenFile(library, bytes, password), password).parts
+      const drawn = usePage(again, page, draw)
+      for (const part of again) part.file.close()
+      return drawn
+    })
 
   return {
     summary: () => ({
@@ -55,8 +77,8 @@ export const openDocument = (library: Library, bytes: Uint8Array, password?: str
     contentOf: (page) => withPage(page, scanPage).content,
     readPage: (page, recognised) => readPage(partWithPage(parts, page), page, recognised),
     imageForOcr: (page, box) => withPage(page, (loaded) => ({ image: imageForOcr(loaded, box) })).image,
-    renderPage: (page, pixels, options) => withPage(page, (loaded) => render(loaded, { ...options, pixels })),
-    pictureOf: (page, view) => withPage(page, (loaded) => soleImageOf(loaded, bytes) ?? render(loaded, view, true)),
+    renderPage: (page, pixels, options) => withFonts(page, (loaded) => render(loaded, { ...options, pixels })),
+    pictureOf: (page, view) => withFonts(page, (loaded) => soleImageOf(loaded, bytes) ?? render(loaded, view, true)),
     close: () => parts.forEach((part) => part.file.close()),
   }
 }

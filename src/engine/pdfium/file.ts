@@ -165,3 +165,10 @@ export const openFile = (
   file.close()
   return file.pageCount > 0 ? "too_many_pages" : "no_pages"
 }
+
+/** For bytes that are known to open. */
+export const reopenFile = (library: Library, bytes: Uint8Array, password?: string): PdfFile => {
+  const file = openFile(library, bytes, password)
+  if (typeof file === "string") throw new Error(`the file did not open a second time (${file})`)
+  return file
+}

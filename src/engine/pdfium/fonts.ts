@@ -16,7 +16,7 @@ const THE_FONT = 1
 const WHOLE_FILE = 0
 
 let unpacked: Uint8Array | undefined
-let isChoosingFallbacks = false
+let isLendingForAll = false
 
 const fontBytes = (): Uint8Array =>
   (unpacked ??= unpackWoff(readFileSync(createRequire(import.meta.url).resolve(FONT_FILE))))
@@ -39,7 +39,7 @@ export const installFonts = (api: Api, memory: Memory, addFunction: AddFunction)
     release: NONE,
     enumFonts: ignore,
     mapFont: addFunction(
-      (_self, _weight, _italic, charset) => (isChoosingFallbacks || CJK_CHARSETS.has(charset) ? THE_FONT : NONE),
+      (_self, _weight, _italic, charset) => (isLendingForAll || CJK_CHARSETS.has(charset) ? THE_FONT : NONE),
       "iiiiiiii",
     ),
     getFont: notKnown,
@@ -55,26 +55,39 @@ export const installFonts = (api: Api, memory: Memory, addFunction: AddFunction)
   api.FPDF_SetSystemFontInfo(memory.struct(fields))
 }
 
-/**
- * When a font first lacks a glyph, PDFium asks for Helvetica to fall back on, just as it does for text in Helvetica.
- * Asking for an outline brings that request about at a time when it can be told apart. The font keeps what it gets
- * until its file is closed, so this must come before any drawing of the character.
- */
-export const chooseFallback = (api: Api, font: Handle, code: number): void => {
-  if (code <= LAST_LATIN_1 || font === NONE || api.FPDFFont_GetIsEmbedded(font)) return
-  isChoosingFallbacks = true
+/** Every font that PDFium asks for during the call is the lent one. */
+export const withLentFont = <A>(use: () => A): A => {
+  const before = isLendingForAll
+  isLendingForAll = true
   try {
-    api.FPDFFont_GetGlyphPath(font, code, 1)
+    return use()
   } finally {
-    isChoosingFallbacks = false
+    isLendingForAll = before
   }
 }
 
-export const chooseFallbacks = ({ api, handle }: { readonly api: Api; readonly handle: Handle }): void => {
+/**
+ * When a font first lacks a glyph, PDFium asks for Helvetica to fall back on, just as it does for text in Helvetica.
+ * Asking for an outline brings that request about at a time when it can be told apart. The font keeps what it gets
+ * until its file is closed, so this must come before any drawing of the character. Gives whether that has a shape.
+ */
+export const chooseFallback = (api: Api, font: Handle, code: number): boolean =>
+  code <= LAST_LATIN_1 ||
+  font === NONE ||
+  api.FPDFFont_GetIsEmbedded(font) !== 0 ||
+  withLentFont(() => api.FPDFFont_GetGlyphPath(font, code, 1)) !== NONE
+
+/** Gives the share of the page's characters that are letters which would still be drawn blank. */
+export const chooseFallbacks = ({ api, handle }: { readonly api: Api; readonly handle: Handle }): number => {
   const text = api.FPDFText_LoadPage(handle)
-  for (let index = 0, count = api.FPDFText_CountChars(text); index < count; index++) {
+  const count = api.FPDFText_CountChars(text)
+  let blanks = 0
+  for (let index = 0; index < count; index++) {
     const code = api.FPDFText_GetUnicode(text, index)
-    if (code > LAST_LATIN_1) chooseFallback(api, api.FPDFTextObj_GetFont(api.FPDFText_GetTextObject(text, index)), code)
+    if (code <= LAST_LATIN_1) continue
+    const hasShape = chooseFallback(api, api.FPDFTextObj_GetFont(api.FPDFText_GetTextObject(text, index)), code)
+    if (!hasShape && /\p{L}/u.test(String.fromCharCode(code))) blanks++
   }
   api.FPDFText_ClosePage(text)
+  return blanks / Math.max(1, count)
 }

@@ -14,7 +14,6 @@ import {
 } from "../picture/scale.ts"
 import { WHITE, withCanvas } from "./canvas.ts"
 import { eachAnnotation, type LoadedPage } from "./file.ts"
-import { chooseFallbacks } from "./fonts.ts"
 import { Allowance } from "./limits.ts"
 import { areaScale } from "./matrix.ts"
 import { inkOf, matrixOf, objectsOf, ObjectType, type PageObject } from "./objects.ts"
@@ -130,15 +129,17 @@ const pixelsOf = (raster: Raster, box: Box, part: Box): Box => {
   return intersection({ left, top, right, bottom }, wholeOf(raster))
 }
 
+export const hasUnembeddedFont = (page: LoadedPage): boolean =>
+  objectsOf(page).some(
+    ({ type, handle }) =>
+      type === ObjectType.text && !page.api.FPDFFont_GetIsEmbedded(page.api.FPDFTextObj_GetFont(handle)),
+  )
+
 /** The bitmap is not turned. With `mayExceed` it can have more pixels than the view, for the caller to scale down. */
 export const render = (page: LoadedPage, view: View, mayExceed = false): Bitmap => {
-  const { api } = page
   const allowance = new Allowance()
   const objects = objectsOf(page, allowance)
   const isComplete = allowance.omissions().length === 0
-  const lacksFont = ({ type, handle }: PageObject): boolean =>
-    type === ObjectType.text && !api.FPDFFont_GetIsEmbedded(api.FPDFTextObj_GetFont(handle))
-  if (objects.some(lacksFont)) chooseFallbacks(page)
   if (view.region) {
     const box = boxOfRegion(page, view.region, view.turn)
     return withRaster(page, box, Math.min(MAX_ZOOM, scaleToFit(box, view)), toBitmap)

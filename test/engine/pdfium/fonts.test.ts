@@ -36,18 +36,21 @@ describe("fonts that are not embedded", () => {
     expect(latin().renderPage(1, PIXELS)).toEqual(before)
   })
 
-  it("draws the letters that the built-in fonts lack, and leaves Helvetica as it was", () => {
-    const helvetica = () => open({ content: text("Low \\256 water") }).renderPage(1, PIXELS)
-    const before = helvetica()
-    const inks = ["afii10024", "alpha", "ccaron", "afii57664"].map((name) => {
-      const encoding = `/Encoding << /BaseEncoding /WinAnsiEncoding /Differences [65 /${name}] >>`
-      const fonts = `/G << /Subtype /TrueType /BaseFont /Absent /FirstChar 65 /Widths [600] ${encoding} >>`
-      return darkPixels(open({ fonts, content: text("AAA", 100, 700, 20).replace("/F", "/G") }).renderPage(1, PIXELS))
-    })
-    expect(Math.min(...inks)).toBeGreaterThan(50)
-    expect(new Set(inks).size).toBe(inks.length)
-    expect(helvetica()).toEqual(before)
-  })
+  it.each(["/TrueType /BaseFont /Absent", "/Type1 /BaseFont /Absent", "/Type1 /BaseFont /Times-Roman"])(
+    "draws the letters that the built-in fonts lack in %s, and leaves Helvetica as it was",
+    (kind) => {
+      const helvetica = () => open({ content: text("Low \\256 water") }).renderPage(1, PIXELS)
+      const before = helvetica()
+      const inks = ["afii10024", "alpha", "ccaron", "afii57664"].map((name) => {
+        const encoding = `/Encoding << /BaseEncoding /WinAnsiEncoding /Differences [65 /${name}] >>`
+        const fonts = `/G << /Subtype ${kind} /FirstChar 65 /Widths [600] ${encoding} >>`
+        return darkPixels(open({ fonts, content: text("AAA", 100, 700, 20).replace("/F", "/G") }).renderPage(1, PIXELS))
+      })
+      expect(Math.min(...inks)).toBeGreaterThan(50)
+      expect(new Set(inks).size).toBe(inks.length)
+      expect(helvetica()).toEqual(before)
+    },
+  )
 
   it("draws those letters after a read that had to draw them to see whether they show", () => {
     const encoding = "/Encoding << /BaseEncoding /WinAnsiEncoding /Differences [65 /afii57664] >>"
