@@ -36,6 +36,14 @@ const CONTINUED = /\bcont(?:inued|['’]d|\.)|\bfortsetzung|\(suite\)|\bcontinua
 const isFigure = (cell: string): boolean =>
   /^\P{L}*\d/u.test(cell) && !/\p{L}{2}|\d[QH]|^(?:19|20)\d\d\b|^\d\d?[./]\d\d?[./]\d{2,4}$/u.test(cell)
 
+const saysContinued = (text: string): boolean => text.length <= LONGEST_CAPTION && CONTINUED.test(text)
+
+/** In a caption or a short title, such as "Week 3", a number tells two tables apart. */
+const withoutPageNumber = (text: string): string =>
+  isCaption(text) || !/\bpage\b|\p{L}\s+\p{L}/iu.test(text)
+    ? text
+    : text.replace(/^\d{1,3}\b|\b\d{1,3}(?: ?(?:of|\/) ?\d+)?$/g, "").trim()
+
 const unmerged = (rows: ReadonlyArray<Row>): Array<Row> => {
   const width = rows.reduce((widest, row) => Math.max(widest, row.length), 0)
   const filled: Array<Array<string>> = []
@@ -88,8 +96,9 @@ const captionOf = (before: ReadonlyArray<Block>, after: ReadonlyArray<Block>): s
     textsOf(before.slice(-1)).find(isCaption) ??
     // A caption just before another table is that one's.
     (isCaption(next) && after[1]?.kind !== "table" ? next : undefined) ??
-    textsOf(near.filter(({ kind }) => kind === "heading")).at(-1) ??
-    textsOf(near).findLast((text) => text.endsWith(":"))
+    textsOf(near.filter((block) => block.kind === "heading" || block.source.endsWith(":"))).findLast(
+      (text) => !saysContinued(text),
+    )
   return caption?.replaceAll("\n", " ") ?? ""
 }
 
@@ -107,20 +116,20 @@ const continuation = (table: Grid, next: Grid): ReadonlyArray<Row> | undefined =
 /** `pages` are ascending. */
 export const tablesOf = (pages: ReadonlyArray<Page>): Array<Table> => {
   const parsed = pages.map((page) => ({ page, blocks: blocksOf(page.markdown) }))
-  const lettersOf = (text: string): string => text.replace(/\P{L}/gu, "").toLowerCase()
-  const margins = (at: number): Array<string> => {
-    const blocks = parsed[at]?.blocks ?? []
-    return textsOf([...blocks.slice(0, MARGIN_BLOCKS), ...blocks.slice(-MARGIN_BLOCKS)])
-  }
+  const margins = parsed.map(
+    ({ blocks }) =>
+      new Set(textsOf([...blocks.slice(0, MARGIN_BLOCKS), ...blocks.slice(-MARGIN_BLOCKS)]).map(withoutPageNumber)),
+  )
 
   /** Between two parts of one table stand only running heads and page numbers, unless it says that it continues. */
-  const onlyFurniture = (at: number, between: ReadonlyArray<string>): boolean => {
-    const [earlier, later] = [margins(at - 1).map(lettersOf), margins(at).map(lettersOf)]
-    const isRunning = (text: string): boolean =>
-      isCaption(text)
-        ? margins(at - 1).includes(text) && margins(at).includes(text)
-        : lettersOf(text) === "" || (earlier.includes(lettersOf(text)) && later.includes(lettersOf(text)))
-    return between.every(isRunning) || between.some((text) => text.length <= LONGEST_CAPTION && CONTINUED.test(text))
+  const areAdjacent = (at: number, after: ReadonlyArray<Block>, before: ReadonlyArray<Block>): boolean => {
+    // Left and right pages may have different heads.
+    const near = margins.slice(Math.max(0, at - 2), at + 2)
+    const isContent = (text: string): boolean =>
+      /\p{L}/u.test(text) && near.filter((lines) => lines.has(withoutPageNumber(text))).length < 2
+    const [below, above] = [textsOf(after).filter(isContent), textsOf(before).filter(isContent)]
+    if (!above.every((text) => saysContinued(text) || /^\(.*\)$/.test(text))) return false
+    return below.length === 0 || [...below, ...above].some(saysContinued)
   }
 
   const found: Array<{ on: Array<Page>; caption: string; header: Row; rows: Array<Row>; after: Array<Block> }> = []
@@ -128,7 +137,7 @@ export const tablesOf = (pages: ReadonlyArray<Page>): Array<Table> => {
     for (const [index, block] of blocks.entries()) {
       if (block.kind !== "table") continue
       const [grid, before, after, open] = [gridOf(block), blocks.slice(0, index), blocks.slice(index + 1), found.at(-1)]
-      const runsOn = open?.on.at(-1)?.page === page.page - 1 && onlyFurniture(at, textsOf([...open.after, ...before]))
+      const runsOn = open?.on.at(-1)?.page === page.page - 1 && areAdjacent(at, open.after, before)
       const added = runsOn ? continuation(open, grid) : undefined
       if (open && added) Object.assign(open, { on: [...open.on, page], rows: open.rows.concat(added), after })
       else

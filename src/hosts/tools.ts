@@ -4,7 +4,7 @@ import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
 import { decoderOf, SEARCH, type SearchArguments } from "../domain/arguments.ts"
 import { QueryRequired } from "../domain/inputErrors.ts"
-import { type AskError, PdfTool, type ReadError } from "../PdfTool.ts"
+import { type AskError, PdfTool } from "../PdfTool.ts"
 import type { BrowseResult, Content } from "../pipeline/browse.ts"
 import { readDefinition, searchDefinition, type ToolDefinition } from "../pipeline/definition.ts"
 import { listReply, searchReply } from "../pipeline/replies.ts"
@@ -33,7 +33,11 @@ const textOutput = (text: string, details: ToolOutput["details"]): ToolOutput =>
 })
 
 /** With no query, a folder or glob is listed. That is how an agent finds out which PDFs there are. */
-const listFiles = Effect.fnUntraced(function* (tool: PdfTool["Service"], input: SearchArguments) {
+const listFiles = Effect.fnUntraced(function* (
+  tool: PdfTool["Service"],
+  input: SearchArguments,
+  workspace: string | undefined,
+) {
   const { pdf, pdfs } = yield* decoderOf(SEARCH)(input)
   const references = [pdf, pdfs].flat().filter((reference) => typeof reference === "string")
   const listings = (yield* Effect.forEach(references, (reference) => expand(tool.locate, reference))).flatMap(
@@ -43,14 +47,16 @@ const listFiles = Effect.fnUntraced(function* (tool: PdfTool["Service"], input: 
   const listed = yield* Stream.runCollect(Stream.flatten(Stream.fromIterable(listings)))
   const paths = [...new Set(listed.map(({ path }) => path))]
   const lines = new Set(listed.map(({ path, error }) => error?.message ?? path))
-  return textOutput(listReply([...lines]), { pdfs: paths })
+  return textOutput(listReply([...lines], workspace), { pdfs: paths })
 })
 
-const search = (tool: PdfTool["Service"], input: SearchArguments): Effect.Effect<ToolOutput, ReadError> =>
-  tool.search(input).pipe(
-    Effect.map((result) => textOutput(searchReply(result), result)),
-    Effect.catchTag("QueryRequired", () => listFiles(tool, input)),
+const search = Effect.fnUntraced(function* (tool: PdfTool["Service"], input: SearchArguments) {
+  const workspace = Option.getOrUndefined(yield* Effect.option(tool.locate(".")))?.pdf
+  return yield* tool.search(input).pipe(
+    Effect.map((result) => textOutput(searchReply(result, workspace), result)),
+    Effect.catchTag("QueryRequired", () => listFiles(tool, input, workspace)),
   )
+})
 
 /** The tools to show now. `pdf` is among them only when a model can be called. */
 export const toolDefinitions: Effect.Effect<ReadonlyArray<ToolDefinition<ToolName>>, never, PdfTool> = Effect.map(

@@ -57,8 +57,9 @@ export const drawnWith = (pdf: LoadedPdf, options: PictureOptions): LoadedPdf =>
 export const lackingIn = ({ pdf, pages }: Selection): Array<string> => {
   const clauses = pages.flatMap(({ page, picture, ocr, omissions }) =>
     [
-      ...(ocr ? ["read by OCR, which can misread or miss words"] : []),
-      ...(!ocr && picture === "required" ? ["must be read by eye, so what is there may be missed"] : []),
+      ...(picture !== "required"
+        ? []
+        : [ocr ? "read by OCR, which can misread words" : "must be read by eye, so what is there may be missed"]),
       ...omissions.map((omission) => `incomplete: ${describeOmission(omission)}`),
     ].map((clause) => ({ page, clause })),
   )

@@ -1,4 +1,5 @@
 /** An outline, a search or a list of files as a reply to an agent: framed as untrusted, and saying what did not fit. */
+import { sep } from "node:path"
 import type { OutlineEntry } from "../domain/page.ts"
 import { oneLine, redacted } from "../internal/text.ts"
 import { asText, openTag } from "../request/framing.ts"
@@ -49,12 +50,17 @@ export const outlineReply = (name: string, { pageCount, title, outline, omitted 
   ].join("\n")
 }
 
-export const searchReply = ({ hits, total, files, searched, omitted }: SearchResult): string => {
+/** A long path on each of a hundred lines would take most of a reply. */
+const fromWorkspace = (workspace: string | undefined, path: string): string =>
+  workspace !== undefined && path.startsWith(workspace + sep) ? `.${path.slice(workspace.length)}` : path
+
+export const searchReply = ({ hits, total, files, searched, omitted }: SearchResult, workspace?: string): string => {
+  const nameOf = (pdf: string): string => redacted(fromWorkspace(workspace, pdf))
   const hitLines = hits.map(
     ({ pdf, page, snippet, ocr }) =>
-      `${openTag("pdf_hit", { file: redacted(pdf), page, ocr: ocr && "true" })}${asText(oneLine(snippet))}</pdf_hit>`,
+      `${openTag("pdf_hit", { file: nameOf(pdf), page, ocr: ocr && "true" })}${asText(oneLine(snippet))}</pdf_hit>`,
   )
-  const fileLines = files.map(({ pdf, pages }) => item(`${redacted(pdf)}: pages ${pages}`))
+  const fileLines = files.map(({ pdf, pages }) => item(`${nameOf(pdf)}: pages ${pages}`))
   const matches = [
     openTag("pdf_matches", { pages: total, files: files.length, files_searched: searched }),
     ...within(ROOM.files, fileLines, (count) => `${count} more files match (search fewer, or for a phrase in quotes)`),
@@ -64,16 +70,16 @@ export const searchReply = ({ hits, total, files, searched, omitted }: SearchRes
     ...within(ROOM.hits, hitLines, (count) => `${count} weaker hits are not shown (narrow the query, or give pages)`),
     ...(total === 0 ? [`No page matches${searched > 1 ? ` in ${searched} files` : ""}. Try other words.`] : []),
     ...(total > hits.length || (total > 0 && searched > 1) ? matches : []),
-    ...allMissing(omitted),
+    ...allMissing(omitted?.map((remark) => fromWorkspace(workspace, remark))),
   ].join("\n")
 }
 
-export const listReply = (pdfs: ReadonlyArray<string>): string =>
+export const listReply = (pdfs: ReadonlyArray<string>, workspace?: string): string =>
   [
     openTag("pdf_files", { count: pdfs.length }),
     ...within(
       ROOM.files + ROOM.hits,
-      pdfs.map(item),
+      pdfs.map((pdf) => item(fromWorkspace(workspace, pdf))),
       (count) => `${count} more files are not shown (give a subfolder or a glob)`,
     ),
     "</pdf_files>",

@@ -83,7 +83,8 @@ const readCandidate = Effect.fnUntraced(function* ({ file, listed }: Candidate, 
   const { outline, pageCount } = pdf.document
   const name = listed ? redacted(listed.path) : pdf.name
   const byOcr = new Set(pages.flatMap(({ page, ocr }) => (ocr ? page : [])))
-  const lacking = lackingIn({ pdf, pages }).map((clause) => `${name}: ${clause}`)
+  const clauses = lackingIn({ pdf, pages })
+  const lacking = clauses.length === 0 ? [] : [`${name}: ${clauses.join("; ")}`]
   return { file: { pdf: pdf.origin.pdf, byOcr }, pages, outline, pageCount, lacking }
 }, Effect.scoped)
 

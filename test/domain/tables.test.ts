@@ -55,6 +55,7 @@ describe("tablesOf", () => {
   it.each([
     [["## Liabilities"], "Item|2024", 2],
     [["Table 2: Sales"], "Item|2024", 2],
+    [["Notes (continued)", "Sales in the year before were:"], "Item|2024", 2],
     [[], "Item|2023", 2],
     [[], "Item|2024|2023", 2],
     [["Table 1 (continued)"], "Item|2024", 1],
@@ -62,6 +63,13 @@ describe("tablesOf", () => {
     expect(
       tablesIn(["Table 1: Sales", table("Item|2024", "Oil|1")], [...between, table(header, "Gas|2")]),
     ).toHaveLength(count),
+  )
+
+  it.each([
+    ["Week 3", "Week 4"],
+    ["Cash at 2 May 2024 was:", "Cash at 3 May 2023 was:"],
+  ])("keeps apart the tables under %j and %j", (...titles) =>
+    expect(tablesIn(...titles.map((title) => [title, table("Item|Cost", "Oil|1")]))).toHaveLength(2),
   )
 
   it("joins nothing over a page that was not read", () => {

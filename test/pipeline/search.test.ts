@@ -108,14 +108,12 @@ describe("search", () => {
   it.live("shows an agent every file that matches, and with no query the files that there are", () =>
     inFolder(
       filings,
-      Effect.fnUntraced(function* (at) {
+      Effect.fnUntraced(function* () {
         const reply = (input) => Effect.map(runTool("pdf_search", input), ({ content }) => content[0]["text"])
         const found = yield* reply({ pdf: ".", query: '"going concern"' })
-        expect(found).toContain(
-          `<pdf_matches pages="16" files="8" files_searched="40">\n- ${at("in/00.pdf")}: pages 1,3`,
-        )
+        expect(found).toContain(`<pdf_matches pages="16" files="8" files_searched="40">\n- ./in/00.pdf: pages 1,3`)
         expect(found.match(/^- /gm)).toHaveLength(8)
-        expect(yield* reply({ pdf: "in/3*" })).toContain(`<pdf_files count="10">\n- ${at("in/30.pdf")}\n`)
+        expect(yield* reply({ pdf: "in/3*" })).toContain(`<pdf_files count="10">\n- ./in/30.pdf\n`)
         expect((yield* Effect.flip(reply({ pdf: "in/30.pdf" })))._tag).toBe("QueryRequired")
         expect((yield* Effect.flip(reply({ pdf: ".." })))._tag).toBe("PathNotAllowed")
       }),
