@@ -8,8 +8,8 @@ import { LEGIBLE_PIXELS, type Page, type PagePart, PIXEL_BUDGET } from "../domai
 import * as PageRanges from "../domain/pageRanges.ts"
 import { type LoadedPdf, pictureKey, type Pictures } from "../domain/pdf.ts"
 import type { EngineFailed } from "../domain/pdfErrors.ts"
-import { compact, type Image, PICTURE_BYTES } from "../internal/images.ts"
 import { base64 } from "../internal/bytes.ts"
+import { compact, type Image, PICTURE_BYTES } from "../internal/images.ts"
 import { redacted } from "../internal/text.ts"
 import { deliveryOf } from "../request/delivery.ts"
 import { documentPieces, guidesWithin, joinTexts, tokensOfText } from "../request/framing.ts"
@@ -79,9 +79,18 @@ const blockOf = (piece: string | Image): Content =>
     ? { type: "text", text: piece }
     : { type: "image", data: base64(piece.bytes), mimeType: piece.mimeType }
 
-/** An agent that zooms has read the page, and may zoom many times. */
-const regionNote = (region: NonNullable<ReadCall["region"]>): string =>
-  `(The picture shows only the region [${region.join(", ")}]. For the page's text, leave out region.)`
+/** The region as a page of its own, with no text: an agent that zooms has read the page, and may zoom many times. */
+const zoomedTo = ({ page, label, turn, width, height }: Page, region: NonNullable<ReadCall["region"]>): Page => ({
+  page,
+  label,
+  ...(turn && { turn }),
+  markdown: `(The picture shows only the region [${region.join(", ")}]. For the page's text, leave out region.)`,
+  picture: "figure",
+  hiddenCharacters: 0,
+  omissions: [],
+  width: width * (region[2] - region[0]),
+  height: height * (region[3] - region[1]),
+})
 
 const outlineAlone = (pdf: LoadedPdf): Step<BrowseResult, EngineFailed> =>
   Effect.map(outlineFor(pdf), (result) => ({
@@ -101,9 +110,7 @@ export const browse: (given: BrowseArguments) => Step<BrowseResult, OpenError> =
   const [extract, render] = yield* Effect.all([Extract, Render])
 
   const read = yield* extract.pages(pdf, pdf.wanted.slice(0, MOST_PAGES))
-  const pages = read
-    .map(markedFor({ images }))
-    .map((page) => (region ? { ...page, markdown: regionNote(region) } : page))
+  const pages = read.map(region ? (page) => zoomedTo(page, region) : markedFor({ images }))
   const all = pages.flatMap((page) => splitToFit(page).map((piece, index) => ({ ...piece, position: index + 1 })))
   const pieces = all.slice(part - 1)
   if (pieces[0]?.position !== part) {

@@ -27,7 +27,7 @@ const predicateOf = (reason: GapReason): string => {
     case "NoPicture":
       return `${reason.hasText ? "sent without a picture" : "not read, with no text and no picture"}: ${PICTURE_LIMITS[reason.because]}`
     case "SmallPicture":
-      return `pictured too small for fine print${reason.because === "argument" ? " (raise pixels)" : ""}`
+      return `pictured too small for fine print${reason.because === "argument" ? " (raise pixels, or zoom in with region)" : ""}`
     case "UnsureLayout":
       return `may have figures in the wrong row or column, with no picture to check them by: ${PICTURE_LIMITS[reason.because]}`
     case "NotesCut":

@@ -6,12 +6,12 @@ import * as Option from "effect/Option"
 import type { PlatformError } from "effect/PlatformError"
 import * as Predicate from "effect/Predicate"
 import { open } from "node:fs/promises"
+import { describe, type FileLocation } from "../domain/location.ts"
 import { fileProblem } from "../internal/problems.ts"
 import { FileUnreadable, NotAFile, PdfNotFound, PdfTooLarge, type SourceError } from "./errors.ts"
-import { describe, type FileLocation } from "../domain/location.ts"
 import { destination } from "./roots.ts"
 
-/** Linux's flag to hold a file without opening it, so that no pipe blocks and no device stirs. */
+/** Linux's flag to get a descriptor without opening the file, since opening a pipe blocks and opening a device can have effects. */
 const O_PATH = 0o10000000
 
 /** True of Linux's own file system with /proc mounted, and of no stand-in for it. */
@@ -35,7 +35,7 @@ export const readFile = (
     if (type !== "File") return yield* new NotAFile({ pdf, kind: type === "Directory" ? "folder" : "device or pipe" })
     const expected = ByteSize.toNumberUnsafe(size)
     if (expected > maxBytes) return yield* new PdfTooLarge({ pdf, bytes: expected, maxBytes })
-    // The kernel's own files have no size, and some have no end.
+    // Files under /proc report a size of 0, and reading some of them never ends.
     if (expected === 0) return new Uint8Array()
     const bytes = yield* fs.readFile(path)
     if (bytes.length <= maxBytes && ByteSize.toNumberUnsafe((yield* fs.stat(path)).size) === expected) return bytes
@@ -46,7 +46,7 @@ export const readFile = (
     })
   })
 
-  /** A link put in since the policy's check counts as no file, whatever it leads to. */
+  /** If a link has replaced part of the path since the policy checked it, the file counts as not found. */
   const requireUnmoved = (path: string): Effect.Effect<void, PdfNotFound> =>
     Effect.flatMap(destination(fs, path), (real) =>
       Option.contains(real, location.path) ? Effect.void : Effect.fail(new PdfNotFound({ pdf })),

@@ -41,7 +41,7 @@ export const rootsFor = Effect.fnUntraced(function* (
   return [...new Set([...(isTop ? [] : [workspace]), ...(agent?.roots ?? []), ...roots, inboundDir])]
 })
 
-/** Where a path leads whether or not a file is there, so that no verdict tells what exists. None for a loop of links. */
+/** Where a path leads whether or not a file is there, so that a refusal does not reveal what exists. None for a loop of links. */
 export const destination = (fs: FileSystem, start: string): Effect.Effect<Option.Option<string>> => {
   let links = 0
   const follow = Effect.fnUntraced(function* (path: string): Effect.fn.Return<string> {

@@ -6,13 +6,13 @@ import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import * as path from "node:path"
-import { isWithin, resolveFrom } from "../internal/paths.ts"
-import { Settings } from "../settings/Settings.ts"
 import type { FileLocation, Location } from "../domain/location.ts"
+import { isWithin, resolveFrom } from "../internal/paths.ts"
+import { oneLine, redacted } from "../internal/text.ts"
+import { Settings } from "../settings/Settings.ts"
 import { confine, rootsFor } from "../sources/roots.ts"
 import { accentForms, fileUrlReadings, pathReadings, unwrap } from "../sources/spellings.ts"
 import { currentWorkspace } from "../sources/Workspace.ts"
-import { oneLine, redacted } from "../internal/text.ts"
 
 export class UnsupportedPdfReference extends Schema.TaggedError<UnsupportedPdfReference>()("UnsupportedPdfReference", {
   pdf: Schema.String,
@@ -71,7 +71,7 @@ const stagedCopy = (root: string, name: string): string => path.join(root, "medi
 const sandboxPlaces = (root: string, workspace: string, given: string): Array<string> => {
   const direct = resolveFrom(root, given)
   const staged = stagedCopy(root, path.basename(direct))
-  // A path into one of the root's own folders is meant as it stands: a namesake elsewhere is another file.
+  // A path into one of the root's own folders is taken literally: an inbound file of the same name would be another file.
   if (isWithin(root, direct)) return path.dirname(direct) === root ? [direct, staged] : [direct]
   if (!path.isAbsolute(given)) return [staged]
   const base = isWithin(workspace, direct) ? workspace : path.parse(direct).root
@@ -87,7 +87,7 @@ export const make: Effect.Effect<Reference["Service"], never, Needs> = Effect.ge
 
   /**
    * The first place that holds a file, else the path as given, so that a later error names what was asked for. A
-   * forbidden place is passed over unseen: the choice would tell what is there.
+   * forbidden place is not looked at, since the result would reveal whether a file exists there.
    */
   const firstFile = Effect.fnUntraced(function* (kind: FileLocation["_tag"], given: string, places: Array<string>) {
     if (places.every((place) => place === given)) return given

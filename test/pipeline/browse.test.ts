@@ -4,8 +4,8 @@ import * as Layer from "effect/Layer"
 import { createHash } from "node:crypto"
 import sharp from "sharp"
 import { Extract, PdfTool, Render } from "../../src/index.ts"
-import { fakePdf, layerTest } from "../../src/testing/index.ts"
 import { tokensOf } from "../../src/request/tokens.ts"
+import { fakePdf, layerTest } from "../../src/testing/index.ts"
 
 const browse = (input) => PdfTool.PdfTool.use((tool) => tool.browse(input))
 const over = (pdf, more = {}) => Effect.provide(layerTest({ files: { "a.pdf": fakePdf(pdf) }, ...more }))
@@ -95,7 +95,7 @@ describe("browse", () => {
   it.effect("says when a large page needs more pixels, and then gives fewer pictures", () =>
     Effect.gen(function* () {
       expect(textOf(yield* browse({ pdf: "a.pdf" }))).toContain(
-        "pages 1-2 pictured too small for fine print (raise pixels)",
+        "pages 1-2 pictured too small for fine print (raise pixels, or zoom in with region)",
       )
       const reply = yield* browse({ pdf: "a.pdf", pixels: 4_000_000 })
       expect(textOf(reply)).not.toContain("incomplete")

@@ -49,7 +49,7 @@ layer(PdfTool.layerWith({ pdf: { workspaceOnly: false } }), { excludeTestService
       Effect.gen(function* () {
         const { content } = yield* runTool("pdf_read", { pdf, page: 2, region: "[0, 0, 1, 0.2]", pixels: 4e6 })
         expect((yield* inspect(Buffer.from(content[1]["data"], "base64"))).width).toBe(2000)
-        expect(content[0]["text"]).not.toContain("Tuesday")
+        expect(content[0]["text"]).not.toMatch(/Tuesday|pdf_missing/)
       }),
     )
 

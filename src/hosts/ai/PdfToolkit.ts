@@ -7,9 +7,9 @@ import * as Layer from "effect/Layer"
 import * as Record from "effect/Record"
 import * as Schema from "effect/Schema"
 import { SLIPS } from "../../domain/arguments.ts"
+import { PdfTool } from "../../PdfTool.ts"
 import type { Content } from "../../pipeline/browse.ts"
 import type { ToolDefinition } from "../../pipeline/definition.ts"
-import { PdfTool } from "../../PdfTool.ts"
 import { runTool, toolDefinitions, type ToolName, type ToolOutput } from "../tools.ts"
 
 /** The model is shown `text`, with any pictures among it. They are not repeated here. */
@@ -31,7 +31,7 @@ type PdfAgentTool<Name extends ToolName> = Tool.Tool<
 export type Tools = { readonly [Name in ToolName]: PdfAgentTool<Name> }
 
 /**
- * The model is shown plain types, but any value is let through: the tool takes looser ones, and names what it cannot.
+ * The model is shown plain types, but any value is let through: the tool accepts looser forms, and reports the rest.
  * A JSON Schema alone would do that too, but leaves a root that is no object, which OpenAI's schema rules refuse.
  */
 const toolOf = ({ name, label, description, parameters: jsonSchema }: ToolDefinition<ToolName>): Tool.Any => {

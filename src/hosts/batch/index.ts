@@ -113,7 +113,7 @@ const start = Effect.fn("Batch.run")(function* (options: RunOptions) {
   yield* Effect.scoped(Effect.andThen(watch(run, options), stored ? addAll() : askTheRest))
   yield* withholdLocked(run, password)
 
-  // Only now: a run that is cut short stays in the store, for other workers to finish.
+  // Registered this late so that an interrupted run stays in the store, for other workers to finish.
   yield* Effect.addFinalizer(() => Effect.ignore(Runs.end(run)))
   const tally = yield* Runs.tally(run)
   yield* onProgress?.(tally) ?? Effect.void

@@ -18,7 +18,7 @@ export type Needs = SqlClient | PdfTool | FileSystem
 const CONCURRENT_READS = 4
 
 /**
- * Adds paths to a run, or takes note of what they now hold, and queues each content that has no result. With no queue,
+ * Adds paths to a run, or updates their digests, and queues each content that has no result. With no queue,
  * those are marked as unanswered.
  */
 export const addInputs = Effect.fnUntraced(function* (

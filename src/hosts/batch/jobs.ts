@@ -59,7 +59,7 @@ export const hasAnswers = ({ id }: Question): Query<boolean> =>
   exists((sql) => sql`pdf_batch_results WHERE question = ${id} AND failed = 0`)
 
 /**
- * The first result stands, should a worker outlast its lease. JSON text escapes NUL and lone surrogates, which
+ * If a lease expires and two workers answer, the first result is kept. JSON text escapes NUL and lone surrogates, which
  * PostgreSQL takes neither as text nor as jsonb.
  */
 export const saveResult = ({ id, limits }: Question, digest: string, outcome: Outcome): Query<unknown> =>

@@ -88,7 +88,7 @@ export const work = <A, E, R>(
   ) {
     const again = { ...job, setbacks: job.setbacks + penalty }
     if (again.setbacks >= MAX_SETBACKS) return yield* leaveToNextRun(input, error)
-    // A file that the server has failed on before, or while it answered others, waits by itself.
+    // If the server failed on this file before, or answered others meanwhile, the file is the likely cause: delay it alone.
     if (!isRateLimit && (othersAnswered || job.setbacks >= penalty)) {
       return { again, delay: Duration.max(wait, Duration.seconds(2 ** (again.setbacks / penalty))) }
     }
@@ -140,7 +140,7 @@ export const work = <A, E, R>(
           Effect.tap(() => Effect.sync(() => answers++)),
           Effect.result,
         )
-        // An answer is kept only under the content that it is about.
+        // The file may have changed during the request, and its answer must not be stored under the old digest.
         yield* requireSame(input, before)
         return { answer, othersAnswered: answers > answersBefore }
       }).pipe(
@@ -164,7 +164,7 @@ export const work = <A, E, R>(
 
   const handle = Effect.fnUntraced(function* (job: Jobs.Job, { attempts }: { readonly attempts: number }) {
     const find = inputFor(question, job.digest, own)
-    // A job left by an earlier run is dropped only once it is plain that this one has no use for it.
+    // A job left by an earlier run may match a file that is still to be listed, so it is dropped only after the listing.
     const look = Effect.all({ listing: isListing(question), input: find })
     const input = (yield* find) ?? (yield* poll(look, (seen) => seen.input !== undefined || !seen.listing)).input
     if (input === undefined) return {}
@@ -176,7 +176,7 @@ export const work = <A, E, R>(
   const slot = Effect.gen(function* () {
     const { again, delay, stop }: FollowUp = yield* queue.take(handle).pipe(
       Effect.catchTag("PersistedQueueError", (error) => Effect.fail(storeFailed(error))),
-      // The queue reports a database that stays away as a defect.
+      // The queue reports an unreachable database as a defect.
       Effect.catchDefect((defect) => Effect.fail(storeFailed(defect))),
     )
     if (again !== undefined) yield* withRetries(Jobs.offer(queue, again, delay))
@@ -187,7 +187,7 @@ export const work = <A, E, R>(
     const slots = yield* Effect.replicateEffect(Effect.forkScoped(slot), concurrency)
     const ending = yield* Effect.result(Effect.raceAllFirst([until, ...slots.map(Fiber.join)]))
     yield* pace.drain
-    // A job that is interrupted on its way from the queue to a slot stays leased, so those are let arrive.
+    // A job that is interrupted between the queue and a slot would stay leased, so wait for those to arrive.
     if (Result.isFailure(ending)) yield* Effect.sleep("250 millis")
     return yield* Effect.fromResult(ending)
   }).pipe(Effect.scoped)

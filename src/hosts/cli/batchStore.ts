@@ -77,7 +77,7 @@ const sqlite = Effect.fnUntraced(function* (filename: string, mustExist: boolean
 export const layerStore = (db: Redacted.Redacted, mustExist: boolean): Store => {
   const given = Redacted.value(db).trim()
   if (/^postgres(ql)?:\/\//i.test(given)) return Layer.unwrap(postgres(Redacted.make(given)))
-  // Taken for a file's name, a connection string would put its password in a folder listing.
+  // A connection string must not become a file name, which would show its password in a folder listing.
   if (/^\w[\w+]+:|:.*@|\b(host|dbname|password)=/i.test(given.replace(/^[a-z]:[\\/]/i, ""))) {
     return Layer.effect(SqlClient, Effect.fail(refused("it is neither a file's path nor a PostgreSQL URL")))
   }
