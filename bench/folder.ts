@@ -1,11 +1,10 @@
 /**
- * `node bench/folder.ts <folder of filings> [files] [search|memory|hosts]…`, after a build. It times a first and a second
+ * `node bench/folder.ts <folder of filings> [files] [search|memory|hosts|ocr]…`, after a build. It times a first and a second
  * search of a folder beside pdfgrep, measures memory at ten times the files, and times each call through each interface.
  */
 import { PDFDocument } from "@cantoo/pdf-lib"
 import { Client } from "@modelcontextprotocol/sdk/client/index.js"
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
-import * as Effect from "effect/Effect"
 import * as ManagedRuntime from "effect/ManagedRuntime"
 import { spawnSync } from "node:child_process"
 import { globSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
@@ -20,7 +19,7 @@ const filings = globSync("*10[KQ]*.pdf", { cwd: source ?? "." })
   .map((name) => resolve(source ?? ".", name))
 if (filings[0] === undefined) {
   console.error(
-    "Usage: node bench/folder.ts <folder with files named *10K*.pdf or *10Q*.pdf> [files] [search|memory|hosts]…",
+    "Usage: node bench/folder.ts <folder with files named *10K*.pdf or *10Q*.pdf> [files] [search|memory|hosts|ocr]…",
   )
   process.exit(2)
 }
@@ -53,7 +52,9 @@ const timed = (command: string, args: Array<string>) => {
   const start = performance.now()
   const env = { PATH: process.env["PATH"], LANG: "C.UTF-8", XDG_CACHE_HOME: join(scratch, "cache") }
   const { stdout, stderr, error, status } = spawnSync(command, args, { env, encoding: "utf8", maxBuffer: Infinity })
-  if (error || status !== 0) throw new Error(`${command} failed: ${error?.message ?? stderr}`)
+  // pdfgrep exits with 1 when nothing matches.
+  if (error || (status !== 0 && !(command === "pdfgrep" && status === 1)))
+    throw new Error(`${command} failed: ${error?.message ?? stderr}`)
   return { seconds: (performance.now() - start) / 1000, stdout, stderr }
 }
 
@@ -62,17 +63,20 @@ const cli = (...args: Array<string>) => {
   return { ...run, ...(JSON.parse(run.stderr.split("\n").at(-1)!) as { cpuMillis: number; peakMb: number }) }
 }
 
-const search = (): void => {
+const search = (...flags: Array<string>): void => {
   const folder = folderOf(
-    "filings",
+    `filings${flags.join("")}`,
     filings.map((path) => readFileSync(path)),
     COUNT,
   )
-  head(`Search of ${COUNT} filings`, "Seconds", "CPU seconds", "Peak MB", "Files found", "Speed")
-  const peer = timed("pdfgrep", ["-ric", PHRASE, folder])
-  row("pdfgrep", peer.seconds.toFixed(1), "", "", peer.stdout.match(/:[1-9]\d*$/gm)?.length ?? 0, "")
+  head(`Search of ${COUNT} filings ${flags.join(" ")}`, "Seconds", "CPU seconds", "Peak MB", "Files found", "Speed")
+  // pdfgrep keeps nothing between files, so it reads each original once, and that time counts for each copy.
+  const once = filings.slice(0, COUNT).map((path) => timed("pdfgrep", ["-ic", `\\b${PHRASE}\\b`, path]))
+  const copies = Array.from({ length: COUNT }, (_, n) => once[n % once.length]!)
+  const peer = { seconds: copies.reduce((sum, { seconds }) => sum + seconds, 0) }
+  row("pdfgrep", peer.seconds.toFixed(1), "", "", copies.filter(({ stdout }) => Number(stdout) > 0).length, "")
   const ours = (name: string, against: [string, number], ...args: Array<string>): number => {
-    const { seconds, cpuMillis, peakMb, stdout } = cli("search", folder, ...args, "--files")
+    const { seconds, cpuMillis, peakMb, stdout } = cli("search", folder, ...args, ...flags, "--files")
     const speed = `${(against[1] / seconds).toFixed(1)}x ${against[0]}`
     row(
       name,
@@ -84,10 +88,9 @@ const search = (): void => {
     )
     return seconds
   }
-  // pdfgrep has no OCR, so this is the same work.
-  const first = ours("First, `--no-ocr`", ["pdfgrep", peer.seconds], `"${PHRASE}"`, "--no-ocr")
-  ours("Second, another phrase", ["the first", first], '"interest rate"', "--no-ocr")
-  ours("Second, plain words", ["the first", first], "goodwill impairment", "--no-ocr")
+  const first = ours("First", ["pdfgrep", peer.seconds], `"${PHRASE}"`)
+  ours("Second, another phrase", ["the first", first], '"interest rate"')
+  ours("Second, plain words", ["the first", first], "goodwill impairment")
 }
 
 const memory = async (): Promise<void> => {
@@ -152,7 +155,7 @@ const hosts = async (): Promise<void> => {
     row(
       label,
       await medianMillis(() =>
-        runtime.runPromise(Effect.asVoid<unknown, unknown, PdfTool.PdfTool>(PdfTool[name](input))),
+        runtime.runPromise(PdfTool.PdfTool.use<unknown, unknown, never>((service) => service[name](input))),
       ),
       await medianMillis(() => tool[name](input)),
       name === "tables" ? "" : await medianMillis(overMcp),
@@ -162,6 +165,8 @@ const hosts = async (): Promise<void> => {
   await Promise.all([client.close(), tool.dispose(), runtime.dispose()])
 }
 
-for (const [name, measure] of Object.entries({ search, memory, hosts })) {
-  if (named.length === 0 || named.includes(name)) await measure()
+// pdfgrep has no OCR, so `search` is the same work. `ocr` is the default settings, and runs only when it is named.
+const measures = { search: () => search("--no-ocr"), memory, hosts, ocr: search }
+for (const [name, measure] of Object.entries(measures)) {
+  if (named.length === 0 ? name !== "ocr" : named.includes(name)) await measure()
 }
