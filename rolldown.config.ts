@@ -13,6 +13,7 @@ export default defineConfig([
       dir: "dist/cli",
       cleanDir: true,
       minify: { mangle: false },
+      comments: false,
       postBanner: "/* Includes Effect: MIT licence, copyright Effectful Technologies Inc. See effect/LICENSE. */",
     },
   },

@@ -4,18 +4,18 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Redacted from "effect/Redacted"
 import type * as Scope from "effect/Scope"
-import * as PageRanges from "../domain/pageRanges.ts"
-import { Settings } from "../settings/Settings.ts"
 import type { FileCache } from "../domain/cache.ts"
 import type { Omission } from "../domain/omission.ts"
+import * as PageRanges from "../domain/pageRanges.ts"
+import type { PdfDocument, Picture } from "../domain/pdf.ts"
+import { EngineFailed, InvalidPdf, type OpenError, PasswordRequired } from "../domain/pdfErrors.ts"
+import { Settings } from "../settings/Settings.ts"
 import { cachedDocument, type OpenedDocument } from "./cache/document.ts"
 import { uncached } from "./cache/kinds.ts"
-import { EngineFailed, InvalidPdf, type OpenError, PasswordRequired } from "../domain/pdfErrors.ts"
 import { loadEncoder } from "./picture/png.ts"
 import type { Results } from "./protocol.ts"
 import { readPages } from "./readPages.ts"
 import * as WorkerPool from "./workerPool.ts"
-import type { PdfDocument, Picture } from "../domain/pdf.ts"
 
 export interface PdfFile {
   /** The name for errors. */
@@ -74,6 +74,7 @@ export const make: Effect.Effect<PdfEngine["Service"], never, Settings | Scope.S
             "jpeg" in result ? encoder.image(result, job.view) : encoder.bitmap(result, job.view),
           )
         if (!("jpeg" in result)) return yield* encode(result)
+        // PDFium draws what it can of a damaged JPEG, which sharp refuses.
         return yield* Effect.catch(encode(result), () => Effect.flatMap(run({ ...job, drawn: true }), encode))
       },
       (work, page) => failing(work, () => `drawing page ${page} of`),

@@ -80,7 +80,7 @@ const isWhole = ({ pdf, read }: Delivery): boolean => read.length === pdf.docume
 
 /** A file that opens with no password may still be encrypted, and providers refuse that too. */
 const needsCutting = (delivery: Delivery, { mode }: Question): boolean =>
-  mode === "native" && (!isWhole(delivery) || asBuffer(delivery.pdf.bytes).includes("/Encrypt"))
+  !isWhole(delivery) || (mode === "native" && asBuffer(delivery.pdf.bytes).includes("/Encrypt"))
 
 const obstacle = (
   deliveries: ReadonlyArray<Delivery>,

@@ -64,6 +64,22 @@ describe("NativeSend", () => {
     }),
   )
 
+  it.effect("sends no page that was not wanted, and so not checked for hidden text, in any mode", () =>
+    Effect.gen(function* () {
+      const provider = scriptedProvider("Done.")
+      yield* send(provider, [yield* loaded({ pages: textPages(3) }, { wanted: [2] })])
+      expect(String(provider.calls[0].documents[0].bytes).match(/sheet \d+/g)).toEqual(["sheet 2"])
+    }),
+  )
+
+  it.effect("refuses a file with a page that could not be checked for hidden text", () =>
+    Effect.gen(function* () {
+      const pdf = yield* loaded({ pages: ["a", { omissions: [{ _tag: "EngineFailed", problem: "a trap" }] }] })
+      const error = yield* Effect.flip(send(scriptedProvider(), [pdf]))
+      expect(error).toMatchObject({ hiddenText: true, problem: expect.stringContaining("page 2") })
+    }),
+  )
+
   it.effect("checks the provider's limits, and for a portfolio, before sending", () =>
     Effect.gen(function* () {
       const problem = (pdfs, vendor?) =>

@@ -1,21 +1,21 @@
-/** Frees a page's annotations and fields from those of other pages. */
+/** Removes the references from a page's annotations and fields to those of other pages. */
 import { type PDFContext, PDFDict, type PDFObject } from "@cantoo/pdf-lib"
 import { dictAt, keepKeys, key, listAt } from "./objects.ts"
 
 /** These lead from an annotation or field to the rest of its file. */
-const WAYS_OUT = /^(P|Dest|A|AA|PA|IRT|Lock)$/
+const OUTWARD_KEYS = /^(P|Dest|A|AA|PA|IRT|Lock)$/
 const FORM_KEYS = /^(DA|DR|Q|NeedAppearances)$/
 const STRUCTURE = /^\/(Catalog|Pages|Page|StructElem)$/
 
 const isStructure = (dict: PDFDict): boolean => STRUCTURE.test(String(dict.lookup(key("Type"))))
 
-/** The file's own structure, or an annotation. No stray reference may bring one that is not wanted into a cut. */
+/** A page, a node of the file's structure, or an annotation. A cut drops those that it does not want, whatever refers to them. */
 export const isOfAPage = (dict: PDFDict): boolean =>
   isStructure(dict) || dict.has(key("MediaBox")) || (dict.has(key("Rect")) && dict.has(key("Subtype")))
 
 const detach = (dict: PDFDict): void => {
   const address = dictAt(dict, "A")?.get(key("URI"))
-  keepKeys(dict, (name) => !WAYS_OUT.test(name))
+  keepKeys(dict, (name) => !OUTWARD_KEYS.test(name))
   if (address) dict.set(key("A"), dict.context.obj({ S: "URI", URI: address }))
   // A signature refers to the whole file.
   dictAt(dict, "V")?.delete(key("Reference"))

@@ -26,7 +26,7 @@ export interface SavedPages {
 const PAGE_KEYS = /^(Resources|Contents|Annots|Rotate|UserUnit|Group|(Media|Crop|Bleed|Trim)Box)$/
 
 /** A copy that holds what the page inherits, and has no parent. */
-const standingAlone = (page: PDFDict): PDFDict => {
+const withoutParent = (page: PDFDict): PDFDict => {
   const alone = keepKeys(page.clone(), (name) => PAGE_KEYS.test(name))
   const ancestors = new Set([page])
   for (const node of ancestors) ancestors.add(dictAt(node, "Parent") ?? node)
@@ -45,11 +45,11 @@ const pagesIn = (context: PDFContext, marks: ReadonlyArray<number>): Array<PDFDi
   return marks.map((mark) => {
     const page = byMark.get([mark, mark, mark, mark].join())
     if (page === undefined) throw new Error("its list of pages is wrong")
-    return standingAlone(page)
+    return withoutParent(page)
   })
 }
 
-/** Adds the lists of `more` to those of `dict`. Of any other entry the first stands. */
+/** Adds the lists of `more` to those of `dict`. Any other entry of `dict` is kept. */
 const merge = (dict: PDFDict, more: PDFDict): void => {
   for (const [name, value] of more.entries()) {
     const [old, added] = [dict.lookup(name), more.lookup(name)]

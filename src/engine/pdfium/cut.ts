@@ -9,16 +9,16 @@ import { shownText, showsOnlyVisible } from "./shownText.ts"
 import { unpack } from "./unpack.ts"
 
 const WHOLE_WITHOUT_SECURITY = 2 | 4
-/** No real box lies this far out. */
+/** A page is marked by its art box, so that it can be found in the saved file. No real box has such numbers. */
 const FIRST_MARK = -1_000_000
 /**
  * Deleting the other pages first keeps them out of memory. It is done only where that matters, since it trusts the
  * counts in the tree of pages, and takes a time that grows with the square of their number.
  */
-const THINNING = { minBytes: 20_000_000, maxPages: 5000 }
+const EARLY_DELETION = { minBytes: 20_000_000, maxPages: 5000 }
 
 const blocks: Array<Uint8Array> = []
-/** PDFium keeps a callback for good, so each instance gets only one. */
+/** PDFium never frees a callback, so each instance gets only one. */
 const writers = new WeakMap<Api, Pointer>()
 
 /** Decrypted and repaired. */
@@ -32,7 +32,7 @@ const saved = ({ api, memory, addFunction, document }: PdfFile): Uint8Array => {
   return bytes
 }
 
-/** A file may list one page twice, and then its first mark stands. */
+/** A file may list one page twice, and then it keeps its first mark. */
 const markOf = ({ api, memory, handle }: LoadedPage, index: number): number => {
   const at = memory.scratch
   if (api.FPDFPage_GetArtBox(handle, at, at + 4, at + 8, at + 12) && memory.float(2) <= FIRST_MARK)
@@ -42,7 +42,7 @@ const markOf = ({ api, memory, handle }: LoadedPage, index: number): number => {
   return mark
 }
 
-const thin = ({ api, memory, document, pageCount }: PdfFile, kept: ReadonlySet<number>): void => {
+const deleteOthers = ({ api, memory, document, pageCount }: PdfFile, kept: ReadonlySet<number>): void => {
   const all = Array.from({ length: pageCount }, (_, index) => index)
   // PDFium does not check for a missing page as it deletes another.
   if (!all.every((index) => api.FPDF_GetPageSizeByIndexF(document, index, memory.scratch))) return
@@ -64,8 +64,8 @@ const savePages = (
     if (found === undefined) throw new Error(`page ${number} is damaged and cannot be loaded`)
     return found
   })
-  if (size >= THINNING.minBytes && file.pageCount <= THINNING.maxPages)
-    thin(file, new Set(pages.map((page) => page - firstPage)))
+  if (size >= EARLY_DELETION.minBytes && file.pageCount <= EARLY_DELETION.maxPages)
+    deleteOthers(file, new Set(pages.map((page) => page - firstPage)))
   return { bytes: saved(file), marks: loaded.map(({ mark }) => mark), texts: loaded.map(({ text }) => text) }
 }
 

@@ -23,7 +23,7 @@ const MAX_PAGES_FOR_FIELDS = 20
 const list = (title: string, lines: ReadonlyArray<string>): string =>
   lines.length === 0 ? "" : `${title}\n\n${lines.map((line) => `- ${escapeLine(line)}`).join("\n")}`
 
-/** The last line counts those that are left off. */
+/** At most `count` lines, and then one that counts the rest. */
 const atMost = (count: number, lines: ReadonlyArray<string>): ReadonlyArray<string> =>
   lines.length <= count ? lines : [...lines.slice(0, count), `and ${lines.length - count} more`]
 
