@@ -20,6 +20,8 @@ const TOUCH = 0.15
 const SIZE_LEAP = 2.2
 /** When more than this share of the smaller piece's glyphs land on other glyphs, it is printed over them. */
 const OVERPRINT = 0.5
+/** In ems: of two glyphs that start this close, the one that is drawn first is read first. */
+const SAME_PLACE = 0.05
 /** Fewer dots or underscores in a row are no leader or blank. */
 const FEWEST_FILLERS = 3
 const LATIN_LIGATURE = /^[a-z]+$/i
@@ -60,7 +62,7 @@ export const pieceOf = ({ start, end }: Span): Piece => {
   let isPlain = true
   let isInOrder = true
   for (let index = start, fillers = 0; index < end; index++) {
-    if (index > start && lefts[index]! < lefts[index - 1]!) isInOrder = false
+    if (index > start && lefts[index]! < lefts[index - 1]! - SAME_PLACE * size) isInOrder = false
     if (lefts[index]! < left) left = lefts[index]!
     if (tops[index]! < top) top = tops[index]!
     if (rights[index]! > right) right = rights[index]!
@@ -143,6 +145,18 @@ const isOverprinted = (merged: ReadonlyArray<Glyph>, pieces: ReadonlyArray<Piece
   return collisions > 1 && collisions > OVERPRINT * (merged.length - longest)
 }
 
+/** A space that ends one piece may land within a word of another, between letters that touch. */
+const withoutStraySpaces = (sorted: ReadonlyArray<Glyph>): Array<Glyph> => {
+  const glyphs: Array<Glyph> = []
+  let inked = -1
+  for (const glyph of sorted) {
+    if (glyph.text !== " " && inked >= 0 && glyph.left <= glyphs[inked]!.right) glyphs.length = inked + 1
+    if (glyph.text !== " ") inked = glyphs.length
+    glyphs.push(glyph)
+  }
+  return glyphs
+}
+
 /** The sets of pieces that are drawn apart but touch, each from left to right. */
 const touchingAmong = (pieces: ReadonlyArray<Piece>): Array<Array<Piece>> => {
   const sets: Array<Array<Piece>> = []
@@ -167,7 +181,7 @@ export const piecesOf = (text: Span): Array<Piece> => {
   const fused = new Map<Piece, Array<Piece>>()
   // An OCR layer has its words whole, and boxes too rough to tell what touches.
   for (const set of touchingAmong(pieces.filter(({ start }) => !store.styleAt(start).ocr))) {
-    const merged = set.flatMap((piece) => store.list(piece)).sort(byLeft)
+    const merged = withoutStraySpaces(set.flatMap((piece) => store.list(piece)).sort(byLeft))
     if (isOverprinted(merged, set)) continue
     // Footnote marks are often drawn after all the text, so they do not say when the whole is read.
     const size = set.reduce((largest, piece) => Math.max(largest, piece.size), 0)

@@ -2,7 +2,7 @@
  * Finds the check boxes and radio buttons that are only drawn, as browsers and flattened forms leave them, and gives
  * each the word `[x]` or `[ ]`. Producers draw them in too many ways to list, so each small square is rendered.
  */
-import { addTo } from "../../../layout/collections.ts"
+import { addTo, distinct } from "../../../layout/collections.ts"
 import type { Comment, PageContent } from "../../../layout/content.ts"
 import {
   area,
@@ -28,6 +28,7 @@ import { type Look, lookOf } from "./look.ts"
 /** In points. */
 const SIDE = { min: 5.5, max: 24 }
 const MARGIN = 1.25
+const SEAM = 0.2
 /** As a share of the side. */
 const SAME_SIZE = 0.2
 const MAX_ASPECT = 1.35
@@ -37,6 +38,10 @@ const MAX_DRIFT = 0.6
 const MAX_LABEL_GAP = 2.5
 /** More are the points of a plot. */
 const MAX_SQUARES = 1500
+const MAX_COLUMNS = 60
+/** Drawing stops after this many shapes that are no boxes. */
+const MAX_MISSES = 12
+const MAX_COMPARISONS = 20_000_000
 
 const TICK = /^[xX×✓✔✕✖✗✘•●■]$/
 const EMPTY_BOX = /^[☐□❏❐❑❒○◯]/
@@ -56,17 +61,27 @@ const isSquare = (box: Box): boolean => {
 /** Squares whose sides are drawn one by one, known by their top and bottom. */
 const ruledSquares = (rules: ReadonlyArray<Box>): Array<Box> => {
   const byLeft = new Map<number, Array<Box>>()
-  for (const rule of rules)
-    if (width(rule) >= SIDE.min && width(rule) <= SIDE.max) addTo(byLeft, Math.round(rule.left), rule)
+  const short = rules.filter((rule) => Math.max(width(rule), height(rule)) <= SIDE.max)
+  if (short.length > 4 * MAX_SQUARES) return []
+  for (const rule of short) if (width(rule) >= SIDE.min) addTo(byLeft, Math.round(rule.left), rule)
   return [...byLeft.values()].flatMap((column) =>
     column
       .slice(1)
       .map((rule, index) => boundsOf([rule, column[index]!]))
       .filter((box) => {
         const isSide = (rule: Box): boolean => height(rule) > height(box) / 2 && contains(grown(box, MARGIN), rule)
-        return isSquare(box) && rules.some(isSide)
+        return isSquare(box) && short.some(isSide)
       }),
   )
+}
+
+/** The narrow cells of a table are square too, but their shading or their rules run on beside them. */
+const isCell = (box: Box, { fills, rules }: PageContent): boolean => {
+  const runsOn = (other: Box): boolean =>
+    (Math.abs(other.left - box.right) < SEAM || Math.abs(other.right - box.left) < SEAM) &&
+    Math.abs(other.top - box.top) < SEAM &&
+    width(other) > MARGIN
+  return fills.some(runsOn) || rules.some(runsOn)
 }
 
 /** The word on the box's line that is nearest to it. */
@@ -101,18 +116,26 @@ const candidatesAmong = (squares: ReadonlyArray<Box>, content: PageContent): Arr
 
 const drawnTicks = (page: LoadedPage, objects: ReadonlyArray<PageObject>, content: PageContent): Array<Tick> => {
   const shapes = objects.filter(({ type, bounds }) => type !== ObjectType.text && isSquare(bounds))
-  const squares = shapes.map(({ bounds }) => bounds).concat(ruledSquares(content.rules))
-  const candidates = squares.length > MAX_SQUARES ? [] : candidatesAmong(squares, content)
+  const all = shapes.map(({ bounds }) => bounds).concat(ruledSquares(content.rules))
+  if (all.length > MAX_SQUARES || all.length * (content.rules.length + content.words.length) > MAX_COMPARISONS)
+    return []
+  if (distinct(all, (box) => Math.round(middleX(box))) > MAX_COLUMNS) return []
+  const squares = all.filter((box) => !isCell(box, content))
+  const candidates = candidatesAmong(squares, content)
   if (candidates.length === 0) return []
   const ticks: Array<Tick> = []
   const isNew = (box: Box): boolean => !ticks.some((tick) => holdsMiddleOf(tick.box, box))
+  let misses = 0
   picturesWithoutText(page, objects, (pictureOf) => {
     for (const box of candidates) {
-      const look = isNew(box) ? lookOf(pictureOf(grown(box, MARGIN))) : undefined
-      const words = look ? wordsIn(box, content.words) : []
+      if (!isNew(box)) continue
+      const look = lookOf(pictureOf(grown(box, MARGIN)))
+      const words = wordsIn(box, content.words)
       if (look) ticks.push({ box, look: words.length > 0 ? "marked" : look, words })
+      else if (++misses > MAX_MISSES) return
     }
   })
+  if (misses > MAX_MISSES) return [{ box: candidates[0]!, look: "unclear", words: [] }]
   // An icon or a bullet may look like a ticked box, but has no empty twin.
   const empty = ticks.filter(({ look }) => look === "empty")
   const isTwin = (box: Box): boolean =>

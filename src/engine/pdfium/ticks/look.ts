@@ -12,8 +12,10 @@ const FRAME_DEPTH = 0.34
 const MARK_REACH = 0.22
 const MAX_SKEW = 0.1
 
+const difference = (a: number, b: number): number => Math.abs((a & 0xff) - (b & 0xff))
+
 const contrast = (a: number, b: number): number =>
-  Math.max(...[0, 8, 16].map((shift) => Math.abs(((a >> shift) & 0xff) - ((b >> shift) & 0xff))))
+  Math.max(difference(a, b), difference(a >> 8, b >> 8), difference(a >> 16, b >> 16))
 
 const times = <A>(length: number, make: (index: number) => A): Array<A> =>
   Array.from({ length }, (_, index) => make(index))
