@@ -3,6 +3,7 @@
  * CORPUS holds `real/` and `tables/`, as for `score.ts`. The scans are kept in SCRATCH, so that they are made once.
  */
 import { execFile } from "node:child_process"
+import { existsSync } from "node:fs"
 import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises"
 import { createRequire } from "node:module"
 import { tmpdir } from "node:os"
@@ -19,11 +20,18 @@ const inScratch = (name: string): string => resolve(scratch, name)
 
 const settings = { agents: { defaults: { pdfMaxBytesMb: 100 } }, pdf: { cacheMb: 0, ocr: { maxSeconds: 3600 } } }
 const tool = await createPdfTool(settings)
-const textOf = async (pdf: string): Promise<string> =>
-  (await tool.read({ pdf })).pages.map(({ markdown }) => markdown).join("\n\n")
+
+/** A page that OCR failed on, as it may on a busy machine, would spoil a figure. */
+const pagesOf = async (pdf: string): Promise<Array<string>> => {
+  const { pages } = await tool.read({ pdf })
+  const failure = pages.flatMap(({ omitted = [] }) => omitted).find((clause) => clause.startsWith("OCR failed"))
+  if (failure) throw new Error(`${pdf}: ${failure}`)
+  return pages.map(({ markdown }) => markdown)
+}
 
 /** The middle page of plain Latin text from each file that has one, with that text. */
 const samples = async (): Promise<Array<Source & { readonly text: string }>> => {
+  if (existsSync(inScratch("samples.json"))) return JSON.parse(await readFile(inScratch("samples.json"), "utf8"))
   const found = []
   for (const name of (await readdir(join(corpus, "real"))).filter((name) => name.endsWith(".pdf")).sort()) {
     const pdf = resolve(corpus, "real", name)
@@ -39,6 +47,7 @@ const samples = async (): Promise<Array<Source & { readonly text: string }>> => 
     const middle = plain[plain.length >> 1]
     if (middle) found.push({ pdf, page: middle.page, text: middle.markdown })
   }
+  await writeFile(inScratch("samples.json"), JSON.stringify(found))
   return found
 }
 
@@ -71,14 +80,15 @@ const timed = async <A>(work: () => Promise<A>): Promise<{ value: A; seconds: nu
   return { value, seconds: (performance.now() - start) / 1000, cpu: (user + system) / 1e6 }
 }
 
-const RACE_PAGES = 10
-const SEARCH_PAGES = 40
+const PAGES = { words: 30, race: 10, search: 40 }
+
+const spread = <A>(items: ReadonlyArray<A>, count: number): Array<A> =>
+  Array.from({ length: count }, (_, index) => items[Math.floor((index * items.length) / count)]!)
 
 const measures: Record<string, () => Promise<void>> = {
   async words() {
-    const pages = await samples()
-    const read = await tool.read({ pdf: await writeScan(inScratch("words.pdf"), pages) })
-    const texts = read.pages.map(({ markdown }) => markdown)
+    const pages = spread(await samples(), PAGES.words)
+    const texts = await pagesOf(await writeScan(inScratch("words.pdf"), pages))
     console.log(
       `${pages.length} pages: ${accuracy(
         pages.map(({ text }) => text),
@@ -93,21 +103,22 @@ const measures: Record<string, () => Promise<void>> = {
     for (const labelled of lines.map((line) => JSON.parse(line) as Labelled & { file: string })) {
       const pdf = resolve(corpus, "tables", labelled.file)
       const sources = (await tool.read({ pdf, ocr: false })).pages.map(({ page }) => ({ pdf, page }))
-      agreements.push(agreementOf(await textOf(await writeScan(inScratch(labelled.file), sources)), labelled))
+      const texts = await pagesOf(await writeScan(inScratch(labelled.file), sources))
+      agreements.push(agreementOf(texts.join("\n\n"), labelled))
     }
     console.log(`${lines.length} files: table F1 ${f1Of(agreements).toFixed(3)}`)
   },
 
   /** Each with its defaults, on the same language data. LiteParse would download its own. */
   async race() {
-    const pages = (await samples()).filter((_, index) => index % 3 === 0).slice(0, RACE_PAGES)
+    const pages = spread(await samples(), PAGES.race)
     const pdf = await writeScan(inScratch("race.pdf"), pages)
     const data = createRequire(import.meta.url).resolve("@tesseract.js-data/eng/4.0.0_best_int/eng.traineddata.gz")
     await writeFile(inScratch("eng.traineddata"), gunzipSync(await readFile(data)))
     const { LiteParse } = await import("@llamaindex/liteparse")
     const peer = new LiteParse({ outputFormat: "markdown", tessdataPath: resolve(scratch), quiet: true })
     const contenders = {
-      "effect-pdf": async () => (await tool.read({ pdf })).pages.map(({ markdown }) => markdown),
+      "effect-pdf": () => pagesOf(pdf),
       LiteParse: async () => (await peer.parse(pdf)).pages.map(({ text }) => text),
     }
     for (const [name, read] of Object.entries(contenders)) {
@@ -123,18 +134,11 @@ const measures: Record<string, () => Promise<void>> = {
   },
 
   async second() {
-    const pages = await samples()
-    const pdf = await writeScan(inScratch("search.pdf"), [...pages, ...pages].slice(0, SEARCH_PAGES))
+    const pdf = await writeScan(inScratch("search.pdf"), spread(await samples(), PAGES.search))
     const cache = await mkdtemp(inScratch("cache-"))
-    const command = [
-      join(import.meta.dirname, "../dist/cli/bin.js"),
-      "search",
-      pdf,
-      "--query",
-      "revenue",
-      "--max-bytes-mb",
-      "100",
-    ]
+    await writeFile(inScratch("settings.json"), JSON.stringify({ pdf: { ocr: settings.pdf.ocr } }))
+    const bin = join(import.meta.dirname, "../dist/cli/bin.js")
+    const command = [bin, "search", pdf, "revenue", "--max-bytes-mb", "100", "--config", inScratch("settings.json")]
     const search = () => promisify(execFile)(process.execPath, command, { env: { EFFECT_PDF_CACHE_DIR: cache } })
     const [first, second] = [await timed(search), await timed(search)]
     await rm(cache, { recursive: true })
