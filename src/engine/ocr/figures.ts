@@ -46,8 +46,8 @@ const SHORT = 4
 export const deservesSecondLook = (words: ReadonlyArray<ReadWord>, markCount: number): boolean => {
   const text = words.map(({ text }) => text).join("")
   const digits = text.replace(/\D/g, "").length
-  if (words.length === 0 || words.some(({ confidence }) => confidence < SURE))
-    return markCount <= SHORT || 2 * digits >= text.length
+  if (words.length === 0) return markCount <= SHORT
+  if (words.some(({ confidence }) => confidence < SURE)) return markCount <= SHORT || 2 * digits >= text.length
   return 2 * digits >= text.length && markCount !== text.length && !/[.,%]/.test(text)
 }
 

@@ -1,6 +1,6 @@
 /** Gathers marks into lines of text. A wide gap or a rule ends a line, so that each cell of a table is one. */
 import { median } from "../../layout/collections.ts"
-import { type Box, height, middleX, middleY, overlapX, overlapY, width } from "../../layout/geometry.ts"
+import { type Box, grown, height, middleX, middleY, overlapX, overlapY, width } from "../../layout/geometry.ts"
 import { Pixel } from "./marks.ts"
 import type { GreyImage } from "../../domain/ocr.ts"
 
@@ -20,6 +20,9 @@ const ACCENT_GAP = 0.25
 const SMALLEST_DOT = 0.06
 /** Marks of one line differ in height by no more than a bracket and an x. */
 const MAX_HEIGHT_RATIO = 2.1
+/** A line with so many marks has its full height, and a piece this many times as tall spans two lines. */
+const SETTLED_MARKS = 6
+const TWO_LINES = 1.45
 
 /** In heights of a line's tallest mark, which may have neither an ascender nor a descender. */
 const MAX_SPREAD = 1.7
@@ -83,20 +86,33 @@ const fitOf = (line: Growing, piece: Growing): number | undefined => {
   return fits && staysLow(line, piece) ? shared / own - Math.max(0, gap) / size : undefined
 }
 
+/** In pixels: the side of the squares by which lines are looked up. A halftone has tens of thousands of pieces. */
+const CELL = 64
+
+const cellsOf = ({ left, top, right, bottom }: Box): Array<number> => {
+  const cells: Array<number> = []
+  for (let row = Math.floor(top / CELL); row * CELL <= bottom; row++)
+    for (let column = Math.floor(left / CELL); column * CELL <= right; column++) cells.push(row * 1024 + column)
+  return cells
+}
+
 /** Longer pieces say more about where a line runs, so they take in the shorter. */
 const joined = (pieces: ReadonlyArray<Growing>, mask: GreyImage): Array<Growing> => {
   const lines: Array<Growing> = []
+  const near = new Map<number, Set<Growing>>()
   const weightOf = (piece: Line): number => (height(piece) < LOWEST_LETTER ? 0 : piece.marks.length * height(piece))
   for (const piece of pieces.toSorted((a, b) => weightOf(b) - weightOf(a))) {
-    let [best, bestFit]: [Growing | undefined, number] = [undefined, -Infinity]
-    for (const line of lines) {
-      if (piece.top - line.bottom > height(line) || line.top - piece.bottom > height(line)) continue
-      const fit = fitOf(line, piece) ?? -Infinity
-      if (fit > bestFit && !isRuleBetween(mask, line, piece)) [best, bestFit] = [line, fit]
-    }
+    let [best, bestFit] = [piece, -Infinity]
+    for (const cell of cellsOf(piece))
+      for (const line of near.get(cell) ?? []) {
+        const fit = fitOf(line, piece) ?? -Infinity
+        if (fit > bestFit && !isRuleBetween(mask, line, piece)) [best, bestFit] = [line, fit]
+      }
+    if (best === piece) lines.push(piece)
     // Letters of two lines that touch are one tall mark, which must not make either line taller.
-    if (best) absorb(best, piece, best.marks.length < 6 || height(piece) < 1.45 * height(best))
-    else lines.push(piece)
+    else absorb(best, piece, best.marks.length < SETTLED_MARKS || height(piece) < TWO_LINES * height(best))
+    const reach = grown({ ...best, left: piece.left, right: piece.right }, 2 * height(best))
+    for (const cell of cellsOf(reach)) near.set(cell, (near.get(cell) ?? new Set()).add(best))
   }
   return lines
 }

@@ -1,7 +1,7 @@
 /** Reads the image of a page: finds which way is up, reads each line, and keeps what is legible. */
 import type { GreyImage, Recognition } from "../../domain/ocr.ts"
 import { count } from "../../layout/collections.ts"
-import { height, width } from "../../layout/geometry.ts"
+import { height, middleX, width } from "../../layout/geometry.ts"
 import { confidenceOf, isFigure } from "./figures.ts"
 import { turnedBack } from "./image.ts"
 import { isLong, type Line, LOWEST_LETTER } from "./lines.ts"
@@ -11,10 +11,16 @@ import { dashesOf, placed, type Reading, readingOf } from "./words.ts"
 
 /** Tesseract's confidence in print is 85 to 96; in handwriting and in text that is the wrong way up, under 45. */
 const SURE = 80
+const JUNK = 35
 /** Which way is up is judged by so many of the longest lines, which must give so many sure characters. */
 const ORIENTATION = { lines: 4, characters: 12 }
 /** A page is given up if none of so many lines from all over it is legible. */
 const LAST_SAMPLE = 12
+/**
+ * The dots of a halftone make hundreds of long, low lines, which would take minutes. After a few that were junk, a
+ * long line is read only if a piece of its middle, so many heights wide, is not.
+ */
+const PROBE = { after: 3, width: 8 }
 /** A line of this size that cannot be read is writing, and no part of a drawing. The width is in its heights. */
 const WRITING = { letters: 6, width: 5 }
 /** A page is said to have illegible writing if it has more than one such line to this many legible ones. */
@@ -40,12 +46,29 @@ interface View {
 
 const letterCount = (line: Line): number => count(line.marks, (mark) => height(mark) > 0.4 * height(line))
 
+const isJunk = ({ words }: Reading): boolean => confidenceOf(words) < JUNK
+
+const middleOf = (line: Line): Line => {
+  const reach = (PROBE.width * height(line)) / 2
+  const [left, right] = [Math.round(middleX(line) - reach), Math.round(middleX(line) + reach)]
+  return { ...line, left, right, marks: line.marks.filter((mark) => left <= mark.left && mark.right <= right) }
+}
+
 const viewOf = (image: GreyImage, turn: View["turn"], readLine: ReadLine): View => {
   const sheet = sheetOf(turnedBack(image, turn))
   const long = sheet.lines.filter(isLong).sort((a, b) => letterCount(b) - letterCount(a))
   const readings = new Map<Line, Reading>()
+  let junk = 0
+  const readAnew = (line: Line): Reading => {
+    const isCostly = width(line) > 2 * PROBE.width * height(line)
+    const probe = isCostly && junk >= PROBE.after ? readingOf(sheet, middleOf(line), readLine) : undefined
+    if (probe && isJunk(probe)) return { ...probe, words: [] }
+    const reading = readingOf(sheet, line, readLine)
+    if (isCostly && isJunk(reading)) junk++
+    return reading
+  }
   const read = (line: Line): Reading => {
-    if (!readings.has(line)) readings.set(line, readingOf(sheet, line, readLine))
+    if (!readings.has(line)) readings.set(line, readAnew(line))
     return readings.get(line)!
   }
   return { turn, sheet, long, read }

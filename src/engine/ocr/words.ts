@@ -1,7 +1,7 @@
 /** Turns what Tesseract makes of a line into words with their place and size. */
-import { count, tally } from "../../layout/collections.ts"
+import { count, groupsOf, tally } from "../../layout/collections.ts"
 import { boundsOf, type Box, height, middleY, width } from "../../layout/geometry.ts"
-import { hasRightToLeft } from "../../layout/scripts.ts"
+import { hasRightToLeft, hasUnspaced } from "../../layout/scripts.ts"
 import { betterOf, confidenceOf, deservesSecondLook, withSeparators } from "./figures.ts"
 import { widened } from "./image.ts"
 import { baselineOf, type Line, LOWEST_LETTER } from "./lines.ts"
@@ -84,6 +84,19 @@ const withTrueStart = (word: ReadWord, [first, ...rest]: ReadonlyArray<Box>, lin
   return /^[‘']./.test(word.text) && first.bottom > middleY(line) ? { ...word, text: word.text.slice(1) } : word
 }
 
+/** Tesseract puts spaces into Chinese and Japanese, which have none. */
+const withoutFalseSpaces = (words: ReadonlyArray<PlacedWord>, line: Line): Array<PlacedWord> =>
+  groupsOf(
+    words,
+    (word, last) =>
+      !hasUnspaced(last.text.at(-1)!) || !hasUnspaced(word.text[0]!) || word.left - last.right > height(line) / 2,
+  ).map((group) => ({
+    ...group[0],
+    text: group.map(({ text }) => text).join(""),
+    right: group.at(-1)!.right,
+    confidence: confidenceOf(group),
+  }))
+
 const fitted = (read: ReadonlyArray<ReadWord>, line: Line): Array<PlacedWord> => {
   if (read.length === 0) return []
   const words = count(read, ({ text }) => hasRightToLeft(text)) * 2 > read.length ? read.toReversed() : read
@@ -111,7 +124,7 @@ export const readingOf = (sheet: Sheet, line: Line, readLine: ReadLine): Reading
   const image = sheet.cut(line)
   const first = readLine(image)
   const read = deservesSecondLook(first, line.marks.length) ? betterOf(first, readLine(widened(image, WIDER))) : first
-  const words = fitted(read, line)
+  const words = withoutFalseSpaces(fitted(read, line), line)
   const baseline = baselineOf(line)
   const ascents = line.marks.filter((mark) => Math.abs(mark.bottom - baseline) < 0.12 * height(line)).map(height)
   const isLow = words.every(({ text }) => /^[acegmnopqrsuvwxyz.,]+$/.test(text))

@@ -1,0 +1,34 @@
+import { describe, expect, it } from "vitest"
+import { recognise } from "../../../src/engine/ocr/recognise.ts"
+import { text } from "../pdfium/support.ts"
+import { imageOf } from "./scans.ts"
+
+const sure = (...texts) => texts.map((text) => ({ text, confidence: 95 }))
+
+describe("recognise", () => {
+  it("joins Chinese words, and keeps a space before a figure", async () => {
+    const { words } = recognise(await imageOf(text("HHHHHHHH HHHH")), () =>
+      sure("建设", "用地", "标准", "使用", "2020"),
+    )
+    expect(words.map(({ text }) => text)).toEqual(["建设用地标准使用", "2020"])
+  })
+
+  it("gives right-to-left words as they are seen", async () => {
+    const { words } = recognise(await imageOf(text("HHHHHHH HHHHHHH")), () => sure("אבגדהוז", "חטיכלמנ"))
+    expect(words.map(({ text }) => text)).toEqual(["נמלכיטח", "זוהדגבא"])
+  })
+
+  it("reads only a little of a halftone", async () => {
+    const image = await imageOf(text("HHHHHHHHHHHHHHHH", 100, 700, 24))
+    const dots = (x, y) => x % 10 < 5 && y % 14 < 7
+    for (let y = 800; y < 1500; y++)
+      for (let x = 100; x < 1500; x++) if (dots(x, y)) image.data[y * image.width + x] = 0
+    let read = 0
+    const { words } = recognise(image, (line) => {
+      if (line.height > 40) return sure("HHHHHHHHHHHHHHHH")
+      read += line.width
+      return []
+    })
+    expect([words.length, read < (50 * 1400) / 3]).toEqual([1, true])
+  })
+})
