@@ -190,7 +190,8 @@ function cutAtGutters(phrase: Phrase, columns: ReadonlyArray<Column>): Array<Phr
     // A heading such as "Fiscal 2021" that fills its column.
     if (word === phrase.words.at(-2) && isPeriod(last.text) && startsUpper(word.text))
       return Math.max(Math.abs(last.right - column.right), Math.abs(before.right - previous.right)) < phrase.size
-    if (!isFigure(word.text)) return isFlush(before, previous) && isFlush(word, column) && opensHeading(before, word)
+    if (!isFigure(word.text))
+      return isFlush(before, previous) && (word === last || isFlush(word, column)) && opensHeading(before, word)
     if (before.text.endsWith(",")) return false
     return isFigure(before.text) || (isFlush(word, column) && (word === last || isFlush(before, previous)))
   })

@@ -21,7 +21,7 @@ const MIN_LINES = 3
 const MIN_WORDS = 4
 const MIN_RUNNING_WORDS = 3
 /** Scripts without spaces have words of this many characters. */
-const LONG_WORD = 9
+const UNSPACED_WORD = 9
 const MAX_HEADING_WORDS = 6
 /** A label takes at most this share of its table's width. A column of a page takes more. */
 const LABEL_WIDTH = 0.3
@@ -40,7 +40,7 @@ type Paragraph = Line
 
 const isLong = (phrase: Phrase): boolean =>
   width(phrase) >= MIN_MEASURE * phrase.size &&
-  (phrase.words.length >= MIN_WORDS || phrase.words.some((word) => word.text.length >= LONG_WORD))
+  (phrase.words.length >= MIN_WORDS || phrase.words.some((word) => word.text.length >= UNSPACED_WORD))
 
 const isAsWide = (a: Box, b: Box): boolean => Math.min(width(a), width(b)) > ALIKE * Math.max(width(a), width(b))
 
