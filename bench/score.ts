@@ -6,7 +6,7 @@
 import { readFile } from "node:fs/promises"
 import { join } from "node:path"
 import { parseArgs } from "node:util"
-import { createPdfTool } from "../dist/hosts/Promise.js"
+import { createPdfTool } from "../dist/hosts/promise/index.js"
 import { type Agreement, agreementOf, f1Of, type Labelled } from "./accuracy/adjacency.ts"
 import { type Check, hasPicture, passes, type Reading } from "./accuracy/checks.ts"
 import { settingsFor, startModel } from "./model.ts"
