@@ -64,7 +64,7 @@ const ownMatchFirst = <P extends PageText>(ranked: ReadonlyArray<Ranked<P>>): Ar
     .map(({ page }) => page)
 
 /** The best match, then the best for the words that it lacks, and so on, so that common words do not crowd out a rare one. */
-const covering = Effect.fnUntraced(function* <P extends PageText>(
+const coveringPages = Effect.fnUntraced(function* <P extends PageText>(
   document: Document<P>,
   subject: string,
   ranked: ReadonlyArray<Ranked<P>>,
@@ -87,76 +87,108 @@ const inTurns = <A>(lists: ReadonlyArray<ReadonlyArray<A>>): Array<A> =>
     .sort(([a], [b]) => a - b)
     .map(([, item]) => item)
 
-/** At most `count` pages. */
-export const choosePages = Effect.fnUntraced(function* <P extends PageText>(
-  given: Document<P>,
+/** The pages that have a claim to a place, each list best first. */
+interface Candidates<P> {
+  /** The prompt without the words that name a page or a section. */
+  readonly subject: string
+  readonly named: ReadonlyArray<P>
+  /** Those that the prompt names or is about. */
+  readonly sections: ReadonlyArray<{ readonly title: string; readonly pages: ReadonlyArray<P> }>
+  /** A few pages that between them have the prompt's words. */
+  readonly covering: ReadonlyArray<P>
+  readonly forPrompt: ReadonlyArray<P>
+  /** A list for each field, or for each of several things that the prompt asks. */
+  readonly forParts: ReadonlyArray<ReadonlyArray<P>>
+}
+
+const candidatesOf = Effect.fnUntraced(function* <P extends PageText>(
+  document: Document<P>,
   { prompt, fields }: Question,
   count: number,
-): Effect.fn.Return<Choice<P>> {
-  const { pages } = given
-  yield* analyseAll(pages)
-  const document = { ...given, outline: outlineOf(given) }
+): Effect.fn.Return<Candidates<P>> {
   const { pages: ranked, subject, namedSections } = yield* rank([document], prompt)
-  const pointed = hasSubject(subject)
-  const fitting = pointed ? bestFirst(ranked) : []
-  const best = pointed ? yield* covering(document, subject, ranked, Math.min(MOST_COVERING, Math.ceil(count / 3))) : []
   const named = ranked.filter(({ named }) => named < Infinity)
-  named.sort((a, b) => (named.length <= count ? a.named - b.named : b.match - a.match))
-
-  const asked = fields.length > 0 ? fields : subquestionsOf(subject)
-  const forEach = yield* Effect.forEach(asked.filter(hasSubject), (question) =>
-    Effect.map(rank([document], question), (ranking) => ownMatchFirst(ranking.pages)),
-  )
-  const sections = [...namedSections, ...sectionsAbout(allSectionsOf(given), subject)].map((section) => {
-    const numbers = new Set(pagesOf(section, pages))
-    return { title: section.title, pages: pages.filter(({ page }) => numbers.has(page)) }
-  })
-  const inSections = new Set(sections.flatMap((section) => section.pages))
-
-  const chosen = new Set<P>()
-  const take = (from: ReadonlyArray<P>, most = count): void => {
-    const fresh = new Set(from.filter((page) => !chosen.has(page)))
-    for (const page of [...fresh].slice(0, Math.min(most, count - chosen.size))) chosen.add(page)
+  const parts = (fields.length > 0 ? fields : subquestionsOf(subject)).filter(hasSubject)
+  const mostCovering = Math.min(MOST_COVERING, Math.ceil(count / 3))
+  return {
+    subject,
+    named: named
+      .toSorted((a, b) => (named.length <= count ? a.named - b.named : b.match - a.match))
+      .map(({ page }) => page),
+    sections: [...namedSections, ...sectionsAbout(allSectionsOf(document), subject)].map((section) => {
+      const numbers = new Set(pagesOf(section, document.pages))
+      return { title: section.title, pages: document.pages.filter(({ page }) => numbers.has(page)) }
+    }),
+    covering: hasSubject(subject) ? yield* coveringPages(document, subject, ranked, mostCovering) : [],
+    forPrompt: hasSubject(subject) ? bestFirst(ranked) : [],
+    forParts: yield* Effect.forEach(parts, (part) =>
+      Effect.map(rank([document], part), ({ pages }) => ownMatchFirst(pages)),
+    ),
   }
-  const takeOverview = (from: ReadonlyArray<P>, most = count): void => {
-    const byNumber = new Map(from.filter((page) => !chosen.has(page)).map((page) => [page.page, page]))
-    const numbers = overview([...byNumber.keys()], document.outline, Math.min(most, count - chosen.size))
+})
+
+/** Fills the places, from the strongest claim to the weakest. */
+const fill = <P extends PageText>(
+  { pages, outline }: Document<P>,
+  { subject, named, sections, covering, forPrompt, forParts }: Candidates<P>,
+  { fields }: Question,
+  count: number,
+): ReadonlySet<P> => {
+  const chosen = new Set<P>()
+  const unchosen = (from: Iterable<P>): Array<P> => [...new Set(from)].filter((page) => !chosen.has(page))
+  const take = (from: Iterable<P>, most = count): void => {
+    for (const page of unchosen(from).slice(0, Math.min(most, count - chosen.size))) chosen.add(page)
+  }
+  const takeOverview = (from: Iterable<P>, most = count): void => {
+    const byNumber = new Map(unchosen(from).map((page) => [page.page, page]))
+    const numbers = overview([...byNumber.keys()], outline, Math.min(most, count - chosen.size))
     take(numbers.flatMap((page) => byNumber.get(page) ?? []))
   }
+  const inSections = new Set(sections.flatMap((section) => section.pages))
 
-  take(named.map(({ page }) => page))
-  if (new Set([...chosen, ...inSections]).size <= count) take([...inSections])
-  take(inTurns([best, ...forEach].map((list) => list.slice(0, 1))))
+  take(named)
+  if (chosen.union(inSections).size <= count) take(inSections)
+  take([covering, ...forParts].flatMap((list) => list.slice(0, 1)))
   // Whatever their words, some of many facts are likely to be on the first page or in the main tables.
-  if (forEach.length >= MANY_SUBQUESTIONS) take([...pages.slice(0, 1), ...mainTablesOf(pages).slice(0, MAIN_TABLES)])
-  take(inTurns([best, ...forEach.map((list) => list.slice(0, PAGES_PER_SUBQUESTION))]))
-  if (fitting.length + forEach.flat().length > 0) {
+  if (forParts.length >= MANY_SUBQUESTIONS) take([...pages.slice(0, 1), ...mainTablesOf(pages).slice(0, MAIN_TABLES)])
+  take(inTurns([covering, ...forParts.map((list) => list.slice(0, PAGES_PER_SUBQUESTION))]))
+  if ([forPrompt, ...forParts].some((list) => list.length > 0)) {
     // The answer is as likely to be on a page that ranking cannot read as on any other.
     const unreadable = pages.filter(isUnreadable)
     const end = chosen.size + Math.ceil(((count - chosen.size) * unreadable.length) / pages.length)
-    take(fitting.filter(isUnreadable), end - chosen.size)
-    take(
-      spread(
-        unreadable.filter((page) => !chosen.has(page)),
-        end - chosen.size,
-      ),
-    )
+    take(forPrompt.filter(isUnreadable), end - chosen.size)
+    take(spread(unchosen(unreadable), end - chosen.size))
   }
-  if (fields.length > 0) take(inTurns([fitting, ...forEach]))
-  if (asksForSummary(subject))
-    takeOverview(inSections.size > 0 ? [...inSections] : pages, pointed ? Math.floor(count / 2) : count)
-  take(fitting.filter((page) => inSections.has(page)))
-  takeOverview([...inSections])
-  take(fitting)
+  if (fields.length > 0) take(inTurns([forPrompt, ...forParts]))
+  const forSummary = hasSubject(subject) ? Math.floor(count / 2) : count
+  if (asksForSummary(subject)) takeOverview(inSections.size > 0 ? inSections : pages, forSummary)
+  take(forPrompt.filter((page) => inSections.has(page)))
+  takeOverview(inSections)
+  take(forPrompt)
   takeOverview(pages)
+  return chosen
+}
 
-  const byFit = inTurns([[...best.slice(0, 1), ...fitting], ...(fields.length > 0 ? forEach : [])])
-  const order = [...new Set([...named.map(({ page }) => page), ...byFit, ...chosen])]
+/** At most `count` pages. */
+export const choosePages = Effect.fnUntraced(function* <P extends PageText>(
+  given: Document<P>,
+  question: Question,
+  count: number,
+): Effect.fn.Return<Choice<P>> {
+  yield* analyseAll(given.pages)
+  const document = { ...given, outline: outlineOf(given) }
+  const candidates = yield* candidatesOf(document, question, count)
+  const chosen = fill(document, candidates, question, count)
+
+  const { named, sections, covering, forPrompt, forParts } = candidates
+  const byFit = inTurns([[...covering.slice(0, 1), ...forPrompt], ...(question.fields.length > 0 ? forParts : [])])
+  const order = [...new Set([...named, ...byFit, ...chosen])]
+  const next = new Set([...sections.flatMap(({ pages }) => pages), ...order, ...given.pages])
   return {
     pages: order.filter((page) => chosen.has(page)),
-    unsent: [...new Set([...inSections, ...order, ...pages])].filter((page) => !chosen.has(page)),
-    partial: sections.flatMap(({ title, pages: all }) => {
-      const { sent = [], missing } = Object.groupBy(all, (page) => (chosen.has(page) ? "sent" : "missing"))
+    unsent: [...next].filter((page) => !chosen.has(page)),
+    partial: sections.flatMap(({ title, pages }) => {
+      const { sent = [], missing } = Object.groupBy(pages, (page) => (chosen.has(page) ? "sent" : "missing"))
       return missing ? { title, sent: sent.map(({ page }) => page), missing: missing.map(({ page }) => page) } : []
     }),
   }

@@ -73,17 +73,18 @@ const mainOf = (sections: ReadonlyArray<Section>): Section | undefined =>
   sections.toSorted((a, b) => a.level - b.level || b.last - b.first - (a.last - a.first))[0]
 
 export const designatedSection = (sections: ReadonlyArray<Section>, wanted: Designation): Section | undefined => {
-  const designations = sections.map(({ title }) => designationOf(title, true))
-  // A title such as "5 Year Plan" has no number, unless another is numbered 4 or 6.
-  const isCounted = ({ kind, id }: Designation): boolean =>
-    kind !== "numbered" ||
-    !/^\d+$/.test(id) ||
-    designations.some((other) => other?.kind === kind && Math.abs(+other.id - +id) === 1)
+  const designated = sections.flatMap((section) => {
+    const designation = designationOf(section.title, true)
+    return designation ? { ...designation, section } : []
+  })
+  // A title such as "5 Year Plan" has no number, unless the one before or after it is numbered 4 or 6.
+  const counted = designated.filter(({ kind, id }) => kind === "numbered" && /^\d+$/.test(id))
+  const strays = new Set(
+    counted.filter(({ id }, at) => Number(counted[at - 1]?.id) !== +id - 1 && Number(counted[at + 1]?.id) !== +id + 1),
+  )
   return spellingsOf(wanted)
-    .filter(isCounted)
-    .map(({ kind, id }) =>
-      mainOf(sections.filter((_, at) => designations[at]?.kind === kind && designations[at].id === id)),
-    )
+    .map(({ kind, id }) => designated.filter((one) => one.kind === kind && one.id === id && !strays.has(one)))
+    .map((found) => mainOf(found.map(({ section }) => section)))
     .find((section) => section !== undefined)
 }
 
