@@ -96,8 +96,6 @@ interface PageObjects {
   FPDFPath_GetDrawMode(path: Handle, fill: Pointer, stroke: Pointer): Bool
   FPDFPath_CountSegments(path: Handle): number
   FPDFPath_GetPathSegment(path: Handle, index: number): Handle
-  FPDFPathSegment_GetPoint(segment: Handle, x: Pointer, y: Pointer): Bool
-  FPDFPathSegment_GetType(segment: Handle): number
 }
 
 interface Text {

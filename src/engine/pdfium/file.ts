@@ -9,7 +9,7 @@ import { type Library, STRUCT_VERSION } from "./library.ts"
 import { MAX_ANNOTATIONS } from "./limits.ts"
 import type { Matrix } from "./matrix.ts"
 import { spellingsOf } from "./passwords.ts"
-import type { Typeface } from "./text/font.ts"
+import type { Typeface } from "./letters/font.ts"
 
 export interface LoadedPage extends Library {
   readonly document: Handle

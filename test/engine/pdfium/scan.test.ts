@@ -175,6 +175,12 @@ describe("foreign matter", () => {
     })
   })
 
+  it("leaves out hatching that is placed tile by tile", () => {
+    const tile = (_, at) => `BT /Z 1 Tf 8 0 0 8 ${200 + 6 * (at % 15)} ${600 - 8 * Math.floor(at / 15)} Tm (n) Tj ET `
+    const page = read(Array.from({ length: 150 }, tile).join("") + PROSE, SYMBOLS)
+    expect(page).toMatchObject({ markdown: markdown(PROSE), omissions: [{ _tag: "Hatching" }] })
+  })
+
   it("keeps rows of symbols that have room between them", () => {
     expect(read(rows(13) + PROSE, SYMBOLS)).toMatchObject({ markdown: expect.stringContaining("■■■"), omissions: [] })
   })

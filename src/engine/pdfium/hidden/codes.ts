@@ -14,7 +14,7 @@ import { removeHidden } from "./remove.ts"
 
 /** For each text object that has any, the indexes of its hidden codes. Throws if the words are also in a scan. */
 export const hiddenCodes = (page: LoadedPage): Map<Handle, Set<number>> => {
-  const objects = objectsOf(page)
+  const objects = objectsOf(page, new Allowance(), "join text")
   const runs = readRuns(page, objects, () => undefined)
   addGlyphs(page, runs)
   foldReprints(runs)
@@ -27,12 +27,14 @@ export const hiddenCodes = (page: LoadedPage): Map<Handle, Set<number>> => {
   /** A code that gave no glyph, such as a second space, goes the way of the one before it. */
   const mark = ({ object, typeface }: Run, glyphs: ReadonlyArray<Glyph>, kept: ReadonlySet<Glyph>): void => {
     let next = 0
-    const indexes = Array.from({ length: codeCount(heap, object.handle) }, (_, index) => index).filter((index) => {
-      const text = typeface.letters[heap.words[firstCode(heap, object.handle) + index] ?? 0]?.text
-      if (text !== undefined && text === glyphs[next]?.text) next++
-      return !kept.has(glyphs[Math.max(0, next - 1)]!)
-    })
-    hidden.set(object.handle, new Set(indexes))
+    for (const handle of object.handles) {
+      const indexes = Array.from({ length: codeCount(heap, handle) }, (_, index) => index).filter((index) => {
+        const text = typeface.letters[heap.words[firstCode(heap, handle) + index] ?? 0]?.text
+        if (text !== undefined && text === glyphs[next]?.text) next++
+        return !kept.has(glyphs[Math.max(0, next - 1)]!)
+      })
+      if (indexes.length > 0) hidden.set(handle, new Set(indexes))
+    }
   }
 
   runs.forEach((run, index) => {

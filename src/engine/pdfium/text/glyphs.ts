@@ -5,9 +5,9 @@ import { glyphOf, LONG, SPACE, store } from "../../../layout/glyphs/store.ts"
 import type { LoadedPage } from "../file.ts"
 import { codeCount, firstCode, firstPosition, originAt } from "../internals.ts"
 import type { Heap } from "../memory.ts"
-import { learnLetters } from "./alphabet.ts"
+import { learnLetters } from "../letters/alphabet.ts"
 import { across, along, ASCENT } from "./baseline.ts"
-import type { Letter, Typeface } from "./font.ts"
+import type { Letter, Typeface } from "../letters/font.ts"
 import { isMirrored, type Run } from "./runs.ts"
 
 /** A glyph is printed twice to look bold: this many ems from its like, and within this many glyphs. */
@@ -73,7 +73,7 @@ const setGlyphs = (heap: Heap, run: Run, unknown: Map<Typeface, Array<number>>):
       if (letter === undefined || !isKnown) continue
       const { code } = letter
       if (code === SPACE && end > start && codes[end - 1] === SPACE) continue
-      const position = floats[positions + index]!
+      const position = index === 0 ? 0 : floats[positions + index]!
       const left = startLeft + shiftLeft * shift + stepLeft * position
       if (left >= furthest + near) furthest = left
       else if (isDouble(start, end, letter.text, left, near)) continue

@@ -4,7 +4,7 @@ import { type Glyph, glyphOf } from "../../../layout/glyphs/store.ts"
 import { boundsOf, type Box, height, overlapY, width } from "../../../layout/geometry.ts"
 import type { Allowance } from "../limits.ts"
 import { across, along, ASCENT } from "./baseline.ts"
-import { directionOf, DOT, UNKNOWN } from "./characters.ts"
+import { directionOf, DOT, UNKNOWN } from "../letters/characters.ts"
 import { isMirrored, type Run } from "./runs.ts"
 import { tidy } from "../strings.ts"
 

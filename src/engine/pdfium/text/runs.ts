@@ -7,10 +7,10 @@ import type { Handle } from "../api.ts"
 import { Baseline } from "./baseline.ts"
 import type { LoadedPage } from "../file.ts"
 import type { Library } from "../library.ts"
-import type { Typeface } from "./font.ts"
+import type { Typeface } from "../letters/font.ts"
 import { type Marks, marksReader } from "./marks.ts"
 import { inkOf, matrixOf, ObjectType, type PageObject } from "../objects.ts"
-import { readTypeface } from "./typeface.ts"
+import { readTypeface } from "../letters/typeface.ts"
 import type { Printing } from "../hidden/visibility.ts"
 
 /** A text object, or several that were joined, with the span of its glyphs. */
@@ -48,8 +48,15 @@ export class Run implements Span {
   /** As in "XXXX". A row of dots or underscores does not count. */
   get isOneGlyphRepeated(): boolean {
     const code = store.code[this.start]!
-    for (let index = this.start + 1; index < this.end; index++) if (store.code[index] !== code) return false
-    return this.length > 1 && code !== SPACE && code !== LONG && KINDS[code] !== Kind.filler
+    for (let index = this.start + 1; index < this.end; index++)
+      if (store.code[index] !== code && store.code[index] !== SPACE) return false
+    return (
+      this.length > 1 &&
+      store.code[this.start + 1] === code &&
+      code !== SPACE &&
+      code !== LONG &&
+      KINDS[code] !== Kind.filler
+    )
   }
 
   /** As objects, which are made on first use. Only the few runs that need mending should be asked. */

@@ -1,20 +1,11 @@
-/** Takes out of the text what is only drawn with glyphs over or under it: watermarks, stamps and hatching. */
+/** Takes watermarks and stamps out of the text that they lie across, and makes them comments. */
 import { median } from "../../../layout/collections.ts"
-import type { Comment, Drawing } from "../../../layout/content.ts"
+import type { Comment } from "../../../layout/content.ts"
 import type { Size } from "../../../layout/frame.ts"
-import {
-  boundsOf,
-  grown,
-  height,
-  holdsMiddleOf,
-  intersection,
-  overlapX,
-  overlapY,
-  sharedArea,
-} from "../../../layout/geometry.ts"
+import { boundsOf, grown, holdsMiddleOf, sharedArea } from "../../../layout/geometry.ts"
 import { store } from "../../../layout/glyphs/store.ts"
 import { textOf } from "../../../layout/glyphs/words.ts"
-import { glyphCount, type Run } from "./runs.ts"
+import type { Run } from "./runs.ts"
 import { linesOf, straighten } from "./slants.ts"
 
 /** In ems of the page's usual text. */
@@ -77,31 +68,5 @@ export const takeWatermarks = (runs: ReadonlyArray<Run>, page: Size): Array<Comm
       return []
     for (const run of set) run.glyphs = []
     return [{ ...boundsOf(set.map(({ bounds }) => bounds)), kind: "watermark", author: "", text: message, marks: [] }]
-  })
-}
-
-const MIN_TILES = 24
-/** In ems: rows of tiles touch, where rows of stars or letters have room between them. */
-const SEAM = 0.06
-const MIN_TILE_HEIGHT = 0.4
-
-/** Old drawing programs fill a shape with rows of one glyph from a pattern font. Gives the areas so filled. */
-export const takeHatching = (runs: ReadonlyArray<Run>): Array<Drawing> => {
-  const rows = runs.filter((run) => run.isOneGlyphRepeated && height(run.bounds) >= MIN_TILE_HEIGHT * run.style.size)
-  if (glyphCount(rows) < MIN_TILES) return []
-  const touch = (a: Run, b: Run | undefined): boolean =>
-    b !== undefined && overlapX(a.bounds, b.bounds) > 0 && overlapY(a.bounds, b.bounds) > -SEAM * a.style.size
-  return [...Map.groupBy(rows, ({ style }) => style.font)].flatMap(([font, own]) => {
-    const tiled = own.filter((run, index) => touch(run, own[index - 1]) || touch(run, own[index + 1]))
-    const all = runs.filter(({ style, length }) => style.font === font && length > 0)
-    if (glyphCount(tiled) < MIN_TILES) return []
-    // In a font that is used for little else, a lone tile is hatching too.
-    return (
-      glyphCount(own) * 2 > glyphCount(all) ? all.filter((run) => run.length === 1 || own.includes(run)) : tiled
-    ).map((run) => {
-      const segments = run.length
-      run.glyphs = []
-      return { ...intersection(run.bounds, run.object.clip), segments }
-    })
   })
 }
