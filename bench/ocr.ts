@@ -136,10 +136,10 @@ const measures: Record<string, () => Promise<void>> = {
   async second() {
     const pdf = await writeScan(inScratch("search.pdf"), spread(await samples(), PAGES.search))
     const cache = await mkdtemp(inScratch("cache-"))
-    await writeFile(inScratch("settings.json"), JSON.stringify({ pdf: { ocr: settings.pdf.ocr } }))
+    await writeFile(inScratch("settings.json"), JSON.stringify({ pdf: { cacheDir: cache, ocr: settings.pdf.ocr } }))
     const bin = join(import.meta.dirname, "../dist/cli/bin.js")
     const command = [bin, "search", pdf, "revenue", "--max-bytes-mb", "100", "--config", inScratch("settings.json")]
-    const search = () => promisify(execFile)(process.execPath, command, { env: { EFFECT_PDF_CACHE_DIR: cache } })
+    const search = () => promisify(execFile)(process.execPath, command)
     const [first, second] = [await timed(search), await timed(search)]
     await rm(cache, { recursive: true })
     const same =

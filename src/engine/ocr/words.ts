@@ -33,7 +33,7 @@ const GAP_WEIGHT = 6
 
 /**
  * The marks of each word. Tesseract's own boxes can be wrong by whole words, so the line is parted at wide gaps in the
- * way that best suits the words' lengths. Gives nothing where it has too few gaps.
+ * way that best suits the words' lengths. Gives nothing where it has too few marks.
  */
 const marksByWord = (words: ReadonlyArray<ReadWord>, line: Line): Array<Array<Box>> | undefined => {
   const marks = line.marks.toSorted((a, b) => a.left - b.left)
@@ -48,7 +48,7 @@ const marksByWord = (words: ReadonlyArray<ReadWord>, line: Line): Array<Array<Bo
     .sort((a, b) => b.end - b.start - (a.end - a.start))
     .slice(0, 2 * words.length)
   const breaks = [gaps[0]!, ...widest.sort((a, b) => a.at - b.at), { at: marks.length, start: right, end: right }]
-  if (breaks.length <= words.length) return undefined
+  if (marks.length < words.length) return undefined
   const spaces = widest
     .map(({ start, end }) => end - start)
     .sort((a, b) => b - a)

@@ -18,6 +18,24 @@ describe("recognise", () => {
     expect(words.map(({ text }) => text)).toEqual(["נמלכיטח", "זוהדגבא"])
   })
 
+  it("gives words with a place on the page, whatever the image and whatever is read in it", () => {
+    let seed = 7
+    const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit
+    const tokens = ["1", "92.9", "(3,", ":", "‘", "®", "word", "|", "用", "אב"]
+    const readLine = () =>
+      Array.from({ length: below(5) }, () => ({ text: tokens[below(tokens.length)], confidence: below(2) * 95 }))
+    for (let run = 0; run < 60; run++) {
+      const [width, height] = run < 10 ? [1 + below(6), 1 + below(6)] : [600, 200]
+      const data = new Uint8Array(width * height).fill(255)
+      for (let blots = below(400); blots > 0; blots--) {
+        const [at, across, down] = [20 * width * below(10) + below(width), 1 + below(run % 2 ? 12 : 90), 1 + below(14)]
+        for (let row = 0; row < down; row++) data.fill(below(2) * 60, at + row * width, at + row * width + across)
+      }
+      for (const { text, left, top, right, bottom } of recognise({ data, width, height }, readLine).words)
+        expect(text !== "" && left < right && top < bottom).toBe(true)
+    }
+  })
+
   it("reads only a little of a halftone", async () => {
     const image = await imageOf(text("HHHHHHHHHHHHHHHH", 100, 700, 24))
     const dots = (x, y) => x % 10 < 5 && y % 14 < 7
