@@ -1,7 +1,6 @@
 /** References of your own: `archive://<name>` is read from a store that only this program knows. */
-import { NodeFileSystem } from "@effect/platform-node"
-import { Effect, FileSystem, Layer } from "effect"
-import { PdfNotFound, PdfTool, Reference, Settings, Source } from "effect-pdf"
+import { Effect, FileSystem } from "effect"
+import { PdfNotFound, PdfTool, Reference, Source } from "effect-pdf"
 
 const archive = new Map([["invoice-2041", "fixtures/invoice.pdf"]])
 
@@ -13,12 +12,9 @@ const fromArchive = Effect.fn("fromArchive")(function* (url: URL) {
   return yield* Effect.mapError(fs.readFile(path), () => notFound)
 })
 
-const tool = PdfTool.layerNoDeps.pipe(
-  Layer.provide(Reference.layerScheme("archive")),
-  Layer.provide(PdfTool.layerStages),
-  Layer.provide(Source.layerScheme("archive", fromArchive)),
-  Layer.provide(PdfTool.layerPlatform),
-  Layer.provide([Settings.layer(), NodeFileSystem.layer]),
+const tool = PdfTool.layerWith(
+  {},
+  { stages: Reference.layerScheme("archive"), platform: Source.layerScheme("archive", fromArchive) },
 )
 
 const { pages } = await Effect.runPromise(Effect.provide(PdfTool.read({ pdf: "archive://invoice-2041" }), tool))
