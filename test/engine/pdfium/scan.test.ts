@@ -137,6 +137,8 @@ describe("a watermark", () => {
   it.each([
     ["slanted across the text", slanted("DRAFT", 150, 450, 60), "DRAFT"],
     ["large, pale and level", `0.85 g ${text("DRAFT", 150, 500, 70)}`, "DRAFT"],
+    ["level, with a date", `1 0 0 rg ${text("VOID", 200, 520, 26)}${text("3 May", 200, 504)}`, "VOID 3 May"],
+    ["slanted in the margin", `1 0 0 rg ${slanted("Checked", 400, 700, 12)}`, "Checked"],
     ["tiled", `0.8 g ${tiles.join("")}`, "Copy 17"],
   ])("that is %s is listed once, apart from the text", (_, mark, says) => {
     expect(read(lines(20) + mark)).toMatchObject({
