@@ -38,7 +38,9 @@ describe("search", () => {
           pdfs: ["in", "in/0*.pdf", "in/00.pdf"],
           query: '"going concern"',
           limit: 3,
-        }).pipe(Effect.provideService(Progress, (event) => void (event._tag === "Advanced" && counts.push(event))))
+        }).pipe(
+          Effect.provideService(Progress, (event) => (event._tag === "Advanced" ? void counts.push(event) : undefined)),
+        )
         expect(found).toMatchObject({ total: 16, searched: 40, hits: { length: 3 }, files: { length: 8 } })
         expect(found.files[1]).toEqual({ pdf: at("in/05.pdf"), pages: "1,3" })
         expect(counts.at(-1)).toMatchObject({ unit: "files", done: 40, total: 40 })

@@ -20,6 +20,7 @@ export const toCsv = (rows: ReadonlyArray<ReadonlyArray<unknown>>): string =>
   stringify(rows as Array<Array<unknown>>, {
     record_delimiter: "windows",
     // Some locales split at semicolons, and any reader at a bare line feed, where a formula could then start.
-    quoted_match: /[;\t\n]/,
+    // Gnumeric would guess that a bare apostrophe is the separator.
+    quoted_match: /^'|[;\t\n]/,
     cast: { string: asCell, boolean: String },
   })

@@ -16,10 +16,10 @@ import { loopback, modelServer, streaming, wire } from "../../support/servers.ts
 const bin = join(import.meta.dirname, "../../../src/bin.ts")
 
 /** The server as a child process. Any line on its stdout that is not a message fails the test. */
-const connect = (args = [], { env = {}, cwd = fixture(""), roots = undefined } = {}) =>
+const connect = (args = [], { env = {}, cwd = fixture(""), roots = null } = {}) =>
   Effect.acquireRelease(
     Effect.promise(async () => {
-      const client = new Client({ name: "test", version: "0" }, { capabilities: roots && { roots: {} } })
+      const client = new Client({ name: "test", version: "0" }, { capabilities: roots ? { roots: {} } : {} })
       if (roots)
         client.setRequestHandler(ListRootsRequestSchema, () => ({
           roots: roots.map((root) => ({ uri: pathToFileURL(root).href })),
