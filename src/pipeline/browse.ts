@@ -60,12 +60,16 @@ const within = (pieces: ReadonlyArray<Piece>, budget: number, cost: (piece: Piec
   return pieces.filter((piece, index) => (spent += cost(piece)) <= budget || index === 0)
 }
 
-const imagesOf = (pictures: Pictures = new Map()): Effect.Effect<ReadonlyMap<string, Image>> =>
-  Effect.forEach(
-    [...pictures].flatMap(([key, drawn]) => (drawn._tag === "Drawn" ? { key, png: drawn.picture.png } : [])),
-    ({ key, png }) => Effect.map(compact(png), (image) => [key, image] as const),
-    { concurrency: "unbounded" },
-  ).pipe(Effect.map((entries) => new Map(entries)))
+/** Pictures that fit a reply as they were drawn are not encoded again, which is slow and blurs small print. */
+const imagesOf = (pictures: Pictures = new Map()): Effect.Effect<ReadonlyMap<string, Image>> => {
+  const pngs = [...pictures].flatMap(([key, drawn]) => (drawn._tag === "Drawn" ? { key, png: drawn.picture.png } : []))
+  const fit = pngs.reduce((sum, { png }) => sum + png.length, 0) <= PICTURE_BYTES
+  const encode = (png: Uint8Array): Effect.Effect<Image> =>
+    fit ? Effect.succeed({ bytes: png, mimeType: "image/png" }) : compact(png)
+  return Effect.forEach(pngs, ({ key, png }) => Effect.map(encode(png), (image) => [key, image] as const), {
+    concurrency: "unbounded",
+  }).pipe(Effect.map((entries) => new Map(entries)))
+}
 
 const nextTag = (next: BrowseArguments, { files: [{ password }] }: FileCall): string => {
   const unsaid = [...(next.pdf === undefined ? ["pdf"] : []), ...(password === undefined ? [] : ["password"])]

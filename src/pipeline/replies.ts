@@ -1,8 +1,7 @@
 /** An outline, a search or a list of files as a reply to an agent: framed as untrusted, and saying what did not fit. */
 import { sep } from "node:path"
-import type { OutlineEntry } from "../domain/page.ts"
 import { oneLine, redacted } from "../internal/text.ts"
-import { asText, openTag } from "../request/framing.ts"
+import { asText, openTag, outlineLine } from "../request/framing.ts"
 import { tokensOf } from "../request/tokens.ts"
 import type { OutlineResult } from "./outline.ts"
 import type { SearchResult } from "./search.ts"
@@ -28,13 +27,11 @@ const allMissing = (omitted: ReadonlyArray<string> = []): Array<string> =>
 
 const item = (text: string): string => `- ${asText(oneLine(text))}`
 
-const outlineLine = ({ title, level, page }: OutlineEntry): string =>
-  "  ".repeat(level - 1) + item(`${oneLine(title, 120)}${page ? ` (page ${page})` : ""}`)
-
 /** As many levels as fit. */
 export const outlineReply = (name: string, { pageCount, title, outline, omitted }: OutlineResult): string => {
   const levels = [...new Set(outline.map(({ level }) => level))].sort((a, b) => b - a)
-  const linesTo = (depth = 0): Array<string> => outline.filter(({ level }) => level <= depth).map(outlineLine)
+  const linesTo = (depth = 0): Array<string> =>
+    outline.filter(({ level }) => level <= depth).map((entry) => asText(outlineLine(entry)))
   const lines = linesTo(
     levels.find((depth) => tokensOf(linesTo(depth).join("\n")) <= 0.9 * ROOM.outline) ?? levels.at(-1),
   )
@@ -68,7 +65,9 @@ export const searchReply = ({ hits, total, files, searched, omitted }: SearchRes
   ]
   return [
     ...within(ROOM.hits, hitLines, (count) => `${count} weaker hits are not shown (narrow the query, or give pages)`),
-    ...(total === 0 ? [`No page matches${searched > 1 ? ` in ${searched} files` : ""}. Try other words.`] : []),
+    ...(total === 0 && searched > 0
+      ? [`No page matches${searched > 1 ? ` in ${searched} files` : ""}. Try other words.`]
+      : []),
     ...(total > hits.length || (total > 0 && searched > 1) ? matches : []),
     ...allMissing(omitted?.map((remark) => fromWorkspace(workspace, remark))),
   ].join("\n")

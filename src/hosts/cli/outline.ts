@@ -1,8 +1,8 @@
 /** The `outline` command. */
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
-import { oneLine } from "../../internal/text.ts"
 import * as PdfTool from "../../PdfTool.ts"
+import { outlineLine } from "../../request/framing.ts"
 import { fileFlags, json, onePdf, toolFlags } from "./flags.ts"
 import { print, printJson, tell, tellOmitted } from "./output.ts"
 import { withProgressBar } from "./progressBar.ts"
@@ -16,9 +16,7 @@ export const outline = Command.make(
     const [pdf] = yield* withStdin([call.pdf])
     const result = yield* withProgressBar(PdfTool.outline({ ...call, pdf }))
     if (json) return yield* printJson(result)
-    const lines = result.outline.map(
-      ({ title, level, page }) => `${"  ".repeat(level - 1)}- ${oneLine(title)}${page ? ` (page ${page})` : ""}`,
-    )
+    const lines = result.outline.map(outlineLine)
     yield* lines.length > 0 ? print(lines.join("\n")) : tell("No outline or headings were found.")
     yield* tellOmitted(result.omitted)
   }),

@@ -57,7 +57,7 @@ export const search = Command.make(
     const among = searched > 1 ? ` in ${result.files.length} of ${searched} files` : ""
     const more = !files && total > hits.length ? " For all of them, add --files." : ""
     if (total > 0) yield* print((files ? fileLines(result) : hitLines(result, named)).join("\n"))
-    if (total === 0) yield* tell("No page matches.")
+    if (total === 0) yield* tell(searched > 0 ? "No page matches." : "No file could be searched.")
     else if (among || more) yield* tell(`Found on ${counted(total, "page")}${among}.${more}`)
     yield* tellOmitted(result.omitted)
   }),
