@@ -54,7 +54,8 @@ export const pagesText = ({ pages, omitted }: ReadResult): string =>
     ...pages.flatMap(({ page, label, picture, markdown, ocr, omitted: lacking = [] }) => [
       comment([
         `page ${page}${label === String(page) ? "" : `, printed as ${label}`}`,
-        ...(ocr ? ["read by OCR, which can misread characters"] : pictureNotes[picture]),
+        ...(ocr ? ["read by OCR, which can misread characters"] : []),
+        ...(ocr && picture === "required" ? [] : pictureNotes[picture]),
         ...lacking,
       ]),
       markdown,

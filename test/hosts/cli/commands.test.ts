@@ -216,7 +216,7 @@ describe("effect-pdf", () => {
       const { stdout } = yield* cli(["read", fixture("mixed.pdf"), "--pages", "1-3", "--images", folder])
       expect(stdout.match(/<!--.*-->/g)).toEqual([
         "<!-- page 1 -->",
-        "<!-- page 2; must be read from its picture -->",
+        "<!-- page 2; read by OCR, which can misread characters -->",
         "<!-- page 3; has more in its picture -->",
       ])
       expect(readdirSync(folder)).toEqual(["mixed-page-2.png", "mixed-page-3.png"])
