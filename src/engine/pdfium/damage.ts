@@ -5,7 +5,7 @@ import type { Block } from "./fileAccess.ts"
 /** How far back from a stream's data its dictionary is looked for. */
 const DICTIONARY_BYTES = 400
 /** The dictionary of a page's content has these keys alone, unlike that of a font, an image or a colour profile. */
-const CONTENT = /obj\s*<<(?:\s*\/Length[\s\dR]+|\s*\/Filter[\s[]*\/FlateDecode[\s\]]*){2}>>\s*stream\s+$/
+const CONTENT = /obj\s*<<(?:\s*\/Length\s[\s\dR]+|\s*\/Filter[\s[]*\/FlateDecode[\s\]]*){2}>>\s*stream\s+$/
 const FORM = /^(?=.*\/Subtype\s*\/Form)(?=.*\/Filter[\s[]*\/FlateDecode).*stream\s+$/s
 const ZLIB_HEADER_BYTES = 2
 /** Some writers flush their last block, and never mark it as the last. */

@@ -25,6 +25,12 @@ describe("a content stream that breaks off", () => {
     expect(withContent(whole.subarray(0, 8)).readPage(1)).toMatchObject({ markdown: "", omissions: BROKEN })
   })
 
+  it("is not a font that is stored unpacked", () => {
+    const fonts = `/M ${font("Plain", "/FontDescriptor << /FontFile2 @program >>")}`
+    const objects = { program: stream("no font at all", "/Length1 14") }
+    expect(open({ content: text("Hello").replace("/F", "/M"), fonts, objects }).readPage(1).omissions).toEqual([])
+  })
+
   it("is reported in a form", () => {
     const form = packed(half, `/Subtype /Form /BBox [0 0 600 800] /Resources << /Font << /F ${font("Helvetica")} >> >>`)
     const document = open({ content: "/X Do", resources: "/XObject << /X @form >>", objects: { form } })

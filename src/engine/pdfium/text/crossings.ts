@@ -56,7 +56,10 @@ export const crossingsOf = (runs: ReadonlyArray<Run>, rules: ReadonlyArray<Rule>
       index++
     ) {
       if (++comparisons > MAX_COMPARISONS) return crossings
-      if (crosses(sorted[index]!, run)) addTo(crossings, sorted[index]!, run)
+      if (!crosses(sorted[index]!, run)) continue
+      addTo(crossings, sorted[index]!, run)
+      // Each of its glyphs will be looked at.
+      comparisons += run.length
     }
   }
   return crossings

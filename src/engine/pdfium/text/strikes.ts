@@ -11,6 +11,9 @@ const MAX_OVERSHOOT = 1
 /** Text lies along at least this share of a strike. A chart's grid line meets only a label or two. */
 const MIN_COVER = 0.5
 
+/** Several times as many as a page has lines. This bounds the work. */
+const MAX_MARKS = 500
+
 const strike = (run: Run, isStruck: (glyph: Glyph) => boolean): void => {
   const style = { ...run.style, struck: true }
   run.glyphs = run.glyphs.map((glyph) => (isStruck(glyph) ? glyphOf(glyph, glyph.text, style) : glyph))
@@ -39,20 +42,19 @@ export const markStrikes = (crossings: Crossings): void => {
 
 /** `marks` are the stretches of text that strike-out annotations cover. */
 export const markStrikeouts = (runs: ReadonlyArray<Run>, marks: ReadonlyArray<Box>): void => {
+  const some = marks.slice(0, MAX_MARKS)
   for (const run of marks.length === 0 ? [] : runs) {
-    const own = marks.filter((mark) => sharedArea(mark, run.bounds) > 0)
+    const own = some.filter((mark) => sharedArea(mark, run.bounds) > 0)
     if (own.length > 0) strike(run, (glyph) => own.some((mark) => holdsMiddleOf(mark, glyph)))
   }
 }
 
 const OVERSTRIKE = /^[Xx/\-–—]$/
-/** This bounds the work on a page that is full of such rows. */
-const MAX_OVERSTRIKES = 500
 
 /** Typewriters and some word processors strike text out by printing a row of X, slashes or dashes over it. */
 export const markOverstrikes = (runs: ReadonlyArray<Run>): void => {
   const rows = runs.filter((run) => run.isOneGlyphRepeated && OVERSTRIKE.test(run.glyphs[0]!.text))
-  for (const row of rows.slice(0, MAX_OVERSTRIKES)) {
+  for (const row of rows.slice(0, MAX_MARKS)) {
     const box = boundsOf(row.glyphs)
     const under = runs.filter((run) => run.object.order < row.object.order && sharedArea(run.bounds, row.bounds) > 0)
     const covered = under.flatMap((run) => run.glyphs.filter((glyph) => holdsMiddleOf(box, glyph)))

@@ -18,11 +18,11 @@ const MIN_COVERED = 3
 const MAX_STAMP_LINES = 3
 /** In ems: the rim of a line's ink, which the lines around it may reach into. */
 const RIM = 0.1
-/** This bounds the work on a page that is full of faint text. */
+/** These bound the work on a page that is full of faint text. */
+const MAX_SETS = 100
 const MAX_COMPARISONS = 1_000_000
 
 const coversText = (marks: ReadonlyArray<Run>, others: ReadonlyArray<Run>): boolean => {
-  if (marks.length * others.length > MAX_COMPARISONS) return false
   let covered = 0
   return marks.some((mark) => {
     const ink = grown(mark.bounds, -RIM * mark.style.size)
@@ -61,9 +61,9 @@ export const takeWatermarks = (runs: ReadonlyArray<Run>, page: Size): Array<Comm
   const colours = new Set(body.map(({ colour }) => colour))
   const sets = Map.groupBy(candidates, (run) => `${Math.round(run.style.size)} ${run.colour} ${run.baseline.oblique}`)
 
-  return [...sets.values()].flatMap((set) => {
+  return [...sets.values()].slice(0, MAX_SETS).flatMap((set) => {
     const { baseline, colour, style, isFaint } = set[0]!
-    const isOverText = coversText(set, body)
+    const isOverText = candidates.length * body.length <= MAX_COMPARISONS && coversText(set, body)
     if (!isOverText && !(baseline.oblique && (isFaint || style.size >= large || !colours.has(colour)))) return []
     const box = boundsOf(set.map(({ bounds }) => bounds))
     // A stamp may have a line of small print, such as a date, in its own colour.

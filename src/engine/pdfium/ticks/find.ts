@@ -44,7 +44,7 @@ const MAX_MISSES = 12
 const MAX_COMPARISONS = 20_000_000
 
 const TICK = /^[xX×✓✔✕✖✗✘•●■]$/
-const EMPTY_BOX = /^[☐□❏❐❑❒○◯]/
+const EMPTY_BOX = /[☐□❏❐❑❒○◯]/
 
 interface Tick {
   readonly box: Box
@@ -117,9 +117,9 @@ const candidatesAmong = (squares: ReadonlyArray<Box>, content: PageContent): Arr
 const drawnTicks = (page: LoadedPage, objects: ReadonlyArray<PageObject>, content: PageContent): Array<Tick> => {
   const shapes = objects.filter(({ type, bounds }) => type !== ObjectType.text && isSquare(bounds))
   const all = shapes.map(({ bounds }) => bounds).concat(ruledSquares(content.rules))
-  if (all.length > MAX_SQUARES || all.length * (content.rules.length + content.words.length) > MAX_COMPARISONS)
-    return []
-  if (distinct(all, (box) => Math.round(middleX(box))) > MAX_COLUMNS) return []
+  const unclear = all.slice(0, 1).map((box): Tick => ({ box, look: "unclear", words: [] }))
+  const isPlot = all.length > MAX_SQUARES || distinct(all, (box) => Math.round(middleX(box))) > MAX_COLUMNS
+  if (isPlot || all.length * (content.rules.length + content.words.length) > MAX_COMPARISONS) return unclear
   const squares = all.filter((box) => !isCell(box, content))
   const candidates = candidatesAmong(squares, content)
   if (candidates.length === 0) return []
@@ -135,7 +135,7 @@ const drawnTicks = (page: LoadedPage, objects: ReadonlyArray<PageObject>, conten
       else if (++misses > MAX_MISSES) return
     }
   })
-  if (misses > MAX_MISSES) return [{ box: candidates[0]!, look: "unclear", words: [] }]
+  if (misses > MAX_MISSES) return unclear
   // An icon or a bullet may look like a ticked box, but has no empty twin.
   const empty = ticks.filter(({ look }) => look === "empty")
   const isTwin = (box: Box): boolean =>
@@ -148,16 +148,17 @@ const drawnTicks = (page: LoadedPage, objects: ReadonlyArray<PageObject>, conten
 
 /** The boxes that are characters, and would read as empty though a mark is drawn or typed over them. */
 const markedCharacters = ({ words, drawings }: PageContent): Array<Tick> =>
-  words.flatMap((word) => {
-    if (word.text.length > 2 || (word.text.charCodeAt(0) < 0x2500 && word.text.length === 1)) return []
-    const parts = Array.from(word.text)
-    if (!parts.some((part) => EMPTY_BOX.test(part))) return []
-    const isOver = (mark: Box): boolean => holdsMiddleOf(word, mark) && height(mark) < SIZE.max * word.style.size
-    const marks = words.filter((other) => TICK.test(other.text) && isOver(other))
-    const isFused = parts.some((part) => TICK.test(part)) && width(word) <= MAX_ASPECT * word.style.size
-    const isTicked = isFused || (parts.length === 1 && (marks.length > 0 || drawings.some(isOver)))
-    return isTicked ? [{ box: word, look: "marked" as const, words: [word, ...marks] }] : []
-  })
+  words
+    .filter(({ text }) => text.length <= 2 && EMPTY_BOX.test(text))
+    .slice(0, MAX_SQUARES)
+    .flatMap((word) => {
+      const parts = Array.from(word.text)
+      const isOver = (mark: Box): boolean => holdsMiddleOf(word, mark) && height(mark) < SIZE.max * word.style.size
+      const marks = words.filter((other) => TICK.test(other.text) && isOver(other))
+      const isFused = parts.some((part) => TICK.test(part)) && width(word) <= MAX_ASPECT * word.style.size
+      const isTicked = isFused || (parts.length === 1 && (marks.length > 0 || drawings.some(isOver)))
+      return isTicked ? [{ box: word, look: "marked" as const, words: [word, ...marks] }] : []
+    })
 
 export const withTicks = (page: LoadedPage, objects: ReadonlyArray<PageObject>, content: PageContent): PageContent => {
   const found = drawnTicks(page, objects, content).concat(markedCharacters(content))
