@@ -67,9 +67,16 @@ interface Joint {
   readonly ended: boolean
 }
 
+/** A numbered title, or one in small letters that is flush under one in capitals. */
+const isSubtitle = (line: TextLine, previous: TextLine): boolean =>
+  /^\d+(?:\.\d+)+ +\p{Lu}/u.test(line.text) ||
+  (/^\p{Lu}\p{Ll}/u.test(line.text) &&
+    /^\P{Ll}*\p{Lu}{3}\P{Ll}*$/u.test(previous.text) &&
+    Math.abs(line.left - previous.left) < 1)
+
 const changesType = ({ line, previous, above, ended }: Joint): boolean => {
   if (line.monospace !== previous.monospace && ended) return true
-  if (line.bold === previous.bold) return line.bold && ended && /^\d+(?:\.\d+)+ +\p{Lu}/u.test(line.text)
+  if (line.bold === previous.bold) return line.bold && ended && isSubtitle(line, previous)
   return line.bold ? ended : above.every(({ bold }) => bold) && !runsOn(previous, line)
 }
 
