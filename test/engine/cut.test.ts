@@ -197,3 +197,20 @@ describe("cutting pages from a file", () => {
     expect([look(copy, 1), look(copy, 2)]).toEqual(pages.map((number) => look(original, number)))
   })
 })
+
+describe("a field or comment that is flagged as hidden", () => {
+  it.each(["/Subtype /Widget /FT /Tx /T (a) /V (SECRET) /F 2", "/Subtype /Text /Contents (SECRET) /F 32"])(
+    "counts as hidden text, and is gone from a file that is sent without it: %s",
+    async (entries) => {
+      const source = pdf({
+        content: text("Shown"),
+        page: "/Annots [@hidden << /Subtype /Text /Contents (Remark) /Rect [9 9 20 20] >>]",
+        catalog: "/AcroForm << /Fields [@hidden] >>",
+        objects: { hidden: `<< /Type /Annot /Rect [0 0 0 0] ${entries} >>` },
+      })
+      expect(open(source).readPage(1).hiddenCharacters).toBe(6)
+      const sent = await everythingIn(await cutPages(library, source, undefined, [1], [1]))
+      expect([sent.includes("SECRET"), sent.includes("Remark")]).toEqual([false, true])
+    },
+  )
+})

@@ -1,5 +1,6 @@
-/** Removes the references from a page's annotations and fields to those of other pages. */
-import { type PDFContext, PDFDict, type PDFObject } from "@cantoo/pdf-lib"
+/** Removes the references from a page's annotations and fields to those of other pages, and drops the hidden ones. */
+import { type PDFContext, PDFDict, PDFNumber, type PDFObject } from "@cantoo/pdf-lib"
+import { HIDDEN_OR_PRINT_ONLY } from "../annotationFlags.ts"
 import { dictAt, keepKeys, key, listAt } from "./objects.ts"
 
 /** These lead from an annotation or field to the rest of its file. */
@@ -40,7 +41,15 @@ export const detachAnnotations = (
   const isDict = (entry: PDFObject | undefined): boolean => context.lookup(entry) instanceof PDFDict
   const parentOf = (node: PDFObject): PDFObject | undefined => [dictFor(node).get(key("Parent"))].find(isDict)
 
-  const annotations = pages.flatMap((page) => listAt(page, "Annots")).filter(isDict)
+  const isShown = (entry: PDFObject): boolean => {
+    const flags = dictFor(entry).lookup(key("F"))
+    return !(flags instanceof PDFNumber && flags.asNumber() & HIDDEN_OR_PRINT_ONLY)
+  }
+  const annotations = pages.flatMap((page) => {
+    const shown = listAt(page, "Annots").filter(isDict).filter(isShown)
+    page.set(key("Annots"), context.obj(shown))
+    return shown
+  })
   for (const annotation of annotations) detach(dictFor(annotation))
   const nodes = new Set(annotations.filter((entry) => dictFor(entry).lookup(key("Subtype")) === key("Widget")))
   for (const node of nodes) {

@@ -49,7 +49,7 @@ export const scanPage = (page: LoadedPage): Scan => {
   const allowance = new Allowance()
   const objects = objectsOf(page, allowance, "join text")
   const { paints, rules, fills, drawings, images } = readArt(page, withoutArtInBlankLayers(page, objects))
-  const { attachments, links, fields, comments } = readAnnotations(page, allowance)
+  const { attachments, links, fields, comments, hiddenCharacters: inAnnotations } = readAnnotations(page, allowance)
 
   // What is printed.
   const runs = readRuns(page, objects, tagReader(page))
@@ -57,7 +57,7 @@ export const scanPage = (page: LoadedPage): Scan => {
   foldReprints(runs)
   applyReplacements(runs, allowance)
   const hatching = takeHatching(runs)
-  const hiddenCharacters = removeHidden(page, objects, paints, runs)
+  const hiddenCharacters = removeHidden(page, objects, paints, runs) + inAnnotations
   removeOverprints(runs)
   const watermarks = takeWatermarks(runs, page)
 

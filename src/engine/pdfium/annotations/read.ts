@@ -10,6 +10,7 @@ import { Allowance } from "../limits.ts"
 import { mapBox } from "../matrix.ts"
 import { oneLine, tidy } from "../strings.ts"
 import { parseXml, textOf } from "../embedded/xml.ts"
+import { HIDDEN_OR_PRINT_ONLY } from "../../annotationFlags.ts"
 
 export interface Annotations {
   readonly links: Array<Link>
@@ -17,11 +18,12 @@ export interface Annotations {
   readonly comments: Array<Comment>
   /** The names of the files that are pinned to the page. */
   readonly attachments: Array<string>
+  /** Of the text in fields and comments that are flagged as hidden. */
+  hiddenCharacters: number
 }
 
 const LINK = 2
 const FILE_ATTACHMENT = 17
-const HIDDEN_OR_PRINT_ONLY = 2 | 32
 /** More than a page has lines. With more, the annotation's rectangle stands for them. */
 const MAX_QUADS = 200
 
@@ -111,9 +113,17 @@ const commentOf = (page: LoadedPage, annotation: Handle, kind: Comment["kind"]):
   }
 }
 
+const writtenIn = (page: LoadedPage, annotation: Handle, subtype: number): string => {
+  const kind = KINDS[subtype]
+  if (kind) return commentText(page, annotation, kind)
+  // A hidden field often has no size, and a field with none is not read.
+  const value = subtype === WIDGET && readField(page, annotation, { left: 0, top: 0, right: 1, bottom: 1 })?.value
+  return typeof value === "string" ? value : ""
+}
+
 export const readAnnotations = (page: LoadedPage, allowance = new Allowance()): Annotations => {
   const { api } = page
-  const found: Annotations = { links: [], fields: [], comments: [], attachments: [] }
+  const found: Annotations = { links: [], fields: [], comments: [], attachments: [], hiddenCharacters: 0 }
   const fits = (text: string): boolean => allowance.annotationText.spend(text.length)
   allowance.annotations.spend(api.FPDFPage_GetAnnotCount(page.handle))
   if (page.form !== 0) separateNamesakes(page)
@@ -123,7 +133,10 @@ export const readAnnotations = (page: LoadedPage, allowance = new Allowance()): 
       const name = attachmentName(page, api.FPDFAnnot_GetFileAttachment(annotation))
       if (fits(name)) found.attachments.push(name)
     }
-    if (api.FPDFAnnot_GetFlags(annotation) & HIDDEN_OR_PRINT_ONLY) return
+    if (api.FPDFAnnot_GetFlags(annotation) & HIDDEN_OR_PRINT_ONLY) {
+      found.hiddenCharacters += writtenIn(page, annotation, subtype).length
+      return
+    }
     if (subtype === LINK) for (const link of linksOf(page, annotation)) if (fits(link.url)) found.links.push(link)
     const field = subtype === WIDGET ? readField(page, annotation, rectOf(page, annotation)) : undefined
     if (field && fits(`${field.name}${field.value}`)) found.fields.push(field)
