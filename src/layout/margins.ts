@@ -42,7 +42,7 @@ function countApart(inwards: ReadonlyArray<Line>, pageHeight: number, em: number
   for (const [index, line] of inwards.entries()) {
     const band = boundsOf(inwards.slice(0, index + 1))
     if (
-      height(band) > TALLEST * Math.max(em, line.size / 2) ||
+      height(band) > TALLEST * Math.max(em, Math.min(line.size, 1.5 * em)) ||
       Math.min(band.bottom, pageHeight - band.top) > MARGIN * pageHeight
     )
       break

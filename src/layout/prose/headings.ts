@@ -100,7 +100,7 @@ export const headingLevel = (lines: ReadonlyArray<TextLine>, body: Body, isRunni
   )
     return 0
   if (lines.some((line) => line.tabbed) && !NUMBERED_TITLE.test(text)) return 0
-  if (isPageCount(text)) return 0
+  if (lines.some((line) => isPageCount(line.text))) return 0
   if (tagged > 0) return tagged
   if (!isLarge && (text.length > MOST_BOLD_CHARACTERS || /^\p{Ll}/u.test(text))) return 0
   if (first.size < TITLE_SIZE && isRunning(first)) return 0

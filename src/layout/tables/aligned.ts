@@ -26,6 +26,8 @@ import { type Table, tableOf } from "./table.ts"
 
 /** With fewer ruled bands than this, the rules mark a table's parts and not its rows. */
 const MIN_RULED_ROWS = 3
+/** Between two rules, a longer line over a row is the start of its label. */
+const SECTION_WORDS = 4
 /** In points: how far above or below its rows a table's own rules may lie. */
 const RULE_REACH = 30
 
@@ -80,5 +82,5 @@ function opensSection([first = [], second = []]: ReadonlyArray<Row>, { columns }
   if (!label || !next || first.some(hasValues) || !second.some(isWhole)) return false
   const isSetAlike =
     label.bold === next.bold && Math.abs(label.left - next.left) < label.size / 4 && !label.text.endsWith(":")
-  return !(isSetAlike && (first.length > 1 || wraps(next, first, columns)))
+  return !(isSetAlike && (first.length > 1 || label.words.length > SECTION_WORDS || wraps(next, first, columns)))
 }

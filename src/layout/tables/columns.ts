@@ -117,6 +117,12 @@ function withoutStrays(columns: ReadonlyArray<Column>, lines: ReadonlyArray<Line
 /** The shared width, or minus the gap. */
 export const cover = (a: Column, b: Column): number => Math.min(a.right, b.right) - Math.max(a.left, b.left)
 
+/** How far two stretches are from sharing their left edge, their right edge or their centre. */
+export function offsetOf(a: Column, b: Column): number {
+  const [left, right] = [a.left - b.left, a.right - b.right]
+  return Math.min(Math.abs(left), Math.abs(right), Math.abs(left + right) / 2)
+}
+
 /** The column that a box covers most of, or lies nearest to. */
 function homeOf({ left, right }: Box, columns: ReadonlyArray<Column>): number {
   let home = 0

@@ -1,10 +1,10 @@
-/** Gives a table that runs on from an earlier page its header and its columns. */
+/** Gives a table that runs on from an earlier page, or across a gap, its header and its columns. */
 import { isCaption } from "../../domain/designations.ts"
 import { concatenated, lastOf, most } from "../collections.ts"
 import { boundsOf, middleY } from "../geometry.ts"
 import type { Line } from "../lines.ts"
 import { isAmount } from "../phrases.ts"
-import { type Column, cover } from "./columns.ts"
+import { type Column, cover, offsetOf } from "./columns.ts"
 import {
   blankRow,
   type Cell,
@@ -21,11 +21,14 @@ import {
   textOf,
 } from "./table.ts"
 
-/** What a later page needs to know of the table that ends a page. */
-export interface OpenTable {
+interface Shape {
   /** Empty if the table has none of its own. */
   readonly header: Table["rows"]
   readonly columns: ReadonlyArray<Column>
+}
+
+/** What a later page needs to know of the table that ends a page. */
+export interface OpenTable extends Shape {
   /** It starts its page too, and so may itself have run on. */
   readonly opensPage: boolean
 }
@@ -63,6 +66,10 @@ export function openTableOf(table: Table | undefined, body: ReadonlyArray<Line>)
   const below = body.filter((line) => middleY(line) > table.bottom)
   if (below.length > MAX_LINES_OUTSIDE || below.some(({ phrases }) => lastOf(phrases).text.endsWith(":")))
     return undefined
+  return { ...shapeOf(table), opensPage: opensPage(table, body) }
+}
+
+function shapeOf(table: Table): Shape {
   const header = hasOwnHeader(table) ? headerOf(table) : []
   const rows = table.rows.slice(header.length).filter(hasValueCells)
   const columns = (table.rows[0] ?? []).map((_, index) => {
@@ -72,13 +79,7 @@ export function openTableOf(table: Table | undefined, body: ReadonlyArray<Line>)
     )
     return { left, right }
   })
-  return { header, columns, opensPage: opensPage(table, body) }
-}
-
-/** How far two stretches are from sharing their left edge, their right edge or their centre. */
-function offsetOf(a: Column, b: Column): number {
-  const [left, right] = [a.left - b.left, a.right - b.right]
-  return Math.min(Math.abs(left), Math.abs(right), Math.abs(left + right) / 2)
+  return { header, columns }
 }
 
 /** The column that a cell is in line with, or -1. Labels may be indented. */
@@ -108,7 +109,7 @@ function rowsInColumns({ rows }: Table, columns: ReadonlyArray<Column>, shift: n
 }
 
 /** What passed for the table's own header is left to the text. */
-function under({ header, columns }: OpenTable, whole: Table): Table | undefined {
+function under({ header, columns }: Shape, whole: Table): Table | undefined {
   const own = whole.rows.slice(whole.rows.some(isRecord) ? headerOf(whole).length : 0)
   const table = { ...whole, top: own.length < whole.rows.length ? boundsOf(own.flat(2)).top : whole.top, rows: own }
   // Facing pages have different margins.
@@ -125,6 +126,15 @@ function loneRowIn(body: ReadonlyArray<Line>): Table | undefined {
   return line && tableOf([line.phrases.map((phrase) => [phrase])], line)
 }
 
+function fromEarlier(table: Table, earlier: (back: number) => OpenTable | undefined): Table | undefined {
+  for (let back = 1; back <= MAX_PAGES; back++) {
+    const open = earlier(back)
+    if (open && open.header.length > 0) return under(open, table)
+    if (!open?.opensPage) break
+  }
+  return undefined
+}
+
 /** `earlier` gives the table that ends the page so many pages back. It is called only for a table with no header. */
 export function withRunOn(
   tables: ReadonlyArray<Table>,
@@ -134,12 +144,17 @@ export function withRunOn(
   const row = loneRowIn(body)
   const isLone = row !== undefined && tables.every(({ top }) => top > row.bottom)
   const [table, ...rest] = isLone ? [row, ...tables] : tables
-  if (!table || !opensPage(table, body) || hasOwnHeader(table)) return tables
-  for (let back = 1; back <= MAX_PAGES; back++) {
-    const open = earlier(back)
-    const resumed = open && open.header.length > 0 ? under(open, table) : undefined
-    if (resumed) return [resumed, ...rest]
-    if (!open?.opensPage || open.header.length > 0) break
+  const resumed = table && opensPage(table, body) && !hasOwnHeader(table) ? fromEarlier(table, earlier) : undefined
+  const whole: Array<Table> = []
+  for (const each of resumed ? [resumed, ...rest] : tables) {
+    // Only white parts it from the table above, whose second part it is.
+    const above = whole.at(-1)
+    const follows =
+      above &&
+      above.bottom <= each.top &&
+      !body.some((line) => middleY(line) > above.bottom && middleY(line) < each.top)
+    const isBare = follows && each.rows.some(isRecord) && headerOf(each).length === 0 && hasOwnHeader(above)
+    whole.push((isBare && under(shapeOf(above), each)) || each)
   }
-  return tables
+  return whole
 }

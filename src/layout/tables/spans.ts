@@ -3,7 +3,7 @@ import { groupsOf, lastOf } from "../collections.ts"
 import { middleX, width } from "../geometry.ts"
 import { floorsBetween, passes } from "../ruling.ts"
 import { isBracketed, startsLower } from "../wording.ts"
-import { cover, type Piece, type PlacedLine, shareColumns, type Span } from "./columns.ts"
+import { cover, offsetOf, type Piece, type PlacedLine, shareColumns, type Span } from "./columns.ts"
 import { type Frame, underlies } from "./frame.ts"
 import { hasValues, interleave, valuesOf } from "./rows.ts"
 
@@ -14,7 +14,7 @@ const OFF_CENTRE = 0.15
 export function spansIn(line: PlacedLine, lines: ReadonlyArray<PlacedLine>, frame: Frame): Array<Span> {
   const below = lines.slice(lines.indexOf(line) + 1)
   if (lines.length === 1) return [...line.pieces]
-  const shares = sharesByRepeats(line, lines) ?? equalShares(line, below, frame)
+  const shares = sharesByRepeats(line, lines) ?? centredShares(line, below, frame)
   return line.pieces.map(
     (piece) =>
       underlinedSpan(piece, line, below, frame) ??
@@ -25,10 +25,14 @@ export function spansIn(line: PlacedLine, lines: ReadonlyArray<PlacedLine>, fram
   )
 }
 
+/** Headings that are alike tell no groups apart, and are the first lines of single columns. */
+const areDistinct = (pieces: ReadonlyArray<Piece>): boolean =>
+  new Set(pieces.map(({ text }) => text)).size === pieces.length
+
 /** Where "Shares" and "Amount" come three times, each of three years heads a pair, whichever of the two it is over. */
 function sharesByRepeats(line: PlacedLine, lines: ReadonlyArray<PlacedLine>): Map<Piece, Span> | undefined {
   const pieces = valuesOf(line)
-  if (pieces.length < 2 || new Set(pieces.map(({ text }) => text)).size < pieces.length) return undefined
+  if (pieces.length < 2 || !areDistinct(pieces)) return undefined
   for (const values of lines.map(valuesOf)) {
     const period = Math.floor(values.length / pieces.length)
     if (period < 2 || !values.slice(0, period).every(({ text }, index) => text === values[period + index]?.text))
@@ -94,22 +98,48 @@ function underlinedSpan(
   return first > 0 && isCentred(piece, span, frame) ? span : undefined
 }
 
-function isCentred(piece: Piece, { first, last }: Span, { columns }: Frame): boolean {
-  const [left, right] = [columns[first]?.left ?? 0, columns[last]?.right ?? 0]
-  return Math.abs(middleX(piece) - (left + right) / 2) < OFF_CENTRE * (right - left) + piece.size
+const offCentre = (piece: Piece, { first, last }: Span, { columns }: Frame): number =>
+  Math.abs(middleX(piece) - ((columns[first]?.left ?? 0) + (columns[last]?.right ?? 0)) / 2)
+
+function isCentred(piece: Piece, span: Span, frame: Frame): boolean {
+  const spanned = (frame.columns[span.last]?.right ?? 0) - (frame.columns[span.first]?.left ?? 0)
+  return offCentre(piece, span, frame) < OFF_CENTRE * spanned + piece.size
 }
 
-/** Two headings over six columns head three each, if each is centred on its three. */
-function equalShares(line: PlacedLine, [next]: ReadonlyArray<PlacedLine>, frame: Frame): Map<Piece, Span> | undefined {
+/** The columns of values, shared out so that each heading is as near to the centre of its own as can be. */
+function sharesByCentre(pieces: ReadonlyArray<Piece>, frame: Frame): Array<Span> {
+  let first = 1
+  return pieces.map((piece, index) => {
+    const end = (pieces[index + 1]?.first ?? frame.columns.length) - 1
+    const span = { first, last: index + 1 < pieces.length ? first : end }
+    while (span.last < end && offCentre(piece, { first, last: span.last + 1 }, frame) < offCentre(piece, span, frame))
+      span.last++
+    first = span.last + 1
+    return span
+  })
+}
+
+/** Headings share out the columns of values, equally if they can, when each is then centred on two or more. */
+function centredShares(
+  line: PlacedLine,
+  [next]: ReadonlyArray<PlacedLine>,
+  frame: Frame,
+): Map<Piece, Span> | undefined {
   const pieces = valuesOf(line)
+  if (!next || !areDistinct(pieces) || (hasValues(next) && interleave(line, next))) return undefined
   const each = (frame.columns.length - 1) / pieces.length
-  if (!next || !Number.isInteger(each) || each < 2 || (hasValues(next) && interleave(line, next))) return undefined
-  const shares = new Map(pieces.map((piece, index) => [piece, { first: 1 + index * each, last: (index + 1) * each }]))
-  // The first line of one column's heading can be centred on the table by chance.
-  const readsOn = (piece: Piece) =>
-    next.pieces.some(
-      (other) =>
-        other.first === piece.first && other.last === piece.last && (pieces.length === 1 || startsLower(other.text)),
-    )
-  return [...shares].every(([piece, span]) => isCentred(piece, span, frame) && !readsOn(piece)) ? shares : undefined
+  const isEqual = Number.isInteger(each)
+  const equal = pieces.map((_, index) => ({ first: 1 + index * each, last: (index + 1) * each }))
+  // The first line of one column's heading can be centred on several by chance, above all if any share will do.
+  const fits = (spans: ReadonlyArray<Span>) =>
+    pieces.every((piece, index) => {
+      const span = spans[index] as Span
+      const under = next.pieces.find(({ first, last }) => first === piece.first && last === piece.last)
+      const readsOn =
+        under &&
+        ((spans !== equal && offsetOf(piece, under) < piece.size / 2) || pieces.length === 1 || startsLower(under.text))
+      return span.last > span.first && isCentred(piece, span, frame) && !readsOn
+    })
+  const spans = [...(isEqual ? [equal] : []), sharesByCentre(pieces, frame)].find(fits)
+  return spans && new Map(pieces.map((piece, index) => [piece, spans[index] as Span]))
 }
