@@ -29,7 +29,7 @@ const pagesOf = async (pdf: string): Promise<Array<string>> => {
   return pages.map(({ markdown }) => markdown)
 }
 
-/** The middle page of plain Latin text from each file that has one, with that text. */
+/** An early page of plain English from each file that has several, with that text. */
 const samples = async (): Promise<Array<Source & { readonly text: string }>> => {
   if (existsSync(inScratch("samples.json"))) return JSON.parse(await readFile(inScratch("samples.json"), "utf8"))
   const found = []
@@ -44,8 +44,8 @@ const samples = async (): Promise<Array<Source & { readonly text: string }>> => 
         !/(?!\p{sc=Latin})\p{L}/u.test(markdown) &&
         /\bthe\b/.test(markdown),
     )
-    const middle = plain[plain.length >> 1]
-    if (middle) found.push({ pdf, page: middle.page, text: middle.markdown })
+    const early = plain.length > 1 && plain[plain.length >> 2]
+    if (early) found.push({ pdf, page: early.page, text: early.markdown })
   }
   await writeFile(inScratch("samples.json"), JSON.stringify(found))
   return found

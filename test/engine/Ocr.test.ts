@@ -76,6 +76,14 @@ layer(PdfTool.layerWith({ pdf: { workers: 1 } }), { excludeTestServices: true })
     }),
   )
 
+  it.effect("keeps a footnote mark out of the figure that it follows", () =>
+    Effect.gen(function* () {
+      const marked =
+        "BT /F 12 Tf 60 600 Td (The fee was first raised in 2011) Tj /F 8 Tf 4 Ts (24) Tj /F 12 Tf 0 Ts ( by 15% a ton.) Tj ET"
+      expect((yield* readScan(lines() + marked)).markdown).toContain("raised in 2011²⁴ by 15% a ton.")
+    }),
+  )
+
   it.effect("reads a scan under a typed stamp, and gives the stamp once", () =>
     Effect.gen(function* () {
       const page = yield* readScan(lines(), { typed: ["Received 14 June 2021"] })

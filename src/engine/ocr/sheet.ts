@@ -12,8 +12,8 @@ export interface Sheet {
   readonly rules: ReadonlyArray<Box>
   /** The height of a usual letter, in pixels. */
   readonly letter: number
-  /** A line as black on white. */
-  readonly cut: (line: Line) => GreyImage
+  /** A line as black on white, with nothing in the boxes that are `without`. */
+  readonly cut: (line: Line, without?: ReadonlyArray<Box>) => GreyImage
   /** The lines within one that an icon or a drawing has joined together. */
   readonly within: (line: Line) => ReadonlyArray<Line>
 }
@@ -61,7 +61,7 @@ export const sheetOf = (given: GreyImage, isLevel = false): Sheet => {
     .slice(0, MAX_MARKS)
   const whole = { left: 0, top: 0, right: given.width, bottom: given.height }
 
-  const cut: Sheet["cut"] = (line) => {
+  const cut: Sheet["cut"] = (line, without = []) => {
     const box = intersection(grown(line, 2), whole)
     const baseline = baselineOf(line)
     const ascent = baseline - line.top
@@ -69,7 +69,16 @@ export const sheetOf = (given: GreyImage, isLevel = false): Sheet => {
     const top = Math.max(0, Math.round(MARGIN.above * ascent) - 2)
     const bottom = Math.max(0, Math.round(baseline + MARGIN.below * ascent) - box.bottom)
     const margin = { left: side, top, right: side, bottom }
-    return blackOnWhite(given, box, margin, (at) => mask.data[at] === Pixel.rule)
+    const isIn = (at: number, { left, top, right, bottom }: Box): boolean => {
+      const [x, y] = [at % given.width, at / given.width]
+      return left - 1 <= x && x <= right && top - 1 <= y && y < bottom + 1
+    }
+    return blackOnWhite(
+      given,
+      box,
+      margin,
+      (at) => mask.data[at] === Pixel.rule || without.some((box) => isIn(at, box)),
+    )
   }
   const within: Sheet["within"] = (line) =>
     linesOf(

@@ -3,6 +3,7 @@ import { count, groupsOf, tally } from "../../layout/collections.ts"
 import { boundsOf, type Box, height, middleY, width } from "../../layout/geometry.ts"
 import { hasRightToLeft, hasUnspaced } from "../../layout/scripts.ts"
 import { betterOf, confidenceOf, deservesSecondLook, withSeparators } from "./figures.ts"
+import { superscriptsOf, withSuperscripts } from "./footnotes.ts"
 import { widened } from "./image.ts"
 import { baselineOf, type Line, LOWEST_LETTER } from "./lines.ts"
 import type { OcrWord } from "../../domain/ocr.ts"
@@ -120,11 +121,15 @@ const fitted = (read: ReadonlyArray<ReadWord>, line: Line): Array<PlacedWord> =>
 /** A second look at a line sees it this much wider, which parts what is set tight. */
 const WIDER = 1.35
 
-export const readingOf = (sheet: Sheet, line: Line, readLine: ReadLine): Reading => {
-  const image = sheet.cut(line)
+export const readingOf = (sheet: Sheet, whole: Line, readLine: ReadLine): Reading => {
+  const superscripts = superscriptsOf(whole, (part) => readLine(sheet.cut(part)))
+  const taken = new Set(superscripts.flatMap(({ marks }) => marks))
+  const marks = whole.marks.filter((mark) => !taken.has(mark))
+  const line = taken.size === 0 ? whole : { ...boundsOf(marks), marks }
+  const image = sheet.cut(line, superscripts)
   const first = readLine(image)
   const read = deservesSecondLook(first, line.marks.length) ? betterOf(first, readLine(widened(image, WIDER))) : first
-  const words = withoutFalseSpaces(fitted(read, line), line)
+  const words = withSuperscripts(withoutFalseSpaces(fitted(read, line), line), superscripts, line)
   const baseline = baselineOf(line)
   const ascents = line.marks.filter((mark) => Math.abs(mark.bottom - baseline) < 0.12 * height(line)).map(height)
   const isLow = words.every(({ text }) => /^[acegmnopqrsuvwxyz.,]+$/.test(text))
