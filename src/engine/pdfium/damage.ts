@@ -10,7 +10,10 @@ const FORM = /^(?=.*\/Subtype\s*\/Form)(?=.*\/Filter[\s[]*\/FlateDecode).*stream
 const ZLIB_HEADER_BYTES = 2
 /** Some writers flush their last block, and never mark it as the last. */
 const FLUSHED = /\0\0\xff\xff\s*$/
-const LIMITS = { chunkSize: 1 << 16, maxOutputLength: 1 << 24 }
+/** A longer stream is taken on trust. */
+const maxOutputLength = 1 << 24
+/** Content packs to about this share of its size, so one buffer is enough. */
+const PACKING = 8
 
 /** `block` is a part of the file that PDFium read in one go while it loaded a page. It reads a stream's data so. */
 export const isBrokenContent = (file: Buffer, { start, end }: Block): boolean => {
@@ -18,9 +21,10 @@ export const isBrokenContent = (file: Buffer, { start, end }: Block): boolean =>
   const before = file.toString("latin1", Math.max(0, start - DICTIONARY_BYTES), start)
   const dictionary = before.slice(Math.max(0, before.lastIndexOf("obj")))
   if (end - start <= ZLIB_HEADER_BYTES || !(CONTENT.test(dictionary) || FORM.test(dictionary))) return false
+  const chunkSize = Math.min(maxOutputLength, PACKING * (end - start + PACKING))
   try {
     // Raw, since a wrong or missing checksum loses nothing.
-    inflateRawSync(file.subarray(start + ZLIB_HEADER_BYTES, end), LIMITS)
+    inflateRawSync(file.subarray(start + ZLIB_HEADER_BYTES, end), { chunkSize, maxOutputLength })
     return false
   } catch (error) {
     return !(error instanceof RangeError) && !FLUSHED.test(file.toString("latin1", end - 8, end))

@@ -59,6 +59,8 @@ export const boundsAt = (object: Handle): number => (object >>> 2) + FIELD.bound
 /** The same for objects under the same clip, and 0 for those under none. */
 export const clipIdOf = ({ words }: Heap, object: Handle): number => words[(object >>> 2) + FIELD.clip]!
 
+export const isMarked = ({ words }: Heap, object: Handle): boolean => words[(object >>> 2) + FIELD.marks] !== 0
+
 /**
  * Objects share each part of their graphics state until it changes. So two objects of one class that share these
  * parts have the same font, size, direction, colours, clip and marks.
@@ -109,6 +111,7 @@ export const checkInternals = (api: Api, memory: Memory): void => {
     origin: floats(originAt(text), 2) === "30,40",
     bounds: floats(boundsAt(path), 4) === floats(at >>> 2, 4),
     clip: clipIdOf(heap, text) === 0 && clipIdOf(heap, clipped) !== 0,
+    marks: !isMarked(heap, text) && isMarked(heap, clipped),
     states: [1, 2, 3, 4, 5, 6, 7].every((n) => areSetAlike(heap, nth(n - 1), nth(n)) === (n === 1)),
     list: objectAt(heap, page, 7) === path,
     points: floats(point + WORDS_PER_POINT, 2) === "3,4" && heap.bytes[(point + 2) * 4] === 2,

@@ -71,7 +71,7 @@ export const scanPage = (page: LoadedPage): Scan => {
     comments.flatMap(({ kind, marks }) => (kind === "strikeout" ? marks : [])),
   )
   markOverstrikes(runs)
-  const bars = writeFractions(crossings, runs, page)
+  const bars = writeFractions(crossings, runs, rules, page)
   fitClippedCells(runs)
   straightenSlants(runs, page)
 

@@ -118,9 +118,15 @@ const diagrams = (marks: ReadonlySet<Box>, { drawings, rules, fills }: PageConte
   })
 }
 
-/** Ticks, flags and ratings in a table's cells are data, however small. */
+/** Ticks, flags and ratings in a table's cells are data, however small. The letters of a logo lie close together. */
 const tablesOfSymbols = (art: ReadonlyArray<Box>, tables: ReadonlyArray<Box>): Array<Box> =>
-  tables.filter((table) => art.filter((box) => holdsMiddleOf(table, box) && isSymbol(box)).length >= MIN_TABLE_SYMBOLS)
+  tables.filter((table) => {
+    const symbols = art.filter((box) => holdsMiddleOf(table, box) && isSymbol(box))
+    if (symbols.length < MIN_TABLE_SYMBOLS) return false
+    const whole = boundsOf(symbols)
+    const isOneRow = symbols.every((box) => height(box) > height(whole) / 2)
+    return !isOneRow || width(whole) > 2 * symbols.reduce((sum, box) => sum + width(box), 0)
+  })
 
 /** The boxes may overlap. */
 export const findFigures = (content: PageContent, tables: ReadonlyArray<Box>): Array<Box> => {

@@ -1,4 +1,5 @@
 /** Decides whether a page's text stands for the page, or a picture must go with it. */
+import { designationOf } from "../../domain/designations.ts"
 import type { PictureNeed } from "../../domain/page.ts"
 import type { Drawing, PageContent } from "../content.ts"
 import { area, type Box, height, holdsMiddleOf, overlapX, overlapY } from "../geometry.ts"
@@ -17,6 +18,8 @@ const SCAN_AREA = 0.6
 const MAX_STAMP_COVER = 0.025
 /** A blank page may still have a background and a border. */
 const MAX_BLANK_MARKS = 12
+const MIN_FIGURE_PARTS = 6
+const FIGURE_NUMBER = /^\d+(?:[.-]\d+)?[:.]$/
 const MAX_LOST_SHARE = 0.02
 /** In ems. A minus sign is nearer to its number than this, and a bullet is not. */
 const SIGN_GAP = 0.3
@@ -67,6 +70,14 @@ const outlinedLetters = (drawings: ReadonlyArray<Drawing>): number =>
 const hasArt = ({ images, drawings, rules, fills }: PageContent): boolean =>
   images.length + drawings.length > 0 || rules.length + fills.length > MAX_BLANK_MARKS
 
+/** A diagram of straight lines looks like a table, but its caption says what it is. */
+const hasCaptionedFigure = ({ words, rules, fills, drawings }: PageContent): boolean =>
+  rules.length + fills.length + drawings.length >= MIN_FIGURE_PARTS &&
+  words.some(({ text }, index) => {
+    const name = FIGURE_NUMBER.test(text) ? words[index - 1] : undefined
+    return name && words[index - 2]?.top !== name.top && designationOf(`${name.text} ${text}`, true)?.kind === "figure"
+  })
+
 /** A scan may have a header, a stamp or a notice typed on it. */
 const isScan = (figure: Box, { words, width, height }: PageContent): boolean => {
   if (area(figure) < SCAN_AREA * width * height) return false
@@ -92,7 +103,8 @@ export const judgePicture = (content: PageContent, tables: ReadonlyArray<Box>): 
   if (figures.some((figure) => isScan(figure, content))) return "required"
   if (characters >= LITTLE_TEXT) {
     const lacksCharacters = garbledCharacters > 0 || lostBesideDigit || lost > MAX_LOST_SHARE * characters
-    return figures.length > 0 || hasDrawnComment || lacksCharacters || census.hasFormula ? "figure" : "none"
+    const hasFigure = figures.length > 0 || hasCaptionedFigure(content)
+    return hasFigure || hasDrawnComment || lacksCharacters || census.hasFormula ? "figure" : "none"
   }
 
   const figureArea = figures.reduce((sum, figure) => sum + area(figure), 0)

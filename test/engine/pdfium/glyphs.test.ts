@@ -1,4 +1,8 @@
+import { readFileSync } from "node:fs"
+import { createRequire } from "node:module"
+import { deflateSync } from "node:zlib"
 import { describe, expect, it } from "@effect/vitest"
+import { unpackWoff } from "../../../src/engine/pdfium/woff.ts"
 import { edges, font, form, image, inM, mapped, open, scan, stream, text, textOf, utf16 } from "./support.ts"
 
 const texts = ({ glyphs }) => glyphs.map((glyph) => glyph.text)
@@ -299,5 +303,25 @@ describe("fonts with codes of their own", () => {
       fonts: `/M ${font(name, "/Encoding << /Differences [80 /summationtext /producttext] >>")}`,
     })
     expect([textOf(scan(inM("PQ"), named("CMEX10"))), textOf(scan(inM("PQ"), named("Other")))]).toEqual(["∑∏", "PQ"])
+  })
+})
+
+describe("a font with no telling name and a stem width that cannot be right", () => {
+  const woff = createRequire(import.meta.url).resolve("@fontsource/unifontex/files/unifontex-latin-400-normal.woff")
+
+  it.each([
+    ["Regular", false],
+    ["Bold", true],
+  ])("is as bold as its own program says: %s", (_, bold) => {
+    const program = Buffer.from(unpackWoff(readFileSync(woff)))
+    program[program.readUInt32BE(program.indexOf("head") + 8) + 45] = Number(bold)
+    const fonts = `/M << /Type /Font /Subtype /TrueType /BaseFont /F1 /FontDescriptor << /Flags 32 /StemV 900 /FontFile2 @program >> >>`
+    const objects = {
+      program: stream(
+        `${deflateSync(program, { level: 1 }).toString("hex")}>`,
+        "/Filter [/ASCIIHexDecode /FlateDecode]",
+      ),
+    }
+    expect(scan(inM("ab"), { fonts, objects }).glyphs[0].style.bold).toBe(bold)
   })
 })

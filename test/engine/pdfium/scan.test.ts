@@ -122,6 +122,11 @@ describe("a fraction", () => {
     expect(wordsOf(content)).toEqual(["x", "=", "(a + b)/(2c)"])
   })
 
+  it("is not two tiers of a ruled header", () => {
+    const content = `${mono("2022", 97)}${mono("Change", 124, 705)}${mono("Total", 127, 693)} 123 702.5 38 0.5 re f 161 702.5 30 0.5 re f`
+    expect(wordsOf(content)).toEqual(["2022", "Change", "Total"])
+  })
+
   it("is not two rows of a table beside a label that spans them", () => {
     const content = `${mono("Fee")}${mono("10", 160, 705)}${mono("20", 160, 693)} 122 702.5 52 0.5 re f`
     expect(wordsOf(content)).toEqual(["Fee", "10", "20"])
@@ -201,6 +206,12 @@ describe("a picture", () => {
 
   it("is required for a scan under a typed notice", () => {
     expect(read(image(0, 0, 600, 800) + lines(3, 50)).picture).toBe("required")
+  })
+
+  it("is offered for a diagram of straight lines, by its caption", () => {
+    const diagram = "100 500 200 80 re 120 520 160 20 re S "
+    const pictureWith = (line) => read(diagram + text(line, 100, 480) + PROSE).picture
+    expect(["Figure 8: Intervals", "as in Figure 8. Then"].map(pictureWith)).toEqual(["figure", "none"])
   })
 
   it("is offered for a sum", () => {

@@ -120,6 +120,11 @@ describe("judgePicture", () => {
     expect([judge({ images }, [box(72, 300, 540, 380)]), judge({ images })]).toEqual(["figure", "none"])
   })
 
+  it("takes the letters of a logo in a cell for no ticks", () => {
+    const drawings = times(4, (letter) => drawing(sized(80 + letter * 11, 303, 10, 10), 30))
+    expect(judge({ drawings }, [box(72, 300, 540, 380)])).toBe("none")
+  })
+
   it("counts one space between words, however many are drawn", () => {
     const words = (count: number, gap: string) => text(times(count, () => "tide").join(gap), 0, 72, { size: 2 })
     const undrawn = words(41, " ").filter((glyph) => glyph.text !== " ")

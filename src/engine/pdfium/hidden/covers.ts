@@ -1,5 +1,5 @@
 /** Finds what hides text as a fill does: an image of one solid colour pasted over a name, or an annotation. */
-import { type Box, sharedArea } from "../../../layout/geometry.ts"
+import { type Box, overlapX } from "../../../layout/geometry.ts"
 import type { Paint } from "../art.ts"
 import { eachAnnotation, type LoadedPage } from "../file.ts"
 import { mapBox } from "../matrix.ts"
@@ -36,7 +36,10 @@ export const withSolidImages = (
   texts: ReadonlyArray<Text>,
 ): ReadonlyArray<Paint> => {
   const mayHide = ({ box, order, mayBeBlank }: Paint, { bounds, object, colour }: Text): boolean =>
-    (order > object.order || colour === "unpainted" || !!mayBeBlank) && sharedArea(box, bounds) > 0
+    box.top < bounds.bottom &&
+    bounds.top < box.bottom &&
+    overlapX(box, bounds) > 0 &&
+    (order > object.order || colour === "unpainted" || !!mayBeBlank)
   const samples = paints
     .filter(({ kind }) => kind === "image")
     .slice(-MAX_IMAGES)

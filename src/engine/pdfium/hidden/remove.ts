@@ -66,7 +66,9 @@ const wordsIn = ({ glyphs }: Run): Array<Array<Glyph>> => {
 const examine = (judge: Judge, run: Run, printings: Array<Run>, inBlankLayer: boolean): Suspect | "ocr" => {
   const rulings = printings.map((printing) => rulingOn(judge, printing))
   if (rulings.includes("ocr") && !rulings.includes("seen")) return "ocr"
-  const verdictsOn = (glyph: Glyph) => rulings.map((ruling) => (typeof ruling === "string" ? ruling : ruling(glyph)))
+  const judged = (glyph: Glyph) => rulings.map((ruling) => (typeof ruling === "string" ? ruling : ruling(glyph)))
+  const verdicts = new Map(run.glyphs.map((glyph) => [glyph, judged(glyph)]))
+  const verdictsOn = (glyph: Glyph) => verdicts.get(glyph)!
   const isGone = (glyph: Glyph): boolean => verdictsOn(glyph).every((verdict) => verdict === "hidden")
   const isDoubted = (glyph: Glyph): boolean =>
     (inBlankLayer || !verdictsOn(glyph).includes("seen")) && isProvable(run, glyph)

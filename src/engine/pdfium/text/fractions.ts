@@ -1,6 +1,16 @@
 /** Writes a fraction that is set over a bar on the line that it belongs to, as in `(a + b)/2`. */
 import type { Size } from "../../../layout/frame.ts"
-import { boundsOf, type Box, holdsMiddleOf, middleX, middleY, sharedArea, width } from "../../../layout/geometry.ts"
+import {
+  boundsOf,
+  type Box,
+  holdsMiddleOf,
+  middleX,
+  middleY,
+  overlapX,
+  overlapY,
+  sharedArea,
+  width,
+} from "../../../layout/geometry.ts"
 import { type Glyph, glyphOf, store } from "../../../layout/glyphs/store.ts"
 import { textOf } from "../../../layout/glyphs/words.ts"
 import type { Rule } from "../art.ts"
@@ -15,6 +25,8 @@ const MAX_SLACK = 1
 const MAX_OFF_CENTRE = 0.25
 /** This keeps the 2 of two and a quarter from fusing with the 1. */
 const MARGIN = 0.15
+/** In points. */
+const SEAM = 0.5
 /** This bounds the work on a page of countless bars. */
 const MAX_BARS = 300
 
@@ -58,11 +70,19 @@ const writeFraction = (bar: Rule, line: Run, runs: ReadonlyArray<Run>, page: Siz
 }
 
 /** Gives the rules that were bars. */
-export const writeFractions = (crossings: Crossings, runs: ReadonlyArray<Run>, page: Size): Set<Rule> => {
+export const writeFractions = (
+  crossings: Crossings,
+  runs: ReadonlyArray<Run>,
+  rules: ReadonlyArray<Rule>,
+  page: Size,
+): Set<Rule> => {
   const bars = new Set<Rule>()
   for (const [rule, beside] of [...crossings].slice(0, MAX_BARS)) {
     const line = beside.find(({ style, length }) => style.turn === 0 && !style.ocr && length > 0)
-    if (line && writeFraction(rule, line, runs, page)) bars.add(rule)
+    // A table's rules meet others, and a bar stands free.
+    const meets = (other: Rule): boolean =>
+      other !== rule && Math.min(overlapX(other, rule), overlapY(other, rule)) > -SEAM
+    if (line && !rules.some(meets) && writeFraction(rule, line, runs, page)) bars.add(rule)
   }
   return bars
 }

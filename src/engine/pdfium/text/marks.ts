@@ -1,6 +1,7 @@
 /** Reads the marked content that a text object lies in. */
 import { asBuffer } from "../../../internal/bytes.ts"
 import type { Handle } from "../api.ts"
+import { isMarked } from "../internals.ts"
 import type { Library } from "../library.ts"
 
 /** Text that the file gives in place of what the glyphs say. One may span several objects. */
@@ -60,6 +61,7 @@ export const marksReader = ({ api, memory }: Library): ((object: Handle) => Mark
 
   return (object) => {
     let marks = UNMARKED
+    if (!isMarked(memory.heap, object)) return marks
     for (let index = 0, count = Math.min(MAX_DEPTH, api.FPDFPageObj_CountMarks(object)); index < count; index++) {
       const mark = api.FPDFPageObj_GetMark(object, index)
       marks = known.get(mark) ?? within(marks, mark)
