@@ -1,8 +1,9 @@
 /** Layout's judgement of its own result: the signs that figures have lost their row or column. */
-import { count, pairs } from "./collections.ts"
+import { count, most, pairs } from "./collections.ts"
 import type { Line } from "./lines.ts"
-import { isAmount } from "./phrases.ts"
+import { isAmount, wordsOfAll } from "./phrases.ts"
 import {
+  type Cell,
   type Cells,
   hasValueCells,
   headerOf,
@@ -23,12 +24,14 @@ export type Doubt =
   | "figures with no label"
   | "figures with no heading"
   | "columns with the same heading"
+  | "text among figures"
   | "figures outside any table"
 
 /** The share of a table's rows of figures that may lack a label, as totals do. */
 const UNLABELLED = 0.4
 /** So many amounts that stand apart from any sentence were probably in a table or a chart. */
 const LOOSE_AMOUNTS = 3
+const STRAY_WORDS = 5
 
 const hasLabel = (row: Cells): boolean => {
   const [first = [], second = []] = row
@@ -44,6 +47,11 @@ function isRagged([above, row]: readonly [Cells, Cells]): boolean {
   if (!hasValueCells(above)) return !hasLabel(row)
   return isRecord(above) && startsUpper(textOf(above[0] ?? [])) && /^\p{Ll}{2,} \p{Ll}/u.test(textOf(row[0] ?? []))
 }
+
+/** A long text in a column of amounts is probably another table's header, or a note that was taken in. */
+const hasStrayText = (column: ReadonlyArray<Cell>): boolean =>
+  most(column.filter(isFilled), isAmountCell) &&
+  column.some((cell) => wordsOfAll(cell.filter(({ figure }) => !figure)).length >= STRAY_WORDS)
 
 /** Whether a heading comes twice, and the tiers over it do not tell the two apart. */
 function hasNamesakes(header: Table["rows"]): boolean {
@@ -79,6 +87,8 @@ export function tableDoubts(table: Table): Array<Doubt> {
   // A lone column of amounts needs no heading, unless there is one that has missed it.
   const needsHeadings = amounts.length > 1 || columns.some(({ isEmpty }) => isEmpty)
   if (needsHeadings && amounts.some(({ hasHeading }) => !hasHeading)) doubts.push("figures with no heading")
+  if (columns.some((_, index) => hasStrayText(body.map((row) => row[index + 1] ?? []))))
+    doubts.push("text among figures")
   if (header.length > 1 && hasNamesakes(header)) doubts.push("columns with the same heading")
   return doubts
 }

@@ -12,7 +12,7 @@ export const LINKING_WORDS = "and|or|of|for|to|in|on|the|from|with|by|at"
 
 /** First and last parts that are joined with a hyphen far more often than a word is broken at them. */
 export const FIRST_PARTS = setOf(
-  "all cross double dual eight five four full half high large long low nine non off one open part real self short single small third three two well year",
+  "all cross double dual eight five four full half high large long low nine non off one open part real self short single small third three two weighted well year",
 )
 export const LAST_PARTS = setOf(
   "art aware backed based class defined dependent driven end focused free friendly grade income known level like looking making month old only oriented owned party quality range related scale sized specific sponsored step term time to up weighted wide year",

@@ -91,16 +91,13 @@ export const headingLevel = (lines: ReadonlyArray<TextLine>, body: Body, isRunni
   const isList =
     first.marker !== undefined && (first.marker.kind !== "number" || !(isBold || tagged || ratio >= MUCH_LARGER))
   if (text.length > MOST_CHARACTERS || isList || !/\p{L}.*\p{L}/u.test(text)) return 0
-  const isSentence =
-    /[.,;。]$|\p{Ll}-$/u.test(text) && (lines.length > 1 || text.length > MOST_WITH_STOP || !(isBold || tagged))
-  if (
-    (isSentence && !(isBold && designationOf(text, false))) ||
-    /^[(（][^)）]*[)）]$/.test(text) ||
-    (first.ocr && ratio < LEAST_OCR_SIZE)
-  )
-    return 0
+  const isLong = lines.length > 1 || text.length > MOST_WITH_STOP
+  const isSentence = /[.,;。]$|\p{Ll}-$/u.test(text) && (isLong || !(isBold || tagged))
+  if (isSentence && !(isBold && designationOf(text, false))) return 0
+  const isLeadIn = text.endsWith(":") && text.length > MOST_WITH_STOP && !isBold
+  const isAside = /^[(（][^)）]*[)）]$/.test(text) || lines.some((line) => isPageCount(line.text))
+  if (isLeadIn || isAside || (first.ocr && ratio < LEAST_OCR_SIZE)) return 0
   if (lines.some((line) => line.tabbed) && !NUMBERED_TITLE.test(text)) return 0
-  if (lines.some((line) => isPageCount(line.text))) return 0
   if (tagged > 0) return tagged
   if (!isLarge && (text.length > MOST_BOLD_CHARACTERS || /^\p{Ll}/u.test(text))) return 0
   if (first.size < TITLE_SIZE && isRunning(first)) return 0

@@ -1,5 +1,5 @@
 /** Finds where a run of lines holds more than one table, or a table and something else. */
-import { count, groupsOf, most, pairs } from "../collections.ts"
+import { count, groupsOf, most, pairs, share } from "../collections.ts"
 import { boundsOf, middleY, width } from "../geometry.ts"
 import { isMarker } from "../markers.ts"
 import { floorsBetween } from "../ruling.ts"
@@ -68,10 +68,10 @@ export const isLeadIn = ({ pieces }: PlacedLine): boolean =>
 /** Whether a line has headings where the row above has figures. */
 function headsAnew(line: PlacedLine, row: PlacedLine): boolean {
   const headings = valuesOf(line)
-  const isOverFigure = most(headings, (heading) =>
+  const overFigures = share(headings, (heading) =>
     valuesOf(row).some((value) => value.figure && shareColumns(value, heading)),
   )
-  return isData(row) && !isData(line) && headings.length > 1 && isOverFigure
+  return isData(row) && !isData(line) && headings.length > 1 && overFigures >= 1 / 2
 }
 
 /** Whether a line opens as the ruled-off header does, which tells a header of figures from a row. */

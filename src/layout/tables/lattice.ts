@@ -6,7 +6,7 @@ import { isWalledOff, joinPhrases, type Phrase, splitPhrase } from "../phrases.t
 import { countBefore, passes, type Stroke } from "../ruling.ts"
 import type { Word } from "../word.ts"
 import { areTwoNumbers } from "../wording.ts"
-import { type Column, pieceOf, placedLine, type PlacedLine, type Span } from "./columns.ts"
+import { type Column, pieceOf, type PlacedLine, placedLine, type Span } from "./columns.ts"
 import type { Grid } from "./grids.ts"
 
 /** In points: no text fits between lines this close, so they are one doubled line. */
