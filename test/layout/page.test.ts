@@ -79,12 +79,13 @@ const isWithin = (part, whole) => {
 }
 
 describe("any page", () => {
-  it("keeps every character, and repeats only a heading over each of its columns", () => {
+  it("keeps every character, and repeats only headings, over each of their columns and parts", () => {
     for (let seed = 0; seed < 300; seed++) {
       const { lines, rules, fields } = randomPage(seed)
       const drawn = [...lines.flat().map((glyph) => glyph.text), ...fields.map((field) => field.value)].join("")
       const output = markdown(lines, { rules, fields })
-      const unrepeated = output.replace(/(\| [^|\n]+ )\1+(?=\|)/g, "$1")
+      const rows = output.split("\n").filter((line, index, all) => !line.startsWith("|") || all.indexOf(line) === index)
+      const unrepeated = rows.join("\n").replace(/(\| [^|\n]+ )\1+(?=\|)/g, "$1")
       expect([isWithin(kept(drawn), kept(output)), isWithin(kept(unrepeated), kept(drawn))], `seed ${seed}`).toEqual([
         true,
         true,
