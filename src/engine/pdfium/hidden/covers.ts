@@ -20,8 +20,8 @@ interface Text {
   readonly colour: number | string
 }
 
-const mayBeSolid = ({ api, memory }: LoadedPage, { type, handle }: PageObject): boolean => {
-  if (type !== ObjectType.image) return false
+const mayBeSolid = ({ api, memory }: LoadedPage, { type, handle, container }: PageObject): boolean => {
+  if (type !== ObjectType.image || container.opacity < 1) return false
   api.FPDFImageObj_GetImagePixelSize(handle, memory.scratch, memory.scratch + 4)
   const pixels = memory.integer(0) * memory.integer(1)
   if (pixels <= FEW_PIXELS || pixels > MAX_PIXELS) return pixels <= FEW_PIXELS

@@ -164,20 +164,19 @@ export interface Picture {
   readonly at: (x: number, y: number) => number
 }
 
-/** Lends `use` a way to draw small parts of the page, finely and without its text. */
-export const picturesWithoutText = (
+/** Lends `use` a way to draw small parts of the page, finely and without some objects. */
+export const picturesWithout = (
   page: LoadedPage,
-  objects: ReadonlyArray<PageObject>,
+  omitted: ReadonlyArray<PageObject>,
   use: (pictureOf: (box: Box) => Picture) => void,
 ): void => {
-  const text = objects.filter((object) => object.type === ObjectType.text)
-  setActive(page, text, false)
+  setActive(page, omitted, false)
   use((box) => {
     const window = windowOn(page, box, 2 * PIXELS_PER_POINT)
     const [columns, pixels] = [width(window), shoot(page, window, WHITE, (drawn) => drawn.slice())]
     return { columns, rows: height(window), at: (x, y) => pixels[y * columns + x] ?? WHITE }
   })
-  setActive(page, text, true)
+  setActive(page, omitted, true)
 }
 
 /** In pixels a point. A hairline still tints a pixel. */

@@ -21,7 +21,7 @@ import {
 } from "../../../layout/geometry.ts"
 import { makeWord, type Word } from "../../../layout/word.ts"
 import type { LoadedPage } from "../file.ts"
-import { picturesWithoutText } from "../hidden/proof.ts"
+import { picturesWithout } from "../hidden/proof.ts"
 import { ObjectType, type PageObject } from "../objects.ts"
 import { type Look, lookOf } from "./look.ts"
 
@@ -115,7 +115,9 @@ const candidatesAmong = (squares: ReadonlyArray<Box>, content: PageContent): Arr
 }
 
 const drawnTicks = (page: LoadedPage, objects: ReadonlyArray<PageObject>, content: PageContent): Array<Tick> => {
-  const shapes = objects.filter(({ type, bounds }) => type !== ObjectType.text && isSquare(bounds))
+  const shapes = objects.filter(
+    ({ type, bounds, clip }) => type !== ObjectType.text && isSquare(bounds) && holdsMiddleOf(clip, bounds),
+  )
   const all = shapes.map(({ bounds }) => bounds).concat(ruledSquares(content.rules))
   const unclear = all.slice(0, 1).map((box): Tick => ({ box, look: "unclear", words: [] }))
   const isPlot = all.length > MAX_SQUARES || distinct(all, (box) => Math.round(middleX(box))) > MAX_COLUMNS
@@ -126,7 +128,11 @@ const drawnTicks = (page: LoadedPage, objects: ReadonlyArray<PageObject>, conten
   const ticks: Array<Tick> = []
   const isNew = (box: Box): boolean => !ticks.some((tick) => holdsMiddleOf(tick.box, box))
   let misses = 0
-  picturesWithoutText(page, objects, (pictureOf) => {
+  // A photograph behind a box would be decoded whole.
+  const omitted = objects.filter(
+    ({ type, bounds }) => type === ObjectType.text || (type === ObjectType.image && height(bounds) > SIDE.max),
+  )
+  picturesWithout(page, omitted, (pictureOf) => {
     for (const box of candidates) {
       if (!isNew(box)) continue
       const look = lookOf(pictureOf(grown(box, MARGIN)))
