@@ -29,7 +29,7 @@ const pagesOf = async (pdf: string): Promise<Array<string>> => {
   return pages.map(({ markdown }) => markdown)
 }
 
-/** An early page of plain English from each file that has several, with that text. */
+/** A late page of plain English from each file that has several, with that text. */
 const samples = async (): Promise<Array<Source & { readonly text: string }>> => {
   if (existsSync(inScratch("samples.json"))) return JSON.parse(await readFile(inScratch("samples.json"), "utf8"))
   const found = []
@@ -44,8 +44,8 @@ const samples = async (): Promise<Array<Source & { readonly text: string }>> => 
         !/(?!\p{sc=Latin})\p{L}/u.test(markdown) &&
         /\bthe\b/.test(markdown),
     )
-    const early = plain.length > 1 && plain[plain.length >> 2]
-    if (early) found.push({ pdf, page: early.page, text: early.markdown })
+    const late = plain.length > 2 && plain.at(-1)
+    if (late) found.push({ pdf, page: late.page, text: late.markdown })
   }
   await writeFile(inScratch("samples.json"), JSON.stringify(found))
   return found
@@ -80,14 +80,14 @@ const timed = async <A>(work: () => Promise<A>): Promise<{ value: A; seconds: nu
   return { value, seconds: (performance.now() - start) / 1000, cpu: (user + system) / 1e6 }
 }
 
-const PAGES = { words: 30, race: 10, search: 40 }
+const PAGES = { race: 10, search: 40 }
 
 const spread = <A>(items: ReadonlyArray<A>, count: number): Array<A> =>
   Array.from({ length: count }, (_, index) => items[Math.floor((index * items.length) / count)]!)
 
 const measures: Record<string, () => Promise<void>> = {
   async words() {
-    const pages = spread(await samples(), PAGES.words)
+    const pages = await samples()
     const texts = await pagesOf(await writeScan(inScratch("words.pdf"), pages))
     console.log(
       `${pages.length} pages: ${accuracy(

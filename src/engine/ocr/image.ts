@@ -75,6 +75,7 @@ export const blackOnWhite = (
   return { data, width, height }
 }
 
+/** The image stretched sideways. */
 export const widened = ({ data: source, width: from, height }: GreyImage, factor: number): GreyImage => {
   const width = Math.floor((from - 1) * factor)
   const data = new Uint8Array(width * height).map((_, at) => {

@@ -1,5 +1,5 @@
 /** Gathers marks into lines of text. A wide gap or a rule ends a line, so that each cell of a table is one. */
-import { median } from "../../layout/collections.ts"
+import { groupsOf, median } from "../../layout/collections.ts"
 import { type Box, grown, height, middleX, middleY, overlapX, overlapY, width } from "../../layout/geometry.ts"
 import { Pixel } from "./marks.ts"
 import type { GreyImage } from "../../domain/ocr.ts"
@@ -121,6 +121,20 @@ export const linesOf = (marks: ReadonlyArray<Box>, mask: GreyImage): Array<Line>
   let lines = chainsOf(marks, mask)
   for (let before = Infinity; lines.length < before;) [before, lines] = [lines.length, joined(lines, mask)]
   return lines
+}
+
+/** Four dots are still an ellipsis at the end of a sentence. */
+const SHORTEST_LEADER = 5
+
+/** The line, or its parts either side of a row of dots, which Tesseract would read as letters. */
+export const withoutLeaders = (line: Line, mask: GreyImage): Array<Line> => {
+  const isDot = (mark: Box): boolean => Math.max(width(mark), height(mark)) < 0.3 * height(line)
+  const stretches = groupsOf(
+    line.marks.toSorted((a, b) => a.left - b.left),
+    (mark, last) => !isDot(mark) || !isDot(last) || Math.abs(mark.bottom - last.bottom) > 2,
+  )
+  const kept = stretches.filter(({ length }) => length < SHORTEST_LEADER).flat()
+  return kept.length === line.marks.length ? [line] : linesOf(kept, mask)
 }
 
 export const baselineOf = ({ marks, ...line }: Line): number =>

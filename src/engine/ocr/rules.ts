@@ -27,14 +27,25 @@ export const isPieceOfRule = (stroke: Box, rules: ReadonlyArray<Box>): boolean =
   width(stroke) <= Math.max(NEAR, height(stroke) / 6) &&
   rules.some((rule) => overlapX(rule, stroke) > -NEAR && (height(rule) > width(rule) || overlapY(rule, stroke) > -NEAR))
 
+/** In pixels. Where two rules cross there is no edge, and so a gap of their thickness in the mask. */
+const CROSSING = 6
+
 /** A mask of the long runs of frame pixels, which follow each other at `step`. */
 const longRuns = (mask: GreyImage, step: number, least: number): GreyImage => {
   const { data } = mask
   const found = new Uint8Array(data.length)
+  const endOf = (start: number): number => {
+    while (data[start] === Pixel.frame) start += step
+    return start
+  }
   for (let start = data.indexOf(Pixel.frame); start >= 0; start = data.indexOf(Pixel.frame, start + 1)) {
-    if (data[start - step] === Pixel.frame) continue
-    let end = start
-    while (data[end] === Pixel.frame) end += step
+    if (data[start - step] === Pixel.frame || found[start] === Pixel.rule) continue
+    let end = endOf(start)
+    if (end - start < (least * step) / 2) continue
+    for (let gap = 1; gap <= CROSSING; gap++) {
+      const next = end + gap * step
+      if (endOf(next) - next >= (least * step) / 2) [end, gap] = [endOf(next), 0]
+    }
     if (end - start >= least * step) for (let at = start; at < end; at += step) found[at] = Pixel.rule
   }
   return { ...mask, data: found }

@@ -2,7 +2,7 @@
 import { count, median } from "../../layout/collections.ts"
 import { type Box, grown, height, holdsMiddleOf, intersection, width } from "../../layout/geometry.ts"
 import { blackOnWhite, levelled } from "./image.ts"
-import { baselineOf, type Line, linesOf, LOWEST_LETTER, slopeOf } from "./lines.ts"
+import { baselineOf, type Line, linesOf, LOWEST_LETTER, slopeOf, withoutLeaders } from "./lines.ts"
 import { inkOf, marksOf, Pixel } from "./marks.ts"
 import type { GreyImage } from "../../domain/ocr.ts"
 import { isPieceOfRule, isRuled, takeRules } from "./rules.ts"
@@ -85,5 +85,13 @@ export const sheetOf = (given: GreyImage, isLevel = false): Sheet => {
       line.marks.filter((mark) => height(mark) < 0.6 * height(line)),
       mask,
     ).filter((part) => height(part) < 0.7 * height(line))
-  return { lines: linesOf(marks, mask).filter((line) => !isPieceOfRule(line, rules)), rules, letter, cut, within }
+  return {
+    lines: linesOf(marks, mask)
+      .flatMap((line) => withoutLeaders(line, mask))
+      .filter((line) => !isPieceOfRule(line, rules)),
+    rules,
+    letter,
+    cut,
+    within,
+  }
 }

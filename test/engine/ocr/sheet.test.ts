@@ -32,6 +32,18 @@ describe("an image for OCR", () => {
     expect([sheet.lines.length, sheet.rules.length]).toEqual([2, 1])
   })
 
+  it("leaves nothing of a close grid of thick rules beside its text", async () => {
+    const cells = Array.from({ length: 24 }, (_, at) => [60 + 70 * (at % 3), 700 - 12 * Math.floor(at / 3)])
+    const grid = cells.map(([x, y]) => `${x} ${y} 70 12 re S ${text("07012015", x + 2.5, y + 2.5, 9.5)}`)
+    const sheet = sheetOf(await imageOf(`1.1 w ${grid.join("")}`))
+    expect(sheet.lines.map(({ marks }) => marks.length)).toEqual(Array(24).fill(8))
+  })
+
+  it("has a line either side of a row of dots", async () => {
+    const sheet = sheetOf(await imageOf(text(`Total${".".repeat(60)}96`)))
+    expect(sheet.lines.map(({ left, right }) => right - left < 80)).toEqual([true, true])
+  })
+
   it("on a typed page is worth reading if it is a notice, and not if it is a chart", async () => {
     const axis = [0, 1, 2, 3, 4].map(
       (step) => text(`${2018 + step}`, 100 + 90 * step, 380) + text(`${100 * step + 100}`, 60, 400 + 60 * step),
