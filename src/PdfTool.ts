@@ -31,6 +31,7 @@ import {
   refuseServices,
   SERVICES,
   type Services,
+  servicesFor,
   type Stages,
 } from "./pipeline/layers.ts"
 import { locate, type OpenError, type Step } from "./pipeline/open.ts"
@@ -91,10 +92,10 @@ export const make: Effect.Effect<PdfTool["Service"], never, Services> = Effect.g
   const services = Context.pick(...SERVICES)(built)
   const defaults = Context.pick(RetrySchedule, Ranker)(built)
 
-  /** A call keeps its own span, workspace and listeners, and always runs on this tool's stages. */
+  /** A call keeps its own span, workspace and listeners, and may replace the retry schedule and the ranker. */
   const run = <A, E>(step: Step<A, E>): Effect.Effect<A, E> =>
     Effect.updateContext(Effect.scoped(step), (call: Context.Context<never>) =>
-      Context.mergeAll(defaults, call, services),
+      Context.mergeAll(defaults, call, servicesFor(call, services)),
     )
 
   const operation = <A, E>(name: string, step: Step<A, E>): Effect.Effect<A, E | CallTimedOut> =>

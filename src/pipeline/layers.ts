@@ -7,10 +7,10 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type { FileSystem } from "effect/FileSystem"
 import * as Layer from "effect/Layer"
-import * as Option from "effect/Option"
 import * as Ocr from "../engine/Ocr.ts"
 import * as PageCache from "../engine/PageCache.ts"
 import * as PdfEngine from "../engine/PdfEngine.ts"
+import { orDefault } from "../internal/layers.ts"
 import * as ModelRegistry from "../providers/ModelRegistry.ts"
 import * as Provider from "../providers/Provider.ts"
 import * as Settings from "../settings/Settings.ts"
@@ -68,16 +68,10 @@ export type Platform = (typeof SHARED | typeof BELOW_STAGES)[number]["Identifier
 export const SERVICES = [...STAGES, ...SHARED, Settings.Settings] as const
 export type Services = (typeof SERVICES)[number]["Identifier"]
 
-/** A platform that is put together by hand may leave these to their defaults. */
-const orDefault = <I, S>(key: Context.Key<I, S>, layer: Layer.Layer<I, never, Settings.Settings>) =>
-  Layer.unwrap(
-    Effect.map(
-      Effect.serviceOption(key),
-      Option.match({ onNone: () => layer, onSome: (given) => Layer.succeed(key, given) }),
-    ),
-  )
-
-/** The default stages. None depends on another, so any can be swapped alone. */
+/**
+ * The default stages. None depends on another, so any can be swapped alone. A platform that is put together
+ * by hand may leave out OCR and the page cache.
+ */
 export const layerStages: Layer.Layer<
   Stages | Registry,
   Settings.InvalidSettings,
@@ -141,6 +135,45 @@ export const refuseServices = (
       )
 }
 
+/**
+ * The user's platform over the built-in one. It may wrap the built-in guard and source, and also replace what they use:
+ * the resolver, the guard or the file system. So those two are built again once it is known what it replaces.
+ */
+const overPlatform = <E, R>(platform: Layer.Layer<never, E, R>) =>
+  Effect.gen(function* () {
+    let [guard, source] = yield* Effect.all([AddressGuard.AddressGuard, Source.Source])
+    const rebuild = Effect.gen(function* () {
+      guard = yield* AddressGuard.make
+      source = yield* Source.make
+    })
+    return platform.pipe(
+      Layer.provideMerge([
+        Layer.succeed(AddressGuard.AddressGuard, { approve: (url) => guard.approve(url) }),
+        Layer.succeed(Source.Source, { read: (location, maxBytes) => source.read(location, maxBytes) }),
+      ]),
+      Layer.tap((context) => Effect.provideContext(rebuild, context)),
+    )
+  }).pipe(Layer.unwrap, Layer.provideMerge(layerPlatform))
+
+/** The policies that calls run on. A new call meets one only when a stage of one tool calls another tool. */
+const callPolicies = new WeakSet<object>()
+
+/** A call runs on its tool's services. A policy that is provided beside the tool, or around the call, applies as well. */
+export const servicesFor = (
+  call: Context.Context<never>,
+  tool: Context.Context<Services>,
+): Context.Context<Services> => {
+  const [own, added] = [Context.get(tool, Policy.Policy), Context.getOrUndefined(call, Policy.Policy)]
+  const policy = Policy.Policy.of({
+    admit: (location) =>
+      added === undefined || added === own || callPolicies.has(added)
+        ? own.admit(location)
+        : Effect.flatMap(added.admit(location), (admitted) => own.admit(admitted)),
+  })
+  callPolicies.add(policy)
+  return Context.add(tool, Policy.Policy, policy)
+}
+
 /** All that `layerNoDeps` needs: the overrides, each over the built-in services that it may wrap. */
 export const layerServices = <E1 = never, R1 = never, E2 = never, R2 = never>({
   stages = Layer.empty,
@@ -162,9 +195,10 @@ export const layerServices = <E1 = never, R1 = never, E2 = never, R2 = never>({
   ).pipe(
     Layer.provideMerge(layerStages),
     Layer.provideMerge(
-      Layer.tap(platform, (context) => refuseServices(context, STAGES, "give it as stages, not as platform")),
+      overPlatform(
+        Layer.tap(platform, (context) => refuseServices(context, STAGES, "give it as stages, not as platform")),
+      ),
     ),
-    Layer.provideMerge(layerPlatform),
     Layer.provide(Layer.effectDiscard(outside)),
   ) as ReturnType<typeof layerServices<E1, R1, E2, R2>>
 }

@@ -2,7 +2,6 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Option from "effect/Option"
 import { type Candidate, nameOf } from "../domain/model.ts"
 
 export class ModelRegistry extends Context.Service<
@@ -19,11 +18,3 @@ export const layer: Layer.Layer<ModelRegistry> = Layer.sync(ModelRegistry, () =>
   const models = new Map<string, Candidate>()
   return { models, add: (candidate) => Effect.sync(() => void models.set(nameOf(candidate), candidate)) }
 })
-
-/** The platform's registry, or a new one where a platform was put together by hand without it. */
-export const layerIfAbsent: Layer.Layer<ModelRegistry> = Layer.unwrap(
-  Effect.map(
-    Effect.serviceOption(ModelRegistry),
-    Option.match({ onNone: () => layer, onSome: (registry) => Layer.succeed(ModelRegistry, registry) }),
-  ),
-)

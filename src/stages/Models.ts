@@ -5,6 +5,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import type * as Redacted from "effect/Redacted"
+import { orDefault } from "../internal/layers.ts"
 import { PASSAGES_MODEL } from "../providers/catalogue.ts"
 import * as ModelRegistry from "../providers/ModelRegistry.ts"
 import { quotePassages } from "../providers/passages.ts"
@@ -86,4 +87,4 @@ const passages = layerModel({ name: PASSAGES_MODEL, extractive: true, ask: quote
 export const layer: Layer.Layer<Models | ModelRegistry.ModelRegistry, InvalidSettings, Settings> = Layer.merge(
   Layer.effect(Models, make),
   passages,
-).pipe(Layer.provideMerge(ModelRegistry.layerIfAbsent))
+).pipe(Layer.provideMerge(orDefault(ModelRegistry.ModelRegistry, ModelRegistry.layer)))

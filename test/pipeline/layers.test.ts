@@ -4,6 +4,8 @@ import * as Layer from "effect/Layer"
 import * as Schedule from "effect/Schedule"
 import { readFileSync } from "node:fs"
 import {
+  AddressBlocked,
+  AddressGuard,
   Extract,
   Fallback,
   PathNotAllowed,
@@ -90,6 +92,34 @@ describe("layerWith", () => {
     Effect.gen(function* () {
       expect((yield* failureOf(PdfTool.layerWith({}, { stages: denyAll })))._tag).toBe("PathNotAllowed")
     }),
+  )
+
+  it.effect("honours a policy that is merged with the tool", () =>
+    Effect.gen(function* () {
+      expect((yield* failureOf(Layer.merge(PdfTool.layer, denyAll)))._tag).toBe("PathNotAllowed")
+    }),
+  )
+
+  it.live.each([Layer.empty, Source.layerScheme("memo", () => Effect.die("unused"))])(
+    "asks an address guard of the user's own about each redirect (%#)",
+    (other) =>
+      Effect.gen(function* () {
+        const target = yield* loopback((response) => response.end(readFileSync(pdf)))
+        const start = yield* loopback((response) => response.writeHead(302, { location: target.url }).end())
+        const guard = Layer.effect(
+          AddressGuard.AddressGuard,
+          AddressGuard.AddressGuard.useSync((builtIn) => ({
+            approve: (url) =>
+              url.port === new URL(start.url).port
+                ? builtIn.approve(url)
+                : Effect.fail(new AddressBlocked({ pdf: url.href, host: url.host, because: "listed" })),
+          })),
+        )
+        const settings = { pdf: { allowedHostnames: ["127.0.0.1"] } }
+        const tool = PdfTool.layerWith(settings, { platform: Layer.merge(guard, other) })
+        const error = yield* Effect.flip(Effect.provide(PdfTool.read({ pdf: start.url }), tool))
+        expect([error._tag, target.requests]).toEqual(["AddressBlocked", []])
+      }),
   )
 
   it.effect.each([
