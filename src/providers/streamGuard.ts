@@ -24,18 +24,27 @@ export const guardStream = (
   api: Api,
   { onActivity, onEndless }: Record<"onActivity" | "onEndless", () => void>,
 ): TransformStream<string, string> => {
-  let [partial, length] = ["", 0]
+  let [partial, length, hasName] = ["", 0, false]
+
+  /** Anthropic's SDK also skips an event that has no `event:` line. */
+  const isUnnamedContent = (line: string): boolean => {
+    if (line.startsWith("event:")) hasName = true
+    if (api !== "anthropic-messages" || !line.startsWith("data:")) return false
+    const isSkipped = !hasName && line.includes('"content_block_')
+    hasName = false
+    return isSkipped
+  }
 
   const checked = (text: string): string => {
     const lines = text.split(/(?<=[\r\n])/)
-    const bad = lines.findIndex((line) => isUnreadable(api, line))
+    const bad = lines.findIndex((line) => isUnreadable(api, line) || isUnnamedContent(line))
     if (bad >= 0) {
       // Google reports an error in mid-stream as bare JSON.
       const error = /^\{\s*"error":.*/s.exec(lines.slice(bad).join(""))?.[0]
       throw new Error(error ?? "an event of its stream is malformed, so a part of the answer would be missing")
     }
     // Google's SDK skips a whole event unless it starts with its data.
-    return api === "google-generative-ai" ? lines.filter((line) => !NOT_DATA.test(line)).join("") : text
+    return api === "google-generative-ai" ? lines.filter((line) => /^(data:|\s*$)/.test(line)).join("") : text
   }
 
   return new TransformStream({

@@ -84,6 +84,24 @@ describe.each(WAYS)("through $name, hosted: $hosted", ({ name, hosted }) => {
     }),
   )
 
+  it.effect.each([
+    ["no name", (event) => `data: ${JSON.stringify(event)}\n\n`],
+    [
+      "a stray line before it",
+      (event) => `keepalive\n${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`,
+    ],
+  ])("an event with %s is read, or fails the answer", ([, written]) =>
+    Effect.gen(function* () {
+      const respond = (response) => {
+        writeEvents(response, opening("It is "))
+        response.write(written(opening("not ").at(-1)))
+        streaming([...opening("due."), ...closing])(response)
+      }
+      const outcome = yield* outcomeOf(name, respond, { hosted })
+      expect(["It is not due.", "Unavailable"]).toContain(outcome.text ?? outcome.reason._tag)
+    }),
+  )
+
   it.effect("an event is read after a comment or an id, with any line ending, and in any pieces", () =>
     Effect.gen(function* () {
       const body = wire[name]("Sí.")
