@@ -26,16 +26,21 @@ const wordSet = (words: string): ReadonlySet<string> => new Set(words.split(/\s+
 /** The `t` is that of "can't" and "won't". */
 const NEGATIONS = wordSet(`not no never non cannot t neither nor without nicht kein keine keinen ohne ne pas sans jamais
   sin nunca não sem niet geen не нет без لا لم لن ليس غير לא אין 不 未 没 沒 无 無`)
-const CONDITIONS = wordSet("except unless only if until")
-const SCALES = wordSet("% ‰ + thousand million billion trillion 万 亿 億")
+/** Other words that an ellipsis may not stand for. */
+const QUALIFIERS =
+  wordSet(`except unless only if until none nothing nobody hardly rarely unable unlikely fail fails failed
+  refuse refuses refused deny denies denied`)
+const SCALES =
+  wordSet(`% ‰ + percent thousand million billion trillion millions billions bn mn mio mrd millionen milliarden
+  milliards millones lakh crore 万 亿 億`)
 const NUMBER_JOINTS = wordSet("-range -loose / ⁄ :")
 
 const isNumber = (token: Token | undefined): boolean => /^\.?\p{Nd}/u.test(token?.text ?? "")
-const isSign = ({ text }: Token): boolean => /^(?:-[mrl]|[<>≤≥≠≈±∓+/⁄:])/.test(text)
+const isSign = ({ text }: Token): boolean => /^(?:-[mrl]|[<>≤≥≠≈±∓+/⁄:▲△▼▽↑↓])/.test(text)
 const isWord = (token: Token | undefined): boolean => /^~?\p{L}/u.test(token?.text ?? "")
 const sizeOf = (part: Tokens): number => Buffer.byteLength(part.map(({ text }) => text).join(""))
 
-/** Whether a hyphen is all that parts the word at `at` from the one before, so that they may be written as one. */
+/** Whether a hyphen is all that separates the word at `at` from the one before, so that they may be written as one. */
 const isHyphenated = (tokens: Tokens, at: number): boolean =>
   isWord(tokens[at - 1]) &&
   isWord(tokens[at]) &&
@@ -53,8 +58,12 @@ const isCutBadly = (page: Tokens, at: number, side: "start" | "end"): boolean =>
     .slice(last + 1, next + 1)
     .map(({ before }) => before)
     .join("")
-  // One word, as are "non-toxic", "can't", "5k" and "m²".
-  if (between === "-" || (right.text === "t" && /^['’]$/.test(between))) return true
+  // One number, as are "1 234" and "1'234".
+  if (/^\d{1,3}[ '’]\d{3}(?!\d)/.test(left.text + between + right.text)) return true
+  // One word, as are "non-toxic", "BBB+", "can't", "5k" and "m²".
+  if (between === "" && /^[+-]$/.test(right.text)) return true
+  if (/^-\n?$/.test(between) || (left.text === "non" && between === "—")) return true
+  if (right.text === "t" && /^['’]$/.test(between)) return true
   if (between === "" && next === last + 1 && /^(?:[\d.,]+|[a-z]{1,2}) [a-z\d]/i.test(`${left.text} ${right.text}`))
     return true
   if (!/^ *$/.test(between)) return false
@@ -98,7 +107,7 @@ const isFairGap = (page: Tokens, from: number, to: number, next: Tokens): boolea
   const inTable = page.slice(from, to + 1).some(({ before }) => / \|| {2}/.test(before))
   // Parts of two sentences or rows must not read as one.
   if (breaks.length > 0) return breaks[0] === from && (!inTable || breaks.at(-1) === to)
-  if (gap.some(({ text }) => NEGATIONS.has(text) || CONDITIONS.has(text))) return false
+  if (gap.some(({ text }) => NEGATIONS.has(text) || QUALIFIERS.has(text))) return false
   // A number may not take the place of one that is left out, unless the two are in one row.
   return !next.some(isNumber) || !gap.some(isNumber) || (inTable && !gap.some(isWord))
 }

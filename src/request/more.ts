@@ -45,7 +45,8 @@ export const withMoreKey = (schema: JsonSchema): JsonSchema => ({
 })
 
 const OPENINGS = ["<pdf_more", "</pdf_more"]
-const TAG = /<\/?pdf_more\b[^<>]*>?/gi
+/** A tag that is never closed ends with its line, so that it does not swallow the rest of an answer. */
+const TAG = /<\/?pdf_more\b(?:[^<>]*>|[^<>\n]*)/gi
 const ATTRIBUTE = /(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|“([^”]*)”|([^\s/>]+))/g
 
 const requestsIn = (text: string): Array<MoreRequest> =>
@@ -64,7 +65,7 @@ const requestsIn = (text: string): Array<MoreRequest> =>
 const parseObject = Schema.decodeOption(Schema.fromJsonString(Schema.Record(Schema.String, Schema.Unknown)))
 
 /**
- * Parts a reply into its requests and its text. Tags count when they are the whole reply. Models often put a sentence
+ * Splits a reply into its requests and its text. Tags count when they are the whole reply. Models often put a sentence
  * before them, so tags on lines of their own count too, unless a PDF holds such a tag that the model may be quoting.
  */
 export const readMore = (
@@ -78,7 +79,7 @@ export const readMore = (
     const text = JSON.stringify(answer, (_, value: unknown) =>
       Predicate.isString(value) ? value.replace(TAG, "") : value,
     )
-    return { text, more: Predicate.isString(tags) ? requestsIn(tags) : [] }
+    return { text, more: requestsIn([tags].flat().filter(Predicate.isString).join("\n")) }
   }
   const text = reply.replace(TAG, "").trim()
   if (withoutFence(text).replaceAll("`", "").trim() === "") return { text: "", more: requestsIn(reply) }

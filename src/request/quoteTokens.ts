@@ -18,11 +18,13 @@ const RAISED = "[¹²³⁰-⁹⁺⁻⁽⁾ᵃ-ᵛʰ-ʸᶜᶠᶻⁱⁿ]"
 const NOT_RAISED = new RegExp(`[^${RAISED}]+`, "gv")
 const CURRENCY_IN_SIGN = /([-(])([ |]*)(\p{Sc})[ |]*(?=[\p{Nd}.(-])/gu
 /** The two ways that accounts write a negative number: `(1,234)` and `1,234-`. */
-const BRACKETED = new RegExp(String.raw`\( ?(${NUMBER}) ?(%?)[ |]*\)`, "gu")
-const TRAILING_MINUS = new RegExp(String.raw`(?<![\p{L}\p{Nd}.,-])(${NUMBER})-(?!\S)`, "gu")
+const BRACKETED = new RegExp(String.raw`\( ?(${NUMBER}(?:[ '’](?=\d{3})${NUMBER})*) ?([%x\p{Sc}]?)[ |]*\)`, "gu")
+const TRAILING_MINUS = new RegExp(String.raw`(?<![\p{L}\p{Nd}.,-])(${NUMBER}%?)-(?!\S)`, "gu")
 const TOKEN = new RegExp(
   [
     NUMBER,
+    // Boxes and ticks, arrows that give a number its direction, and the sign of a grade such as BBB-.
+    String.raw`[☐☒✓✗]|[▲△▼▽↑↓](?= ?\p{Nd})|(?<=\p{Lu})[+\-](?=$|[ \|.,;\)])`,
     `(?<raised>${RAISED}+)`,
     String.raw`(?<dash>[\-—](?=[ \|]*\.?\p{Nd}))`,
     String.raw`[%‰<>≤≥≠≈±∓×÷\p{Sc}]|\+(?= ?\p{Nd})|(?<=\p{Nd})(?:\+|[\/:⁄](?=\p{Nd}))`,
@@ -32,7 +34,9 @@ const TOKEN = new RegExp(
   "gv",
 )
 /** Case tells these units apart: mW from MW, and Mb from MB. */
-const UNIT = /^(?:[mp](?:[abfgjlmnsvwω]|ah|wh|va|hz|pa|sv|ev|bps)|[kgt]b(?:ps)?)$/i
+const UNIT = /^(?:[mp](?:[abfgjlmnsvwω]|ah|wh|bar|va|hz|pa|sv|ev|bps)|[kgt]b(?:ps)?)$/i
+/** Other ways to write a box or a tick. */
+const MARKS: Record<string, string> = { "[ ]": "☐", "[x]": "☒", "☑": "☒", "✔": "✓", "✘": "✗" }
 const STRUCK = /~~(?=\S)((?:.|\n(?!\n))+?)~~/g
 /** Marks struck text from here on. Text from a PDF has no control codes. */
 const STRIKE = "\u0001"
@@ -45,6 +49,8 @@ const normalised = (text: string): string =>
     .replace(/(?<=\p{L})–/gu, "—")
     .replace(/(?!—)[\p{Pd}−]/gu, "-")
     .replace(/\^(-?)(\d+)/g, " $1$2")
+    .replace(/(?<=\de)-(?=\d)/gi, " -")
+    .replace(/\[ \]|\[x\]|[☑✔✘]/gi, (mark) => MARKS[mark.toLowerCase()] ?? mark)
     .replace(CURRENCY_IN_SIGN, "$3$1$2")
     .replace(BRACKETED, " -$1$2 ")
     .replace(TRAILING_MINUS, " -$1")
@@ -90,7 +96,7 @@ export const tokensOf = (markdown: string): Array<Token> => {
     const optional =
       groups.raised === undefined
         ? name === "-nil" ||
-          /\p{Sc}/u.test(name) ||
+          /[\p{Sc}✓]/u.test(name) ||
           lineNumbers.has(index) ||
           (name === "-loose" && isBullet(text, index))
         : name.startsWith("⁽") || !isPower(tokens.at(-1), before)

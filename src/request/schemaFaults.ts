@@ -30,6 +30,22 @@ const KEYWORDS = new Map([
   ...each(`const default example examples items ${SCHEMA}`, "", () => true),
 ])
 
+const stemOf = (key: string): string => key.toLowerCase().replace(/[_-]|s$/g, "")
+/** Each keyword, by the form that its misspellings share. */
+const SPELLINGS = new Map([
+  ...Array.from(KEYWORDS.keys(), (keyword) => [stemOf(keyword), keyword] as const),
+  ["min", "minimum"],
+  ["max", "maximum"],
+])
+
+/** The types on which a keyword has an effect. */
+const APPLIES_TO = new Map([
+  ["properties", ["object"]],
+  ["items", ["array"]],
+  ["minimum", ["number", "integer"]],
+  ["maximum", ["number", "integer"]],
+])
+
 /** With one of these a schema says what it takes, and its unknown keys are only a generator's extensions. */
 const isShaped = (node: Record<string, unknown>): boolean =>
   ["properties", "additionalProperties", "enum", "const", "anyOf", "oneOf", "allOf", "$ref"].some(
@@ -55,6 +71,11 @@ export const faultIn = (node: unknown, place = ""): string | undefined => {
     if (value === undefined) continue
     if (test === undefined && !isShaped(node) && !key.startsWith("x-")) {
       return `${at(key)} is no keyword; the keys of an answer go in "properties"`
+    }
+    const meant = test === undefined ? SPELLINGS.get(stemOf(key)) : undefined
+    if (meant !== undefined) return `${at(key)} should be ${meant}`
+    if (isType(node.type) && APPLIES_TO.get(key)?.includes(String(node.type)) === false) {
+      return `${at(key)} has no effect on the type ${String(node.type)}`
     }
     if (test?.(value) === false) return `${at(key)} must be ${expected}`
     for (const [step, schema] of subschemasOf(key, value)) {

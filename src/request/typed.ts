@@ -44,10 +44,12 @@ const withoutRefusedNulls = (json: unknown, { issue }: Schema.SchemaError): unkn
 
 const parseJson = Schema.decodeEffect(Schema.fromJsonString(Schema.Unknown))
 
+/** Gives the value, and the JSON that it was decoded from. */
 const lenientDecoder = <A, R>(
   codec: Schema.Codec<A, unknown, R, unknown>,
-): ((json: unknown) => Effect.Effect<A, Schema.SchemaError, R>) => {
-  const decode = Schema.decodeUnknownEffect(Schema.toCodecJson(codec), { errors: "all", onExcessProperty: "error" })
+): ((json: unknown) => Effect.Effect<readonly [A, unknown], Schema.SchemaError, R>) => {
+  const strict = Schema.decodeUnknownEffect(Schema.toCodecJson(codec), { errors: "all", onExcessProperty: "error" })
+  const decode = (json: unknown) => Effect.map(strict(json), (value) => [value, json] as const)
   return (json) =>
     Effect.catch(decode(json), (error) => Effect.mapError(decode(withoutRefusedNulls(json, error)), () => error))
 }
@@ -69,20 +71,16 @@ export const typed = <A, R>(
   const read = Effect.fnUntraced(function* (text: string) {
     const json = withEnumCase(yield* parseJson(withoutFence(text)), schema)
     const { answer, citations = [] } = wrapped ? yield* Schema.decodeUnknownEffect(Reply)(json) : { answer: json }
-    const value = yield* decode(answer)
+    const [value, accepted] = yield* decode(answer)
     const quotes = citations.map(({ file, page, quote, path }) => ({
       name: file,
       page,
       quote,
       path: Predicate.isString(path) ? pointerIn(answer, path) : undefined,
     }))
-    const unquoted = cite
-      ? unquotedFields(
-          answer,
-          quotes.flatMap(({ path }) => path ?? []),
-        )
-      : []
-    return { value, text: JSON.stringify(answer), quotes, unquoted }
+    const paths = quotes.flatMap(({ path }) => path ?? [])
+    const unquoted = cite ? unquotedFields(answer, paths) : []
+    return { value, text: JSON.stringify(accepted), quotes, unquoted }
   })
 
   return {

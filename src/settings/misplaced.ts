@@ -17,6 +17,7 @@ const PLACES = new Map([
   ...placesOf("pdf", pdfFields),
   ...placesOf("agents.defaults", defaultsFields),
   ["pdf", "pdf"],
+  ["pdfmodels", "agents.defaults.pdfModel"],
   ["defaults", "agents.defaults"],
   ["providers", "models.providers"],
   ["fs", "tools.fs"],
@@ -24,7 +25,7 @@ const PLACES = new Map([
 ])
 
 /** The keys that mean nothing to OpenClaw elsewhere, so they are sought in its sections too. */
-const UNIQUE = /^(pdf(model|max.*)|sandboxroot|workspaceonly|inbounddir)$/
+const UNIQUE = /^(pdf(models?|max.*)|sandboxroot|workspaceonly|inbounddir)$/
 /** Sections whose keys are named by others, and OpenClaw's own uses of `workspaceOnly`. */
 const FOREIGN = /(^|\.)(env|plugins|skills|mcp|params|applyPatch)\.|^agents\.(list|entries)\..*\.workspaceOnly$/
 
@@ -41,9 +42,12 @@ const search = (value: unknown, schemas: ReadonlyArray<AST>, prefix: string): Ar
     ...variants.flatMap((ast) => (ast._tag === "Arrays" ? ast.rest : [])),
   ]
 
-  const meantBy = (key: string): string | undefined => {
+  const meantBy = (key: string, inner: unknown): string | undefined => {
     const sibling = fields.find(({ name }) => singular(String(name)) === singular(key))
     if (sibling !== undefined) return prefix + String(sibling.name)
+    const isPath = fields.some(({ name }) => key.toLowerCase().startsWith(`${String(name).toLowerCase()}.`))
+    if (isPath) return "written as nested objects, not as one key with dots"
+    if (prefix === "models." && Predicate.hasProperty(inner, "baseUrl")) return `models.providers.${key}`
     if (fields.length === 0 && (!UNIQUE.test(bare(key)) || FOREIGN.test(prefix + key))) return undefined
     // In our own section, `maxPages` can only mean `pdfMaxPages`.
     return PLACES.get(bare(key)) ?? (prefix === "pdf." ? PLACES.get(`pdf${bare(key)}`) : undefined)
@@ -51,7 +55,7 @@ const search = (value: unknown, schemas: ReadonlyArray<AST>, prefix: string): Ar
 
   return Object.entries(value).flatMap(([key, inner]) => {
     const known = [...anyKey, ...fields.filter(({ name }) => name === key).map(({ type }) => type)]
-    const meant = known.length > 0 || inner === undefined ? undefined : meantBy(key)
+    const meant = known.length > 0 || inner === undefined ? undefined : meantBy(key, inner)
     return meant === undefined ? search(inner, known, `${prefix}${key}.`) : [`${prefix}${key} should be ${meant}`]
   })
 }

@@ -133,6 +133,7 @@ describe("a model that asks for more", () => {
 
   it.effect.each([
     '<pdf_more pages="55"/>',
+    JSON.stringify({ pdf_more: ['<pdf_more pages="55"/>'], answer: { pay: 0 }, citations: [] }),
     JSON.stringify({ pdf_more: '<pdf_more pages="55"/>', answer: { pay: 0 }, citations: [] }),
   ])("can ask during a typed answer with citations: %j", (request) =>
     Effect.gen(function* () {
@@ -142,6 +143,13 @@ describe("a model that asks for more", () => {
       const { value, details } = yield* call.pipe(over(provider))
       expect(provider.calls[0].schema.properties).toHaveProperty("pdf_more")
       expect([value, details.citations[0].status]).toEqual([{ pay: 900 }, "found"])
+    }),
+  )
+
+  it.effect("keeps the lines after a tag that is never closed", () =>
+    Effect.gen(function* () {
+      const { details } = yield* ask(scriptedProvider("I need no <pdf_more tag.\nFive crowns."))
+      expect(details.text).toContain("Five crowns.")
     }),
   )
 

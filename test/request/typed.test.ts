@@ -26,7 +26,8 @@ describe("extract", () => {
     (reply) =>
       Effect.gen(function* () {
         const provider = scriptedProvider(reply)
-        expect((yield* extract(Invoice, provider)).value).toStrictEqual(invoice)
+        const { value, details } = yield* extract(Invoice, provider)
+        expect([value, details.text]).toStrictEqual([invoice, json])
         expect(provider.calls[0].schema).toMatchObject({ type: "object", required: ["total", "due", "payer"] })
         expect(provider.calls[0].prompt).toContain("With tax")
       }),
@@ -210,6 +211,11 @@ describe("a JSON Schema", () => {
     [{ properties: { total: { type: "number", required: true } } }],
     [{ properties: { payer: { name: { type: "string" } } } }],
     [{ properties: { lines: { type: "array", items: "string" } } }],
+    [{ properties: { total: { type: "number", Minimum: 0 } } }],
+    [{ properties: { total: { type: "number", min: 0 } } }],
+    [{ properties: { total: { type: "string", minimum: 0 } } }],
+    [{ properties: { lines: { type: "array", item: { type: "string" } } } }],
+    [{ properties: { lines: { type: "array", properties: { name: { type: "string" } } } } }],
     [{ properties: { kind: { enum: "a, b" } } }],
     [{ items: [{ name: "Lamp" }], total: 12 }],
     [{ type: "object", total: { type: "number" } }],
