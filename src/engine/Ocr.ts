@@ -8,6 +8,7 @@ import type * as Scope from "effect/Scope"
 import * as Semaphore from "effect/Semaphore"
 import type { GreyImage, OcrWord, Recognition } from "../domain/ocr.ts"
 import { Settings } from "../settings/Settings.ts"
+import { builtInNames } from "./ocr/cacheName.ts"
 import { findLanguages } from "./ocr/languages.ts"
 import { loadEncoder } from "./picture/png.ts"
 import * as WorkerPool from "./workerPool.ts"
@@ -29,13 +30,6 @@ export class Ocr extends Context.Service<
     readonly name?: string
   }
 >()("effect-pdf/engine/Ocr") {}
-
-/** Keyed by function, so that a wrapper which copies the built-in service does not pass for it. */
-const builtInNames = new WeakMap<Ocr["Service"]["recognise"], string>()
-
-/** @internal */
-export const cacheNameOf = ({ recognise, name }: Ocr["Service"]): string =>
-  builtInNames.get(recognise) ?? `own OCR ${name ?? crypto.randomUUID()}`
 
 const failed = ({ problem }: WorkerPool.WorkerFailed): OcrFailed => new OcrFailed({ problem })
 

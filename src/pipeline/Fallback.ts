@@ -61,7 +61,7 @@ export class Fallback extends Context.Service<
   }
 >()("effect-pdf/pipeline/Fallback") {}
 
-/** Enough to come down from any assumed context to a server's own. */
+/** Each refusal for size about halves the context, so this many tries get from an assumed context down to a small one. */
 const MOST_TARGETS = 6
 
 /**
@@ -92,7 +92,7 @@ export const firstAnswer: Fallback["Service"]["firstAnswer"] = Effect.fn("Fallba
         const result = yield* Effect.result(tryTarget(target))
         if (result._tag === "Success") return result.success
         const error: AttemptError = result.failure
-        // If the plainer route has nothing that it can send, the refusal that led to it is what the caller must correct.
+        // If the plainer route has nothing to send, report the earlier refusal: that is what the caller can correct.
         cause = cause && (error._tag === "NoReadableText" || error._tag === "ContextTooSmall") ? cause : error
         target = plainerTarget(target, mode, error)
       }
@@ -102,7 +102,7 @@ export const firstAnswer: Fallback["Service"]["firstAnswer"] = Effect.fn("Fallba
   )
 
   const answered = yield* Effect.mapError(Effect.firstSuccessOf(chain.map(tryModel)), (error) =>
-    // Where every model failed for one fault of the call's own, that fault is the error.
+    // If all models failed for the same reason before any request, such as a bad argument, report just that.
     chain.length === 1 || (lastTags.size === 1 && !cameFromModel(error))
       ? withUsage(error, ledger.usage())
       : new AllModelsFailed({ attempts: ledger.failures, usage: ledger.usage() }),

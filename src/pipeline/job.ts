@@ -1,26 +1,19 @@
 /** One `ask` call as its attempts see it. What one model was given is kept for the next. */
 import type { NonEmptyReadonlyArray } from "effect/Array"
 import * as Effect from "effect/Effect"
-import type { AskCall } from "../domain/call.ts"
-import type { TextSink } from "../domain/model.ts"
 import type { LoadedPdf, Pictures, Selection } from "../domain/pdf.ts"
 import type { Note } from "../request/notes.ts"
-import { type Form, PromptCache } from "../request/question.ts"
+import { type Asking, PromptCache } from "../request/question.ts"
 import { Settings } from "../settings/Settings.ts"
 
-export interface Job<A = unknown> {
-  readonly call: AskCall
+export interface Job<A = unknown> extends Asking<A> {
   readonly pdfs: NonEmptyReadonlyArray<LoadedPdf>
-  readonly form: Form<A>
-  readonly onText: TextSink | undefined
   readonly settings: Settings["Service"]
-  /** Whether a provider may be asked to cache the documents. */
-  readonly cache: boolean
   /** The pages to send. Absent until a model needs extraction. */
   selections?: ReadonlyArray<Selection>
   /** How many times a model has asked for more pages. */
   rounds: number
-  /** For each window that has no notes yet. */
+  /** The pictures of each window that has no notes yet, by `windowKey`. */
   readonly pictures: Map<string, Pictures>
   notes: Array<Note>
 }

@@ -55,11 +55,8 @@ const filesNamed = (file: string | undefined, selections: ReadonlyArray<Selectio
   const said = file?.toLowerCase() ?? ""
   const where = (fits: (name: string) => boolean): Array<Selection> =>
     selections.filter(({ pdf }) => fits(pdf.name.toLowerCase()))
-  return (
-    [where((name) => name === said), where((name) => name.includes(said) || said.includes(name))].find(
-      (found) => found.length > 0,
-    ) ?? selections
-  )
+  const [exact, partial] = [where((name) => name === said), where((name) => name.includes(said) || said.includes(name))]
+  return exact.length > 0 ? exact : partial.length > 0 ? partial : selections
 }
 
 /** The same selection, with these pages read if they were not. */

@@ -1,4 +1,4 @@
-/** Reads windows side by side into notes. A note that is taken stays, so a fallback pays only for the rest. */
+/** Has the model take notes on each window, concurrently. Notes are kept, so a fallback model reads only the rest. */
 import * as Effect from "effect/Effect"
 import type { Delivery } from "../domain/delivery.ts"
 import type { Request } from "../domain/model.ts"
@@ -32,7 +32,7 @@ type WindowNote = Note & { readonly empty?: NoReadableText }
 export const needsNotes = (job: Job, attempt: Attempt, windows: ReadonlyArray<Window>): boolean =>
   windows.length > 1 || usableNotes(job, attempt).length > 0
 
-/** Another model would split a long page elsewhere, and may see the pictures that this one could not. */
+/** Whether a fallback model can reuse this window's note. It would split a long page elsewhere, and may see pictures. */
 const servesAnyModel = ({ route }: Attempt, window: Window): boolean =>
   window
     .flatMap(({ pages }) => pages)

@@ -23,7 +23,7 @@ const adjusted = (candidate: Candidate, error: AttemptError): Candidate | undefi
 const isRefusal = (error: AttemptError): boolean =>
   error._tag === "ProviderError" && (error.reason._tag === "InputRefused" || error.reason._tag === "InvalidRequest")
 
-/** Each run of the effect that this gives starts from the changes that earlier runs made. */
+/** The changes are kept between runs of the returned effect, so a retry does not repeat a refused request. */
 export const withResends = <A, R>(
   first: Candidate,
   request: (candidate: Candidate) => Effect.Effect<A, AttemptError, R>,
@@ -40,7 +40,7 @@ export const withResends = <A, R>(
     }),
   )
   return Effect.suspend(() => request(candidate)).pipe(
-    // If the server has no room for the higher cap, the cap is still the cause.
+    // If the server refuses the raised output cap, report the reply that was cut short, not that refusal.
     Effect.mapError((error) => (cutShort !== undefined && isRefusal(error) ? cutShort : error)),
     Effect.retry(whileAdjustable),
   )

@@ -30,7 +30,7 @@ export const diagnoseRefusal = (error: ProviderError, candidate: Candidate, requ
   const pictures = request.documents.filter(({ type }) => type === "image").length
   if (because === "media" && pictures > 0) return error.with({ reason: { _tag: "PicturesRefused" } })
   if (because !== "size" || (reason.contextWindow ?? Infinity) < contextOf(candidate)) return error
-  // The server names no smaller context, so one is tried that holds half of this request, and an answer in its last quarter.
+  // The server gave no smaller context size. Try one whose input share, three quarters, holds half of this request.
   const size = Math.min(contextOf(candidate), textTokensOf(request) + pictures * tokensOfPixels(LEGIBLE_PIXELS))
   const half = Math.floor(size / 2 / 0.75)
   return error.with({

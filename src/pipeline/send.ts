@@ -61,9 +61,9 @@ export const askProvider = <A>(
       const cache = request.cache ?? cachesPages(job)
       const sent = { ...request, ...options, cache, prompt: paragraphs(request.prompt, correction) }
       const whole = yield* requestOnce(candidate, sent, onText && withoutTags(onText))
-      const { text, more } = !candidate.extractive
-        ? readMore(whole.text, job.selections ?? [])
-        : { text: whole.text, more: [] }
+      const { text, more } = candidate.extractive
+        ? { text: whole.text, more: [] }
+        : readMore(whole.text, job.selections ?? [])
       const reply = { ...whole, text }
       if (more.length === 0) return { reply, deliveries, ...(yield* job.form.read(reply, model)) }
       if (mayAskAgain(job)) return { reply, more }

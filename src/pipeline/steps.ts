@@ -1,4 +1,4 @@
-/** The call of each stage that `ask` names. */
+/** One function for each stage that `ask` names: it gets the service and calls it. */
 import type { NonEmptyReadonlyArray } from "effect/Array"
 import * as Effect from "effect/Effect"
 import type { AskCall } from "../domain/call.ts"
@@ -49,7 +49,7 @@ export const readPages = Effect.fnUntraced(function* (
   )
 })
 
-/** Reads the pages that have a chance of being chosen. They wait for OCR only if they must be ranked. */
+/** Reads the pages that may be chosen. OCR is slow, so it runs now only where the text is needed to rank them. */
 export const extractPages = Effect.fnUntraced(function* ({ pdfs, call }: Job) {
   const select = yield* Select
   const lists = yield* Effect.forEach(pdfs, (pdf) =>

@@ -79,7 +79,7 @@ const send = Effect.fnUntraced(function* (
   const usage =
     got.usage && typeof endpoint === "object" ? yield* withCost(candidate, endpoint, got.model, got.usage) : got.usage
 
-  // Secrets go before the text is cut to length, so that no start of one is left.
+  // Secrets are removed before the text is shortened, since a cut could leave the start of one.
   const clean = (said: string): string => oneLine(outgoing.redact(oneLine(said, 10 * MAX_DETAIL)), MAX_DETAIL)
   yield* Effect.annotateCurrentSpan(responseAttributes(got, clean))
 

@@ -15,14 +15,14 @@ export type Adapter = (connection: Connection, request: Request) => AsyncIterabl
 /** Each SDK wants a key, and looks in the environment if it gets none. The transport sets the real one. */
 export const PLACEHOLDER_KEY = "set-by-transport"
 
-/** Turns off an SDK's own retries, redirects and timeout, also for a host's client. No timer can be set for longer. */
+/** Turns off an SDK's own retries, redirects and timeout, also for a host's client. The timeout is the longest that Node allows. */
 export const SINGLE_TRY = { maxRetries: 0, timeout: 2 ** 31 - 1, fetchOptions: { redirect: "manual" } } as const
 
 /** The host's client, if it gave one. Its shape chose the adapter. */
 export const hostClient = <Client>({ client }: Endpoint): Client | undefined =>
   client && (Redacted.value(client) as Client)
 
-/** A reason that is not listed is no success. */
+/** A finish reason that is not in `endings` makes the reply unusable. */
 export const endOf = (endings: Readonly<Record<string, Ending>>, reason: string | null | undefined): ReplyEvent =>
   reason
     ? {

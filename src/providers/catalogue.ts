@@ -20,7 +20,7 @@ export interface KnownProvider {
   /** In order of precedence. */
   readonly keyVariables: ReadonlyArray<string>
   readonly defaultModel: string
-  /** The least among its current models. */
+  /** The smallest context among its current models. */
   readonly contextWindow: number
   readonly maxOutputTokens?: number
   readonly native?: NativeLimits
@@ -109,7 +109,7 @@ export const pdfLimitsOf = (
 }
 
 export const DEFAULT_MAX_OUTPUT_TOKENS = 4096
-/** Current models think by default, within the same cap. None that thinks refuses this one. */
+/** The cap for a resend after a model spent the default one on thinking. Every model that thinks accepts it. */
 export const RAISED_OUTPUT_TOKENS = 32_000
 
 /** OpenAI's own service, or Azure's. */

@@ -41,7 +41,7 @@ const toParts = (part: Part): Array<GooglePart> => {
   }
 }
 
-/** One serves every request, since making it warns whenever both of Google's key variables are set. */
+/** One client serves every request, since its constructor warns whenever both of Google's key variables are set. */
 let ownClient: GoogleGenAI | undefined
 
 const ownOptions = ({ endpoint, transport: { fetch } }: Connection): HttpOptions => {

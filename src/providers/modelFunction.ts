@@ -12,7 +12,7 @@ import { scrubOpaque } from "./secrets.ts"
 
 const isFailure = Schema.is(Schema.Struct({ reason: Reason, detail: Schema.String }))
 
-/** The function's keys are unknown here, so all that could be one goes. */
+/** The function's keys are unknown here, so anything that looks like a key is removed. */
 const redact = (text: string): string => scrubOpaque(text.replace(/https?:\/\/[^\s)]+/g, withoutSecrets))
 
 const eventOf = (given: string | Reply | ReplyEvent): ReplyEvent => {

@@ -39,7 +39,7 @@ const spellingsOf = (secret: string): ReadonlyArray<string> => [
   }),
 ]
 
-/** A short one that is all letters, such as "ollama", is a placeholder and also a word. */
+/** The strings to remove for one secret. A short key of letters, such as "ollama", is a placeholder and is left in. */
 const piecesOf = (secret: string): ReadonlyArray<string> =>
   secret.length < RUN
     ? [secret].filter(() => secret.length >= 4 && /[^a-z]/i.test(secret))

@@ -32,42 +32,28 @@ const listSentence = (lead: string, items: ReadonlyArray<string>): Array<string>
   return items.length === 0 ? [] : [`${lead}: ${[...items.slice(0, MOST_LISTED), ...more].join(", ")}.`]
 }
 
-const quoteSentences = (quotes: ReadonlyArray<CheckedQuote>, unquoted: ReadonlyArray<string>): Array<string> => {
-  if (quotes.length === 0)
-    return ["The model gave no quotes, so nothing was checked.", ...listSentence("Fields with no quote", unquoted)]
-  const where = (test: (quote: CheckedQuote) => boolean): Array<string> =>
-    quotes
-      .filter(test)
-      .map(
-        ({ pdf, page, quote }) => `"${oneLine(quote, QUOTE_START)}" (${pdf.name}${page > 0 ? `, page ${page}` : ""})`,
-      )
+const quoteSentences = (quotes: ReadonlyArray<CheckedQuote>): Array<string> => {
+  const shown = ({ pdf, page, quote }: CheckedQuote): string =>
+    `"${oneLine(quote, QUOTE_START)}" (${pdf.name}${page > 0 ? `, page ${page}` : ""})`
+  const listing = (lead: string, test: (quote: CheckedQuote) => boolean): Array<string> =>
+    listSentence(lead, quotes.filter(test).map(shown))
   return [
-    ...listSentence(
-      "Quoted, but not found",
-      where(({ status }) => status === "not_found"),
-    ),
-    ...listSentence(
-      "Quoted from a page with no text to check against",
-      where(({ status }) => status === "unverifiable"),
-    ),
-    ...listSentence(
-      "Found on another page than the one cited",
-      where(({ misplaced }) => misplaced),
-    ),
-    ...listSentence("Fields with no quote", unquoted),
+    ...(quotes.length === 0 ? ["The model gave no quotes, so nothing was checked."] : []),
+    ...listing("Quoted, but not found", ({ status }) => status === "not_found"),
+    ...listing("Quoted from a page with no text to check against", ({ status }) => status === "unverifiable"),
+    ...listing("Found on another page than the one cited", ({ misplaced }) => misplaced),
   ]
 }
 
 /** Empty when there is nothing to say. */
 export const closingLine = (account: Account): string => {
+  const { candidate, reply, checked, unquoted } = account
+  const cutShort = `The answer was cut short at the model's output limit (${forLongerReply(candidate, reply.usage)}).`
   const sentences = [
     ...gapSentences(account),
-    ...(account.reply.truncated
-      ? [
-          `The answer was cut short at the model's output limit (${forLongerReply(account.candidate, account.reply.usage)}).`,
-        ]
-      : []),
-    ...(account.checked === undefined ? [] : quoteSentences(account.checked, account.unquoted)),
+    ...(reply.truncated ? [cutShort] : []),
+    ...(checked === undefined ? [] : quoteSentences(checked)),
+    ...listSentence("Fields with no quote", unquoted),
   ]
   return sentences.length === 0 ? "" : `Note: ${oneLine(sentences.join(" "))}`
 }

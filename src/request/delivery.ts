@@ -86,7 +86,7 @@ export const deliveryOf = (selection: Selection, pictures: Pictures | undefined,
   }
 }
 
-/** Some pages of a PDF as if they were all that was asked for, so that their account leaves out the rest. */
+/** Some pages of a PDF as if they were all that was asked for, so that the other pages are not reported as missing. */
 export const onTheirOwn = ({ pdf, pages }: Selection): Selection => ({
   pdf: { ...pdf, wanted: [...new Set(pages.map(({ page }) => page))], omissions: [] },
   pages,

@@ -3,7 +3,7 @@ import * as JsonPointer from "effect/JsonPointer"
 import type { JsonSchema } from "effect/JsonSchema"
 import * as Predicate from "effect/Predicate"
 
-/** More fields than a call sends pages cannot each be given one. */
+/** Each field is given its best pages, and a call has too few pages to serve more fields than this. */
 const MOST_FIELDS = 60
 
 const wordsOf = (key: string): string => key.replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=\d)|[_-]+/gu, " ")

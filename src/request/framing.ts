@@ -141,7 +141,7 @@ export const joinTexts = <Picture>(pieces: ReadonlyArray<string | Picture>): Arr
   return joined
 }
 
-/** Of text from a file, as it stands in a frame. */
+/** The tokens of a file's text once it is escaped. */
 export const tokensOfText = (text: string): number => tokensOf(asText(text))
 
 /** For a page's number in the lists of pages given and missing. */

@@ -2,7 +2,7 @@
 import { LEGIBLE_PIXELS, type Page, PIXEL_BUDGET } from "../domain/page.ts"
 
 /** Below this even large print is lost, so the budget goes to fewer pages instead. */
-export const LEAST_PIXELS = 200_000
+const LEAST_PIXELS = 200_000
 
 /** With more in a request, some providers refuse any large one. */
 export const MAX_PICTURES = 20

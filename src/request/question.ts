@@ -58,19 +58,18 @@ export const prose = (cite: boolean): Form<undefined> => ({
 
 export const paragraphs = (...texts: ReadonlyArray<string>): string => texts.filter((text) => text !== "").join("\n\n")
 
+/** The parts of a call that are the same for every model. */
+export interface Asking<A = unknown> {
+  readonly call: AskCall
+  readonly form: Form<A>
+  readonly onText: TextSink | undefined
+  /** Whether a provider may be asked to cache the documents. */
+  readonly cache: boolean
+}
+
 export const questionFor = (
   { candidate, route }: { readonly candidate: Candidate; readonly route: Route },
-  {
-    call,
-    form: { schema, directions },
-    cache,
-    onText,
-  }: {
-    readonly call: AskCall
-    readonly form: Form<unknown>
-    readonly cache: boolean
-    readonly onText: TextSink | undefined
-  },
+  { call, form: { schema, directions }, cache, onText }: Asking,
 ): Question => {
   const citesItself = (route === "native" ? candidate.citesPdfs : candidate.extractive) === true
   const cite = call.cite && citesItself && schema === undefined

@@ -48,7 +48,7 @@ export class Compose extends Context.Service<
   { readonly request: (candidate: Candidate, material: Material) => Effect.Effect<Composed, ComposeError> }
 >()("effect-pdf/stages/Compose") {}
 
-const partOf = (piece: string | Picture): Effect.Effect<Part> =>
+const toPart = (piece: string | Picture): Effect.Effect<Part> =>
   typeof piece === "string"
     ? Effect.succeed({ type: "text", text: piece })
     : Effect.map(photoAsJpeg(piece.png), (image) => ({ type: "image", ...image }))
@@ -107,7 +107,7 @@ const request = Effect.fn("Compose.request")(function* (
     deliveries,
     request: {
       instructions,
-      documents: yield* Effect.forEach(Framing.joinTexts(pieces), partOf, { concurrency: 4 }),
+      documents: yield* Effect.forEach(Framing.joinTexts(pieces), toPart, { concurrency: 4 }),
       prompt,
       pages: sent.flat().map(({ name, page: { page, markdown } }) => ({ name, page, markdown })),
     },

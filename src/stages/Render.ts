@@ -20,7 +20,7 @@ export class Render extends Context.Service<
 
 /** Enough to keep the workers and the encoder busy, and few enough to bound the bitmaps in memory. */
 const CONCURRENT_PAGES = 8
-/** The part of its need below which a picture is reported as reduced. */
+/** A picture with less than this share of the pixels that its page needs is reported as reduced. */
 const STILL_LEGIBLE = 0.75
 
 const draw = (jobs: ReadonlyArray<{ pdf: LoadedPdf; page: Page; pixels: number }>): Effect.Effect<Pictures> =>

@@ -122,6 +122,4 @@ const quotes: Verify["Service"]["quotes"] = Effect.fn("Verify.quotes")(function*
   }))
 })
 
-export const make: Effect.Effect<Verify["Service"]> = Effect.succeed(Verify.of({ quotes }))
-
-export const layer: Layer.Layer<Verify> = Layer.effect(Verify, make)
+export const layer: Layer.Layer<Verify> = Layer.succeed(Verify, { quotes })

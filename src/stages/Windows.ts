@@ -3,13 +3,11 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { Candidate } from "../domain/model.ts"
-import type { PagePart } from "../domain/page.ts"
+import { type PagePart, PIXEL_BUDGET } from "../domain/page.ts"
+import type { LoadedPdf, Selection } from "../domain/pdf.ts"
 import * as Framing from "../request/framing.ts"
-import type { LoadedPdf } from "../domain/pdf.ts"
 import { splitPage } from "../request/pageParts.ts"
 import { MAX_PICTURES, needOf } from "../request/pixelBudget.ts"
-import { PIXEL_BUDGET } from "../domain/page.ts"
-import type { Selection } from "../domain/pdf.ts"
 import { type ContextTooSmall, contextTooSmall, roomFor, tokensOfPixels } from "../request/tokens.ts"
 
 /** The pages of each PDF that go in one request, still best fit first. */
@@ -35,6 +33,7 @@ const MOST_TOKENS = 128_000
 interface Item {
   readonly pdf: LoadedPdf
   readonly page: PagePart
+  /** Its place in the ranking: 0 fits the prompt best. */
   readonly fit: number
   readonly tokens: number
   readonly pixels: number
