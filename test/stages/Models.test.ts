@@ -69,6 +69,13 @@ describe("Models", () => {
       chain: ["openai/mini"],
     },
     {
+      rule: "a bare id that an own server lists means that server, and no provider found by its key",
+      session: "small",
+      providers: { blind },
+      env: ALL_KEYS,
+      chain: ["blind/small"],
+    },
+    {
       rule: "a mistyped pdfModel sends nothing to a vendor that no setting names",
       defaults: { pdfModel: "locl/small" },
       providers: { local },

@@ -61,11 +61,13 @@ const namesBySource = (
   const { pdfModel, imageModel, defaultModel, providers, aliases } = settings
   const agentModels = sessionModel ? [sessionModel] : defaultModel
 
-  /** A name with no provider is an alias, or else a model of the first provider that the settings name. */
+  /** A name with no provider is an alias, or a model of the first provider that the settings name, or of one that lists it. */
   const qualify = (name: string): string => {
     if (name.includes("/")) return name
     const primary = [...pdfModel, ...imageModel, ...agentModels].find((other) => other.includes("/"))
-    return aliases.get(name.toLowerCase()) ?? (primary === undefined ? name : `${splitName(primary).provider}/${name}`)
+    const [listedBy] = [...providers].find(([, { models }]) => models?.some(({ id }) => id === name)) ?? []
+    const provider = primary === undefined ? listedBy : splitName(primary).provider
+    return aliases.get(name.toLowerCase()) ?? (provider === undefined ? name : `${provider}/${name}`)
   }
   if (model !== undefined) return [["argument", [qualify(model)]]]
 
