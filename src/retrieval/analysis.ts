@@ -4,15 +4,13 @@ import { type Designation, designationOf } from "../domain/designations.ts"
 import { type Block, blocksOf, rowsOf } from "../domain/markdown.ts"
 import type { Page } from "../domain/page.ts"
 import { type Abbreviation, abbreviationsIn } from "./abbreviations.ts"
-import { addTerms, chain, type Term, termsOf } from "./terms.ts"
+import { addTerms, type Term, termsOf } from "./terms.ts"
 
 /** A page, or a passage of one. */
 export type PageText = Pick<Page, "page" | "markdown"> & Partial<Page>
 
 /** How many times a word counts, by where it stands. */
 export const EMPHASIS = { body: 1, rowLabel: 2, heading: 3 } as const
-/** A row's label is known by this many of its terms. */
-export const LABEL_LENGTH = 4
 
 /** A heading, or a line that starts with a designation, such as a caption. */
 export interface Heading {
@@ -37,8 +35,6 @@ export interface Analysis {
   readonly emphasis: Uint8Array
   /** Above zero when English function words are common enough for the text to be English. */
   readonly english: number
-  /** The labels of table rows that hold a number, each as the `chain` of its terms. */
-  readonly rowLabels: Int32Array
   readonly hasTable: boolean
   /** In rows that hold a number. */
   readonly longestTable: number
@@ -73,7 +69,6 @@ const isTableRow = ({ kind }: Block, cells: ReadonlyArray<string>): boolean =>
 const analyse = (markdown: string): Analysis => {
   const terms: Array<Term> = []
   const emphasised: Array<[weight: number, start: number, end: number]> = []
-  const rowLabels = new Set<Term>()
   const [headings, entries]: [Array<Heading>, Array<ContentsEntry>] = [[], []]
   let [stops, longestTable, top, bottom, tableEnd] = [0, 0, 0, 0, 0]
 
@@ -106,7 +101,6 @@ const analyse = (markdown: string): Analysis => {
         emphasised.push([EMPHASIS.rowLabel, start, end])
         stops += addTerms(line.slice(label.length), terms)
         if (end > start && terms.findLastIndex((term, at) => at < end || term < 0) >= end) {
-          rowLabels.add(terms.slice(start, Math.min(end, start + LABEL_LENGTH)).reduce(chain, 0))
           longestTable = Math.max(longestTable, ++rows)
         }
         tableEnd = terms.length
@@ -126,7 +120,6 @@ const analyse = (markdown: string): Analysis => {
     terms: packed,
     emphasis,
     english: stops - ENGLISH_STOP_SHARE * (stops + words),
-    rowLabels: new Int32Array(rowLabels),
     hasTable: bottom > 0,
     longestTable,
     columns: { top, bottom: terms.length - tableEnd < MARGIN ? bottom : 0 },

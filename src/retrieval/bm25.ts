@@ -68,7 +68,9 @@ export const counterOf = (analyses: ReadonlyArray<Analysis>, wanted: ReadonlyArr
 export type Scorer = (weight: number, counts: Counts, inherited?: Counts) => Scores
 
 export const scorerOf = (analyses: ReadonlyArray<Analysis>): Scorer => {
-  const meanLength = analyses.reduce((sum, { terms }) => sum + terms.length, 1) / analyses.length
+  const totalLength = (power: number): number => analyses.reduce((sum, { terms }) => sum + terms.length ** power, 1)
+  // Weighted by length, so that blank and abridged pages do not make all the others seem long.
+  const meanLength = totalLength(2) / totalLength(1)
   return (weight, counts, inherited) => {
     const rarity = Math.log(1 + (analyses.length - counts.size + 0.5) / (counts.size + 0.5))
     const saturated = (count: number): number => (weight * rarity * count) / (count + K1)

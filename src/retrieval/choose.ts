@@ -2,7 +2,6 @@
 import * as Effect from "effect/Effect"
 import type { PartialSection } from "../domain/pdf.ts"
 import { analyseAll, analysisOf, type PageText } from "./analysis.ts"
-import { similarityOf } from "./feedback.ts"
 import { type Document, outlineOf } from "./outline.ts"
 import { overview, spread } from "./overview.ts"
 import { mainTablesOf } from "./priors.ts"
@@ -27,9 +26,9 @@ export interface Choice<P> {
 
 /** Under this score, an overview of the document is the better bet. */
 const FAINT = 0.1
-/** On the scale on which the best match is 1. */
-const SIMILARITY = 0.25
 const MOST_COVERING = 4
+const PLACES_PER_COVERING = 5
+/** One of several things that are asked gets too few places to spend them on neighbours. */
 const SUBQUESTION_CONTEXT = 0.2
 const MANY_SUBQUESTIONS = 4
 const MAIN_TABLES = 4
@@ -43,24 +42,12 @@ const isUnreadable = (page: PageText): boolean =>
   ((page.picture ?? "none") !== "none" &&
     (analysisOf(page).terms.length < FEWEST_TERMS || page.markdown.includes("[garbled]")))
 
-/** The pages that something speaks for. Resembling the best matches only orders them. */
-const bestFirst = <P extends PageText>(ranked: ReadonlyArray<Ranked<P>>): Array<P> => {
-  const similarity = similarityOf(
-    ranked.map(({ page }) => page),
-    ranked.map(({ match }) => match),
-  )
-  return ranked
-    .map(({ page, match, context }, index) => ({ page, score: match + context, extra: similarity.get(index) ?? 0 }))
-    .filter(({ score }) => score > FAINT)
-    .sort((a, b) => b.score - a.score + SIMILARITY * (b.extra - a.extra))
-    .map(({ page }) => page)
-}
-
-/** For one of several things that are asked, which gets too few places to spend them on neighbours. */
-const ownMatchFirst = <P extends PageText>(ranked: ReadonlyArray<Ranked<P>>): Array<P> =>
+/** The pages that something speaks for. */
+const bestFirst = <P extends PageText>(ranked: ReadonlyArray<Ranked<P>>, contextWeight = 1): Array<P> =>
   ranked
-    .filter(({ match }) => match > FAINT)
-    .sort((a, b) => b.match - a.match + SUBQUESTION_CONTEXT * (b.context - a.context))
+    .map(({ page, match, context }) => ({ page, score: match + contextWeight * context }))
+    .filter(({ score }) => score > FAINT)
+    .sort((a, b) => b.score - a.score)
     .map(({ page }) => page)
 
 /** The best match, then the best for the words that it lacks, and so on, so that common words do not crowd out a rare one. */
@@ -109,7 +96,7 @@ const candidatesOf = Effect.fnUntraced(function* <P extends PageText>(
   const { pages: ranked, subject, namedSections } = yield* rank([document], prompt)
   const named = ranked.filter(({ named }) => named < Infinity)
   const parts = (fields.length > 0 ? fields : subquestionsOf(subject)).filter(hasSubject)
-  const mostCovering = Math.min(MOST_COVERING, Math.ceil(count / 3))
+  const mostCovering = Math.max(1, Math.min(MOST_COVERING, Math.floor(count / PLACES_PER_COVERING)))
   return {
     subject,
     named: named
@@ -122,7 +109,7 @@ const candidatesOf = Effect.fnUntraced(function* <P extends PageText>(
     covering: hasSubject(subject) ? yield* coveringPages(document, subject, ranked, mostCovering) : [],
     forPrompt: hasSubject(subject) ? bestFirst(ranked) : [],
     forParts: yield* Effect.forEach(parts, (part) =>
-      Effect.map(rank([document], part), ({ pages }) => ownMatchFirst(pages)),
+      Effect.map(rank([document], part), ({ pages }) => bestFirst(pages, SUBQUESTION_CONTEXT)),
     ),
   }
 })
@@ -155,7 +142,7 @@ const fill = <P extends PageText>(
   if ([forPrompt, ...forParts].some((list) => list.length > 0)) {
     // The answer is as likely to be on a page that ranking cannot read as on any other.
     const unreadable = pages.filter(isUnreadable)
-    const end = chosen.size + Math.ceil(((count - chosen.size) * unreadable.length) / pages.length)
+    const end = chosen.size + Math.round(((count - chosen.size) * unreadable.length) / pages.length)
     take(forPrompt.filter(isUnreadable), end - chosen.size)
     take(spread(unchosen(unreadable), end - chosen.size))
   }

@@ -1,5 +1,6 @@
 /** The text of a query that is looked for letter by letter, which finds exact phrases, codes, signs and function words. */
 import { termsOf, UNSPACED } from "./terms.ts"
+import { synonymsIn } from "./thesaurus.ts"
 
 export interface Literal {
   readonly pattern: RegExp
@@ -56,11 +57,16 @@ export const literalsOf = (prompt: string): Array<Literal> =>
 /** A plural that is to be counted: after "how many" or "number of", or at the start, as in a field's name. */
 const COUNTED = /(?:^|\b(?:how many|number of|count of) (?:[a-z-]{1,20} ){0,2}?)([a-z]{2,20}[^\W\dsui]s)\b/gi
 
-/** For "how many ferries", what finds "12 large ferries" among all the pages that speak of ferries. */
-const countOf = (noun: string): Literal => ({
-  pattern: new RegExp(String.raw`\d(?<!\b(?:19|20)\d\d) (?:[a-z-]+ ){0,2}[a-z]*${noun}\b`, "i"),
-  weight: 5,
-})
+const NOT_A_YEAR = String.raw`(?<!\b(?:19|20)\d\d)`
+const LINKING = "(?:(?:was|is|of|totall?ed|approximately|about|around|over|nearly|some) ){0,3}"
+
+/** For "how many ferries", what finds "12 large ferries" or "ferries of about 1,200" among all that is said of ferries. */
+const countOf = (noun: string): Literal => {
+  const names = [noun.slice(0, -1), ...synonymsIn(noun).flat()].join("|")
+  const numberFirst = String.raw`\d${NOT_A_YEAR} (?:[a-z-]+ ){0,2}[a-z]*(?:${names})s\b`
+  const numberLast = String.raw`\b(?:(?:${names})s?|${noun.replace(/e*s$/, "ed")}) ${LINKING}\d[\d,]{2,}\b${NOT_A_YEAR}`
+  return { pattern: new RegExp(`${numberFirst}|${numberLast}`, "i"), weight: 8 }
+}
 
 /** For "FAQ", what finds "Frequently Asked Questions". */
 const spelledOut = (initials: string): Literal => ({

@@ -5,6 +5,7 @@ import { addTo, bestOf, counterOf, type Counts, type Scores, scorerOf, totalsOf 
 import { hintsOf, literalsOf } from "./literals.ts"
 import { type Phrase, phrasesOf, subjectWords } from "./query.ts"
 import { type Term, termsOf, wordsOf } from "./terms.ts"
+import { synonymsIn } from "./thesaurus.ts"
 
 /** What is ranked: pages or passages, from one document or several. */
 export interface Corpus {
@@ -22,7 +23,7 @@ export interface Match {
 
 /** Words that are on nearly every page score under this, and must not be scaled up to a good match. */
 const WEAKEST_BEST = 1
-const WEIGHT = { root: 0.7, family: 0.8, heading: 0.25, rowLabel: 1, section: 2 }
+const WEIGHT = { root: 0.7, family: 0.8, heading: 0.25, rowLabel: 1, section: 2, synonyms: 1.1 }
 /** Of single terms, and of phrases. */
 const MOST_PHRASES = 100
 const MOST_ROOTS = 16
@@ -64,15 +65,6 @@ const countLabel = ({ terms, emphasis }: Analysis, position: number, said: Reado
   return shared === 0 ? 0 : EMPHASIS.heading * (shared / (end - start)) ** 2
 }
 
-/**
- * About 1 to 2. A subject's word gathers on a few pages, while filler such as "major" is spread thin: this compares the
- * pages that a word would reach by chance with those that it does.
- */
-const topicality = (counts: Counts, pages: number): number => {
-  const times = [...counts.values()].reduce((sum, count) => sum + count, 0)
-  return Math.min(2, (pages * (1 - Math.exp(-times / pages)) + 1) / (counts.size + 1))
-}
-
 /** A word without what may be its ending. A short root must start a word, unless its script has prefixes. */
 const rootOf = (word: string): string => {
   if (/^[\p{sc=Hebrew}\p{sc=Arabic}]/u.test(word)) return word.slice(0, Math.max(3, word.length - 2))
@@ -97,7 +89,8 @@ export const matchWords = (prompt: string, { pages, sections }: Corpus): Array<M
     analyses.flatMap(({ abbreviations }) => abbreviations),
   )
   const said = new Set(phrases.flatMap(({ terms }) => terms))
-  const [count, score] = [counterOf(analyses, [...said]), scorerOf(analyses)]
+  const synonyms = synonymsIn(prompt).map((group) => group.map(termsOf))
+  const [count, score] = [counterOf(analyses, [...said, ...synonyms.flat(2)]), scorerOf(analyses)]
   const titled = Map.groupBy(
     sections.flatMap((section) =>
       termsOf(section.title).flatMap((term) => (said.has(term) ? { ...section, term } : [])),
@@ -105,8 +98,7 @@ export const matchWords = (prompt: string, { pages, sections }: Corpus): Array<M
     ({ term }) => term,
   )
 
-  const scoreWord = ({ terms: [term = 0], weight: given }: Phrase, counts: Counts): Scores => {
-    const weight = given * topicality(counts, pages.length)
+  const scoreWord = ({ terms: [term = 0], weight }: Phrase, counts: Counts): Scores => {
     const scores = score(weight, counts, countTitles(titled.get(term) ?? []))
     score(weight * WEIGHT.family, count.family(term)).forEach((kin, page) => {
       if (kin > (scores.get(page) ?? 0)) scores.set(page, kin)
@@ -139,6 +131,9 @@ export const matchWords = (prompt: string, { pages, sections }: Corpus): Array<M
       accept(counts, isWord ? scoreWord(phrase, counts) : score(phrase.weight, counts))
     }
   }
+
+  // A group counts as one word, which is seldom rare. The prompt's own term scores here as well, so it stays ahead.
+  for (const group of synonyms) evidence.push(score(WEIGHT.synonyms, totalsOf(group.map(count.phrase))))
 
   const countPattern = (pattern: RegExp): Counts => countEach(pages, ({ markdown }) => Number(pattern.test(markdown)))
   for (const { pattern, weight } of literalsOf(prompt)) {

@@ -98,6 +98,10 @@ const namedParts = (prompt: string, document: Document): Array<Named> => {
   })
 }
 
+/** Whether the prompt has words that could name a page or a part of some document. */
+export const mayNamePages = (prompt: string): boolean =>
+  designationsIn(prompt).length > 0 || [BY_NUMBER, BY_LABEL, BY_ORDER, COVER].some((words) => prompt.search(words) >= 0)
+
 export const namedIn = (prompt: string, document: Document): Named => {
   const all = [namedPages(prompt, document.pages, pageCountOf(document)), ...namedParts(prompt, document)]
   return {

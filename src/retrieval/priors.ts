@@ -1,6 +1,6 @@
 /** What the kind of question says for a page, apart from the words that the two share. */
-import { type Analysis, analysisOf, EMPHASIS, LABEL_LENGTH, perDocument, type PageText } from "./analysis.ts"
-import { chain, sieveOf, termsOf } from "./terms.ts"
+import { type Analysis, analysisOf, EMPHASIS, perDocument, type PageText } from "./analysis.ts"
+import { termsOf } from "./terms.ts"
 
 /** Each on the scale on which the best match is 1. */
 const WEIGHT = { mainTable: 1, numbers: 0.1, shown: 0.5, chart: 0.7, opening: 0.1 }
@@ -11,7 +11,7 @@ const SET_REACH = 4
 const SURE_MAIN_TABLE = 0.7
 const FULL_TABLE = 20
 const FULL_DENSITY = 0.3
-/** Out of 3. A document's best table may be a poor one, or only an index. */
+/** Out of 2.5. A document's best table may be a poor one, or only an index. */
 const FULL_MERIT = 2
 
 const ASKS_QUANTITY =
@@ -28,34 +28,6 @@ const COMMON_NUMBERS = new Set(termsOf(Array.from({ length: 300 }, (_, n) => (n 
 /** How many distinct numbers there are, other than years and those under 100. */
 const amountsIn = (terms: Int32Array): number =>
   new Set(terms.filter((term) => term < 0)).difference(COMMON_NUMBERS).size
-
-const scaled = (values: ReadonlyArray<number>): Array<number> => {
-  const top = values.reduce((a, b) => Math.max(a, b), Number.MIN_VALUE)
-  return values.map((value) => value / top)
-}
-
-/** For each page, how much the rest of the document speaks of what its table rows are labelled with. */
-const mentionsOf = (analyses: ReadonlyArray<Analysis>): Array<number> => {
-  const labels = new Map(
-    analyses.flatMap(({ rowLabels }) => Array.from(rowLabels, (label) => [label, { pages: 0, last: -1 }])),
-  )
-  const mayBeLabel = sieveOf(labels.keys())
-  analyses.forEach(({ terms }, page) => {
-    for (let start = 0; start < terms.length; start++) {
-      const end = Math.min(terms.length, start + LABEL_LENGTH)
-      for (let position = start, phrase = 0; position < end; position++) {
-        phrase = chain(phrase, terms[position] ?? 0)
-        const seen = mayBeLabel(phrase) ? labels.get(phrase) : undefined
-        if (seen === undefined || seen.last === page) continue
-        seen.pages++
-        seen.last = page
-      }
-    }
-  })
-  return analyses.map(({ rowLabels }) =>
-    rowLabels.reduce((sum, label) => sum + Math.log(labels.get(label)?.pages ?? 1), 0),
-  )
-}
 
 const opensWithTitledTable = ({ emphasis }: Analysis): boolean => {
   const [title, table] = [emphasis.indexOf(EMPHASIS.heading), emphasis.indexOf(EMPHASIS.rowLabel)]
@@ -75,15 +47,14 @@ const inSets = (merits: ReadonlyArray<number>): Array<number> =>
 
 /**
  * A figure that must be worked out is seldom printed under the name that the question gives it. Its parts are in the
- * main tables: long, dense, with a page and a title to themselves, and with rows that the text keeps coming back to.
+ * main tables: long and dense, with a page and a title to themselves.
  */
 const forQuantity = perDocument((pages): ReadonlyArray<number> => {
   const analyses = pages.map(analysisOf)
   const densities = analyses.map(({ terms }) => Math.min(1, amountsIn(terms) / (terms.length + 50) / FULL_DENSITY))
-  const mentions = scaled(mentionsOf(analyses))
   const merits = analyses.map((analysis, page) => {
     const length = Math.min(1, analysis.longestTable / FULL_TABLE)
-    return (densities[page] ?? 0) + (mentions[page] ?? 0) + (opensWithTitledTable(analysis) ? length : length / 2)
+    return (densities[page] ?? 0) + length * (opensWithTitledTable(analysis) ? 1.5 : 1)
   })
   const priors = densities.map((density) => WEIGHT.numbers * density)
   const best = [...inSets(merits).entries()].sort(([, a], [, b]) => b - a)

@@ -1,5 +1,5 @@
 /** Turns a prompt into the things to look for. */
-import type { Abbreviation } from "./abbreviations.ts"
+import { type Abbreviation, otherFormsIn } from "./abbreviations.ts"
 import { chain, STOP, type Term, termOf, termsOf, wordsOf } from "./terms.ts"
 
 /** One term, or several in a row. */
@@ -8,7 +8,7 @@ export interface Phrase {
   readonly weight: number
 }
 
-const WEIGHT = { pair: 0.5, variant: 0.5, outsideQuestion: 0.5 }
+const WEIGHT = { pair: 0.5, variant: 0.5, abbreviation: 2, outsideQuestion: 0.5 }
 const QUARTERS = ["first", "second", "third", "fourth"]
 const END_LENGTH = 16_000
 const MOST_VARIED_WORDS = 50
@@ -45,7 +45,9 @@ export const subquestionsOf = (prompt: string): Array<string> => {
     .flatMap((line) => sentencesOf(line).filter((sentence) => sentence.includes("?") || !line.includes("?")))
     .flatMap((sentence) => {
       const items = sentence.split(/[,;] |[、，；]/)
-      return items.length > 2 ? items.flatMap((item) => item.split(/: | and /)) : sentence.split("; ")
+      return items.length > 2
+        ? items.flatMap((item) => item.split(/: | and /))
+        : sentence.split(/; |, and | and (?=how |wh(?:at|o|en|ere|y) )/)
     })
     .filter(hasSubject)
   return parts.length > 1 && parts.length <= MOST_SUBQUESTIONS ? parts : []
@@ -64,7 +66,7 @@ const variantsOf = (words: ReadonlyArray<string>): Array<Array<Term>> =>
     .filter((terms) => !terms.includes(STOP))
 
 /** A document may write its dates out, and there the "FY" of "FY2023" would pass for a rare word. */
-const withPlainDates = (text: string): string =>
+export const withPlainDates = (text: string): string =>
   text
     .replace(/\b[a-z]{2}(?=(?:19|20)\d\d\b)/gi, "")
     .replace(/\bfy ?'?(\d\d)\b/gi, "$& 20$1")
@@ -90,20 +92,7 @@ export const phrasesOf = (prompt: string, abbreviations: ReadonlyArray<Abbreviat
     }
   }
 
-  const said = new Set(phrases.keys())
-  const isSaid = (terms: ReadonlyArray<Term>): boolean =>
-    terms.every((term, index) =>
-      said.has(
-        terms
-          .slice(Math.max(0, index - 1), index)
-          .concat(term)
-          .reduce(chain, 0),
-      ),
-    )
-  for (const { short, long } of abbreviations) {
-    if (isSaid(short)) add({ terms: long, weight: 1 })
-    else if (isSaid(long)) add({ terms: short, weight: 1 })
-  }
+  for (const form of otherFormsIn(prompt, abbreviations)) add({ terms: termsOf(form), weight: WEIGHT.abbreviation })
   for (const terms of variantsOf(subjectWords(prompt).slice(0, MOST_VARIED_WORDS)))
     add({ terms, weight: WEIGHT.variant })
   return [...phrases.values()]

@@ -1,9 +1,12 @@
 /** Finds the pages that match a query, in any number of documents, holding only a bounded number of pages at a time. */
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
+import { abridge } from "./abridge.ts"
+import type { PageText } from "./analysis.ts"
 import { exactPhrasesOf } from "./literals.ts"
 import { type Document, pageCountOf } from "./outline.ts"
 import { hitsOf, rank } from "./rank.ts"
+import { Ranker } from "./Ranker.ts"
 import { snippetOf } from "./snippet.ts"
 
 /** `file` is whatever the caller knows the document by. */
@@ -30,16 +33,31 @@ export const searchPages = Effect.fnUntraced(function* <F, E, R>(
   limit: number,
 ): Effect.fn.Return<Found<F>, E, R> {
   const phrases = exactPhrasesOf(query)
+  // Another ranker may find a page by other words than the query's.
+  const isBuiltIn = (yield* Ranker) === Ranker.defaultValue()
   const files: Array<Found<F>["files"][number]> = []
   let [batch, leaders]: [Array<Searched<F>>, Array<Searched<F>>] = [[], []]
   let best: Array<{ file: F; page: number; markdown: string }> = []
 
   const rankBatch = Effect.gen(function* () {
     const all = [...leaders, ...batch]
-    const ranking = yield* rank(all, query)
+    const abridged = isBuiltIn
+      ? abridge(
+          all.flatMap(({ pages }) => pages),
+          query,
+          limit,
+        )
+      : new Map<PageText, PageText>()
+    const wholeOf = new Map(Array.from(abridged, ([whole, cut]) => [cut, whole]))
+    const ranking = yield* rank(
+      all.map((document) => ({ ...document, pages: document.pages.map((page) => abridged.get(page) ?? page) })),
+      query,
+    )
     const hits = hitsOf(
       phrases.length > 0 ? { ...ranking, pages: ranking.pages.map((page) => ({ ...page, found: true })) } : ranking,
     )
+      .sort((a, b) => Number(wholeOf.has(a.page)) - Number(wholeOf.has(b.page)))
+      .map((hit) => ({ ...hit, page: wholeOf.get(hit.page) ?? hit.page }))
     const byDocument = (list: typeof hits): Array<Searched<F>> => {
       const groups = Map.groupBy(list, ({ document }) => document)
       return all.map((document, index) => ({

@@ -44,11 +44,12 @@ const split = (run: string): Array<string> | string => {
   return characters.length === 1 ? run : characters.slice(1).map((character, index) => characters[index] + character)
 }
 
+export const withoutAccents = (text: string): string =>
+  FOREIGN.test(text) ? text.normalize("NFKD").replace(ACCENTS, "").normalize("NFC") : text
+
 /** In lower case, without accents. */
-export const wordsOf = (text: string): Array<string> => {
-  const folded = text.normalize("NFKD").toLowerCase().replace(ACCENTS, "").normalize("NFC")
-  return (folded.match(RUN) ?? []).flatMap(split)
-}
+export const wordsOf = (text: string): Array<string> =>
+  (withoutAccents(text).toLowerCase().match(RUN) ?? []).flatMap(split)
 
 const FNV_START = 0x811c9dc5 | 0
 const mix = (key: number, code: number): number => Math.imul(key ^ code, 0x01000193)
@@ -135,6 +136,9 @@ export const termsOf = (text: string): Array<Term> => {
   addTerms(text, terms)
   return terms
 }
+
+/** One text has another's terms in a row if its key includes the other's. */
+export const keyOf = (text: string): string => `,${termsOf(text).join()},`
 
 /** Folds the terms of a phrase into one number. */
 export const chain = (phrase: number, term: Term): number => (Math.imul(phrase, 31) + term) | 0

@@ -86,6 +86,32 @@ describe("a quoted phrase", () => {
   })
 })
 
+describe("a search of many pages, most of which are abridged", () => {
+  const special = {
+    3: "The rain fall and the snow-\nmelt were low.",
+    5: "We track the mean time to repair (MTTR).",
+    8: "The mean time to repair rose.",
+    11: "The time to sail is mean, and so is the repair.",
+    14: "The liabilities came to 1,200 in the café.",
+    17: "The liability was 11,200, as probably hoped.",
+    20: `${FILLER}\n\nTable 2. Tolls`,
+    23: "The MTTR and the rainfall fell.",
+  }
+  const matching = (count, query) => searchAll([documentOf(count, special)], query).files[0].pages
+
+  it.each(["rainfall", "snowmelt", "MTTR", "liability", "1200", "cafe", "hoping probability", "table 2", "page 9"])(
+    "finds the same pages for %s as a search of few",
+    (query) => expect(matching(600, query)).toEqual(matching(30, query)),
+  )
+
+  it("puts a heading first among hundreds of hits, with a snippet from the whole page", () => {
+    const filler = () => `${FILLER} A ferry, and a ferry.`
+    const { hits, total } = searchAll([documentOf(600, { 444: `## Ferries\n\n${FILLER}` }, { filler })], "ferry")
+    expect([total, hits[0].page]).toEqual([600, 444])
+    expect(hits[0].snippet).toContain(FILLER.slice(0, 30))
+  })
+})
+
 it.each(["ferry", '"ferry"'])("counts and lists every match of %s, and keeps the best, over many batches", (query) => {
   const filler = (page) => (page > 1 ? `${FILLER} A ferry.` : FILLER)
   const documents = Array.from({ length: 60 }, (_, file) =>
