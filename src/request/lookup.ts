@@ -68,7 +68,9 @@ const isCutBadly = (page: Tokens, at: number, side: "start" | "end"): boolean =>
     return true
   if (!/^ *$/.test(between)) return false
   if (isNumber(left) && NUMBER_JOINTS.has(right.text) && between.length < 2) return true
-  if (side === "start") return NEGATIONS.has(left.text) || (isSign(left) && (isNumber(right) || isSign(right)))
+  // A word may stand between a negation and what it denies: "no longer valid", "not yet approved".
+  const isDenied = NEGATIONS.has(left.text) || (left.before === " " && NEGATIONS.has(page[last - 1]?.text ?? ""))
+  if (side === "start") return isDenied || (isSign(left) && (isNumber(right) || isSign(right)))
   return isNumber(left) ? SCALES.has(right.text) : right.text === "not" || right.text === "never"
 }
 

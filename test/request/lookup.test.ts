@@ -98,6 +98,8 @@ describe("looking up a quote", () => {
     ["about 10³ cells", "about 10 cells"],
     ["an area of 40 m²", "40 m"],
     ["It is non-toxic", "toxic"],
+    ["It is no longer valid in Spain", "valid in Spain"],
+    ["The claim is not yet approved by the board", "approved by the board"],
     ["It is sugar-free", "It is sugar"],
     ["It is not able", "notable"],
     ["It is notable", "not able"],
