@@ -9,11 +9,12 @@ import { type Candidate, nameOf } from "../domain/model.ts"
 import { report } from "../domain/Progress.ts"
 import type { FailedAttempt } from "../domain/results.ts"
 import { Usage } from "../domain/usage.ts"
-import { type AttemptError, cameFromModel, Failure, makeLedger, type Send, withUsage } from "./attempts.ts"
+import { type AttemptError, cameFromModel, Failure, withUsage } from "./failures.ts"
+import { makeLedger, type Send } from "./attempts.ts"
 import { retrySchedule } from "./RetrySchedule.ts"
 import { firstRoute, plainerTarget, type Target } from "./routes.ts"
 
-export type { AttemptError, FailureReason } from "./attempts.ts"
+export type { AttemptError, FailureReason } from "./failures.ts"
 
 export class AllModelsFailed extends Schema.TaggedError<AllModelsFailed>()("AllModelsFailed", {
   attempts: Schema.Array(Failure),

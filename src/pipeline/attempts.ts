@@ -1,43 +1,13 @@
 /** Sends one request under the retry schedule, and keeps a call's record of failures and tokens. */
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
-import * as Schema from "effect/Schema"
-import type { InvalidReply } from "../request/InvalidReply.ts"
 import { totalUsage, type Usage } from "../domain/usage.ts"
-import { FailedAttempt } from "../domain/results.ts"
-import type { EngineFailed } from "../domain/pdfErrors.ts"
 import { countFailures, countRetries, countTokens } from "../domain/metrics.ts"
 import { report } from "../domain/Progress.ts"
 import { type Candidate, nameOf, type Reply, type Tokens } from "../domain/model.ts"
 import { forLongerReply } from "../domain/outputLimit.ts"
-import type { ProviderError, Reason } from "../domain/ProviderError.ts"
-import type { ComposeError } from "../stages/Compose.ts"
-import type { NativeError } from "../stages/NativeSend.ts"
 import { withResends } from "./resend.ts"
-
-export type AttemptError = NativeError | ComposeError | EngineFailed | InvalidReply
-
-/** The tag of a `ProviderError`'s reason, or else of the error. */
-export type FailureReason = Reason["_tag"] | Exclude<AttemptError["_tag"], "ProviderError">
-
-export const reasonOf = (error: AttemptError): FailureReason =>
-  error._tag === "ProviderError" ? error.reason._tag : error._tag
-
-export const Failure = Schema.Struct({
-  ...FailedAttempt.fields,
-  reason: Schema.String as Schema.Codec<string> as Schema.Codec<FailureReason>,
-})
-export type Failure = typeof Failure.Type
-
-/** A request went out, so the fault may be the model's own rather than the call's. */
-export const cameFromModel = (error: AttemptError): error is ProviderError | InvalidReply =>
-  error._tag === "ProviderError" || error._tag === "InvalidReply"
-
-/** The error that ends a call carries what all its requests were billed. */
-export const withUsage = (error: AttemptError, usage: Usage): AttemptError => {
-  if (!cameFromModel(error) || usage.requests <= 1) return error
-  return error.with({ usage })
-}
+import { type AttemptError, cameFromModel, type Failure, reasonOf } from "./failures.ts"
 
 /** Sends one request, and again while the schedules allow. A resend is given a candidate with other options. */
 export type Send = <A extends { readonly reply: Reply }, R>(

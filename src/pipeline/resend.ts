@@ -2,7 +2,7 @@
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
 import type { Candidate } from "../domain/model.ts"
-import type { AttemptError } from "./attempts.ts"
+import type { AttemptError } from "./failures.ts"
 
 /** Prose that is cut short is still of use. No text, or half of a JSON value, is not. */
 const ranOutOfRoom = (error: AttemptError): boolean =>

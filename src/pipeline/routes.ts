@@ -6,7 +6,7 @@ import { LEGIBLE_PIXELS } from "../domain/page.ts"
 import type { Route } from "../domain/Progress.ts"
 import type { ProviderError } from "../domain/ProviderError.ts"
 import { contextOf, textTokensOf, tokensOfPixels } from "../request/tokens.ts"
-import { type AttemptError, reasonOf } from "./attempts.ts"
+import { type AttemptError, reasonOf } from "./failures.ts"
 
 /** One model, by one route. */
 export interface Target {

@@ -23,6 +23,13 @@ describe("a line through text", () => {
     expect(markdown(text("$2500 due") + line)).toBe("$~~2~~500 due")
   })
 
+  it("strikes out a row that one line crosses, but not labels that are printed on a line", () => {
+    const row = text("Late fee") + text("250.00", 400)
+    const line = "90 702.5 350 0.6 re f "
+    expect(markdown(row + line)).toMatch(/^~~Late fee(~~)?\s+(~~)?250.00~~$/)
+    expect(markdown(line + row)).not.toContain("~~")
+  })
+
   it("strikes out turned text", () => {
     expect(markdown(`0 1 -1 0 800 100 cm ${text("old new")} 100 702.5 14 0.6 re f`)).toBe("~~old~~ new")
   })

@@ -10,6 +10,7 @@ import type { Run } from "./runs.ts"
 const MAX_OVERSHOOT = 1
 /** Text lies along at least this share of a strike. A chart's grid line meets only a label or two. */
 const MIN_COVER = 0.5
+const MIN_ROW_SPAN = 0.75
 
 /** Several times as many as a page has lines. This bounds the work. */
 const MAX_MARKS = 500
@@ -31,7 +32,10 @@ const glyphsUnder = (rule: Rule, crossed: ReadonlyArray<Run>): Array<Glyph> => {
   const text = upright(boundsOf(glyphs), turn)
   const covered = glyphs.reduce((sum, glyph) => sum + width(upright(glyph, turn)), 0)
   const overshoot = Math.max(text.left - line.left, line.right - text.right)
-  return overshoot <= MAX_OVERSHOOT * size && covered >= MIN_COVER * width(line) ? glyphs : []
+  const fitsText = overshoot <= MAX_OVERSHOOT * size && covered >= MIN_COVER * width(line)
+  // A line through a table's row also crosses the gaps between its cells. Unlike a grid line, it is drawn over the text.
+  const fitsRow = width(text) >= MIN_ROW_SPAN * width(line) && runs.every(({ object }) => rule.order > object.order)
+  return fitsText || fitsRow ? glyphs : []
 }
 
 export const markStrikes = (crossings: Crossings): void => {
