@@ -3,6 +3,7 @@
  * still counts towards how rare those words are. Only the most promising pages are needed whole, to be put in order.
  */
 import { stemmer } from "stemmer"
+import { plainText } from "../domain/markdown.ts"
 import { otherFormsIn } from "./abbreviations.ts"
 import { analysisOf, type PageText } from "./analysis.ts"
 import { matchWords } from "./match.ts"
@@ -30,7 +31,8 @@ const beginningOf = (word: string): string => {
 
 /** A word counts for more in a heading or in the label of a row, so such a line is kept, as a heading. */
 const keptOf = (markdown: string, { 0: run, index }: RegExpExecArray): string => {
-  const start = markdown.lastIndexOf("\n", index) + 1
+  const from = Math.max(0, index - LONGEST_TITLE)
+  const start = from + markdown.slice(from, index).lastIndexOf("\n") + 1
   const title = /^(?:#+|\|) ([^|\n]+)[|\n]/.exec(markdown.slice(start, start + LONGEST_TITLE))
   return title && index + run.length <= start + title[0].length ? `\n\n# ${title[1]}` : run
 }
@@ -42,7 +44,7 @@ const cutDown = (pages: ReadonlyArray<PageText>, query: string): Array<PageText>
   const runs = new RegExp(String.raw`${word}${rest}(?:\W+(?:\w+\W+)?${word}${rest})*`, "gi")
   return pages.map((page) => {
     if (!ENGLISH.test(page.markdown)) return page
-    const text = withoutAccents(page.markdown)
+    const text = withoutAccents(plainText(page.markdown))
     const kept = Array.from(text.matchAll(runs), (run) => keptOf(text, run))
     return { page: page.page, markdown: kept.join(CUT) }
   })
@@ -61,10 +63,8 @@ export const abridge = (pages: ReadonlyArray<PageText>, query: string, limit: nu
       .slice(0, kept)
       .map(({ page }) => page),
   )
-  const forms = otherFormsIn(
-    query,
-    [...best].flatMap((page) => analysisOf(page).abbreviations),
-  )
+  const defined = [...best].flatMap((page) => analysisOf(page).abbreviations)
+  const forms = otherFormsIn(query, defined)
   const final = forms.length > 0 ? cutDown(pages, [query, ...new Set(forms)].join(" ")) : cut
   return new Map(
     pages.flatMap((page, index) => (best.has(page) || final[index] === page ? [] : [[page, final[index] as PageText]])),

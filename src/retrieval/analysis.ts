@@ -4,7 +4,7 @@ import { type Designation, designationOf } from "../domain/designations.ts"
 import { type Block, blocksOf, rowsOf } from "../domain/markdown.ts"
 import type { Page } from "../domain/page.ts"
 import { type Abbreviation, abbreviationsIn } from "./abbreviations.ts"
-import { addTerms, type Term, termsOf } from "./terms.ts"
+import { addTerms, type Term } from "./terms.ts"
 
 /** A page, or a passage of one. */
 export type PageText = Pick<Page, "page" | "markdown"> & Partial<Page>
@@ -17,8 +17,6 @@ export interface Heading {
   readonly text: string
   /** As in Markdown, and 7 for a plain line. */
   readonly level: number
-  /** Without its numbers. */
-  readonly terms: ReadonlyArray<Term>
   readonly designation: Designation | undefined
 }
 
@@ -84,13 +82,8 @@ const analyse = (markdown: string): Analysis => {
       if (entry) entries.push(entry)
       const designation = entry ? undefined : designationOf(line, isHeading)
       if (designation || (isHeading && isShort)) {
-        const own = isShort ? termsOf(line).filter((term) => term > 0) : []
-        headings.push({
-          text: line.slice(0, LONGEST_HEADING),
-          level: isHeading ? block.level : PLAIN_LINE,
-          terms: own,
-          designation,
-        })
+        const level = isHeading ? block.level : PLAIN_LINE
+        headings.push({ text: line.slice(0, LONGEST_HEADING), level, designation })
       }
 
       const start = terms.length

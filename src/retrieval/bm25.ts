@@ -3,7 +3,7 @@
  * over each page's cached terms is quicker, and finds phrases too.
  */
 import type { Analysis } from "./analysis.ts"
-import { familyOf, sieveOf, type Term } from "./terms.ts"
+import { familyOf, type Term } from "./terms.ts"
 
 /** How often something stands on each page, by the page's index. */
 export type Counts = Map<number, number>
@@ -11,6 +11,7 @@ export type Counts = Map<number, number>
 export type Scores = Map<number, number>
 
 const [K1, B] = [1.5, 0.5]
+const SIEVE = 1 << 15
 
 export const addTo = (totals: Map<number, number>, key: number, amount: number): void => {
   totals.set(key, (totals.get(key) ?? 0) + amount)
@@ -22,10 +23,6 @@ export const totalsOf = (parts: ReadonlyArray<Scores>): Scores => {
   return totals
 }
 
-/** The page with the highest score, and that score. */
-export const bestOf = (scores: Scores): readonly [page: number, score: number] =>
-  [...scores].reduce((best, entry) => (entry[1] > best[1] ? entry : best), [0, 0])
-
 export interface Counter {
   readonly phrase: (terms: ReadonlyArray<Term>) => Counts
   readonly family: (term: Term) => Counts
@@ -36,11 +33,13 @@ export interface Counter {
 /** Reads the pages once, to count any phrase that starts with one of `wanted`, or the family of any. */
 export const counterOf = (analyses: ReadonlyArray<Analysis>, wanted: ReadonlyArray<Term>): Counter => {
   const places = new Map(wanted.map((term) => [familyOf(term), [] as Array<{ page: number; position: number }>]))
-  const mayBeWanted = sieveOf(places.keys())
+  // This spares a look-up in the map for nearly every word.
+  const sieve = new Uint8Array(SIEVE)
+  for (const family of places.keys()) sieve[family % SIEVE] = 1
   analyses.forEach(({ terms }, page) => {
     for (let position = 0; position < terms.length; position++) {
       const family = familyOf(terms[position] ?? 0)
-      if (mayBeWanted(family)) places.get(family)?.push({ page, position })
+      if (sieve[family % SIEVE] === 1) places.get(family)?.push({ page, position })
     }
   })
   const count = (first: Term, phrase: ReadonlyArray<Term>): Counts => {

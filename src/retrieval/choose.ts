@@ -26,8 +26,6 @@ export interface Choice<P> {
 
 /** Under this score, an overview of the document is the better bet. */
 const FAINT = 0.1
-const MOST_COVERING = 4
-const PLACES_PER_COVERING = 5
 /** One of several things that are asked gets too few places to spend them on neighbours. */
 const SUBQUESTION_CONTEXT = 0.2
 const MANY_SUBQUESTIONS = 4
@@ -50,23 +48,6 @@ const bestFirst = <P extends PageText>(ranked: ReadonlyArray<Ranked<P>>, context
     .sort((a, b) => b.score - a.score)
     .map(({ page }) => page)
 
-/** The best match, then the best for the words that it lacks, and so on, so that common words do not crowd out a rare one. */
-const coveringPages = Effect.fnUntraced(function* <P extends PageText>(
-  document: Document<P>,
-  subject: string,
-  ranked: ReadonlyArray<Ranked<P>>,
-  count: number,
-) {
-  const pages: Array<P> = []
-  for (let [words, matches] = [subjectWords(subject), ranked]; ;) {
-    const [best] = matches.toSorted((a, b) => b.match - a.match)
-    if (best === undefined || best.match < FAINT) return pages
-    words = words.filter((word) => !analysisOf(best.page).terms.includes(termOf(word)))
-    if (pages.push(best.page) === count || words.length === 0) return pages
-    matches = (yield* rank([document], words.join(" "))).pages
-  }
-})
-
 /** The first of each list, then the second of each, and so on. */
 const inTurns = <A>(lists: ReadonlyArray<ReadonlyArray<A>>): Array<A> =>
   lists
@@ -81,8 +62,8 @@ interface Candidates<P> {
   readonly named: ReadonlyArray<P>
   /** Those that the prompt names or is about. */
   readonly sections: ReadonlyArray<{ readonly title: string; readonly pages: ReadonlyArray<P> }>
-  /** A few pages that between them have the prompt's words. */
-  readonly covering: ReadonlyArray<P>
+  /** The best match, and the best for the words that it lacks, so that common words do not crowd out a rare one. */
+  readonly best: ReadonlyArray<P>
   readonly forPrompt: ReadonlyArray<P>
   /** A list for each field, or for each of several things that the prompt asks. */
   readonly forParts: ReadonlyArray<ReadonlyArray<P>>
@@ -96,7 +77,9 @@ const candidatesOf = Effect.fnUntraced(function* <P extends PageText>(
   const { pages: ranked, subject, namedSections } = yield* rank([document], prompt)
   const named = ranked.filter(({ named }) => named < Infinity)
   const parts = (fields.length > 0 ? fields : subquestionsOf(subject)).filter(hasSubject)
-  const mostCovering = Math.max(1, Math.min(MOST_COVERING, Math.floor(count / PLACES_PER_COVERING)))
+  const [best] = hasSubject(subject) ? bestFirst(ranked, 0) : []
+  const rest = subjectWords(subject).filter((word) => best && !analysisOf(best).terms.includes(termOf(word)))
+  const [forRest] = rest.length > 0 ? bestFirst((yield* rank([document], rest.join(" "))).pages, 0) : []
   return {
     subject,
     named: named
@@ -106,7 +89,7 @@ const candidatesOf = Effect.fnUntraced(function* <P extends PageText>(
       const numbers = new Set(pagesOf(section, document.pages))
       return { title: section.title, pages: document.pages.filter(({ page }) => numbers.has(page)) }
     }),
-    covering: hasSubject(subject) ? yield* coveringPages(document, subject, ranked, mostCovering) : [],
+    best: [best, forRest].filter((page) => page !== undefined),
     forPrompt: hasSubject(subject) ? bestFirst(ranked) : [],
     forParts: yield* Effect.forEach(parts, (part) =>
       Effect.map(rank([document], part), ({ pages }) => bestFirst(pages, SUBQUESTION_CONTEXT)),
@@ -117,7 +100,7 @@ const candidatesOf = Effect.fnUntraced(function* <P extends PageText>(
 /** Fills the places, from the strongest claim to the weakest. */
 const fill = <P extends PageText>(
   { pages, outline }: Document<P>,
-  { subject, named, sections, covering, forPrompt, forParts }: Candidates<P>,
+  { subject, named, sections, best, forPrompt, forParts }: Candidates<P>,
   { fields }: Question,
   count: number,
 ): ReadonlySet<P> => {
@@ -135,10 +118,10 @@ const fill = <P extends PageText>(
 
   take(named)
   if (chosen.union(inSections).size <= count) take(inSections)
-  take([covering, ...forParts].flatMap((list) => list.slice(0, 1)))
+  take([best, ...forParts].flatMap((list) => list.slice(0, 1)))
   // Whatever their words, some of many facts are likely to be on the first page or in the main tables.
   if (forParts.length >= MANY_SUBQUESTIONS) take([...pages.slice(0, 1), ...mainTablesOf(pages).slice(0, MAIN_TABLES)])
-  take(inTurns([covering, ...forParts.map((list) => list.slice(0, PAGES_PER_SUBQUESTION))]))
+  take(inTurns([best, ...forParts].map((list) => list.slice(0, PAGES_PER_SUBQUESTION))))
   if ([forPrompt, ...forParts].some((list) => list.length > 0)) {
     // The answer is as likely to be on a page that ranking cannot read as on any other.
     const unreadable = pages.filter(isUnreadable)
@@ -167,8 +150,8 @@ export const choosePages = Effect.fnUntraced(function* <P extends PageText>(
   const candidates = yield* candidatesOf(document, question, count)
   const chosen = fill(document, candidates, question, count)
 
-  const { named, sections, covering, forPrompt, forParts } = candidates
-  const byFit = inTurns([[...covering.slice(0, 1), ...forPrompt], ...(question.fields.length > 0 ? forParts : [])])
+  const { named, sections, best, forPrompt, forParts } = candidates
+  const byFit = inTurns([[...best.slice(0, 1), ...forPrompt], ...(question.fields.length > 0 ? forParts : [])])
   const order = [...new Set([...named, ...byFit, ...chosen])]
   const next = new Set([...sections.flatMap(({ pages }) => pages), ...order, ...given.pages])
   return {

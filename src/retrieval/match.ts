@@ -1,7 +1,7 @@
 /** Scores pages against a prompt's words, phrases and quotations. */
 import { plainText } from "../domain/markdown.ts"
 import { type Analysis, analysisOf, EMPHASIS, perDocument, type PageText } from "./analysis.ts"
-import { addTo, bestOf, counterOf, type Counts, type Scores, scorerOf, totalsOf } from "./bm25.ts"
+import { addTo, counterOf, type Counts, type Scores, scorerOf, totalsOf } from "./bm25.ts"
 import { hintsOf, literalsOf } from "./literals.ts"
 import { type Phrase, phrasesOf, subjectWords } from "./query.ts"
 import { type Term, termsOf, wordsOf } from "./terms.ts"
@@ -23,13 +23,13 @@ export interface Match {
 
 /** Words that are on nearly every page score under this, and must not be scaled up to a good match. */
 const WEAKEST_BEST = 1
-const WEIGHT = { root: 0.7, family: 0.8, heading: 0.25, rowLabel: 1, section: 2, synonyms: 1.1 }
+const WEIGHT = { root: 0.7, family: 0.8, title: 0.8, section: 2, synonyms: 1.1 }
 /** Of single terms, and of phrases. */
 const MOST_PHRASES = 100
 const MOST_ROOTS = 16
 
 /** The longer a section, the less its title says of each page. */
-const countTitles = (sections: Corpus["sections"]): Counts => {
+const countSections = (sections: Corpus["sections"]): Counts => {
   const counts: Counts = new Map()
   for (const { start, end } of sections) {
     for (let page = start; page < end; page++) addTo(counts, page, WEIGHT.section / Math.sqrt(end - start))
@@ -46,23 +46,15 @@ const countEach = <A>(items: ReadonlyArray<A>, count: (item: A, index: number) =
   return counts
 }
 
-/** A heading counts by the share of its words that the prompt has: the whole of a short one marks the very place. */
-const countHeadings = ({ headings }: Analysis, term: Term, said: ReadonlySet<Term>): number =>
-  headings.reduce(
-    (most, { terms }) =>
-      terms.includes(term)
-        ? Math.max(most, (EMPHASIS.heading * terms.filter((word) => said.has(word)).length) / terms.length)
-        : most,
-    0,
-  )
-
-/** So does the label of a table's row, though more steeply, since labels are many and differ by a word. */
-const countLabel = ({ terms, emphasis }: Analysis, position: number, said: ReadonlySet<Term>): number => {
+/** A heading or a row's label counts by the share of its words that the prompt has: the whole of one marks the very place. */
+const countTitle = ({ terms, emphasis }: Analysis, position: number, said: ReadonlySet<Term>): number => {
+  const kind = emphasis[position]
+  if (kind === EMPHASIS.body) return 0
   let [start, end] = [position, position]
-  while (emphasis[end] === EMPHASIS.rowLabel) end++
-  while (end > position && emphasis[start - 1] === EMPHASIS.rowLabel) start--
-  const shared = terms.subarray(start, end).filter((term) => said.has(term)).length
-  return shared === 0 ? 0 : EMPHASIS.heading * (shared / (end - start)) ** 2
+  while (emphasis[end] === kind) end++
+  while (emphasis[start - 1] === kind) start--
+  const words = terms.subarray(start, end).filter((term) => term > 0 || said.has(term))
+  return EMPHASIS.heading * (words.filter((term) => said.has(term)).length / words.length) ** 2
 }
 
 /** A word without what may be its ending. A short root must start a word, unless its script has prefixes. */
@@ -99,14 +91,12 @@ export const matchWords = (prompt: string, { pages, sections }: Corpus): Array<M
   )
 
   const scoreWord = ({ terms: [term = 0], weight }: Phrase, counts: Counts): Scores => {
-    const scores = score(weight, counts, countTitles(titled.get(term) ?? []))
+    const scores = score(weight, counts, countSections(titled.get(term) ?? []))
     score(weight * WEIGHT.family, count.family(term)).forEach((kin, page) => {
       if (kin > (scores.get(page) ?? 0)) scores.set(page, kin)
     })
-    const headed = countEach(analyses, (analysis, page) => (counts.has(page) ? countHeadings(analysis, term, said) : 0))
-    score(weight * WEIGHT.heading, headed).forEach((extra, page) => addTo(scores, page, extra))
-    const labelled = count.best(term, (analysis, position) => countLabel(analysis, position, said))
-    score(weight * WEIGHT.rowLabel, labelled).forEach((extra, page) => addTo(scores, page, extra))
+    const titles = count.best(term, (analysis, position) => countTitle(analysis, position, said))
+    score(weight * WEIGHT.title, titles).forEach((extra, page) => addTo(scores, page, extra))
     return scores
   }
 
@@ -153,6 +143,6 @@ export const matchWords = (prompt: string, { pages, sections }: Corpus): Array<M
     }
   }
   const totals = totalsOf(evidence)
-  const best = Math.max(WEAKEST_BEST, bestOf(totals)[1])
+  const best = [...totals.values()].reduce((a, b) => Math.max(a, b), WEAKEST_BEST)
   return pages.map((_, index) => ({ score: (totals.get(index) ?? 0) / best, found: found.has(index) }))
 }

@@ -1,6 +1,6 @@
 /** Turns a prompt into the things to look for. */
 import { type Abbreviation, otherFormsIn } from "./abbreviations.ts"
-import { chain, STOP, type Term, termOf, termsOf, wordsOf } from "./terms.ts"
+import { STOP, type Term, termOf, termsOf, wordsOf } from "./terms.ts"
 
 /** One term, or several in a row. */
 export interface Phrase {
@@ -73,9 +73,9 @@ export const withPlainDates = (text: string): string =>
     .replace(/\bq([1-4])\b/gi, (short, number) => `${short} ${QUARTERS[Number(number) - 1]} quarter`)
 
 export const phrasesOf = (prompt: string, abbreviations: ReadonlyArray<Abbreviation>): Array<Phrase> => {
-  const phrases = new Map<number, Phrase>()
+  const phrases = new Map<string, Phrase>()
   const add = (phrase: Phrase): void => {
-    const key = phrase.terms.reduce(chain, 0)
+    const key = phrase.terms.join()
     if (phrase.weight > (phrases.get(key)?.weight ?? 0)) phrases.set(key, phrase)
   }
 

@@ -41,13 +41,8 @@ export const searchPages = Effect.fnUntraced(function* <F, E, R>(
 
   const rankBatch = Effect.gen(function* () {
     const all = [...leaders, ...batch]
-    const abridged = isBuiltIn
-      ? abridge(
-          all.flatMap(({ pages }) => pages),
-          query,
-          limit,
-        )
-      : new Map<PageText, PageText>()
+    const allPages = all.flatMap(({ pages }) => pages)
+    const abridged = isBuiltIn ? abridge(allPages, query, limit) : new Map<PageText, PageText>()
     const wholeOf = new Map(Array.from(abridged, ([whole, cut]) => [cut, whole]))
     const ranking = yield* rank(
       all.map((document) => ({ ...document, pages: document.pages.map((page) => abridged.get(page) ?? page) })),

@@ -139,13 +139,3 @@ export const termsOf = (text: string): Array<Term> => {
 
 /** One text has another's terms in a row if its key includes the other's. */
 export const keyOf = (text: string): string => `,${termsOf(text).join()},`
-
-/** Folds the terms of a phrase into one number. */
-export const chain = (phrase: number, term: Term): number => (Math.imul(phrase, 31) + term) | 0
-
-/** A quick test that passes every one of `terms` and few others, to spare a look-up for each word of a document. */
-export const sieveOf = (terms: Iterable<Term>): ((term: Term) => boolean) => {
-  const marks = new Uint8Array(SLOTS)
-  for (const term of terms) marks[term & (SLOTS - 1)] = 1
-  return (term) => marks[term & (SLOTS - 1)] === 1
-}
