@@ -89,8 +89,8 @@ const requireQueueColumns = Effect.gen(function* () {
 const OTHERS_CAN_WRITE = 0o022
 
 /**
- * SQLite makes files that every user can read. One that holds other tables too is its program's to protect, and one that
- * others can write to was shared on purpose.
+ * SQLite makes files that every user can read. A file is left as it is if it also holds another program's tables, or if
+ * others can write to it, which means that it was shared on purpose.
  */
 const makePrivate = Effect.gen(function* () {
   const sql = yield* SqlClient

@@ -16,7 +16,7 @@ import type { Outcome } from "./outcome.ts"
 import { HEARTBEAT, LEASE_SECONDS } from "./presence.ts"
 import type { Question } from "./question.ts"
 
-/** `setbacks` grows each time that it finds the models busy. */
+/** `setbacks` grows each time that the job fails because the models are busy. */
 const Job = Schema.Struct({ digest: Schema.String, setbacks: Schema.Int })
 export type Job = typeof Job.Type
 export type Queue = PersistedQueue.PersistedQueue<Job>
@@ -87,7 +87,7 @@ export const charge = ({ id }: Question, digest: string, error: AskError): Query
 export const forgetFailures = ({ id }: Question): Query<unknown> =>
   query((sql) => sql`DELETE FROM pdf_batch_results WHERE question = ${id} AND failed = 1`)
 
-/** What the results cost is kept. */
+/** Deletes results, and keeps their cost as charges. */
 const forget = ({ id }: Question, which: (sql: SqlClient) => Fragment): Query<unknown> =>
   query((sql) => {
     const results = sql`pdf_batch_results WHERE question = ${id} AND ${which(sql)}`

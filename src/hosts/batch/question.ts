@@ -1,6 +1,7 @@
 /** What a batch asks of every file. */
 import * as Effect from "effect/Effect"
 import type * as Redacted from "effect/Redacted"
+import type { SqlClient } from "effect/sql/SqlClient"
 import { createHash } from "node:crypto"
 import type { AskArguments, Mode, Scope } from "../../domain/arguments.ts"
 import type { AskOptions } from "../../domain/call.ts"
@@ -11,6 +12,8 @@ import { schemaFromJson } from "../../request/jsonSchema.ts"
 import { PromptCache } from "../../request/question.ts"
 import { fileReference } from "../../sources/spellings.ts"
 import { type NoUsableModel, requireChain } from "../../stages/internal/modelChain.ts"
+import { type Query, query } from "./database.ts"
+import type { StoreFailed } from "./errors.ts"
 import { describeLimits, encodeLimits, type Limits } from "./limits.ts"
 import type { Outcome } from "./outcome.ts"
 
@@ -28,6 +31,8 @@ export interface Question {
   readonly prompt: string
   /** The first model of the chain. */
   readonly model: string
+  /** The earlier default model, where the store's results for this question were asked of it. */
+  readonly formerModel?: string | undefined
   readonly fallbacks: boolean
   readonly mode: Mode
   readonly scope: Scope
@@ -41,10 +46,15 @@ export interface Question {
 
 export const sha256 = (content: string | Uint8Array): string => createHash("sha256").update(content).digest("hex")
 
-const firstModel = Effect.fnUntraced(function* (tool: PdfTool["Service"], model: string | undefined) {
-  const [first] = yield* requireChain(yield* tool.models(model))
-  return first
-})
+/** The default models of earlier releases, by provider. A batch that named no model has its results under one of them. */
+const FORMER_DEFAULTS: Record<string, ReadonlyArray<string>> = { google: ["google/gemini-3-flash-preview"] }
+
+const withMostResults = (ids: ReadonlyArray<string>): Query<string | undefined> =>
+  query(
+    (sql) => sql<{ question: string }>`
+      SELECT question FROM pdf_batch_results WHERE ${sql.in("question", ids)}
+      GROUP BY question ORDER BY COUNT(*) DESC, question LIMIT 1`,
+  ).pipe(Effect.map(([row]) => row?.question))
 
 const limitsOf = ({ maxPages, ocr }: AskOptions, { maxOutputTokens, vision }: Candidate): Limits => ({
   maxPages,
@@ -56,19 +66,24 @@ const limitsOf = ({ maxPages, ocr }: AskOptions, { maxOutputTokens, vision }: Ca
 export const questionOf = Effect.fnUntraced(function* ({
   schema,
   ...given
-}: QuestionArguments): Effect.fn.Return<Question, ReadError | NoUsableModel, PdfTool> {
+}: QuestionArguments): Effect.fn.Return<Question, ReadError | NoUsableModel | StoreFailed, PdfTool | SqlClient> {
   const tool = yield* PdfTool
   const call = yield* tool.askOptions(given)
   const { prompt, mode, scope, cite, pages, section, maxBytesMb } = call
-  const first = yield* firstModel(tool, call.model)
+  const plan = yield* tool.models(call.model)
+  const [first] = yield* requireChain(plan)
   const [model, limits] = [nameOf(first), limitsOf(call, first)]
   // Stored results are found by this list, so a change to it is a change of the store's format.
   const ranges = pages?.ranges.map(({ first, last }) => `${first}-${last}`)
-  const id = sha256(
-    JSON.stringify([prompt, model, mode, scope, cite, ranges, schema, ...(section === undefined ? [] : [section])]),
-  )
-  const fallbacks = call.model === undefined
-  return { id, prompt, model, fallbacks, mode, scope, cite, pages: pages?.text, section, schema, maxBytesMb, limits }
+  const idOf = (model: string): string =>
+    sha256(JSON.stringify([prompt, model, mode, scope, cite, ranges, schema, ...(section ? [section] : [])]))
+
+  const former = (plan.source === "credentials" && FORMER_DEFAULTS[first.provider]) || []
+  const stored = former.length > 0 ? yield* withMostResults([model, ...former].map(idOf)) : undefined
+  const formerModel = former.find((name) => idOf(name) === stored)
+  const models = { model, formerModel, fallbacks: call.model === undefined }
+  const asked = { prompt, mode, scope, cite, pages: pages?.text, section, schema, maxBytesMb }
+  return { id: stored ?? idOf(model), ...models, ...asked, limits }
 })
 
 export type Asker = (pdf: string) => Effect.Effect<Outcome, AskError>
@@ -84,27 +99,17 @@ export const askerOf = Effect.fnUntraced(function* (
   // A worker whose own settings lead with another model asks the batch's model alone.
   const [own] = (yield* tool.models()).chain
   const model = fallbacks && own !== undefined && nameOf(own) === question.model ? undefined : question.model
-  const limits = limitsOf(yield* tool.askOptions({ scope, ocr }), yield* firstModel(tool, model))
+  const [first] = yield* requireChain(yield* tool.models(model))
+  const limits = limitsOf(yield* tool.askOptions({ scope, ocr }), first)
   if (encodeLimits(limits) !== encodeLimits(question.limits)) {
     return yield* new InvalidArgument({
       problem: `this worker's settings allow ${describeLimits(limits)}, and must match the batch's: ${describeLimits(question.limits)}`,
     })
   }
 
+  const common = { prompt, mode, scope, cite, pages, section, ocr, maxBytesMb, model }
   const ask = Effect.fnUntraced(function* (pdf: string, overrides: AskArguments = {}) {
-    const call = {
-      prompt,
-      mode,
-      scope,
-      cite,
-      pages,
-      section,
-      ocr,
-      maxBytesMb,
-      model,
-      pdf: fileReference(pdf),
-      ...overrides,
-    }
+    const call = { ...common, pdf: fileReference(pdf), ...overrides }
     const about = { pdf, ...(overrides.password !== undefined && { locked: true as const }) }
     if (schema === undefined) return { ...(yield* tool.ask(call)).details, ...about }
     const { value, details } = yield* tool.extract(schema, call)

@@ -47,10 +47,15 @@ export const withholdLocked = (run: Run, password: Password): Effect.Effect<void
   const check = Effect.fnUntraced(function* ({ digest, path }: Stored) {
     const tool = yield* PdfTool
     const call = { pdf: fileReference(path), pages: "1", maxBytesMb: run.question.maxBytesMb, ocr: false }
-    const locked = yield* Effect.as(tool.read(call), 0).pipe(
-      Effect.catchTag("PasswordRequired", (error) =>
-        password ? Effect.as(tool.read({ ...call, password }), 1) : Effect.fail(error),
-      ),
+    // A file whose first page cannot be read has still opened.
+    const open = (password?: Password) =>
+      Effect.catchIf(
+        tool.read({ ...call, password }),
+        (error) => error._tag === "EngineFailed" && error.doing !== "opening",
+        () => Effect.void,
+      )
+    const locked = yield* Effect.as(open(), 0).pipe(
+      Effect.catchTag("PasswordRequired", (error) => (password ? Effect.as(open(password), 1) : Effect.fail(error))),
       Effect.result,
     )
     yield* Result.isSuccess(locked)
@@ -89,7 +94,9 @@ export const redoFallbackAnswers = Effect.fnUntraced(function* (run: Run, passwo
   })
 
   yield* answersWhere(run, (sql) => sql`i.reused = 1 AND r.limits IS NOT NULL`).pipe(
-    Stream.filter(({ outcome }) => (JSON.parse(outcome) as Answered).model !== question.model),
+    Stream.filter(
+      ({ outcome }) => ![question.model, question.formerModel].includes((JSON.parse(outcome) as Answered).model),
+    ),
     Stream.mapEffect((stored) => (isDown ? Effect.void : redo(stored)), { concurrency, unordered: true }),
     Stream.runDrain,
   )

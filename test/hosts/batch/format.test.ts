@@ -45,6 +45,23 @@ onEachStore("a store", (store) => {
     }),
   )
 
+  it.live("keeps the answers of a provider's former default model, and asks today's about the other files", () =>
+    Effect.gen(function* () {
+      const long = fakePdf({ pages: Array.from({ length: 30 }, () => "Long") })
+      const batch = yield* setUp(store, { ...numbered(1), "long.pdf": long })
+      const settings = { pdfModel: "", env: { GEMINI_API_KEY: "key", GOOGLE_GEMINI_BASE_URL: "http://127.0.0.1" } }
+      const run = (options) => batch.run({ mode: "extract", ...options }, settings)
+      const [former, today] = ["google/gemini-3-flash-preview", "google/gemini-3.8-flash"]
+      yield* run({ inputs: ["long.pdf"], model: former })
+
+      expect((yield* run({ stored: true })).lines).toMatchObject([{ error: { _tag: "Unanswered" } }, { model: former }])
+      expect((yield* run({})).lines).toMatchObject([{ model: today }, { model: former }])
+      expect(yield* run({})).toMatchObject({ reused: 2 })
+      expect(batch.asked).toEqual(["Long", "0"])
+      expect(yield* run({ model: today })).toMatchObject({ reused: 0 })
+    }),
+  )
+
   it.live("is refused if the queue's table lacks a column that our statements name", () =>
     Effect.gen(function* () {
       const batch = yield* setUp(store, numbered(1))

@@ -77,7 +77,7 @@ export const setUp = Effect.fnUntraced(function* (store, files) {
     return { text: reply, truncated: false, usage }
   })
 
-  const layer = ({ pdfModel = "test/one", pdfMaxPages = 20, ...settings } = {}) =>
+  const layer = ({ pdfModel = "test/one", pdfMaxPages = 20, env = {}, ...settings } = {}) =>
     Batch.layer.pipe(
       Layer.provide([PdfTool.layerNoDeps, clientOf(db)]),
       Layer.provide(PdfTool.layerStages),
@@ -85,11 +85,11 @@ export const setUp = Effect.fnUntraced(function* (store, files) {
       Layer.provide(PdfTool.layerPlatform),
       Layer.provide([
         Settings.layer({
-          agents: { defaults: { workspace: folder, pdfModel, pdfMaxPages } },
+          agents: { defaults: { workspace: folder, ...(pdfModel && { pdfModel }), pdfMaxPages } },
           models,
           pdf: { retries: 0, ...settings },
         }),
-        ConfigProvider.layer(ConfigProvider.fromEnv({ env: {} })),
+        ConfigProvider.layer(ConfigProvider.fromEnv({ env })),
       ]),
       Layer.provideMerge(Logger.layer([Logger.make(({ message }) => state.warnings.push(String(message)))])),
     )
