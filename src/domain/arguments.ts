@@ -62,6 +62,7 @@ const Pdf = Schema.declare(
     input instanceof Blob ||
     isUint8Array(input) ||
     isArrayBuffer(input),
+  { expected: "a path, URL, Uint8Array, ArrayBuffer or Blob" },
 )
 const Entry = Schema.Struct({
   pdf: Pdf,
@@ -75,12 +76,15 @@ const References = Schema.Union([
 ]).annotate({
   message: "Expected a path or URL, or a list of them",
 })
-const Images = Schema.Union([
-  Switch,
-  Schema.Literals(["auto", "all", "none"]).transform([true, "all", false]),
-]).annotate({
-  message: 'Expected true, false or "all"',
-})
+const Images = Schema.Literals(["auto", "all", "none", true, false, "true", "false"]).transform([
+  true,
+  "all",
+  false,
+  true,
+  false,
+  true,
+  false,
+])
 const Numbers = Schema.Union([orAsText(Schema.Array(Numeric)), Schema.String]).annotate({
   message: "Expected four numbers",
 })

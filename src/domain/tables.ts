@@ -32,13 +32,13 @@ const LONGEST_CAPTION = 200
 const MARGIN_BLOCKS = 4
 const CONTINUED = /\bcont(?:inued|['’]d|\.)|\bfortsetzung|\(suite\)|\bcontinuaci[oó]n|[续續続]表/i
 
-/** A year, a date or a period such as "1Q24" heads a column. */
+/** A year, a date or a period such as "1Q24" is not a figure, since it can head a column. */
 const isFigure = (cell: string): boolean =>
   /^\P{L}*\d/u.test(cell) && !/\p{L}{2}|\d[QH]|^(?:19|20)\d\d\b|^\d\d?[./]\d\d?[./]\d{2,4}$/u.test(cell)
 
 const saysContinued = (text: string): boolean => text.length <= LONGEST_CAPTION && CONTINUED.test(text)
 
-/** In a caption or a short title, such as "Week 3", a number tells two tables apart. */
+/** For comparing running heads. A caption or a short title such as "Week 3" keeps its number, which tells tables apart. */
 const withoutPageNumber = (text: string): string =>
   isCaption(text) || !/\bpage\b|\p{L}\s+\p{L}/iu.test(text)
     ? text
@@ -58,7 +58,10 @@ const unmerged = (rows: ReadonlyArray<Row>): Array<Row> => {
   return filled
 }
 
-/** Markdown has one header row, so further tiers stand first in the body: with no figures, and no label or a span above. */
+/**
+ * Markdown has one header row, so a header's lower tiers are the first rows of the body. Such a row has no figures, and
+ * either its first cell is empty or the row above has a merged cell.
+ */
 const gridOf = ({ header, rows }: MarkdownTable): Grid => {
   const all = unmerged([header, ...rows])
   const hasSpan = (row: Row = []): boolean =>
@@ -68,14 +71,8 @@ const gridOf = ({ header, rows }: MarkdownTable): Grid => {
     !row.some(isFigure) &&
     row.slice(1).some(Boolean) &&
     (row[0] === "" || row[0] === FROM_ABOVE || hasSpan(all[at]))
-  const tiers = all.slice(
-    0,
-    1 +
-      Math.max(
-        0,
-        rows.findIndex((row, at) => !isTier(row, at)),
-      ),
-  )
+  const firstOfBody = rows.findIndex((row, at) => !isTier(row, at))
+  const tiers = all.slice(0, 1 + Math.max(0, firstOfBody))
   return {
     header: (all[0] ?? []).map((_, column) =>
       [...new Set(tiers.map((tier) => tier[column]))].filter(Boolean).join(" "),

@@ -33,6 +33,11 @@ export class PageCache extends Context.Service<
   { readonly forFile: (bytes: Uint8Array, password: Redacted.Redacted | undefined) => Effect.Effect<FileCache> }
 >()("effect-pdf/engine/PageCache") {}
 
+/** False for a file that is read once among many. What is worked out from it then stays in memory only while it is open. */
+export const KeepInMemory: Context.Reference<boolean> = Context.Reference<boolean>("effect-pdf/engine/KeepInMemory", {
+  defaultValue: () => true,
+})
+
 const stored = (store: Store, file: string): FileCache => ({
   through: Effect.fnUntraced(function* (kind, numbers, produce) {
     const { name, sizeOf, revive } = kind
@@ -56,7 +61,8 @@ export const make = Effect.fnUntraced(function* (
 ): Effect.fn.Return<PageCache["Service"], never, Settings> {
   const { cacheMb } = yield* Settings
   if (cacheMb === 0 && store === undefined) return { forFile: () => Effect.succeed(uncached) }
-  const inMemory = makeMemory(Math.floor(cacheMb * BYTES_PER_MB))
+  const maxBytes = Math.floor(cacheMb * BYTES_PER_MB)
+  const shared = makeMemory(maxBytes)
   const secret = randomBytes(32)
   const build = store && buildId(yield* entrySetting)
 
@@ -67,6 +73,7 @@ export const make = Effect.fnUntraced(function* (
       : createHash("sha256")
     yield* inSlices(bytes, (slice) => hash.update(slice))
     const file = hash.digest("base64url")
+    const inMemory = (yield* KeepInMemory) ? shared : makeMemory(maxBytes)
     const [near, far] = [inMemory(file), store && !password ? stored(store, `${build} ${file}`) : uncached]
     return {
       through: (kind, numbers, produce) => near.through(kind, numbers, (rest) => far.through(kind, rest, produce)),

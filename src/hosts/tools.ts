@@ -40,14 +40,12 @@ const listFiles = Effect.fnUntraced(function* (
 ) {
   const { pdf, pdfs } = yield* decoderOf(SEARCH)(input)
   const references = [pdf, pdfs].flat().filter((reference) => typeof reference === "string")
-  const listings = (yield* Effect.forEach(references, (reference) => expand(tool.locate, reference))).flatMap(
-    Option.toArray,
-  )
-  if (listings.length === 0) return yield* new QueryRequired()
-  const listed = yield* Stream.runCollect(Stream.flatten(Stream.fromIterable(listings)))
-  const paths = [...new Set(listed.map(({ path }) => path))]
-  const lines = new Set(listed.map(({ path, error }) => error?.message ?? path))
-  return textOutput(listReply([...lines], workspace), { pdfs: paths })
+  const listings = yield* Effect.forEach(references, (reference) => expand(tool.locate, reference))
+  if (listings.every(Option.isNone)) return yield* new QueryRequired()
+  const listed = yield* Stream.runCollect(Stream.flatten(Stream.fromIterable(listings.flatMap(Option.toArray))))
+  const paths = [...new Set(listed.flatMap(({ path, error }) => (error ? [] : path)))]
+  const omitted = [...new Set(listed.flatMap(({ error }) => error?.message ?? []))]
+  return textOutput(listReply(paths, omitted, workspace), { pdfs: paths })
 })
 
 const search = Effect.fnUntraced(function* (tool: PdfTool["Service"], input: SearchArguments) {

@@ -22,7 +22,7 @@ import { outlineFor } from "./outline.ts"
 import { drawnWith, markedFor } from "./read.ts"
 import { outlineReply } from "./replies.ts"
 
-/** Of text from the file. With the pictures it stays under the 25,000 tokens at which some clients cut a reply. */
+/** The most text in a reply. With pictures, a reply then stays under the 25,000 tokens at which some clients cut it. */
 export const REPLY_TOKENS = 15_000
 const MOST_PAGES = 20
 const OUTLINE_TOKENS = 2000
@@ -41,7 +41,7 @@ export interface BrowseResult {
     /** These two are in the `pages` grammar. */
     readonly read: string
     readonly pictured: string
-    /** The arguments that continue, but for those that may hold a secret. Absent at the end. */
+    /** The arguments for the next call, without any that may hold a secret. Absent at the end. */
     readonly next?: BrowseArguments
   }
 }
@@ -51,10 +51,10 @@ const costOf = ({ markdown }: Page): number => tokensOfText(markdown)
 const splitToFit = (page: Page): ReadonlyArray<PagePart> =>
   costOf(page) > REPLY_TOKENS ? splitPage(page, REPLY_TOKENS, REPLY_TOKENS) : [page]
 
-/** Each with its position in its page, from 1. */
+/** A page, or one part of a long page. `position` counts a page's parts from 1. */
 type Piece = PagePart & { readonly position: number }
 
-/** The first always goes, so that an agent which continues gets to the end. */
+/** The pieces that fit the budget, and always the first, so that every reply moves the agent on. */
 const within = (pieces: ReadonlyArray<Piece>, budget: number, cost: (piece: Piece) => number): ReadonlyArray<Piece> => {
   let spent = 0
   return pieces.filter((piece, index) => (spent += cost(piece)) <= budget || index === 0)
@@ -128,7 +128,7 @@ export const browse: (given: BrowseArguments) => Step<BrowseResult, OpenError> =
     : undefined
   const encoded = yield* imagesOf(pictures)
   const shown = within(likely, PICTURE_BYTES, (piece) => encoded.get(pictureKey(pdf, piece))?.bytes.length ?? 0)
-  // The pages after these are no gap: `next` leads to them.
+  // Later pages are not reported as left out, since `next` leads to them.
   const selection = { pdf: { ...pdf, wanted: shown.map(({ page }) => page) }, pages: shown }
   const delivery = deliveryOf(selection, pictures, "argument")
 

@@ -8,8 +8,7 @@ import type { EngineFailed } from "../domain/pdfErrors.ts"
 import { analyseAll } from "../retrieval/analysis.ts"
 import { hasOutline, outlineOf } from "../retrieval/outline.ts"
 import { Extract } from "../stages/Extract.ts"
-import { Input } from "../stages/Input.ts"
-import { type OpenError, openPdf, type Step } from "./open.ts"
+import { type OpenError, openGiven, type Step } from "./open.ts"
 import { lackingIn } from "./read.ts"
 
 export interface OutlineResult {
@@ -35,4 +34,4 @@ export const outlineFor: (pdf: LoadedPdf) => Step<OutlineResult, EngineFailed> =
 })
 
 export const outline = (given: OutlineArguments): Step<OutlineResult, OpenError> =>
-  Input.use((input) => input.read(given)).pipe(Effect.flatMap(openPdf), Effect.flatMap(outlineFor))
+  Effect.flatMap(openGiven(given), outlineFor)

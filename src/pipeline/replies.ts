@@ -73,7 +73,7 @@ export const searchReply = ({ hits, total, files, searched, omitted }: SearchRes
   ].join("\n")
 }
 
-export const listReply = (pdfs: ReadonlyArray<string>, workspace?: string): string =>
+export const listReply = (pdfs: ReadonlyArray<string>, omitted: ReadonlyArray<string>, workspace?: string): string =>
   [
     openTag("pdf_files", { count: pdfs.length }),
     ...within(
@@ -82,4 +82,5 @@ export const listReply = (pdfs: ReadonlyArray<string>, workspace?: string): stri
       (count) => `${count} more files are not shown (give a subfolder or a glob)`,
     ),
     "</pdf_files>",
+    ...allMissing(omitted.map((remark) => fromWorkspace(workspace, remark))),
   ].join("\n")

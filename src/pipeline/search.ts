@@ -7,6 +7,7 @@ import type { SearchArguments } from "../domain/arguments.ts"
 import { type GivenFile, mergeOptions, type SearchCall } from "../domain/call.ts"
 import * as PageRanges from "../domain/pageRanges.ts"
 import { counting } from "../domain/Progress.ts"
+import { KeepInMemory } from "../engine/PageCache.ts"
 import { redacted } from "../internal/text.ts"
 import { searchPages } from "../retrieval/search.ts"
 import { Settings } from "../settings/Settings.ts"
@@ -41,6 +42,9 @@ export interface SearchResult {
 }
 
 export type SearchError = OpenError | NoPdfsFound
+
+/** Past this many files a search adds nothing to the memory cache, which would only grow and then drop what others use. */
+export const MANY_FILES = 50
 
 interface Candidate {
   readonly file: GivenFile
@@ -94,9 +98,10 @@ export const search: (given: SearchArguments) => Step<SearchResult, SearchError>
   const advance = candidates.length > 1 ? yield* counting("files", candidates.length) : () => Effect.void
   const [omitted, failures]: [Array<string>, Array<OpenError>] = [[], []]
 
-  const attempt = (candidate: Candidate) =>
+  const attempt = (candidate: Candidate, index: number) =>
     Effect.result(readCandidate(candidate, call)).pipe(
-      // A name that leads to no file is a slip in the call, not a bad file.
+      Effect.provideService(KeepInMemory, index < MANY_FILES),
+      // A named file that does not exist is a mistake in the call, so it fails the search.
       Effect.tap((read) =>
         Result.isFailure(read) && read.failure._tag === "PdfNotFound" && !candidate.listed ? read.failure : advance(1),
       ),

@@ -3,8 +3,7 @@ import * as Effect from "effect/Effect"
 import type { TablesArguments } from "../domain/arguments.ts"
 import { type Table, tablesOf } from "../domain/tables.ts"
 import { Extract } from "../stages/Extract.ts"
-import { Input } from "../stages/Input.ts"
-import { type OpenError, openPdf, type Step } from "./open.ts"
+import { type OpenError, openGiven, type Step } from "./open.ts"
 import { lackingIn } from "./read.ts"
 
 export interface TablesResult {
@@ -14,10 +13,7 @@ export interface TablesResult {
 }
 
 export const tables: (given: TablesArguments) => Step<TablesResult, OpenError> = Effect.fnUntraced(function* (given) {
-  const pdf = yield* Effect.flatMap(
-    Input.use((input) => input.read(given)),
-    openPdf,
-  )
+  const pdf = yield* openGiven(given)
   const pages = yield* Extract.use((extract) => extract.pages(pdf, pdf.wanted))
   const omitted = lackingIn({ pdf, pages })
   return { tables: tablesOf(pages), ...(omitted.length > 0 && { omitted }) }

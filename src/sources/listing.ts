@@ -6,7 +6,7 @@ import { isUtf8 } from "node:buffer"
 import type { Dirent } from "node:fs"
 import { readdir, realpath, stat } from "node:fs/promises"
 import { join, relative } from "node:path"
-import type { Location } from "../domain/location.ts"
+import type { FileLocation, Location } from "../domain/location.ts"
 import { isWithin } from "../internal/paths.ts"
 import { causeChain } from "../internal/problems.ts"
 import { oneLine, redacted } from "../internal/text.ts"
@@ -60,7 +60,8 @@ const walk = <E>(locate: Locate<E>, folder: string, filter: Filter, above: Reado
       new FileUnreadable({ pdf: oneLine(folder), problem: oneLine(causeChain(error)) })
     const real = yield* Effect.tryPromise({ try: () => realpath(folder), catch: unreadable })
     if (above.some((ancestor) => isWithin(real, ancestor))) return Stream.empty
-    yield* locate(fileReference(folder))
+    // The path that the policy admitted is the one listed, since a reference may resolve to another spelling or place.
+    const { path: admitted } = (yield* locate(fileReference(folder))) as FileLocation
 
     const visit = Effect.fnUntraced(function* (entry: Dirent<Buffer>): Effect.fn.Return<Listing<E>> {
       const isText = isUtf8(entry.name)
@@ -74,14 +75,14 @@ const walk = <E>(locate: Locate<E>, folder: string, filter: Filter, above: Reado
       // macOS leaves a "._" file of attributes beside each file that it copies to another file system.
       return filter.matches(path) && !name.startsWith("._") ? itself : Stream.empty
     })
-    const entries = yield* Effect.tryPromise({ try: () => entriesOf(folder), catch: unreadable })
+    const entries = yield* Effect.tryPromise({ try: () => entriesOf(admitted), catch: unreadable })
     return Stream.flatMap(Stream.fromIterable(entries), (entry) => Stream.unwrap(visit(entry)))
   }).pipe(
     Stream.unwrap,
     Stream.catch((error) => Stream.succeed({ path: folder, error })),
   )
 
-/** As much of the pattern as names a folder is taken as it stands, since "[2024]" is also a folder's name. */
+/** The longest start of the pattern that is an existing folder is taken literally, since "[2024]" can be a folder's name. */
 const expandGlob = Effect.fnUntraced(function* <E>(
   locate: Locate<E>,
   pattern: string,

@@ -126,7 +126,7 @@ export const make: Effect.Effect<Input["Service"], never, Settings> = Effect.gen
     }
   })
 
-  /** The default size cap is there for what goes to a model or is downloaded. */
+  /** Unless a cap was set or passed, a local file may be as large as the limit: the default cap is for models and downloads. */
   const localCall = Effect.fnUntraced(function* (
     fields: FileFields,
     max: number,

@@ -131,7 +131,7 @@ export const make: Effect.Effect<Load["Service"], never, Needs> = Effect.gen(fun
     return { location, bytes }
   })
 
-  /** Files that could pass the total between them are read in turn, so that no more than it is ever held. */
+  /** Files that together could exceed the total are read one at a time, so that memory never exceeds it. */
   const readAll = (
     locations: Array.NonEmptyReadonlyArray<Location | InMemory>,
     cap: number,

@@ -68,6 +68,45 @@ describe("search", () => {
     )
   })
 
+  it.live("keeps no more in memory after its first 50 files", () => {
+    let produced = 0
+    const produce = (numbers) => Effect.sync(() => (produced++, numbers))
+    const stages = Layer.effect(
+      Load.Load,
+      Load.Load.useSync((load) => ({
+        all: (...given) =>
+          Effect.tap(load.all(...given), ([{ cache }]) =>
+            cache.through({ name: "mark", sizeOf: () => 1 }, [0], produce),
+          ),
+      })),
+    )
+    const search = PdfTool.search({ pdf: ".", query: "lamp" })
+    return inFolder(
+      Object.fromEntries(Array.from({ length: 60 }, (_, n) => [`${n}.pdf`, pdf(`lamp ${n}`)])),
+      () => Effect.map(Effect.andThen(search, search), ({ total }) => expect([total, produced]).toEqual([60, 70])),
+      { stages: stages as never },
+    )
+  })
+
+  it.live("never names the files behind a forbidden link, even where an allowed folder has a like name", () =>
+    Effect.gen(function* () {
+      const outside = yield* tempFolder({ "secret.pdf": pdf("lamp") })
+      const sandboxRoot = yield* tempFolder({ "media/inbound/link/staged.pdf": pdf("lamp") })
+      symlinkSync(outside, join(sandboxRoot, "link"))
+      symlinkSync(outside, join(sandboxRoot, "other"))
+      const reply = (input) => Effect.map(runTool("pdf_search", input), ({ content }) => content[0]["text"])
+      yield* inFolder(
+        {},
+        Effect.fnUntraced(function* () {
+          const [listed, found] = [yield* reply({ pdf: "." }), yield* reply({ pdf: ".", query: "lamp" })]
+          expect(listed + found).not.toContain("secret")
+          expect(listed).toMatch(/<\/pdf_files>\n<pdf_missing>\.\/other is not under an allowed/)
+        }),
+        { settings: { sandboxRoot } },
+      )
+    }),
+  )
+
   it.live("names a bad, locked or forbidden file, and goes on", () =>
     Effect.gen(function* () {
       const outside = yield* tempFolder({ "secret.pdf": pdf("lamp") })

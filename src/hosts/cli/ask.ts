@@ -5,7 +5,6 @@ import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import type { AskArguments } from "../../domain/arguments.ts"
 import { InvalidArgument } from "../../domain/inputErrors.ts"
-import { Progress } from "../../domain/Progress.ts"
 import * as PdfTool from "../../PdfTool.ts"
 import type { StreamEvent } from "../../pipeline/stream.ts"
 import { PASSAGES_MODEL } from "../../providers/catalogue.ts"
@@ -13,8 +12,8 @@ import { atBoundary } from "../boundary.ts"
 import { askFlags, fileFlags, json, readSchemaFile, toggle, toolFlags } from "./flags.ts"
 import { nothingConfigured } from "./models.ts"
 import { namingFlags } from "./namingFlags.ts"
-import { type OutputFailed, print, type Printing, printJson, tell, write } from "./output.ts"
-import { type ProgressBar, progressBar, showProgress } from "./progressBar.ts"
+import { print, type Printing, printJson, tell, write } from "./output.ts"
+import { progressBar, showProgress, withProgressBar } from "./progressBar.ts"
 import { withStdin } from "./stdin.ts"
 import { layerTool } from "./tool.ts"
 
@@ -24,14 +23,11 @@ const printLive = (event: StreamEvent): Printing => {
   return event._tag === "Result" ? write("\n") : Effect.void
 }
 
-const answerLive = (
-  call: AskArguments,
-  json: boolean,
-  bar: ProgressBar,
-): Effect.Effect<void, PdfTool.AskError | OutputFailed, PdfTool.PdfTool> => {
+const answerLive = Effect.fnUntraced(function* (call: AskArguments, json: boolean) {
+  const bar = yield* progressBar
   const show = showProgress(bar)
   let inLine = false
-  return PdfTool.stream(call).pipe(
+  yield* PdfTool.stream(call).pipe(
     Stream.runForEach(
       Effect.fnUntraced(function* (event) {
         if (json) return yield* print(JSON.stringify(event))
@@ -42,14 +38,13 @@ const answerLive = (
       }),
     ),
   )
-}
+}, Effect.scoped)
 
-/** Stdout holds the value alone, so what it is not based on is told on stderr. */
-const answerTyped = Effect.fnUntraced(function* (call: AskArguments, file: string, json: boolean, bar: ProgressBar) {
+/** Stdout holds only the value. Quotes and the note on what was left out go to stderr. */
+const answerTyped = Effect.fnUntraced(function* (call: AskArguments, file: string, json: boolean) {
   const { schemaFromJson } = yield* Effect.promise(() => import("../../request/jsonSchema.ts"))
   const schema = yield* Effect.flatMap(readSchemaFile(file), schemaFromJson)
-  const result = yield* Effect.provideService(PdfTool.extract(schema, call), Progress, showProgress(bar))
-  yield* bar.clear
+  const result = yield* withProgressBar(PdfTool.extract(schema, call), { asks: true })
   yield* printJson(json ? result : result.value)
   if (json) return
   const { citations = [], closingLine } = result.details
@@ -57,9 +52,8 @@ const answerTyped = Effect.fnUntraced(function* (call: AskArguments, file: strin
   if (closingLine !== undefined) yield* tell(namingFlags(closingLine))
 })
 
-const answerWhole = Effect.fnUntraced(function* (call: AskArguments, json: boolean, bar: ProgressBar) {
-  const result = yield* Effect.provideService(PdfTool.ask(call), Progress, showProgress(bar))
-  yield* bar.clear
+const answerWhole = Effect.fnUntraced(function* (call: AskArguments, json: boolean) {
+  const result = yield* withProgressBar(PdfTool.ask(call), { asks: true })
   yield* json ? printJson(result) : print(result.details.text)
 })
 
@@ -81,7 +75,9 @@ export const ask = Command.make(
   },
   Effect.fnUntraced(function* ({ json, stream, schema, ...given }) {
     if (stream && schema !== undefined)
-      return yield* new InvalidArgument({ problem: "--stream cannot go with --schema, as half a value is none" })
+      return yield* new InvalidArgument({
+        problem: "--stream cannot go with --schema, since part of a JSON value cannot be used",
+      })
     const plan = yield* PdfTool.models(given.model || undefined)
     const keyless = nothingConfigured(plan) && schema === undefined
     const skipped = plan.source === "pdfModel" ? [] : plan.passedOver.filter(({ source }) => source === "pdfModel")
@@ -92,11 +88,8 @@ export const ask = Command.make(
     // What is in a pipe cannot be taken back, so a script would get a failed attempt's text as part of the answer.
     const live = stream || (process.stdout.isTTY === true && !json)
     return yield* Effect.gen(function* () {
-      const bar = yield* progressBar
-      if (schema !== undefined) return yield* answerTyped(call, schema, json, bar)
-      return yield* (live ? answerLive : answerWhole)(call, json, bar)
+      yield* schema !== undefined ? answerTyped(call, schema, json) : (live ? answerLive : answerWhole)(call, json)
     }).pipe(
-      Effect.scoped,
       Effect.tapErrorTag("PdfNotFound", () =>
         call.prompt === undefined && call.pdfs.length > 1
           ? tell("If one argument is the prompt, put -p before it.")

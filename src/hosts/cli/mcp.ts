@@ -9,7 +9,7 @@ import { resolveFrom } from "../../internal/paths.ts"
 import { fileProblem } from "../../internal/problems.ts"
 import { Settings } from "../../settings/Settings.ts"
 import { toolFlags } from "./flags.ts"
-import { layerOnSettings, layerSettings } from "./tool.ts"
+import { layerSettings, layerToolOn } from "./tool.ts"
 import { version } from "./version.ts"
 
 const folderOf = Effect.fnUntraced(function* (root: string) {
@@ -54,9 +54,6 @@ export const mcp = Command.make(
 ).pipe(
   Command.withDescription("Serve the tools to an MCP client on stdio; pdf_read and pdf_search need no model"),
   Command.provide((flags) =>
-    layerOnSettings.pipe(
-      Layer.provideMerge(Layer.effect(Settings, confinedTo(flags.root))),
-      Layer.provide(layerSettings(flags)),
-    ),
+    layerToolOn(Layer.provide(Layer.effect(Settings, confinedTo(flags.root)), layerSettings(flags))),
   ),
 )

@@ -8,7 +8,7 @@ import { tell } from "./output.ts"
 
 const BAR_WIDTH = 20
 const CLEAR_LINE = "\r\u001b[2K"
-/** A wrapped line could not be cleared, and no count of characters tells how wide they are. */
+/** Turns the terminal's line wrapping off for the line, since a wrapped one could not be cleared. */
 const unwrapped = (line: string): string => `\u001b[?7l${line}\u001b[?7h`
 
 export interface ProgressBar {
@@ -39,10 +39,10 @@ export const progressBar: Effect.Effect<ProgressBar, never, Scope.Scope> = Effec
   (bar) => bar.clear,
 )
 
-/** Off a terminal, as in a log, a count of long work is told this often. */
+/** When stderr is not a terminal, progress is printed as a line this often. */
 const LINE_EVERY_MS = 5000
 
-/** With `asks`, each step is told, and the bar is full only when the answer comes. */
+/** `asks` is for a call to a model: every event is shown, and the bar stops short of full until the answer comes. */
 export const showProgress = (
   bar: ProgressBar,
   { asks = true } = {},
@@ -50,7 +50,7 @@ export const showProgress = (
   let [fraction, ofFiles, toldAt]: [number, boolean, number | undefined] = [0, false, undefined]
   return Effect.fnUntraced(function* (event) {
     const unit = event._tag === "Advanced" ? event.unit : undefined
-    // The count of files is the whole job's, and what happens within one file must not replace it.
+    // Once files are being counted, the bar follows them and not the pages within one file.
     ofFiles ||= unit === "files"
     if (event._tag === "Advanced" && (unit === "files" || !ofFiles))
       fraction = event.done / (event.total * (asks ? 1.1 : 1))
@@ -65,10 +65,10 @@ export const showProgress = (
   })
 }
 
-/** For a call that asks no model. The bar is gone by the time it ends. */
-export const withProgressBar = <A, E, R>(call: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
+/** The bar is gone by the time the call ends. */
+export const withProgressBar = <A, E, R>(call: Effect.Effect<A, E, R>, { asks = false } = {}): Effect.Effect<A, E, R> =>
   Effect.scopedWith((scope) =>
     Effect.flatMap(Scope.provide(progressBar, scope), (bar) =>
-      Effect.provideService(call, Progress, showProgress(bar, { asks: false })),
+      Effect.provideService(call, Progress, showProgress(bar, { asks })),
     ),
   )

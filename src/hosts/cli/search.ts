@@ -8,6 +8,7 @@ import { isWithin } from "../../internal/paths.ts"
 import { oneLine, redacted } from "../../internal/text.ts"
 import * as PdfTool from "../../PdfTool.ts"
 import type { SearchResult } from "../../pipeline/search.ts"
+import { withSteadyMemory } from "../steadyMemory.ts"
 import { fileFlags, json, optional, toggle, toolFlags } from "./flags.ts"
 import { print, printJson, tell, tellOmitted } from "./output.ts"
 import { withProgressBar } from "./progressBar.ts"
@@ -49,7 +50,8 @@ export const search = Command.make(
   Effect.fnUntraced(function* ({ json, words, exact, files, ...call }) {
     const given = yield* splitArguments(words)
     const query = exact && given.query !== "" ? `"${given.query.replace(/["“”]/g, "")}"` : given.query
-    const result = yield* withProgressBar(PdfTool.search({ ...call, pdfs: yield* withStdin(given.pdfs), query }))
+    const pdfs = yield* withStdin(given.pdfs)
+    const result = yield* withProgressBar(withSteadyMemory(PdfTool.search({ ...call, pdfs, query })))
     if (json) return yield* printJson(result)
 
     const { total, hits, searched } = result

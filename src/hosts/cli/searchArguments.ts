@@ -6,6 +6,7 @@ import { resolveFrom } from "../../internal/paths.ts"
 import { oneLine } from "../../internal/text.ts"
 
 const isPdfOrUrl = (word: string): boolean => /\.pdf$|^\w\w+:\/\//i.test(word)
+const isFromAFolder = (word: string): boolean => /^(?:\.\.?|~)[/\\]/.test(word)
 const isPathOrGlob = (word: string): boolean => /^\S*[/\\*]|^\.\.?$/.test(word)
 
 /** The files come first, or else last as with grep. A plain word that also names a file or folder is refused. */
@@ -19,7 +20,7 @@ export const splitArguments = Effect.fnUntraced(function* (
   if (first === undefined) return { pdfs: [], query: "" }
 
   const queryIsFirst =
-    others.some((word) => /\.pdf$/i.test(word)) &&
+    others.some((word) => /\.pdf$|\w\/$/i.test(word) || isFromAFolder(word)) &&
     !isPdfOrUrl(first) &&
     !isPathOrGlob(first) &&
     first !== "-" &&
@@ -27,8 +28,11 @@ export const splitArguments = Effect.fnUntraced(function* (
   const [pdfs, words]: [Array<string>, Array<string>] = queryIsFirst ? [[], [first]] : [[first], []]
   for (const [index, word] of others.entries()) {
     const beforeQuery = words.length === 0 && index < others.length - 1
-    const isThere = (beforeQuery || queryIsFirst) && (yield* exists(word))
-    const isFile = /\.pdf$/i.test(word) || (beforeQuery && (word === "-" || isPdfOrUrl(word) || /\*|\/$/.test(word)))
+    const isThere = (beforeQuery || queryIsFirst || /\w[/\\]/.test(word)) && (yield* exists(word))
+    const isFile =
+      /\.pdf$/i.test(word) ||
+      isFromAFolder(word) ||
+      (beforeQuery && (word === "-" || isPdfOrUrl(word) || /\*|\/$/.test(word)))
     if (isFile || (isThere && isPathOrGlob(word))) pdfs.push(word)
     else if (!isThere) words.push(word)
     else {

@@ -40,11 +40,10 @@ export const layerSettings = ({ config, noCache, noOcr }: ToolFlags): Layer.Laye
     }),
   ).pipe(Layer.provide(PdfTool.layerSettings(config ?? {})))
 
-/** The whole tool, but for its settings. */
-export const layerOnSettings: Layer.Layer<PdfTool.PdfTool, InvalidSettings, Settings> = Layer.provide(
-  PdfTool.layerNoDeps,
-  layerServices({}),
-)
+export const layerToolOn = <E, R>(
+  settings: Layer.Layer<Settings, E, R>,
+): Layer.Layer<PdfTool.PdfTool | Settings, E | InvalidSettings, R> =>
+  PdfTool.layerNoDeps.pipe(Layer.provide(layerServices({})), Layer.provideMerge(settings))
 
 export const layerTool = (flags: ToolFlags): Layer.Layer<PdfTool.PdfTool | Settings, InvalidSettings> =>
-  Layer.provideMerge(layerOnSettings, layerSettings(flags))
+  layerToolOn(layerSettings(flags))

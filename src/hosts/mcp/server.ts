@@ -11,6 +11,7 @@ import { describeProgress, Progress } from "../../domain/Progress.ts"
 import { PdfTool } from "../../PdfTool.ts"
 import type { ToolDefinition } from "../../pipeline/definition.ts"
 import { Workspace } from "../../sources/Workspace.ts"
+import { withSteadyMemory } from "../steadyMemory.ts"
 import { runTool, toolDefinitions, type ToolName, type ToolOutput } from "../tools.ts"
 import { clientRoots } from "./roots.ts"
 
@@ -34,8 +35,8 @@ const withProgress = Effect.fnUntraced(function* <A, E, R>(call: Effect.Effect<A
 }, Effect.scoped)
 
 /**
- * A closed stdin is a script that waits for its answers, or a client that has died. Only a write tells which: a space,
- * which JSON allows before the next message, fails on a dead client's pipe and so ends the process.
+ * Stdin closes both when a script has sent its last request and when the client dies. To tell which, a space is written,
+ * which JSON allows between messages. If the client is dead the write fails, and that ends the process.
  */
 const watchClient = Effect.schedule(
   Effect.sync(() => process.stdin.readableEnded && process.stdout.write(" ")),
@@ -55,7 +56,7 @@ const resultOf = (name: ToolName, { content, details }: ToolOutput): McpSchema.C
     content: content.map((block) =>
       block.type === "image" ? { ...block, data: Buffer.from(block.data, "base64") } : block,
     ),
-    // Some clients show a model this in place of the content, so it is given only where it holds the whole answer.
+    // Some clients show the model `structuredContent` and drop `content`, so it is set only where it has the whole answer.
     ...((name === "pdf" || "error" in details) && { structuredContent: JSON.parse(JSON.stringify(details)) }),
   })
 
@@ -63,7 +64,7 @@ const call = Effect.fnUntraced(function* (name: ToolName, input: unknown, { trus
   yield* Effect.forkScoped(watchClient)
   const roots = trustsClientRoots ? yield* clientRoots : []
   if (roots instanceof McpSchema.InputRequired) return roots
-  return yield* withProgress(runTool(name, input, { roots, howToAllow })).pipe(
+  return yield* withProgress(withSteadyMemory(runTool(name, input, { roots, howToAllow }))).pipe(
     Effect.provideService(Workspace, roots[0]),
     Effect.match({
       onSuccess: (output) => resultOf(name, output),

@@ -105,9 +105,13 @@ describe("effect-pdf", () => {
   it.live("search tells files from words wherever they stand, and refuses a word that may be either", () =>
     Effect.gen(function* () {
       const [a, b] = [fixture("invoice.pdf"), fixture("prose.pdf")]
+      const folder = yield* tempFolder({ "prose.pdf": readFileSync(b) })
+      expect((yield* cli(["search", a, "./typo", "lens"])).stderr).toContain("PdfNotFound")
       for (const args of [
         [a, b, "lens"],
         ["lens", a, b],
+        [a, "lens", folder],
+        ["lens", `${folder}/`],
       ]) {
         expect((yield* cli(["search", ...args])).stdout).toMatch(/prose\.pdf, page 2: .*lens/i)
       }
