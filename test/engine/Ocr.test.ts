@@ -91,6 +91,18 @@ layer(PdfTool.layerWith({ pdf: { workers: 1 } }), { excludeTestServices: true })
     }),
   )
 
+  it.effect("reads a scan under a long typed notice", () =>
+    Effect.gen(function* () {
+      const typed = Array(3).fill(
+        "This copy was supplied by the county archive for private study, and may not be sold or passed on.",
+      )
+      expect(yield* readScan(lines(), { typed })).toMatchObject({
+        ocr: true,
+        markdown: expect.stringContaining(PARAGRAPH),
+      })
+    }),
+  )
+
   it.effect("reads a large image of text on a typed page, and leaves a drawing alone", () =>
     Effect.gen(function* () {
       const options = { typed: Array(8).fill("The minutes below were copied from the clerk's own ledger."), share: 0.7 }

@@ -2,7 +2,7 @@
 import type { GreyImage } from "../../domain/ocr.ts"
 import type { Page, PictureNeed } from "../../domain/page.ts"
 import type { PageContent } from "../../layout/content.ts"
-import { area, boundsOf, type Box, holdsMiddleOf, intersection } from "../../layout/geometry.ts"
+import { area, boundsOf, type Box, exists, holdsMiddleOf, intersection } from "../../layout/geometry.ts"
 import { hasUnreadableText } from "../../layout/picture/judge.ts"
 import { hasUnspaced } from "../../layout/scripts.ts"
 import type { Word } from "../../layout/word.ts"
@@ -13,8 +13,8 @@ import { sheetOf } from "./sheet.ts"
 /** Shares of the page's area. A scan may be cut into strips, each of which is still larger than an icon. */
 const LARGE_IMAGE = 0.25
 const STRIP = 0.02
-/** A stamp or footer has fewer characters than this. An image with more typed on it is a background. */
-const STAMP = 200
+/** An image with more characters typed on it is a background, unless the page was judged a scan under a stamp. */
+const LABEL = 200
 
 const lengthOf = (words: ReadonlyArray<Word>): number => words.reduce((sum, { text }) => sum + text.length + 1, 0)
 
@@ -24,12 +24,11 @@ export const ocrAreaOf = (content: PageContent, picture: PictureNeed): Box | und
   const whole = wholeOf(content)
   if (hasUnreadableText(content) || (words.length === 0 && picture === "required")) return whole
   if (words.some(({ style }) => style.ocr) && content.garbledCharacters === 0) return undefined
+  const isBare = (image: Box): boolean =>
+    picture === "required" || lengthOf(words.filter((word) => holdsMiddleOf(image, word))) < LABEL
   const bare = images
     .map((image) => intersection(image, whole))
-    .filter(
-      (image) =>
-        area(image) >= STRIP * area(whole) && lengthOf(words.filter((word) => holdsMiddleOf(image, word))) < STAMP,
-    )
+    .filter((image) => exists(image) && area(image) >= STRIP * area(whole) && isBare(image))
   return bare.reduce((sum, image) => sum + area(image), 0) >= LARGE_IMAGE * area(whole) ? boundsOf(bare) : undefined
 }
 
