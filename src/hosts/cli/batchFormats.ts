@@ -6,6 +6,7 @@ import type { StoreFailed } from "../batch/errors.ts"
 import type { Answered, Line } from "../batch/outcome.ts"
 import { withoutClosingLine } from "../boundary.ts"
 import { BYTE_ORDER_MARK, toCsv } from "./csv.ts"
+import { namingFlags } from "./namingFlags.ts"
 
 export type Lines = Stream.Stream<Line, StoreFailed>
 
@@ -59,7 +60,9 @@ const quotesOf = ({ citations = [] }: Answered): string =>
 const rowOf = (line: Line, columns: ReadonlyArray<string>): Array<unknown> => {
   const cells = new Map(answerOf(line))
   const last =
-    line.error === undefined ? [line.closingLine, "", quotesOf(line), line.model] : ["", line.error.message, "", ""]
+    line.error === undefined
+      ? [line.closingLine, "", quotesOf(line), line.model]
+      : ["", namingFlags(line.error.message), "", ""]
   return [line.pdf, ...columns.map((column) => cells.get(column)), ...last, line.sha256]
 }
 

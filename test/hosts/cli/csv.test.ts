@@ -51,3 +51,11 @@ it.effect("gives a batch a column for each field, in the schema's order, and kno
     expect([written.slice(1), "pdf,total\r\n"].map((start) => format.opening.test(start))).toEqual([true, false])
   }),
 )
+
+it.effect("a batch's error names the flag to give", () =>
+  Effect.gen(function* () {
+    const error = { _tag: "PasswordRequired", message: "Give it in the password argument." }
+    const text = yield* Stream.mkString(csv(undefined).encode(Stream.make({ pdf: "a.pdf", sha256: null, error })))
+    expect(text).toContain("Give it in --password")
+  }),
+)
