@@ -38,7 +38,7 @@ const timed =
   }
 
 const loaded = await loadLibrary(compilePdfium())
-const { FPDF_LoadPage: load, FPDF_ClosePage: close } = { ...loaded.api }
+const [load, close] = [loaded.api.FPDF_LoadPage.bind(undefined), loaded.api.FPDF_ClosePage.bind(undefined)]
 const library = { ...loaded, api: { ...loaded.api, FPDF_LoadPage: timed(load), FPDF_ClosePage: timed(close) } }
 
 const pass = (read: (document: OpenDocument, page: number) => unknown) => {

@@ -95,7 +95,7 @@ export const pageMap = (
     return [0, ...cuts.sort((a, b) => a - b)]
       .map((start, at, all) => {
         const run = places.slice(start, all[at + 1])
-        const [{ title = "", section = "" } = {}] = run
+        const { title = "", section = "" } = run[0] ?? {}
         const name = run.every((place) => place.title === title) ? title || section : section || title
         const shows = [...new Set(run.flatMap((place) => place.shows))].join(", ")
         return [format(run.map(({ page }) => page)), oneLine(name, length), shows && `[${shows}]`]

@@ -116,7 +116,7 @@ layer(PdfTool.layerWith({ pdf: { workers: 1 } }), { excludeTestServices: true })
   it.effect("reads text whose font garbles it", () =>
     Effect.gen(function* () {
       const shifted = Object.fromEntries(
-        [..."abcdefghijklmnopqrstuvwxyz"].map((letter, index) => [letter, String.fromCharCode(0xe000 + index)]),
+        "abcdefghijklmnopqrstuvwxyz".split("").map((letter, index) => [letter, String.fromCharCode(0xe000 + index)]),
       )
       const page = yield* readBytes(pdf({ content: lines().replaceAll("/F", "/M"), ...mapped(shifted) }))
       expect([page.markdown, page.ocr, page.omitted]).toEqual([PARAGRAPH, true, undefined])

@@ -29,7 +29,11 @@ describe("pageMap", () => {
     ])
   })
 
-  const name = (page) => [...String(page)].map((digit) => "bcdfghjklm"[digit]).join("a")
+  const name = (page) =>
+    String(page)
+      .split("")
+      .map((digit) => "bcdfghjklm"[digit])
+      .join("a")
   const { pages } = documentOf(300, {}, { filler: (page) => `## Topic ${name(page)}` })
   const outline = ["Roads", "Ferries", "Parks"].map((title, index) => ({ title, level: 1, page: 100 * index + 1 }))
 

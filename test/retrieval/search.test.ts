@@ -118,7 +118,7 @@ it.each(["ferry", '"ferry"'])("counts and lists every match of %s, and keeps the
     file === 30 ? documentOf(5) : documentOf(41, file % 50 === 2 ? { 7: "## Ferry" } : {}, { filler }),
   )
   const { hits, total, files } = searchAll(documents, query, 3)
-  expect(new Set(hits.slice(0, 2).map(({ file, page }) => `${file}:${page}`))).toEqual(new Set(["2:7", "52:7"]))
+  expect(new Set(hits.slice(0, 2).map(({ file, page }) => [file, page].join(":")))).toEqual(new Set(["2:7", "52:7"]))
   expect([hits.length, total, files.length, files[30].file, files[0].pages.slice(0, 2)]).toEqual([
     3,
     59 * 40,

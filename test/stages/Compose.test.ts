@@ -37,7 +37,7 @@ layer(Compose.layer)("Compose", (it) => {
   ])("explains a mark only where a page has it: %j", ([page, meaning]) =>
     Effect.gen(function* () {
       expect(textOf(yield* compose(yield* selected({ pages: [page] })))).toMatch(
-        new RegExp(`<pdf_legend>\n.*${meaning}`),
+        new RegExp(`<pdf_legend>\n.*${meaning as string}`),
       )
       expect(textOf(yield* compose(yield* selected({ pages: ["Plain."] })))).not.toContain("pdf_legend")
     }),

@@ -13,7 +13,7 @@ const saying = (text) => ({ words: [{ text, left: 100, top: 100, right: 400, bot
 /** The tool with an OCR that reads every page as `text`, and counts them in `read`. */
 const setUp = ({
   text = "paraffin",
-  name = undefined,
+  name,
   model = {},
   reply = "Yes.",
   work = Effect.void,
