@@ -91,6 +91,16 @@ layer(PdfTool.layerWith({ pdf: { workers: 1 } }), { excludeTestServices: true })
     }),
   )
 
+  it.effect("keeps lines that are web addresses", () =>
+    Effect.gen(function* () {
+      const addresses = [
+        "https://www.example.org/harbour/2017/06/19/north-quay_xq7z",
+        "https://example.org/en/berths?id=p171112&k=zvq",
+      ]
+      expect((yield* readScan(lines(addresses))).markdown.match(/example\.org/g)).toHaveLength(2)
+    }),
+  )
+
   it.effect("reads a scan under a long typed notice", () =>
     Effect.gen(function* () {
       const typed = Array(3).fill(

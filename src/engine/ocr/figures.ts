@@ -14,6 +14,10 @@ export const confidenceOf = (words: ReadonlyArray<ReadWord>): number =>
 
 export const isFigure = (text: string): boolean => /^[-($€£<>+]*\d[\d.,:–-]*[%).,]*$/.test(text)
 
+/** A point among the last three digits of a figure with its thousands marked is a speck. */
+const withoutSpecks = (text: string): string =>
+  text.replace(/(?<=\d,)(?:\d\.\d\d|\d\d\.\d)(?![\d.])/g, (group) => group.replace(".", ""))
+
 /** Each character with the points and commas after it. */
 const charactersOf = (text: string): Array<string> => text.match(/[^.,:][.,:]*/g) ?? []
 
@@ -36,7 +40,7 @@ export const withSeparators = (word: ReadWord, marks: ReadonlyArray<Box>): ReadW
       characters[at] = characters[at]![0] + (hangs || characters[at]![1] === "," ? "," : ".")
     }
   }
-  return { ...word, text: characters.join("") }
+  return { ...word, text: withoutSpecks(characters.join("")) }
 }
 
 const SURE = 90
@@ -68,5 +72,5 @@ export const betterOf = (first: ReadonlyArray<ReadWord>, second: ReadonlyArray<R
     .join("")
     .split(" ")
     .filter(Boolean)
-    .map((text) => ({ text, confidence }))
+    .map((text) => ({ text: withoutSpecks(text), confidence }))
 }

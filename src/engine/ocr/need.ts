@@ -2,12 +2,12 @@
 import type { GreyImage } from "../../domain/ocr.ts"
 import type { Page, PictureNeed } from "../../domain/page.ts"
 import type { PageContent } from "../../layout/content.ts"
-import { area, boundsOf, type Box, exists, holdsMiddleOf, intersection } from "../../layout/geometry.ts"
+import { area, boundsOf, type Box, exists, height, holdsMiddleOf, intersection } from "../../layout/geometry.ts"
 import { hasUnreadableText } from "../../layout/picture/judge.ts"
 import { hasUnspaced } from "../../layout/scripts.ts"
 import type { Word } from "../../layout/word.ts"
 import { wholeOf } from "../picture/scale.ts"
-import { isLong } from "./lines.ts"
+import { isLong, LOWEST_LETTER } from "./lines.ts"
 import { sheetOf } from "./sheet.ts"
 
 /** Shares of the page's area. A scan may be cut into strips, each of which is still larger than an icon. */
@@ -36,7 +36,7 @@ export const ocrAreaOf = (content: PageContent, picture: PictureNeed): Box | und
 const HARDLY_TYPED = 12
 /** More than the titles and labels of a chart have. */
 const MUCH_TEXT = 300
-/** Less text than that counts if its lines fill this share of the space that they span. */
+/** Less text than that counts if its lines fill this share of the space that all the ink spans. */
 const DENSE = 0.25
 const FEWEST_LETTERS = 30
 /** At least this share of an image of text is of one tone, give or take a sixteenth. That of a photo is not. */
@@ -52,12 +52,14 @@ const paperShareOf = ({ data }: GreyImage): number => {
 export const looksLikeText = (image: GreyImage, typedLetters: number): boolean => {
   if (typedLetters <= HARDLY_TYPED) return true
   if (paperShareOf(image) < PAPER) return false
-  const lines = sheetOf(image).lines.filter(isLong)
+  const sheet = sheetOf(image)
+  const lines = sheet.lines.filter(isLong)
   const letters = lines.reduce((sum, { marks }) => sum + marks.length, 0)
   const filled = lines.reduce((sum, line) => sum + area(line), 0)
   return (
     letters >= Math.min(MUCH_TEXT, typedLetters) ||
-    (letters >= FEWEST_LETTERS && filled >= DENSE * area(boundsOf(lines)))
+    (letters >= FEWEST_LETTERS &&
+      filled >= DENSE * area(boundsOf([...sheet.lines.filter((line) => height(line) > LOWEST_LETTER), ...sheet.rules])))
   )
 }
 

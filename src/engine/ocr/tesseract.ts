@@ -36,6 +36,10 @@ const VARIABLES = {
 const TSV = { level: 0, confidence: 10, text: 11 }
 const WORD_LEVEL = "5"
 
+/** A word is as sure as its least sure letter, so a long web address scores like junk although it is nearly right. */
+const ADDRESS = /^https?:\/\/|[a-z]{3,}[/_-][a-z]{2,}[/_-][a-z]{2,}/i
+const ADDRESS_CONFIDENCE = 70
+
 export const loadTesseract = async (languages: Languages["files"]): Promise<ReadLine> => {
   const create = createRequire(import.meta.url)("tesseract.js-core/tesseract-core-simd-lstm.js")
   // It would print its remarks to the host's terminal.
@@ -60,7 +64,7 @@ export const loadTesseract = async (languages: Languages["files"]): Promise<Read
       .filter((row) => row[TSV.level] === WORD_LEVEL && row[TSV.text]?.trim())
       .map((row) => ({
         text: row[TSV.text]!.trim(),
-        confidence: Number(row[TSV.confidence]),
+        confidence: Math.max(Number(row[TSV.confidence]), ADDRESS.test(row[TSV.text]!) ? ADDRESS_CONFIDENCE : 0),
       }))
   }
 }
