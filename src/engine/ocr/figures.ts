@@ -18,6 +18,10 @@ export const isFigure = (text: string): boolean => /^[-($€£<>+]*\d[\d.,:–-]
 const withoutSpecks = (text: string): string =>
   text.replace(/(?<=\d,)(?:\d\.\d\d|\d\d\.\d)(?![\d.])/g, (group) => group.replace(".", ""))
 
+/** A figure has one decimal point, so a change that gives it a second is wrong. */
+const addsSecondPoint = (before: string, after: string): boolean =>
+  /\d\.\d+\.\d/.test(after) && !/\d\.\d+\.\d/.test(before)
+
 /** Each character with the points and commas after it. */
 const charactersOf = (text: string): Array<string> => text.match(/[^.,:][.,:]*/g) ?? []
 
@@ -40,7 +44,8 @@ export const withSeparators = (word: ReadWord, marks: ReadonlyArray<Box>): ReadW
       characters[at] = characters[at]![0] + (hangs || characters[at]![1] === "," ? "," : ".")
     }
   }
-  return { ...word, text: withoutSpecks(characters.join("")) }
+  const text = withoutSpecks(characters.join(""))
+  return addsSecondPoint(word.text, text) ? word : { ...word, text }
 }
 
 const SURE = 90
@@ -67,6 +72,7 @@ export const betterOf = (first: ReadonlyArray<ReadWord>, second: ReadonlyArray<R
         : other[at]!.replace(":", character[1] ?? ".")
       : character,
   )
+  if (addsSecondPoint(textOf(first), text.join(""))) return first
   const confidence = Math.max(confidenceOf(first), confidenceOf(second))
   return text
     .join("")
