@@ -1,9 +1,9 @@
+import * as NodeFileSystem from "@effect/platform-node/NodeFileSystem"
 /** One process of `batch.ts`: queues a folder, works some of it with a tool that answers at once, and prints figures. */
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
-import * as NodeFileSystem from "@effect/platform-node/NodeFileSystem"
 import * as Batch from "../src/hosts/batch/index.ts"
 import { layerStore } from "../src/hosts/cli/batchStore.ts"
 import { PdfTool } from "../src/index.ts"

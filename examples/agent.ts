@@ -1,7 +1,7 @@
 /** An Effect AI agent that calls the tools, and whose own model answers `pdf`. It needs no key. */
 import { Effect, Layer } from "effect"
-import { Chat } from "effect/ai"
 import { PdfModel, PdfToolkit } from "effect-pdf/ai"
+import { Chat } from "effect/ai"
 import { standInModel } from "./standInModel.ts"
 
 const MOST_TURNS = 10

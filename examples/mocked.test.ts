@@ -1,9 +1,9 @@
 /** A test of a program that uses the tool, with no file, thread, key or network. */
 import { expect, it } from "@effect/vitest"
 import { Effect, Fiber, Schema } from "effect"
-import { TestClock } from "effect/testing"
 import { PdfTool } from "effect-pdf"
 import { fakePdf, layerTest, scriptedProvider } from "effect-pdf/testing"
+import { TestClock } from "effect/testing"
 
 /** The program under test. A locked invoice has no known total. */
 const totalOf = (pdf: string) =>

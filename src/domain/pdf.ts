@@ -1,8 +1,8 @@
 /** An open PDF, and what the stages make of it. */
 import type * as Effect from "effect/Effect"
 import type { FileCache } from "./cache.ts"
-import type { PageOcr } from "./ocr.ts"
 import type { Origin } from "./location.ts"
+import type { PageOcr } from "./ocr.ts"
 import type { Omission } from "./omission.ts"
 import type { OutlineEntry, Page, PagePart, PictureOptions, Summary } from "./page.ts"
 import type { EngineFailed } from "./pdfErrors.ts"

@@ -1,8 +1,8 @@
 /** The messages between the pool and a worker. A worker runs one job at a time, and replies once to each. */
 import type { GreyImage, Recognition } from "../domain/ocr.ts"
+import type { Bitmap, OpenFailure, Page, Summary } from "../domain/page.ts"
 import type { Box } from "../layout/geometry.ts"
 import type { Languages } from "./ocr/languages.ts"
-import type { Bitmap, OpenFailure, Page, Summary } from "../domain/page.ts"
 import type { Size, View } from "./picture/scale.ts"
 
 /** The image of a page that shows nothing else. */

@@ -8,9 +8,9 @@ import type * as Scope from "effect/Scope"
 import * as Semaphore from "effect/Semaphore"
 import { causeChain } from "../internal/problems.ts"
 import { inSlices } from "./inSlices.ts"
+import { makeJobQueue } from "./jobQueue.ts"
 import type { Job, Results, WorkerFile } from "./protocol.ts"
 import { defaultEntry, startedEarly, Thread } from "./thread.ts"
-import { makeJobQueue } from "./jobQueue.ts"
 
 /** The deadline of a job, in seconds. It shortens each time that a job on the same file misses it. */
 const DEADLINES = [20, 10, 5]

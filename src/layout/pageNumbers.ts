@@ -4,8 +4,8 @@ import type { Line } from "./lines.ts"
 import type { Margins } from "./margins.ts"
 import { type Phrase, wordsOfAll } from "./phrases.ts"
 import type { Word } from "./word.ts"
-import { OUT_OF, PAGE_NAMES } from "./wordLists.ts"
 import { isPeriod } from "./wording.ts"
+import { OUT_OF, PAGE_NAMES } from "./wordLists.ts"
 
 const NUMBER = "(?:[A-Z] ?- ?)?[1-9]\\d{0,3}|(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
 const NAME = `(?:${PAGE_NAMES}) ?`

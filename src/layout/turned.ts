@@ -2,8 +2,8 @@
 import type { PageContent, Turn } from "./content.ts"
 import { asShown, upright, uprightPage } from "./frame.ts"
 import { boundsOf, overlapX, overlapY } from "./geometry.ts"
-import { phrasesOf } from "./phrases.ts"
 import { withLinks } from "./overlays/links.ts"
+import { phrasesOf } from "./phrases.ts"
 import type { Word } from "./word.ts"
 
 /** The text that runs in one direction, on a page turned so that it is upright. */

@@ -3,8 +3,8 @@ import * as Context from "effect/Context"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
-import { type AttemptError, cameFromModel } from "./failures.ts"
 import { Deadline } from "./deadline.ts"
+import { type AttemptError, cameFromModel } from "./failures.ts"
 
 type Retries = Schedule.Schedule<unknown, AttemptError>
 

@@ -1,13 +1,13 @@
 /** Sends one request under the retry schedule, and keeps a call's record of failures and tokens. */
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
-import { totalUsage, type Usage } from "../domain/usage.ts"
 import { countFailures, countRetries, countTokens } from "../domain/metrics.ts"
-import { report } from "../domain/Progress.ts"
 import { type Candidate, nameOf, type Reply, type Tokens } from "../domain/model.ts"
 import { forLongerReply } from "../domain/outputLimit.ts"
-import { withResends } from "./resend.ts"
+import { report } from "../domain/Progress.ts"
+import { totalUsage, type Usage } from "../domain/usage.ts"
 import { type AttemptError, cameFromModel, type Failure, reasonOf } from "./failures.ts"
+import { withResends } from "./resend.ts"
 
 /** Sends one request, and again while the schedules allow. A resend is given a candidate with other options. */
 export type Send = <A extends { readonly reply: Reply }, R>(

@@ -2,8 +2,8 @@
 import * as Effect from "effect/Effect"
 import * as Queue from "effect/Queue"
 import * as Stream from "effect/Stream"
-import { Progress, type ProgressEvent } from "../domain/Progress.ts"
 import type { TextSink } from "../domain/model.ts"
+import { Progress, type ProgressEvent } from "../domain/Progress.ts"
 import type { AskResult } from "../domain/results.ts"
 
 export type StreamEvent =

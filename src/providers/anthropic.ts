@@ -1,6 +1,7 @@
 /** Anthropic's Messages API. */
 import Anthropic from "@anthropic-ai/sdk"
 import { transformJSONSchema } from "@anthropic-ai/sdk/lib/transform-json-schema"
+import { type Ending, type Part, messageParts, type Quote, type Request, type Tokens } from "../domain/model.ts"
 import { base64 } from "../internal/bytes.ts"
 import {
   type Adapter,
@@ -13,7 +14,6 @@ import {
   SINGLE_TRY,
 } from "./adapter.ts"
 import { closedSchema } from "./closedSchema.ts"
-import { type Ending, type Part, messageParts, type Quote, type Request, type Tokens } from "../domain/model.ts"
 
 const endings: Record<string, Ending> = {
   end_turn: "complete",

@@ -3,8 +3,8 @@
  * base64: a request with 80 MB of PDFs takes about 370 MB more memory that way, and 30 MB this way.
  */
 import { randomBytes } from "node:crypto"
-import { base64 } from "../internal/bytes.ts"
 import type { Part, Request } from "../domain/model.ts"
+import { base64 } from "../internal/bytes.ts"
 
 /** A smaller file costs too little to matter. */
 const LEAST_BYTES = 1_000_000

@@ -1,9 +1,10 @@
 /** Turns a `provider/model` name into a model that can be called. It makes no network call and loads no SDK. */
 import * as Redacted from "effect/Redacted"
 import * as Result from "effect/Result"
+import type { Candidate, Endpoint, Price } from "../domain/model.ts"
 import { withContext } from "../domain/outputLimit.ts"
-import type { Settings } from "../settings/Settings.ts"
 import type { Model } from "../settings/schema.ts"
+import type { Settings } from "../settings/Settings.ts"
 import {
   DEFAULT_MAX_OUTPUT_TOKENS,
   KNOWN_PROVIDERS,
@@ -13,7 +14,6 @@ import {
   vendorOf,
 } from "./catalogue.ts"
 import { type Access, broken, endpointOf, isVendorUrl, type Obstacle } from "./endpoints.ts"
-import type { Candidate, Endpoint, Price } from "../domain/model.ts"
 
 /** The model id may hold slashes. */
 export const splitName = (name: string): { readonly provider: string; readonly model: string } => {

@@ -3,10 +3,10 @@ import * as Duration from "effect/Duration"
 import * as Option from "effect/Option"
 import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
-import { causeChain } from "../internal/problems.ts"
-import { withoutEcho } from "./echo.ts"
 import type { Request } from "../domain/model.ts"
 import type { Failure, Reason } from "../domain/ProviderError.ts"
+import { causeChain } from "../internal/problems.ts"
+import { withoutEcho } from "./echo.ts"
 import type { Refusal } from "./transport.ts"
 
 const QUOTA =

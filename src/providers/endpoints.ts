@@ -1,11 +1,11 @@
 /** Works out where a provider is and which credentials it gets, from the settings, the environment and what the host supplies. */
 import * as Redacted from "effect/Redacted"
 import * as Result from "effect/Result"
-import type { Settings } from "../settings/Settings.ts"
+import { APIS, type Candidate, type Endpoint, type SdkClient } from "../domain/model.ts"
 import type { Model, Provider, Secret } from "../settings/schema.ts"
+import type { Settings } from "../settings/Settings.ts"
 import { isOpenAiUrl, KEY_HEADERS, KNOWN_PROVIDERS, ollamaUrl, vendorOf } from "./catalogue.ts"
 import { apisOf, originOf } from "./clients.ts"
-import { APIS, type Candidate, type Endpoint, type SdkClient } from "../domain/model.ts"
 
 /** The environment variables that are set, out of those that `variablesIn` lists. */
 export type Environment = ReadonlyMap<string, Redacted.Redacted>

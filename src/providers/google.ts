@@ -5,10 +5,10 @@ import {
   type HttpOptions,
   type Part as GooglePart,
 } from "@google/genai"
+import { type Ending, type Part, messageParts, type Tokens } from "../domain/model.ts"
 import { base64 } from "../internal/bytes.ts"
 import { type Adapter, type Connection, count, endOf, hostClient, PLACEHOLDER_KEY } from "./adapter.ts"
 import { googleFetchOf } from "./clients.ts"
-import { type Ending, type Part, messageParts, type Tokens } from "../domain/model.ts"
 import { fetchWithoutTimeouts, type Transport } from "./transport.ts"
 
 const endings: Record<string, Ending> = {

@@ -1,13 +1,13 @@
 /** What OpenAI's two APIs share. */
 import type { JsonSchema } from "effect/JsonSchema"
 import OpenAI from "openai"
+import { type Ending, type Part, type Request, serverOf, type Tokens } from "../domain/model.ts"
 import { base64 } from "../internal/bytes.ts"
 import { cacheBoundary, type Connection, count, hostClient, PLACEHOLDER_KEY, SINGLE_TRY } from "./adapter.ts"
 import { isOpenAiUrl } from "./catalogue.ts"
-import { closedSchema } from "./closedSchema.ts"
 import { relayingFetch } from "./clients.ts"
+import { closedSchema } from "./closedSchema.ts"
 import { grammarSchema } from "./grammarSchema.ts"
-import { type Ending, type Part, type Request, serverOf, type Tokens } from "../domain/model.ts"
 
 export const endings: Record<string, Ending> = {
   stop: "complete",

@@ -1,7 +1,7 @@
 /** OpenAI's Chat Completions, which compatible servers also speak. */
 import type OpenAI from "openai"
-import { type Adapter, type Connection, endOf, joinTexts } from "./adapter.ts"
 import { type Part, messageParts, type Tokens } from "../domain/model.ts"
+import { type Adapter, type Connection, endOf, joinTexts } from "./adapter.ts"
 import {
   clientFor,
   endings,

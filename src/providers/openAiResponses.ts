@@ -1,7 +1,7 @@
 /** OpenAI's Responses API. */
 import OpenAI from "openai"
-import { type Adapter, endOf } from "./adapter.ts"
 import { messageParts, type Part, type ReplyEvent } from "../domain/model.ts"
+import { type Adapter, endOf } from "./adapter.ts"
 import { clientFor, endings, fileOf, formatOf, imageUrl, optionsFor, tokensOf, withCacheFields } from "./openAi.ts"
 
 const toContent = (part: Part): OpenAI.Responses.ResponseInputContent => {

@@ -2,8 +2,8 @@
 import type * as Prices from "@pydantic/genai-prices"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import { KNOWN_PROVIDERS } from "./catalogue.ts"
 import { type Candidate, type Endpoint, type Price, isLocalServer, type Tokens } from "../domain/model.ts"
+import { KNOWN_PROVIDERS } from "./catalogue.ts"
 
 let table: Promise<typeof Prices | undefined> | undefined
 

@@ -1,7 +1,7 @@
 /** Takes an endpoint's secrets out of what its server says. Servers quote requests back: whole, encoded or cut short. */
 import * as Redacted from "effect/Redacted"
-import { keysOf } from "./clients.ts"
 import type { Endpoint } from "../domain/model.ts"
+import { keysOf } from "./clients.ts"
 
 const MARK = "<redacted>"
 

@@ -1,8 +1,8 @@
 /** A request and its response under OpenTelemetry's GenAI attribute names. None holds content or a secret. */
 import * as Effect from "effect/Effect"
-import type { Exchange } from "./exchange.ts"
 import type { Candidate, Request } from "../domain/model.ts"
 import type { ProviderError } from "../domain/ProviderError.ts"
+import type { Exchange } from "./exchange.ts"
 
 type Attributes = Record<string, unknown>
 

@@ -1,10 +1,10 @@
+import * as Redacted from "effect/Redacted"
 /** Stands between an SDK and the network: it adds the secrets, bounds the response, and keeps an error response whole. */
 import { ReadableStream } from "node:stream/web"
-import * as Redacted from "effect/Redacted"
+import type { Endpoint } from "../domain/model.ts"
 import type { Attach } from "./attachments.ts"
 import { KEY_HEADERS } from "./catalogue.ts"
 import { guardStream } from "./streamGuard.ts"
-import type { Endpoint } from "../domain/model.ts"
 
 export interface Refusal {
   readonly status: number

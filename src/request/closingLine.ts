@@ -1,9 +1,9 @@
 /** Agents often see only an answer's text, so its last line says whatever was left out, cut or unproven. */
 import type { Reply } from "../domain/model.ts"
+import { forLongerReply } from "../domain/outputLimit.ts"
 import type { CheckedQuote } from "../domain/pdf.ts"
 import { oneLine } from "../internal/text.ts"
 import { type Answered, describeGap, remedyFor } from "./gaps.ts"
-import { forLongerReply } from "../domain/outputLimit.ts"
 
 interface Account extends Answered {
   readonly reply: Reply

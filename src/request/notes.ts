@@ -1,11 +1,11 @@
+import type { Delivery } from "../domain/delivery.ts"
+import type { Candidate, Reply, Request } from "../domain/model.ts"
+import { limitHit } from "../domain/outputLimit.ts"
+import * as PageRanges from "../domain/pageRanges.ts"
+import type { Selection } from "../domain/pdf.ts"
+import * as Framing from "./framing.ts"
 /** Notes that a model takes on one window, and the requests that are made of them. */
 import { paragraphs } from "./question.ts"
-import * as PageRanges from "../domain/pageRanges.ts"
-import { limitHit } from "../domain/outputLimit.ts"
-import type { Candidate, Reply, Request } from "../domain/model.ts"
-import type { Delivery } from "../domain/delivery.ts"
-import * as Framing from "./framing.ts"
-import type { Selection } from "../domain/pdf.ts"
 import { roomFor, tokensOf } from "./tokens.ts"
 
 export interface Note {

@@ -8,10 +8,10 @@ import * as SchemaIssue from "effect/SchemaIssue"
 import { schemaProblem } from "../internal/problems.ts"
 import { oneLine } from "../internal/text.ts"
 import { withEnumCase } from "./enumCase.ts"
+import { withoutFence } from "./fence.ts"
 import { describeFields, pointerIn, unquotedFields } from "./fields.ts"
 import { InvalidReply } from "./InvalidReply.ts"
 import { type Form, paragraphs } from "./question.ts"
-import { withoutFence } from "./fence.ts"
 import { QUOTING_RULE } from "./quotes.ts"
 
 const MAX_PROBLEM = 300

@@ -1,8 +1,8 @@
 /** Finds the pages, tables, figures and sections that a prompt names. */
 import * as Result from "effect/Result"
+import { designationsIn, inDigits, isCaptioned, NUMBER_WORD } from "../domain/designations.ts"
 import * as PageRanges from "../domain/pageRanges.ts"
 import { analysisOf, type PageText } from "./analysis.ts"
-import { designationsIn, inDigits, isCaptioned, NUMBER_WORD } from "../domain/designations.ts"
 import { type Document, pageCountOf } from "./outline.ts"
 import { marginWords, printedNumbers } from "./pageNumbers.ts"
 import { allSectionsOf, designatedSection, type Section, spellingsOf } from "./sections.ts"

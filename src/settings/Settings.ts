@@ -10,8 +10,8 @@ import { dirname } from "node:path"
 import { resolveFrom } from "../internal/paths.ts"
 import { schemaProblem } from "../internal/problems.ts"
 import { readSettingsFile } from "./file.ts"
-import { DOWNLOAD_SECONDS, InvalidSettings, type ModelChoice, type Provider, SettingsSchema } from "./schema.ts"
 import { misplacedKeys } from "./misplaced.ts"
+import { DOWNLOAD_SECONDS, InvalidSettings, type ModelChoice, type Provider, SettingsSchema } from "./schema.ts"
 
 export { InvalidSettings }
 

@@ -5,8 +5,8 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { causeChain } from "../internal/problems.ts"
-import { Settings } from "../settings/Settings.ts"
 import { redacted } from "../internal/text.ts"
+import { Settings } from "../settings/Settings.ts"
 import { AddressBlocked, DownloadFailed } from "./errors.ts"
 
 export class AddressGuard extends Context.Service<

@@ -5,12 +5,12 @@ import * as Effect from "effect/Effect"
 import * as FileSystem from "effect/FileSystem"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
-import { Settings } from "../settings/Settings.ts"
+import { describe, isHttp, type Location } from "../domain/location.ts"
 import { DOWNLOAD_SECONDS } from "../settings/schema.ts"
+import { Settings } from "../settings/Settings.ts"
 import { AddressGuard } from "./AddressGuard.ts"
 import { DownloadFailed, PdfTooLarge, type SourceError } from "./errors.ts"
 import { readFile } from "./file.ts"
-import { describe, isHttp, type Location } from "../domain/location.ts"
 
 export class Source extends Context.Service<
   Source,

@@ -10,11 +10,11 @@ import { isIP, type LookupFunction } from "node:net"
 import { unescape } from "node:querystring"
 import { promisify } from "node:util"
 import { brotliDecompress, unzip } from "node:zlib"
+import { describe, isHttp, type RemoteLocation } from "../domain/location.ts"
 import { causeChain } from "../internal/problems.ts"
 import { oneLine } from "../internal/text.ts"
 import type { AddressGuard } from "./AddressGuard.ts"
 import { AddressBlocked, DownloadFailed, PdfTooLarge, type SourceError } from "./errors.ts"
-import { describe, isHttp, type RemoteLocation } from "../domain/location.ts"
 
 const MAX_REDIRECTS = 3
 const SILENCE = "2 minutes"

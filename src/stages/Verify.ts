@@ -3,6 +3,8 @@ import * as Array from "effect/Array"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import type { Page } from "../domain/page.ts"
+import type { CheckedQuote, LoadedPdf } from "../domain/pdf.ts"
 import {
   continuationsOf,
   finderIn,
@@ -12,8 +14,6 @@ import {
   parseQuote,
 } from "../request/lookup.ts"
 import type { Claimed } from "../request/quotes.ts"
-import type { Page } from "../domain/page.ts"
-import type { CheckedQuote, LoadedPdf } from "../domain/pdf.ts"
 import { Extract } from "./Extract.ts"
 
 export type { CheckedQuote }

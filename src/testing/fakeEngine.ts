@@ -2,9 +2,9 @@
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
-import { EngineFailed, InvalidPdf, PasswordRequired } from "../domain/pdfErrors.ts"
 import type { Page, Summary } from "../domain/page.ts"
 import type { PdfDocument } from "../domain/pdf.ts"
+import { EngineFailed, InvalidPdf, PasswordRequired } from "../domain/pdfErrors.ts"
 import { PdfEngine } from "../engine/PdfEngine.ts"
 
 export interface FakePdf extends Partial<Pick<Summary, "title" | "outline" | "placeholder">> {

@@ -1,10 +1,10 @@
 /** Files and URLs that exist only in memory. */
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import { describe } from "../domain/location.ts"
 import { resolveFrom } from "../internal/paths.ts"
 import { Settings } from "../settings/Settings.ts"
 import { PdfNotFound, PdfTooLarge } from "../sources/errors.ts"
-import { describe } from "../domain/location.ts"
 import { Source } from "../sources/Source.ts"
 import { currentWorkspace } from "../sources/Workspace.ts"
 

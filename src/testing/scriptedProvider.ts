@@ -3,8 +3,8 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Predicate from "effect/Predicate"
 import { nameOf, type Reply, type Request, type TextSink } from "../domain/model.ts"
-import { Provider } from "../providers/Provider.ts"
 import { ProviderError, type Reason } from "../domain/ProviderError.ts"
+import { Provider } from "../providers/Provider.ts"
 
 /** An answer's text, a whole reply, or a reason to fail, such as `{ _tag: "RateLimited" }`. */
 export type Step = string | Reply | Reason

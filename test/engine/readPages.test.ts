@@ -2,9 +2,9 @@ import { describe, expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as TestClock from "effect/testing/TestClock"
+import { allPages } from "../../src/domain/pageRanges.ts"
 import { readPages } from "../../src/engine/readPages.ts"
 import { WorkerFailed } from "../../src/engine/workerPool.ts"
-import { allPages } from "../../src/domain/pageRanges.ts"
 
 /** Workers that read three pages a turn, and do `onPage` for each. */
 const read = (wanted, onPage) =>

@@ -1,7 +1,7 @@
+import { describe, expect, it } from "@effect/vitest"
 /** Real PDFs to Markdown, against `fixtures/golden`. After a change that is meant, run with `-u` and read the diff. */
 import { readdirSync, readFileSync } from "node:fs"
 import { fileURLToPath } from "node:url"
-import { describe, expect, it } from "@effect/vitest"
 import { typedDocument } from "../../fixtures/documents/typed.ts"
 import { openDocument } from "../../src/engine/pdfium/document.ts"
 import { library } from "../engine/pdfium/support.ts"

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
-import { PdfTool, Progress, PromptCache } from "../../src/index.ts"
 import { allPages } from "../../src/domain/pageRanges.ts"
+import { PdfTool, Progress, PromptCache } from "../../src/index.ts"
 import { textTokensOf } from "../../src/request/tokens.ts"
 import { scriptedProvider } from "../../src/testing/index.ts"
 import { documentText, lastLine, ownModels, patiently, toolOver } from "../support/calls.ts"

@@ -5,10 +5,10 @@ import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
 import { expand, parse } from "../../src/domain/pageRanges.ts"
 import { PdfTool } from "../../src/index.ts"
+import { withoutTags } from "../../src/request/more.ts"
 import { scriptedProvider } from "../../src/testing/index.ts"
 import { documentText, ownModels, toolOver } from "../support/calls.ts"
 import { SCAN, seeded } from "../support/stages.ts"
-import { withoutTags } from "../../src/request/more.ts"
 
 const book = (count, special = {}) =>
   Array.from({ length: count }, (_, index) => special[index + 1] ?? (index < 20 ? "Harbour dues." : "Tide tables."))

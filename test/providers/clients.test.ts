@@ -1,5 +1,5 @@
-import { GoogleGenAI } from "@google/genai"
 import { describe, expect, it } from "@effect/vitest"
+import { GoogleGenAI } from "@google/genai"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"

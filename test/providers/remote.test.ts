@@ -1,12 +1,12 @@
 import { describe, expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
 import { AzureOpenAI } from "openai"
 import { Models } from "../../src/index.ts"
 import { loopback, refusing, streaming, wire } from "../support/servers.ts"
 import { configured } from "../support/stages.ts"
 import { askAt, counted, error, KEY, NAMES, newLedger, outcomeOf, pdf, sentBy } from "./support.ts"
-import * as Layer from "effect/Layer"
 
 const CUT = { anthropic: "max_tokens", google: "MAX_TOKENS", chat: "length", responses: "max_output_tokens" }
 

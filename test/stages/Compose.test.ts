@@ -1,8 +1,8 @@
 import { expect, layer } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import sharp from "sharp"
-import { Compose, describeGap } from "../../src/index.ts"
 import { pictureKey } from "../../src/domain/pdf.ts"
+import { Compose, describeGap } from "../../src/index.ts"
 import { documentText } from "../support/calls.ts"
 import { candidate, SCAN, selected } from "../support/stages.ts"
 

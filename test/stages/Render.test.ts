@@ -1,10 +1,10 @@
 import { describe, expect, it, layer } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { Render } from "../../src/index.ts"
-import { allotPixels, needOf } from "../../src/request/pixelBudget.ts"
 import { PIXEL_BUDGET } from "../../src/domain/page.ts"
 import { drawnFor, pictureOf } from "../../src/domain/pdf.ts"
+import { Render } from "../../src/index.ts"
+import { allotPixels, needOf } from "../../src/request/pixelBudget.ts"
 import { SCAN, seeded, selected } from "../support/stages.ts"
 
 const FIGURE = { picture: "figure", markdown: "A caption." }

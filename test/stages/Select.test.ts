@@ -1,8 +1,8 @@
 import { expect, layer } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { Extract, Select } from "../../src/index.ts"
 import { allPages } from "../../src/domain/pageRanges.ts"
+import { Extract, Select } from "../../src/index.ts"
 import { askCall, loaded, textPages } from "../support/stages.ts"
 
 const select = Effect.fnUntraced(function* (fake, call, overrides = {}) {

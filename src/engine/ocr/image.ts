@@ -1,6 +1,6 @@
+import type { GreyImage } from "../../domain/ocr.ts"
 /** Turns and cuts grey images. */
 import { type Box, height as heightOf, width as widthOf } from "../../layout/geometry.ts"
-import type { GreyImage } from "../../domain/ocr.ts"
 
 const WHITE = 255
 

@@ -1,8 +1,8 @@
+import type { GreyImage } from "../../domain/ocr.ts"
 /** Gathers marks into lines of text. A wide gap or a rule ends a line, so that each cell of a table is one. */
 import { groupsOf, median } from "../../layout/collections.ts"
 import { type Box, grown, height, middleX, middleY, overlapX, overlapY, width } from "../../layout/geometry.ts"
 import { Pixel } from "./marks.ts"
-import type { GreyImage } from "../../domain/ocr.ts"
 
 export interface Line extends Box {
   readonly marks: ReadonlyArray<Box>

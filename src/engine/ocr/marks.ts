@@ -1,6 +1,6 @@
+import type { GreyImage } from "../../domain/ocr.ts"
 /** Finds the marks on a page: the connected patches of ink, of which most are letters. */
 import type { Box } from "../../layout/geometry.ts"
-import type { GreyImage } from "../../domain/ocr.ts"
 
 /** What a pixel of a mask is. */
 export const Pixel = { paper: 0, ink: 1, frame: 2, rule: 3 } as const

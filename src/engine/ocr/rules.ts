@@ -1,7 +1,7 @@
+import type { GreyImage } from "../../domain/ocr.ts"
 /** Takes the lines of tables, boxes and underlining out of a mask, which frees the letters that touch them. */
 import { type Box, height, overlapX, overlapY, width } from "../../layout/geometry.ts"
 import { type Mark, marksOf, paint, Pixel } from "./marks.ts"
-import type { GreyImage } from "../../domain/ocr.ts"
 
 /** In heights of a usual letter. */
 const SHORTEST_ACROSS = 3

@@ -1,10 +1,10 @@
+import type { GreyImage } from "../../domain/ocr.ts"
 /** Prepares an image for reading: levels it, and finds its rules and its lines of text. */
 import { count, median } from "../../layout/collections.ts"
 import { type Box, grown, height, holdsMiddleOf, intersection, width } from "../../layout/geometry.ts"
 import { blackOnWhite, levelled } from "./image.ts"
 import { baselineOf, type Line, linesOf, LOWEST_LETTER, slopeOf, withoutLeaders } from "./lines.ts"
 import { inkOf, marksOf, Pixel } from "./marks.ts"
-import type { GreyImage } from "../../domain/ocr.ts"
 import { isPieceOfRule, isRuled, takeRules } from "./rules.ts"
 
 export interface Sheet {

@@ -1,3 +1,4 @@
+import type { OcrWord } from "../../domain/ocr.ts"
 /** Turns what Tesseract makes of a line into words with their place and size. */
 import { count, groupsOf, tally } from "../../layout/collections.ts"
 import { boundsOf, type Box, height, middleY, width } from "../../layout/geometry.ts"
@@ -6,7 +7,6 @@ import { betterOf, confidenceOf, deservesSecondLook, withSeparators } from "./fi
 import { superscriptsOf, withSuperscripts } from "./footnotes.ts"
 import { widened } from "./image.ts"
 import { baselineOf, type Line, LOWEST_LETTER } from "./lines.ts"
-import type { OcrWord } from "../../domain/ocr.ts"
 import type { Sheet } from "./sheet.ts"
 import type { ReadLine, ReadWord } from "./tesseract.ts"
 

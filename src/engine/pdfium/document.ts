@@ -1,22 +1,22 @@
+import type { GreyImage } from "../../domain/ocr.ts"
+import type { Bitmap, OpenFailure, Page, PictureOptions, Summary } from "../../domain/page.ts"
 /** A PDF as the rest of the engine sees it. */
 import type { PageContent } from "../../layout/content.ts"
-import type { Bitmap, OpenFailure, Page, PictureOptions, Summary } from "../../domain/page.ts"
-import type { GreyImage } from "../../domain/ocr.ts"
 import type { Box } from "../../layout/geometry.ts"
 import type { View } from "../picture/scale.ts"
 import type { Recognised, SoleImage } from "../protocol.ts"
+import { lastPageOf, openPortfolio, type Part, partWithPage } from "./embedded/portfolio.ts"
+import { isPlaceholder } from "./embedded/supplement.ts"
 import { type LoadedPage, openFile, type PdfFile, reopenFile } from "./file.ts"
 import { chooseFallbacks, withLentFont } from "./fonts.ts"
 import type { Library } from "./library.ts"
 import { outlineOf } from "./outline.ts"
 import { readPage } from "./page.ts"
-import { lastPageOf, openPortfolio, type Part, partWithPage } from "./embedded/portfolio.ts"
 import { hasUnembeddedFont, render } from "./render.ts"
 import { scanPage } from "./scan.ts"
 import { imageForOcr } from "./scanned.ts"
 import { soleImageOf } from "./soleImage.ts"
 import { asTitle } from "./strings.ts"
-import { isPlaceholder } from "./embedded/supplement.ts"
 
 /** Pages count from 1. `contentOf` and `renderPage` throw for a page that cannot be loaded; `readPage` says so. */
 export interface OpenDocument {

@@ -5,11 +5,11 @@ import { fromHeader } from "../header.ts"
 import type { Handle, Pointer } from "./api.ts"
 import { isBrokenContent } from "./damage.ts"
 import type { Loan } from "./fileAccess.ts"
+import type { Typeface } from "./letters/font.ts"
 import { type Library, STRUCT_VERSION } from "./library.ts"
 import { MAX_ANNOTATIONS } from "./limits.ts"
 import type { Matrix } from "./matrix.ts"
 import { spellingsOf } from "./passwords.ts"
-import type { Typeface } from "./letters/font.ts"
 
 export interface LoadedPage extends Library {
   readonly document: Handle

@@ -2,13 +2,13 @@
 import { type Box, intersection } from "../../layout/geometry.ts"
 import type { Handle } from "./api.ts"
 import type { LoadedPage } from "./file.ts"
+import { areSetAlike, boundsAt, clipIdOf, codeCount, objectAt, originAt } from "./internals.ts"
 import type { Library } from "./library.ts"
 import { Allowance } from "./limits.ts"
 import { compose, mapBox, type Matrix } from "./matrix.ts"
+import type { Heap } from "./memory.ts"
 import { readOutline } from "./segments.ts"
 import { boundsOfPoints } from "./shapes.ts"
-import { areSetAlike, boundsAt, clipIdOf, codeCount, objectAt, originAt } from "./internals.ts"
-import type { Heap } from "./memory.ts"
 
 export const ObjectType = { text: 1, path: 2, image: 3, shading: 4, form: 5 } as const
 

@@ -1,17 +1,17 @@
+import type { Page } from "../../domain/page.ts"
 /** Turns one page of a file into what the model is given. */
 import { layOut } from "../../layout/page.ts"
 import { judgePicture } from "../../layout/picture/judge.ts"
-import type { Page } from "../../domain/page.ts"
 import { ocrAreaOf, ocrMarksOf } from "../ocr/need.ts"
 import type { Recognised } from "../protocol.ts"
 import { layOutInFile } from "./earlier.ts"
-import type { LoadedPage, PdfFile } from "./file.ts"
 import type { Part } from "./embedded/portfolio.ts"
+import { attachedFiles, isPlaceholder, joined, supplementOf } from "./embedded/supplement.ts"
+import type { LoadedPage, PdfFile } from "./file.ts"
 import { showsAnything } from "./hidden/proof.ts"
 import { scanPage } from "./scan.ts"
 import { withRecognised } from "./scanned.ts"
 import { asTitle } from "./strings.ts"
-import { attachedFiles, isPlaceholder, joined, supplementOf } from "./embedded/supplement.ts"
 
 type Body = Omit<Page, "page" | "label"> & { readonly label?: string }
 

@@ -2,9 +2,9 @@
 import type { PlacedCode, ShownText } from "../cut/erase.ts"
 import type { Handle } from "./api.ts"
 import type { LoadedPage } from "./file.ts"
+import { codeCount, firstCode, firstPosition } from "./internals.ts"
 import { mapX, mapY } from "./matrix.ts"
 import { matrixOf, objectsOf, ObjectType } from "./objects.ts"
-import { codeCount, firstCode, firstPosition } from "./internals.ts"
 
 /** In points. PDFium adds up positions as 32-bit numbers. */
 const MAX_DRIFT = 0.05

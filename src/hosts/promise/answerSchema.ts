@@ -6,9 +6,9 @@ import * as Schema from "effect/Schema"
 import * as SchemaGetter from "effect/SchemaGetter"
 import * as SchemaIssue from "effect/SchemaIssue"
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "effect/StandardSchema"
-import { schemaFromJson } from "../../request/jsonSchema.ts"
-import { causeChain } from "../../internal/problems.ts"
 import { InvalidArgument } from "../../domain/inputErrors.ts"
+import { causeChain } from "../../internal/problems.ts"
+import { schemaFromJson } from "../../request/jsonSchema.ts"
 
 type Standard<A> = StandardSchemaV1<unknown, A> & StandardJSONSchemaV1<unknown, A>
 

@@ -1,6 +1,6 @@
+import type { Bidi } from "bidi-js"
 /** Converts between the order in which right-to-left text is seen and the order in which it is read. */
 import { createRequire } from "node:module"
-import type { Bidi } from "bidi-js"
 
 let loaded: Bidi | undefined
 

@@ -21,8 +21,8 @@ import {
   wraps,
 } from "./rows.ts"
 import { spacedRows } from "./spacing.ts"
-import { cutAtTabStops } from "./tabStops.ts"
 import { type Table, tableOf } from "./table.ts"
+import { cutAtTabStops } from "./tabStops.ts"
 
 /** With fewer ruled bands than this, the rules mark a table's parts and not its rows. */
 const MIN_RULED_ROWS = 3

@@ -3,11 +3,11 @@ import { isReadonlyArrayNonEmpty, type NonEmptyReadonlyArray } from "effect/Arra
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
+import { type Candidate, nameOf } from "../../domain/model.ts"
 import { oneLine } from "../../internal/text.ts"
 import { candidateFor, isOwnModel, splitName } from "../../providers/candidates.ts"
 import { KNOWN_PROVIDERS, PASSAGES_MODEL } from "../../providers/catalogue.ts"
 import type { Access, Obstacle } from "../../providers/endpoints.ts"
-import { type Candidate, nameOf } from "../../domain/model.ts"
 import type { Settings } from "../../settings/Settings.ts"
 
 /** Where a model was named. */

@@ -3,8 +3,8 @@ import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Redacted from "effect/Redacted"
 import { cachedDocument } from "../../../src/engine/cache/document.ts"
-import { PageCache, Settings } from "../../../src/index.ts"
 import { PdfEngine } from "../../../src/engine/PdfEngine.ts"
+import { PageCache, Settings } from "../../../src/index.ts"
 import { fakePdf, layerFakeEngine } from "../../../src/testing/fakeEngine.ts"
 
 const abc = fakePdf({ pages: ["a", "b", "c"], outline: [{ title: "One", level: 1 }] })

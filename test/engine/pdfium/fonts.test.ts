@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs"
 import { describe, expect, it } from "@effect/vitest"
+import { readFileSync } from "node:fs"
 import { vi } from "vitest"
 import { darkPixels } from "./pixels.ts"
 import { font, open, text } from "./support.ts"

@@ -1,7 +1,7 @@
+import { describe, expect, it } from "@effect/vitest"
 import { readFileSync } from "node:fs"
 import { createRequire } from "node:module"
 import { deflateSync } from "node:zlib"
-import { describe, expect, it } from "@effect/vitest"
 import { unpackWoff } from "../../../src/engine/pdfium/woff.ts"
 import { edges, font, form, image, inM, mapped, open, scan, stream, text, textOf, utf16 } from "./support.ts"
 

@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs"
 import { describe, expect, it } from "@effect/vitest"
+import { readFileSync } from "node:fs"
 import { darkPixels, levelAt } from "./pixels.ts"
 import { font, open, stream, text } from "./support.ts"
 

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "@effect/vitest"
 import { withoutGarbledText } from "../../../src/layout/glyphs/garbled.ts"
 import { type Glyph, store } from "../../../src/layout/glyphs/store.ts"
-import { lines, text } from "../support.ts"
 import { LINES, PROSE, shifted } from "../picture/samples.ts"
+import { lines, text } from "../support.ts"
 
 const SHIFTED = LINES.map((line) => shifted(line, 3))
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "@effect/vitest"
 import { isGibberish } from "../../../src/layout/glyphs/gibberish.ts"
-import { seeded } from "../support.ts"
 import { misdecoded, PROSE, shifted } from "../picture/samples.ts"
+import { seeded } from "../support.ts"
 
 const { between, pick } = seeded(1)
 const random = (alphabet: string, length: number) => Array.from({ length }, () => pick(Array.from(alphabet))).join("")

@@ -1,10 +1,10 @@
 /** Sets text in 10 point type, 5 points to a character, and reads back the tables found in it. */
 import type { PageContent } from "../../../src/layout/content.ts"
 import type { Box } from "../../../src/layout/geometry.ts"
-import { rowsOf } from "../../../src/layout/rows.ts"
 import { linesOf } from "../../../src/layout/lines.ts"
 import { marginsOf } from "../../../src/layout/margins.ts"
 import { phrasesOf, wordsOfAll } from "../../../src/layout/phrases.ts"
+import { rowsOf } from "../../../src/layout/rows.ts"
 import { rulingOf } from "../../../src/layout/ruling.ts"
 import { type Findings, findTables } from "../../../src/layout/tables/find.ts"
 import type { Cell } from "../../../src/layout/tables/table.ts"

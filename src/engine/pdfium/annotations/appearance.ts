@@ -1,7 +1,7 @@
 /** Reads the text that an annotation draws. */
 import type { Handle } from "../api.ts"
-import type { Library } from "../library.ts"
 import { withTextOf } from "../letters/sheet.ts"
+import type { Library } from "../library.ts"
 
 export const appearanceText = ({ api }: Library, annotation: Handle): string => {
   const count = api.FPDFAnnot_GetObjectCount(annotation)

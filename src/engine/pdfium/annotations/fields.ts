@@ -2,9 +2,9 @@
 import type { Field } from "../../../layout/content.ts"
 import type { Box } from "../../../layout/geometry.ts"
 import type { Handle } from "../api.ts"
-import { appearanceText } from "./appearance.ts"
 import { eachAnnotation, type LoadedPage, WIDGET } from "../file.ts"
 import { oneLine, tidy } from "../strings.ts"
+import { appearanceText } from "./appearance.ts"
 
 const FieldType = { button: 1, checkBox: 2, radio: 3, combo: 4, list: 5, text: 6, signature: 7 } as const
 const TYPE_NAMES: Readonly<Record<number, string>> = {

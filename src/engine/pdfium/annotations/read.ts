@@ -1,16 +1,16 @@
 /** Reads a page's annotations: links, form fields, comments and attached files. */
 import type { Comment, Field, Link } from "../../../layout/content.ts"
 import { area, type Box } from "../../../layout/geometry.ts"
+import { HIDDEN_OR_PRINT_ONLY } from "../../annotationFlags.ts"
 import type { Handle } from "../api.ts"
-import { appearanceText } from "./appearance.ts"
 import { attachmentName } from "../embedded/attachments.ts"
-import { readField, separateNamesakes } from "./fields.ts"
+import { parseXml, textOf } from "../embedded/xml.ts"
 import { eachAnnotation, type LoadedPage, WIDGET } from "../file.ts"
 import { Allowance } from "../limits.ts"
 import { mapBox } from "../matrix.ts"
 import { oneLine, tidy } from "../strings.ts"
-import { parseXml, textOf } from "../embedded/xml.ts"
-import { HIDDEN_OR_PRINT_ONLY } from "../../annotationFlags.ts"
+import { appearanceText } from "./appearance.ts"
+import { readField, separateNamesakes } from "./fields.ts"
 
 export interface Annotations {
   readonly links: Array<Link>

@@ -1,7 +1,7 @@
 /** Lays the PDFs of a portfolio end to end, so that they read as one document. */
 import { MAX_PAGES, type OpenFailure } from "../../../domain/page.ts"
-import { type Attachment, attachmentsOf } from "./attachments.ts"
 import { openFile, type PdfFile } from "../file.ts"
+import { type Attachment, attachmentsOf } from "./attachments.ts"
 
 /** A file whose pages are pages of the document: the outermost, or a portfolio's member. */
 export interface Part {

@@ -1,14 +1,14 @@
+import type { Omission } from "../../../domain/omission.ts"
 /** What a file holds beyond its pages, as Markdown: a portfolio's members, attachments and XFA data. */
 import type { Field } from "../../../layout/content.ts"
 import { area } from "../../../layout/geometry.ts"
 import { escapeLine } from "../../../layout/prose/escape.ts"
 import { readAnnotations } from "../annotations/read.ts"
-import { attachmentsOf } from "./attachments.ts"
 import type { PdfFile } from "../file.ts"
-import { lastPageOf, type Member, type Part } from "./portfolio.ts"
 import { oneLine } from "../strings.ts"
+import { attachmentsOf } from "./attachments.ts"
+import { lastPageOf, type Member, type Part } from "./portfolio.ts"
 import { type Datum, needsRendering, withLabels, xfaData, xfaWording } from "./xfa.ts"
-import type { Omission } from "../../../domain/omission.ts"
 
 export interface Supplement {
   readonly markdown: string

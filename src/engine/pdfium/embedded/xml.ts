@@ -1,6 +1,6 @@
+import type * as HtmlParser from "htmlparser2"
 /** Parses the XML inside a PDF: XFA packets and rich text. The parser is loaded at first use. */
 import { createRequire } from "node:module"
-import type * as HtmlParser from "htmlparser2"
 
 export interface XmlElement {
   /** Without its namespace prefix. */

@@ -1,14 +1,14 @@
+import type { Box } from "../../../layout/geometry.ts"
 /** Takes the text that no one can see out of a page's runs, and marks a scan's OCR layer. */
 import type { Glyph } from "../../../layout/glyphs/store.ts"
-import type { Box } from "../../../layout/geometry.ts"
 import type { Paint } from "../art.ts"
 import type { LoadedPage } from "../file.ts"
 import { areaScale } from "../matrix.ts"
 import type { PageObject } from "../objects.ts"
+import { glyphCount, type Run } from "../text/runs.ts"
 import { annotationPaints, withSolidImages } from "./covers.ts"
 import { runsInBlankLayers } from "./layers.ts"
 import { boxesMarkedBy, isBlank, prepareToDraw } from "./proof.ts"
-import { glyphCount, type Run } from "../text/runs.ts"
 import { blackoutsOf, type Judge, judgeOf } from "./visibility.ts"
 
 /** The letters that PDFium's own fonts can draw in place of a font that is not embedded. */

@@ -2,10 +2,10 @@
 import { codeOf, SPACE } from "../../../layout/glyphs/store.ts"
 import { hasRightToLeft } from "../../../layout/scripts.ts"
 import type { LoadedPage } from "../file.ts"
+import type { Run } from "../text/runs.ts"
 import { characterOf, hasInk, ligatureOf, type Shape, UNKNOWN } from "./characters.ts"
 import type { Letter, Typeface } from "./font.ts"
 import { hasLegacyName, haveForeignShapes, SMALL_LETTERS } from "./legacy.ts"
-import type { Run } from "../text/runs.ts"
 import { type Specimen, specimensOf } from "./specimens.ts"
 
 const NO_BREAK_SPACE = "\u00a0"

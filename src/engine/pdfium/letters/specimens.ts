@@ -2,8 +2,8 @@
 import { hasRightToLeft } from "../../../layout/scripts.ts"
 import type { Handle } from "../api.ts"
 import type { LoadedPage } from "../file.ts"
-import type { Shape } from "./characters.ts"
 import { codeCount, firstCode, firstPosition } from "../internals.ts"
+import type { Shape } from "./characters.ts"
 import { withTextOf } from "./sheet.ts"
 
 export interface Specimen {

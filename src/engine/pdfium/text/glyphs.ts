@@ -4,10 +4,10 @@ import { asShown } from "../../../layout/frame.ts"
 import { glyphOf, LONG, SPACE, store } from "../../../layout/glyphs/store.ts"
 import type { LoadedPage } from "../file.ts"
 import { codeCount, firstCode, firstPosition, originAt } from "../internals.ts"
-import type { Heap } from "../memory.ts"
 import { learnLetters } from "../letters/alphabet.ts"
-import { across, along, ASCENT } from "./baseline.ts"
 import type { Letter, Typeface } from "../letters/font.ts"
+import type { Heap } from "../memory.ts"
+import { across, along, ASCENT } from "./baseline.ts"
 import { isMirrored, type Run } from "./runs.ts"
 
 /** A glyph is printed twice to look bold: this many ems from its like, and within this many glyphs. */

@@ -1,12 +1,12 @@
 /** Corrects the glyphs of runs that have replacement text, come from OCR, or are cut off by their cell. */
 import { asShown, upright } from "../../../layout/frame.ts"
-import { type Glyph, glyphOf } from "../../../layout/glyphs/store.ts"
 import { boundsOf, type Box, height, overlapY, width } from "../../../layout/geometry.ts"
-import type { Allowance } from "../limits.ts"
-import { across, along, ASCENT } from "./baseline.ts"
+import { type Glyph, glyphOf } from "../../../layout/glyphs/store.ts"
 import { directionOf, DOT, UNKNOWN } from "../letters/characters.ts"
-import { isMirrored, type Run } from "./runs.ts"
+import type { Allowance } from "../limits.ts"
 import { tidy } from "../strings.ts"
+import { across, along, ASCENT } from "./baseline.ts"
+import { isMirrored, type Run } from "./runs.ts"
 
 /** How much of the gap after an OCR word may be the word's own: a share of its width, and of its size. */
 const OCR_SHORTFALL = { ofWidth: 0.25, ofSize: 0.4 }
