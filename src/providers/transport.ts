@@ -1,5 +1,5 @@
-import * as Redacted from "effect/Redacted"
 /** Stands between an SDK and the network: it adds the secrets, bounds the response, and keeps an error response whole. */
+import * as Redacted from "effect/Redacted"
 import { ReadableStream } from "node:stream/web"
 import type { Endpoint } from "../domain/model.ts"
 import type { Attach } from "./attachments.ts"

@@ -1,10 +1,10 @@
+/** Notes that a model takes on one window, and the requests that are made of them. */
 import type { Delivery } from "../domain/delivery.ts"
 import type { Candidate, Reply, Request } from "../domain/model.ts"
 import { limitHit } from "../domain/outputLimit.ts"
 import * as PageRanges from "../domain/pageRanges.ts"
 import type { Selection } from "../domain/pdf.ts"
 import * as Framing from "./framing.ts"
-/** Notes that a model takes on one window, and the requests that are made of them. */
 import { paragraphs } from "./question.ts"
 import { roomFor, tokensOf } from "./tokens.ts"
 

@@ -1,5 +1,5 @@
-import { describe, expect, it } from "@effect/vitest"
 /** Real PDFs to Markdown, against `fixtures/golden`. After a change that is meant, run with `-u` and read the diff. */
+import { describe, expect, it } from "@effect/vitest"
 import { readdirSync, readFileSync } from "node:fs"
 import { fileURLToPath } from "node:url"
 import { typedDocument } from "../../fixtures/documents/typed.ts"

@@ -1,5 +1,5 @@
-import type { GreyImage } from "../../domain/ocr.ts"
 /** Turns and cuts grey images. */
+import type { GreyImage } from "../../domain/ocr.ts"
 import { type Box, height as heightOf, width as widthOf } from "../../layout/geometry.ts"
 
 const WHITE = 255

@@ -1,5 +1,5 @@
-import type { GreyImage } from "../../domain/ocr.ts"
 /** Finds the marks on a page: the connected patches of ink, of which most are letters. */
+import type { GreyImage } from "../../domain/ocr.ts"
 import type { Box } from "../../layout/geometry.ts"
 
 /** What a pixel of a mask is. */

@@ -1,5 +1,5 @@
-import type { GreyImage } from "../../domain/ocr.ts"
 /** Takes the lines of tables, boxes and underlining out of a mask, which frees the letters that touch them. */
+import type { GreyImage } from "../../domain/ocr.ts"
 import { type Box, height, overlapX, overlapY, width } from "../../layout/geometry.ts"
 import { type Mark, marksOf, paint, Pixel } from "./marks.ts"
 

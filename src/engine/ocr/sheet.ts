@@ -1,5 +1,5 @@
-import type { GreyImage } from "../../domain/ocr.ts"
 /** Prepares an image for reading: levels it, and finds its rules and its lines of text. */
+import type { GreyImage } from "../../domain/ocr.ts"
 import { count, median } from "../../layout/collections.ts"
 import { type Box, grown, height, holdsMiddleOf, intersection, width } from "../../layout/geometry.ts"
 import { blackOnWhite, levelled } from "./image.ts"

@@ -1,5 +1,5 @@
-import type { OcrWord } from "../../domain/ocr.ts"
 /** Turns what Tesseract makes of a line into words with their place and size. */
+import type { OcrWord } from "../../domain/ocr.ts"
 import { count, groupsOf, tally } from "../../layout/collections.ts"
 import { boundsOf, type Box, height, middleY, width } from "../../layout/geometry.ts"
 import { hasRightToLeft, hasUnspaced } from "../../layout/scripts.ts"

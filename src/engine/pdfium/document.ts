@@ -1,6 +1,6 @@
+/** A PDF as the rest of the engine sees it. */
 import type { GreyImage } from "../../domain/ocr.ts"
 import type { Bitmap, OpenFailure, Page, PictureOptions, Summary } from "../../domain/page.ts"
-/** A PDF as the rest of the engine sees it. */
 import type { PageContent } from "../../layout/content.ts"
 import type { Box } from "../../layout/geometry.ts"
 import type { View } from "../picture/scale.ts"

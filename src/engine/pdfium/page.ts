@@ -1,5 +1,5 @@
-import type { Page } from "../../domain/page.ts"
 /** Turns one page of a file into what the model is given. */
+import type { Page } from "../../domain/page.ts"
 import { layOut } from "../../layout/page.ts"
 import { judgePicture } from "../../layout/picture/judge.ts"
 import { ocrAreaOf, ocrMarksOf } from "../ocr/need.ts"

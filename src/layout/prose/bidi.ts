@@ -1,5 +1,5 @@
-import type { Bidi } from "bidi-js"
 /** Converts between the order in which right-to-left text is seen and the order in which it is read. */
+import type { Bidi } from "bidi-js"
 import { createRequire } from "node:module"
 
 let loaded: Bidi | undefined

@@ -1,9 +1,9 @@
-import { expect, it } from "@effect/vitest"
 /**
  * Tables hang on many thresholds, more than cases with known answers can hold in place. So pages are generated with
  * gaps, sizes and rules on both sides of them, and a digest of each page's Markdown is kept. It says nothing of what
  * is right, only that something changed: score the change on real files, and then run with `-u`.
  */
+import { expect, it } from "@effect/vitest"
 import { hash } from "node:crypto"
 import { layOut } from "../../../src/layout/page.ts"
 import { makeWord } from "../../../src/layout/word.ts"

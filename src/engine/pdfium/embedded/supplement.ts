@@ -1,5 +1,5 @@
-import type { Omission } from "../../../domain/omission.ts"
 /** What a file holds beyond its pages, as Markdown: a portfolio's members, attachments and XFA data. */
+import type { Omission } from "../../../domain/omission.ts"
 import type { Field } from "../../../layout/content.ts"
 import { area } from "../../../layout/geometry.ts"
 import { escapeLine } from "../../../layout/prose/escape.ts"

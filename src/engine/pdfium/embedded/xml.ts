@@ -1,5 +1,5 @@
-import type * as HtmlParser from "htmlparser2"
 /** Parses the XML inside a PDF: XFA packets and rich text. The parser is loaded at first use. */
+import type * as HtmlParser from "htmlparser2"
 import { createRequire } from "node:module"
 
 export interface XmlElement {

@@ -1,5 +1,5 @@
-import type { Box } from "../../../layout/geometry.ts"
 /** Takes the text that no one can see out of a page's runs, and marks a scan's OCR layer. */
+import type { Box } from "../../../layout/geometry.ts"
 import type { Glyph } from "../../../layout/glyphs/store.ts"
 import type { Paint } from "../art.ts"
 import type { LoadedPage } from "../file.ts"
