@@ -3,7 +3,6 @@ import * as Array from "effect/Array"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import { hasOmission } from "../domain/omission.ts"
 import type { Page } from "../domain/page.ts"
 import type { PageQueue } from "./protocol.ts"
 import { type Run, WorkerFailed } from "./workerPool.ts"
@@ -20,8 +19,6 @@ export const unread = (page: number, problem: string): Page => ({
   width: 0,
   height: 0,
 })
-
-export const isUnread = (page: Page): boolean => hasOmission(page, "EngineFailed")
 
 const queuesOf = (wanted: ReadonlyArray<number>, workers: number): Array<PageQueue> => {
   const cells = new Int32Array(new SharedArrayBuffer((1 + workers + wanted.length) * Int32Array.BYTES_PER_ELEMENT))
