@@ -3,7 +3,7 @@
  * a unit's case, a word cut in two, a "not" just outside the quote or inside its ellipsis, or a line through the text.
  */
 import { blocksOf } from "../domain/markdown.ts"
-import { type Token, tokensOf, withoutStruck } from "./quoteTokens.ts"
+import { isNumber, OPERATOR, type Token, tokenize, withoutStruck } from "./quoteTokens.ts"
 
 type Tokens = ReadonlyArray<Token>
 
@@ -35,10 +35,11 @@ const SCALES =
   milliards millones lakh crore 万 亿 億`)
 const NUMBER_JOINTS = wordSet("-range -loose / ⁄ :")
 
-const isNumber = (token: Token | undefined): boolean => /^\.?\p{Nd}/u.test(token?.text ?? "")
-const isSign = ({ text }: Token): boolean => /^(?:-[mrl]|[<>≤≥≠≈±∓+/⁄:▲△▼▽↑↓])/.test(text)
+const SIGN = new RegExp(String.raw`^(?:-[mrl]|[\/:▲△▼▽]|${OPERATOR}(?!\p{L}|\p{Nd}))`, "v")
+
+const isSign = ({ text }: Token): boolean => SIGN.test(text)
 const isWord = (token: Token | undefined): boolean => /^~?\p{L}/u.test(token?.text ?? "")
-const sizeOf = (part: Tokens): number => Buffer.byteLength(part.map(({ text }) => text).join(""))
+const byteLength = (part: Tokens): number => Buffer.byteLength(part.map(({ text }) => text).join(""))
 
 /** Whether a hyphen is all that separates the word at `at` from the one before, so that they may be written as one. */
 const isHyphenated = (tokens: Tokens, at: number): boolean =>
@@ -54,14 +55,16 @@ const isCutBadly = (page: Tokens, at: number, side: "start" | "end"): boolean =>
   while (page[next]?.optional) next++
   const [left, right] = [page[last], page[next]]
   if (left === undefined || right === undefined) return false
+  // A power belongs to its base.
+  if (right.isRaised) return true
   const between = page
     .slice(last + 1, next + 1)
     .map(({ before }) => before)
     .join("")
   // One number, as are "1 234" and "1'234".
   if (/^\d{1,3}[ '’]\d{3}(?!\d)/.test(left.text + between + right.text)) return true
-  // One word, as are "non-toxic", "BBB+", "can't", "5k" and "m²".
-  if (between === "" && /^[+-]$/.test(right.text)) return true
+  // One word, as are "non-toxic", "BBB+", "F-16", "can't" and "5k".
+  if (between === "" && /^(?:\+|-|-minus)$/.test(right.text)) return true
   if (/^-\n?$/.test(between) || (left.text === "non" && between === "—")) return true
   if (right.text === "t" && /^['’]$/.test(between)) return true
   if (between === "" && next === last + 1 && /^(?:[\d.,]+|[a-z]{1,2}) [a-z\d]/i.test(`${left.text} ${right.text}`))
@@ -136,13 +139,13 @@ const stands = (page: Tokens, parts: ReadonlyArray<Tokens>, isLine: boolean): bo
 export const parseQuote = (quote: string, isLine = false): ParsedQuote => ({
   isLine,
   readings: [...new Set([quote, quote.replace(HYPHEN_AT_LINE_END, "")])].flatMap((text) => {
-    const whole = tokensOf(text)
+    const whole = tokenize(text)
     const parts = text
       .split(ELLIPSIS)
-      .map(tokensOf)
+      .map(tokenize)
       .filter((part) => part.length > 0)
     const isElided =
-      parts.length > 1 && parts.length <= MOST_PARTS && parts.every((part) => sizeOf(part) >= SHORTEST_PART)
+      parts.length > 1 && parts.length <= MOST_PARTS && parts.every((part) => byteLength(part) >= SHORTEST_PART)
     return whole.length === 0 ? [] : isElided ? [[whole], parts] : [[whole]]
   }),
 })
@@ -156,11 +159,12 @@ export const parseLines = (quote: string): ReadonlyArray<ParsedQuote> =>
     .filter(({ readings }) => readings.length > 0)
 
 /** A word or two stand somewhere in any long file, by chance. */
-export const isDistinctive = ({ readings }: ParsedQuote): boolean => readings.flat().some((part) => sizeOf(part) >= 12)
+export const isDistinctive = ({ readings }: ParsedQuote): boolean =>
+  readings.flat().some((part) => byteLength(part) >= 12)
 
 /** Tells whether a text says what a quote does. */
 export const finderIn = (markdown: string): ((quote: ParsedQuote) => boolean) => {
-  const versions = [...new Set([markdown, withoutStruck(markdown)])].map(tokensOf)
+  const versions = [...new Set([markdown, withoutStruck(markdown)])].map(tokenize)
   return ({ readings, isLine }) => readings.some((parts) => versions.some((page) => stands(page, parts, isLine)))
 }
 

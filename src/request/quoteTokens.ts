@@ -9,6 +9,7 @@ export interface Token {
   readonly before: string
   /** A quote may leave it out, as models do with a currency sign or a footnote's mark. */
   readonly optional: boolean
+  readonly isRaised: boolean
 }
 
 /** Soft hyphens and the like, and the vowel marks that Hebrew and Arabic can do without. */
@@ -20,6 +21,8 @@ const CURRENCY_IN_SIGN = /([-(])([ |]*)(\p{Sc})[ |]*(?=[\p{Nd}.(-])/gu
 /** The two ways that accounts write a negative number: `(1,234)` and `1,234-`. */
 const BRACKETED = new RegExp(String.raw`\( ?(${NUMBER}(?:[ '’](?=\d{3})${NUMBER})*) ?([%x\p{Sc}]?)[ |]*\)`, "gu")
 const TRAILING_MINUS = new RegExp(String.raw`(?<![\p{L}\p{Nd}.,-])(${NUMBER}%?)-(?!\S)`, "gu")
+/** Signs that say something of the number after them, as in ≈5 and √5. An equals sign, a bullet or a bar does not. */
+export const OPERATOR = String.raw`[\p{Sm}--[=\|←→↔⇒⇔∙⋅∗]]`
 const TOKEN = new RegExp(
   [
     NUMBER,
@@ -27,47 +30,76 @@ const TOKEN = new RegExp(
     String.raw`[☐☒✓✗]|[▲△▼▽↑↓](?= ?\p{Nd})|(?<=\p{Lu})[+\-](?=$|[ \|.,;\)])`,
     `(?<raised>${RAISED}+)`,
     String.raw`(?<dash>[\-—](?=[ \|]*\.?\p{Nd}))`,
-    String.raw`[%‰<>≤≥≠≈±∓×÷\p{Sc}]|\+(?= ?\p{Nd})|(?<=\p{Nd})(?:\+|[\/:⁄](?=\p{Nd}))`,
+    String.raw`[%‰<>≤≥≠≈±∓×÷\p{Sc}]|${OPERATOR}(?= ?[\-+]?\p{Sc}?\.?\p{Nd})|(?<=\p{Nd})(?:\+|[\/:⁄](?=\p{Nd}))`,
     UNSPACED.source,
     String.raw`[[\p{L}\p{M}]--${UNSPACED.source}--${RAISED}]+`,
   ].join("|"),
   "gv",
 )
-/** Case tells these units apart: mW from MW, and Mb from MB. */
-const UNIT = /^(?:[mp](?:[abfgjlmnsvwω]|ah|wh|bar|va|hz|pa|sv|ev|bps)|[kgt]b(?:ps)?)$/i
-/** Other ways to write a box or a tick. */
-const MARKS: Record<string, string> = { "[ ]": "☐", "[x]": "☒", "☑": "☒", "✔": "✓", "✘": "✗" }
+/** Case tells units apart: mT from MT, nm from Nm, and Mb from MB. A single letter is a unit only after a number. */
+const PREFIXED_UNIT = /^(?!th$)[pnμmckgt](?:[abcfghjklmnstvwω]|ah|wh|bar|va|hz|pa|sv|ev|bps|bit|gy|bq|ci|mol|eq)$/i
+const PLAIN_UNIT = /^(?:[bcfghjklmnstvw]|cal|rad)$/i
+/** Other ways to write a box, a tick or a comparison. */
+const SPELLINGS: ReadonlyArray<readonly [RegExp, string]> = [
+  [/\[ \]/g, "☐"],
+  [/\[x\]|☑/gi, "☒"],
+  [/✔/g, "✓"],
+  [/✘/g, "✗"],
+  [/<=|[⩽≦]/g, "≤"],
+  [/>=|[⩾≧]/g, "≥"],
+  [/!=/g, "≠"],
+  [/\+\/?-/g, "±"],
+  [/(?<=\p{Nd}%?)[~∼](?=\p{Nd})/gu, "-"],
+  [/[~∼≃≅]/g, "≈"],
+]
 const STRUCK = /~~(?=\S)((?:.|\n(?!\n))+?)~~/g
 /** Marks struck text from here on. Text from a PDF has no control codes. */
 const STRIKE = "\u0001"
 
-const normalised = (text: string): string =>
-  plainText(text)
+/** `10^-6` as `10⁻⁶`. */
+const raised = (power: string): string =>
+  power.slice(1).replace(/./g, (sign) => "⁻⁰¹²³⁴⁵⁶⁷⁸⁹".charAt("-0123456789".indexOf(sign)))
+
+const normalised = (markdown: string): string => {
+  const plain = plainText(markdown)
     .replace(NOT_RAISED, (run) => run.replace(/[¼-¾⅐-⅞]/g, " $&").normalize("NFKC"))
     .replace(/\u00ad\s*/g, "")
     .replace(SILENT, "")
-    .replace(/(?<=\p{L})–/gu, "—")
+    .replace(/(?<=\p{L})–(?!\p{Nd})/gu, "—")
     .replace(/(?!—)[\p{Pd}−]/gu, "-")
-    .replace(/\^(-?)(\d+)/g, " $1$2")
-    .replace(/(?<=\de)-(?=\d)/gi, " -")
-    .replace(/\[ \]|\[x\]|[☑✔✘]/gi, (mark) => MARKS[mark.toLowerCase()] ?? mark)
+    .replace(/(?<=\p{L}-)\r?\n(?=\p{Nd})/gu, "")
+    .replace(/\^-?\d+/g, raised)
+    .replace(STRUCK, `${STRIKE}$1${STRIKE}`)
+  return SPELLINGS.reduce((text, [pattern, sign]) => text.replace(pattern, sign), plain)
     .replace(CURRENCY_IN_SIGN, "$3$1$2")
     .replace(BRACKETED, " -$1$2 ")
     .replace(TRAILING_MINUS, " -$1")
-    .replace(STRUCK, `${STRIKE}$1${STRIKE}`)
+}
 
-/** Nothing for a dash that follows a word, which is a hyphen or a pause. */
+/** Nothing for a long dash after a word, which is a pause. A short one there may be a minus, as in USD-5. */
 const dashName = (text: string, at: number): string | undefined => {
   const [before = "", after = ""] = [text[at - 1], text[at + 1]]
-  if (/\p{L}/u.test(before) && !UNSPACED.test(before)) return undefined
+  if (text[at] === "—" && /\p{L}/u.test(before) && !UNSPACED.test(before)) return undefined
   if (/^ *\|/.test(text.slice(at + 1, at + 4))) return "-nil"
   if (after === " ") return "-loose"
   return /[\p{Nd}%]/u.test(before) ? "-range" : "-minus"
 }
 
-/** A raised number after a short number or a symbol is a power, as in 10³ and m². Elsewhere it marks a note. */
-const isPower = (base: Token | undefined, before: string): boolean =>
-  before === "" && base !== undefined && /^(?:\d\d?|[a-z]{1,2})$/i.test(base.text)
+export const isNumber = (token: Token | undefined): boolean => /^\.?\p{Nd}/u.test(token?.text ?? "")
+
+/** The mark at the start of a footnote. */
+const NOTE_START = new RegExp(String.raw`^(?:${RAISED}+|\d{1,3}(?= \p{Lu}))`, "gmv")
+/** What takes a power and hardly a footnote: a short number, a symbol or a bracketed sum, as in 10³, m² and (1+r)². */
+const BASE = /(?:(?<![\p{L}\p{Nd}]|\d[.,])(?:\d\d?|[a-z]{1,2})|\d[a-z]{1,2}|[+-] ?\w{1,2}\))$/iu
+/** What takes either: any other number, or a word that follows one, as in 100² and 5 inch². */
+const BASE_OR_NOTED = /(?:\p{Nd}|(?:\p{Nd} ?|\/)\p{L}+)$/u
+
+/** Whether raised signs only point to a note. Where they could be a power, the page must have that note. */
+const isNoteMark = (mark: string, lead: string, notes: ReadonlySet<string>): boolean => {
+  if (mark.startsWith("⁽")) return true
+  if (BASE.test(lead) || /^[⁺⁻]|[⁺⁻]$/.test(mark)) return false
+  return !BASE_OR_NOTED.test(lead) || notes.has(mark.normalize("NFKC"))
+}
 
 /** The numbers that start lines and count on from line to line, as in a transcript, by their offsets. */
 const lineNumbersIn = (text: string): ReadonlySet<number> => {
@@ -82,9 +114,10 @@ const isBullet = (text: string, at: number): boolean =>
   /(?:^|\n) *$/.test(text.slice(Math.max(0, at - 20), at)) && /^- .*\p{L}{3}/u.test(text.slice(at, at + 80))
 
 /** Struck tokens are marked, so that they match only those that a quote shows as struck too. */
-export const tokensOf = (markdown: string): Array<Token> => {
+export const tokenize = (markdown: string): Array<Token> => {
   const text = normalised(markdown)
   const lineNumbers = lineNumbersIn(text)
+  const notes = new Set(text.match(NOTE_START)?.map((mark) => mark.normalize("NFKC")))
   const tokens: Array<Token> = []
   let [end, struck] = [0, false]
   for (const { 0: found, index, groups = {} } of text.matchAll(TOKEN)) {
@@ -93,18 +126,20 @@ export const tokensOf = (markdown: string): Array<Token> => {
     const before = text.slice(end, index)
     end = index + found.length
     if (before.split(STRIKE).length % 2 === 0) struck = !struck
-    const optional =
-      groups.raised === undefined
-        ? name === "-nil" ||
-          /[\p{Sc}✓]/u.test(name) ||
-          lineNumbers.has(index) ||
-          (name === "-loose" && isBullet(text, index))
-        : name.startsWith("⁽") || !isPower(tokens.at(-1), before)
-    const folded = UNIT.test(name) ? name : name.normalize("NFKC").toLowerCase()
+    const isRaised = groups.raised !== undefined
+    const last = tokens.at(-1)
+    const optional = isRaised
+      ? isNoteMark(name, text.slice(Math.max(0, index - 30), index), notes)
+      : name === "-nil" ||
+        /[\p{Sc}✓]/u.test(name) ||
+        lineNumbers.has(index) ||
+        (name === "-loose" && isBullet(text, index))
+    const isUnit = PREFIXED_UNIT.test(name) || (PLAIN_UNIT.test(name) && isNumber(last) && /^ ?$/.test(before))
+    const folded = isUnit ? name : name.normalize("NFKC").toLowerCase()
     // Typed on the line, both a negative power and a mark in brackets read as a sign and a number.
-    for (const part of groups.raised === undefined ? [folded] : folded.replace(")", "").split(/(?<=[−(])/)) {
+    for (const part of isRaised ? folded.replace(")", "").split(/(?<=[−(])/) : [folded]) {
       const token = /^[−(]$/.test(part) ? "-loose" : part
-      tokens.push({ text: struck ? `~${token}` : token, before, optional })
+      tokens.push({ text: struck ? `~${token}` : token, before, optional, isRaised })
     }
   }
   return tokens
