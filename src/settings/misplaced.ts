@@ -1,13 +1,20 @@
 /**
- * Finds keys of ours that are misspelt or in the wrong place. Unknown keys are ignored so that an OpenClaw config loads,
- * and an ignored `pdfModel` or `workspaceOnly` would send or expose files without a word.
+ * Finds keys of ours that are misspelt or in the wrong place. Outside `pdf`, unknown keys are ignored so that an OpenClaw
+ * config loads. But an ignored `pdfModel` or `workspaceOnly` would send or expose files with no warning.
  */
 import * as Predicate from "effect/Predicate"
 import type { AST } from "effect/SchemaAST"
 import { defaultsFields, pdfFields, SettingsSchema } from "./schema.ts"
 
 const bare = (key: string): string => key.toLowerCase().replace(/[^a-z]/g, "")
-const singular = (key: string): string => bare(key).replace(/s$/, "")
+
+/** A key itself, and with each one letter left out. */
+const shortenings = (key: string): Array<string> =>
+  key.length < 3 ? [key] : [key, ...Array.from(key, (_, at) => key.slice(0, at) + key.slice(at + 1))]
+
+/** Whether two keys differ only in case and punctuation, and by one letter that is added, changed or moved. */
+const isTypoOf = (key: string, name: string): boolean =>
+  key.length < 2 * name.length && shortenings(bare(key)).some((form) => shortenings(bare(name)).includes(form))
 
 const placesOf = (section: string, fields: object): Array<[string, string]> =>
   Object.keys(fields).map((key) => [bare(key), `${section}.${key}`])
@@ -43,14 +50,15 @@ const search = (value: unknown, schemas: ReadonlyArray<AST>, prefix: string): Ar
   ]
 
   const meantBy = (key: string, inner: unknown): string | undefined => {
-    const sibling = fields.find(({ name }) => singular(String(name)) === singular(key))
+    const sibling = fields.find(({ name }) => isTypoOf(key, String(name)))
     if (sibling !== undefined) return prefix + String(sibling.name)
     const isPath = fields.some(({ name }) => key.toLowerCase().startsWith(`${String(name).toLowerCase()}.`))
     if (isPath) return "written as nested objects, not as one key with dots"
     if (prefix === "models." && Predicate.hasProperty(inner, "baseUrl")) return `models.providers.${key}`
     if (fields.length === 0 && (!UNIQUE.test(bare(key)) || FOREIGN.test(prefix + key))) return undefined
+    if (!prefix.startsWith("pdf.")) return PLACES.get(bare(key))
     // In our own section, `maxPages` can only mean `pdfMaxPages`.
-    return PLACES.get(bare(key)) ?? (prefix === "pdf." ? PLACES.get(`pdf${bare(key)}`) : undefined)
+    return PLACES.get(bare(key)) ?? PLACES.get(`pdf${bare(key)}`) ?? "left out, as there is no such setting"
   }
 
   return Object.entries(value).flatMap(([key, inner]) => {

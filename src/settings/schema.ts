@@ -1,4 +1,4 @@
-/** The shape of settings as they are written: OpenClaw's config, plus a `pdf` section. Unknown keys are ignored. */
+/** The shape of settings as they are written: OpenClaw's config, plus a `pdf` section. */
 import * as Schema from "effect/Schema"
 
 export const DOWNLOAD_SECONDS = 900

@@ -75,9 +75,7 @@ describe("Settings", () => {
 
   it.effect("refuses a near miss that would leave a policy off", () =>
     Effect.gen(function* () {
-      const { message } = yield* Effect.flip(
-        from({ pdf: { workspace_only: true, root: ["/"], maxPages: 3, other: 1 } }),
-      )
+      const { message } = yield* Effect.flip(from({ pdf: { workspace_only: true, root: ["/"], maxPages: 3 } }))
       expect(message).toContain(
         "pdf.workspace_only should be pdf.workspaceOnly; pdf.root should be pdf.roots; pdf.maxPages should be agents.defaults.pdfMaxPages.",
       )
@@ -110,6 +108,13 @@ describe("Settings", () => {
       { models: { providers: { a: { models: [{ id: "m", inputs: ["text"] }] } } } },
       "should be models.providers.a.models.0.input",
     ],
+    [{ pdf: { workspaceOnyl: true } }, "pdf.workspaceOnyl should be pdf.workspaceOnly"],
+    [{ pdf: { confine: true } }, "pdf.confine should be left out"],
+    [{ pdf: { ocr: { speed: 1 } } }, "pdf.ocr.speed should be left out"],
+    [{ pfd: { blockedHostnames: ["a.test"] } }, "pfd should be pdf"],
+    [{ tools: { fs: { worksapceOnly: true } } }, "should be tools.fs.workspaceOnly"],
+    [{ agents: { defaults: { pdfModle: "a/b" } } }, "should be agents.defaults.pdfModel"],
+    [{ models: { providers: { openai: { baseUlr: "http://127.0.0.1" } } } }, "models.providers.openai.baseUrl"],
     [{ pdf: { ocr: { language: ["deu"] } } }, "pdf.ocr.language should be pdf.ocr.languages"],
   ])("refuses %j, and names the right place", ([given, advice]) =>
     Effect.gen(function* () {
@@ -121,6 +126,9 @@ describe("Settings", () => {
     Effect.gen(function* () {
       const settings = yield* from({
         env: { SANDBOX_ROOT: "/box" },
+        ...Object.fromEntries(
+          "meta auth hooks mcp acp cron web ui talk nodeHost memory".split(" ").map((key) => [key, {}]),
+        ),
         agents: {
           defaults: {
             pdfModel: "a/b",
