@@ -75,15 +75,22 @@ export const candidateFor = (
   })
 }
 
-/** The usual ids of servers that people run themselves. */
-const SELF_HOSTED = /^(local|ollama|lm-?studio|llama[-.]?cpp|vllm|sglang)$/
+/** Public services that an agent may run on, and that we cannot call without settings. */
+const OTHER_VENDORS = new Set(
+  `amazon-bedrock anthropic-vertex azure azure-openai azure-openai-responses bedrock cerebras claude-cli codex codex-cli
+  cohere deepinfra deepseek fireworks gemini github-copilot google-antigravity google-gemini-cli google-vertex groq
+  huggingface kimi kimi-coding minimax minimax-portal mistral moonshot openai-codex opencode perplexity qwen qwen-portal
+  together vercel-ai-gateway vertex xai zai`.split(/\s+/),
+)
+/** Models that only their vendors run, named with no provider. */
+const VENDORS_MODEL = /^(claude|opus|sonnet|haiku|gemini|gpt(?!-oss)|o\d|grok)\b[^/]*$/i
 
-/** Whether a name means a server or a model of the user's own, whether or not it can be called. */
+/** Whether a name may mean a server or model of the user's own, even one that cannot be called. Any unknown id may. */
 export const isOwnModel = (name: string, { providers }: Settings["Service"], access: Access): boolean => {
   const { provider: id, model } = splitName(name)
   const [provider, known] = [providers.get(id), KNOWN_PROVIDERS.get(id)]
   if (access.added.has(`${id}/${model}`) || access.clients.has(id)) return true
-  if (known === undefined) return provider !== undefined || SELF_HOSTED.test(id)
+  if (known === undefined) return provider !== undefined || !(OTHER_VENDORS.has(id) || VENDORS_MODEL.test(name))
   const fromEnvironment = access.environment.get(known.baseUrlVariable ?? "")
   const url =
     provider?.models?.find((listed) => listed.id === model)?.baseUrl ||

@@ -98,6 +98,18 @@ describe("Models", () => {
       env: ALL_KEYS,
       chain: [session],
     })),
+    ...["gpubox/small", "vllm/small", "llama3", "gpt-oss:20b"].map((session) => ({
+      rule: `the unknown session model ${session} may be the user's own, so no provider is found by its key`,
+      session,
+      env: ALL_KEYS,
+      chain: [],
+    })),
+    ...["groq/small", "claude-opus-5"].map((session) => ({
+      rule: `the session model ${session} is a public service's, so providers are found by their keys`,
+      session,
+      env: { GEMINI_API_KEY: "g" },
+      chain: ["google/gemini-3.8-flash"],
+    })),
     {
       rule: "a vendor's id that leads to the user's own server counts as one",
       session: "openai/small",

@@ -116,13 +116,14 @@ export const planModels = (settings: Settings["Service"], access: Access, named:
   const sources = new Map(namesBySource(settings, access, named))
   const namesFrom = (...wanted: ReadonlyArray<ModelSource>): ReadonlyArray<string> =>
     wanted.flatMap((source) => sources.get(source) ?? [])
-  const given = [...namesFrom("pdfModel", "imageModel", "agent, text-only"), ...settings.defaultModel]
+  const defaultModels = settings.defaultModel.map((name) => settings.aliases.get(name.toLowerCase()) ?? name)
+  const given = [...namesFrom("pdfModel", "imageModel", "agent, text-only"), ...defaultModels]
   const own = given.find((name) => isOwnModel(name, settings, access))
 
   /** Files that are meant for a private model must not go to a provider that only happens to have a key. */
   const objectionTo = (model: string): string | undefined => {
     if (given.includes(model)) return undefined
-    if (own !== undefined) return `no setting names it, and ${own} is on a server of your own`
+    if (own !== undefined) return `no setting names it, and ${own} may be on a server of your own`
     const mistyped = passedOver.find(
       ({ broken, source }) => broken && (source === "pdfModel" || source === "imageModel"),
     )
