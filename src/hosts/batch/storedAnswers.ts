@@ -13,7 +13,7 @@ import { classify } from "./failures.ts"
 import { fingerprint } from "./fingerprint.ts"
 import { failForNow, type Needs } from "./inputs.ts"
 import * as Jobs from "./jobs.ts"
-import { type Answered, failed } from "./outcome.ts"
+import { type Answered, failed, type Outcome } from "./outcome.ts"
 import { askerOf, type Password } from "./question.ts"
 import { PAGE, type Run, withResults } from "./runs.ts"
 
@@ -25,13 +25,13 @@ interface Stored {
 
 const CONCURRENT_OPENS = 4
 
-/** Each answer once, with one of the paths that it serves. */
-const answersWhere = (run: Run, test: (sql: SqlClient) => Fragment): Stream.Stream<Stored, StoreFailed, SqlClient> =>
+/** Each result once, with one of the paths that it serves. */
+const resultsWhere = (run: Run, test: (sql: SqlClient) => Fragment): Stream.Stream<Stored, StoreFailed, SqlClient> =>
   Stream.paginate("", (after) =>
     query(
       (sql) => sql<Stored>`
         SELECT i.digest, MIN(i.path) AS path, MIN(r.outcome) AS outcome FROM ${withResults(sql, run)}
-        AND i.outcome IS NULL AND r.failed = 0 AND ${test(sql)} AND i.digest > ${after}
+        AND i.outcome IS NULL AND ${test(sql)} AND i.digest > ${after}
         GROUP BY i.digest ORDER BY i.digest LIMIT ${PAGE}`,
     ).pipe(Effect.map((rows) => [rows, Option.fromUndefinedOr(rows.at(-1)?.digest)] as const)),
   )
@@ -42,7 +42,11 @@ const update = ({ question }: Run, digest: string, values: Record<string, unknow
       sql`UPDATE pdf_batch_results SET ${sql.update(values)} WHERE question = ${question.id} AND digest = ${digest}`,
   )
 
-/** An answer about a locked file goes only to a run whose password opens that file. */
+/** These failures can quote a file's titles, or what a model said of it. */
+const mayQuoteFile = ({ error }: Outcome): boolean =>
+  !error || ["UnknownSection", "InvalidReply", "ProviderError", "AllModelsFailed"].includes(error._tag)
+
+/** A result about a locked file goes only to a run whose password opens that file. */
 export const withholdLocked = (run: Run, password: Password): Effect.Effect<void, StoreFailed, Needs> => {
   const check = Effect.fnUntraced(function* ({ digest, path }: Stored) {
     const tool = yield* PdfTool
@@ -62,7 +66,8 @@ export const withholdLocked = (run: Run, password: Password): Effect.Effect<void
       ? update(run, digest, { locked: locked.success })
       : failForNow({ run: run.id, digest }, failed(path, locked.failure))
   })
-  return answersWhere(run, (sql) => sql`COALESCE(r.locked, 1) = 1`).pipe(
+  return resultsWhere(run, (sql) => sql`(r.failed = 1 OR r.failed = 0 AND COALESCE(r.locked, 1) = 1)`).pipe(
+    Stream.filter(({ outcome }) => mayQuoteFile(JSON.parse(outcome) as Outcome)),
     Stream.mapEffect(check, { concurrency: CONCURRENT_OPENS }),
     Stream.runDrain,
   )
@@ -93,7 +98,7 @@ export const redoFallbackAnswers = Effect.fnUntraced(function* (run: Run, passwo
     yield* Effect.logWarning(`Keeping a fallback's incomplete answers for now. ${answer.failure.message}`)
   })
 
-  yield* answersWhere(run, (sql) => sql`i.reused = 1 AND r.limits IS NOT NULL`).pipe(
+  yield* resultsWhere(run, (sql) => sql`i.reused = 1 AND r.limits IS NOT NULL`).pipe(
     Stream.filter(
       ({ outcome }) => ![question.model, question.formerModel].includes((JSON.parse(outcome) as Answered).model),
     ),

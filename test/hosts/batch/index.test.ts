@@ -174,6 +174,18 @@ onEachStore("Batch.run", (store) => {
     }),
   )
 
+  it.live("withholds a locked file's stored failure too, since it may quote the file", () =>
+    Effect.gen(function* () {
+      const outline = [{ title: "Merger terms", level: 1, page: 1 }]
+      const batch = yield* setUp(store, { "locked.pdf": pdf("L", { password: "hunter2", outline }) })
+      const errorWith = (password) =>
+        Effect.map(batch.run({ section: "Price", password }), ({ lines }) => lines[0].error)
+      expect((yield* errorWith("hunter2")).message).toContain("Merger terms")
+      expect((yield* errorWith(undefined))._tag).toBe("PasswordRequired")
+      expect((yield* errorWith("hunter2"))._tag).toBe("UnknownSection")
+    }),
+  )
+
   it.live("redoes a fallback's incomplete answer once its own model is back, and keeps it until then", () =>
     Effect.gen(function* () {
       const long = fakePdf({ pages: Array.from({ length: 30 }, () => "Long") })
