@@ -26,24 +26,21 @@ import type { AllModelsFailed, AttemptError } from "./pipeline/Fallback.ts"
 import {
   layerServices,
   layerSettings,
+  onServices,
   type Overrides,
   type Platform,
   refuseServices,
-  SERVICES,
   type Services,
-  servicesFor,
   type Stages,
 } from "./pipeline/layers.ts"
 import { locate, type OpenError, type Step } from "./pipeline/open.ts"
 import * as Outline from "./pipeline/outline.ts"
 import * as Read from "./pipeline/read.ts"
-import { RetrySchedule } from "./pipeline/RetrySchedule.ts"
 import * as Search from "./pipeline/search.ts"
 import { type StreamEvent, streamOf } from "./pipeline/stream.ts"
 import * as Tables from "./pipeline/tables.ts"
 import { prose } from "./request/question.ts"
 import { typed } from "./request/typed.ts"
-import { Ranker } from "./retrieval/Ranker.ts"
 import * as Settings from "./settings/Settings.ts"
 import type { NoPdfsFound } from "./sources/errors.ts"
 import { Input } from "./stages/Input.ts"
@@ -87,16 +84,10 @@ export class PdfTool extends Context.Service<
 >()("effect-pdf/PdfTool") {}
 
 export const make: Effect.Effect<PdfTool["Service"], never, Services> = Effect.gen(function* () {
-  const [settings, models] = yield* Effect.all([Settings.Settings, Models.Models])
-  const built = yield* Effect.context<Services>()
-  const services = Context.pick(...SERVICES)(built)
-  const defaults = Context.pick(RetrySchedule, Ranker)(built)
-
-  /** A call keeps its own span, workspace and listeners, and may replace the retry schedule and the ranker. */
-  const run = <A, E>(step: Step<A, E>): Effect.Effect<A, E> =>
-    Effect.updateContext(Effect.scoped(step), (call: Context.Context<never>) =>
-      Context.mergeAll(defaults, call, servicesFor(call, services)),
-    )
+  const settings = yield* Settings.Settings
+  const withServices = onServices(yield* Effect.context<Services>())
+  const run = <A, E>(step: Step<A, E>): Effect.Effect<A, E> => withServices(Effect.scoped(step))
+  const plan = (model?: string) => run(Models.Models.use((models) => models.plan(model)))
 
   const operation = <A, E>(name: string, step: Step<A, E>): Effect.Effect<A, E | CallTimedOut> =>
     run(step).pipe(withOcrBudget, within(settings.callTimeout), Effect.withSpan(`PdfTool.${name}`))
@@ -121,8 +112,8 @@ export const make: Effect.Effect<PdfTool["Service"], never, Services> = Effect.g
     tables: (given) => operation("tables", Tables.tables(given)),
     locate: (reference) => run(locate(reference)),
     askOptions: (given) => run(Input.use((input) => input.askOptions(given))),
-    models: models.plan,
-    definition: Effect.map(models.plan(), ({ chain }) =>
+    models: plan,
+    definition: Effect.map(plan(), ({ chain }) =>
       chain.length === 0 ? Option.none() : Option.some(definitionFor(settings)),
     ),
   })

@@ -13,6 +13,7 @@ import * as PdfEngine from "../engine/PdfEngine.ts"
 import { orDefault } from "../internal/layers.ts"
 import * as ModelRegistry from "../providers/ModelRegistry.ts"
 import * as Provider from "../providers/Provider.ts"
+import { Ranker } from "../retrieval/Ranker.ts"
 import * as Settings from "../settings/Settings.ts"
 import * as AddressGuard from "../sources/AddressGuard.ts"
 import * as Source from "../sources/Source.ts"
@@ -29,6 +30,7 @@ import * as Select from "../stages/Select.ts"
 import * as Verify from "../stages/Verify.ts"
 import * as Windows from "../stages/Windows.ts"
 import * as Fallback from "./Fallback.ts"
+import { RetrySchedule } from "./RetrySchedule.ts"
 
 const STAGES = [
   Input.Input,
@@ -65,8 +67,14 @@ export type Stages = (typeof STAGES)[number]["Identifier"]
 export type Platform = (typeof SHARED | typeof BELOW_STAGES)[number]["Identifier"] | FileSystem | Registry
 
 /** What the operations call. */
-export const SERVICES = [...STAGES, ...SHARED, Settings.Settings] as const
+const CALLED = [...STAGES, ...SHARED] as const
+const SERVICES = [...CALLED, Settings.Settings] as const
 export type Services = (typeof SERVICES)[number]["Identifier"]
+
+/** A program that keeps the built-in services in its context has not thereby chosen them over those of its tool. */
+const builtIn = new WeakSet<object>()
+const markBuiltIn = <A, E, R>(layer: Layer.Layer<A, E, R>): Layer.Layer<A, E, R> =>
+  Layer.tap(layer, ({ mapUnsafe }) => Effect.sync(() => mapUnsafe.forEach((service) => builtIn.add(Object(service)))))
 
 /**
  * The default stages. None depends on another, so any can be swapped alone. A platform that is put together
@@ -90,7 +98,11 @@ export const layerStages: Layer.Layer<
   Render.layer,
   Compose.layer,
   Verify.layer,
-).pipe(Layer.provide([orDefault(Ocr.Ocr, Ocr.layer), orDefault(PageCache.PageCache, PageCache.layer)]), Layer.fresh)
+).pipe(
+  Layer.provide([orDefault(Ocr.Ocr, Ocr.layer), orDefault(PageCache.PageCache, PageCache.layer)]),
+  markBuiltIn,
+  Layer.fresh,
+)
 
 /** Real files, downloads, PDFium and providers. */
 export const layerPlatform: Layer.Layer<Platform, never, Settings.Settings> = Layer.mergeAll(
@@ -100,7 +112,7 @@ export const layerPlatform: Layer.Layer<Platform, never, Settings.Settings> = La
   Ocr.layer,
   PageCache.layer,
   Source.layer,
-).pipe(Layer.provideMerge([AddressGuard.layer, NodeFileSystem.layer]), Layer.fresh)
+).pipe(Layer.provideMerge([AddressGuard.layer, NodeFileSystem.layer]), markBuiltIn, Layer.fresh)
 
 /** Settings from an object, or from the path of a JSON5 file. */
 export const layerSettings = (
@@ -116,6 +128,8 @@ export interface Overrides<E1, R1, E2, R2> {
   /** Platform services of your own. The layer is given the built-in platform and the settings. */
   readonly platform?: Layer.Layer<never, E2, R2> | undefined
 }
+
+const USE_LAYER_WITH = "use PdfTool.layerWith(settings, { stages, platform })"
 
 /** A service that is provided where nothing would use it must not be ignored: it may be a policy. */
 export const refuseServices = (
@@ -155,24 +169,36 @@ const overPlatform = <E, R>(platform: Layer.Layer<never, E, R>) =>
     )
   }).pipe(Layer.unwrap, Layer.provideMerge(layerPlatform))
 
-/** The policies that calls run on. A new call meets one only when a stage of one tool calls another tool. */
-const callPolicies = new WeakSet<object>()
+/** The services of the call under way. A new call meets them when a stage of one tool calls another tool. */
+const OuterCall = Context.Reference<Context.Context<never>>("effect-pdf/OuterCall", { defaultValue: Context.empty })
 
-/** A call runs on its tool's services. A policy that is provided beside the tool, or around the call, applies as well. */
-export const servicesFor = (
-  call: Context.Context<never>,
-  tool: Context.Context<Services>,
-): Context.Context<Services> => {
-  const [own, added] = [Context.get(tool, Policy.Policy), Context.getOrUndefined(call, Policy.Policy)]
-  const policy = Policy.Policy.of({
-    admit: (location) =>
-      added === undefined || added === own || callPolicies.has(added)
-        ? own.admit(location)
-        : Effect.flatMap(added.admit(location), (admitted) => own.admit(admitted)),
-  })
-  callPolicies.add(policy)
-  return Context.add(tool, Policy.Policy, policy)
-}
+/**
+ * Runs a call on the services that its tool was built with. A stage that is merged with the tool, or provided around the
+ * call, takes the place of the tool's own, except that both policies apply. The stages hold their platform already.
+ */
+export const onServices =
+  (tool: Context.Context<Services>) =>
+  <A, E>(step: Effect.Effect<A, E, Services>): Effect.Effect<A, E> =>
+    Effect.contextWith((call: Context.Context<never>) => {
+      const known = [tool, Context.get(call, OuterCall)]
+      const isGiven = (key: Context.Key<unknown, object>): boolean => {
+        const service = Context.getOrUndefined(call, key)
+        const isChosen = service !== undefined && (key === Policy.Policy || !builtIn.has(service))
+        return isChosen && known.every((context) => Context.getOrUndefined(context, key) !== service)
+      }
+      let services = Context.pick(...SERVICES)(Context.merge(tool, Context.pick(...CALLED.filter(isGiven))(call)))
+      if (isGiven(Policy.Policy)) {
+        const [given, own] = [Context.get(services, Policy.Policy), Context.get(tool, Policy.Policy)]
+        const admit: typeof own.admit = (location) => Effect.flatMap(given.admit(location), (same) => own.admit(same))
+        services = Context.add(services, Policy.Policy, { admit })
+      }
+      // The call keeps its own span, workspace and listeners, and may replace the retry schedule and the ranker.
+      const context = Context.mergeAll(Context.pick(RetrySchedule, Ranker)(tool), call, services)
+      return Effect.andThen(
+        Effect.orDie(refuseServices(call, BELOW_STAGES.filter(isGiven), USE_LAYER_WITH)),
+        Effect.setContext(step, Context.add(context, OuterCall, Context.merge(tool, context))),
+      )
+    })
 
 /** All that `layerNoDeps` needs: the overrides, each over the built-in services that it may wrap. */
 export const layerServices = <E1 = never, R1 = never, E2 = never, R2 = never>({
@@ -184,11 +210,7 @@ export const layerServices = <E1 = never, R1 = never, E2 = never, R2 = never>({
   Settings.Settings | Exclude<R1, Stages | Platform> | Exclude<R2, Platform>
 > => {
   const outside = Effect.flatMap(Effect.context<never>(), (context) =>
-    refuseServices(
-      context,
-      [...STAGES, ...SHARED, ...BELOW_STAGES],
-      "use PdfTool.layerWith(settings, { stages, platform })",
-    ),
+    refuseServices(context, [...CALLED, ...BELOW_STAGES], USE_LAYER_WITH),
   )
   return Layer.tap(stages, (context) =>
     refuseServices(context, BELOW_STAGES, "give it as platform, not as stages"),

@@ -8,6 +8,7 @@ import {
   AddressGuard,
   Extract,
   Fallback,
+  Models,
   PathNotAllowed,
   PdfTool,
   Policy,
@@ -131,6 +132,59 @@ describe("layerWith", () => {
   ])("fails at start-up for a layer that it would ignore (%#)", ([layer, advice]) =>
     Effect.gen(function* () {
       expect(yield* failureOf(layer)).toMatchObject({ _tag: "InvalidSettings", message: expect.stringMatching(advice) })
+    }),
+  )
+})
+
+describe("a layer beside the finished tool", () => {
+  const saying = (markdown) =>
+    Layer.succeed(Extract.Extract, {
+      pages: ({ document }, numbers) =>
+        Effect.map(document.read(numbers), (pages) => pages.map((page) => ({ ...page, markdown }))),
+    })
+  const tool = layerTest({ files: { [pdf]: fakePdf({ pages: ["Own."] }) } })
+  const firstPage = Effect.map(PdfTool.read({ pdf }), ({ pages }) => pages[0].markdown)
+
+  it.effect("is used if it is a stage, whether merged or provided around the call", () =>
+    Effect.gen(function* () {
+      expect(yield* Effect.provide(firstPage, Layer.merge(tool, saying("Merged.")))).toBe("Merged.")
+      expect(yield* firstPage.pipe(Effect.provide(saying("Around.")), Effect.provide(tool))).toBe("Around.")
+      const none = Layer.succeed(Models.Models, { plan: () => Effect.succeed({ chain: [], passedOver: [] }) })
+      expect((yield* Effect.provide(PdfTool.definition, Layer.merge(tool, none)))._tag).toBe("None")
+    }),
+  )
+
+  it.live("does not displace the tool's own if it is built in", () =>
+    Effect.gen(function* () {
+      const exposed = PdfTool.layerNoDeps.pipe(
+        Layer.provide(saying("Swapped.")),
+        Layer.provideMerge(PdfTool.layerStages),
+        Layer.provide(oneFile),
+        Layer.provideMerge(PdfTool.layerPlatform),
+        Layer.provideMerge(Settings.layer()),
+      )
+      expect(yield* Effect.provide(firstPage, exposed)).toBe("Swapped.")
+    }),
+  )
+
+  it.effect("does not pass from one tool's call into another tool that a stage calls", () =>
+    Effect.gen(function* () {
+      const inner = yield* Layer.build(tool)
+      const stages = Layer.succeed(Extract.Extract, {
+        pages: ({ document }, numbers) =>
+          Effect.zipWith(document.read(numbers), Effect.provide(firstPage, inner), ([page], markdown) => [
+            { ...page, markdown },
+          ]),
+      })
+      const outer = layerTest({ files: { [pdf]: fakePdf({ pages: ["Outer."] }) }, stages })
+      expect(yield* Effect.provide(firstPage, outer)).toBe("Own.")
+    }),
+  )
+
+  it.effect("stops the call, and names the right form, if it is a platform service", () =>
+    Effect.gen(function* () {
+      const defect = yield* Effect.catchDefect(Effect.provide(firstPage, Layer.merge(tool, oneFile)), Effect.succeed)
+      expect(defect.message).toMatch(/Source.*layerWith\(settings, \{ stages, platform \}\)/)
     }),
   )
 })

@@ -2,8 +2,9 @@
 import * as NodeFileSystem from "@effect/platform-node/NodeFileSystem"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
+import { FileSystem } from "effect/FileSystem"
 import * as Layer from "effect/Layer"
-import type { Scope } from "effect/Scope"
+import { Scope } from "effect/Scope"
 import { SqlClient } from "effect/sql/SqlClient"
 import * as Stream from "effect/Stream"
 import { InvalidArgument, PdfRequired } from "../../domain/inputErrors.ts"
@@ -146,11 +147,15 @@ const help = Effect.fn("Batch.work")(function* (options: WorkOptions) {
 export const make: Effect.Effect<Batch["Service"], StoreRefused | StoreFailed, SqlClient | PdfTool> = Effect.gen(
   function* () {
     const sql = (yield* SqlClient).withoutTransforms()
-    const needs = [Layer.succeed(SqlClient, sql), Layer.succeed(PdfTool, yield* PdfTool), NodeFileSystem.layer] as const
+    const files = yield* Effect.provide(FileSystem, NodeFileSystem.layer)
+    const built = (yield* Effect.context<PdfTool>()).pipe(Context.add(SqlClient, sql), Context.add(FileSystem, files))
+    // The layer's context goes with each call, since it may hold a policy or stage that was merged with the tool.
+    const withBuilt = <R>(call: Context.Context<R>) =>
+      Context.mergeAll(Context.omit(Scope)(built), call, Context.pick(SqlClient, FileSystem, PdfTool)(built))
     yield* Effect.provideService(migrate, SqlClient, sql)
     return Batch.of({
-      run: (options) => Effect.provide(start(options), [...needs]),
-      work: (options = {}) => Effect.provide(help(options), [...needs]),
+      run: (options) => Effect.updateContext(start(options), withBuilt<Scope>),
+      work: (options = {}) => Effect.updateContext(help(options), withBuilt<never>),
     })
   },
 )
