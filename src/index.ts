@@ -29,7 +29,7 @@ export { RetrySchedule } from "./pipeline/RetrySchedule.ts"
 export { PromptCache } from "./request/question.ts"
 export { Progress, type ProgressEvent, type Route } from "./domain/Progress.ts"
 export { SdkClients, SessionKeys, SessionModel } from "./stages/Models.ts"
-export { Workspace } from "./sources/Workspace.ts"
+export { Workspace } from "./sources/roots.ts"
 
 export { EngineFailed, InvalidPdf, PasswordRequired } from "./domain/pdfErrors.ts"
 export { AllModelsFailed } from "./pipeline/Fallback.ts"

@@ -2,28 +2,28 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Predicate from "effect/Predicate"
+import * as Record from "effect/Record"
 import * as Stream from "effect/Stream"
 import {
   type Candidate,
+  isLocalServer,
   type ModelFunction,
   nameOf,
   type Reply,
   type Request,
-  isLocalServer,
   type TextSink,
 } from "../domain/model.ts"
 import { type Failure, ProviderError } from "../domain/ProviderError.ts"
 import { oneLine } from "../internal/text.ts"
 import { Settings } from "../settings/Settings.ts"
 import { splitName } from "./candidates.ts"
-import { type Deadlines, exchange } from "./exchange.ts"
+import { exchange } from "./exchange.ts"
 import { isTruncated, judge } from "./judge.ts"
-import { toFunction } from "./modelFunction.ts"
 import { ModelRegistry } from "./ModelRegistry.ts"
+import { toFunction, toServer } from "./outgoing.ts"
 import { withCost } from "./prices.ts"
-import { toServer } from "./remote.ts"
 import { makeServers } from "./servers.ts"
-import { inAskSpan, responseAttributes } from "./spanAttributes.ts"
 
 export type {
   Candidate,
@@ -61,29 +61,49 @@ const unsupported = (candidate: Candidate, { documents }: Request): Failure | un
   return isBlind ? { reason: { _tag: "PicturesRefused" }, detail: "it cannot see pictures" } : undefined
 }
 
-const send = Effect.fnUntraced(function* (
+/** OpenTelemetry's GenAI attributes, without those that are unknown. None holds content or a secret. */
+const annotate = (attributes: Record<string, unknown>): Effect.Effect<void> =>
+  Effect.annotateCurrentSpan(Record.filter(attributes, Predicate.isNotUndefined))
+
+const send = Effect.fn("Provider.ask", { kind: "client" })(function* (
   candidate: Candidate,
   given: Request,
-  deadlines: Deadlines,
+  settings: Settings["Service"],
   onText: TextSink | undefined,
 ): Effect.fn.Return<Reply, ProviderError> {
-  const { endpoint, refused = [] } = candidate
+  const { provider, endpoint, maxOutputTokens, refused = [] } = candidate
+  const isGoogle = typeof endpoint === "object" && endpoint.api === "google-generative-ai"
+  yield* annotate({
+    "gen_ai.operation.name": isGoogle ? "generate_content" : "chat",
+    "gen_ai.provider.name": provider === "google" ? "gcp.gemini" : provider,
+    "gen_ai.request.model": candidate.model,
+    "gen_ai.request.max_tokens": Number.isFinite(maxOutputTokens) ? maxOutputTokens : undefined,
+    "gen_ai.output.type": given.schema === undefined ? "text" : "json",
+  })
   const model = nameOf(candidate)
   const obstacle = unsupported(candidate, given)
+  yield* annotate({ "error.type": obstacle?.reason._tag })
   if (obstacle !== undefined) return yield* new ProviderError({ model, ...obstacle })
 
   const request: Request = { ...given, ...Object.fromEntries(refused.map((option) => [option, undefined])) }
   const outgoing =
     typeof endpoint === "function" ? toFunction(endpoint, request) : toServer(candidate, endpoint, request)
-  const got = yield* exchange(outgoing, deadlines, onText)
+  const got = yield* exchange(outgoing, settings, onText)
   const usage =
     got.usage && typeof endpoint === "object" ? yield* withCost(candidate, endpoint, got.model, got.usage) : got.usage
 
   // Secrets are removed before the text is shortened, since a cut could leave the start of one.
   const clean = (said: string): string => oneLine(outgoing.redact(oneLine(said, 10 * MAX_DETAIL)), MAX_DETAIL)
-  yield* Effect.annotateCurrentSpan(responseAttributes(got, clean))
-
   const failure = judge(got, candidate, request)
+  yield* annotate({
+    "gen_ai.response.model": got.model && clean(got.model),
+    "gen_ai.response.finish_reasons": got.finishReason && [clean(got.finishReason)],
+    "gen_ai.usage.input_tokens": usage?.inputTokens,
+    "gen_ai.usage.output_tokens": usage?.outputTokens,
+    "gen_ai.usage.cache_read.input_tokens": usage?.cacheReadTokens,
+    "gen_ai.usage.cache_creation.input_tokens": usage?.cacheWriteTokens,
+    "error.type": failure?.reason._tag,
+  })
   if (failure !== undefined) {
     const { reason, detail, remedy } = failure
     return yield* new ProviderError({ model, reason, detail: clean(detail), remedy, usage })
@@ -99,9 +119,7 @@ export const make: Effect.Effect<Provider["Service"], never, Settings> = Effect.
     refine,
     // It refines too, since a layer that wraps this service may pass on only `ask`.
     ask: (given, request, onText) =>
-      Effect.flatMap(refine(given), (candidate) =>
-        withSlot(candidate, inAskSpan(send(candidate, request, settings, onText), candidate, request)),
-      ),
+      Effect.flatMap(refine(given), (candidate) => withSlot(candidate, send(candidate, request, settings, onText))),
   })
 })
 

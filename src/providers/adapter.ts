@@ -23,7 +23,7 @@ export const hostClient = <Client>({ client }: Endpoint): Client | undefined =>
   client && (Redacted.value(client) as Client)
 
 /** A finish reason that is not in `endings` makes the reply unusable. */
-export const endOf = (endings: Readonly<Record<string, Ending>>, reason: string | null | undefined): ReplyEvent =>
+export const endingEvent = (endings: Readonly<Record<string, Ending>>, reason: string | null | undefined): ReplyEvent =>
   reason
     ? {
         ending: (Object.hasOwn(endings, reason) && endings[reason]) || "unusable",
@@ -32,7 +32,7 @@ export const endOf = (endings: Readonly<Record<string, Ending>>, reason: string 
     : {}
 
 /** Makes one part of neighbouring texts. Some servers make a message of each part, and drop those that do not fit. */
-export const joinTexts = (parts: ReadonlyArray<Part>): Array<Part> =>
+export const joinTextParts = (parts: ReadonlyArray<Part>): Array<Part> =>
   parts.reduce<Array<Part>>((joined, part) => {
     const last = joined.at(-1)
     return part.type === "text" && last?.type === "text"

@@ -1,19 +1,19 @@
 /** Anthropic's Messages API. */
 import Anthropic from "@anthropic-ai/sdk"
 import { transformJSONSchema } from "@anthropic-ai/sdk/lib/transform-json-schema"
-import { type Ending, type Part, messageParts, type Quote, type Request, type Tokens } from "../domain/model.ts"
+import { type Ending, messageParts, type Part, type Quote, type Request, type Tokens } from "../domain/model.ts"
 import { base64 } from "../internal/bytes.ts"
 import {
   type Adapter,
   cacheBoundary,
   type Connection,
   count,
-  endOf,
+  endingEvent,
   hostClient,
   PLACEHOLDER_KEY,
   SINGLE_TRY,
 } from "./adapter.ts"
-import { closedSchema } from "./closedSchema.ts"
+import { closedSchema } from "./schemas.ts"
 
 const endings: Record<string, Ending> = {
   end_turn: "complete",
@@ -68,14 +68,14 @@ const paramsFor = ({ candidate }: Connection, request: Request): Anthropic.Messa
 type Usage = Partial<Anthropic.MessageDeltaUsage> | undefined
 
 /** The last counts of a stream may repeat the first ones or leave them out. */
-const tokensOf = (first: Usage, last?: Usage): Tokens => {
+const usageOf = (first: Usage, last?: Usage): Tokens => {
   const latest = (key: keyof Anthropic.MessageDeltaUsage): number => count(last?.[key]) || count(first?.[key])
   const [cacheReadTokens, cacheWriteTokens] = [latest("cache_read_input_tokens"), latest("cache_creation_input_tokens")]
   const inputTokens = latest("input_tokens") + cacheReadTokens + cacheWriteTokens
   return { inputTokens, outputTokens: latest("output_tokens"), cacheReadTokens, cacheWriteTokens }
 }
 
-const quotesOf = ({ documents }: Request, citation: Anthropic.CitationsDelta["citation"]): Array<Quote> => {
+const citedQuotes = ({ documents }: Request, citation: Anthropic.CitationsDelta["citation"]): Array<Quote> => {
   if (citation.type !== "page_location") return []
   const pdf = documents.filter((part) => part.type === "pdf")[citation.document_index]
   return pdf ? [{ name: pdf.name, page: count(citation.start_page_number), quote: citation.cited_text.trim() }] : []
@@ -88,7 +88,7 @@ export const adapter: Adapter = async function* (connection, request) {
     signal,
     streamIdleTimeout: null,
     // Middleware sees Anthropic's own stream, whichever cloud the client calls.
-    ...(endpoint.client && { middleware: [(sent, next) => transport.relay(sent.url, sent, () => next(sent))] }),
+    ...(endpoint.client && { middleware: [(sent, next) => transport.relay(sent.url, sent.headers, () => next(sent))] }),
   })
   let stopReason: string | null = null
   let opening: Usage
@@ -96,7 +96,7 @@ export const adapter: Adapter = async function* (connection, request) {
     switch (event.type) {
       case "message_start":
         opening = event.message.usage
-        yield { model: event.message.model, usage: tokensOf(opening) }
+        yield { model: event.message.model, usage: usageOf(opening) }
         break
       case "content_block_start":
         yield { text: event.content_block.type === "text" ? event.content_block.text : "" }
@@ -104,15 +104,15 @@ export const adapter: Adapter = async function* (connection, request) {
       case "content_block_delta":
         yield {
           text: event.delta.type === "text_delta" ? event.delta.text : "",
-          quotes: event.delta.type === "citations_delta" ? quotesOf(request, event.delta.citation) : undefined,
+          quotes: event.delta.type === "citations_delta" ? citedQuotes(request, event.delta.citation) : undefined,
         }
         break
       case "message_delta":
         stopReason = event.delta.stop_reason ?? stopReason
-        yield { usage: tokensOf(opening, event.usage) }
+        yield { usage: usageOf(opening, event.usage) }
         break
       case "message_stop":
-        return yield endOf(endings, stopReason)
+        return yield endingEvent(endings, stopReason)
       default:
     }
   }

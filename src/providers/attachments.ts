@@ -31,7 +31,7 @@ async function* encoded(sections: ReadonlyArray<string | Uint8Array>): AsyncIter
   }
 }
 
-const lengthOf = (section: string | Uint8Array): number =>
+const encodedLength = (section: string | Uint8Array): number =>
   typeof section === "string" ? Buffer.byteLength(section) : 4 * Math.ceil(section.length / 3)
 
 /** The request with a few random bytes in place of each large PDF. There is no `attach` if it has none. */
@@ -47,7 +47,7 @@ export const detach = (request: Request): { readonly request: Request; readonly 
   const marks = new RegExp(`(${[...files.keys()].join("|").replaceAll("+", "\\+")})`)
   const attach: Attach = (json) => {
     const sections = json.split(marks).map((section) => files.get(section) ?? section)
-    return { length: sections.reduce((sum, section) => sum + lengthOf(section), 0), pieces: encoded(sections) }
+    return { length: sections.reduce((sum, section) => sum + encodedLength(section), 0), pieces: encoded(sections) }
   }
   return { request: { ...request, documents }, attach }
 }

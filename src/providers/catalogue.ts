@@ -1,5 +1,5 @@
 /** What is known about providers without being told. */
-import type { Api, NativeLimits } from "../domain/model.ts"
+import type { Api, Endpoint, NativeLimits } from "../domain/model.ts"
 
 /** The known provider whose SDK speaks an API. */
 export const vendorOf = (api: Api): "anthropic" | "google" | "openai" =>
@@ -23,29 +23,8 @@ export interface KnownProvider {
   /** The smallest context among its current models. */
   readonly contextWindow: number
   readonly maxOutputTokens?: number
-  readonly native?: NativeLimits
-}
-
-/** The bytes that fit in a request of this many megabytes, once in base64. */
-const fitting = (megabytes: number): number => (megabytes * 1_000_000 * 3) / 4
-
-const ANTHROPIC_PDFS: NativeLimits = {
-  pagesPerRequest: 600,
-  pagesPerPdf: 600,
-  bytesPerRequest: fitting(128),
-  bytesPerPdf: fitting(128),
-}
-const GOOGLE_PDFS: NativeLimits = {
-  pagesPerRequest: Infinity,
-  pagesPerPdf: 1000,
-  bytesPerRequest: fitting(100),
-  bytesPerPdf: 50_000_000,
-}
-const OPENAI_PDFS: NativeLimits = {
-  pagesPerRequest: Infinity,
-  pagesPerPdf: Infinity,
-  bytesPerRequest: 50_000_000,
-  bytesPerPdf: 50_000_000,
+  /** It is sent PDFs as they are, unless a call says otherwise. */
+  readonly native?: true
 }
 
 /** In the order that they are tried when found by their keys. */
@@ -58,7 +37,7 @@ export const KNOWN_PROVIDERS: ReadonlyMap<string, KnownProvider> = new Map(
       keyVariables: ["ANTHROPIC_API_KEY"],
       defaultModel: "claude-opus-5",
       contextWindow: 200_000,
-      native: ANTHROPIC_PDFS,
+      native: true,
     },
     google: {
       api: "google-generative-ai",
@@ -69,7 +48,7 @@ export const KNOWN_PROVIDERS: ReadonlyMap<string, KnownProvider> = new Map(
       contextWindow: 1_000_000,
       // Gemini thinks by default, and its thinking would use up a small cap.
       maxOutputTokens: Infinity,
-      native: GOOGLE_PDFS,
+      native: true,
     },
     openai: {
       api: "openai-completions",
@@ -92,19 +71,25 @@ export const KNOWN_PROVIDERS: ReadonlyMap<string, KnownProvider> = new Map(
 /** The Claude models with a context of 200,000 tokens: those up to 4.5, as Anthropic and the clouds name them. */
 const SMALL_CLAUDE = /claude-(3|[a-z]+-4([-.][0-5](?!\d)|-\d{8}|@|$))/
 
+/** The bytes that fit in a request of this many megabytes, once in base64. */
+const fitting = (megabytes: number): number => (megabytes * 1_000_000 * 3) / 4
+
 /** What a server takes of PDFs as they are, if its API can carry one. */
 export const pdfLimitsOf = (
-  { api, baseUrl }: { readonly api: Api; readonly baseUrl: string },
+  { api, baseUrl }: Endpoint,
   model: string,
   contextWindow: number | undefined,
 ): NativeLimits | undefined => {
   if (api === "ollama") return undefined
-  if (api !== "anthropic-messages") return api === "google-generative-ai" ? GOOGLE_PDFS : OPENAI_PDFS
+  if (api !== "anthropic-messages") {
+    const [pagesPerPdf, bytesPerRequest] =
+      api === "google-generative-ai" ? [1000, fitting(100)] : [Infinity, 50_000_000]
+    return { pagesPerRequest: Infinity, pagesPerPdf, bytesPerRequest, bytesPerPdf: 50_000_000 }
+  }
   const isSmall = contextWindow === undefined ? SMALL_CLAUDE.test(model) : contextWindow < 1_000_000
-  const pages = isSmall ? 100 : ANTHROPIC_PDFS.pagesPerRequest
+  const pages = isSmall ? 100 : 600
   // Bedrock and Vertex take smaller requests.
-  const cloud = baseUrl.includes(".amazonaws.com") ? 20 : baseUrl.includes(".googleapis.com") ? 30 : undefined
-  const bytes = cloud === undefined ? ANTHROPIC_PDFS.bytesPerRequest : fitting(cloud)
+  const bytes = fitting(baseUrl.includes(".amazonaws.com") ? 20 : baseUrl.includes(".googleapis.com") ? 30 : 128)
   return { pagesPerRequest: pages, pagesPerPdf: pages, bytesPerRequest: bytes, bytesPerPdf: bytes }
 }
 

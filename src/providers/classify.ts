@@ -3,11 +3,29 @@ import * as Duration from "effect/Duration"
 import * as Option from "effect/Option"
 import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
-import type { Request } from "../domain/model.ts"
+import { messageParts, type Request } from "../domain/model.ts"
 import type { Failure, Reason } from "../domain/ProviderError.ts"
 import { causeChain } from "../internal/problems.ts"
-import { withoutEcho } from "./echo.ts"
 import type { Refusal } from "./transport.ts"
+
+/** What interrupts a quotation: quote marks, escapes, a cut, or the colon that leads into it. */
+const BREAKS = /(\\+(?:u[\da-f]{4}|.)|["'`…]|\.{3}|: )/i
+
+/**
+ * An error may quote the request, and a bank statement's "credit balance" must not be read as spent quota. One word alone
+ * is kept, since a document may well name an error's code.
+ */
+const withoutEcho = (body: string, request: Request | undefined): string => {
+  if (request === undefined) return body
+  const parts = messageParts(request)
+  const sent = parts.map((part) => (part.type === "text" ? part.text : "")).join("\n")
+  const files = [...parts.filter((part) => part.type === "pdf"), ...request.pages]
+  return [...new Set(files.map(({ name }) => name.replace(/\.pdf$/i, "")))]
+    .reduce((rest, name) => rest.replaceAll(`${name}.pdf`, ".pdf").replaceAll(`${name}.PDF`, ".pdf"), body)
+    .split(BREAKS)
+    .filter((stretch) => !(/\S \S/.test(stretch) && sent.includes(stretch.trim())))
+    .join("")
+}
 
 const QUOTA =
   /insufficient_quota|billing_error|credit.balance|spend_limit|usage_limit|API usage limits|PerDay|limit: 0\b|"quotaValue":\s*"0"/i
@@ -55,7 +73,7 @@ const waitOf = ({ headers, body }: Refusal, now: number): Duration.Duration | un
   return millis === undefined ? undefined : Duration.millis(Math.max(0, millis))
 }
 
-const reasonOf = (refusal: Refusal, now: number): Reason => {
+const reasonForRefusal = (refusal: Refusal, now: number): Reason => {
   const { body, headers } = refusal
   if (refusal.status < 300 && !body.includes('"error"')) return { _tag: "InvalidRequest" }
   const status = refusal.status < 300 ? impliedStatus(body) : refusal.status
@@ -100,13 +118,11 @@ const messageIn = (body: string): string =>
     },
   })
 
-const ownWords = (body: string, request: Request | undefined): string => (request ? withoutEcho(body, request) : body)
-
 export const classifyRefusal = (refusal: Refusal, now: number, request?: Request): Failure => {
-  const body = ownWords(refusal.body, request)
+  const body = withoutEcho(refusal.body, request)
   const what = refusal.status < 300 ? "with no stream of text" : ""
   return {
-    reason: reasonOf({ ...refusal, body }, now),
+    reason: reasonForRefusal({ ...refusal, body }, now),
     detail: [`HTTP ${refusal.status} ${what}`.trim(), messageIn(refusal.body)].filter(Boolean).join(": "),
     body,
   }
@@ -136,5 +152,8 @@ export const classifyThrown = (error: unknown, now: number, request?: Request): 
     return classifyRefusal({ status: error.status, headers: error.headers, body: body ?? detail }, now, request)
   if (body === undefined)
     return { reason: { _tag: NO_CREDENTIALS.test(detail) ? "BadCredentials" : "Unavailable" }, detail }
-  return { reason: reasonOf({ status: 200, headers: new Headers(), body: ownWords(body, request) }, now), detail }
+  return {
+    reason: reasonForRefusal({ status: 200, headers: new Headers(), body: withoutEcho(body, request) }, now),
+    detail,
+  }
 }

@@ -31,17 +31,17 @@ const wrappers = new WeakSet<object>()
  * Gives the `fetchOptions` that put one request of an OpenAI client through the transport. For this the client's `fetch`
  * is wrapped, once; its other requests pass unchanged. A copy of the client would lose its tokens and instrumentation.
  */
-export const relayingFetch = (client: SdkClient, { relay }: Transport): object => {
+export const relayingFetch = (client: SdkClient, transport: Transport): object => {
   const own = at(client, "fetch")
   if (Predicate.isFunction(own) && !wrappers.has(own)) {
-    const wrapper = (url: URL | string, init?: RequestInit & { [RELAY]?: typeof relay }): Promise<Response> => {
+    const wrapper = (url: URL | string, init?: RequestInit & { [RELAY]?: Transport }): Promise<Response> => {
       const send = (): Promise<Response> => own(url, init)
-      return init?.[RELAY]?.(url, init, send) ?? send()
+      return init?.[RELAY]?.relay(url, init.headers, send) ?? send()
     }
     wrappers.add(wrapper)
     Reflect.set(client, "fetch", wrapper)
   }
-  return { [RELAY]: relay }
+  return { [RELAY]: transport }
 }
 
 /** The server that a client calls, without the parts of its URL that may hold a secret. */

@@ -4,8 +4,38 @@ import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import type { Ending, Quote, ReplyEvent, TextSink } from "../domain/model.ts"
 import type { Failure } from "../domain/ProviderError.ts"
-import { makeAnswerText } from "./answerText.ts"
+import type { Settings } from "../settings/Settings.ts"
 import { ENDLESS } from "./streamGuard.ts"
+
+const [OPEN, CLOSE] = ["<think>", "</think>"]
+const FINISHED_THOUGHTS = /^(?:\s*<think>.*?<\/think>)*\s*/s
+
+/** Builds an answer from its pieces, without white space at its ends or the thinking that local servers pass on. */
+export class AnswerText {
+  #answer = ""
+  /** What may yet turn out to be thinking, or white space at the end. */
+  #held = ""
+
+  /** Takes the next piece, and gives the text that can now be passed on. */
+  add(piece: string): string {
+    this.#held += piece
+    if (piece.trim() === "") return ""
+    if (this.#answer === "") {
+      const start = this.#held.replace(FINISHED_THOUGHTS, "")
+      const isThinking = start.startsWith(OPEN)
+      this.#held = isThinking ? OPEN + start.slice(OPEN.length).slice(-CLOSE.length) : start
+      if (isThinking || OPEN.startsWith(start)) return ""
+    }
+    const next = this.#held.trimEnd()
+    this.#held = this.#held.slice(next.length)
+    this.#answer += next
+    return next
+  }
+
+  get whole(): string {
+    return this.#answer || (this.#held.startsWith(OPEN) ? "" : this.#held.trim())
+  }
+}
 
 /** Several times what the longest real answer needs. */
 const MAX_ANSWER_LENGTH = 4_000_000
@@ -29,11 +59,6 @@ export interface Exchange extends Pick<ReplyEvent, "finishReason" | "usage" | "m
   readonly failure?: Failure | undefined
 }
 
-export interface Deadlines {
-  readonly idleTimeout: Duration.Duration
-  readonly attemptTimeout: Duration.Duration
-}
-
 const timedOut = (what: string, after: Duration.Duration, setting: string): Failure => ({
   reason: { _tag: "TimedOut" },
   detail: `${what} ${Duration.format(after)} (pdf.${setting})`,
@@ -51,10 +76,10 @@ const add = (sum: Exchange, { refusal, quotes = [], ending, finishReason, usage,
 
 export const exchange = Effect.fnUntraced(function* (
   { events, isStreamed }: Outgoing,
-  { idleTimeout, attemptTimeout }: Deadlines,
+  { idleTimeout, attemptTimeout }: Settings["Service"],
   onText: TextSink | undefined,
 ): Effect.fn.Return<Exchange> {
-  const answer = makeAnswerText()
+  const answer = new AnswerText()
   let sum: Exchange = { text: "", refusal: "", quotes: [], ending: "unfinished" }
   let length = 0
 
@@ -76,5 +101,5 @@ export const exchange = Effect.fnUntraced(function* (
     }),
     Effect.match({ onFailure: (failure) => failure, onSuccess: () => undefined }),
   )
-  return { ...sum, text: answer.whole(), failure }
+  return { ...sum, text: answer.whole, failure }
 })

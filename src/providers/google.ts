@@ -5,9 +5,9 @@ import {
   type HttpOptions,
   type Part as GooglePart,
 } from "@google/genai"
-import { type Ending, type Part, messageParts, type Tokens } from "../domain/model.ts"
+import { type Ending, messageParts, type Part, type Tokens } from "../domain/model.ts"
 import { base64 } from "../internal/bytes.ts"
-import { type Adapter, type Connection, count, endOf, hostClient, PLACEHOLDER_KEY } from "./adapter.ts"
+import { type Adapter, type Connection, count, endingEvent, hostClient, PLACEHOLDER_KEY } from "./adapter.ts"
 import { googleFetchOf } from "./clients.ts"
 import { fetchWithoutTimeouts, type Transport } from "./transport.ts"
 
@@ -52,14 +52,16 @@ const ownOptions = ({ endpoint, transport: { fetch } }: Connection): HttpOptions
 }
 
 /** Puts one request of a host's client under our retries and deadlines. */
-const hostOptions = (client: GoogleGenAI, { relay }: Transport): HttpOptions => ({
+const hostOptions = (client: GoogleGenAI, transport: Transport): HttpOptions => ({
   retryOptions: { attempts: 1 },
   timeout: 0,
   fetch: (url, init) =>
-    relay(url, init, () => (googleFetchOf(client) ?? fetchWithoutTimeouts)(url, { ...init, redirect: "manual" })),
+    transport.relay(url, init?.headers, () =>
+      (googleFetchOf(client) ?? fetchWithoutTimeouts)(url, { ...init, redirect: "manual" }),
+    ),
 })
 
-const tokensOf = (usage: GenerateContentResponseUsageMetadata): Tokens => ({
+const usageOf = (usage: GenerateContentResponseUsageMetadata): Tokens => ({
   inputTokens: count(usage.promptTokenCount),
   outputTokens: count(usage.candidatesTokenCount, usage.thoughtsTokenCount),
   cacheReadTokens: count(usage.cachedContentTokenCount),
@@ -89,8 +91,8 @@ export const adapter: Adapter = async function* (connection, request) {
     const [first, blocked] = [candidates?.[0], promptFeedback?.blockReason]
     yield {
       text: first?.content?.parts?.map((part) => (part.thought ? "" : (part.text ?? ""))).join(""),
-      ...(blocked ? { ending: "refused", finishReason: blocked } : endOf(endings, first?.finishReason)),
-      usage: usageMetadata && tokensOf(usageMetadata),
+      ...(blocked ? { ending: "refused", finishReason: blocked } : endingEvent(endings, first?.finishReason)),
+      usage: usageMetadata && usageOf(usageMetadata),
       model: modelVersion,
     }
   }

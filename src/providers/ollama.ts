@@ -2,20 +2,20 @@
 import { type Message, Ollama } from "ollama/browser"
 import { type Ending, messageParts, type Request, serverOf } from "../domain/model.ts"
 import { base64 } from "../internal/bytes.ts"
-import { type Adapter, count, endOf, joinTexts } from "./adapter.ts"
-import { grammarSchema } from "./grammarSchema.ts"
+import { type Adapter, count, endingEvent, joinTextParts } from "./adapter.ts"
+import { grammarSchema } from "./schemas.ts"
 
 const endings: Record<string, Ending> = { stop: "complete", length: "truncated" }
 
 /** Ollama reads `[img]` and `[img-0]` in a prompt as the places of pictures. */
-const asText = (text: string): string => text.replace(/\[(?=img(-\d+)?\])/g, "[ ")
+const escapeImageMarks = (text: string): string => text.replace(/\[(?=img(-\d+)?\])/g, "[ ")
 
 /** A message's pictures go before its text, so each picture starts a new message, which keeps it beside its page. */
 const messagesOf = (request: Request): Array<Message> => {
   const messages: Array<Message> = []
-  for (const part of joinTexts([{ type: "text", text: request.instructions }, ...messageParts(request)])) {
+  for (const part of joinTextParts([{ type: "text", text: request.instructions }, ...messageParts(request)])) {
     if (part.type !== "text") messages.push({ role: "user", content: "", images: [base64(part.bytes)] })
-    else messages.push({ role: "user", ...messages.pop(), content: asText(part.text) })
+    else messages.push({ role: "user", ...messages.pop(), content: escapeImageMarks(part.text) })
   }
   return messages
 }
@@ -37,7 +37,7 @@ export const adapter: Adapter = async function* ({ candidate, endpoint, transpor
     const [inputTokens, outputTokens] = [count(chunk.prompt_eval_count), count(chunk.eval_count)]
     yield {
       text: chunk.message?.content,
-      ...endOf(endings, chunk.done_reason),
+      ...endingEvent(endings, chunk.done_reason),
       usage: { inputTokens, outputTokens, cacheReadTokens: 0, cacheWriteTokens: 0 },
       model: chunk.model,
     }

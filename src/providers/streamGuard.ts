@@ -20,10 +20,7 @@ const isUnreadable = (api: Api, line: string): boolean =>
     ? line.trim() !== "" && Result.isFailure(Result.try((): unknown => JSON.parse(line)))
     : !line.startsWith("data:") && !NOT_DATA.test(line) && line.includes("{")
 
-export const guardStream = (
-  api: Api,
-  { onActivity, onEndless }: Record<"onActivity" | "onEndless", () => void>,
-): TransformStream<string, string> => {
+export const guardStream = (api: Api, onText: () => void, onEndless: () => void): TransformStream<string, string> => {
   let [partial, length, hasName] = ["", 0, false]
 
   /** Anthropic's SDK also skips an event that has no `event:` line. */
@@ -49,7 +46,7 @@ export const guardStream = (
 
   return new TransformStream({
     transform: (text, output) => {
-      onActivity()
+      onText()
       length += text.length
       if (length > MAX_STREAM_LENGTH || partial.length > MAX_LINE_LENGTH) {
         onEndless()

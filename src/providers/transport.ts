@@ -14,27 +14,6 @@ export interface Refusal {
 
 type Url = Parameters<typeof fetch>[0]
 
-export interface Transport {
-  /** For a client of ours. It adds the key and the configured headers, so that no SDK ever holds a real secret. */
-  readonly fetch: typeof fetch
-  /** For a host's client, which sends the request itself. */
-  readonly relay: (
-    url: Url,
-    init: Pick<RequestInit, "headers"> | undefined,
-    send: () => Promise<Response>,
-  ) => Promise<Response>
-}
-
-export interface Listener {
-  /** Anything has arrived, if only a ping. */
-  readonly onActivity: () => void
-  /** The response is not the start of an answer. The SDKs' own errors drop parts of it. */
-  readonly onRefusal: (refusal: Refusal) => void
-  readonly onEndless: () => void
-  /** The header and query values that a host's client sends. */
-  readonly onSecrets: (values: ReadonlyArray<string>) => void
-}
-
 const PROTOCOL_HEADERS = new Set(["accept", "content-type", "user-agent", "anthropic-version"])
 const SDK_HEADERS = /^x-(stainless-|goog-api-client)/
 const MAX_REFUSAL_BYTES = 65_536
@@ -93,29 +72,42 @@ export const readUpTo = async ({ body }: Response, maxBytes: number): Promise<st
   return Buffer.concat(chunks).toString("utf8", 0, maxBytes)
 }
 
-export const makeTransport = (endpoint: Endpoint, listener: Listener, attach?: Attach): Transport => {
-  const admit = async (response: Response): Promise<Response> => {
+export class Transport {
+  /** A response that is not the start of an answer. The SDKs' own errors drop parts of it. */
+  refusal: Refusal | undefined
+  isEndless = false
+  /** The header and query values that a host's client has sent. */
+  readonly secrets: Array<string> = []
+  readonly #endpoint: Endpoint
+  readonly #onActivity: () => void
+  /** For a client of ours. It adds the key and the configured headers, so that no SDK ever holds a real secret. */
+  readonly fetch: typeof fetch
+
+  /** `onActivity` is told when anything arrives, if only a ping. */
+  constructor(endpoint: Endpoint, onActivity: () => void, attach?: Attach) {
+    this.#endpoint = endpoint
+    this.#onActivity = onActivity
+    this.fetch = async (url, init) => this.#check(await fetchFrom(endpoint, url, init, attach))
+  }
+
+  /** For a host's client, which sends the request itself. */
+  async relay(url: Url, headers: RequestInit["headers"], send: () => Promise<Response>): Promise<Response> {
+    const own = [...new Headers(headers)].filter(([name]) => !PROTOCOL_HEADERS.has(name) && !SDK_HEADERS.test(name))
+    this.secrets.push(...[...own, ...parseUrl(url).searchParams].map(([, value]) => value))
+    return this.#check(await send())
+  }
+
+  async #check(response: Response): Promise<Response> {
     const { ok, status, headers, body } = response
-    listener.onActivity()
+    this.#onActivity()
     if (!ok || body === null || /^(text\/html|application\/json)/i.test(headers.get("content-type") ?? "")) {
-      listener.onRefusal({ status, headers, body: await readUpTo(response, MAX_REFUSAL_BYTES) })
+      this.refusal = { status, headers, body: await readUpTo(response, MAX_REFUSAL_BYTES) }
       throw new Error(`HTTP ${status}`)
     }
     const checked = body
       .pipeThrough(new TextDecoderStream())
-      .pipeThrough(guardStream(endpoint.api, listener))
+      .pipeThrough(guardStream(this.#endpoint.api, this.#onActivity, () => (this.isEndless = true)))
       .pipeThrough(new TextEncoderStream())
     return new Response(checked, { status, headers })
-  }
-
-  return {
-    fetch: async (url, init) => admit(await fetchFrom(endpoint, url, init, attach)),
-    relay: async (url, init, send) => {
-      const own = [...new Headers(init?.headers)].filter(
-        ([name]) => !PROTOCOL_HEADERS.has(name) && !SDK_HEADERS.test(name),
-      )
-      listener.onSecrets([...own, ...parseUrl(url).searchParams].map(([, value]) => value))
-      return admit(await send())
-    },
   }
 }

@@ -11,7 +11,7 @@ import { resolveFrom } from "../internal/paths.ts"
 import { schemaProblem } from "../internal/problems.ts"
 import { readSettingsFile } from "./file.ts"
 import { misplacedKeys } from "./misplaced.ts"
-import { DOWNLOAD_SECONDS, InvalidSettings, type ModelChoice, type Provider, SettingsSchema } from "./schema.ts"
+import { DOWNLOAD_SECONDS, InvalidSettings, type ModelChoice, SettingsSchema } from "./schema.ts"
 
 export { InvalidSettings }
 
@@ -25,62 +25,12 @@ export interface OcrSettings {
   readonly budget: Duration.Duration
 }
 
-export class Settings extends Context.Service<
-  Settings,
-  {
-    /** Each of these three is a primary model followed by its fallbacks. */
-    readonly pdfModel: ReadonlyArray<string>
-    readonly imageModel: ReadonlyArray<string>
-    readonly defaultModel: ReadonlyArray<string>
-    /** Lower-case alias to `provider/model`. */
-    readonly aliases: ReadonlyMap<string, string>
-    /** By lower-case id. The secrets in them are read when a model is chosen. */
-    readonly providers: ReadonlyMap<string, Provider>
-    readonly maxBytesMb: number
-    /** The most that a call's own `maxBytesMb` can raise the cap to. */
-    readonly maxBytesMbLimit: number
-    /** Calls wait while the PDFs of those under way come to this much. */
-    readonly maxOpenMb: number
-    readonly maxPages: number
-    /** What `maxPages` is for a call with `scope: "all"`. */
-    readonly maxPagesAll: number
-    /** How many further pages of each PDF a model may ask for. */
-    readonly maxExtraPages: number
-    readonly maxOutputTokens: number | undefined
-    readonly concurrentWindows: number
-    readonly promptCache: boolean
-    readonly workspace: string
-    /** Absent when it is not set: then only the tools that a model calls are confined. */
-    readonly workspaceOnly: boolean | undefined
-    /** Whether the operator set `maxBytesMb`. The default is meant only for what goes to a model. */
-    readonly maxBytesMbIsSet: boolean
-    readonly roots: ReadonlyArray<string>
-    readonly sandboxRoot: string | undefined
-    readonly inboundDir: string
-    readonly allowedHostnames: ReadonlyArray<string>
-    readonly blockedHostnames: ReadonlyArray<string>
-    readonly retries: number
-    readonly downloadTimeout: Duration.Duration
-    readonly idleTimeout: Duration.Duration
-    readonly attemptTimeout: Duration.Duration
-    readonly callTimeout: Duration.Duration
-    readonly workers: number
-    readonly cacheMb: number
-    /** Where pages are kept between runs. Absent when they are kept in memory alone. */
-    readonly cacheDir: string | undefined
-    readonly ocr: OcrSettings | false
-  }
->()("effect-pdf/Settings") {}
-
 const chainOf = (choice: ModelChoice = {}): ReadonlyArray<string> =>
   (typeof choice === "string" ? [choice] : [choice.primary ?? "", ...(choice.fallbacks ?? [])])
     .map((model) => model.trim())
     .filter((model) => model !== "")
 
-const withDefaults = (
-  { agents, models, tools, pdf = {} }: typeof SettingsSchema.Type,
-  base: string,
-): Settings["Service"] => {
+const withDefaults = ({ agents, models, tools, pdf = {} }: typeof SettingsSchema.Type, base: string) => {
   const defaults = agents?.defaults ?? {}
   const ssrfPolicy = tools?.web?.fetch?.ssrfPolicy ?? {}
   const maxBytesMb = defaults.pdfMaxMb ?? defaults.pdfMaxBytesMb ?? 10
@@ -92,10 +42,13 @@ const withDefaults = (
     alias === undefined ? [] : [[alias.toLowerCase(), model] as const],
   )
   return {
+    /** Each of these three is a primary model followed by its fallbacks. */
     pdfModel: chainOf(defaults.pdfModel),
     imageModel: chainOf(defaults.imageModel),
     defaultModel: chainOf(defaults.model),
+    /** Lower-case alias to `provider/model`. */
     aliases: new Map(aliases),
+    /** By lower-case id. The secrets in them are read when a model is chosen. */
     providers: new Map(Object.entries(models?.providers ?? {}).map(([id, provider]) => [id.toLowerCase(), provider])),
     maxBytesMb,
     maxBytesMbLimit: pdf.maxBytesMbLimit ?? Math.max(600, maxBytesMb),
@@ -107,9 +60,11 @@ const withDefaults = (
     concurrentWindows: pdf.concurrentWindows ?? 4,
     promptCache: pdf.promptCache ?? true,
     workspace: defaults.workspace ? resolveFrom(base, defaults.workspace) : process.cwd(),
+    /** Absent when it is not set: then only the tools that a model calls are confined. */
     workspaceOnly: pdf.workspaceOnly ?? tools?.fs?.workspaceOnly,
+    /** The default cap is meant only for what goes to a model or is downloaded. */
     maxBytesMbIsSet: (defaults.pdfMaxMb ?? defaults.pdfMaxBytesMb) !== undefined,
-    roots: (pdf.roots ?? []).map((root) => resolveFrom(base, root)),
+    roots: (pdf.roots ?? []).map((root) => resolveFrom(base, root)) as ReadonlyArray<string>,
     sandboxRoot: pdf.sandboxRoot && resolveFrom(base, pdf.sandboxRoot),
     inboundDir: resolveFrom(base, pdf.inboundDir ?? "~/.openclaw/media/inbound"),
     allowedHostnames: [...(pdf.allowedHostnames ?? []), ...(ssrfPolicy.allowedHostnames ?? [])],
@@ -122,13 +77,20 @@ const withDefaults = (
     workers: pdf.workers ?? Math.min(4, availableParallelism()),
     cacheMb: pdf.cacheMb ?? 64,
     cacheDir: pdf.cacheDir && resolveFrom(base, pdf.cacheDir),
-    ocr: ocr !== false && {
-      languages: ocr.languages ?? ["eng"],
-      dataDir: ocr.dataDir && resolveFrom(base, ocr.dataDir),
-      budget: Duration.seconds(ocr.maxSeconds ?? 120),
-    },
+    ocr:
+      ocr !== false &&
+      ({
+        languages: ocr.languages ?? ["eng"],
+        dataDir: ocr.dataDir && resolveFrom(base, ocr.dataDir),
+        budget: Duration.seconds(ocr.maxSeconds ?? 120),
+      } as OcrSettings),
   }
 }
+
+/** `docs/settings.md` says what each means. */
+export class Settings extends Context.Service<Settings, Readonly<ReturnType<typeof withDefaults>>>()(
+  "effect-pdf/Settings",
+) {}
 
 const decode = Effect.fnUntraced(function* (input: unknown, file?: string) {
   const invalid = (problem: string): InvalidSettings => new InvalidSettings({ file, problem })

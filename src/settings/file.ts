@@ -8,7 +8,7 @@ import { resolveFrom } from "../internal/paths.ts"
 import { fileProblem } from "../internal/problems.ts"
 import { InvalidSettings } from "./schema.ts"
 
-type Reading = Effect.Effect<unknown, InvalidSettings, FileSystem.FileSystem>
+type Parsed = Effect.Effect<unknown, InvalidSettings, FileSystem.FileSystem>
 
 const merge = (base: unknown, over: unknown): unknown => {
   if (Array.isArray(base) && Array.isArray(over)) return [...base, ...over]
@@ -30,7 +30,8 @@ const withIncludes = Effect.fnUntraced(function* (
   return (included.length > 0 && Record.isEmptyRecord(own) ? included : [...included, own]).reduce(merge)
 })
 
-export const readSettingsFile = (file: string, includers: ReadonlyArray<string> = []): Reading =>
+/** Reads a JSON5 file, with the files that it includes. */
+export const readSettingsFile = (file: string, includers: ReadonlyArray<string> = []): Parsed =>
   Effect.gen(function* () {
     const invalid = (problem: string): InvalidSettings => new InvalidSettings({ file, problem })
     if (includers.includes(file)) return yield* invalid("it includes itself")

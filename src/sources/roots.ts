@@ -1,13 +1,22 @@
-/** Which folders a file must lie under, and whether it does once links are followed. */
+/** The folder that a call starts from, the folders that its files must lie under, and whether a file does. */
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type { FileSystem } from "effect/FileSystem"
 import * as Option from "effect/Option"
 import { basename, dirname, join, resolve } from "node:path"
 import type { FileLocation } from "../domain/location.ts"
-import { isWithin } from "../internal/paths.ts"
+import { isWithin, resolveFrom } from "../internal/paths.ts"
 import type { Settings } from "../settings/Settings.ts"
-import { currentWorkspace } from "./Workspace.ts"
+
+/** The calling agent's folder. Provide it around a call; it stands in for the `workspace` setting. */
+export const Workspace: Context.Reference<string | undefined> = Context.Reference<string | undefined>(
+  "effect-pdf/sources/Workspace",
+  { defaultValue: () => undefined },
+)
+
+/** A relative `Workspace` starts from the setting. */
+export const currentWorkspace = ({ workspace }: Settings["Service"]): Effect.Effect<string> =>
+  Workspace.useSync((folder = "") => resolveFrom(workspace, folder))
 
 const MAX_LINKS = 40
 

@@ -10,9 +10,8 @@ import type { FileLocation, Location } from "../domain/location.ts"
 import { isWithin, resolveFrom } from "../internal/paths.ts"
 import { oneLine, redacted } from "../internal/text.ts"
 import { Settings } from "../settings/Settings.ts"
-import { confine, rootsFor } from "../sources/roots.ts"
+import { confine, currentWorkspace, rootsFor } from "../sources/roots.ts"
 import { accentForms, fileUrlReadings, pathReadings, unwrap } from "../sources/spellings.ts"
-import { currentWorkspace } from "../sources/Workspace.ts"
 
 export class UnsupportedPdfReference extends Schema.TaggedError<UnsupportedPdfReference>()("UnsupportedPdfReference", {
   pdf: Schema.String,

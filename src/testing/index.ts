@@ -3,18 +3,43 @@ import * as ConfigProvider from "effect/ConfigProvider"
 import * as Effect from "effect/Effect"
 import * as FileSystem from "effect/FileSystem"
 import * as Layer from "effect/Layer"
+import { describe } from "../domain/location.ts"
 import * as Ocr from "../engine/Ocr.ts"
 import * as PageCache from "../engine/PageCache.ts"
+import { resolveFrom } from "../internal/paths.ts"
 import * as PdfTool from "../PdfTool.ts"
 import * as Settings from "../settings/Settings.ts"
 import * as AddressGuard from "../sources/AddressGuard.ts"
+import { PdfNotFound, PdfTooLarge } from "../sources/errors.ts"
+import { currentWorkspace } from "../sources/roots.ts"
+import { Source } from "../sources/Source.ts"
 import { layerFakeEngine } from "./fakeEngine.ts"
-import { layerMemorySource, type MemoryFiles } from "./memorySource.ts"
 import { type ScriptedProvider, scriptedProvider } from "./scriptedProvider.ts"
 
 export * from "./fakeEngine.ts"
-export * from "./memorySource.ts"
 export * from "./scriptedProvider.ts"
+
+/** Each key is a reference as a call would give it: a path, an http(s) URL or an inbound reference. */
+export type MemoryFiles = Readonly<Record<string, Uint8Array>>
+
+/** Files and URLs that exist only in memory. */
+export const layerMemorySource = (files: MemoryFiles): Layer.Layer<Source, never, Settings.Settings> =>
+  Layer.effect(
+    Source,
+    Settings.Settings.useSync((settings) =>
+      Source.of({
+        read: Effect.fnUntraced(function* (location, maxBytes) {
+          const workspace = yield* currentWorkspace(settings)
+          const pdf = describe(location)
+          const [, bytes] =
+            Object.entries(files).find(([key]) => [key, resolveFrom(workspace, key)].includes(location.pdf)) ?? []
+          if (bytes === undefined) return yield* new PdfNotFound({ pdf })
+          if (bytes.length > maxBytes) return yield* new PdfTooLarge({ pdf, bytes: bytes.length, maxBytes })
+          return bytes
+        }),
+      }),
+    ),
+  )
 
 export interface TestOptions {
   /** Made with `fakePdf`. */

@@ -2,11 +2,14 @@ import { describe, expect, it } from "@effect/vitest"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
+import * as Schema from "effect/Schema"
 import * as TestClock from "effect/testing/TestClock"
 import { once } from "node:events"
 import { Readable } from "node:stream"
 import { setTimeout } from "node:timers/promises"
+import { AnswerText } from "../../src/providers/exchange.ts"
 import { loopback, refusing, streaming, wire, writeEvents } from "../support/servers.ts"
+import { seeded } from "../support/stages.ts"
 import { askAt, outcomeOf, WAYS } from "./support.ts"
 
 const SSE = { "content-type": "text/event-stream" }
@@ -184,4 +187,34 @@ it.effect("endless thinking is cut off", () =>
     const thought = `data: ${JSON.stringify({ choices: [{ delta: { reasoning: "x".repeat(500_000) } }] })}\n\n`
     expect((yield* outcomeOf("chat", endless(200, SSE, thought))).reason._tag).toBe("BadReply")
   }),
+)
+
+const written = (pieces) => {
+  const answer = new AnswerText()
+  return { passedOn: pieces.map((piece) => answer.add(piece)).join(""), whole: answer.whole }
+}
+
+it.each([
+  [" <think>Hmm.</think>\n\nYes. ", "Yes."],
+  ["<think>Never done", ""],
+  ["<thing> is a tag", "<thing> is a tag"],
+  ["Write <think> first", "Write <think> first"],
+])("%j, a character at a time, gives %j", (text, whole) => {
+  expect(written(text.split(""))).toEqual({ passedOn: whole, whole })
+})
+
+it.prop(
+  "what is passed on starts the answer, however the text is cut into pieces",
+  [Schema.Array(Schema.Literals(["<think>", "</think>", "<th", "</th", "ink>", "<", " ", "\n", "a", "b c ", ""]))],
+  ([pieces]) => {
+    const { passedOn, whole } = written(pieces)
+    expect(whole).toBe(
+      pieces
+        .join("")
+        .replace(/^(\s*<think>.*?(<\/think>|$))*/s, "")
+        .trim(),
+    )
+    expect(whole.startsWith(passedOn)).toBe(true)
+  },
+  seeded,
 )

@@ -2,7 +2,7 @@ import * as ConfigProvider from "effect/ConfigProvider"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { PdfEngine, Settings } from "../../src/index.ts"
-import { KNOWN_PROVIDERS } from "../../src/providers/catalogue.ts"
+import { KNOWN_PROVIDERS, pdfLimitsOf } from "../../src/providers/catalogue.ts"
 import { fakePdf, layerFakeEngine } from "../../src/testing/index.ts"
 
 /** Settings, and an environment that holds only what the test gives. */
@@ -21,7 +21,7 @@ export const candidate = (overrides = {}) => ({
 })
 
 export const nativeCandidate = (provider = "anthropic") =>
-  candidate({ provider, model: "m", native: KNOWN_PROVIDERS.get(provider).native })
+  candidate({ provider, model: "m", native: pdfLimitsOf(KNOWN_PROVIDERS.get(provider), "m", undefined) })
 
 export const askCall = (overrides = {}) => ({
   files: [{ reference: "a.pdf", pages: undefined, password: undefined, ...overrides }] as const,

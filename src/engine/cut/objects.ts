@@ -28,9 +28,9 @@ export const plainName = (name: string): string =>
   name.replaceAll(/#([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)))
 
 /** In PDF's syntax, with no reference to another object. */
-const spelledOut = (context: PDFContext, object: PDFObject | undefined, depth = 0): string => {
+const serialise = (context: PDFContext, object: PDFObject | undefined, depth = 0): string => {
   const value = depth > MAX_FILTER_DEPTH ? undefined : context.lookup(object)
-  const spell = (parts: Array<PDFObject>): string => parts.map((part) => spelledOut(context, part, depth + 1)).join(" ")
+  const spell = (parts: Array<PDFObject>): string => parts.map((part) => serialise(context, part, depth + 1)).join(" ")
   if (value instanceof PDFArray) return `[${spell(value.asArray())}]`
   return value instanceof PDFDict ? `<<${spell(value.entries().flat())}>>` : (value?.toString() ?? "null")
 }
@@ -39,6 +39,6 @@ const spelledOut = (context: PDFContext, object: PDFObject | undefined, depth = 
 export const contentOf = (context: PDFContext, object: PDFObject, unpack: Unpack): string => {
   const stream = context.lookup(object)
   if (!(stream instanceof PDFRawStream)) return ""
-  const entry = (name: string): string => `/${name} ${spelledOut(context, stream.dict.get(key(name)))}`
+  const entry = (name: string): string => `/${name} ${serialise(context, stream.dict.get(key(name)))}`
   return unpack(stream.contents, `${entry("Filter")} ${entry("DecodeParms")}`)
 }

@@ -28,11 +28,11 @@ const contentsOf = (object: PDFObject, dict: PDFDict): Array<PDFObject> => {
 export const dropUnusedResources = (context: PDFContext, roots: ReadonlyArray<PDFObject>, unpack: Unpack): void => {
   const borrowed = new Map<PDFObject, ReadonlyArray<string>>()
 
-  const textOf = (content: PDFObject): string => contentOf(context, content, unpack)
+  const unpacked = (content: PDFObject): string => contentOf(context, content, unpack)
 
   const prune = (object: PDFObject, dict: PDFDict): Array<string> => {
     if (object !== dict) keepKeys(dict, (name) => !NOT_DRAWN.test(name))
-    const uses = usesIn(contentsOf(object, dict).map(textOf).join(" "))
+    const uses = usesIn(contentsOf(object, dict).map(unpacked).join(" "))
     const follow = (value: PDFObject): void => visit(value).forEach((use) => uses.add(use))
     for (const [name, value] of dict.entries()) if (name !== key("Resources")) follow(value)
 

@@ -10,7 +10,7 @@ import type * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
 import { type Ending, messageParts, type ModelFunction, type ReplyEvent, type Request } from "../../domain/model.ts"
 import type { Failure } from "../../domain/ProviderError.ts"
-import { count, endOf, joinTexts } from "../../providers/adapter.ts"
+import { count, endingEvent, joinTextParts } from "../../providers/adapter.ts"
 import { schemaFromJson } from "../../request/jsonSchema.ts"
 import { failureOf } from "./failures.ts"
 
@@ -20,7 +20,7 @@ const promptOf = (request: Request): Prompt.Prompt =>
   Prompt.fromMessages([
     Prompt.systemMessage({ content: request.instructions }),
     Prompt.userMessage({
-      content: joinTexts(messageParts(request)).map((part) => {
+      content: joinTextParts(messageParts(request)).map((part) => {
         if (part.type === "text") return Prompt.textPart({ text: part.text })
         return part.type === "image"
           ? Prompt.filePart({ mediaType: part.mimeType, data: part.bytes })
@@ -30,7 +30,7 @@ const promptOf = (request: Request): Prompt.Prompt =>
   ])
 
 const finished = (reason: string, { inputTokens, outputTokens }: Response.Usage): ReplyEvent => ({
-  ...endOf(ENDINGS, reason),
+  ...endingEvent(ENDINGS, reason),
   usage: {
     inputTokens: count(inputTokens.total),
     outputTokens: count(outputTokens.total),

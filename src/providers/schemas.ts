@@ -1,12 +1,8 @@
-/**
- * Narrows a JSON Schema to what Anthropic and OpenAI can enforce. Their SDKs' own helpers are not enough: one turns a
- * record into an object that must be empty, and the other refuses an optional key.
- */
+/** Narrows a JSON Schema to what a server can enforce. The whole of it is in the prompt, and is checked on the reply. */
 import type { JsonSchema } from "effect/JsonSchema"
 import * as Predicate from "effect/Predicate"
 import * as Record from "effect/Record"
 
-/** Any other rule is checked when the reply is decoded. */
 const KEPT = new Set([
   "type",
   "enum",
@@ -33,7 +29,10 @@ const isType = ({ type }: JsonSchema, name: string): boolean => [type].flat().in
 const isTuple = ({ prefixItems = [], items }: JsonSchema): boolean =>
   [prefixItems].flat().some((item) => JSON.stringify(item) !== JSON.stringify(items))
 
-/** `undefined` when closing it would shut out values that it allows, as with a record, a tuple or `{}`. */
+/**
+ * For Anthropic and OpenAI; `undefined` when closing it would shut out values that it allows. Their SDKs' helpers are not
+ * enough: one turns a record into an object that must be empty, and the other refuses an optional key.
+ */
 export const closedSchema = (root: JsonSchema): JsonSchema | undefined => {
   let faithful = true
   const giveUp = (): JsonSchema => {
@@ -81,3 +80,16 @@ export const closedSchema = (root: JsonSchema): JsonSchema | undefined => {
   const closed = close(root)
   return faithful ? closed : undefined
 }
+
+const COUNTS = new Set(["minLength", "maxLength", "minItems", "maxItems"])
+
+/**
+ * For llama.cpp and Ollama, whose grammar compiler fails on much of a pattern's syntax, and unrolls a count into that many
+ * rules. A property that has a rule's name holds an object, so it stays.
+ */
+export const grammarSchema = (schema: JsonSchema): JsonSchema =>
+  JSON.parse(JSON.stringify(schema), (key, value: unknown) =>
+    (key === "pattern" && typeof value === "string") || (COUNTS.has(key) && typeof value === "number" && value > 1)
+      ? undefined
+      : value,
+  ) as JsonSchema

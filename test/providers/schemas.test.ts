@@ -2,7 +2,7 @@ import { transformJSONSchema } from "@anthropic-ai/sdk/lib/transform-json-schema
 import { expect, it } from "@effect/vitest"
 import * as Schema from "effect/Schema"
 import { toStrictJsonSchema } from "openai/lib/transform"
-import { closedSchema } from "../../src/providers/closedSchema.ts"
+import { closedSchema } from "../../src/providers/schemas.ts"
 
 const holding = (value) => ({ type: "object", properties: { value }, required: ["value"] })
 
