@@ -3,6 +3,7 @@ import type { GreyImage, Recognition } from "../domain/ocr.ts"
 import type { Bitmap, OpenFailure, Page, Summary } from "../domain/page.ts"
 import type { Box } from "../layout/geometry.ts"
 import type { Languages } from "./ocr/languages.ts"
+import type { PageQueue } from "./pageQueue.ts"
 import type { Size, View } from "./picture/scale.ts"
 
 /** The image of a page that shows nothing else. */
@@ -14,15 +15,6 @@ export interface SoleImage {
   readonly size: Size
   /** The quarter turns clockwise by which the page shows it. */
   readonly turn: number
-}
-
-/** Pages that several workers share out among themselves. All three lie in shared memory. */
-export interface PageQueue {
-  readonly pages: Int32Array
-  /** One cell: the index of the first page that no worker has taken. */
-  readonly next: Int32Array
-  /** One cell: the page that this worker is reading, or 0. If the worker dies, it tells which page was the cause. */
-  readonly current: Int32Array
 }
 
 /** What OCR found in an image of so many pixels, which showed this box of a page. */

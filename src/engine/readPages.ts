@@ -1,10 +1,9 @@
 /** Shares the reading of pages among workers. A page that brings its worker down costs only itself. */
-import * as Array from "effect/Array"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type { Page } from "../domain/page.ts"
-import type { PageQueue } from "./protocol.ts"
+import { hasPages, makeQueues, type PageQueue } from "./pageQueue.ts"
 import { type Run, WorkerFailed } from "./workerPool.ts"
 
 const DEADLINE = "5 minutes"
@@ -20,13 +19,6 @@ export const unread = (page: number, problem: string): Page => ({
   height: 0,
 })
 
-const queuesOf = (wanted: ReadonlyArray<number>, workers: number): Array<PageQueue> => {
-  const cells = new Int32Array(new SharedArrayBuffer((1 + workers + wanted.length) * Int32Array.BYTES_PER_ELEMENT))
-  const [next, pages] = [cells.subarray(0, 1), cells.subarray(1 + workers)]
-  pages.set(wanted)
-  return Array.makeBy(workers, (worker) => ({ pages, next, current: cells.subarray(1 + worker, 2 + worker) }))
-}
-
 /** Fails only when no page at all was read. */
 export const readPages = Effect.fnUntraced(function* (
   wanted: ReadonlyArray<number>,
@@ -39,7 +31,7 @@ export const readPages = Effect.fnUntraced(function* (
   const finished = yield* Deferred.make<void>()
 
   const work = Effect.fnUntraced(function* (queue: PageQueue) {
-    while (Atomics.load(queue.next, 0) < queue.pages.length) {
+    while (hasPages(queue)) {
       Atomics.store(queue.current, 0, 0)
       const slice = yield* Effect.result(run({ kind: "read", queue }))
       if (slice._tag === "Success") {
@@ -57,7 +49,7 @@ export const readPages = Effect.fnUntraced(function* (
   // A worker that dies takes with it the pages that it had read in that time slice, so they are queued again.
   const readAll = Effect.gen(function* () {
     while (pending.size > 0) {
-      const ends = yield* Effect.forEach(queuesOf([...pending], workers), (queue) => Effect.result(work(queue)), {
+      const ends = yield* Effect.forEach(makeQueues([...pending], workers), (queue) => Effect.result(work(queue)), {
         concurrency: workers,
       })
       // A worker that cannot start leaves its share to the others.

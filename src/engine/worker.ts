@@ -4,10 +4,11 @@
  */
 import { parentPort, workerData } from "node:worker_threads"
 import type { OpenFailure, Page } from "../domain/page.ts"
+import { type PageQueue, takePage } from "./pageQueue.ts"
 import { cutPages } from "./pdfium/cut.ts"
 import { type OpenDocument, openDocument } from "./pdfium/document.ts"
 import { compilePdfium, loadLibrary } from "./pdfium/library.ts"
-import type { Job, PageQueue, Reply, Request, Startup, WorkerFile } from "./protocol.ts"
+import type { Job, Reply, Request, Startup, WorkerFile } from "./protocol.ts"
 import { warmUp } from "./warmUp.ts"
 
 /** Long enough that messages cost little. Short enough that an interrupted job ends before its thread is stopped. */
@@ -39,12 +40,11 @@ const close = (id: number): void => {
   files.delete(id)
 }
 
-const readForOneSlice = (document: OpenDocument, { pages, next, current }: PageQueue): Array<Page> => {
+const readForOneSlice = (document: OpenDocument, queue: PageQueue): Array<Page> => {
   const read: Array<Page> = []
   for (const end = performance.now() + SLICE_MILLIS; performance.now() < end;) {
-    const page = pages[Atomics.add(next, 0, 1)]
+    const page = takePage(queue)
     if (page === undefined) break
-    Atomics.store(current, 0, page)
     read.push(document.readPage(page))
   }
   return read

@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as TestClock from "effect/testing/TestClock"
 import { allPages } from "../../src/domain/pageRanges.ts"
+import { hasPages, takePage } from "../../src/engine/pageQueue.ts"
 import { readPages } from "../../src/engine/readPages.ts"
 import { WorkerFailed } from "../../src/engine/workerPool.ts"
 
@@ -11,12 +12,12 @@ const read = (wanted, onPage) =>
   readPages(
     wanted,
     2,
-    Effect.fnUntraced(function* ({ queue: { pages, next, current } }) {
+    Effect.fnUntraced(function* ({ queue }) {
       const turn = []
-      while (turn.length < 3 && next[0] < pages.length) {
-        current[0] = pages[next[0]++]
-        turn.push({ page: current[0], omissions: [] })
-        yield* Effect.andThen(Effect.yieldNow, onPage(current[0]))
+      while (turn.length < 3 && hasPages(queue)) {
+        const page = takePage(queue)
+        turn.push({ page, omissions: [] })
+        yield* Effect.andThen(Effect.yieldNow, onPage(page))
       }
       return turn
     }) as never,
@@ -49,10 +50,10 @@ describe("readPages", () => {
   it.effect("reads on when only one of its workers does not start", () =>
     Effect.gen(function* () {
       let turns = 0
-      const run = ({ queue: { pages, next } }) =>
+      const run = ({ queue }) =>
         ++turns === 2
           ? Effect.fail(new WorkerFailed({ problem: "no worker" }))
-          : Effect.as(Effect.yieldNow, [{ page: pages[next[0]++], omissions: [] }])
+          : Effect.as(Effect.yieldNow, [{ page: takePage(queue), omissions: [] }])
       expect(lost(yield* readPages(allPages(5), 2, run as never))).toEqual([])
     }),
   )

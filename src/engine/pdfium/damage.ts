@@ -12,8 +12,8 @@ const ZLIB_HEADER_BYTES = 2
 const FLUSHED = /\0\0\xff\xff\s*$/
 /** A longer stream is taken on trust. */
 const maxOutputLength = 1 << 24
-/** Content packs to about this share of its size, so one buffer is enough. */
-const PACKING = 8
+/** Content seldom packs more tightly, so one buffer is enough. */
+const PACKING = 32
 
 /** `block` is a part of the file that PDFium read in one go while it loaded a page. It reads a stream's data so. */
 export const isBrokenContent = (file: Buffer, { start, end }: Block): boolean => {
@@ -21,10 +21,12 @@ export const isBrokenContent = (file: Buffer, { start, end }: Block): boolean =>
   const before = file.toString("latin1", Math.max(0, start - DICTIONARY_BYTES), start)
   const dictionary = before.slice(Math.max(0, before.lastIndexOf("obj")))
   if (end - start <= ZLIB_HEADER_BYTES || !(CONTENT.test(dictionary) || FORM.test(dictionary))) return false
-  const chunkSize = Math.min(maxOutputLength, PACKING * (end - start + PACKING))
+  const chunkSize = Math.min(maxOutputLength, Buffer.poolSize + PACKING * (end - start))
   try {
     // Raw, since a wrong or missing checksum loses nothing.
-    inflateRawSync(file.subarray(start + ZLIB_HEADER_BYTES, end), { chunkSize, maxOutputLength })
+    const content = inflateRawSync(file.subarray(start + ZLIB_HEADER_BYTES, end), { chunkSize, maxOutputLength })
+    // Freed now, since waiting buffers bring on full collections, and those throw away optimised code.
+    content.buffer.transfer(0)
     return false
   } catch (error) {
     return !(error instanceof RangeError) && !FLUSHED.test(file.toString("latin1", end - 8, end))

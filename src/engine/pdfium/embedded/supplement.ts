@@ -8,7 +8,7 @@ import type { PdfFile } from "../file.ts"
 import { oneLine } from "../strings.ts"
 import { attachmentsOf } from "./attachments.ts"
 import { lastPageOf, type Member, type Part } from "./portfolio.ts"
-import { type Datum, needsRendering, withLabels, xfaData, xfaWording } from "./xfa.ts"
+import { type Datum, needsRendering, readXfa } from "./xfa.ts"
 
 export interface Supplement {
   readonly markdown: string
@@ -84,9 +84,9 @@ const notInFields = (data: ReadonlyArray<Datum>, file: PdfFile): Array<Datum> =>
 
 const xfaForm = (part: Part): Supplement => {
   const isDynamic = needsRendering(part.file) && isPlaceholder(part)
-  const data = xfaData(part.file)
-  const wording = isDynamic ? xfaWording(part.file) : []
-  const values = withLabels(part.file, notInFields(data ?? [], part.file)).map(({ path, value }) => `${path}: ${value}`)
+  const { data, ...form } = readXfa(part.file)
+  const wording = isDynamic ? form.wording() : []
+  const values = form.labelled(notInFields(data ?? [], part.file)).map(({ path, value }) => `${path}: ${value}`)
   return joined([
     { markdown: list("Form data (XFA):", values), omissions: data ? [] : [{ _tag: "XfaData" }] },
     {

@@ -46,25 +46,11 @@ const dataIn = (nodes: ReadonlyArray<XmlNode>, parent: string): Array<Datum> => 
   })
 }
 
-/** The values that are filled in. Undefined when they cannot be read. */
-export const xfaData = (file: PdfFile): Array<Datum> | undefined => {
-  const datasets = packetOf(file, "datasets")
-  if (datasets === undefined) return undefined
+const filledIn = (datasets: ReadonlyArray<XmlNode>): Array<Datum> => {
   const data = childNamed(datasets, "data")?.children ?? []
   const [root, second] = elementsOf(data)
   const hasOneRoot = root !== undefined && second === undefined && elementsOf(root.children).length > 0
   return dataIn(hasOneRoot ? root.children : data, "")
-}
-
-/** Gives each choice its label, with its code in brackets. */
-export const withLabels = (file: PdfFile, data: ReadonlyArray<Datum>): Array<Datum> => {
-  if (data.length === 0) return []
-  const fields = ["template", "form"].flatMap((name) => packetOf(file, name) ?? [])
-  const labelOf = labelFinder(fields, packetOf(file, "datasets") ?? [])
-  return data.map(({ path, value }) => {
-    const label = labelOf(path, value) ?? value
-    return { path, value: label === value ? value : `${label} (${value})` }
-  })
 }
 
 const wordingIn = (nodes: ReadonlyArray<XmlNode>): Array<string> =>
@@ -78,8 +64,30 @@ const wordingIn = (nodes: ReadonlyArray<XmlNode>): Array<string> =>
     return [name === "field" && attributes["name"] ? `${text} (${attributes["name"]})` : text]
   })
 
-/** The form's headings, questions and captions, in order. A caption is followed by the name of its field. */
-export const xfaWording = (file: PdfFile): Array<string> | undefined => {
-  const template = packetOf(file, "template")
-  return template && wordingIn(template)
+export interface XfaForm {
+  /** The values that are filled in, as stored. Undefined when they cannot be read. */
+  readonly data: ReadonlyArray<Datum> | undefined
+  /** Gives each choice its label, with its code in brackets. */
+  readonly labelled: (data: ReadonlyArray<Datum>) => Array<Datum>
+  /** The headings, questions and captions, in order. A caption is followed by the name of its field. */
+  readonly wording: () => Array<string> | undefined
+}
+
+export const readXfa = (file: PdfFile): XfaForm => {
+  const datasets = packetOf(file, "datasets")
+  // The template is large, and most forms do without it.
+  let parsed: ReadonlyArray<XmlNode> | undefined
+  const template = (): ReadonlyArray<XmlNode> | undefined => (parsed ??= packetOf(file, "template"))
+  return {
+    data: datasets && filledIn(datasets),
+    labelled(data) {
+      if (data.length === 0) return []
+      const labelOf = labelFinder([...(template() ?? []), ...(packetOf(file, "form") ?? [])], datasets ?? [])
+      return data.map(({ path, value }) => {
+        const label = labelOf(path, value) ?? value
+        return { path, value: label === value ? value : `${label} (${value})` }
+      })
+    },
+    wording: () => template() && wordingIn(template()!),
+  }
 }

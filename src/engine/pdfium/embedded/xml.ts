@@ -47,7 +47,7 @@ export const elementsOf = (nodes: ReadonlyArray<XmlNode>): Array<XmlElement> =>
   nodes.filter((node) => typeof node !== "string")
 
 export const childNamed = (nodes: ReadonlyArray<XmlNode>, name: string): XmlElement | undefined =>
-  elementsOf(nodes).find((element) => element.name === name)
+  nodes.find((node): node is XmlElement => typeof node !== "string" && node.name === name)
 
 /** The text within the nodes, with a line break after each XHTML paragraph. */
 export const textOf = (nodes: ReadonlyArray<XmlNode>): string =>

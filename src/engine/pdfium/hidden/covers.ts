@@ -1,13 +1,14 @@
 /** Finds what hides text as a fill does: an image of one solid colour pasted over a name, or an annotation. */
+import { deflateRawSync } from "node:zlib"
 import { type Box, overlapX } from "../../../layout/geometry.ts"
 import type { Paint } from "../art.ts"
 import { eachAnnotation, type LoadedPage } from "../file.ts"
 import { mapBox } from "../matrix.ts"
 import { ObjectType, type PageObject } from "../objects.ts"
-import { solidColoursOf } from "./proof.ts"
+import { solidAmong } from "./proof.ts"
 
 /** A solid image packs into almost nothing, so any other is passed over without being decoded. */
-const SOLID = { headerBytes: 2000, bytesPerPixel: 1 / 32 }
+const SOLID = { headerBytes: 2000, bytesPerPixel: 1 / 32, deflatedFaxBytes: 128 }
 /** A larger image is a scan, which packs as small when it is black and white. */
 const MAX_PIXELS = 2_000_000
 /** A smaller one is cheap to decode, and may be stored unpacked. */
@@ -25,7 +26,11 @@ const mayBeSolid = ({ api, memory }: LoadedPage, { type, handle, container }: Pa
   api.FPDFImageObj_GetImagePixelSize(handle, memory.scratch, memory.scratch + 4)
   const pixels = memory.integer(0) * memory.integer(1)
   if (pixels <= FEW_PIXELS || pixels > MAX_PIXELS) return pixels <= FEW_PIXELS
-  return api.FPDFImageObj_GetImageDataRaw(handle, 0, 0) <= SOLID.headerBytes + SOLID.bytesPerPixel * pixels
+  const fill = (...out: [number, number]): number => api.FPDFImageObj_GetImageDataRaw(handle, ...out)
+  if (fill(0, 0) > SOLID.headerBytes + SOLID.bytesPerPixel * pixels) return false
+  // The strips of a scanned page are this small too, but the fax code of a solid image says the same for every row.
+  const isFax = memory.utf8((...out) => api.FPDFImageObj_GetImageFilter(handle, 0, ...out)) === "CCITTFaxDecode"
+  return !isFax || deflateRawSync(memory.bytes(fill)).length <= SOLID.deflatedFaxBytes
 }
 
 /** The paints, with each solid image that may hide some of the text made a shape of its colour. */
@@ -46,7 +51,7 @@ export const withSolidImages = (
     .map((paint) => ({ paint, object: objects[paint.order]!, bounds: paint.box }))
     .filter(({ paint, object }) => texts.some((text) => mayHide(paint, text)) && mayBeSolid(page, object))
   if (samples.length === 0) return paints
-  const colours = new Map(solidColoursOf(page, objects, samples).map((colour, at) => [samples[at]?.paint, colour]))
+  const colours = new Map(solidAmong(page, objects, samples).map(({ paint, colour }) => [paint, colour]))
   return paints.map((paint) => {
     const colour = colours.get(paint)
     return colour === undefined ? paint : { ...paint, kind: "shape", ink: { colour, opacity: 1 }, mayBeBlank: false }

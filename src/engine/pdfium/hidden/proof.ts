@@ -112,17 +112,18 @@ interface Sample {
   readonly bounds: Box
 }
 
-/** Draws each sample alone, on clear paper. */
+/** Draws each sample alone, on clear paper, with no more than `side` pixels along its shorter side. */
 const eachAlone = <A>(
   page: LoadedPage,
   objects: ReadonlyArray<PageObject>,
   samples: ReadonlyArray<Sample>,
   look: (pixels: Int32Array, window: Window) => A,
+  side = Infinity,
 ): Array<A> => {
   if (samples.length === 0) return []
   setActive(page, objects, false)
   const results = samples.map(({ object, bounds }) => {
-    const window = windowOn(page, bounds)
+    const window = windowOn(page, bounds, Math.min(PIXELS_PER_POINT, side / Math.min(width(bounds), height(bounds))))
     setActive(page, [object], true)
     const result = shoot(page, window, CLEAR, (pixels) => look(pixels, window))
     setActive(page, [object], false)
@@ -142,20 +143,30 @@ export const blankAmong = <S extends Sample>(
   return samples.filter((_, index) => areBlank[index])
 }
 
-/** For each sample, 0xRRGGBB if it fills its bounds with that one opaque colour. */
-export const solidColoursOf = (
+const solidColourOf = (pixels: Int32Array, window: Window): number | undefined => {
+  const [columns, rows] = [width(window), height(window)]
+  const middle = pixels[(rows >> 1) * columns + (columns >> 1)] ?? CLEAR
+  const isLikeMiddle = (pixel: number): boolean => pixel >>> 24 === 0xff && looksLike(pixel, middle)
+  for (let y = EDGE; y < rows - EDGE; y++)
+    if (!pixels.subarray(y * columns + EDGE, (y + 1) * columns - EDGE).every(isLikeMiddle)) return undefined
+  return Math.min(columns, rows) > 2 * EDGE ? middle & 0xffffff : undefined
+}
+
+/** In pixels. A drawing this small rules out nearly every picture, at a fraction of the cost. */
+const GLANCE = 48
+
+/** The samples that fill their bounds with one opaque colour, each with that colour as 0xRRGGBB. */
+export const solidAmong = <S extends Sample>(
   page: LoadedPage,
   objects: ReadonlyArray<PageObject>,
-  samples: ReadonlyArray<Sample>,
-): Array<number | undefined> =>
-  eachAlone(page, objects, samples, (pixels, window) => {
-    const [columns, rows] = [width(window), height(window)]
-    const middle = pixels[(rows >> 1) * columns + (columns >> 1)] ?? CLEAR
-    const isLikeMiddle = (pixel: number): boolean => pixel >>> 24 === 0xff && looksLike(pixel, middle)
-    for (let y = EDGE; y < rows - EDGE; y++)
-      if (!pixels.subarray(y * columns + EDGE, (y + 1) * columns - EDGE).every(isLikeMiddle)) return undefined
-    return Math.min(columns, rows) > 2 * EDGE ? middle & 0xffffff : undefined
-  })
+  samples: ReadonlyArray<S>,
+): Array<S & { readonly colour: number }> => {
+  const among = (some: ReadonlyArray<S>, side?: number) =>
+    eachAlone(page, objects, some, solidColourOf, side).flatMap((colour, index) =>
+      colour === undefined ? [] : { ...some[index]!, colour },
+    )
+  return among(among(samples, GLANCE))
+}
 
 /** Pixels are 0xAARRGGBB. */
 export interface Picture {

@@ -30,19 +30,20 @@ export const readTypeface = (page: LoadedPage, handle: Handle): Typeface => {
   const { api, memory } = page
   const name = memory.utf8((...out) => api.FPDFFont_GetBaseFontName(handle, ...out))
   const flags = api.FPDFFont_GetFlags(handle)
-  // In ems; negative in a font that writes downwards.
-  const space = api.FPDFFont_GetGlyphWidth(handle, 0x20, 1, memory.scratch) ? memory.float(0) : 0
+  // In ems. PDFium may search all of a font's codes for the space, so it is asked only about a fixed pitch.
+  const space =
+    (flags & FIXED_PITCH) !== 0 && api.FPDFFont_GetGlyphWidth(handle, 0x20, 1, memory.scratch) ? memory.float(0) : 0
   const weight = api.FPDFFont_GetWeight(handle)
   const isHeavy =
     (flags & FORCE_BOLD) !== 0 || (weight > MAX_WEIGHT ? callsItselfBold(page, handle) : weight >= BOLD_WEIGHT)
-  const isFixed = (flags & FIXED_PITCH) !== 0 && space >= MONOSPACE_PITCH.min && space <= MONOSPACE_PITCH.max
+  const isFixed = space >= MONOSPACE_PITCH.min && space <= MONOSPACE_PITCH.max
   const isType3 = api.FPDFFont_GetFontData(handle, 0, 0, memory.scratch) === 1 && memory.integer(0) === 0
   return {
     handle,
     name,
     bold: BOLD_NAME.test(name) || (isHeavy && !PLAIN_NAME.test(name)),
     monospace: isFixed || MONOSPACE_NAME.test(name),
-    vertical: space === 0 && !isType3 ? writesDownwards(page, handle) : space < 0,
+    vertical: !isType3 && writesDownwards(page, handle),
     embedded: api.FPDFFont_GetIsEmbedded(handle) === 1,
     isType3,
     smallLetters: [],
