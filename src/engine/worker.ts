@@ -4,6 +4,7 @@
  */
 import { parentPort, workerData } from "node:worker_threads"
 import type { OpenFailure, Page } from "../domain/page.ts"
+import { free } from "../internal/bytes.ts"
 import { type PageQueue, takePage } from "./pageQueue.ts"
 import { cutPages } from "./pdfium/cut.ts"
 import { type OpenDocument, openDocument } from "./pdfium/document.ts"
@@ -35,8 +36,8 @@ const close = (id: number): void => {
   const document = documents.get(id)
   if (typeof document === "object") document.close()
   documents.delete(id)
-  // Frees the bytes now: a worker that only opens files makes too little garbage to collect them soon.
-  files.get(id)?.bytes.buffer.transfer(0)
+  const file = files.get(id)
+  if (file) free(file.bytes)
   files.delete(id)
 }
 

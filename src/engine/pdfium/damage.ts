@@ -1,5 +1,6 @@
 /** Finds content streams that break off. PDFium draws as much of one as it can unpack, and reports nothing. */
 import { inflateRawSync } from "node:zlib"
+import { free } from "../../internal/bytes.ts"
 import type { Block } from "./fileAccess.ts"
 
 /** How far back from a stream's data its dictionary is looked for. */
@@ -24,9 +25,7 @@ export const isBrokenContent = (file: Buffer, { start, end }: Block): boolean =>
   const chunkSize = Math.min(maxOutputLength, Buffer.poolSize + PACKING * (end - start))
   try {
     // Raw, since a wrong or missing checksum loses nothing.
-    const content = inflateRawSync(file.subarray(start + ZLIB_HEADER_BYTES, end), { chunkSize, maxOutputLength })
-    // Freed now, since waiting buffers bring on full collections, and those throw away optimised code.
-    content.buffer.transfer(0)
+    free(inflateRawSync(file.subarray(start + ZLIB_HEADER_BYTES, end), { chunkSize, maxOutputLength }))
     return false
   } catch (error) {
     return !(error instanceof RangeError) && !FLUSHED.test(file.toString("latin1", end - 8, end))

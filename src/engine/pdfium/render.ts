@@ -105,20 +105,30 @@ export const imageScale = (page: LoadedPage, objects: ReadonlyArray<PageObject>,
   return finest
 }
 
+type CopyRow = (source: Uint32Array, from: number, target: Uint8Array, to: number, count: number) => void
+
+const copyGrey: CopyRow = (source, from, target, to, count) => {
+  for (let x = 0; x < count; x++) target[to + x] = source[from + x]!
+}
+
+const copyColour: CopyRow = (source, from, target, to, count) => {
+  for (let x = 0; x < count; x++, to += 3) {
+    const pixel = source[from + x]!
+    target[to] = pixel
+    target[to + 1] = pixel >> 8
+    target[to + 2] = pixel >> 16
+  }
+}
+
 /** `part` is in pixels. */
 const toBitmap = (raster: Raster, part: Box = wholeOf(raster)): Bitmap => {
-  const { data: source } = raster
-  const channels = hasColour(raster) ? 3 : 1
-  const data = new Uint8Array(area(part) * channels)
-  for (let row = part.top, to = 0; row < part.bottom; row++) {
-    for (let from = (row * raster.width + part.left) * 4, end = from + width(part) * 4; from < end; from += 4) {
-      data[to++] = source[from]!
-      if (channels === 1) continue
-      data[to++] = source[from + 1]!
-      data[to++] = source[from + 2]!
-    }
-  }
-  return { data, width: width(part), height: height(part), channels }
+  const source = new Uint32Array(raster.data.buffer, raster.data.byteOffset, raster.width * raster.height)
+  const [columns, rows, channels] = [width(part), height(part), hasColour(raster) ? 3 : 1] as const
+  const data = new Uint8Array(columns * rows * channels)
+  const copy = channels === 1 ? copyGrey : copyColour
+  for (let row = 0; row < rows; row++)
+    copy(source, (part.top + row) * raster.width + part.left, data, row * columns * channels, columns)
+  return { data, width: columns, height: rows, channels }
 }
 
 /** The pixels of `part` in a raster of `box`. */

@@ -92,10 +92,9 @@ export const inkBounds = (raster: Raster, speck: number): Box | undefined => {
 
 export const hasColour = ({ data, channels }: Raster): boolean => {
   if (channels === 1) return false
-  for (let at = 0; at < data.length; at += channels) {
-    const green = data[at + 1] ?? 0
-    if (Math.abs((data[at] ?? 0) - green) > MAX_GREY_SPREAD) return true
-    if (Math.abs((data[at + 2] ?? 0) - green) > MAX_GREY_SPREAD) return true
+  for (let at = 0, end = data.length; at < end; at += channels) {
+    const green = data[at + 1]!
+    if (Math.abs(data[at]! - green) > MAX_GREY_SPREAD || Math.abs(data[at + 2]! - green) > MAX_GREY_SPREAD) return true
   }
   return false
 }

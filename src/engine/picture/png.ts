@@ -9,6 +9,7 @@ import { height, width } from "../../layout/geometry.ts"
 import type { SoleImage } from "../protocol.ts"
 import { hasColour } from "./crop.ts"
 import { contentOf, scaleFor, scaleToFit, type Size, SURVEY_PIXELS, toPixels, type View, wholeOf } from "./scale.ts"
+import { free } from "../../internal/bytes.ts"
 
 /** Higher levels take several times as long and save a few percent. */
 const COMPRESSION = { drawing: 2, photo: 1 }
@@ -67,13 +68,15 @@ const encoderWith = (sharp: typeof createSharp): Encoder => {
     const left = Math.min(Math.round(box.left * scale), toPixels(size.width, scale) - across)
     const top = Math.min(Math.round(box.top * scale), toPixels(size.height, scale) - down)
     const content = resize(isSmall ? survey : source, size, scale).extract({ left, top, width: across, height: down })
-    return encode(content, hasColour(survey) ? 3 : 1, (view.turn ?? 0) - turn, COMPRESSION.photo)
+    return encode(content, hasColour(survey) ? 3 : 1, (view.turn ?? 0) - turn, COMPRESSION.photo).finally(() =>
+      free(survey.data),
+    )
   }
 
   const bitmap: Encoder["bitmap"] = (drawn, view) => {
     const scale = scaleToFit(wholeOf(drawn), view)
     const fitted = scale < 1 ? resize(drawn, drawn, scale) : open(drawn)
-    return encode(fitted, drawn.channels, view.turn ?? 0, COMPRESSION.drawing)
+    return encode(fitted, drawn.channels, view.turn ?? 0, COMPRESSION.drawing).finally(() => free(drawn.data))
   }
 
   return { bitmap, image }
