@@ -84,6 +84,7 @@ const renameTickedState = ({ api, memory }: Library, widget: Handle): void => {
 const fileOf = (library: Library, document: Handle, loan: Loan): PdfFile => {
   const { api, memory } = library
   const callbacks = memory.struct([STRUCT_VERSION, ...NO_FORM_CALLBACKS])
+  const bytes = asBuffer(loan.bytes)
   const typefaces = new Map<Handle, Typeface>()
   const isEncrypted = api.FPDF_GetSecurityHandlerRevision(document) !== -1
   // PDFium keeps a stream that it has read, so damage shows only when a page is first loaded.
@@ -112,7 +113,7 @@ const fileOf = (library: Library, document: Handle, loan: Loan): PdfFile => {
     withPage(index, use) {
       const [handle, blocks] = loan.watch(() => api.FPDF_LoadPage(document, index))
       if (handle === 0) return undefined
-      if (!isEncrypted && blocks.some((block) => isBrokenContent(asBuffer(loan.bytes), block))) brokenPages.add(index)
+      if (!isEncrypted && blocks.some((block) => isBrokenContent(bytes, block))) brokenPages.add(index)
       const breaksOff = brokenPages.has(index)
       const form = formFor(handle)
       const [width, height] = [api.FPDF_GetPageWidthF(handle), api.FPDF_GetPageHeightF(handle)]

@@ -41,7 +41,7 @@ const bodyOf = (file: PdfFile, index: number, page: LoadedPage, recognised?: Rec
   }
 }
 
-const labelOf = ({ api, memory, document }: PdfFile, index: number): string =>
+const pageLabelOf = ({ api, memory, document }: PdfFile, index: number): string =>
   asTitle(memory.utf16((...out) => api.FPDF_GetPageLabel(document, index, ...out)))
 
 /** `page` is the page's number in the whole document. */
@@ -53,5 +53,5 @@ export const readPage = (part: Part, page: number, recognised?: Recognised): Pag
       isPlaceholder(part) ? emptied : (loaded) => bodyOf(part.file, index, loaded, recognised),
     ) ?? UNLOADABLE
   const whole = index === 0 ? joined([body, supplementOf(part)]) : body
-  return { ...body, ...whole, page, label: labelOf(part.file, index) || (body.label ?? String(page)) }
+  return { ...body, ...whole, page, label: pageLabelOf(part.file, index) || (body.label ?? String(page)) }
 }

@@ -91,7 +91,7 @@ const suspectPassages = (stretches: ReadonlyArray<Stretch>): Array<Array<Stretch
 }
 
 /** In the order of drawing, with a space at each gap, whichever way the text runs. */
-const textOf = ({ start, end }: Span): string => {
+const asDrawn = ({ start, end }: Span): string => {
   const { left, top, right, bottom } = store
   const least = WORD_GAP * store.styleAt(start).size
   let text = store.textAt(start)
@@ -105,7 +105,7 @@ const textOf = ({ start, end }: Span): string => {
 const isGarbled = (passage: ReadonlyArray<Stretch>): boolean =>
   passage.reduce((length, { start, end }) => length + end - start, 0) >= MIN_CHARACTERS &&
   isGibberish(
-    passage.map(textOf).join(" "),
+    passage.map(asDrawn).join(" "),
     passage.some(({ guessed }) => guessed),
   )
 

@@ -24,7 +24,7 @@ const rewritten = (piece: Piece): Span =>
         withShortLeaders(withSuperscripts(withPlainCharacters(withLigatures(withVowelsAsSpoken(store.list(piece)))))),
       )
 
-const spelledOut = (start: number, end: number): string => {
+const withoutSpaces = (start: number, end: number): string => {
   let text = ""
   for (let index = start; index < end; index++) if (store.code[index] !== SPACE) text += store.textAt(index)
   return text
@@ -61,7 +61,7 @@ const addWords = (piece: Span, latin1: string, offset: number, words: Array<Word
       if (rights[index]! > right) right = rights[index]!
       last = index
     }
-    const text = isSlice ? latin1.slice(first - offset, last + 1 - offset) : spelledOut(first, last + 1)
+    const text = isSlice ? latin1.slice(first - offset, last + 1 - offset) : withoutSpaces(first, last + 1)
     const box = { left: lefts[first]!, top: top[first]!, right, bottom: bottom[first]! }
     words.push(makeWord(box, text, style, undefined, style.struck))
     first = last + 1
@@ -97,7 +97,7 @@ export const wordsOf = (text: Span, page: Size): Array<Word> => {
 }
 
 /** The words of a few glyphs, as one line. */
-export const textOf = (text: Span, page: Size): string =>
+export const asOneLine = (text: Span, page: Size): string =>
   wordsOf(text, page)
     .map((word) => word.text)
     .join(" ")

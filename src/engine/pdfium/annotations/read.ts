@@ -4,7 +4,7 @@ import { area, type Box } from "../../../layout/geometry.ts"
 import { HIDDEN_OR_PRINT_ONLY } from "../../annotationFlags.ts"
 import type { Handle } from "../api.ts"
 import { attachmentName } from "../embedded/attachments.ts"
-import { parseXml, textOf } from "../embedded/xml.ts"
+import { parseXml, innerText } from "../embedded/xml.ts"
 import { eachAnnotation, type LoadedPage, WIDGET } from "../file.ts"
 import { Allowance } from "../limits.ts"
 import { mapBox } from "../matrix.ts"
@@ -91,7 +91,7 @@ const linksOf = (page: LoadedPage, annotation: Handle): Array<Link> => {
 }
 
 const commentText = (page: LoadedPage, annotation: Handle, kind: Comment["kind"]): string => {
-  const richText = (): string => tidy(textOf(parseXml(stringOf(page, annotation, "RC")) ?? []))
+  const richText = (): string => tidy(innerText(parseXml(stringOf(page, annotation, "RC")) ?? []))
   const drawn = (): string => tidy(appearanceText(page, annotation))
   const written = stringOf(page, annotation, "Contents") || richText()
   if (kind !== "stamp") return written || (kind === "typed" || kind === "mark" ? drawn() : "")

@@ -1,6 +1,6 @@
 /** Finds the labels of an XFA form's choices, since its data holds only their codes. */
 import { oneLine } from "../strings.ts"
-import { childNamed, elementsOf, textOf, type XmlElement, type XmlNode } from "./xml.ts"
+import { childNamed, elementsOf, innerText, type XmlElement, type XmlNode } from "./xml.ts"
 
 interface ChoiceField {
   /** The names from the form's root down to the field. */
@@ -10,7 +10,7 @@ interface ChoiceField {
   readonly labels: ReadonlyMap<string, string>
 }
 
-const textIn = ({ children }: XmlElement): string => oneLine(textOf(children))
+const textIn = ({ children }: XmlElement): string => oneLine(innerText(children))
 
 const namesIn = (path: string): Array<string> => path.replaceAll(/\[.*?\]/g, "").split(".")
 

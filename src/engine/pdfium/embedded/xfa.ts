@@ -2,7 +2,7 @@
 import type { PdfFile } from "../file.ts"
 import { oneLine } from "../strings.ts"
 import { labelFinder } from "./choices.ts"
-import { childNamed, elementsOf, parseXml, textOf, type XmlNode } from "./xml.ts"
+import { childNamed, elementsOf, parseXml, innerText, type XmlNode } from "./xml.ts"
 
 export interface Datum {
   /** Such as `applicant.child[2].name`. */
@@ -41,7 +41,7 @@ const dataIn = (nodes: ReadonlyArray<XmlNode>, parent: string): Array<Datum> => 
     const path = parent + name + (namesakes.get(name)?.length === 1 ? "" : `[${counts.get(name)}]`)
     const isGroup = elementsOf(children).length > 0 && childNamed(children, "body") === undefined
     if (isGroup) return dataIn(children, `${path}.`)
-    const value = oneLine(textOf(children))
+    const value = oneLine(innerText(children))
     return value === "" ? [] : [{ path, value: ENCODED.test(value) ? "(encoded data)" : value }]
   })
 }
@@ -59,7 +59,7 @@ const wordingIn = (nodes: ReadonlyArray<XmlNode>): Array<string> =>
     const isButton = childNamed(childNamed(children, "ui")?.children ?? [], "button") !== undefined
     const holder = name === "draw" ? children : (childNamed(children, "caption")?.children ?? [])
     const parts = elementsOf(childNamed(holder, "value")?.children ?? []).filter((part) => part.name !== "image")
-    const text = oneLine(textOf(parts))
+    const text = oneLine(innerText(parts))
     if (text === "" || isButton || (attributes["presence"] ?? "visible") !== "visible") return []
     return [name === "field" && attributes["name"] ? `${text} (${attributes["name"]})` : text]
   })
@@ -82,9 +82,9 @@ export const readXfa = (file: PdfFile): XfaForm => {
     data: datasets && filledIn(datasets),
     labelled(data) {
       if (data.length === 0) return []
-      const labelOf = labelFinder([...(template() ?? []), ...(packetOf(file, "form") ?? [])], datasets ?? [])
+      const findLabel = labelFinder([...(template() ?? []), ...(packetOf(file, "form") ?? [])], datasets ?? [])
       return data.map(({ path, value }) => {
-        const label = labelOf(path, value) ?? value
+        const label = findLabel(path, value) ?? value
         return { path, value: label === value ? value : `${label} (${value})` }
       })
     },

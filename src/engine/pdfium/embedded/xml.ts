@@ -50,7 +50,7 @@ export const childNamed = (nodes: ReadonlyArray<XmlNode>, name: string): XmlElem
   nodes.find((node): node is XmlElement => typeof node !== "string" && node.name === name)
 
 /** The text within the nodes, with a line break after each XHTML paragraph. */
-export const textOf = (nodes: ReadonlyArray<XmlNode>): string =>
+export const innerText = (nodes: ReadonlyArray<XmlNode>): string =>
   nodes
-    .map((node) => (typeof node === "string" ? node : textOf(node.children) + (BREAKS_LINE.has(node.name) ? "\n" : "")))
+    .map((node) => (typeof node === "string" ? node : innerText(node.children) + (BREAKS_LINE.has(node.name) ? "\n" : "")))
     .join("")

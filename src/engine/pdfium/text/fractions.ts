@@ -12,7 +12,7 @@ import {
   width,
 } from "../../../layout/geometry.ts"
 import { type Glyph, glyphOf, store } from "../../../layout/glyphs/store.ts"
-import { textOf } from "../../../layout/glyphs/words.ts"
+import { asOneLine } from "../../../layout/glyphs/words.ts"
 import type { Rule } from "../art.ts"
 import type { Crossings } from "./crossings.ts"
 import type { Run } from "./runs.ts"
@@ -57,7 +57,7 @@ const writeFraction = (bar: Rule, line: Run, runs: ReadonlyArray<Run>, page: Siz
   if (wider.some((glyph) => isInked(glyph) && !taken.has(glyph) && isInTheWay(glyph))) return false
 
   const text = parts
-    .map((glyphs) => textOf(store.add(glyphs), page))
+    .map((glyphs) => asOneLine(store.add(glyphs), page))
     .map((part) => (TERM.test(part) ? part : `(${part})`))
     .join("/")
   const { top, bottom } = line.glyphs[0]!

@@ -38,17 +38,15 @@ const repeats = (run: Run, earlier: Run): boolean => {
 /** Makes each run that repeats one just before it a printing of the first of them, with no glyphs of its own. */
 export const foldReprints = (runs: ReadonlyArray<Run>): void => {
   const originals = new Map<Run, Run>()
-  runs.forEach((run, index) => {
-    for (let back = Math.max(0, index - REPRINT_REACH); back < index; back++) {
-      const earlier = runs[back]
-      if (earlier === undefined || !repeats(run, earlier)) continue
-      originals.set(run, originals.get(earlier) ?? earlier)
-      return
-    }
-  })
-  for (const [original, pairs] of Map.groupBy(originals, ([, first]) => first))
-    original.reprints = pairs.map(([run]) => run)
-  for (const run of originals.keys()) run.glyphs = []
+  for (let index = 1; index < runs.length; index++) {
+    let back = Math.max(0, index - REPRINT_REACH)
+    while (back < index && !repeats(runs[index]!, runs[back]!)) back++
+    if (back < index) originals.set(runs[index]!, originals.get(runs[back]!) ?? runs[back]!)
+  }
+  for (const [reprint, original] of originals) {
+    ;(original.reprints ??= []).push(reprint)
+    reprint.glyphs = []
+  }
 }
 
 const isOverprint = (a: Glyph, b: Glyph): boolean =>
@@ -66,13 +64,15 @@ const liesOver = ({ bounds: a, style }: Run, { bounds: b }: Run): boolean =>
 /** Takes out each glyph that lies on its like in any earlier run of its row, however the two runs are cut. */
 export const removeOverprints = (runs: ReadonlyArray<Run>): void => {
   const rows = new Map<number, Array<Run>>()
+  // Text is mostly drawn from left to right, so that nothing earlier in its row reaches it.
+  const reaches = new Map<number, number>()
   let comparisons = 0
   for (const run of runs) {
     if (run.length === 0) continue
     const level = Math.round(store.top[run.start]!)
     for (let step = -1; step <= 1; step++) {
-      const row = rows.get(level + step)
-      if (row === undefined) continue
+      if (!(run.bounds.left < (reaches.get(level + step) ?? -Infinity))) continue
+      const row = rows.get(level + step)!
       for (let index = Math.max(0, row.length - MAX_ROW_LOOKBACK); index < row.length; index++) {
         const earlier = row[index]!
         if (!liesOver(run, earlier)) continue
@@ -81,6 +81,8 @@ export const removeOverprints = (runs: ReadonlyArray<Run>): void => {
         if (kept.length < run.length) run.glyphs = kept
       }
     }
-    if (run.length > 0) addTo(rows, level, run)
+    if (run.length === 0) continue
+    addTo(rows, level, run)
+    reaches.set(level, Math.max(run.bounds.right, reaches.get(level) ?? -Infinity))
   }
 }

@@ -18,7 +18,7 @@ export class Run implements Span {
   start = 0
   end = 0
   /** The later printings of the same text, such as that over its own shadow. They have no glyphs of their own. */
-  reprints: ReadonlyArray<Run> | undefined
+  reprints: Array<Run> | undefined
   #glyphs: ReadonlyArray<Glyph> | undefined
 
   declare readonly object: PageObject

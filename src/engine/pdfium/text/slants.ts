@@ -3,7 +3,7 @@ import { groupsOf } from "../../../layout/collections.ts"
 import { asShown, type Size, upright } from "../../../layout/frame.ts"
 import { boundsOf, overlapX, overlapY, width } from "../../../layout/geometry.ts"
 import { glyphOf, store } from "../../../layout/glyphs/store.ts"
-import { textOf } from "../../../layout/glyphs/words.ts"
+import { asOneLine } from "../../../layout/glyphs/words.ts"
 import { hasRightToLeft } from "../../../layout/scripts.ts"
 import { across, along, ASCENT } from "./baseline.ts"
 import type { Run } from "./runs.ts"
@@ -50,7 +50,7 @@ export const straightenSlants = (runs: ReadonlyArray<Run>, page: Size): void => 
         ? Math.abs(other.left - box.left)
         : [],
     )
-    const text = pitches.length > 0 && style.turn === 0 ? textOf(store.join(line), page) : ""
+    const text = pitches.length > 0 && style.turn === 0 ? asOneLine(store.join(line), page) : ""
     if (text === "" || hasRightToLeft(text)) return
     const right = Math.min(
       box.right,

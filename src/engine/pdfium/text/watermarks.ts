@@ -4,7 +4,7 @@ import type { Comment } from "../../../layout/content.ts"
 import type { Size } from "../../../layout/frame.ts"
 import { boundsOf, grown, holdsMiddleOf, sharedArea } from "../../../layout/geometry.ts"
 import { type Glyph, store } from "../../../layout/glyphs/store.ts"
-import { textOf } from "../../../layout/glyphs/words.ts"
+import { asOneLine } from "../../../layout/glyphs/words.ts"
 import type { Run } from "./runs.ts"
 import { linesOf, straighten } from "./slants.ts"
 
@@ -42,7 +42,7 @@ const messageOf = (runs: ReadonlyArray<Run>, page: Size): Array<string> => {
   const texts = linesOf(runs).flatMap((line) => {
     straighten(line)
     // Tiles in a row share a baseline, so a line is cut where its first words come again.
-    const text = textOf(store.join(line), page)
+    const text = asOneLine(store.join(line), page)
     return /^(.{3,}?)(?: \1)+$/.exec(text.slice(0, 10 * WATERMARK_LENGTH.max))?.[1] ?? text
   })
   runs.forEach((run, index) => (run.glyphs = before[index]!))

@@ -44,7 +44,10 @@ const MAX_MISSES = 12
 const MAX_COMPARISONS = 20_000_000
 
 const TICK = /^[xX×✓✔✕✖✗✘•●■]$/
-const EMPTY_BOX = /[☐□❏❐❑❒○◯]/
+const EMPTY_BOXES = new Set(Array.from("☐□❏❐❑❒○◯", (box) => box.charCodeAt(0)))
+
+const hasEmptyBox = (pair: string): boolean =>
+  EMPTY_BOXES.has(pair.charCodeAt(0)) || EMPTY_BOXES.has(pair.charCodeAt(pair.length - 1))
 
 interface Tick {
   readonly box: Box
@@ -85,7 +88,7 @@ const isCell = (box: Box, { fills, rules }: PageContent): boolean => {
 }
 
 /** The word on the box's line that is nearest to it. */
-const labelOf = (box: Box, words: ReadonlyArray<Word>): Word | undefined => {
+const labelBeside = (box: Box, words: ReadonlyArray<Word>): Word | undefined => {
   let label: Word | undefined
   for (const word of words) {
     const { size, turn } = word.style
@@ -98,7 +101,9 @@ const labelOf = (box: Box, words: ReadonlyArray<Word>): Word | undefined => {
 }
 
 const wordsIn = (box: Box, words: ReadonlyArray<Word>): Array<Word> =>
-  words.filter((word) => sharedArea(word, box) > Math.min(area(word), area(box)) / 3)
+  words.filter(
+    (word) => word.top < box.bottom && box.top < word.bottom && sharedArea(word, box) > Math.min(area(word), area(box)) / 3,
+  )
 
 /** The small squares that stand by a label or in a column, and hold no field and no text but a tick. Largest first. */
 const candidatesAmong = (squares: ReadonlyArray<Box>, content: PageContent): Array<Box> => {
@@ -111,7 +116,7 @@ const candidatesAmong = (squares: ReadonlyArray<Box>, content: PageContent): Arr
     !fields.some((field) => sharedArea(field, box) > 0) &&
     !comments.some((comment) => comment.kind !== "watermark" && holdsMiddleOf(comment, box)) &&
     wordsIn(box, words).every(({ text }) => TICK.test(text))
-  return squares.filter((box) => isPlaced(box, labelOf(box, words)) && isFree(box)).sort((a, b) => area(b) - area(a))
+  return squares.filter((box) => isPlaced(box, labelBeside(box, words)) && isFree(box)).sort((a, b) => area(b) - area(a))
 }
 
 const drawnTicks = (page: LoadedPage, objects: ReadonlyArray<PageObject>, content: PageContent): Array<Tick> => {
@@ -119,7 +124,8 @@ const drawnTicks = (page: LoadedPage, objects: ReadonlyArray<PageObject>, conten
     ({ type, bounds, clip }) => type !== ObjectType.text && isSquare(bounds) && holdsMiddleOf(clip, bounds),
   )
   const all = shapes.map(({ bounds }) => bounds).concat(ruledSquares(content.rules))
-  const unclear = all.slice(0, 1).map((box): Tick => ({ box, look: "unclear", words: [] }))
+  if (all.length === 0) return []
+  const unclear: Array<Tick> = [{ box: all[0]!, look: "unclear", words: [] }]
   const isPlot = all.length > MAX_SQUARES || distinct(all, (box) => Math.round(middleX(box))) > MAX_COLUMNS
   if (isPlot || all.length * (content.rules.length + content.words.length) > MAX_COMPARISONS) return unclear
   const squares = all.filter((box) => !isCell(box, content))
@@ -155,7 +161,7 @@ const drawnTicks = (page: LoadedPage, objects: ReadonlyArray<PageObject>, conten
 /** The boxes that are characters, and would read as empty though a mark is drawn or typed over them. */
 const markedCharacters = ({ words, drawings }: PageContent): Array<Tick> =>
   words
-    .filter(({ text }) => text.length <= 2 && EMPTY_BOX.test(text))
+    .filter(({ text }) => text.length <= 2 && hasEmptyBox(text))
     .slice(0, MAX_SQUARES)
     .flatMap((word) => {
       const parts = Array.from(word.text)
@@ -175,7 +181,7 @@ export const withTicks = (page: LoadedPage, objects: ReadonlyArray<PageObject>, 
   const comments = ticks.length < found.length ? [...content.comments, doubt] : content.comments
   const taken = new Set(ticks.flatMap(({ words }) => words))
   const kept = content.words.filter((word) => !taken.has(word))
-  const byLabel = Map.groupBy(ticks, ({ box, words }) => labelOf(box, kept) ?? words[0]!)
+  const byLabel = Map.groupBy(ticks, ({ box, words }) => labelBeside(box, kept) ?? words[0]!)
   const words = content.words.flatMap((word) => {
     const own = (byLabel.get(word) ?? []).map(({ box: { left, right }, look }) =>
       makeWord({ left, top: word.top, right, bottom: word.bottom }, look === "marked" ? "[x]" : "[ ]", word.style),
