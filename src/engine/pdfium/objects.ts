@@ -1,14 +1,13 @@
 /** Walks a page's objects in drawing order, through its form XObjects, and reads what they all have. */
-import { type Box, intersection } from "../../layout/geometry.ts"
+import type { Box } from "../../layout/geometry.ts"
 import type { Handle } from "./api.ts"
+import { type Clip, clipReader } from "./clips.ts"
 import type { LoadedPage } from "./file.ts"
-import { areSetAlike, boundsAt, clipIdOf, codeCount, objectAt, originAt } from "./internals.ts"
+import { areSetAlike, boundsAt, codeCount, objectAt, originAt } from "./internals.ts"
 import type { Library } from "./library.ts"
 import { Allowance } from "./limits.ts"
 import { compose, mapBox, type Matrix } from "./matrix.ts"
 import type { Heap } from "./memory.ts"
-import { readOutline } from "./segments.ts"
-import { boundsOfPoints } from "./shapes.ts"
 
 export const ObjectType = { text: 1, path: 2, image: 3, shading: 4, form: 5 } as const
 
@@ -20,7 +19,7 @@ export interface Container {
   readonly outermost: Handle
   /** From its coordinates to the page's, as shown. */
   readonly matrix: Matrix
-  readonly clip: Box
+  readonly clip: Clip
   readonly opacity: number
   /** 0 for the page. */
   readonly depth: number
@@ -36,8 +35,7 @@ export interface PageObject {
   readonly container: Container
   /** The bounds of its ink, before any clip. */
   readonly bounds: Box
-  /** The bounds of the area in which it may paint. */
-  readonly clip: Box
+  readonly clip: Clip
   /** How many character codes it has. */
   readonly codes: number
 }
@@ -47,9 +45,6 @@ export interface Ink {
   readonly colour: number
   readonly opacity: number
 }
-
-/** Only so many of the clips that lie on one object are measured. */
-const MAX_CLIPS = 32
 
 const BLACK: Ink = { colour: 0, opacity: 1 }
 
@@ -79,27 +74,6 @@ export const matrixOf = (
     f: memory.float(5),
   }
   return compose(own, container.matrix)
-}
-
-/** Objects share their clip paths, so each is measured once, and known by the address of its first point. */
-const clipReader = (library: Library, container: Container): ((object: Handle) => Box) => {
-  const { api, memory } = library
-  const measured = new Map<Handle, Box>()
-  return (object) => {
-    if (clipIdOf(memory.heap, object) === 0) return container.clip
-    const clip = api.FPDFPageObj_GetClipPath(object)
-    let box = container.clip
-    for (let path = Math.min(MAX_CLIPS, api.FPDFClipPath_CountPaths(clip)) - 1; path >= 0; path--) {
-      const first = api.FPDFClipPath_GetPathSegment(clip, path, 0)
-      let bounds = measured.get(first)
-      if (bounds === undefined) {
-        const count = api.FPDFClipPath_CountPathSegments(clip, path)
-        measured.set(first, (bounds = boundsOfPoints(readOutline(memory.heap, first, count, container.matrix).flat())))
-      }
-      box = intersection(box, bounds)
-    }
-    return box
-  }
 }
 
 const UNPAINTED = 3
@@ -177,7 +151,7 @@ export const objectsOf = (page: LoadedPage, allowance = new Allowance(), join?: 
   const objects: Array<PageObject> = []
 
   const walk = (container: Container, count: number): void => {
-    const clipOf = clipReader(page, container)
+    const clipOf = clipReader(page, container.clip, container.matrix)
     for (let index = 0; index < count; index++) {
       const handle = childOf(page, container, index)
       const type = api.FPDFPageObj_GetType(handle)
@@ -206,7 +180,7 @@ export const objectsOf = (page: LoadedPage, allowance = new Allowance(), join?: 
     }
   }
 
-  const clip = { left: 0, top: 0, right: page.width, bottom: page.height }
+  const clip = { left: 0, top: 0, right: page.width, bottom: page.height, outlines: [] }
   walk(
     { handle: 0, outermost: 0, matrix: page.matrix, clip, opacity: 1, depth: 0 },
     api.FPDFPage_CountObjects(page.handle),

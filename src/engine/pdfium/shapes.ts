@@ -41,7 +41,7 @@ const edgesOf = (points: ReadonlyArray<Point>): Array<Box> =>
 
 const isStraight = (edge: Box): boolean => Math.min(width(edge), height(edge)) <= MAX_DRIFT
 
-const isRectangle = (points: ReadonlyArray<Point>, box: Box): boolean => {
+export const isRectangle = (points: ReadonlyArray<Point>, box: Box): boolean => {
   const inside = grown(box, -MAX_DRIFT)
   return points.every((to, index) => {
     const edge = boundsOfPoints([points.at(index - 1) ?? to, to])
@@ -49,7 +49,7 @@ const isRectangle = (points: ReadonlyArray<Point>, box: Box): boolean => {
   })
 }
 
-const crosses = (a: Box, b: Box): boolean =>
+export const crosses = (a: Box, b: Box): boolean =>
   a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom
 
 /** The sides of a frame that is drawn as one rectangle with another cut out of it. */

@@ -7,7 +7,8 @@ const solid = (level) => image(90, 690, 200, 30, level)
 
 const page = {
   catalog: "/OCProperties << /OCGs [@on @off] /D << /OFF [@off] >> >>",
-  resources: `/ExtGState << /Clear << /ca 0 >> /Half << /ca 0.5 >> /Multiply << /BM /Multiply >> >>
+  resources: `/ExtGState << /Clear << /ca 0 >> /Half << /ca 0.5 >> /Multiply << /BM /Multiply >>
+      /Masked << /SMask << /S /Luminosity /G @mask >> >> >>
     /Properties << /On @on /Off @off /Rule @rule >> /XObject << /Plain @plain /Layered @layered >>
     /Shading << /Dark << /ShadingType 2 /ColorSpace /DeviceGray /Coords [0 0 600 0]
       /Function << /FunctionType 2 /Domain [0 1] /C0 [0] /C1 [0.3] /N 1 >> >> >>`,
@@ -15,6 +16,7 @@ const page = {
     on: "<< /Type /OCG /Name (on) >>",
     off: "<< /Type /OCG /Name (off) >>",
     rule: "<< /Type /OCMD /OCGs [@off] >>",
+    mask: form("1 g 0 0 600 500 re f", "/Group << /S /Transparency /CS /DeviceGray >>"),
     plain: form(WORD),
     layered: form(WORD, "/OC @off"),
   },
@@ -40,6 +42,12 @@ it.each([
   ["under a later fill", `${WORD} 0.5 g ${BAND}`],
   ["under a pasted black image", `${WORD} ${solid("\0")}`],
   ["under a pasted white image", `${WORD} ${solid("\xff")}`],
+  ["under a photograph", `${WORD} ${image(90, 690, 50, 30)}`],
+  ["under a photograph on a page with a background", `${image(0, 0, 600, 800)} 1 g ${WORD} ${image(90, 690, 50, 30)}`],
+  ["under a shading", `${WORD} 90 690 200 30 re W n /Dark sh`],
+  ["in the dark part of a soft mask", `/Masked gs ${WORD}`],
+  ["in the empty corner of a triangular clip", `0 0 m 600 0 l 600 800 l W n ${WORD}`],
+  ["in the hole of a clip", `0 0 600 800 re 90 690 200 30 re W* n ${WORD}`],
   ["black on a black image", `${solid("\0")} ${WORD}`],
   ["in a layer that is off", `/OC /Off BDC ${WORD} EMC`],
   ["in a form whose layer is off", "/Layered Do"],
@@ -89,7 +97,15 @@ it.each([
   ["in the hole of a later shape", `${WORD} 0 600 m 300 600 l 300 790 l 0 790 l 0 750 l 280 750 l 280 650 l 0 650 l f`],
   ["a clip for what follows", `7 Tr ${WORD} ${BAND}`],
   ["in a layer that is on", `/OC /On BDC ${WORD} EMC`],
-  ["under a small image on a page with a background", `${image(0, 0, 600, 800)} ${WORD} ${image(90, 690, 50, 30)}`],
+  [
+    "under a picture of writing",
+    `${WORD} q 24 0 0 12 99 697 cm BI /W 24 /H 1 /BPC 8 /CS /G ID ${" ~\xff".repeat(8)} EI Q`,
+  ],
+  ["under a translucent photograph", `${WORD} /Half gs ${image(90, 690, 50, 30)}`],
+  ["in the light part of a soft mask", `/Masked gs ${text("word", 100, 300)}`],
+  ["blended so that it darkens the paper", `/Multiply gs ${WORD}`],
+  ["well inside a triangular clip", `0 0 m 0 800 l 600 800 l W n ${WORD}`],
+  ["cut by the slanted edge of a clip", `0 590 m 0 800 l 210 800 l W n ${WORD}`],
   ["under a translucent black image", `${WORD} /Half gs 1 0 0 rg ${solid("z")}`],
   ["in a form", "/Plain Do"],
 ])("keeps text that is %s", (_, content) => {

@@ -52,5 +52,7 @@ export const childNamed = (nodes: ReadonlyArray<XmlNode>, name: string): XmlElem
 /** The text within the nodes, with a line break after each XHTML paragraph. */
 export const innerText = (nodes: ReadonlyArray<XmlNode>): string =>
   nodes
-    .map((node) => (typeof node === "string" ? node : innerText(node.children) + (BREAKS_LINE.has(node.name) ? "\n" : "")))
+    .map((node) =>
+      typeof node === "string" ? node : innerText(node.children) + (BREAKS_LINE.has(node.name) ? "\n" : ""),
+    )
     .join("")

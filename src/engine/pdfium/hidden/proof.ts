@@ -61,16 +61,28 @@ const setActive = ({ api }: LoadedPage, objects: ReadonlyArray<PageObject>, acti
   for (const { handles } of objects) for (const handle of handles) api.FPDFPageObj_SetIsActive(handle, Number(active))
 }
 
-const differWithin = (box: Box, window: Window, before: Int32Array, after: Int32Array): boolean => {
+/** "marked": the text changes the place. Otherwise it is "busy" if it has strong light and dark, as writing does. */
+export type Sight = "marked" | "busy" | "plain"
+
+/** Out of 255. */
+const BUSY_CONTRAST = 96
+
+const sightOf = (box: Box, window: Window, before: Int32Array, after: Int32Array): Sight => {
   const columns = width(window)
   const column = (x: number): number => Math.min(columns, Math.max(0, Math.round(x * window.scale) - window.left))
   const row = (y: number): number => Math.min(height(window), Math.max(0, Math.round(y * window.scale) - window.top))
   const left = column(box.left)
   const right = Math.min(columns, Math.max(left + 1, column(box.right)))
+  let darkest = 0xff
+  let lightest = 0
   for (let y = row(box.top), bottom = row(box.bottom); y < bottom; y++)
-    for (let at = y * columns + left, end = y * columns + right; at < end; at++)
-      if (before[at] !== after[at] && !looksLike(before[at] ?? 0, after[at] ?? 0)) return true
-  return false
+    for (let at = y * columns + left, end = y * columns + right; at < end; at++) {
+      if (before[at] !== after[at] && !looksLike(before[at]!, after[at]!)) return "marked"
+      const green = (before[at]! >> 8) & 0xff
+      darkest = Math.min(darkest, green)
+      lightest = Math.max(lightest, green)
+    }
+  return lightest - darkest >= BUSY_CONTRAST ? "busy" : "plain"
 }
 
 /** Rendering costs by the pixel, so boxes that lie far above or below the others get a window of their own. */
@@ -83,28 +95,28 @@ const framed = (boxes: ReadonlyArray<Box>): ReadonlyArray<ReadonlyArray<Box>> =>
   return bands.length <= MAX_WINDOWS ? bands : [boxes]
 }
 
-/** Which of the boxes look different once the suspects are drawn, on the page without its other text. */
-export const boxesMarkedBy = (
+/** How each place looks once the suspects are drawn, on the page without its other text. */
+export const sightsOf = (
   page: LoadedPage,
   objects: ReadonlyArray<PageObject>,
   suspects: ReadonlyArray<PageObject>,
   places: ReadonlyArray<Box>,
   showsAnnotations: boolean,
-): ReadonlySet<Box> => {
+): ReadonlyMap<Box, Sight> => {
   const text = objects.filter((object) => object.type === ObjectType.text)
   setActive(page, text, false)
-  const marked = framed(places).flatMap((boxes) => {
+  const sights = framed(places).flatMap((boxes) => {
     const window = { ...windowOn(page, boundsOf(boxes)), showsAnnotations }
     const before = shoot(page, window, WHITE, (pixels) => pixels.slice())
     setActive(page, suspects, true)
-    const changed = shoot(page, window, WHITE, (after) =>
-      boxes.filter((box) => differWithin(box, window, before, after)),
+    const seen = shoot(page, window, WHITE, (after) =>
+      boxes.map((box) => [box, sightOf(box, window, before, after)] as const),
     )
     setActive(page, suspects, false)
-    return changed
+    return seen
   })
   setActive(page, text, true)
-  return new Set(marked)
+  return new Map(sights)
 }
 
 interface Sample {

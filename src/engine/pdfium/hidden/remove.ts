@@ -1,14 +1,16 @@
 /** Takes the text that no one can see out of a page's runs, and marks a scan's OCR layer. */
-import type { Box } from "../../../layout/geometry.ts"
+import { most } from "../../../layout/collections.ts"
+import { type Box, sharedArea } from "../../../layout/geometry.ts"
 import type { Glyph } from "../../../layout/glyphs/store.ts"
 import type { Paint } from "../art.ts"
+import { mayCut } from "../clips.ts"
 import type { LoadedPage } from "../file.ts"
 import { areaScale } from "../matrix.ts"
 import type { PageObject } from "../objects.ts"
 import { glyphCount, type Run } from "../text/runs.ts"
 import { annotationPaints, withSolidImages } from "./covers.ts"
 import { runsInBlankLayers } from "./layers.ts"
-import { boxesMarkedBy, isBlank, prepareToDraw } from "./proof.ts"
+import { isBlank, prepareToDraw, sightsOf } from "./proof.ts"
 import { blackoutsOf, type Judge, judgeOf } from "./visibility.ts"
 
 /** The letters that PDFium's own fonts can draw in place of a font that is not embedded. */
@@ -21,15 +23,20 @@ const ALWAYS_DRAWABLE = /^[ -\u00ff]*$/
 const isProvable = ({ typeface, colour }: Run, glyph: Glyph): boolean =>
   colour === "unpainted" || (colour !== "mixed" && (typeface.embedded || ALWAYS_DRAWABLE.test(glyph.text)))
 
-const rulingOn = (judge: Judge, { bounds, object, style, colour }: Run): ReturnType<Judge> =>
-  judge({
+const mayNotShow = ({ isMasked, object, bounds }: Run): boolean => isMasked || mayCut(object.clip, bounds)
+
+const rulingOn = (judge: Judge, run: Run): ReturnType<Judge> => {
+  const { bounds, object, style, colour } = run
+  return judge({
     bounds,
     clip: object.clip,
     order: object.order,
     size: style.size,
     shrunk: areaScale(object.container.matrix) < 1,
+    mayNotShow: mayNotShow(run),
     colour,
   })
+}
 
 /** Spaces and accents have no ink in their own box to judge by, so they go the way of the glyph before them. */
 const withoutHidden = (glyphs: ReadonlyArray<Glyph>, hidden: ReadonlySet<Glyph>): Array<Glyph> => {
@@ -91,15 +98,26 @@ const confirmed = (
   page: LoadedPage,
   objects: ReadonlyArray<PageObject>,
   all: ReadonlyArray<Suspect>,
-  isAnnotated: boolean,
+  paints: ReadonlyArray<Paint>,
 ): Array<Glyph> => {
   const suspects = all.filter(({ doubted }) => doubted.length > 0)
   if (suspects.length === 0) return []
   for (const { run } of suspects) prepareToDraw(page, run)
   const drawn = suspects.flatMap(({ printings }) => printings.map((run) => run.object))
   const places = suspects.flatMap(({ doubted }) => doubted.map(({ place }) => place))
-  const marked = boxesMarkedBy(page, objects, drawn, places, isAnnotated)
-  return suspects.flatMap(({ doubted }) => doubted.filter(({ place }) => !marked.has(place)).map(({ glyph }) => glyph))
+  const isAnnotated = paints.at(-1)?.kind === "annotation"
+  const sights = sightsOf(page, objects, drawn, places, isAnnotated)
+  const images = paints.filter(({ kind }) => kind === "image")
+  return suspects.flatMap(({ run, doubted }) => {
+    const unmarked = doubted.filter(({ place }) => sights.get(place) !== "marked")
+    // A flattened page or a pasted scan shows the same words in the image that covers them.
+    const covers = ({ order, box }: Paint): boolean => order > run.object.order && sharedArea(box, run.bounds) > 0
+    if (most(unmarked, ({ place }) => sights.get(place) === "busy") && images.some(covers)) return []
+    const unseen = new Set(unmarked.map(({ glyph }) => glyph))
+    if (!mayNotShow(run)) return [...unseen]
+    // The edge of a mask or a clip may cut through a word.
+    return wordsIn(run).flatMap((word) => (word.every((glyph) => unseen.has(glyph)) ? word : []))
+  })
 }
 
 /** Gives how many characters were taken out, not counting spaces. */
@@ -109,8 +127,7 @@ export const removeHidden = (
   art: ReadonlyArray<Paint>,
   runs: ReadonlyArray<Run>,
 ): number => {
-  const annotations = annotationPaints(page)
-  const paints = withSolidImages(page, objects, art, runs).concat(annotations)
+  const paints = withSolidImages(page, objects, art, runs).concat(annotationPaints(page))
   const whole = { left: 0, top: 0, right: page.width, bottom: page.height }
   const glyphs = glyphCount(runs)
   const judge = judgeOf(whole, paints, glyphs)
@@ -130,7 +147,7 @@ export const removeHidden = (
   }
   const hidden = new Set([
     ...suspects.flatMap((suspect) => suspect.hidden),
-    ...confirmed(page, objects, suspects, annotations.length > 0),
+    ...confirmed(page, objects, suspects, paints),
   ])
   if (hidden.size === 0) return 0
   for (const { run } of suspects) run.glyphs = withoutHidden(run.glyphs, hidden)

@@ -27,6 +27,8 @@ export interface Printing {
   readonly size: number
   /** Whether it is part of a figure or page that is shown at less than its own size. */
   readonly shrunk: boolean
+  /** A mask, a blend mode or the shape of its clip may keep it from showing. */
+  readonly mayNotShow: boolean
   /** 0xRRGGBB. "mixed" is outlined in a second colour, or filled with whatever is drawn next. */
   readonly colour: number | "unpainted" | "mixed"
 }
@@ -66,6 +68,9 @@ const meets = (a: Box, b: Box): boolean =>
   a.left <= b.right && b.left <= a.right && a.top <= b.bottom && b.top <= a.bottom
 
 const isOpaque = ({ ink }: Paint): boolean => ink?.opacity === 1
+
+/** Only rendering tells whether an image or a shading lets anything through. */
+const mayCover = (paint: Paint): boolean => paint.ink === undefined || isOpaque(paint)
 
 const coveredPart = (glyph: Box, cover: Box): Box =>
   sharedArea(glyph, cover) > MOST_OF_GLYPH * area(glyph) ? intersection(glyph, grown(cover, -SOFT_EDGE)) : glyph
@@ -107,7 +112,7 @@ export const judgeOf = (page: Box, paints: ReadonlyArray<Paint>, glyphs: number)
   const unit = Math.min(1, Math.max(width(page), height(page)) / USUAL_PAGE_LENGTH)
   const scanStart = startOfScan(page, paints)
 
-  return ({ bounds, clip, order, size, shrunk, colour }) => {
+  return ({ bounds, clip, order, size, shrunk, mayNotShow, colour }) => {
     if (size === 0 || !meets(bounds, clip)) return "hidden"
     const near = paintsAt(bounds)
     if (colour === "unpainted") {
@@ -119,15 +124,15 @@ export const judgeOf = (page: Box, paints: ReadonlyArray<Paint>, glyphs: number)
     const unreadable = unit * (shrunk ? MAX_UNREADABLE_SIZE.shrunk : MAX_UNREADABLE_SIZE.asSet)
     if (size <= unreadable && Math.min(width(bounds), height(bounds)) <= 2 * unreadable) return "hidden"
 
-    const mayHide = (paint: Paint): boolean => (paint.order > order ? isOpaque(paint) : blendsIn(colour, paint))
-    if (contains(clip, bounds) && !blendsIn(colour, undefined) && !near.some(mayHide)) return "seen"
+    const mayHide = (paint: Paint): boolean => (paint.order > order ? mayCover(paint) : blendsIn(colour, paint))
+    if (!mayNotShow && contains(clip, bounds) && !blendsIn(colour, undefined) && !near.some(mayHide)) return "seen"
     return (glyph) => {
       if (!meets(glyph, clip)) return "hidden"
       const here = near.filter((paint) => holdsMiddleOf(paint.box, glyph))
-      const cover = here.findLast((paint) => paint.order > order && isOpaque(paint))
+      const cover = here.findLast((paint) => paint.order > order && mayCover(paint))
       if (cover) return coveredPart(glyph, cover.box)
       const backdrop = here.findLast((paint) => paint.order < order)
-      return blendsIn(colour, backdrop) ? glyph : "seen"
+      return mayNotShow || blendsIn(colour, backdrop) ? glyph : "seen"
     }
   }
 }

@@ -52,7 +52,8 @@ const letterOf = (specimen: Specimen, shape: Shape, font: Typeface): Letter => {
   const { characters, unmapped } = specimen
   const characterFor = (code: number): string => characterOf({ code, unmapped, shape, font })
   const [first = SPACE] = characters
-  const given = characters.length > 1 ? ligatureOf(characters.slice(0, MAX_LIGATURE).map(characterFor)) : characterFor(first)
+  const given =
+    characters.length > 1 ? ligatureOf(characters.slice(0, MAX_LIGATURE).map(characterFor)) : characterFor(first)
   const text = given === NO_BREAK_SPACE ? " " : given
   const isGuess = unmapped && (text === UNKNOWN || text.codePointAt(0) === first)
   return { text, code: codeOf(text), unmapped: isGuess, width: widthOf(specimen, text, font) }

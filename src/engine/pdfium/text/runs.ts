@@ -28,6 +28,8 @@ export class Run implements Span {
   declare readonly marks: Marks
   declare readonly colour: Printing["colour"]
   declare readonly isFaint: boolean
+  /** It is drawn through a soft mask, or blended with what lies beneath. */
+  declare readonly isMasked: boolean
   declare style: TextStyle
 
   constructor(object: PageObject, typeface: Typeface, baseline: Baseline, marks: Marks, look: Look, style: TextStyle) {
@@ -38,6 +40,7 @@ export class Run implements Span {
     this.marks = marks
     this.colour = look.colour
     this.isFaint = look.isFaint
+    this.isMasked = look.isMasked
     this.style = style
   }
 
@@ -90,9 +93,9 @@ const MAX_UNSEEN_OPACITY = 0.04
 const FAINT = { opacity: 0.6, minLevel: 0x99, maxLevel: 0xf4 }
 const Mode = { fill: 0, stroke: 1, both: 2, neither: 3 } as const
 
-type Look = Pick<Run, "colour" | "isFaint">
-const MIXED: Look = { colour: "mixed", isFaint: false }
-const UNPAINTED: Look = { colour: "unpainted", isFaint: false }
+type Look = Pick<Run, "colour" | "isFaint" | "isMasked">
+const MIXED: Look = { colour: "mixed", isFaint: false, isMasked: false }
+const UNPAINTED: Look = { colour: "unpainted", isFaint: false, isMasked: false }
 
 const lookOf = (library: Library, { handle, container }: PageObject, mode: number): Look => {
   if (mode > Mode.neither) return MIXED
@@ -105,7 +108,9 @@ const lookOf = (library: Library, { handle, container }: PageObject, mode: numbe
   if (opacity <= MAX_UNSEEN_OPACITY) return UNPAINTED
   const level = Math.min(colour >> 16, (colour >> 8) & 0xff, colour & 0xff)
   const isPale = level >= FAINT.minLevel && level <= FAINT.maxLevel
-  return { colour, isFaint: isPale || opacity * container.opacity <= FAINT.opacity }
+  // PDFium counts translucent ink as transparency too.
+  const isMasked = opacity === 1 && library.api.FPDFPageObj_HasTransparency(handle) !== 0
+  return { colour, isFaint: isPale || opacity * container.opacity <= FAINT.opacity, isMasked }
 }
 
 /** Type 3 fonts often flip their glyphs back, so their matrix does not tell. */

@@ -102,7 +102,8 @@ const labelBeside = (box: Box, words: ReadonlyArray<Word>): Word | undefined => 
 
 const wordsIn = (box: Box, words: ReadonlyArray<Word>): Array<Word> =>
   words.filter(
-    (word) => word.top < box.bottom && box.top < word.bottom && sharedArea(word, box) > Math.min(area(word), area(box)) / 3,
+    (word) =>
+      word.top < box.bottom && box.top < word.bottom && sharedArea(word, box) > Math.min(area(word), area(box)) / 3,
   )
 
 /** The small squares that stand by a label or in a column, and hold no field and no text but a tick. Largest first. */
@@ -116,7 +117,9 @@ const candidatesAmong = (squares: ReadonlyArray<Box>, content: PageContent): Arr
     !fields.some((field) => sharedArea(field, box) > 0) &&
     !comments.some((comment) => comment.kind !== "watermark" && holdsMiddleOf(comment, box)) &&
     wordsIn(box, words).every(({ text }) => TICK.test(text))
-  return squares.filter((box) => isPlaced(box, labelBeside(box, words)) && isFree(box)).sort((a, b) => area(b) - area(a))
+  return squares
+    .filter((box) => isPlaced(box, labelBeside(box, words)) && isFree(box))
+    .sort((a, b) => area(b) - area(a))
 }
 
 const drawnTicks = (page: LoadedPage, objects: ReadonlyArray<PageObject>, content: PageContent): Array<Tick> => {
