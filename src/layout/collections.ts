@@ -17,7 +17,7 @@ export const median = (values: ReadonlyArray<number>): number =>
 
 export const count = <A>(items: ReadonlyArray<A>, test: (item: A) => boolean): number => {
   let total = 0
-  for (const item of items) if (test(item)) total++
+  for (let index = 0; index < items.length; index++) if (test(items[index] as A)) total++
   return total
 }
 
@@ -28,7 +28,7 @@ export const most = <A>(items: ReadonlyArray<A>, test: (item: A) => boolean): bo
 export const tally = <A>(
   items: ReadonlyArray<A>,
   keyOf: (item: A) => number,
-  weightOf: (item: A) => number,
+  weightOf: (item: A) => number = () => 1,
 ): Array<[key: number, weight: number]> => {
   const weights = new Map<number, number>()
   for (const item of items) {
@@ -41,16 +41,14 @@ export const tally = <A>(
 /** Splits a list before each item that `startsGroup`, given the group so far. */
 export const groupsOf = <A>(
   items: ReadonlyArray<A>,
-  startsGroup: (item: A, previous: A, group: ReadonlyArray<A>) => boolean,
+  startsGroup: (item: A, previous: A, group: Readonly<Group<A>>, index: number) => boolean,
 ): Array<Group<A>> => {
   const groups: Array<Group<A>> = []
   let group: Group<A> | undefined
-  let previous: A | undefined
-  for (const item of items) {
-    if (group === undefined || previous === undefined || startsGroup(item, previous, group))
-      groups.push((group = [item]))
+  for (let index = 0; index < items.length; index++) {
+    const item = items[index] as A
+    if (!group || startsGroup(item, items[index - 1] as A, group, index)) groups.push((group = [item]))
     else group.push(item)
-    previous = item
   }
   return groups
 }
@@ -59,21 +57,33 @@ export const groupsOf = <A>(
 export const share = <T>(items: ReadonlyArray<T>, test: (item: T) => boolean): number =>
   count(items, test) / (items.length || 1)
 
-/** Each item with the one after it. */
-export const pairs = <T>(items: ReadonlyArray<T>): Array<[T, T]> =>
-  items.slice(1).map((item, index) => [items[index] as T, item])
+/** Maps each item together with the one after it. */
+export function mapPairs<T, U>(items: ReadonlyArray<T>, map: (item: T, next: T) => U): Array<U> {
+  const results: Array<U> = []
+  for (let index = 1; index < items.length; index++) results.push(map(items[index - 1] as T, items[index] as T))
+  return results
+}
+
+/** The part of the pairs of neighbours that pass, from 0 to 1. */
+export const shareOfPairs = <T>(items: ReadonlyArray<T>, test: (item: T, next: T) => boolean): number =>
+  share(mapPairs(items, test), Boolean)
 
 export const lastOf = <T>(group: Readonly<Group<T>>): T => group[group.length - 1] as T
 
 export const distinct = <T>(items: ReadonlyArray<T>, keyOf: (item: T) => number): number =>
   new Set(items.map(keyOf)).size
 
-/** As `flat()`, which is several times slower. */
-export function concatenated<T>(lists: ReadonlyArray<ReadonlyArray<T>>): Array<T> {
-  const all: Array<T> = []
-  for (const list of lists) for (const item of list) all.push(item)
+/** As `flatMap`, which is several times slower. */
+export function gather<T, U>(items: ReadonlyArray<T>, listOf: (item: T, index: number) => ReadonlyArray<U>): Array<U> {
+  const all: Array<U> = []
+  for (let index = 0; index < items.length; index++) {
+    const list = listOf(items[index] as T, index)
+    for (let at = 0; at < list.length; at++) all.push(list[at] as U)
+  }
   return all
 }
+
+export const concatenated = <T>(lists: ReadonlyArray<ReadonlyArray<T>>): Array<T> => gather(lists, (list) => list)
 
 /** Adds a value to the list under a key. */
 export const addTo = <Key, Value>(lists: Map<Key, Array<Value>>, key: Key, value: Value): void => {

@@ -1,31 +1,23 @@
 /** Layout's judgement of its own result: the signs that figures have lost their row or column. */
-import { count, most, pairs } from "./collections.ts"
-import type { Line } from "./lines.ts"
-import { isAmount, wordsOfAll } from "./phrases.ts"
+import { count, gather, most, shareOfPairs } from "./collections.ts"
+import type { Lines } from "./lines.ts"
+import { isAmount, textOfAll, wordsOfAll } from "./phrases.ts"
 import {
   type Cell,
-  type Cells,
+  columnsIn,
   hasValueCells,
   headerOf,
   isAmountCell,
   isCrowded,
   isFilled,
   isHeaded,
-  isMerged,
   isRecord,
+  type Row,
+  SAME_AS_ABOVE,
   SAME_AS_LEFT,
   type Table,
-  textOf,
 } from "./tables/table.ts"
 import { isMeasured, startsUpper } from "./wording.ts"
-
-export type Doubt =
-  | "several figures in a cell"
-  | "figures with no label"
-  | "figures with no heading"
-  | "columns with the same heading"
-  | "text among figures"
-  | "figures outside any table"
 
 /** The share of a table's rows of figures that may lack a label, as totals do. */
 const UNLABELLED = 0.4
@@ -33,68 +25,55 @@ const UNLABELLED = 0.4
 const LOOSE_AMOUNTS = 3
 const STRAY_WORDS = 5
 
-const hasLabel = (row: Cells): boolean => {
-  const [first = [], second = []] = row
-  if (isMerged(first)) return true
-  return isFilled(first)
-    ? !isAmountCell(first) || !isMeasured(textOf(first)) || !isAmountCell(second)
-    : row.some((cell) => cell.some(({ figure }) => !figure))
-}
+const stubText = (row: Row): string => textOfAll(row[0] as Cell)
+
+const hasLabel = (row: Row): boolean =>
+  row[0]?.length
+    ? !isAmountCell(row[0]) || !isMeasured(stubText(row)) || !isAmountCell(row[1])
+    : row[0] === SAME_AS_ABOVE || row.some((cell) => cell.some(({ figure }) => !figure))
 
 /** A label and its figures are in different rows, or the end of a wrapped label has the figures of the next. */
-function isRagged([above, row]: readonly [Cells, Cells]): boolean {
-  if (!isRecord(row)) return false
-  if (!hasValueCells(above)) return !hasLabel(row)
-  return isRecord(above) && startsUpper(textOf(above[0] ?? [])) && /^\p{Ll}{2,} \p{Ll}/u.test(textOf(row[0] ?? []))
-}
+const isRagged = (above: Row, row: Row): boolean =>
+  (hasValueCells(above)
+    ? /^\p{Ll}{2,} \p{Ll}/u.test(stubText(row)) && startsUpper(stubText(above)) && isRecord(above)
+    : !hasLabel(row)) && isRecord(row)
 
 /** A long text in a column of amounts is probably another table's header, or a note that was taken in. */
 const hasStrayText = (column: ReadonlyArray<Cell>): boolean =>
-  most(column.filter(isFilled), isAmountCell) &&
+  most(column, isAmountCell) &&
   column.some((cell) => wordsOfAll(cell.filter(({ figure }) => !figure)).length >= STRAY_WORDS)
 
 /** Whether a heading comes twice, and the tiers over it do not tell the two apart. */
 function hasNamesakes(header: Table["rows"]): boolean {
-  const stacks = (header[0] ?? []).flatMap((_, column) => {
+  const stacks = gather(columnsIn(header), (own, column) => {
     const cells = header.map((row) => row.findLast((cell, index) => index <= column && cell !== SAME_AS_LEFT) ?? [])
-    const isOwn = header.some((row) => isFilled(row[column] ?? []))
-    return isOwn && column > 0 ? [cells.filter(isFilled).map(textOf).join("\n")] : []
+    return own.length > 0 && column > 0 ? [cells.filter(isFilled).map(textOfAll).join("\n")] : []
   })
   return stacks.some((stack, index) => stacks.some((other, at) => at !== index && `\n${other}`.endsWith(`\n${stack}`)))
 }
 
-export function tableDoubts(table: Table): Array<Doubt> {
-  const doubts: Array<Doubt> = []
-  if (table.rows.some((row) => row.some(isCrowded))) doubts.push("several figures in a cell")
+/** The first reason found, if there is any. */
+export function doubtOfTable(table: Table): string | undefined {
+  if (table.rows.some((row) => row.some(isCrowded))) return "several figures in a cell"
   const records = table.rows.filter(isRecord)
-  if (records.length === 0) return doubts
-  if (
-    count(records, (row) => !hasLabel(row)) > Math.max(1, UNLABELLED * records.length) ||
-    pairs(table.rows).some(isRagged)
-  )
-    doubts.push("figures with no label")
-
+  if (records.length === 0) return undefined
+  const unlabelled = count(records, (row) => !hasLabel(row))
+  if (unlabelled > Math.max(1, UNLABELLED * records.length) || shareOfPairs(table.rows, isRagged) > 0)
+    return "figures with no label"
   const header = headerOf(table)
-  const body = table.rows.slice(header.length)
-  const columns = (records[0] ?? [])
-    .map((_, index) => ({
-      hasHeading: isHeaded(header, index),
-      isEmpty: !body.some((row) => isFilled(row[index] ?? []) || isMerged(row[index] ?? [])),
-      hasAmounts: records.some((row) => isAmountCell(row[index] ?? [])),
-    }))
-    .slice(1)
-  const amounts = columns.filter(({ hasAmounts }) => hasAmounts)
+  const columns = columnsIn(table.rows.slice(header.length)).slice(1)
+  const amounts = gather(columns, (_, index) =>
+    records.some((row) => isAmountCell(row[index + 1])) ? [index + 1] : [],
+  )
   // A lone column of amounts needs no heading, unless there is one that has missed it.
-  const needsHeadings = amounts.length > 1 || columns.some(({ isEmpty }) => isEmpty)
-  if (needsHeadings && amounts.some(({ hasHeading }) => !hasHeading)) doubts.push("figures with no heading")
-  if (columns.some((_, index) => hasStrayText(body.map((row) => row[index + 1] ?? []))))
-    doubts.push("text among figures")
-  if (header.length > 1 && hasNamesakes(header)) doubts.push("columns with the same heading")
-  return doubts
+  const needsHeadings = amounts.length > 1 || columns.some(({ length }) => length === 0)
+  if (needsHeadings && !amounts.every((column) => isHeaded(header, column))) return "figures with no heading"
+  if (columns.some(hasStrayText)) return "text among figures"
+  return header.length > 1 && hasNamesakes(header) ? "columns with the same heading" : undefined
 }
 
 /** `lines` hold what is in no table. A number that opens a line of text counts a section, a note or the line. */
-export function textDoubts(lines: ReadonlyArray<Line>): Array<Doubt> {
+export function doubtOfText(lines: Lines): string | undefined {
   let measured = 0
   let rows = 0
   for (const { phrases } of lines) {
@@ -102,5 +81,5 @@ export function textDoubts(lines: ReadonlyArray<Line>): Array<Doubt> {
     if (amounts.length > 1) rows += amounts.length - 1
     measured += count(amounts, ({ text }) => isMeasured(text))
   }
-  return rows > 1 || measured >= LOOSE_AMOUNTS ? ["figures outside any table"] : []
+  return rows > 1 || measured >= LOOSE_AMOUNTS ? "figures outside any table" : undefined
 }

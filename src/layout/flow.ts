@@ -8,14 +8,13 @@ import { type Inset, isPhrase, type Item, mirrored, placedInset, rankedPhrases }
 import { type Entry, withEntries } from "./overlays/forms.ts"
 import { type Phrase, wordsOfAll } from "./phrases.ts"
 import { blocksOf } from "./prose/blocks.ts"
-import { cellText } from "./prose/cells.ts"
+import { cellMarkdown } from "./prose/cells.ts"
 import type { Body } from "./prose/headings.ts"
 import { vocabularyOf } from "./prose/hyphens.ts"
 import { markdownOf } from "./prose/markdown.ts"
 import { isParagraph } from "./prose/paragraphs.ts"
 import { hasRightToLeft, readsFromRight } from "./scripts.ts"
-import { tableMarkdown } from "./tables/markdown.ts"
-import { contentOf, type Table } from "./tables/table.ts"
+import { contentOf, type Table, tableMarkdown } from "./tables/table.ts"
 
 export interface Flow {
   readonly page: PageContent
@@ -60,7 +59,7 @@ export const flowOf = ({ page, body, phrases: drawn, entries, insets, margins }:
   const vocabulary = vocabularyOf(() => concatenated(concatenated(blocks.filter(isParagraph))).map((line) => line.text))
   const writeInset = (inset: Inset): string =>
     "rows" in inset
-      ? tableMarkdown(inset, (cell) => cellText(cell, vocabulary), startsOnRight(inset, rightToLeft))
+      ? tableMarkdown(inset, (cell) => cellMarkdown(cell, vocabulary), startsOnRight(inset, rightToLeft))
       : flowOf({ page, body, phrases: inset.labels, entries: [], insets: [] }).join("\n\n")
   const isRunning = ({ top, bottom }: Box): boolean =>
     top >= footStart || (bottom <= headEnd && margins?.isHeadRunning() === true)

@@ -1,7 +1,7 @@
 /** Turns a page so that text of a given direction runs from left to right. */
-import type { PageContent, Turn } from "./content.ts"
+import type { PageContent } from "./content.ts"
 import type { Box } from "./geometry.ts"
-import { makeWord } from "./word.ts"
+import { makeWord, type Turn } from "./word.ts"
 
 export type Size = Pick<PageContent, "width" | "height">
 

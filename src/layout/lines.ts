@@ -1,17 +1,20 @@
 /** Phrases to lines: all that stands side by side. */
-import { concatenated, type Group, groupsOf, lastOf } from "./collections.ts"
-import type { Box } from "./geometry.ts"
-import { areApart, joinPhrases, type Phrase, without } from "./phrases.ts"
-import { rowsOf } from "./rows.ts"
+import { gather, type Group, groupsOf, lastOf } from "./collections.ts"
+import { type Box, rowsOf } from "./geometry.ts"
+import { areApart, joinPhrases, type Phrase, splitPhrase, without } from "./phrases.ts"
 import type { Stroke } from "./ruling.ts"
+import type { Word } from "./word.ts"
 
 export interface Line extends Box {
   readonly phrases: Readonly<Group<Phrase>>
   readonly size: number
 }
 
-export function lineOf(phrases: Readonly<Group<Phrase>>): Line {
-  let { left, top, right, bottom, size } = phrases[0]
+export type Lines = ReadonlyArray<Line>
+
+/** There must be a phrase. */
+export function lineOf(phrases: ReadonlyArray<Phrase>): Line {
+  let { left, top, right, bottom, size } = phrases[0] as Phrase
   for (let index = 1; index < phrases.length; index++) {
     const phrase = phrases[index] as Phrase
     left = Math.min(left, phrase.left)
@@ -20,29 +23,30 @@ export function lineOf(phrases: Readonly<Group<Phrase>>): Line {
     bottom = Math.max(bottom, phrase.bottom)
     size = Math.max(size, phrase.size)
   }
-  return { left, top, right, bottom, phrases, size }
+  return { left, top, right, bottom, phrases: phrases as Group<Phrase>, size }
 }
 
 /** Neighbours that were drawn out of turn become one phrase, as do a figure and its distant sign. */
 export function linesOf(phrases: ReadonlyArray<Phrase>, walls: ReadonlyArray<Stroke> = []): Array<Line> {
   const opensPhrase = (phrase: Phrase, before: Phrase) => areApart(lastOf(before.words), phrase.words[0], walls)
-  return rowsOf(phrases).map((row) =>
-    lineOf(row.length === 1 ? row : (groupsOf(row, opensPhrase).map(joinPhrases) as Group<Phrase>)),
-  )
+  return rowsOf(phrases).map((row) => lineOf(row.length === 1 ? row : groupsOf(row, opensPhrase).map(joinPhrases)))
 }
 
-export const phrasesIn = (lines: ReadonlyArray<Line>): Array<Phrase> => concatenated(lines.map((line) => line.phrases))
+export const phrasesIn = (lines: Lines): Array<Phrase> => gather(lines, (line) => line.phrases)
+
+export const splitLine = (line: Line, opensPhrase: (word: Word, before: Word) => boolean): Line =>
+  lineOf(gather(line.phrases, (phrase) => splitPhrase(phrase, opensPhrase)))
 
 /** The lines with only the phrases that pass. */
-export function keeping(lines: ReadonlyArray<Line>, test: (phrase: Phrase) => boolean): Array<Line> {
-  const kept: Array<Line> = []
-  for (const line of lines) {
+export const keeping = (lines: Lines, test: (phrase: Phrase) => boolean): Array<Line> =>
+  gather(lines, (line) => {
     const phrases = line.phrases.filter(test)
-    if (phrases.length === line.phrases.length) kept.push(line)
-    else if (phrases.length > 0) kept.push(lineOf(phrases as Group<Phrase>))
-  }
-  return kept
-}
+    return phrases.length === 0 ? [] : [phrases.length === line.phrases.length ? line : lineOf(phrases)]
+  })
 
-export const linesWithout = (lines: ReadonlyArray<Line>, taken: ReadonlyArray<Phrase>): ReadonlyArray<Line> =>
+export const linesWithout = (lines: Lines, taken: ReadonlyArray<Phrase>): Lines =>
   taken.length === 0 ? lines : rowsOf(without(phrasesIn(lines), taken)).map(lineOf)
+
+/** The white between two lines, in ems. It is negative if they overlap. */
+export const gapBetween = (above: Line, line: Line): number =>
+  (Math.max(above.top, line.top) - Math.min(above.bottom, line.bottom)) / line.size

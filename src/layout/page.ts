@@ -1,7 +1,6 @@
 /** A page's content to Markdown. */
 import { concatenated } from "./collections.ts"
 import type { PageContent } from "./content.ts"
-import type { Doubt } from "./doubts.ts"
 import { asShown } from "./frame.ts"
 import { boundsOf, type Box, holdsMiddleOf, middleX, middleY } from "./geometry.ts"
 import { commentsMarkdown } from "./overlays/comments.ts"
@@ -19,7 +18,7 @@ export interface Layout {
   readonly tables: ReadonlyArray<Box>
   /** Figures may have lost their row or column, so the Markdown alone could mislead. `doubts` say why. */
   readonly unsure: boolean
-  readonly doubts: ReadonlyArray<Doubt>
+  readonly doubts: ReadonlyArray<string>
   /** Which rule accepted or refused each thing that might have been a table. */
   readonly verdicts: ReadonlyArray<Verdict>
   /** The page's printed number. */

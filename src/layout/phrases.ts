@@ -1,8 +1,7 @@
 /** Words to phrases: the stretches of a line that wide gaps and walls set apart. Later steps work on these. */
-import { concatenated, type Group, groupsOf, sorted } from "./collections.ts"
-import type { Box } from "./geometry.ts"
+import { gather, type Group, groupsOf, sorted } from "./collections.ts"
+import { type Box, byLeft, shareRow } from "./geometry.ts"
 import { isBracketedMark, isBullet } from "./markers.ts"
-import { byLeft, shareRow } from "./rows.ts"
 import { countBefore, passes, type Stroke } from "./ruling.ts"
 import { hasRightToLeft } from "./scripts.ts"
 import { LEADER, type Word } from "./word.ts"
@@ -15,12 +14,17 @@ export interface Phrase extends Box {
   readonly size: number
   /** A number, or a mark that stands for a missing one. */
   readonly figure: boolean
+  /** A figure that is no year, and so is unlikely to be a heading. */
+  readonly datum: boolean
   readonly bold: boolean
   readonly monospace: boolean
   /** Its text says all: it has one size, and no link, strike, leader, form value or right-to-left script. */
   readonly plain: boolean
   /** Where the file puts it, by its structure tree or else its drawing order: evidence, but often wrong. */
   rank: number
+  /** The first and last column that it stands in, once a table has placed it. */
+  readonly first: number
+  readonly last: number
 }
 
 // In ems.
@@ -43,7 +47,7 @@ export const isLeader = (word: Word): boolean =>
   word.text === LEADER && word.right - word.left >= MIN_LEADER * word.style.size
 
 /** A number that is no year. */
-export const isAmount = ({ figure, text }: Phrase): boolean => figure && /\d/.test(text) && !isPeriod(text)
+export const isAmount = ({ datum, text }: Phrase): boolean => datum && /\d/.test(text)
 
 export function phraseOf(words: Readonly<Group<Word>>): Phrase {
   let longest = words[0]
@@ -71,6 +75,7 @@ export function phraseOf(words: Readonly<Group<Word>>): Phrase {
     if (!style.monospace) monospace = false
     if (style.size !== size || word.url !== undefined || word.struck) plain = false
   }
+  const figure = text === "" || isFigure(text)
   return {
     left: text === "" ? longest.left : left,
     top: longest.top,
@@ -79,11 +84,14 @@ export function phraseOf(words: Readonly<Group<Word>>): Phrase {
     words,
     text,
     size: longest.style.size,
-    figure: text === "" || isFigure(text),
+    figure,
+    datum: figure && !isPeriod(text),
     bold: hasBold && !hasRegular,
     monospace,
     plain: plain && !hasRightToLeft(text),
     rank: 0,
+    first: 0,
+    last: 0,
   }
 }
 
@@ -107,8 +115,10 @@ export function phrasesOf(words: ReadonlyArray<Word>, walls: ReadonlyArray<Strok
   return phrases
 }
 
-export const wordsOfAll = (phrases: ReadonlyArray<Phrase>): Array<Word> =>
-  concatenated(phrases.map(({ words }) => words))
+export const wordsOfAll = (phrases: ReadonlyArray<Phrase>): Array<Word> => gather(phrases, ({ words }) => words)
+
+export const textOfAll = (phrases: ReadonlyArray<Phrase>): string =>
+  phrases.reduce((all, { text }) => (all === "" || text === "" ? all + text : `${all} ${text}`), "")
 
 export function joinPhrases(phrases: Readonly<Group<Phrase>>): Phrase {
   if (phrases.length === 1) return phrases[0]
@@ -125,8 +135,7 @@ export const splitPhrase = (phrase: Phrase, opens: (word: Word, before: Word) =>
 /** The phrases that are not among those taken, however these were split or joined since. */
 export function without(phrases: ReadonlyArray<Phrase>, taken: ReadonlyArray<Phrase>): ReadonlyArray<Phrase> {
   if (taken.length === 0) return phrases
-  const gone = new Set<Word>()
-  for (const { words } of taken) for (const word of words) gone.add(word)
+  const gone = new Set(wordsOfAll(taken))
   return phrases.filter(({ words }) => !gone.has(words[0]))
 }
 

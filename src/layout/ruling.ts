@@ -1,8 +1,7 @@
-/** Line art as a reader sees it: whole straight lines, however many pieces and fills drew them. */
-import { type Group, sorted } from "./collections.ts"
+/** Line art as a reader sees it: whole straight lines and areas of colour, however many pieces drew them. */
+import { gather, groupsOf, sorted } from "./collections.ts"
 import type { Fill } from "./content.ts"
-import { type Box, middleY } from "./geometry.ts"
-import { SEAM } from "./tables/shading.ts"
+import { type Box, contains, grown, middleY } from "./geometry.ts"
 
 /** A line at a fixed x or y, that runs between two places on the other axis. */
 export interface Stroke {
@@ -11,23 +10,30 @@ export interface Stroke {
   readonly to: number
 }
 
+export type Strokes = ReadonlyArray<Stroke>
+
 export interface Ruling {
   /** Horizontal lines, from top to bottom. */
-  readonly floors: ReadonlyArray<Stroke>
+  readonly floors: Strokes
   /** Vertical lines, from left to right. */
-  readonly walls: ReadonlyArray<Stroke>
+  readonly walls: Strokes
 }
 
-/** In points: lines this close are one line, and ends this close meet. */
+// In points.
+/** Ends this close meet. Walls may stop further short, at a floor that has room around it. */
 export const SNAP = 3
-/** Walls often stop short of a floor that has room around it. */
 const WALL_BREAK = 6
 const SAME_LINE = 1.2
+const MIN_LENGTH = 5
+/** No one sees a gap this narrow between two fills. */
+const SEAM = 0.3
+/** How far a cell's shading may be set in from its walls. */
 const PADDING = 9
 
-const MIN_LENGTH = 5
+export const WHITE = 0xffffff
+/** How many earlier fills are searched for one that a fill repaints. */
+const REPAINT_REACH = 12
 
-/** The lines that rules draw. */
 export function rulingOf(rules: ReadonlyArray<Box>): Ruling {
   const floors: Array<Stroke> = []
   const walls: Array<Stroke> = []
@@ -37,102 +43,93 @@ export function rulingOf(rules: ReadonlyArray<Box>): Ruling {
   return { floors: joined(floors, SNAP), walls: joined(walls, WALL_BREAK) }
 }
 
+const widens = (last: Fill, fill: Fill): boolean =>
+  last.colour === fill.colour &&
+  Math.max(Math.abs(last.right - fill.left), Math.abs(last.top - fill.top), Math.abs(last.bottom - fill.bottom)) < SEAM
+
+/** Browsers shade a row cell by cell. Word processors shade a cell, and then each line of text in it again. */
+export function shadesOf(fills: ReadonlyArray<Fill>): Array<Fill> {
+  const shades: Array<Fill> = []
+  for (const fill of fills) {
+    if (fill.colour === WHITE) continue
+    const last = shades.at(-1)
+    const isRepainted = (under: Fill) => under.colour === fill.colour && contains(under, grown(fill, -1))
+    if (last && widens(last, fill)) shades[shades.length - 1] = { ...last, right: fill.right }
+    else if (!shades.slice(-REPAINT_REACH).some(isRepainted)) shades.push(fill)
+  }
+  return shades
+}
+
 /** Adds the edges of shades, but for the sides that a cell's padding sets in from a wall. */
-export function withShades({ floors, walls }: Ruling, shades: ReadonlyArray<Fill>): Ruling {
-  if (shades.length === 0) return { floors, walls }
+export function withShades(ruling: Ruling, shades: ReadonlyArray<Fill>): Ruling {
+  if (shades.length === 0) return ruling
+  const floors = [...ruling.floors]
+  const walls = [...ruling.walls]
   const isInset = ({ at, from, to }: Stroke) =>
-    walls
-      .slice(countBefore(walls, at - PADDING), countBefore(walls, at + PADDING))
-      .some((wall) => passes(wall, from, SNAP) && passes(wall, to, SNAP))
-  const sides = visibleEdges(shades, "left", "right", "top", "bottom").filter((side) => !isInset(side))
-  return {
-    floors: joined(floors.concat(visibleEdges(shades, "top", "bottom", "left", "right")), SNAP),
-    walls: joined(walls.concat(sides), WALL_BREAK),
+    strokesIn(ruling.walls, at - PADDING, at + PADDING).some((wall) => wall.from - SNAP <= from && to <= wall.to + SNAP)
+  for (const fills of Map.groupBy(shades, ({ colour }) => colour).values()) {
+    for (const floor of visibleEdges(fills, "top", "bottom", "left", "right")) floors.push(floor)
+    for (const wall of visibleEdges(fills, "left", "right", "top", "bottom")) if (!isInset(wall)) walls.push(wall)
   }
+  return { floors: joined(floors, SNAP), walls: joined(walls, WALL_BREAK) }
 }
 
-/** An edge of a fill, which lies after it (1) or before it (-1). */
-interface Edge extends Stroke {
-  readonly side: number
-}
-
-/** The edges of fills along one axis, but for the seams between fills of one colour. */
+/** The edges along one axis of fills of one colour. Where a fill ends and another starts, there is none. */
 function visibleEdges(fills: ReadonlyArray<Fill>, near: keyof Box, far: keyof Box, from: keyof Box, to: keyof Box) {
-  const strokes: Array<Stroke> = []
-  for (const alike of Map.groupBy(fills, (fill) => fill.colour).values()) {
-    const edges: Array<Edge> = []
-    for (const fill of alike) {
-      edges.push({ at: fill[near], from: fill[from], to: fill[to], side: 1 })
-      edges.push({ at: fill[far], from: fill[from], to: fill[to], side: -1 })
-    }
-    for (const line of collinear(edges, SEAM)) for (const stroke of uncancelled(line)) strokes.push(stroke)
-  }
-  return strokes
-}
-
-/** The stretches of one line that have a fill on one side only. */
-function uncancelled(edges: Group<Edge>): Array<Stroke> {
-  const { at, side } = edges[0]
-  if (edges.every((edge) => edge.side === side)) return edges.map(({ from, to }) => ({ at, from, to }))
-  const steps = edges.flatMap((edge) => [
-    { place: edge.from, change: edge.side },
-    { place: edge.to, change: -edge.side },
+  const corners = gather(fills, (fill) => [
+    { at: fill[near], along: fill[from], change: 1 },
+    { at: fill[near], along: fill[to], change: -1 },
+    { at: fill[far], along: fill[from], change: -1 },
+    { at: fill[far], along: fill[to], change: 1 },
   ])
   const strokes: Array<Stroke> = []
-  let balance = 0
-  let from = 0
-  for (const { place, change } of steps.sort((a, b) => a.place - b.place)) {
-    if (balance !== 0 && place - from > SNAP) strokes.push({ at, from, to: place })
-    balance += change
-    from = place
+  for (const line of collinear(corners, SEAM)) {
+    const { at } = line[0]
+    let balance = 0
+    let start = 0
+    for (const { along, change } of line.sort((a, b) => a.along - b.along)) {
+      if (balance !== 0 && along - start > SEAM) strokes.push({ at, from: start, to: along })
+      balance += change
+      start = along
+    }
   }
   return strokes
 }
 
-function collinear<S extends Stroke>(strokes: ReadonlyArray<S>, slack: number): Array<Group<S>> {
-  const lines: Array<Group<S>> = []
-  let line: Group<S> | undefined
-  for (const stroke of sorted(strokes, byPlace))
-    if (line && stroke.at - line[0].at <= slack) line.push(stroke)
-    else lines.push((line = [stroke]))
-  return lines
-}
+const collinear = <S extends Pick<Stroke, "at">>(strokes: ReadonlyArray<S>, slack: number) =>
+  groupsOf(sorted(strokes, byPlace), (stroke, _, line) => !(stroke.at - line[0].at <= slack))
 
-function joined(pieces: ReadonlyArray<Stroke>, maxBreak: number): Array<Stroke> {
+function joined(pieces: Strokes, maxBreak: number): Array<Stroke> {
   const whole: Array<{ at: number; from: number; to: number }> = []
   for (const line of collinear(pieces, SAME_LINE)) {
     const { at } = line[0]
     let last: (typeof whole)[number] | undefined
-    for (const { from, to } of sorted(line, byStart))
+    for (const { from, to } of sorted(line, (a, b) => a.from - b.from))
       if (last && from - last.to <= maxBreak) last.to = Math.max(last.to, to)
       else whole.push((last = { at, from, to }))
   }
   return whole.filter((stroke) => stroke.to - stroke.from >= MIN_LENGTH)
 }
 
-export const byPlace = (a: Stroke, b: Stroke): number => a.at - b.at
-
-const byStart = (a: Stroke, b: Stroke): number => a.from - b.from
+export const byPlace = (a: Pick<Stroke, "at">, b: Pick<Stroke, "at">): number => a.at - b.at
 
 export const passes = (stroke: Stroke, place: number, slack = 0): boolean =>
   stroke.from - slack <= place && place <= stroke.to + slack
 
-/** The floors that cross a box, or lie within `slack` above or below it. */
-export const floorsIn = (floors: ReadonlyArray<Stroke>, box: Box, slack: number): Array<Stroke> =>
-  floors
-    .slice(countBefore(floors, box.top - slack), countBefore(floors, box.bottom + slack))
-    .filter(({ from, to }) => from < box.right && to > box.left)
+/** Those of some sorted strokes that lie between two places. */
+export const strokesIn = (strokes: Strokes, start: number, end: number): Strokes =>
+  strokes.length === 0 ? strokes : strokes.slice(countBefore(strokes, start), countBefore(strokes, end))
 
-export const floorsBetween = (floors: ReadonlyArray<Stroke>, above: Box, below: Box): Array<Stroke> =>
-  floors.slice(countBefore(floors, middleY(above)), countBefore(floors, middleY(below)))
+export const floorsBetween = (floors: Strokes, above: Box, below: Box): Strokes =>
+  strokesIn(floors, middleY(above), middleY(below))
 
 /** How many of some sorted strokes lie before a place. */
-export function countBefore(strokes: ReadonlyArray<{ readonly at: number }>, place: number): number {
+export function countBefore(strokes: ReadonlyArray<Pick<Stroke, "at">>, place: number): number {
   let low = 0
   let high = strokes.length
   while (low < high) {
     const middle = (low + high) >> 1
-    if ((strokes[middle]?.at ?? place) < place) low = middle + 1
+    if ((strokes[middle] as Stroke).at < place) low = middle + 1
     else high = middle
   }
   return low

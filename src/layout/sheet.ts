@@ -1,7 +1,7 @@
 /** The steps from the phrases of one upright page to its blocks of Markdown. */
 import { concatenated, share } from "./collections.ts"
 import type { PageContent } from "./content.ts"
-import { type Doubt, tableDoubts, textDoubts } from "./doubts.ts"
+import { doubtOfTable, doubtOfText } from "./doubts.ts"
 import { flowOf } from "./flow.ts"
 import { holdsMiddleOf } from "./geometry.ts"
 import { linesOf, linesWithout, phrasesIn } from "./lines.ts"
@@ -42,7 +42,7 @@ export interface SheetLayout {
   readonly blocks: ReadonlyArray<string>
   readonly tables: ReadonlyArray<Table>
   readonly verdicts: ReadonlyArray<Verdict>
-  readonly doubts: ReadonlyArray<Doubt>
+  readonly doubts: ReadonlyArray<string>
   readonly label: string | undefined
   readonly edges: Edges
 }
@@ -65,7 +65,8 @@ export function layOutSheet({ page, turn, ruling, phrases, standIns }: Sheet, ea
   const added = [...entries, ...turned].map((word) => phraseOf([word]))
   const margins = marginsOf(linesOf(text.concat(added), ruling.walls), page.height, body.size)
 
-  const { tables: candidates, verdicts } = findTables(margins, ruling, page)
+  const verdicts: Array<Verdict> = []
+  const candidates = findTables(margins, ruling, page, verdicts)
   const found = candidates.filter(
     (table) => (standIns.length === 0 || isUpright(table)) && (entries.length === 0 || !isFieldGrid(table, text)),
   )
@@ -94,8 +95,8 @@ export function layOutSheet({ page, turn, ruling, phrases, standIns }: Sheet, ea
     blocks,
     tables: whole,
     verdicts,
-    doubts: [...tables.flatMap(tableDoubts), ...textDoubts(rest.body)],
+    doubts: [...tables.map(doubtOfTable), doubtOfText(rest.body)].filter((doubt) => doubt !== undefined),
     label: labelOfPage(rest, body.size),
-    edges: { head, openTable: openTableOf(found.at(-1), margins.body) },
+    edges: { head, openTable: found.length > 0 ? openTableOf(found.at(-1) as Table, margins.body) : undefined },
   }
 }

@@ -1,9 +1,8 @@
 /** Parts a sheet on which two or four pages are printed, as condensed transcripts and handouts are. */
 import type { PageContent } from "./content.ts"
-import { boundsOf, type Box, holdsMiddleOf } from "./geometry.ts"
+import { boundsOf, type Box, holdsMiddleOf, shareRow } from "./geometry.ts"
 import { isPageCount } from "./pageNumbers.ts"
 import type { Phrase } from "./phrases.ts"
-import { shareRow } from "./rows.ts"
 
 /** Shares of the sheet's width or height: the least step from one page's number to the next, and how far out of line. */
 const LEAST_STEP = 0.35

@@ -1,10 +1,10 @@
 /** Sorts a page's text by the direction in which it runs, and lets turned text take its place in an upright table. */
-import type { PageContent, Turn } from "./content.ts"
+import type { PageContent } from "./content.ts"
 import { asShown, upright, uprightPage } from "./frame.ts"
 import { boundsOf, overlapX, overlapY } from "./geometry.ts"
 import { withLinks } from "./overlays/links.ts"
 import { phrasesOf } from "./phrases.ts"
-import type { Word } from "./word.ts"
+import type { Turn, Word } from "./word.ts"
 
 /** The text that runs in one direction, on a page turned so that it is upright. */
 export interface Direction {

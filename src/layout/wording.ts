@@ -1,6 +1,6 @@
 /** What a short text says about its place on a page. */
 import { designationOf } from "../domain/designations.ts"
-import { median, pairs, share } from "./collections.ts"
+import { mapPairs, median, share } from "./collections.ts"
 import { LINKING_WORDS, NOTE_NAMES } from "./wordLists.ts"
 
 const NUMBER = /^[^\p{L}\p{N}]*\p{N}\P{L}*(?:\p{L}{1,2}\P{L}*)?$/u
@@ -74,7 +74,7 @@ export function isScale(texts: ReadonlyArray<string>, labelCount = texts.length)
     .filter((text) => /^[-−–(]?\p{Sc}?[-−–(]?[\d,. ]+[%)]*$/u.test(text))
     .map((text) => Number(text.replace(/[−–(]/, "-").replaceAll(/[^\d.-]/g, "")))
   if (ticks.length < Math.max(MIN_TICKS, labelCount / 2)) return false
-  const steps = pairs(ticks).map(([upper, lower]) => upper - lower)
+  const steps = mapPairs(ticks, (upper, lower) => upper - lower)
   const step = median(steps)
   return share(steps, (each) => Math.abs(each - step) < step / 100) > EVEN_STEPS
 }

@@ -1,6 +1,5 @@
 /** Gathers glyphs into pieces: stretches of one line with no wide gap, each from left to right. */
-import { boundsOf, type Box, overlapX, width } from "../geometry.ts"
-import { byLeft, rowsOf, shareRow } from "../rows.ts"
+import { boundsOf, type Box, byLeft, overlapX, rowsOf, shareRow, width } from "../geometry.ts"
 import { isBrahmic, isMark, Kind, KINDS, withBrahmicMarksOnLetters } from "./characters.ts"
 import { type Glyph, glyphOf, LONG, SPACE, type Span, store } from "./store.ts"
 import { SCRIPT_SIZE } from "./superscripts.ts"

@@ -1,5 +1,5 @@
 /** Finds the charts that have other text beside them, whose lines would take in the charts' labels. */
-import { count, groupsOf, median, pairs } from "../collections.ts"
+import { count, groupsOf, mapPairs, median } from "../collections.ts"
 import type { PageContent } from "../content.ts"
 import {
   area,
@@ -52,7 +52,7 @@ const framesOf = ({ drawings, fills }: PageContent): Array<Box> => {
 
 const isAxis = (stack: ReadonlyArray<Phrase>): boolean => {
   const ticks = stack.toSorted((a, b) => a.top - b.top)
-  const pitches = pairs(ticks).map(([upper, lower]) => lower.top - upper.top)
+  const pitches = mapPairs(ticks, (upper, lower) => lower.top - upper.top)
   const usual = median(pitches)
   return (
     pitches.every((pitch) => Math.abs(pitch - usual) < UNEVENNESS * usual) && isScale(ticks.map(({ text }) => text))

@@ -1,9 +1,8 @@
 /** Reading order: cuts a page at its gutters into columns, each read from top to bottom. */
 import { count, type Group, lastOf, median, most, share, sorted } from "../collections.ts"
-import { boundsOf, height, overlapX, overlapY, width } from "../geometry.ts"
+import { boundsOf, height, overlapX, overlapY, rowsOf, shareRow, width } from "../geometry.ts"
 import { isMarker } from "../markers.ts"
 import type { Phrase } from "../phrases.ts"
-import { rowsOf, shareRow } from "../rows.ts"
 import { startsInLowerCase } from "../scripts.ts"
 import { BLANK, LEADER } from "../word.ts"
 import { crossings, type Gutter, guttersOf } from "./gutters.ts"

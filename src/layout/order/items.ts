@@ -1,9 +1,8 @@
 /** What has a place in the reading order: phrases, and the tables and charts that they flow around. */
 import { groupsOf, lastOf, most } from "../collections.ts"
-import { type Box, overlapX } from "../geometry.ts"
+import { type Box, overlapX, shareRow } from "../geometry.ts"
 import { isLetterBullet, isMarker } from "../markers.ts"
 import { joinPhrases, type Phrase } from "../phrases.ts"
-import { shareRow } from "../rows.ts"
 import type { Table } from "../tables/table.ts"
 import type { Chart } from "./charts.ts"
 

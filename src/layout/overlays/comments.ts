@@ -3,7 +3,7 @@ import type { PageContent } from "../content.ts"
 import { holdsMiddleOf } from "../geometry.ts"
 import { plainText } from "../glyphs/characters.ts"
 import { phrasesOf } from "../phrases.ts"
-import { cellText } from "../prose/cells.ts"
+import { cellMarkdown } from "../prose/cells.ts"
 import { escapeInline } from "../prose/escape.ts"
 
 const NAMES = {
@@ -32,7 +32,7 @@ export const commentsMarkdown = ({ comments, words }: PageContent): Array<string
   const items = comments.flatMap(({ kind, author, text, marks }) => {
     if (kind === "typed") return []
     const marked = marks.length === 0 ? [] : words.filter((word) => marks.some((mark) => holdsMiddleOf(mark, word)))
-    const quotation = shortened(cellText(phrasesOf(marked), () => false))
+    const quotation = shortened(cellMarkdown(phrasesOf(marked), () => false))
     const [who, says] = [author, text].map((each) => escapeInline(plainText(each).trim()))
     if (!quotation && !says && kind !== "stamp") return []
     return [`- ${NAMES[kind]}${who && ` by ${who}`}${quotation && ` on “${quotation}”`}${says && `: ${says}`}`]

@@ -1,7 +1,6 @@
 /** Tells a table that has fields in it from a grid that the fields' own borders happen to make. */
-import { overlapX } from "../geometry.ts"
+import { overlapX, shareRow } from "../geometry.ts"
 import { type Phrase, wordsOfAll } from "../phrases.ts"
-import { shareRow } from "../rows.ts"
 import { readsFromRight } from "../scripts.ts"
 import { type Cell, contentOf, type Table } from "../tables/table.ts"
 import { isEntry, isTick, labelOf, labelsAmong } from "./forms.ts"

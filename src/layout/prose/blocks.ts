@@ -1,9 +1,9 @@
 /** Turns columns into the blocks of a page, in reading order. */
 import { groupsOf } from "../collections.ts"
 import type { PageContent } from "../content.ts"
+import { rowsOf } from "../geometry.ts"
 import type { Column } from "../order/columns.ts"
 import { isPhrase } from "../order/items.ts"
-import { rowsOf } from "../rows.ts"
 import { continuedBy } from "./continuations.ts"
 import { footnotesStart } from "./footnotes.ts"
 import { type TextLine, textLineOf } from "./lines.ts"

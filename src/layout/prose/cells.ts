@@ -1,6 +1,6 @@
 /** Writes the phrases of a table's cell, or any other few, as one line. */
+import { rowsOf } from "../geometry.ts"
 import { isLeader, type Phrase, phrasesOf, wordsOfAll } from "../phrases.ts"
-import { rowsOf } from "../rows.ts"
 import { isStandIn } from "../turned.ts"
 import type { Word } from "../word.ts"
 import { escapeInline } from "./escape.ts"
@@ -20,7 +20,7 @@ const linesByWord = (words: ReadonlyArray<Word>): Array<TextLine> =>
     words.filter(isStandIn).flatMap((standIn) => standIn.words),
   ].flatMap((each) => textLinesOf(phrasesOf(each)))
 
-export const cellText = (cell: ReadonlyArray<Phrase>, vocabulary: Vocabulary): string => {
+export const cellMarkdown = (cell: ReadonlyArray<Phrase>, vocabulary: Vocabulary): string => {
   const only = cell[0]
   if (only === undefined) return ""
   if (cell.length === 1 && only.plain && !isTurned(only)) return escapeInline(only.text)

@@ -1,7 +1,7 @@
 /** Writes wrapped lines as one line of Markdown. */
 import { escapeInline } from "./escape.ts"
 import { leadingInto, type Vocabulary } from "./hyphens.ts"
-import type { Span, TextLine } from "./lines.ts"
+import type { Stretch, TextLine } from "./lines.ts"
 
 const bare = (address: string): string =>
   address.toLowerCase().replace(/^(?:https?:\/\/|mailto:|tel:)?(?:www\.)?|\/$|\s/g, "")
@@ -21,7 +21,7 @@ const linked = (text: string, url: string): string => {
   return `[${safeLabel}](${url.replace(/[ ()<>\\|`]/g, percentEncoded)})${text.slice(label.length)}`
 }
 
-const spanMarkdown = ({ text, url, struck }: Span): string => {
+const spanMarkdown = ({ text, url, struck }: Stretch): string => {
   const written = url === undefined ? escapeInline(text) : linked(text, url)
   return struck ? written.replace(/\S(?:.*\S)?/, "~~$&~~") : written
 }
@@ -29,7 +29,7 @@ const spanMarkdown = ({ text, url, struck }: Span): string => {
 /** `skip` is the number of characters to leave off the start: a list item's marker. */
 export const inlineMarkdown = (lines: ReadonlyArray<TextLine>, vocabulary: Vocabulary, skip = 0): string => {
   let markdown = ""
-  let open: Span = { text: "", url: undefined, struck: false }
+  let open: Stretch = { text: "", url: undefined, struck: false }
   lines.forEach((line, index) => {
     const next = lines[index + 1]
     const spans = line.spans ?? [{ text: line.text, url: undefined, struck: false }]

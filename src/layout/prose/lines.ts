@@ -10,7 +10,7 @@ import type { Tag, Word } from "../word.ts"
 import { reordered } from "./bidi.ts"
 
 /** A stretch of a line that has one address to link to, and is struck out or not. */
-export interface Span {
+export interface Stretch {
   /** With the space that follows it. */
   readonly text: string
   readonly url: string | undefined
@@ -21,7 +21,7 @@ export interface TextLine extends Line {
   /** In reading order. Two spaces stand for a tab. */
   readonly text: string
   /** Absent when the text says all. */
-  readonly spans: ReadonlyArray<Span> | undefined
+  readonly spans: ReadonlyArray<Stretch> | undefined
   readonly marker: Marker | undefined
   readonly bold: boolean
   readonly monospace: boolean
@@ -45,13 +45,13 @@ const spaceBetween = (word: Word, next: Word): string => {
 }
 
 /** That of the largest word, which is the true size of small capitals; a lone symbol or a stray OCR box is ignored. */
-const sizeOf = (words: ReadonlyArray<Word>, { size }: Phrase): number => {
+const typeSizeOf = (words: ReadonlyArray<Word>, { size }: Phrase): number => {
   const sizes = words.filter(({ text }) => /^[\p{L}\p{N}]./u.test(text)).map(({ style }) => style.size)
   return (words[0]?.style.ocr ? median(sizes) : sizes.reduce((a, b) => Math.max(a, b), 0)) || size
 }
 
-const spansOf = (words: ReadonlyArray<Word>, onRightToLeftPage: boolean): Array<Span> => {
-  const seen: Array<{ -readonly [Key in keyof Span]: Span[Key] }> = []
+const spansOf = (words: ReadonlyArray<Word>, onRightToLeftPage: boolean): Array<Stretch> => {
+  const seen: Array<{ -readonly [Key in keyof Stretch]: Stretch[Key] }> = []
   words.forEach((word, index) => {
     const { url, struck = false } = word
     const next = words[index + 1]
@@ -92,12 +92,12 @@ export function textLineOf(row: Readonly<Group<Phrase>>, rightToLeft: boolean): 
     if (width(phrase) > width(main)) main = phrase
   }
   let { size } = main
-  let spans: Array<Span> | undefined
+  let spans: Array<Stretch> | undefined
   if (!plain) {
     const words = wordsOfAll(rightToLeft ? row.toReversed() : row)
     spans = spansOf(words, rightToLeft)
     text = spans.map((span) => span.text).join("")
-    size = sizeOf(words, main)
+    size = typeSizeOf(words, main)
     tabbed ||= words.some((word) => isLeader(word) || isFilledField(word))
   }
   const { ocr, tag } = lastOf(main.words).style

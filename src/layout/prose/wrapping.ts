@@ -1,5 +1,5 @@
 /** Tells the line breaks that an author made from those that the margin did. */
-import { groupsOf, most, pairs, share } from "../collections.ts"
+import { groupsOf, most, shareOfPairs } from "../collections.ts"
 import { boundsOf, width } from "../geometry.ts"
 import { wordsOfAll } from "../phrases.ts"
 import { endsSentence, hasUnspaced, startsInLowerCase } from "../scripts.ts"
@@ -57,14 +57,13 @@ const isLabelled = (line: TextLine): boolean => /^\p{Lu}[^:.,]{1,30}: /u.test(li
 const isProse = (lines: Passage, columnMargin: number): boolean => {
   const bounds = boundsOf(lines)
   const { size, text } = lines[0]
-  const joints = pairs(lines)
-  if (share(joints, ([line, next]) => runsOn(line, next)) >= RUNNING_SHARE) return true
+  if (shareOfPairs(lines, runsOn) >= RUNNING_SHARE) return true
   const reachesMargin = bounds.right > columnMargin - width(bounds) * RAGGEDNESS
   const isWide = width(bounds) > PROSE_WIDTH * size * (hasUnspaced(text) ? 0.5 : 1)
   // Lines that are centred or set flush right have room to spare on the left.
   const roomOnLeft = (line: TextLine): number => Math.max(0, line.left - bounds.left - DEEPEST_INDENT * size)
-  const fullShare = share(joints, ([line, next]) => isFull(line, next, bounds.right + roomOnLeft(line)))
-  return isWide && (reachesMargin || joints.length > 1) && fullShare >= FULL_SHARE
+  const fullShare = shareOfPairs(lines, (line, next) => isFull(line, next, bounds.right + roomOnLeft(line)))
+  return isWide && (reachesMargin || lines.length > 2) && fullShare >= FULL_SHARE
 }
 
 export const passagesOf = (lines: Passage, columnMargin: number): [Passage, ...Array<Passage>] => {

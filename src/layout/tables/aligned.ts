@@ -1,86 +1,64 @@
 /** Reads the cells of a table from how its text lines up, and from whatever rules it has. */
-import { concatenated, count, groupsOf, share } from "../collections.ts"
-import { boundsOf } from "../geometry.ts"
-import type { Line } from "../lines.ts"
-import { floorsIn, type Stroke } from "../ruling.ts"
+import { concatenated, count, groupsOf, most, share } from "../collections.ts"
+import { boundsOf, middleY } from "../geometry.ts"
+import { gapBetween, type Line, type Lines, phrasesIn } from "../lines.ts"
+import { textOfAll } from "../phrases.ts"
 import { startsLower } from "../wording.ts"
-import { columnsOf, place, type PlacedLine } from "./columns.ts"
-import { type Frame, isRuledBetween, spansAll } from "./frame.ts"
-import { withGroupLabels } from "./groups.ts"
-import { headerLength, headerRows } from "./header.ts"
-import {
-  cellsOf,
-  gapBetween,
-  hasValues,
-  holdsSeveralRows,
-  isWhole,
-  type Row,
-  rowsIn,
-  stubOf,
-  USUAL_LEADING,
-  wraps,
-} from "./rows.ts"
-import { spacedRows } from "./spacing.ts"
-import { type Table, tableOf } from "./table.ts"
-import { cutAtTabStops } from "./tabStops.ts"
+import { headerRows } from "./header.ts"
+import { holdsSeveralRows, rowsBySpacing, rowsByText } from "./rows.ts"
+import { hasValues, isRuledBetween, isWhole, LEADING, type Run, stubOf } from "./run.ts"
+import { type Cell, hasValueCells, isFilled, type Row, rowOf, SAME_AS_ABOVE, type Table, tableOf } from "./table.ts"
 
 /** With fewer ruled bands than this, the rules mark a table's parts and not its rows. */
 const MIN_RULED_ROWS = 3
 /** Between two rules, a longer line over a row is the start of its label. */
 const SECTION_WORDS = 4
-/** In points: how far above or below its rows a table's own rules may lie. */
-const RULE_REACH = 30
+/** In ems: how far a label may be from the middle of the rows that it spans. */
+const OFF_CENTRE = 0.45
 
-/** Lines of text, put in the columns that they make. */
-export interface Alignment extends Frame {
-  readonly lines: ReadonlyArray<PlacedLine>
+export function alignedTable(run: Run, headerLength: number): Table {
+  const body = bodyRows(run.lines.slice(headerLength), run).map((lines) => rowOf(lines, run.columns.length))
+  const rows = (headerLength > 0 && withGroupLabels(body)) || body
+  return tableOf([...headerRows(run.lines.slice(0, headerLength), run), ...rows], boundsOf(run.lines))
 }
 
-export function alignmentOf(whole: ReadonlyArray<Line>, floors: ReadonlyArray<Stroke>): Alignment {
-  const lines = cutAtTabStops(whole)
-  const columns = columnsOf(lines)
-  return {
-    columns,
-    floors: floorsIn(floors, boundsOf(lines), RULE_REACH),
-    lines: lines.map((line) => place(line, columns)),
-  }
-}
-
-/** Whether two rules run from the first column to the last, and so make all the text one table's. */
-export const isRuledAcross = ({ columns, floors }: Alignment): boolean =>
-  count(floors, (floor) => spansAll(floor, columns)) > 1
-
-export function alignedTable(alignment: Alignment, headerEnd = headerLength(alignment.lines, alignment)): Table {
-  const { columns, lines } = alignment
-  const body = bodyRows(lines.slice(headerEnd), alignment).map((row) => cellsOf(row, columns.length))
-  return withGroupLabels(tableOf([...headerRows(lines.slice(0, headerEnd), alignment), ...body], boundsOf(lines)))
-}
-
-function bodyRows(lines: ReadonlyArray<PlacedLine>, frame: Frame): Array<Row> {
-  const bands = groupsOf(lines, (line, above) => isRuledBetween(frame, above, line))
+function bodyRows(lines: Lines, run: Run): Array<Lines> {
+  const bands = groupsOf(lines, (line, above) => isRuledBetween(run, above, line))
   const isRuledByRow = bands.length >= MIN_RULED_ROWS && share(bands, holdsSeveralRows) < 1 / 4
-  const rows = bands.flatMap((band): Array<Row> => {
+  const rows = bands.flatMap((band): Array<Lines> => {
     if (band.length === 1) return [band]
-    const own = spacedRows(band, frame.columns) ?? rowsIn(band, frame.columns)
+    const own = rowsBySpacing(band, run.columns) ?? rowsByText(band, run.columns)
     const isOneRow = isRuledByRow && !holdsSeveralRows(band) && count(own, (row) => row.some(isWhole)) < MIN_RULED_ROWS
-    return isOneRow && !opensSection(own, frame) ? [band] : own
+    return isOneRow && !opensSection(own) ? [band] : own
   })
-  return groupsOf(rows, (row, above) => !finishesLabel(row, above)).map(concatenated)
+  return groupsOf(rows, (row, above) => !finishesLabel(row[0] as Line, above)).map(concatenated)
 }
 
 /** Shading that alternates line by line runs through a wrapped label. */
-function finishesLabel([line]: Row, above: Row): boolean {
-  const last = above.at(-1)
-  if (!line || !last || !startsLower(stubOf(line)?.text ?? "") || above.some(hasValues)) return false
-  const label = above.map((each) => stubOf(each)?.text).join(" ")
-  return /^\p{Lu}\S* \S+ .*[^:]$/u.test(label) && gapBetween(last, line) < USUAL_LEADING
-}
+const finishesLabel = (line: Line, above: Lines): boolean =>
+  !above.some(hasValues) &&
+  startsLower(stubOf(line)?.text ?? "") &&
+  /^\p{Lu}\S* \S+ .*[^:]$/u.test(textOfAll(phrasesIn(above))) &&
+  gapBetween(above.at(-1) as Line, line) < LEADING
 
 /** A label alone in a band's first row, over a row with a label of its own. A wrapped label has lines set alike. */
-function opensSection([first = [], second = []]: ReadonlyArray<Row>, { columns }: Frame): boolean {
-  const [label, next] = [first.at(-1)?.pieces[0], second[0]?.pieces[0]]
+function opensSection([first = [], second = []]: ReadonlyArray<Lines>): boolean {
+  const [label, next] = [first.at(-1)?.phrases[0], second[0]?.phrases[0]]
   if (!label || !next || first.some(hasValues) || !second.some(isWhole)) return false
-  const isSetAlike =
-    label.bold === next.bold && Math.abs(label.left - next.left) < label.size / 4 && !label.text.endsWith(":")
-  return !(isSetAlike && (first.length > 1 || label.words.length > SECTION_WORDS || wraps(next, first, columns)))
+  const isSetAlike = label.bold === next.bold && Math.abs(label.left - next.left) < label.size / 4
+  return !isSetAlike || label.text.endsWith(":") || (first.length === 1 && label.words.length <= SECTION_WORDS)
+}
+
+/** If every label is centred on its rows, and most on several, each moves to the first of them. */
+function withGroupLabels(body: ReadonlyArray<Row>): Array<Row> | undefined {
+  if (body[0]?.[0]?.length !== 0) return undefined
+  const labels = body.map((row) => row[0] as Cell).filter(isFilled)
+  const rest = body.filter(hasValueCells).map((row) => ({ row, box: boundsOf(concatenated(row.slice(1))) }))
+  const groups = labels.map((label) => {
+    const foot = 2 * middleY(boundsOf(label)) - (rest[0]?.box.top ?? NaN)
+    const last = rest.findIndex(({ box }) => Math.abs(box.bottom - foot) < 2 * OFF_CENTRE * (label[0]?.size ?? 0))
+    return rest.splice(0, last + 1).map(({ row }, index) => row.with(0, index === 0 ? label : SAME_AS_ABOVE))
+  })
+  const fits = rest.length === 0 && groups.length > 1 && groups.every(({ length }) => length > 0)
+  return fits && most(groups, ({ length }) => length > 1) ? concatenated(groups) : undefined
 }

@@ -1,14 +1,24 @@
 /** The header of a table without a grid: where it ends, and how its lines stack into tiers. */
-import { count } from "../collections.ts"
+import { count, distinct, gather } from "../collections.ts"
 import { middleX } from "../geometry.ts"
-import { isAmount, type Phrase } from "../phrases.ts"
+import type { Line, Lines } from "../lines.ts"
+import { isAmount, type Phrase, textOfAll } from "../phrases.ts"
 import { floorsBetween, passes } from "../ruling.ts"
-import { isMeasured, isNumber, isPeriod, startsLower } from "../wording.ts"
-import { type Piece, pieceOf, type PlacedLine, shareColumns } from "./columns.ts"
-import { type Frame, isRuledBetween } from "./frame.ts"
-import { hasValues, interleave, isData, isWhole, leadsInto, stubOf, valuesOf } from "./rows.ts"
-import { spansIn } from "./spans.ts"
-import { blankRow, type Cell, mergeAcross, textOf } from "./table.ts"
+import { isMeasured, isPeriod, startsLower } from "../wording.ts"
+import { leadsInto } from "./rows.ts"
+import {
+  hasValues,
+  interleave,
+  isData,
+  isRuledBetween,
+  isWhole,
+  type Run,
+  shareColumns,
+  stubOf,
+  valuesOf,
+} from "./run.ts"
+import { withSpans } from "./spans.ts"
+import { type Cell, mergeAcross, rowOf } from "./table.ts"
 
 const MAX_HEADER_LINES = 12
 /** More lines than this with both a stub and values are rows, under a rule and without one. */
@@ -16,109 +26,86 @@ const MAX_WHOLE_LINES = { ruled: 4, unruled: 2 }
 /** Headings can be figures, but not in more lines than this. */
 const MAX_FIGURE_LINES = 2
 
+/** Whether a row with a label and a number starts at a line. A wrapped label may start half a line above its numbers. */
+function opensRecord(line: Line, above: Line | undefined, next: Line | undefined): boolean {
+  const values = valuesOf(line)
+  if (stubOf(line) || (above && !hasValues(above) && interleave(above, line)))
+    return isData(line) || values.some(isAmount)
+  if (!above) return false
+  // The first rows of a group have only their own labels, in the second column.
+  const [label, ...amounts] = values
+  const areAmounts = amounts.every(isAmount) && (amounts.length > 1 || isMeasured(amounts[0]?.text ?? ""))
+  return (label?.first === 1 && !label.figure && areAmounts) || (next !== undefined && leadsInto(line, next))
+}
+
+/** How many of the lines are the header. */
+export function headerLengthOf(run: Run): number {
+  const top = run.lines.slice(0, MAX_HEADER_LINES + 1)
+  const fits = (end: number, limit: number) =>
+    end >= 0 && count(top.slice(0, end), isWhole) <= limit && count(top.slice(0, end), isData) <= MAX_FIGURE_LINES
+  const record = top.findIndex((line, index) => opensRecord(line, top[index - 1], top[index + 1]))
+  // A line after the last with a heading in it is the label of the first section.
+  const trimmed = (end: number) => top.slice(0, end).findLastIndex(hasValues) + 1
+
+  const ruled = top.findIndex((line, index) => {
+    const above = top[index - 1]
+    if (!above || !isRuledBetween(run, above, line)) return false
+    const own = gather(top.slice(0, index), valuesOf).filter(({ first, last }) => first === last)
+    return (index === record && isWhole(above)) || distinct(own, ({ first }) => first) > (run.columns.length - 1) / 2
+  })
+  // Headings can be figures, but not all of a line's, under another that has named the columns already.
+  const isNamed = top.slice(0, record).some(({ phrases }) => phrases.length >= Math.max(3, run.columns.length - 1))
+  const isRow = isNamed && top[record]?.phrases.every(({ first, figure }) => first === 0 || figure)
+  if (fits(ruled, MAX_WHOLE_LINES.ruled) && (record < 0 || ruled <= record + (isRow ? 0 : 1)))
+    return top[ruled - 1]?.phrases[0].text.endsWith(":") ? trimmed(ruled) : ruled
+
+  const firstPlain = top.findIndex((line) => !line.phrases.every(({ bold }) => bold))
+  const ends = [record, firstPlain > 0 && record < 0 ? firstPlain : -1, top.findIndex(stubOf)]
+  return trimmed(ends.find((end) => fits(end, MAX_WHOLE_LINES.unruled)) ?? 0)
+}
+
 interface Heading {
   first: number
   last: number
   readonly tier: number
-  phrases: Array<Phrase>
+  readonly phrases: Array<Phrase>
   /** Its last line so far. */
-  foot: PlacedLine
-}
-
-/** Whether a row with a label and a number starts at a line. A wrapped label may start half a line above its numbers. */
-function opensRecord(line: PlacedLine, above: PlacedLine | undefined, next: PlacedLine | undefined): boolean {
-  if (above && next && leadsInto(line, next)) return true
-  // The first rows of a group have only their own labels, in the second column.
-  const [label, ...values] = line.pieces
-  if (
-    above &&
-    label?.first === 1 &&
-    !label.figure &&
-    (values.length > 1 || isMeasured(values[0]?.text ?? "")) &&
-    values.every(isAmount)
-  )
-    return true
-  const hasLabel = stubOf(line) !== undefined || (above !== undefined && !hasValues(above) && interleave(above, line))
-  return hasLabel && (isData(line) || valuesOf(line).some((piece) => piece.datum && isNumber(piece.text)))
-}
-
-/** How many of the lines are the header. */
-export function headerLength(lines: ReadonlyArray<PlacedLine>, frame: Frame): number {
-  const top = lines.slice(0, MAX_HEADER_LINES + 1)
-  const fits = (end: number, limit: number) =>
-    end >= 0 && count(top.slice(0, end), isWhole) <= limit && count(top.slice(0, end), isData) <= MAX_FIGURE_LINES
-  const firstRecord = top.findIndex((line, index) => opensRecord(line, top[index - 1], top[index + 1]))
-
-  const ruled = top.findIndex((line, index) => {
-    const above = top[index - 1]
-    if (!above || !isRuledBetween(frame, above, line)) return false
-    return (
-      (index === firstRecord && isWhole(above) && valuesOf(line).every(({ datum }) => datum) && !isData(above)) ||
-      namesColumns(top.slice(0, index), frame)
-    )
-  })
-  // Headings can be figures, but not all of a line's, under another that has named the columns already.
-  const isNamed = top.slice(0, firstRecord).some(({ pieces }) => pieces.length >= Math.max(3, frame.columns.length - 1))
-  const isRow = isNamed && top[firstRecord]?.pieces.every(({ first, figure }) => first === 0 || figure)
-  if (fits(ruled, MAX_WHOLE_LINES.ruled) && (firstRecord < 0 || ruled <= firstRecord + (isRow ? 0 : 1))) {
-    const opensSection = !hasValues(top[ruled - 1] as PlacedLine) && top[ruled - 1]?.pieces[0]?.text.endsWith(":")
-    return opensSection ? top.slice(0, ruled).findLastIndex(hasValues) + 1 : ruled
-  }
-
-  const firstPlain = top.findIndex((line) => !line.pieces.every(({ bold }) => bold))
-  const firstStub = top.findIndex(stubOf)
-  const ends = [firstRecord, firstPlain > 0 && firstRecord < 0 ? firstPlain : -1, firstStub]
-  const end = ends.find((each) => fits(each, MAX_WHOLE_LINES.unruled)) ?? 0
-  return top.slice(0, end).findLastIndex(hasValues) + 1
-}
-
-/** Whether most columns of values have a heading of their own in these lines. */
-function namesColumns(lines: ReadonlyArray<PlacedLine>, { columns }: Frame): boolean {
-  const own = lines.flatMap(valuesOf).filter((piece) => piece.first === piece.last)
-  return new Set(own.map((piece) => piece.first)).size > (columns.length - 1) / 2
+  foot: Line
 }
 
 /** The header's rows. Lines over the same columns make one heading, a tier below any that spans it. */
-export function headerRows(lines: ReadonlyArray<PlacedLine>, frame: Frame): Array<Array<Cell>> {
+export function headerRows(lines: Lines, run: Run): Array<Array<Cell>> {
   const headings: Array<Heading> = []
-  for (const [index, line] of lines.entries()) {
-    const spans = spansIn(line, lines, frame)
-    for (const [place, piece] of line.pieces.entries()) {
-      const { first, last } = spans[place] ?? piece
-      const over = headings.filter((heading) => shareColumns(heading, { first, last }))
-      const started = headingStarted(pieceOf(piece, first, last), line, lines[index + 1], over, frame)
-      if (started) {
-        started.first = Math.min(first, started.first)
-        started.last = Math.max(last, started.last)
-        started.phrases.push(piece)
-        started.foot = line
+  lines.forEach((line, index) => {
+    const next = lines[index + 1]
+    const level = next && interleave(line, next) ? line.phrases.concat(next.phrases) : line.phrases
+    for (const phrase of withSpans(lines, index, run)) {
+      const { first, last } = phrase
+      const over = headings.filter((heading) => shareColumns(heading, phrase))
+      const nearest = over.at(-1)
+      const isRuledOff =
+        nearest && floorsBetween(run.floors, nearest.foot, line).some((floor) => passes(floor, middleX(phrase)))
+      if (nearest && !isRuledOff && carriesOn(phrase, nearest, over, level)) {
+        nearest.first = Math.min(first, nearest.first)
+        nearest.last = Math.max(last, nearest.last)
+        nearest.phrases.push(phrase)
+        nearest.foot = line
       } else {
         const tier = over.reduce((deepest, heading) => Math.max(deepest, heading.tier + 1), 0)
-        headings.push({ first, last, tier, phrases: [piece], foot: line })
+        headings.push({ first, last, tier, phrases: [phrase], foot: line })
       }
     }
-  }
+  })
   const rows: Array<Array<Cell>> = []
-  for (const { tier, first, phrases } of headings) (rows[tier] ??= blankRow(frame.columns.length))[first] = phrases
-  for (const { tier, first, last } of headings) if (first > 0) mergeAcross(rows[tier] ?? [], first, last)
+  for (const { tier, first, phrases } of headings) (rows[tier] ??= rowOf([], run.columns.length))[first] = phrases
+  for (const heading of headings) if (heading.first > 0) mergeAcross(rows[heading.tier] ?? [], heading)
   return rows
 }
 
-/** The heading that a piece is a further line of, among those `over` it. */
-function headingStarted(
-  piece: Piece,
-  line: PlacedLine,
-  next: PlacedLine | undefined,
-  over: ReadonlyArray<Heading>,
-  { floors }: Frame,
-): Heading | undefined {
-  const nearest = over.at(-1)
-  if (!nearest || floorsBetween(floors, nearest.foot, line).some((floor) => passes(floor, middleX(piece))))
-    return undefined
-  const level = next && interleave(line, next) ? line.pieces.concat(next.pieces) : line.pieces
-  const readsOn = startsLower(piece.text) && count(level, (each) => shareColumns(each, nearest)) === 1
-  const isOnlyOneOver = count(over, (heading) => heading.foot === nearest.foot) === 1
-  const isAsWide = piece.first <= nearest.first && nearest.last <= piece.last
-  const isUnderPeriod = piece.last > piece.first && isPeriod(textOf(nearest.phrases))
-  return readsOn || (isOnlyOneOver && isAsWide && !isUnderPeriod) ? nearest : undefined
+/** Whether a phrase is a further line of the last heading `over` it. `level` has it and the phrases beside it. */
+function carriesOn(phrase: Phrase, heading: Heading, over: ReadonlyArray<Heading>, level: Cell): boolean {
+  if (startsLower(phrase.text) && count(level, (each) => shareColumns(each, heading)) === 1) return true
+  const isAsWide = phrase.first <= heading.first && heading.last <= phrase.last
+  const isUnderPeriod = phrase.last > phrase.first && isPeriod(textOfAll(heading.phrases))
+  return isAsWide && !isUnderPeriod && count(over, ({ foot }) => foot === heading.foot) === 1
 }

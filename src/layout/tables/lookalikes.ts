@@ -1,188 +1,206 @@
-/** Tells tables from the other things that line up, by how full and straight their columns are. */
-import { concatenated, count, median, most, share } from "../collections.ts"
-import { type Box, middleX } from "../geometry.ts"
-import { isAmount, wordsOfAll } from "../phrases.ts"
-import { isFigure, isMeasured, isNumber, isPeriod } from "../wording.ts"
-import { isRuledAcross } from "./aligned.ts"
-import { isChart, isRuledChart } from "./charts.ts"
-import type { Column, Piece, PlacedLine } from "./columns.ts"
-import { isContents, isDirectory, isFormula, isIndex, isList, isListing, MOSTLY, type Texts } from "./kinds.ts"
+/** Tells tables from the other things that line up: lists, contents pages, indexes, equations, programs and charts. */
+import { concatenated, count, gather, mapPairs, median, most, share, shareOfPairs } from "../collections.ts"
+import { middleX, width } from "../geometry.ts"
+import { type Line, phrasesIn } from "../lines.ts"
+import { isMarker } from "../markers.ts"
+import { isAmount, type Phrase, textOfAll, wordsOfAll } from "../phrases.ts"
+import {
+  hasCode,
+  hasMathematics,
+  isFigure,
+  isMeasured,
+  isNumber,
+  isPeriod,
+  isStatement,
+  startsLower,
+} from "../wording.ts"
+import { type Art, isChart } from "./charts.ts"
 import { OFF_LEVEL } from "./prose.ts"
-import { hasValues, isWhole } from "./rows.ts"
-import type { Run } from "./runs.ts"
-import { type Art, type Cell, cellsIn, columnsIn, fullRowsIn, isFilled, type Table, textOf } from "./table.ts"
+import { endsInLeader, hasValues, isWhole, rulesAcross, type Run } from "./run.ts"
+import { type Cell, cellsIn, columnsIn, contentOf, fullRowsIn, isFilled, type Table } from "./table.ts"
 
-/** What marks some lines as a table, from the most telling to the least. */
-type Evidence = "ruled and captioned" | "figures" | "ruled" | "captioned" | "none"
-
-/** The weaker the evidence, the greater the share of cells that must hold text, and be in line with their column. */
-const DEMANDS: Record<Evidence, { readonly filled: number; readonly inLine: number }> = {
-  "ruled and captioned": { filled: 0.3, inLine: 0.3 },
-  figures: { filled: 0.45, inLine: 0.65 },
-  ruled: { filled: 0.45, inLine: 0.65 },
-  captioned: { filled: 0.45, inLine: 0.85 },
-  none: { filled: 0.7, inLine: 0.85 },
+/** The less that marks some lines as a table, the greater the share of cells that must hold text, and be in line. */
+const DEMANDS = {
+  ruledAndCaptioned: { filled: 0.3, inLine: 0.3 },
+  marked: { filled: 0.45, inLine: 0.65 },
+  unmarked: { filled: 0.7, inLine: 0.85 },
 }
+// Shares of cells.
 const FILLED_IN_GRID = 0.2
+const MOSTLY = 0.7
+const NEARLY_ALL = 0.9
+const MATHEMATICAL = 0.3
+const CODED = 0.2
+const DIRECTORY_ENTRIES = 0.25
+const SEVERAL_PAGES = 0.05
 /** The least share of a table's rows that have more than one cell. */
 const FULL_ROWS = 0.4
 /** In ems: how far a cell may be out of line. Figures get more for their signs, and labels for their indents. */
 const OUT_OF_LINE = { text: 0.4, figureOrLabel: 1.5 }
-const EDGES: ReadonlyArray<(piece: Piece) => number> = [(piece) => piece.right, (piece) => piece.left, middleX]
+const EDGES: ReadonlyArray<(phrase: Phrase) => number> = [({ right }) => right, ({ left }) => left, middleX]
 const MIN_PLAIN_ROWS = 4
 const MAX_KEY_WORDS = 4
-/** In ems: columns of like pitch that are all wider than this are a page's. */
-const MIN_PAGE_COLUMN = 8
+/** A page's column is wider than this in ems, and has more lines than that which start in mid-sentence. */
+const PAGE_COLUMN = { width: 8, lines: 12 }
 
 /** Whether something is a table, and the rule that says so. */
-export interface Verdict extends Box {
+export interface Verdict {
   readonly accepted: boolean
   readonly rule: string
 }
 
-interface Candidate {
-  readonly table: Table
-  readonly run: Run
-  readonly art: Art
-  /** The rows with text in more than one cell. */
-  readonly rows: Table["rows"]
-  readonly columns: ReadonlyArray<Texts>
-  readonly figureColumns: number
-  readonly isRuled: boolean
-  readonly evidence: Evidence
+/** The text of each filled cell in a column. */
+type Texts = ReadonlyArray<string>
+
+const accept = (rule: string): Verdict => ({ accepted: true, rule })
+const refuse = (rule: string): Verdict => ({ accepted: false, rule })
+
+export function judgeGrid(table: Table, art: Art): Verdict {
+  if (fullRowsIn(table).length < 2) return refuse("one row")
+  if (share(cellsIn(table), isFilled) < FILLED_IN_GRID) return refuse("too empty")
+  // A border and a rule between columns make a grid of a page's text, with long prose where labels would be.
+  const labels = gather(table.rows, (row) => row[0] as Cell)
+  const broken = count(labels, ({ words, text }) => words.length > MAX_KEY_WORDS && startsLower(text))
+  if (broken > Math.max(PAGE_COLUMN.lines, labels.length / 2)) return refuse("page columns")
+  return isChart(table, art, true) ? refuse("chart") : accept("grid")
 }
 
-type Rule<Subject> = readonly [verdict: "accept" | "refuse", name: string, applies: (subject: Subject) => boolean]
-
-// The first rule that applies decides.
-
-const GRID_RULES: ReadonlyArray<Rule<Pick<Candidate, "table" | "art">>> = [
-  ["refuse", "one row", ({ table }) => fullRowsIn(table).length < 2],
-  ["refuse", "too empty", ({ table }) => share(cellsIn(table), isFilled) < FILLED_IN_GRID],
-  ["refuse", "chart", ({ table, art }) => isRuledChart(table, art)],
-  ["accept", "grid", () => true],
-]
-
-const RUN_RULES: ReadonlyArray<Rule<Candidate>> = [
-  ["refuse", "too few full rows", ({ rows, table }) => rows.length < Math.max(2, FULL_ROWS * table.rows.length)],
-  ["refuse", "too empty", ({ rows, evidence }) => share(concatenated(rows), isFilled) < DEMANDS[evidence].filled],
-  ["refuse", "out of line", ({ run, evidence }) => !isOneRecord(run) && shareInLine(run) < DEMANDS[evidence].inLine],
-  ["refuse", "chart", ({ table, art }) => isChart(table, art)],
-  ["accept", "ruled and captioned", ({ evidence }) => evidence === "ruled and captioned"],
-  ["refuse", "list", ({ columns }) => isList(columns)],
-  ["refuse", "contents", ({ table, columns }) => isContents(table, columns)],
-  ["refuse", "formula", ({ columns }) => isFormula(columns)],
-  ["refuse", "listing", ({ table }) => isListing(table)],
-  ["refuse", "index", ({ run, columns, isRuled }) => !isRuled && !run.hasCaption && isIndex(run, columns)],
-  ["accept", "rows of figures", ({ rows, evidence }) => evidence === "figures" && rows.length > 2],
-  ["accept", "two rows of figures", (candidate) => candidate.evidence === "figures" && isPairOfRows(candidate)],
-  ["refuse", "two lines", ({ evidence }) => evidence === "figures"],
-  ["refuse", "rows not level", ({ run }) => !hasLevelRows(run)],
-  ["refuse", "directory", ({ table, evidence }) => evidence !== "captioned" && isDirectory(table)],
-  ["accept", "header or labels", ({ rows, run, evidence }) => evidence === "none" && isPlainTextTable(rows, run)],
-  ["refuse", "nothing marks a table", ({ evidence }) => evidence === "none"],
-  ["accept", "ruled or captioned", ({ rows }) => rows.length > 2],
-  [
-    "accept",
-    "ruled header and row",
-    ({ run, columns, isRuled }) => isRuled && columns.length > 2 && run.headerLength > 0,
-  ],
-  ["refuse", "two lines", () => true],
-]
-
-function decide<Subject extends { readonly table: Table }>(
-  rules: ReadonlyArray<Rule<Subject>>,
-  subject: Subject,
-): Verdict {
-  const [verdict, rule] = rules.find((each) => each[2](subject)) as Rule<Subject>
-  const { left, top, right, bottom } = subject.table
-  return { left, top, right, bottom, accepted: verdict === "accept", rule }
-}
-
-export const judgeGrid = (table: Table, art: Art): Verdict => decide(GRID_RULES, { table, art })
-
-export function judgeRun(table: Table, run: Run, art: Art): Verdict {
+export function judgeRun(table: Table, run: Run, headerLength: number, hasCaption: boolean, art: Art): Verdict {
   const rows = fullRowsIn(table)
-  const columns = columnsIn(table).map((cells) => cells.map(textOf))
+  if (rows.length < Math.max(2, FULL_ROWS * table.rows.length)) return refuse("too few full rows")
+  const columns = columnsIn(table.rows).map((cells) => cells.map(textOfAll))
   const figureColumns = count(columns.slice(1), (texts) => isFigureColumn(texts, rows.length))
-  const isRuled = isRuledAcross(run)
-  const evidence = evidenceOf(isRuled, run.hasCaption, figureColumns > 0)
-  return decide(RUN_RULES, { table, run, art, rows, columns, figureColumns, isRuled, evidence })
+  const isRuled = rulesAcross(run) > 1
+  const isMarked = isRuled || figureColumns > 0
+  const demands = DEMANDS[isRuled && hasCaption ? "ruledAndCaptioned" : isMarked ? "marked" : "unmarked"]
+  if (share(concatenated(rows), isFilled) < Math.min(demands.filled, hasCaption ? DEMANDS.marked.filled : 1))
+    return refuse("too empty")
+  if (shareInLine(run, headerLength) < demands.inLine) return refuse("out of line")
+  if (isChart(table, art, false)) return refuse("chart")
+  if (isRuled && hasCaption) return accept("ruled and captioned")
+  if (isList(columns)) return refuse("list")
+  if (isContents(rows, columns)) return refuse("contents")
+  if (isFormula(concatenated(columns))) return refuse("formula")
+  if (isListing(table)) return refuse("listing")
+  if (!isRuled && !hasCaption && isIndex(run, columns)) return refuse("index")
+  if (figureColumns > 0) {
+    if (rows.length > 2) return accept("rows of figures")
+    // Any two lines may line up by chance.
+    const areYears = columns.every(([year = "", value = ""]) => isPeriod(year) && isMeasured(value))
+    const isPair = (areYears || !most(columns[0] ?? [], isFigure)) && (figureColumns > 1 || isRuled)
+    return isPair ? accept("two rows of figures") : refuse("two lines")
+  }
+  if (share(run.lines.filter(hasSeveralPhrases), isLevel) <= MOSTLY) return refuse("rows not level")
+  if (!hasCaption && isDirectory(table)) return refuse("directory")
+  if (!isMarked && !hasCaption)
+    return isPlainTextTable(rows, run) ? accept("header or labels") : refuse("nothing marks a table")
+  if (rows.length > 2) return accept("ruled or captioned")
+  return isRuled && columns.length > 2 && headerLength > 0 ? accept("ruled header and row") : refuse("two lines")
 }
 
-/** Any two lines may line up by chance. */
-const isPairOfRows = ({ columns, figureColumns, isRuled }: Candidate): boolean =>
-  (!most(columns[0] ?? [], isFigure) ||
-    columns.every(([year = "", value = ""]) => isPeriod(year) && isMeasured(value))) &&
-  (figureColumns > 1 || isRuled)
-
-/** One row of figures under a header, which gives nothing to be in line with. */
-const isOneRecord = ({ lines, headerLength }: Run): boolean => {
-  const [row, ...more] = lines.slice(headerLength).filter(hasValues)
-  return headerLength > 0 && more.length === 0 && row !== undefined && isWhole(row) && count(row.pieces, isAmount) > 2
-}
-
-const isBoldCell = (cell: Cell): boolean => cell.every(({ bold }) => bold)
-
-function evidenceOf(isRuled: boolean, hasCaption: boolean, hasFigures: boolean): Evidence {
-  if (isRuled && hasCaption) return "ruled and captioned"
-  if (hasFigures) return "figures"
-  if (isRuled) return "ruled"
-  return hasCaption ? "captioned" : "none"
-}
+const hasSeveralPhrases = ({ phrases }: Line): boolean => phrases.length > 1
 
 /** Unlike the columns of a page, whose lines meet only by chance. */
-function hasLevelRows({ lines }: Run): boolean {
-  const isLevel = ({ pieces, top, bottom, size }: PlacedLine) =>
-    pieces.every((piece) => bottom - piece.bottom < OFF_LEVEL * size) ||
-    pieces.every((piece) => piece.top - top < OFF_LEVEL * size)
-  return (
-    share(
-      lines.filter((line) => line.pieces.length > 1),
-      isLevel,
-    ) > MOSTLY
-  )
-}
+const isLevel = ({ phrases, top, bottom, size }: Line): boolean =>
+  phrases.every((phrase) => bottom - phrase.bottom < OFF_LEVEL * size) ||
+  phrases.every((phrase) => phrase.top - top < OFF_LEVEL * size)
 
-function isFigureColumn(texts: Texts, rowCount: number): boolean {
-  const figures = count(texts, isFigure)
-  return (
-    texts.some(isNumber) && figures >= Math.min(texts.length - 1, (texts.length + 1) / 2) && figures >= rowCount / 3
-  )
+const isFigureColumn = (texts: Texts, rowCount: number): boolean =>
+  count(texts, isFigure) >= Math.max(Math.min(texts.length - 1, (texts.length + 1) / 2), rowCount / 3) &&
+  texts.some(isNumber)
+
+/** The share of the body's cells that keep to their column's left edge, right edge or centre. */
+function shareInLine({ lines }: Run, headerLength: number): number {
+  const [row, second] = lines.slice(headerLength).filter(hasValues)
+  // One row of figures under a header has nothing to be in line with.
+  if (headerLength > 0 && row && !second && isWhole(row) && count(row.phrases, isAmount) > 2) return 1
+  const body = lines.slice(headerLength).filter(hasSeveralPhrases)
+  const phrases = phrasesIn(body.length > 1 ? body : lines.filter(hasSeveralPhrases))
+  const columns = [...Map.groupBy(phrases, ({ first }) => first).values()]
+  let inLine = 0
+  for (const column of columns) {
+    let best = 1
+    for (const edge of EDGES) {
+      if (best === column.length) break
+      const usual = median(column.map(edge))
+      const isInLine = (phrase: Phrase) =>
+        phrase.last === phrase.first &&
+        Math.abs(edge(phrase) - usual) <
+          OUT_OF_LINE[phrase.figure || column === columns[0] ? "figureOrLabel" : "text"] * phrase.size
+      best = Math.max(best, count(column, isInLine))
+    }
+    // One cell of each column is in line with itself.
+    inLine += best - 1
+  }
+  return inLine / (phrases.length - columns.length || 1)
 }
 
 /** With no figures, rules or caption, it takes a bold header or short labels, and columns unlike a page's. */
 function isPlainTextTable([header = [], ...body]: Table["rows"], { columns, lines }: Run): boolean {
+  const isBold = (cell: Cell) => cell.every(({ bold }) => bold)
   const pitches = columns.map(({ left, right }, index) => (columns[index + 1]?.left ?? right) - left)
-  const isWide = ({ left, right }: Column) => right - left > (lines[0]?.size ?? 0) * MIN_PAGE_COLUMN
-  const hasHeader = header.every(isBoldCell) && !body.some((row) => row.slice(1).filter(isFilled).some(isBoldCell))
+  const areWide = columns.every((column) => width(column) > (lines[0] as Line).size * PAGE_COLUMN.width)
+  const hasHeader = header.every(isBold) && !body.some((row) => row.slice(1).filter(isFilled).some(isBold))
   const hasKeys = share(body, ([stub = []]) => isFilled(stub) && wordsOfAll(stub).length <= MAX_KEY_WORDS) > MOSTLY
-  const isLikePage = columns.every(isWide) && Math.min(...pitches) > Math.max(...pitches) / 2
-  if (isLikePage && !(hasHeader && hasKeys)) return false
+  if (areWide && Math.min(...pitches) > Math.max(...pitches) / 2 && !(hasHeader && hasKeys)) return false
   return hasHeader ? body.length > 1 : hasKeys && body.length + 1 >= MIN_PLAIN_ROWS
 }
 
-/** The share of the body's cells that keep to their column's left edge, right edge or centre. */
-function shareInLine(run: Run): number {
-  const rows = run.lines.filter((line) => line.pieces.length > 1)
-  const body = run.lines.slice(run.headerLength).filter((line) => line.pieces.length > 1)
-  const pieces = concatenated((body.length > 1 ? body : rows).map((line) => line.pieces))
-  const columns = [...Map.groupBy(pieces, (piece) => piece.first).values()]
-  // One cell of each column is in line with itself.
-  const inLine = columns.map((column, index) => Math.max(1, countInLine(column, index === 0)) - 1)
-  return inLine.reduce((sum, each) => sum + each, 0) / (pieces.length - columns.length || 1)
+/** Markers or section numbers, each before a text, in one column of the page or two. */
+function isList([labels = [], ...rest]: ReadonlyArray<Texts>): boolean {
+  if (rest.length === 3 && labels.concat(rest[1] ?? []).every((label) => /^\d+[.)]$/.test(label))) return true
+  const isCount = labels.every((label) => /^\d{1,3}(?:\.\d+)*$/.test(label))
+  const hasRecords = rest.length > 1 && rest.every((texts) => texts.length >= MOSTLY * labels.length)
+  return (isCount || share(labels, isMarker) > MOSTLY) && !hasRecords && !rest.some((texts) => most(texts, isFigure))
 }
 
-function countInLine(column: ReadonlyArray<Piece>, areLabels: boolean): number {
-  let best = 0
-  for (const edge of EDGES) {
-    const usual = median(column.map(edge))
-    const isInLine = (piece: Piece) =>
-      piece.last === piece.first &&
-      Math.abs(edge(piece) - usual) <
-        (piece.figure || areLabels ? OUT_OF_LINE.figureOrLabel : OUT_OF_LINE.text) * piece.size
-    best = Math.max(best, count(column, isInLine))
-    if (best === column.length) break
-  }
-  return best
+/** Whether the last column has a heading, and not "Page". */
+const namesFigures = (columns: ReadonlyArray<Texts>): boolean =>
+  /^(?!.*page).*\p{L}{5}/iu.test(columns.at(-1)?.[0] ?? "")
+
+function arePages(texts: Texts): boolean {
+  const pages = texts.map((text) => text.normalize("NFKC")).filter((text) => /^\d{1,4}$/.test(text))
+  return pages.length > texts.length / 2 && shareOfPairs(pages, (page, next) => +next >= +page) >= NEARLY_ALL
 }
+
+/** Titles in one column or two, each with a page number no lower than the last. */
+function isContents(rows: Table["rows"], columns: ReadonlyArray<Texts>): boolean {
+  if (columns.length > 4 || (columns.length === 4 && !arePages(columns[1] ?? []))) return false
+  const ends = rows.map((row) => row.filter(isFilled).slice(-2).map(textOfAll))
+  if (most(ends, (texts) => isFigure(texts[0] ?? "")) || !arePages(ends.map((texts) => texts[1] ?? ""))) return false
+  return !namesFigures(columns) || rows.flat(2).some(endsInLeader)
+}
+
+/** Entries whose only figures are page numbers after leaders, or that are in alphabetical order and list several. */
+function isIndex({ lines }: Run, columns: ReadonlyArray<Texts>): boolean {
+  const entries = gather(lines, ({ phrases }) => phrases.filter((_, index) => phrases[index + 1]?.figure))
+  const arePageNumbers = () => most(phrasesIn(lines).filter(isAmount), ({ text }) => /^\d{1,4}(?:, \d+)*$/.test(text))
+  if (share(entries, endsInLeader) > MOSTLY && !namesFigures(columns) && arePageNumbers()) return true
+  const cells = concatenated(columns)
+  if (share(cells, (text) => /(?:^| )\d{1,3}, \d{1,3}$/.test(text)) < SEVERAL_PAGES) return false
+  const names = cells.filter((text) => !isFigure(text)).map((text) => text.toLowerCase())
+  return shareOfPairs(names, (name, next) => name <= next) >= NEARLY_ALL
+}
+
+/** Entries that each open in bold, in every column. In a table only the header and the labels do. */
+function isDirectory({ rows }: Table): boolean {
+  const columns = columnsIn(rows)
+  const entries = columns.map((cells) =>
+    count(
+      mapPairs(wordsOfAll(concatenated(cells)), (word, next) => word.style.bold && !next.style.bold),
+      Boolean,
+    ),
+  )
+  const isFull = columns.every((cells, index) => (entries[index] ?? 0) > DIRECTORY_ENTRIES * cells.length)
+  return isFull && count(entries, (each) => each > 1) > 1
+}
+
+/** Equations, with or without their numbers, or a program's expressions. */
+const isFormula = (texts: Texts): boolean =>
+  share(texts, hasCode) > CODED ||
+  (share(texts, hasMathematics) > MATHEMATICAL && !most(texts, (text) => /\p{L}{4}/u.test(text)))
+
+/** A program's lines, set in a fixed pitch with their values or comments in line. */
+const isListing = (table: Table): boolean =>
+  contentOf(table).every(({ monospace }) => monospace) &&
+  most(table.rows, (row) => isStatement(textOfAll(concatenated(row))))

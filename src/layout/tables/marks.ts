@@ -1,20 +1,14 @@
 /** Joins a footnote's mark to the figure that it stands beside, where (2) alone would read as minus two. */
-import { concatenated } from "../collections.ts"
+import { gather } from "../collections.ts"
+import { shareRow } from "../geometry.ts"
 import { raised } from "../glyphs/superscripts.ts"
 import { isBracketedMark } from "../markers.ts"
 import { isSmallMark, MARK_REACH, phrasesOf, wordsOfAll } from "../phrases.ts"
-import { shareRow } from "../rows.ts"
 import type { Word } from "../word.ts"
 import { isFigure, trailsFigure } from "../wording.ts"
 import { type Cell, type Table, tableOf } from "./table.ts"
 
 const RAISED_MARK = /^(?:⁽.{1,2}⁾|[⁰¹²³⁴-⁹]{1,2})$/
-
-interface Mark {
-  readonly word: Word
-  readonly figure: Word
-  readonly column: number
-}
 
 const standsBeside = (word: Word, figure: Word): boolean =>
   word.left - figure.right < MARK_REACH * figure.style.size &&
@@ -23,46 +17,34 @@ const standsBeside = (word: Word, figure: Word): boolean =>
       (isFigure(figure.text) || trailsFigure(figure.text)))) &&
   shareRow(figure, word)
 
-function marksIn(row: ReadonlyArray<Cell>): Array<Mark> {
-  const marks: Array<Mark> = []
-  let figure: Word | undefined
-  for (const [column, cell] of row.entries())
-    for (const { words } of cell)
-      for (const word of words) {
-        const isMark = figure !== undefined && standsBeside(word, figure)
-        if (figure && isMark) marks.push({ word, figure, column })
-        figure = isMark ? undefined : word
-      }
-  return marks
-}
-
-const isSmall = ({ word, figure }: Mark): boolean => isSmallMark(word, figure) || RAISED_MARK.test(word.text)
-
-/** Marks in full size are known by having columns to themselves, with no heading, and by counting from one. */
-function fullSizeMarks(candidates: ReadonlyArray<Mark>, { rows }: Table): Array<Mark> {
-  const words = new Set(candidates.map(({ word }) => word))
-  const marks = candidates.filter(({ column }) =>
-    rows.every((row) => wordsOfAll(row[column] ?? []).every((word) => words.has(word))),
-  )
-  const texts = new Set(marks.map(({ word }) => word.text))
-  return Array.from(texts).every((text, index) => text === `(${index + 1})`) ? marks : []
-}
-
 export function withMarksJoined(table: Table): Table {
-  const candidates = concatenated(table.rows.map(marksIn))
-  if (candidates.length === 0) return table
-  const { small = [], full = [] } = Object.groupBy(candidates, (mark) => (isSmall(mark) ? "small" : "full"))
+  const marks = new Map<Word, { figure: Word; column: number; isSmall: boolean }>()
+  for (const row of table.rows) {
+    let figure: Word | undefined
+    row.forEach((cell, column) => {
+      for (const word of wordsOfAll(cell)) {
+        if (figure && !marks.has(figure) && standsBeside(word, figure))
+          marks.set(word, { figure, column, isSmall: isSmallMark(word, figure) || RAISED_MARK.test(word.text) })
+        figure = word
+      }
+    })
+  }
+  if (marks.size === 0) return table
+  // Marks in full size are known by having columns to themselves, with no heading, and by counting from one.
+  const hasOnlyMarks = (column: number) =>
+    table.rows.every((row) => wordsOfAll(row[column] as Cell).every((word) => marks.get(word)?.isSmall === false))
+  const full = [...marks].filter(([, { column }]) => hasOnlyMarks(column)).map(([word]) => word)
+  const isCount = [...new Set(full.map(({ text }) => text))].every((text, index) => text === `(${index + 1})`)
   const changes = new Map<Word, Array<Word>>()
-  for (const { word, figure } of [...small, ...fullSizeMarks(full, table)])
-    changes.set(word, []).set(figure, [{ ...figure, text: figure.text + raised(word.text) }])
+  for (const [word, { figure, isSmall }] of marks)
+    if (isSmall || (isCount && full.includes(word)))
+      changes.set(word, []).set(figure, [{ ...figure, text: figure.text + raised(word.text) }])
+  const changed = (cell: Cell): Cell =>
+    wordsOfAll(cell).some((word) => changes.has(word))
+      ? phrasesOf(gather(wordsOfAll(cell), (word) => changes.get(word) ?? [word]))
+      : cell
   return tableOf(
-    table.rows.map((row) =>
-      row.map((cell) =>
-        wordsOfAll(cell).some((word) => changes.has(word))
-          ? phrasesOf(wordsOfAll(cell).flatMap((word) => changes.get(word) ?? [word]))
-          : cell,
-      ),
-    ),
+    table.rows.map((row) => row.map(changed)),
     table,
   )
 }

@@ -1,25 +1,34 @@
 /** Tells running text from the cells of a table, so that a page's columns are not taken for a table's. */
-import { count, distinct, type Group, lastOf, median, most, pairs, share } from "../collections.ts"
+import {
+  concatenated,
+  count,
+  distinct,
+  gather,
+  type Group,
+  lastOf,
+  mapPairs,
+  median,
+  most,
+  share,
+  shareOfPairs,
+} from "../collections.ts"
 import { boundsOf, type Box, height, holdsMiddleOf, middleX, middleY, overlapX, overlapY, width } from "../geometry.ts"
-import { type Line, lineOf, phrasesIn } from "../lines.ts"
+import { type Line, lineOf, type Lines, phrasesIn } from "../lines.ts"
 import { isMarker } from "../markers.ts"
-import type { Phrase } from "../phrases.ts"
-import { floorsBetween, passes, SNAP, type Stroke } from "../ruling.ts"
+import { type Phrase, textOfAll } from "../phrases.ts"
+import { floorsBetween, passes, type Strokes } from "../ruling.ts"
 import { isFigure, startsLower } from "../wording.ts"
-import { type Cell, columnsIn, type Table, textOf } from "./table.ts"
+import { type Cell, columnsIn, type Table } from "./table.ts"
 
 // In ems.
-const MIN_MEASURE = 9
-const MIN_CELL_MEASURE = 7
+const MIN_MEASURE = { paragraph: 9, column: 7 }
 const MAX_INDENT = 2.5
 const MAX_LEADING = 1.1
 const MAX_ROW_HEIGHT = 25
-const MAX_HEADER_HEIGHT = 6
 export const OFF_LEVEL = 0.15
 
 const MIN_LINES = 3
 const MIN_WORDS = 4
-const MIN_RUNNING_WORDS = 3
 /** Scripts without spaces have words of this many characters. */
 const UNSPACED_WORD = 9
 const MAX_HEADING_WORDS = 6
@@ -38,38 +47,68 @@ const BROKEN_CELLS = 0.3
 /** A stack of phrases has the same parts as a line of them. */
 type Paragraph = Line
 
-const isLong = (phrase: Phrase): boolean =>
-  width(phrase) >= MIN_MEASURE * phrase.size &&
-  (phrase.words.length >= MIN_WORDS || phrase.words.some((word) => word.text.length >= UNSPACED_WORD))
+const isLong = ({ left, right, size, words }: Phrase): boolean =>
+  right - left >= MIN_MEASURE.paragraph * size &&
+  (words.length >= MIN_WORDS || words.some((word) => word.text.length >= UNSPACED_WORD))
 
 const isAsWide = (a: Box, b: Box): boolean => Math.min(width(a), width(b)) > ALIKE * Math.max(width(a), width(b))
 
 const isLevel = (a: Phrase, b: Phrase): boolean => Math.abs(a.bottom - b.bottom) < OFF_LEVEL * a.size
 
+const isBeside = (a: Box, b: Box): boolean => overlapX(a, b) < 0 && overlapY(a, b) > 0
+
 /** The areas of a page that hold running text. */
-export function proseAreas(lines: ReadonlyArray<Line>, floors: ReadonlyArray<Stroke>): Array<Box> {
-  const paragraphs = paragraphsOf(lines)
-  const measure = width(boundsOf(lines))
-  const loose = paragraphs.filter(
-    (paragraph) => !isRuledIn(paragraph, paragraphs, floors) && !isCell(paragraph, paragraphs, lines, measure),
-  )
+export function proseAreas(lines: Lines, floors: Strokes): Array<Box> {
+  const paragraphs = paragraphsIn(lines)
+  const loose = paragraphs.filter((each) => !isRuledIn(each, floors) && !isCell(each, paragraphs, lines))
   const headed = loose.length > 0 ? headedAreas(lines, floors) : []
   const running = loose.filter((paragraph) => !headed.some((area) => holdsMiddleOf(area, paragraph)))
-  return [...running, ...running.flatMap((paragraph) => stretchBelow(paragraph, running, lines))]
+  return [...running, ...gather(running, (paragraph) => stretchBelow(paragraph, running, lines))]
+}
+
+function paragraphsIn(lines: Lines): Array<Paragraph> {
+  const stacks: Array<Group<Phrase>> = []
+  let open: Array<Group<Phrase>> = []
+  for (const line of lines) {
+    open = open.filter((stack) => line.top - lastOf(stack).bottom < MAX_LEADING * stack[0].size)
+    line.phrases.forEach((phrase, index) => {
+      const stack = open.find((each) => follows(phrase, line.phrases[index + 1], each))
+      if (stack) stack.push(phrase)
+      else if (isLong(phrase)) open.push((stacks[stacks.length] = [phrase]))
+    })
+  }
+  return stacks.filter((phrases) => phrases.length >= MIN_LINES).map(lineOf)
+}
+
+/** A phrase with the `next` far from it, but under the same line, is in a row. Justified text has narrower gaps. */
+function follows(phrase: Phrase, next: Phrase | undefined, stack: Group<Phrase>): boolean {
+  const above = lastOf(stack)
+  return (
+    Math.abs(phrase.left - above.left) < MAX_INDENT * above.size &&
+    Math.abs(phrase.size - above.size) < OFF_LEVEL * above.size &&
+    phrase.top > middleY(above) &&
+    width(above) > ALIKE * Math.max(width(stack[0]), width(phrase)) &&
+    !(next && next.left < above.right && next.left - phrase.right > MAX_INDENT * phrase.size)
+  )
 }
 
 /** What lies under a row of headings and keeps to their columns, if the first column holds only short labels. */
-function headedAreas(lines: ReadonlyArray<Line>, floors: ReadonlyArray<Stroke>): Array<Box> {
+function headedAreas(lines: Lines, floors: Strokes): Array<Box> {
   const areas: Array<Box> = []
-  for (let start = 0; start < lines.length; start++) {
-    const header = lines[start] as Line
-    if (!isHeader(header, lines[start + 1], floors)) continue
-    const gutters = pairs(header.phrases)
-    const crosses = (phrase: Phrase) => gutters.some(([a, b]) => phrase.left < a.right && phrase.right > b.left)
-    const body: Array<Line> = []
-    for (let next; (next = lines[start + 1]) && !next.phrases.some(crosses); start++) body.push(next)
-    const labels = body.flatMap((line) => line.phrases.filter((phrase) => phrase.left < (gutters[0]?.[0].right ?? 0)))
-    const area = boundsOf([header, ...body])
+  for (let index = 0; index + 1 < lines.length; index++) {
+    const { phrases } = lines[index] as Line
+    const isUnderlined = () =>
+      floorsBetween(floors, phrases[0], lines[index + 1] as Line).some((floor) =>
+        phrases.every((phrase) => passes(floor, middleX(phrase))),
+      )
+    const isShort = ({ words }: Phrase) => words.length <= MAX_HEADING_WORDS && !isFigure(words[0].text)
+    if (phrases.length < 2 || !phrases.every(isShort)) continue
+    if (!phrases.every(({ words }) => words[0].style.bold) && !isUnderlined()) continue
+    const crosses = ({ left, right }: Phrase) => shareOfPairs(phrases, (a, b) => left < a.right && right > b.left) > 0
+    const start = index
+    while (lines[index + 1]?.phrases.some(crosses) === false) index++
+    const labels = phrasesIn(lines.slice(start + 1, index + 1)).filter(({ left }) => left < phrases[0].right)
+    const area = boundsOf(lines.slice(start, index + 1))
     const isNarrow = share(labels, (label) => width(label) < width(area) * LABEL_WIDTH) > MOST
     if (labels.length > 1 && isNarrow && !most(labels, (label) => isLong(label) && startsLower(label.text)))
       areas.push(area)
@@ -77,147 +116,63 @@ function headedAreas(lines: ReadonlyArray<Line>, floors: ReadonlyArray<Stroke>):
   return areas
 }
 
-const isHeader = (line: Line, below: Line | undefined, floors: ReadonlyArray<Stroke>): boolean =>
-  below !== undefined &&
-  line.phrases.length > 1 &&
-  line.phrases.every(({ words }) => words.length <= MAX_HEADING_WORDS && !isFigure(words[0].text)) &&
-  (line.phrases.every(({ words }) => words[0].style.bold) ||
-    floorsBetween(floors, line, below).some((floor) => line.phrases.every((phrase) => passes(floor, middleX(phrase)))))
-
-function paragraphsOf(lines: ReadonlyArray<Line>): Array<Paragraph> {
-  const stacks: Array<Group<Phrase>> = []
-  let open: Array<Group<Phrase>> = []
-  for (const line of lines) {
-    open = open.filter((stack) => line.top - lastOf(stack).bottom < MAX_LEADING * stack[0].size)
-    for (const phrase of line.phrases) {
-      const stack = open.find((each) => follows(phrase, each) && !isRow(line, lastOf(each)))
-      if (stack) stack.push(phrase)
-      else if (isLong(phrase)) {
-        const started: Group<Phrase> = [phrase]
-        stacks.push(started)
-        open.push(started)
-      }
-    }
-  }
-  return stacks.filter((phrases) => phrases.length >= MIN_LINES).map(lineOf)
-}
-
-/** Whether a line has phrases far apart under one line of a paragraph. Justified text has only narrower gaps. */
-const isRow = ({ phrases }: Line, above: Phrase): boolean =>
-  phrases.length > 1 &&
-  pairs(phrases).some(
-    ([a, b]) => a.right > above.left && b.left < above.right && b.left - a.right > MAX_INDENT * a.size,
-  )
-
-function follows(phrase: Phrase, stack: Group<Phrase>): boolean {
-  const above = lastOf(stack)
-  return (
-    Math.abs(phrase.left - above.left) < MAX_INDENT * above.size &&
-    Math.abs(phrase.size - above.size) < OFF_LEVEL * above.size &&
-    phrase.top > middleY(above) &&
-    width(above) > ALIKE * Math.max(width(stack[0]), width(phrase))
-  )
-}
-
-/** Whether a paragraph lies between the rules of a row, or between two of a table's three. */
-function isRuledIn(paragraph: Paragraph, paragraphs: ReadonlyArray<Paragraph>, floors: ReadonlyArray<Stroke>): boolean {
+/** Whether a paragraph lies between the rules of a row. */
+function isRuledIn(paragraph: Paragraph, floors: Strokes): boolean {
   const wide = floors.filter(
     (floor) => passes(floor, middleX(paragraph)) && (floor.to - floor.from) * ALIKE > width(paragraph),
   )
-  const over = wide.findLast(({ at }) => at < middleY(paragraph))
-  const under = wide.find(({ at }) => at > middleY(paragraph))
-  if (!over || !under) return false
-  const { size } = paragraph
-  if (under.at - over.at < Math.min(height(paragraph) * 2, MAX_ROW_HEIGHT * size)) return true
-
-  const isAlike = ({ from, to }: Stroke) => Math.abs(from - over.from) < SNAP && Math.abs(to - over.to) < SNAP
-  const closesHeader = wide.some(
-    (floor) => isAlike(floor) && floor.at < over.at - size && floor.at > over.at - MAX_HEADER_HEIGHT * size,
-  )
-  const isPageColumn = paragraphs.some(
-    (other) => passes(over, middleX(other)) && overlapX(other, paragraph) < 0 && isAsWide(other, paragraph),
-  )
-  return closesHeader && isAlike(under) && !isPageColumn
-}
-
-const isBeside = (a: Box, b: Box): boolean => overlapX(a, b) < 0 && overlapY(a, b) > 0
-
-function phrasesBeside(paragraph: Paragraph, lines: ReadonlyArray<Line>): Array<Phrase> {
-  const level = lines.filter((line) => line.top < paragraph.bottom && line.bottom > paragraph.top)
-  return phrasesIn(level).filter((phrase) => isBeside(phrase, paragraph))
+  const over = wide.findLast(({ at }) => at < middleY(paragraph))?.at ?? -Infinity
+  const under = wide.find(({ at }) => at > middleY(paragraph))?.at ?? Infinity
+  return under - over < Math.min(height(paragraph) * 2, MAX_ROW_HEIGHT * paragraph.size)
 }
 
 /** A paragraph may be a cell, or a column of labels, if what stands beside it is shorter and level with it. */
-function isCell(
-  paragraph: Paragraph,
-  paragraphs: ReadonlyArray<Paragraph>,
-  lines: ReadonlyArray<Line>,
-  measure: number,
-): boolean {
-  const opening = paragraph.phrases[0]
-  const beside = phrasesBeside(paragraph, lines)
-  const startsRow = beside.some((phrase) => isLevel(opening, phrase) && !isAsWide(phrase, paragraph))
-  if (most(paragraph.phrases, (own) => labelsFigure(own, beside))) return true
-  if (isNoteBeside(paragraph, beside)) return false
+function isCell(paragraph: Paragraph, paragraphs: Lines, lines: Lines): boolean {
+  const { phrases, size, top, bottom } = paragraph
+  const level = lines.filter((line) => line.top < bottom && line.bottom > top)
+  const beside = phrasesIn(level).filter((phrase) => isBeside(phrase, paragraph))
+  if (beside.length === 0) return width(paragraph) < width(boundsOf(lines)) / 3
+  const after = phrases.map((own) => beside.find((next) => next.left > own.right && isLevel(own, next)))
+  if (most(after, (next) => next?.figure === true && !isMarker(next.text))) return true
+  // A note keeps its own size and pitch, whatever the rows beside it do.
+  const isOtherSize = beside.every((phrase) => Math.abs(phrase.size - size) > OTHER_SIZE * size)
+  const isInStep = (own: Phrase) => beside.some((phrase) => isLevel(own, phrase))
+  if (isOtherSize && count(beside, ({ figure }) => figure) > 1 && !most(phrases, isInStep)) return false
+  const startsRow = beside.some((phrase) => isLevel(phrases[0], phrase) && !isAsWide(phrase, paragraph))
   const twins = paragraphs.filter((other) => isBeside(other, paragraph) && isAsWide(other, paragraph))
-  if (twins.length > 0) return startsRow && twins.some((twin) => isLevel(opening, twin.phrases[0]))
-  if (beside.length === 0) return width(paragraph) < measure / 3
-  if (most(beside, (phrase) => isAsWide(phrase, paragraph))) return startsRow
+  if (twins.length > 0) return startsRow && twins.some((twin) => isLevel(phrases[0], twin.phrases[0]))
+  if (startsRow || most(beside, (phrase) => isAsWide(phrase, paragraph))) return startsRow
   return (
-    startsRow ||
     distinct(beside, (phrase) => Math.round(phrase.bottom)) < MIN_LINES ||
-    share(beside, (phrase) => paragraph.phrases.some((own) => isLevel(own, phrase))) > MOST
+    share(beside, (phrase) => phrases.some((own) => isLevel(own, phrase))) > MOST
   )
-}
-
-/** A note keeps its own size and pitch, whatever the rows beside it do. */
-function isNoteBeside({ phrases, size }: Paragraph, beside: ReadonlyArray<Phrase>): boolean {
-  const rows = beside.filter((phrase) => Math.abs(phrase.size - size) > OTHER_SIZE * size)
-  return (
-    distinct(
-      rows.filter(({ figure }) => figure),
-      ({ bottom }) => Math.round(bottom),
-    ) > 1 &&
-    rows.length === beside.length &&
-    !most(phrases, (own) => rows.some((phrase) => isLevel(own, phrase)))
-  )
-}
-
-function labelsFigure(label: Phrase, beside: ReadonlyArray<Phrase>): boolean {
-  const next = beside.find((phrase) => phrase.left > label.right && isLevel(label, phrase))
-  return next !== undefined && next.figure && !isMarker(next.text)
 }
 
 /** The headings and short paragraphs between two paragraphs of one page column are running text as well. */
-function stretchBelow(paragraph: Paragraph, running: ReadonlyArray<Box>, lines: ReadonlyArray<Line>): Array<Box> {
+function stretchBelow(paragraph: Paragraph, running: Lines, lines: Lines): Array<Box> {
   const next = running.find((other) => other.top > paragraph.top && overlapX(other, paragraph) > 0)
   if (!next || !isAsWide(next, paragraph)) return []
-  const between = { ...boundsOf([paragraph, next]), top: paragraph.bottom, bottom: next.top }
+  const { left, right } = boundsOf([paragraph, next])
+  const between = { left, top: paragraph.bottom, right, bottom: next.top }
   // The spaces of a large heading can pass for gutters.
   const mayBeCell = (phrase: Phrase) => overlapX(phrase, between) > 0 && phrase.size < paragraph.size * HEADING_SIZE
-  const level = lines.filter((line) => overlapY(line, between) > 0)
-  // With labels to its left, a long stretch is more likely a table's second column.
-  const reach = level.some((line) => line.left < between.left - paragraph.size) ? width(between) / 2 : width(between)
-  return height(between) < reach && level.every((line) => count(line.phrases, mayBeCell) < 2) ? [between] : []
+  const isRow = (line: Line) => line.top < next.top && line.bottom > between.top && count(line.phrases, mayBeCell) > 1
+  return height(between) < width(between) && !lines.some(isRow) ? [between] : []
 }
 
-const wordCount = (cell: Cell): number => cell.reduce((sum, { words }) => sum + words.length, 0)
+/** Whether a column's sentences run on from cell to cell. */
+function isRunningText(cells: ReadonlyArray<Cell>): boolean {
+  const breaks = mapPairs(cells, (above, cell) => (startsLower((cell[0] as Phrase).text) ? above : undefined))
+  if (!breaks.some(Boolean)) return false
+  const measure = median(cells.map((cell) => width(boundsOf(cell))))
+  const isBroken = (above: Cell | undefined) =>
+    above !== undefined &&
+    width(boundsOf(above)) > ALIKE * measure &&
+    measure > MIN_MEASURE.column * (above[0] as Phrase).size &&
+    / .* .*[^.?!)]$/.test(textOfAll(above))
+  return share(breaks, isBroken) >= BROKEN_CELLS
+}
 
-/** The text of the columns whose sentences run on from row to row: prose that only stands beside a table. */
-export const proseIn = (table: Table): Array<Phrase> =>
-  columnsIn(table)
-    .filter((cells) => {
-      if (!cells.some((cell) => wordCount(cell) >= MIN_RUNNING_WORDS)) return false
-      const measure = median(cells.map((cell) => width(boundsOf(cell))))
-      const broken = count(
-        pairs(cells),
-        ([above, cell]) =>
-          wordCount(above) >= MIN_RUNNING_WORDS &&
-          width(boundsOf(above)) > ALIKE * measure &&
-          measure > MIN_CELL_MEASURE * (cell[0]?.size ?? 0) &&
-          !/[.?!)]$/.test(textOf(above)) &&
-          startsLower(textOf(cell)),
-      )
-      return broken > 0 && broken >= BROKEN_CELLS * (cells.length - 1)
-    })
-    .flat(2)
+/** The prose that only stands beside a table, and has passed for its columns. */
+export const proseIn = ({ rows }: Table): Array<Phrase> =>
+  concatenated(concatenated(columnsIn(rows).filter(isRunningText)))

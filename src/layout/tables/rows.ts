@@ -1,166 +1,142 @@
 /** Decides which lines of text make one row, where no rule says so. */
-import { count, groupsOf, lastOf, median, pairs, share } from "../collections.ts"
-import { width } from "../geometry.ts"
-import { isLeader, type Phrase } from "../phrases.ts"
+import { concatenated, count, groupsOf, median, share, shareOfPairs } from "../collections.ts"
+import { type Extent, width } from "../geometry.ts"
+import { gapBetween, type Line, type Lines, phrasesIn } from "../lines.ts"
+import type { Phrase } from "../phrases.ts"
 import { endsOpen, isBracketed, isNumber, startsLower, startsUpper } from "../wording.ts"
-import { type Column, type Piece, type PlacedLine, shareColumns } from "./columns.ts"
-import { addTo, blankRow, type Cell } from "./table.ts"
-
-export type Row = ReadonlyArray<PlacedLine>
+import { type Columns, endsInLeader, hasValues, interleave, isWhole, LEADING, shareColumns, stubOf } from "./run.ts"
 
 // In ems.
-/** Lines that overlap by this much belong to cells that are centred beside one another. */
-const INTERLEAVED = 0.15
-/** The lines of a scan overlap a little merely because it is askew. */
-const INTERLEAVED_IN_SCAN = 0.35
-/** The room between the lines of one cell: the most that is usual, and the most of all. */
-export const USUAL_LEADING = 0.5
 const MAX_LEADING = 0.75
 /** How much more room than that between its own lines sets a row apart. */
-export const ROW_SPACING = 0.15
+const ROW_SPACING = 0.15
 const INDENT = 0.3
 /** A shorter word alone on its line is a whole label, however narrow its column. */
 const LONG_WORD = 6
-/** How far back in a row the text over a piece is looked for, in lines. */
+/** How far back in a row the text over a phrase is looked for, in lines. */
 const LOOK_BACK = 40
+/** The share of the spaced groups of lines that must each have a single label. */
+const LABELLED = 0.7
 
-/** The text in the first column, which names the row. */
-export const stubOf = ({ pieces }: PlacedLine): Piece | undefined => (pieces[0]?.first === 0 ? pieces[0] : undefined)
+const hasFigures = ({ phrases }: Line): boolean => phrases.some(({ first, figure }) => first > 0 && figure)
 
-export const valuesOf = (line: PlacedLine): Array<Piece> => line.pieces.filter((piece) => piece.first > 0)
+const isMidSentence = ({ text }: Phrase): boolean => startsLower(text)
 
-export const hasValues = (line: PlacedLine): boolean => (line.pieces.at(-1)?.first ?? 0) > 0
+export const isLabelled = (row: Lines): boolean => row.some(stubOf)
 
-export const isWhole = (line: PlacedLine): boolean => stubOf(line) !== undefined && hasValues(line)
-
-export function isData(line: PlacedLine): boolean {
-  let balance = 0
-  for (const { first, datum } of line.pieces) if (first > 0) balance += datum ? 1 : -1
-  return balance >= 0 && hasValues(line)
-}
-
-export const endsInLeader = (piece: Phrase | undefined): boolean => piece !== undefined && isLeader(lastOf(piece.words))
-
-const hasFigures = (line: PlacedLine): boolean => line.pieces.some((piece) => piece.first > 0 && piece.figure)
-
-export const gapBetween = (above: PlacedLine, line: PlacedLine): number =>
-  (Math.max(above.top, line.top) - Math.min(above.bottom, line.bottom)) / line.size
-
-export const interleave = (above: PlacedLine, line: PlacedLine): boolean =>
-  gapBetween(above, line) < -(line.pieces[0]?.words[0].style.ocr ? INTERLEAVED_IN_SCAN : INTERLEAVED)
-
-export function cellsOf(row: Row, columnCount: number): Array<Cell> {
-  const cells = blankRow(columnCount)
-  for (const { pieces } of row) for (const piece of pieces) addTo(cells, piece.first, piece)
-  return cells
-}
-
-export function rowsIn(lines: ReadonlyArray<PlacedLine>, columns: ReadonlyArray<Column>): Array<Row> {
+/** Goes by what each line says, and by how it stands to the row so far. */
+export function rowsByText(lines: Lines, columns: Columns): Array<Lines> {
   const rowGap = usualRowGap(lines)
-  let index = 0
-  return groupsOf(lines, (line, above, whole) => {
-    const next = lines[++index + 1]
+  return groupsOf(lines, (line, above, whole, index) => {
+    const next = lines[index + 1]
     const row = whole.length > LOOK_BACK ? whole.slice(-LOOK_BACK) : whole
-    if (line.pieces.some((piece) => piece.first > 0 && piece.figure && pieceOver(piece, row)?.figure)) return true
+    if (line.phrases.some((phrase) => phrase.first > 0 && phrase.figure && phraseOver(phrase, row)?.figure)) return true
     if (interleave(above, line)) return false
     const gap = gapBetween(above, line)
     if (gap > MAX_LEADING) return true
-    if (next && row.some(hasValues) && row.some(stubOf) && opensTallRow(line, next)) return true
+    // The first line of a cell whose neighbours are set at its middle or its foot.
+    if (next && row.some(hasValues) && isLabelled(row) && (interleave(line, next) || leadsInto(line, next))) return true
     if (row.length === 1 && leadsInto(above, line)) return false
     const isClose = gap < rowGap - ROW_SPACING
     const stub = stubOf(line)
-    if (stub && !isClose && gap > USUAL_LEADING && !startsLower(stub.text) && !endsOpen(stubOf(above)?.text ?? ""))
-      return true
-    return !(stub ? carriesOnLabel(line, stub, row, columns, isClose) : carriesOnValues(line, row, columns, isClose))
+    if (!stub) return !carriesOnValues(line, row, columns, isClose)
+    return (!isClose && gap > LEADING && !isMidSentence(stub)) || !carriesOnLabel(line, row, columns, isClose)
   })
 }
 
 /** The room above the lines that most surely start a row: those with a stub and a value, not all in mid-sentence. */
-function usualRowGap(lines: ReadonlyArray<PlacedLine>): number {
-  const starts = pairs(lines).filter(
-    ([, line]) => isWhole(line) && !line.pieces.every((piece) => startsLower(piece.text)),
-  )
-  const gaps = starts.map(([above, line]) => gapBetween(above, line))
-  if (starts.some(([, line]) => hasFigures(line))) return median(gaps)
+function usualRowGap(lines: Lines): number {
+  const starts = lines.slice(1).filter((line) => isWhole(line) && !line.phrases.every(isMidSentence))
+  const gaps = starts.map((line) => gapBetween(lines[lines.indexOf(line) - 1] as Line, line))
   // In a table of text, wrapped lines look whole too, and may outnumber the first lines of rows.
-  return gaps.toSorted((a, b) => a - b)[Math.floor(gaps.length * 0.75)] ?? 0
+  return starts.some(hasFigures) ? median(gaps) : (gaps.sort((a, b) => a - b)[Math.floor(gaps.length * 0.75)] ?? 0)
 }
 
-/** The first line of a cell whose neighbours are set at its middle or its foot. */
-const opensTallRow = (line: PlacedLine, next: PlacedLine): boolean =>
-  (interleave(line, next) && !line.pieces.every((piece) => startsLower(piece.text))) || leadsInto(line, next)
-
 /** Whether a line holds only the beginnings of values that end among the next line's figures. */
-export const leadsInto = (line: PlacedLine, next: PlacedLine): boolean =>
+export const leadsInto = (line: Line, next: Line): boolean =>
+  !stubOf(line) &&
   hasFigures(next) &&
-  line.pieces.every(
-    (piece) =>
-      piece.first > 0 &&
-      !startsLower(piece.text) &&
-      endsOpen(piece.text) &&
-      next.pieces.some((under) => shareColumns(under, piece) && !under.figure),
-  )
+  line.phrases.every((phrase) => endsOpen(phrase.text) && phraseOver(phrase, [next])?.figure === false)
 
-function pieceOver(piece: Piece, row: Row): Piece | undefined {
-  const isOver = (other: Piece) => shareColumns(other, piece)
-  return row.findLast((line) => line.pieces.some(isOver))?.pieces.find(isOver)
+function phraseOver(phrase: Phrase, row: Lines): Phrase | undefined {
+  const isOver = (other: Phrase) => shareColumns(other, phrase)
+  return row.findLast((line) => line.phrases.some(isOver))?.phrases.find(isOver)
 }
 
 /** Whether a line with a stub belongs to the row above. `isClose`: it is nearer than rows are to one another. */
-function carriesOnLabel(line: PlacedLine, stub: Piece, row: Row, columns: ReadonlyArray<Column>, isClose: boolean) {
-  const label = pieceOver(stub, row)
+function carriesOnLabel(line: Line, row: Lines, columns: Columns, isClose: boolean): boolean {
+  const stub = line.phrases[0]
+  const label = phraseOver(stub, row)
   if (!label) return isClose
   if (label.bold !== stub.bold || label.text.endsWith(":") || endsInLeader(label)) return false
-  const opening = row.map(stubOf).find(Boolean) ?? label
-  const readsOn = endsOpen(label.text) || (startsLower(stub.text) && !startsLower(opening.text))
+  const readsOn = endsOpen(label.text) || (isMidSentence(stub) && !isMidSentence(row.find(stubOf)?.phrases[0] ?? label))
   const hangs = stub.left - label.left > INDENT * stub.size
-  if (!row.some(hasValues)) return readsOn || (isFull(label, stub, columns) && (isClose || !hangs))
-  if (hasFigures(line)) return readsOn && (!row.some(hasFigures) || line.pieces.every((piece) => pieceOver(piece, row)))
-  if (hasValues(line)) return readsOn || (isClose && line.pieces.some((piece) => wraps(piece, row, columns)))
+  if (!row.some(hasValues)) return readsOn || (fillsColumn(label, stub, columns) && (isClose || !hangs))
+  if (hasFigures(line)) return readsOn && (!row.some(hasFigures) || line.phrases.every((each) => phraseOver(each, row)))
   if (readsOn) return true
+  if (hasValues(line)) return isClose && line.phrases.some((phrase) => wraps(phrase, row, columns))
   return !stub.text.endsWith(":") && (isBracketed(stub.text) || ((isClose || hangs) && wraps(stub, row, columns)))
 }
 
 /** A line without a stub either carries on the row's values, or is another row under the same stub. */
-function carriesOnValues(line: PlacedLine, row: Row, columns: ReadonlyArray<Column>, isClose: boolean): boolean {
+function carriesOnValues(line: Line, row: Lines, columns: Columns, isClose: boolean): boolean {
+  const { phrases } = line
   if (!row.some(hasValues)) return hasFigures(line)
-  const underFigures = line.pieces.filter((piece) => pieceOver(piece, row)?.figure)
-  if (underFigures.some((piece) => piece.last > piece.first)) return false
-  if (isClose || share(line.pieces, (piece) => startsLower(piece.text)) >= 0.5) return true
-  if (line.pieces.some((piece) => endsOpen(pieceOver(piece, row)?.text ?? ""))) return true
-  if (underFigures.length > 0 || line.pieces.some((piece) => piece.datum)) return false
-  return line.pieces.length === 1 || line.pieces.some((piece) => wraps(piece, row, columns))
+  if (isClose || share(phrases, isMidSentence) >= 1 / 2) return true
+  if (phrases.some((phrase) => endsOpen(phraseOver(phrase, row)?.text ?? ""))) return true
+  if (phrases.some((phrase) => phrase.datum || phraseOver(phrase, row)?.figure)) return false
+  return phrases.length === 1 || phrases.some((phrase) => wraps(phrase, row, columns))
 }
 
-export function wraps(piece: Piece, row: Row, columns: ReadonlyArray<Column>): boolean {
-  const over = pieceOver(piece, row)
-  return over !== undefined && (startsLower(piece.text) || endsOpen(over.text) || isFull(over, piece, columns))
+function wraps(phrase: Phrase, row: Lines, columns: Columns): boolean {
+  const over = phraseOver(phrase, row)
+  return over !== undefined && (isMidSentence(phrase) || endsOpen(over.text) || fillsColumn(over, phrase, columns))
 }
 
-/** Whether the first word of `next` would not have fitted after `piece`. */
-function isFull(piece: Piece, next: Piece, columns: ReadonlyArray<Column>): boolean {
-  const column = columns[piece.first]
-  if (!column || piece.figure || piece.last > piece.first) return false
-  const isPhrase = piece.words.length > 1 || width(piece) > LONG_WORD * piece.size
-  return isPhrase && width(piece) + piece.size + width(next.words[0]) > column.right - column.left
+/** Whether the first word of `next` would not have fitted after `phrase`. */
+const fillsColumn = (phrase: Phrase, next: Phrase, columns: Columns): boolean =>
+  !phrase.figure &&
+  phrase.last === phrase.first &&
+  (phrase.words.length > 1 || width(phrase) > LONG_WORD * phrase.size) &&
+  width(phrase) + phrase.size + width(next.words[0]) > width(columns[phrase.first] as Extent)
+
+/** In a table of text, rows may have `room` ems more between them than a cell's lines do. Undefined if they do not. */
+export function rowsBySpacing(lines: Lines, columns: Columns, room = ROW_SPACING): Array<Lines> | undefined {
+  const latest: Array<Phrase> = []
+  const leadings: Array<number> = []
+  for (const phrase of phrasesIn(lines)) {
+    const over = latest[phrase.first]
+    if (over && phrase.first > 0 && !phrase.figure && isMidSentence(phrase))
+      leadings.push((phrase.top - over.bottom) / phrase.size)
+    latest[phrase.first] = phrase
+  }
+  if (leadings.length < 2) return undefined
+  const least = median(leadings) + room
+  const groups = groupsOf(lines, (line, above) => gapBetween(above, line) > least)
+  // A further paragraph of one cell has no label.
+  const opensRow = (group: Lines) => isLabelled(group) || group.some(({ phrases }) => phrases.length > 1)
+  const rows = groupsOf(groups, opensRow).map(concatenated)
+  const hasOneLabel = (row: Lines) =>
+    isLabelled(row) &&
+    shareOfPairs(row.filter(stubOf), (above, line) => !wraps(line.phrases[0], [above], columns)) === 0
+  const areRows = count(rows, (row) => row.some(hasValues)) > 1 && share(rows, hasOneLabel) >= LABELLED
+  return areRows && !rows.some(holdsSeveralRows) ? rows : undefined
 }
 
 /** Whether the lines between two rules are several rows: two of them have a leader, or a number in one column. */
-export function holdsSeveralRows(lines: ReadonlyArray<PlacedLine>): boolean {
+export function holdsSeveralRows(lines: Lines): boolean {
   if (lines.length < 2) return false
-  if (count(lines, (line) => hasValues(line) && endsInLeader(stubOf(line))) > 1) return true
-  // A figure in brackets under a plain one is its error or share, in the same cell. A whole number with a label
-  // of its own is a loss.
-  const plain = new Set<number>()
-  const bracketed = new Set<number>()
+  if (count(lines, (line) => isWhole(line) && endsInLeader(line.phrases[0])) > 1) return true
+  const seen = new Set<number>()
   for (const line of lines) {
-    if (line.pieces.length < 2 || (!stubOf(line) && line.pieces.every((piece) => piece.figure))) continue
-    const isRecord = isData(line) && startsUpper(stubOf(line)?.text ?? "")
-    for (const { first, text, figure, datum } of line.pieces) {
-      if (!(first > 0 ? datum : figure) || !(isRecord || isNumber(text))) continue
-      const columns = isBracketed(text) && (!isRecord || /[.%]/.test(text)) ? bracketed : plain
-      if (columns.has(first)) return true
-      columns.add(first)
+    if (line.phrases.length < 2 || (!stubOf(line) && line.phrases.every(({ figure }) => figure))) continue
+    const hasOwnLabel = startsUpper(stubOf(line)?.text ?? "")
+    for (const { first, text, figure, datum } of line.phrases) {
+      if (!(first > 0 ? datum : figure) || !(hasOwnLabel || isNumber(text))) continue
+      // A figure in brackets under a plain one is its error or share, unless it is a whole number with its own label.
+      const key = isBracketed(text) && (!hasOwnLabel || /[.%]/.test(text)) ? ~first : first
+      if (seen.has(key)) return true
+      seen.add(key)
     }
   }
   return false

@@ -1,197 +1,156 @@
 /** Reads the tables that a grid of rules holds. */
 import { isCaption } from "../../domain/designations.ts"
-import { concatenated, count, groupsOf, most, pairs, share } from "../collections.ts"
+import { concatenated, count, gather, groupsOf, most, shareOfPairs } from "../collections.ts"
 import { boundsOf, middleX, middleY } from "../geometry.ts"
-import { linesOf } from "../lines.ts"
-import { type Phrase, phrasesOf, wordsOfAll } from "../phrases.ts"
-import type { Word } from "../word.ts"
+import { keeping, type Lines, linesOf, phrasesIn } from "../lines.ts"
+import { type Phrase, phrasesOf, textOfAll, wordsOfAll } from "../phrases.ts"
 import { isBracketed, isNote, isNumber, startsLower } from "../wording.ts"
-import { alignedTable, alignmentOf } from "./aligned.ts"
-import type { Column, Piece } from "./columns.ts"
-import type { Grid } from "./grids.ts"
-import { type Band, cellAt, latticeOf } from "./lattice.ts"
-import { cellsOf, holdsSeveralRows, type Row, rowsIn } from "./rows.ts"
-import { isLabelled, spacedRows } from "./spacing.ts"
-import { columnsIn, contentOf, isFilled, mergeAcross, SAME_AS_ABOVE, type Table, tableOf, textOf } from "./table.ts"
+import { alignedTable } from "./aligned.ts"
+import { runOf } from "./columns.ts"
+import { type Band, bandsOf, cellAt, type Grid } from "./grids.ts"
+import { headerLengthOf } from "./header.ts"
+import { holdsSeveralRows, isLabelled, rowsBySpacing, rowsByText } from "./rows.ts"
+import type { Columns } from "./run.ts"
+import {
+  type Cell,
+  columnsIn,
+  contentOf,
+  isFilled,
+  mergeAcross,
+  rowOf,
+  SAME_AS_ABOVE,
+  type Table,
+  tableOf,
+} from "./table.ts"
 
-// The most words in a cell across the whole table: at its top, and between its rows.
-const MAX_TITLE_WORDS = 12
-const MAX_SECTION_WORDS = 40
-/** In ems: more room than this between two lines parts two cells. */
+/** The most words in a cell across the whole table: at its top, and between its rows. */
+const MAX_WORDS = { title: 12, section: 40 }
+/** In ems: more room than this between two lines or words parts two cells. */
 const CELL_GAP = 0.7
 /** A grid of at most a header, a body and a total does not rule its rows. */
 const MAX_PARTS = 3
-/** The share of a table's lines, or of a column's, that shows it to be ruled too coarsely. */
-const BULK = 0.6
-const MIN_BULK_LINES = 3
-const MIN_PROSE_LINES = 12
-const MIN_PROSE_WORDS = 5
+/** The share of a table's lines, or of a column's, and the least number, that show it to be ruled too coarsely. */
+const BULK = { share: 0.6, lines: 3 }
 
 export function ruledTables(grid: Grid, phrases: ReadonlyArray<Phrase>): Array<Table> {
-  const { columns, bands } = latticeOf(grid, phrases)
-  if (columns.length < 2 || bands.some(holdsPageColumns)) return []
-  return withoutAsides(bands).map((part) => {
+  const { columns, bands } = bandsOf(grid, phrases)
+  return (columns.length < 2 ? [] : withoutAsides(bands)).map((part) => {
     const table = byRules(part, columns)
-    if (!hidesColumns(table)) return table
-    const lines = linesOf(phrasesOf(wordsOfAll(contentOf(table)), grid.walls), grid.walls)
-    const aligned = alignedTable(alignmentOf(lines, grid.floors))
+    if (!columnsIn(table.rows).some(hidesColumns)) return table
+    const run = runOf(linesOf(phrasesOf(wordsOfAll(contentOf(table)), grid.walls), grid.walls), grid.floors)
+    const aligned = alignedTable(run, headerLengthOf(run))
     return (aligned.rows[0]?.length ?? 0) > (table.rows[0]?.length ?? 0) ? aligned : table
   })
 }
 
-const piecesIn = (band: Band): Array<Piece> => concatenated(band.lines.map((line) => line.pieces))
-
-/** A border and a rule between columns make a grid of a page's text, with long prose where labels would be. */
-function holdsPageColumns(band: Band): boolean {
-  if (band.lines.length < MIN_PROSE_LINES || bannerOf(band) || holdsSeveralRows(band.lines)) return false
-  const labels = piecesIn(band).filter((piece) => piece.first === 0)
-  const inMidSentence = count(labels, (piece) => piece.words.length >= MIN_PROSE_WORDS && startsLower(piece.text))
-  return inMidSentence > Math.max(MIN_PROSE_LINES, band.lines.length / 3)
-}
-
-/** The words of a band that is one cell across the table. */
-const bannerOf = (band: Band): Array<Word> | undefined =>
-  band.starts.lastIndexOf(true) === 0 ? wordsOfAll(piecesIn(band)) : undefined
-
 /** A frame may hold captions, notes and several tables. */
 function withoutAsides(bands: ReadonlyArray<Band>): Array<Array<Band>> {
-  const isAside = (band: Band) => {
-    const banner = bannerOf(band)
-    const text = banner ? textOf(piecesIn(band)) : ""
-    return isCaption(text) || isNote(text) || (banner?.length ?? 0) > MAX_SECTION_WORDS
-  }
+  const isOneCell = ({ starts }: Band) => starts.lastIndexOf(true) === 0
+  const bannerOf = (band: Band) => (isOneCell(band) ? phrasesIn(band.lines) : [])
+  const isLonger = (band: Band, limit: number) => wordsOfAll(bannerOf(band)).length > limit
+  const isAside = (band: Band) =>
+    isOneCell(band) &&
+    (isLonger(band, MAX_WORDS.section) || [isCaption, isNote].some((is) => is(textOfAll(bannerOf(band)))))
   return groupsOf(bands, (band, above) => isAside(band) || isAside(above))
     .map((part) =>
       part.slice(
-        part.findIndex((band) => (bannerOf(band)?.length ?? 0) <= MAX_TITLE_WORDS),
-        part.findLastIndex((band) => !bannerOf(band)) + 1,
+        part.findIndex((band) => !isLonger(band, MAX_WORDS.title)),
+        part.findLastIndex((band) => !isOneCell(band)) + 1,
       ),
     )
     .filter((part) => part.length > 0)
 }
 
-/** The parts of a line within a cell that stand well apart. */
-const partsOf = (phrase: Phrase): ReadonlyArray<Phrase> =>
-  phrase.words.some(
-    (word, index) => index > 0 && word.left - (phrase.words[index - 1] as Word).right > CELL_GAP * phrase.size,
-  )
-    ? (linesOf(phrasesOf(phrase.words))[0]?.phrases ?? [])
+/** The parts of a line within a cell, if any stand well apart. */
+const partsApart = ({ words, size }: Phrase): ReadonlyArray<Phrase> =>
+  words.length > 1 && shareOfPairs(words, (word, next) => next.left - word.right > CELL_GAP * size) > 0
+    ? phrasesIn(linesOf(phrasesOf(words)).slice(0, 1))
     : []
 
-/** Whether two walls enclose several columns: most lines have a number well apart, or some do under headings apart. */
-const hidesColumns = (table: Table): boolean =>
-  columnsIn(table).some((cells) => {
-    const lines = concatenated(cells)
-    const gapped = lines.map(partsOf).filter((parts) => parts.length > 1)
-    // A number in brackets shares its neighbour's cell, unless it has a heading of its own.
-    const hasHeadings = gapped.some((parts) => parts.every(({ figure }) => !figure))
-    const numbered = gapped.filter((parts) =>
-      parts.slice(1).some(({ text }) => isNumber(text) && (hasHeadings || !isBracketed(text))),
-    )
-    const [heading, ...more] = cells[0] ?? []
-    const subheadings = heading && more.length === 0 ? partsOf(heading) : []
-    if (subheadings.length > 1 && subheadings.every(({ figure }) => !figure) && most(lines, ({ figure }) => figure))
-      return true
-    return gapped.length >= Math.max(MIN_BULK_LINES, BULK * lines.length) && numbered.length * 2 > gapped.length
-  })
+/** Whether two walls enclose several columns: most lines have a number well apart, or figures have headings apart. */
+function hidesColumns(cells: ReadonlyArray<Cell>): boolean {
+  const lines = concatenated(cells)
+  const gapped = lines.map(partsApart).filter((parts) => parts.length > 1)
+  const areHeadings = (parts: ReadonlyArray<Phrase>) => parts.length > 1 && parts.every(({ figure }) => !figure)
+  if (cells[0]?.length === 1 && areHeadings(partsApart(lines[0] as Phrase)) && most(lines, ({ figure }) => figure))
+    return true
+  // A number in brackets shares its neighbour's cell, unless it has a heading of its own.
+  const isOwn = ({ text }: Phrase) => isNumber(text) && (!isBracketed(text) || gapped.some(areHeadings))
+  return (
+    gapped.length >= Math.max(BULK.lines, BULK.share * lines.length) &&
+    most(gapped, (parts) => parts.slice(1).some(isOwn))
+  )
+}
 
-function byRules(bands: ReadonlyArray<Band>, columns: ReadonlyArray<Column>): Table {
-  const tall = tallCells(bands)
-  const moved = new Set(tall.flatMap(({ pieces }) => pieces))
+function byRules(bands: ReadonlyArray<Band>, columns: Columns): Table {
+  const tall = gather(columns, (_, column) => tallCells(bands, column))
+  const moved = new Set(gather(tall, ({ cell }) => cell))
   const lineCount = bands.reduce((total, band) => total + band.lines.length, 0)
   const isCoarse = count(bands, (band) => band.lines.length > 0) <= MAX_PARTS
-  const rowsOf = (lines: Row): Array<Row> => {
+  const rowsIn = (lines: Lines): Array<Lines> => {
     if (lines.length < 2) return [lines]
-    const isBody = isCoarse && lines.length > Math.max(MIN_BULK_LINES, lineCount * BULK)
-    if (holdsSeveralRows(lines)) return rowsIn(lines, columns)
-    const spaced = spacedRows(lines, columns, isBody ? undefined : CELL_GAP)
+    if (holdsSeveralRows(lines)) return rowsByText(lines, columns)
+    const isBody = isCoarse && lines.length > Math.max(BULK.lines, lineCount * BULK.share)
+    const spaced = rowsBySpacing(lines, columns, isBody ? undefined : CELL_GAP)
     if (spaced?.every(isLabelled)) return spaced
-    const rows = isBody ? rowsIn(lines, columns) : []
-    return rows.length >= MIN_BULK_LINES && rows.every(isLabelled) ? rows : [lines]
+    const rows = isBody ? rowsByText(lines, columns) : []
+    return rows.length >= BULK.lines && rows.every(isLabelled) ? rows : [lines]
   }
   // Where walls are few, a missing one says little, unless the text is centred across it. A section's label is no value.
-  const isWide = (piece: Piece): boolean => {
-    if (piece.first === piece.last || piece.first === 0) return false
-    const [left, right] = [columns[piece.first]?.left ?? 0, columns[piece.last]?.right ?? 0]
-    return (
-      Math.abs(middleX(piece) - (left + right) / 2) < piece.size ||
-      most(bands, ({ starts }) => starts[piece.last] === true)
-    )
+  const isWide = (phrase: Phrase): boolean => {
+    const { first, last, size } = phrase
+    const middle = ((columns[first]?.left ?? 0) + (columns[last]?.right ?? 0)) / 2
+    const isWalled = ({ starts }: Band) => starts[last] === true
+    return first > 0 && last > first && (Math.abs(middleX(phrase) - middle) < size || most(bands, isWalled))
   }
-  const rows = bands.flatMap((band) => {
-    const lines = band.lines
-      .map((line) => ({ ...line, pieces: line.pieces.filter((piece) => !moved.has(piece)) }))
-      .filter((line) => line.pieces.length > 0)
-    const own = rowsOf(lines).map((row) => {
-      const cells = cellsOf(row, columns.length)
-      for (const { pieces } of row)
-        for (const piece of pieces) if (isWide(piece)) mergeAcross(cells, piece.first, piece.last)
-      return cells
-    })
-    for (const { stack, pieces } of tall) {
-      const [piece] = pieces
-      if (!piece || !stack.includes(band)) continue
-      for (const cells of own) {
-        if (band === stack[0] && cells === own[0]) {
-          cells[piece.first] = pieces
-          if (isWide(piece)) mergeAcross(cells, piece.first, piece.last)
-        } else if (cells.some(isFilled))
-          cells.fill(SAME_AS_ABOVE, piece.first, isWide(piece) ? piece.last + 1 : piece.first + 1)
+  const rows = gather(bands, (band) =>
+    rowsIn(moved.size > 0 ? keeping(band.lines, (phrase) => !moved.has(phrase)) : band.lines).map((lines, index) => {
+      const row = rowOf(lines, columns.length)
+      for (const phrase of phrasesIn(lines)) if (isWide(phrase)) mergeAcross(row, phrase)
+      for (const { stack, cell } of tall.filter((each) => each.stack.includes(band))) {
+        const text = cell[0] as Phrase
+        if (band === stack[0] && index === 0) {
+          row[text.first] = cell
+          if (isWide(text)) mergeAcross(row, text)
+        } else if (row.some(isFilled)) row.fill(SAME_AS_ABOVE, text.first, (isWide(text) ? text.last : text.first) + 1)
       }
-    }
-    return own
-  })
+      return row
+    }),
+  )
   return tableOf(rows, boundsOf(bands))
 }
 
-interface TallCell {
-  readonly stack: ReadonlyArray<Band>
-  readonly pieces: ReadonlyArray<Piece>
-}
-
-/** The cells that span several bands. */
-function tallCells(bands: ReadonlyArray<Band>): Array<TallCell> {
-  const tall: Array<TallCell> = []
-  for (const column of bands[0]?.starts.keys() ?? []) {
-    if (bands.every((band, index) => index === 0 || band.roofed[column])) continue
-    const stacks = groupsOf(bands, (band, above) => {
-      const [cell, over] = [cellAt(band.starts, column), cellAt(above.starts, column)]
-      return (
-        cell.first !== over.first ||
-        cell.last !== over.last ||
-        band.roofed.slice(cell.first, cell.last + 1).includes(true)
-      )
-    })
-    for (const stack of stacks.filter((each) => each.length > 1)) {
-      const parts = stack
-        .map((band) => ({ band, pieces: piecesIn(band).filter((piece) => piece.first === column) }))
-        .filter(({ pieces }) => pieces.length > 0)
-      const isColumn = parts.some(({ band, pieces }) => pieces.length > 1 && labelsRows(pieces, band))
-      if (isOneText(parts) && !isColumn) tall.push({ stack, pieces: parts.flatMap(({ pieces }) => pieces) })
-    }
-  }
-  return tall
-}
-
-/** Whether the pieces are each in one of the several rows that a band holds. */
-const labelsRows = (pieces: ReadonlyArray<Piece>, { lines }: Band): boolean =>
-  holdsSeveralRows(lines.filter((line) => line.pieces.some((piece) => pieces.includes(piece))))
-
-/** A missing floor joins cells, unless each holds text of its own. */
-function isOneText(parts: ReadonlyArray<{ readonly band: Band; readonly pieces: ReadonlyArray<Piece> }>): boolean {
-  const isShort = parts.length <= MAX_PARTS
-  const straddles = parts.some(({ band, pieces }) =>
-    pieces.some((piece) => Math.min(middleY(piece) - band.top, band.bottom - middleY(piece)) < piece.size / 4),
-  )
-  if (parts.length < 2 || (isShort && straddles)) return true
-  const breaks = share(pairs(parts), ([upper, lower]) => {
-    const [above, piece] = [upper.pieces.at(-1), lower.pieces[0]]
-    if (!above || !piece) return false
+/** The cells of a column that span a stack of bands. A missing floor joins cells, unless each holds its own text. */
+function tallCells(bands: ReadonlyArray<Band>, column: number): Array<{ stack: ReadonlyArray<Band>; cell: Cell }> {
+  const stacks = groupsOf(bands, (band, above) => {
+    if (band.roofed[column]) return true
+    const [cell, over] = [cellAt(band.starts, column), cellAt(above.starts, column)]
     return (
-      (piece.figure && above.figure) ||
-      piece.top - above.bottom > CELL_GAP * piece.size ||
-      !(isShort || startsLower(piece.text))
+      cell.first !== over.first ||
+      cell.last !== over.last ||
+      band.roofed.slice(cell.first, cell.last + 1).includes(true)
     )
   })
-  return breaks < 0.5
+  const isOwn = ({ first }: Phrase) => first === column
+  const textIn = ({ lines }: Band) => phrasesIn(lines).filter(isOwn)
+  return gather(
+    stacks.filter((stack) => stack.length > 1),
+    (stack) => {
+      const parts = stack.map(textIn).filter(isFilled)
+      const labelsRows = ({ lines }: Band) => holdsSeveralRows(lines.filter(({ phrases }) => phrases.some(isOwn)))
+      const straddles = (band: Band) =>
+        textIn(band).some((text) => Math.min(middleY(text) - band.top, band.bottom - middleY(text)) < text.size / 4)
+      const isShort = parts.length <= MAX_PARTS
+      const breaks = shareOfPairs(parts, (upper, lower) => {
+        const [above, text] = [upper.at(-1) as Phrase, lower[0] as Phrase]
+        return (
+          (text.figure && above.figure) ||
+          text.top - above.bottom > CELL_GAP * text.size ||
+          !(isShort || startsLower(text.text))
+        )
+      })
+      const isOneText = parts.length > 0 && (breaks < 1 / 2 || (isShort && stack.some(straddles)))
+      return isOneText && !stack.some(labelsRows) ? [{ stack, cell: concatenated(parts) }] : []
+    },
+  )
 }

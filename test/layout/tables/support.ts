@@ -1,12 +1,12 @@
 /** Sets text in 10 point type, 5 points to a character, and reads back the tables found in it. */
 import type { PageContent } from "../../../src/layout/content.ts"
-import type { Box } from "../../../src/layout/geometry.ts"
+import { type Box, rowsOf } from "../../../src/layout/geometry.ts"
 import { linesOf } from "../../../src/layout/lines.ts"
 import { marginsOf } from "../../../src/layout/margins.ts"
 import { phrasesOf, wordsOfAll } from "../../../src/layout/phrases.ts"
-import { rowsOf } from "../../../src/layout/rows.ts"
 import { rulingOf } from "../../../src/layout/ruling.ts"
-import { type Findings, findTables } from "../../../src/layout/tables/find.ts"
+import { findTables } from "../../../src/layout/tables/find.ts"
+import type { Verdict } from "../../../src/layout/tables/lookalikes.ts"
 import type { Cell } from "../../../src/layout/tables/table.ts"
 import { LEADER, type Word } from "../../../src/layout/word.ts"
 import { box, page, type Setting, words } from "../support.ts"
@@ -43,11 +43,12 @@ export const textOf = (cell: Cell): string =>
     .filter((text) => text !== LEADER)
     .join(" ")
 
-export const findIn = (all: readonly Word[], art: Partial<PageContent> = {}): Findings => {
+export const findIn = (all: readonly Word[], art: Partial<PageContent> = {}) => {
   const content = page(art)
   const ruling = rulingOf(content.rules)
   const lines = linesOf(phrasesOf(all, ruling.walls), ruling.walls)
-  return findTables(marginsOf(lines, content.height, 10), ruling, content)
+  const verdicts: Verdict[] = []
+  return { tables: findTables(marginsOf(lines, content.height, 10), ruling, content, verdicts), verdicts }
 }
 
 /** Each table as its rows, with `|` between cells. */

@@ -1,6 +1,6 @@
 import { expect, it } from "@effect/vitest"
 import { phrasesOf } from "../../../src/layout/phrases.ts"
-import { tableMarkdown } from "../../../src/layout/tables/markdown.ts"
+import { tableMarkdown } from "../../../src/layout/tables/table.ts"
 import { box, words } from "../support.ts"
 import { textOf } from "./support.ts"
 
