@@ -1,6 +1,6 @@
 /** Reads everything on a page that is not text: rules, fills, drawings and images. */
 import type { Drawing, Fill } from "../../layout/content.ts"
-import { area, boundsOf, type Box, exists, intersection } from "../../layout/geometry.ts"
+import { area, boundsOf, type Box, exists, height, intersection, width } from "../../layout/geometry.ts"
 import type { Library } from "./library.ts"
 import { areaScale } from "./matrix.ts"
 import { type Ink, inkOf, matrixOf, ObjectType, type PageObject } from "./objects.ts"
@@ -41,6 +41,8 @@ export interface Art {
   readonly fills: Array<Fill>
   readonly drawings: Array<Drawing>
   readonly images: Array<Box>
+  /** The long, low shapes and images that are no rules, such as a wavy line. */
+  readonly ribbons: Array<Rule>
   /** In drawing order. */
   readonly paints: Array<Paint>
 }
@@ -143,18 +145,35 @@ const addImage = (art: Art, { api, memory }: Library, object: PageObject, box: B
   else addPicture(art, object, box, pixels <= MAX_CHEAP_PIXELS)
 }
 
+/** In points. */
+const MAX_RIBBON_HEIGHT = 8
+
+const isRibbon = (box: Box): boolean => height(box) <= MAX_RIBBON_HEIGHT && width(box) >= 2 * height(box)
+
+const countOf = ({ fills, drawings, images }: Art): number => fills.length + drawings.length + images.length
+
 export const readArt = (library: Library, objects: ReadonlyArray<PageObject>): Art => {
-  const art: Reading = { rules: [], fills: [], drawings: [], images: [], paints: [], segmentsLeft: MAX_SEGMENTS }
+  const art: Reading = {
+    rules: [],
+    fills: [],
+    drawings: [],
+    images: [],
+    ribbons: [],
+    paints: [],
+    segmentsLeft: MAX_SEGMENTS,
+  }
   for (const object of objects) {
     if (object.type === ObjectType.text || object.container.opacity === 0) continue
     const box = intersection(object.bounds, object.clip)
     if (!exists(box)) continue
+    const before = countOf(art)
     if (object.type === ObjectType.path) addPath(art, library, object, box)
     else if (object.type === ObjectType.image) addImage(art, library, object, box)
     else {
       art.drawings.push({ ...box, segments: 0 })
       art.paints.push({ kind: "shape", box, order: object.order, ink: undefined })
     }
+    if (countOf(art) > before && isRibbon(box)) art.ribbons.push(ruleOf(box, object.order))
   }
   return art
 }

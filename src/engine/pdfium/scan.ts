@@ -12,8 +12,8 @@ import { withoutArtInBlankLayers } from "./hidden/layers.ts"
 import { removeHidden } from "./hidden/remove.ts"
 import { Allowance } from "./limits.ts"
 import { objectsOf } from "./objects.ts"
-import { crossingsOf } from "./text/crossings.ts"
-import { writeFractions } from "./text/fractions.ts"
+import { crossingsOf, dashedLinesAmong } from "./text/crossings.ts"
+import { loneFractions, writeFractions } from "./text/fractions.ts"
 import { addGlyphs } from "./text/glyphs.ts"
 import { takeHatching } from "./text/hatching.ts"
 import { applyReplacements, fitClippedCells, fitOcrWords, unmirrorOcrWords } from "./text/mending.ts"
@@ -48,7 +48,7 @@ export const scanPage = (page: LoadedPage): Scan => {
   const { width, height } = page
   const allowance = new Allowance()
   const objects = objectsOf(page, allowance, "join text")
-  const { paints, rules, fills, drawings, images } = readArt(page, withoutArtInBlankLayers(page, objects))
+  const { paints, rules, fills, drawings, images, ribbons } = readArt(page, withoutArtInBlankLayers(page, objects))
   const { attachments, links, fields, comments, hiddenCharacters: inAnnotations } = readAnnotations(page, allowance)
 
   // What is printed.
@@ -64,7 +64,7 @@ export const scanPage = (page: LoadedPage): Scan => {
   // What it says.
   fitOcrWords(runs)
   unmirrorOcrWords(runs)
-  const crossings = crossingsOf(runs, rules)
+  const crossings = crossingsOf(runs, rules.concat(dashedLinesAmong(rules), ribbons))
   markStrikes(crossings)
   markStrikeouts(
     runs,
@@ -85,7 +85,7 @@ export const scanPage = (page: LoadedPage): Scan => {
     images,
     links,
     fields,
-    comments: comments.concat(watermarks),
+    comments: comments.concat(watermarks, loneFractions(runs, rules, bars)),
     hiddenCharacters,
     garbledCharacters: 0,
   })

@@ -30,6 +30,13 @@ describe("a line through text", () => {
     expect(markdown(line + row)).not.toContain("~~")
   })
 
+  it.each([
+    ["dashes", [100, 104.5, 109].map((x) => `${x} 702.5 3.5 0.6 re f`).join(" ")],
+    ["dots", [100, 103, 106, 109, 112].map((x) => `${x} 702 1.2 1.2 re f`).join(" ")],
+    ["a wave", "0.6 w 100 703 m 102 705 104 701 107 703 c 109 705 111 701 113.5 703 c S"],
+    ["a strip of pattern", "100 701 13.5 3.7 re f"],
+  ])("strikes out text with a line of %s", (_, line) => expect(markdown(text("old new") + line)).toBe("~~old~~ new"))
+
   it("strikes out turned text", () => {
     expect(markdown(`0 1 -1 0 800 100 cm ${text("old new")} 100 702.5 14 0.6 re f`)).toBe("~~old~~ new")
   })
@@ -45,6 +52,8 @@ describe("a line through text", () => {
 
   it.each([
     ["an underline", `${text("kept")} 100 698.5 19 0.6 re f`],
+    ["a wavy underline", `${text("kept")} 0.6 w 100 698 m 105 700 110 696 119 698 c S`],
+    ["a marker's stripe beneath the text", `1 1 0 rg 100 701 19 3.7 re f 0 g ${text("kept")}`],
     ["a chart's grid line", `${text("kept")} 50 702.5 300 0.6 re f`],
     ["a line of ruled paper", `0.7 g 97 702.5 25 0.6 re f 0 g ${text("kept")}`],
   ])("is not %s", (_, content) => expect(markdown(content)).toBe("kept"))
@@ -127,6 +136,17 @@ describe("a fraction", () => {
   it("has brackets around a part that is more than one term", () => {
     const content = `${mono("x =")}${mono("a + b", 124, 705)}${mono("2c", 133, 693)} 123 702.5 32 0.5 re f`
     expect(wordsOf(content)).toEqual(["x", "=", "(a + b)/(2c)"])
+  })
+
+  it("gets a picture if it stands alone, unlike a labelled total or an underlined title", () => {
+    const prose = Array.from({ length: 8 }, (_, n) =>
+      text("The share is worked out as shown above.", 100, 600 - 12 * n),
+    )
+    const pictureOf = (content) => open({ content: content + prose.join("") }).readPage(1).picture
+    const parts = `${mono("3", 203, 705)}${mono("16", 200, 693)}`
+    expect(pictureOf(`${parts} 199 702.5 14 0.5 re f `)).toBe("figure")
+    expect(pictureOf(`${parts}${mono("Total", 100, 693)} 199 702.5 14 0.5 re f `)).toBe("none")
+    expect(pictureOf(`${parts} 199 703.8 14 0.5 re f `)).toBe("none")
   })
 
   it("is not two tiers of a ruled header", () => {

@@ -1,5 +1,5 @@
 /** Finds the rules that lie at the height of a run's small letters: strikes through it, and fraction bars beside it. */
-import { addTo } from "../../../layout/collections.ts"
+import { addTo, groupsOf, lastOf } from "../../../layout/collections.ts"
 import { upright } from "../../../layout/frame.ts"
 import { height, middleY, overlapX, width } from "../../../layout/geometry.ts"
 import type { Rule } from "../art.ts"
@@ -9,7 +9,7 @@ import type { Run } from "./runs.ts"
 /** In ems above the baseline. Small letters are about half an em high. */
 const RISE = { least: 0.12, most: 0.48 }
 /** In ems. */
-const MAX_THICKNESS = 0.2
+const MAX_THICKNESS = 0.45
 const MAX_GAP = 1
 /** This bounds the work on a page of countless lines and runs. */
 const MAX_COMPARISONS = 5_000_000
@@ -38,6 +38,17 @@ const crosses = (rule: Rule, { style: { turn, size }, baseline, bounds }: Run): 
     !baseline.oblique
   )
 }
+
+/** In points. */
+const DASH = { maxLength: 12, maxGap: 6 }
+
+/** A dashed or dotted line is often drawn piece by piece. This gives each such line as one rule. */
+export const dashedLinesAmong = (rules: ReadonlyArray<Rule>): Array<Rule> =>
+  groupsOf(rules, (rule, previous) => {
+    const gap = rule.left - previous.right
+    const isLevel = Math.abs(middleY(rule) - middleY(previous)) < height(rule) / 2
+    return !(gap > 0 && gap <= DASH.maxGap && width(previous) <= DASH.maxLength && isLevel)
+  }).flatMap((dashes) => (dashes.length > 2 ? { ...dashes[0], right: lastOf(dashes).right } : []))
 
 export const crossingsOf = (runs: ReadonlyArray<Run>, rules: ReadonlyArray<Rule>): Crossings => {
   const crossings = new Map<Rule, Array<Run>>()

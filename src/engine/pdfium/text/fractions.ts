@@ -1,4 +1,5 @@
 /** Writes a fraction that is set over a bar on the line that it belongs to, as in `(a + b)/2`. */
+import type { Comment } from "../../../layout/content.ts"
 import type { Size } from "../../../layout/frame.ts"
 import {
   boundsOf,
@@ -35,6 +36,12 @@ const TERM = /^(?:[$€£]?[\d.,]+%?|\p{L}|[A-Za-z]{3,})$/u
 
 const isInked = ({ text }: Glyph): boolean => text !== " "
 
+const fitsBetween = (bar: Box, parts: ReadonlyArray<Box>, size: number): boolean => {
+  const isCentred = (box: Box): boolean => Math.abs(middleX(box) - middleX(bar)) <= MAX_OFF_CENTRE * size
+  const slack = width(bar) - Math.max(...parts.map(width))
+  return parts.every(isCentred) && slack <= MAX_SLACK * size && slack >= -MAX_OFF_CENTRE * size
+}
+
 /** Gives whether the rule was a fraction's bar. `line` is a run beside it. */
 const writeFraction = (bar: Rule, line: Run, runs: ReadonlyArray<Run>, page: Size): boolean => {
   const { size } = line.style
@@ -46,9 +53,7 @@ const writeFraction = (bar: Rule, line: Run, runs: ReadonlyArray<Run>, page: Siz
     near.flatMap((run) => run.glyphs.filter((each) => holdsMiddleOf(box, each)))
   const parts = [within(band(-REACH.most, -REACH.least)), within(band(REACH.least, REACH.most))]
   const boxes = parts.map((glyphs) => boundsOf(glyphs.filter(isInked)))
-  const isCentred = (box: Box): boolean => Math.abs(middleX(box) - middleX(bar)) <= MAX_OFF_CENTRE * size
-  const slack = width(bar) - Math.max(...boxes.map(width))
-  if (!boxes.every(isCentred) || slack > MAX_SLACK * size || slack < -MAX_OFF_CENTRE * size) return false
+  if (!fitsBetween(bar, boxes, size)) return false
   // No text lies under a bar, and none runs on past its ends.
   const wider = within({ ...around, left: bar.left - MAX_OFF_CENTRE * size, right: bar.right + MAX_OFF_CENTRE * size })
   const taken = new Set(parts.flat())
@@ -69,6 +74,10 @@ const writeFraction = (bar: Rule, line: Run, runs: ReadonlyArray<Run>, page: Siz
   return true
 }
 
+/** A table's rules meet others. */
+const standsFree = (rule: Rule, rules: ReadonlyArray<Rule>): boolean =>
+  !rules.some((other) => other !== rule && Math.min(overlapX(other, rule), overlapY(other, rule)) > -SEAM)
+
 /** Gives the rules that were bars. */
 export const writeFractions = (
   crossings: Crossings,
@@ -79,10 +88,38 @@ export const writeFractions = (
   const bars = new Set<Rule>()
   for (const [rule, beside] of [...crossings].slice(0, MAX_BARS)) {
     const line = beside.find(({ style, length }) => style.turn === 0 && !style.ocr && length > 0)
-    // A table's rules meet others, and a bar stands free.
-    const meets = (other: Rule): boolean =>
-      other !== rule && Math.min(overlapX(other, rule), overlapY(other, rule)) > -SEAM
-    if (line && !rules.some(meets) && writeFraction(rule, line, runs, page)) bars.add(rule)
+    if (line && rules.includes(rule) && standsFree(rule, rules) && writeFraction(rule, line, runs, page)) bars.add(rule)
   }
   return bars
 }
+
+/** A page with more holds tables. */
+const MAX_RULES = 40
+/** In ems. An underline lies closer beneath its baseline. */
+const MIN_DROP = 0.2
+/** In ems. A longer rule parts two rows of a table. */
+const MAX_LONE_BAR = 25
+
+/**
+ * With no text beside it, a fraction looks like a sum under a column of figures, so it is not written out. This gives
+ * a drawn comment with no text for each, which gets the page a picture.
+ */
+export const loneFractions = (
+  runs: ReadonlyArray<Run>,
+  rules: ReadonlyArray<Rule>,
+  written: Set<Rule>,
+): Array<Comment> =>
+  (rules.length > MAX_RULES ? [] : rules).flatMap((rule) => {
+    const level = middleY(rule)
+    const near = runs.filter(
+      ({ bounds, length, style }) => length > 0 && Math.abs(middleY(bounds) - level) <= REACH.most * style.size,
+    )
+    const above = near.filter(({ baseline, style }) => level - baseline.f >= MIN_DROP * style.size)
+    const below = near.filter(({ bounds }) => bounds.top > level)
+    if (above.length === 0 || below.length === 0 || written.has(rule) || !standsFree(rule, rules)) return []
+    const parts = [above, below].map((part) => boundsOf(part.map(({ bounds }) => bounds)))
+    const { size } = above[0]!.style
+    const isFraction =
+      width(rule) <= MAX_LONE_BAR * size && below[0]!.style.size === size && fitsBetween(rule, parts, size)
+    return isFraction ? { ...rule, kind: "mark", author: "", text: "", marks: [] } : []
+  })
