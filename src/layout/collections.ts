@@ -2,7 +2,7 @@
 
 export type Group<T> = [T, ...Array<T>]
 
-const ascending = (a: number, b: number): number => a - b
+export const ascending = (a: number, b: number): number => a - b
 
 /** Most lists here are in order already, and then come back as they are. */
 export function sorted<A>(items: ReadonlyArray<A>, compare: (a: A, b: A) => number): ReadonlyArray<A> {

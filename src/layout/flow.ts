@@ -1,67 +1,92 @@
-/** Lays out text that all runs in one direction: phrases and tables in, blocks of Markdown out. */
-import { concatenated } from "./collections.ts"
-import type { PageContent } from "./content.ts"
-import { boundsOf, type Box } from "./geometry.ts"
-import type { Margins } from "./margins.ts"
-import { columnsOf } from "./order/columns.ts"
-import { type Inset, isPhrase, type Item, mirrored, placedInset, rankedPhrases } from "./order/items.ts"
+/** Puts phrases, and the tables and charts that they flow around, in reading order and writes them. */
+import { concatenated, gather, groupsOf, lastOf, most } from "./collections.ts"
+import { overlapX, shareRow } from "./geometry.ts"
+import { isLetterBullet, isMarker } from "./markers.ts"
+import type { Chart } from "./order/charts.ts"
+import { readingOrder } from "./order/columns.ts"
+import { type Inset, isPhrase } from "./order/gutters.ts"
 import { type Entry, withEntries } from "./overlays/forms.ts"
-import { type Phrase, wordsOfAll } from "./phrases.ts"
-import { blocksOf } from "./prose/blocks.ts"
-import { cellMarkdown } from "./prose/cells.ts"
-import type { Body } from "./prose/headings.ts"
+import { joinPhrases, type Phrase, textOfAll } from "./phrases.ts"
+import { type Block, blocksOf, isParagraph } from "./prose/blocks.ts"
+import type { Setting } from "./prose/headings.ts"
 import { vocabularyOf } from "./prose/hyphens.ts"
+import { cellMarkdown } from "./prose/inline.ts"
 import { markdownOf } from "./prose/markdown.ts"
-import { isParagraph } from "./prose/paragraphs.ts"
-import { hasRightToLeft, readsFromRight } from "./scripts.ts"
+import { hasRightToLeft, isRightToLeft } from "./scripts.ts"
 import { contentOf, type Table, tableMarkdown } from "./tables/table.ts"
-
-export interface Flow {
-  readonly page: PageContent
-  readonly body: Body
-  /** The phrases and form entries that are in no inset, in drawing order. */
-  readonly phrases: ReadonlyArray<Phrase>
-  readonly entries: ReadonlyArray<Entry>
-  readonly insets: ReadonlyArray<Inset>
-  readonly margins?: Margins & { readonly isHeadRunning: () => boolean }
-}
 
 /** Ruby is about half the size of the text that it explains. */
 const RUBY_SIZE = 0.65
+/** In ems: no gutter is narrower than this, or runs between a marker and a text so near. */
+const NARROWEST_GUTTER = 0.7
+const MARKER_REACH = 3
 
 /** The small kana or bopomofo beside a line that give the sound of its characters. */
-const isRuby = (item: Item, em: number): boolean =>
-  item.size < RUBY_SIZE * em && isPhrase(item) && /^[\u3041-\u312f ]+$/.test(item.text)
+const isRuby = ({ size, text }: Phrase, em: number): boolean =>
+  size < RUBY_SIZE * em && /^[\u3041-\u312f ]+$/.test(text)
 
-const hasRightToLeftText = ({ plain, text }: Phrase): boolean => !plain && hasRightToLeft(text)
+const areRightToLeft = (phrases: ReadonlyArray<Phrase>, some = false): boolean =>
+  phrases.some(({ plain, text }) => !plain && hasRightToLeft(text)) && (some || isRightToLeft(textOfAll(phrases)))
 
-const areRightToLeft = (phrases: ReadonlyArray<Phrase>): boolean =>
-  phrases.some(hasRightToLeftText) && readsFromRight(wordsOfAll(phrases))
+function standsAlone(phrase: Phrase, previous: Phrase, run: ReadonlyArray<Phrase>): boolean {
+  if (phrase.left < lastOf(previous.words).left || !shareRow(phrase, previous)) return true
+  const gap = (phrase.words[0].left - lastOf(previous.words).right) / phrase.size
+  if (gap < NARROWEST_GUTTER) return false
+  const isAfterOneWord = gap < MARKER_REACH && run.length === 1 && previous.words.length === 1 && !isMarker(phrase.text)
+  return !(isAfterOneWord && (isMarker(previous.text) || isLetterBullet(previous.words[0], phrase.words[0])))
+}
 
-/** A table of right-to-left text has its first column on the right. */
-const startsOnRight = (table: Table, onRightToLeftPage: boolean): boolean =>
-  table.rows.some((row) => row.some((cell) => cell.some(hasRightToLeftText))) &&
-  (onRightToLeftPage || areRightToLeft(contentOf(table)))
+/** Joins the phrases that only a table would part, and ranks them. */
+function ranked(drawn: ReadonlyArray<Phrase>): Array<Phrase> {
+  const phrases = groupsOf(drawn, standsAlone).map(joinPhrases)
+  const blockOf = ({ words }: Phrase): number => words[0].style.tag?.block ?? Number.MAX_SAFE_INTEGER
+  if (most(phrases, ({ words }) => words[0].style.tag !== undefined)) phrases.sort((a, b) => blockOf(a) - blockOf(b))
+  phrases.forEach((phrase, rank) => (phrase.rank = rank))
+  return phrases
+}
 
-export const flowOf = ({ page, body, phrases: drawn, entries, insets, margins }: Flow): Array<string> => {
+/** `drawn` are the phrases that are in no table or chart, in drawing order. */
+export function flowOf(
+  setting: Setting,
+  drawn: ReadonlyArray<Phrase>,
+  entries: ReadonlyArray<Entry> = [],
+  insets: ReadonlyArray<Table | Chart> = [],
+): string {
+  const { sheet, body, headEnd, footStart } = setting
   const rightToLeft = areRightToLeft(drawn)
-  const phrases = withEntries(rankedPhrases(drawn), entries, rightToLeft)
-  const items = [...phrases, ...insets.map((inset) => placedInset(inset, phrases, body.size))]
-  const headEnd = boundsOf(margins?.head ?? []).bottom
-  const footStart = boundsOf(margins?.foot ?? []).top
-  const [head, text, foot, ruby]: Record<0 | 1 | 2 | 3, Array<Item>> & Array<Array<Item>> = [[], [], [], []]
-  for (const item of rightToLeft ? items.map(mirrored) : items)
-    (isRuby(item, body.size) ? ruby : item.bottom <= headEnd ? head : item.top >= footStart ? foot : text).push(item)
-  const blocks = concatenated(
-    [[head], columnsOf(text), [foot], [ruby]].map((part) => blocksOf(part, page, rightToLeft)),
+  const vocabulary = vocabularyOf(() => concatenated(concatenated(blocks.filter(isParagraph))).map(({ text }) => text))
+  const phrases = withEntries(ranked(drawn), entries, rightToLeft)
+  const placed = insets.map((inset): Inset => {
+    const { left, top, right, bottom } = inset
+    const write = (): string =>
+      "rows" in inset
+        ? tableMarkdown(inset, (cell) => cellMarkdown(cell, vocabulary), areRightToLeft(contentOf(inset), rightToLeft))
+        : flowOf({ ...setting, headEnd: -Infinity, footStart: Infinity }, inset.labels)
+    // It takes its rank from the text above it.
+    let above: Phrase | undefined
+    for (const phrase of phrases)
+      if (phrase.top < top && phrase.top > (above?.top ?? -Infinity) && overlapX(phrase, inset) > 0) above = phrase
+    return { left, top, right, bottom, rank: (above?.rank ?? -1) + 0.5, size: body.size, write }
+  })
+  const {
+    head = [],
+    text = [],
+    foot = [],
+    ruby = [],
+  } = Object.groupBy(
+    // A right-to-left page is mirrored, and then ordered like any other. Its words stay as they are.
+    [...phrases, ...placed].map((item) => (rightToLeft ? { ...item, left: -item.right, right: -item.left } : item)),
+    (item) =>
+      isPhrase(item) && isRuby(item, body.size)
+        ? "ruby"
+        : item.bottom <= headEnd
+          ? "head"
+          : item.top >= footStart
+            ? "foot"
+            : "text",
   )
-
-  const vocabulary = vocabularyOf(() => concatenated(concatenated(blocks.filter(isParagraph))).map((line) => line.text))
-  const writeInset = (inset: Inset): string =>
-    "rows" in inset
-      ? tableMarkdown(inset, (cell) => cellMarkdown(cell, vocabulary), startsOnRight(inset, rightToLeft))
-      : flowOf({ page, body, phrases: inset.labels, entries: [], insets: [] }).join("\n\n")
-  const isRunning = ({ top, bottom }: Box): boolean =>
-    top >= footStart || (bottom <= headEnd && margins?.isHeadRunning() === true)
-  return markdownOf(blocks, { body, vocabulary, writeInset, isRunning })
+  const blocks: Array<Block> = gather([[head], readingOrder(text), [foot], [ruby]], (part) =>
+    blocksOf(part, sheet, rightToLeft),
+  )
+  return markdownOf(blocks, setting, vocabulary)
 }

@@ -1,4 +1,5 @@
 /** The grammar of what begins a list item or a footnote. */
+import type { Group } from "./collections.ts"
 import type { Word } from "./word.ts"
 
 /** Symbol fonts give their bullets private-use codes. */
@@ -19,7 +20,9 @@ export interface Marker {
   readonly text: string
 }
 
-export const markerOf = (line: string): Marker | undefined => {
+export const markerOf = (line: string, words: Readonly<Group<Word>>): Marker | undefined => {
+  if (words[1] && isLetterBullet(words[0], words[1]) && line.startsWith(words[0].text))
+    return { kind: "bullet", text: words[0].text }
   const found = OPENING.exec(line)
   return found ? { kind: found[1] ? "bullet" : found[2] ? "dash" : "number", text: found[0] } : undefined
 }

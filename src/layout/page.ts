@@ -1,16 +1,15 @@
-/** A page's content to Markdown. */
-import { concatenated } from "./collections.ts"
+/** A page's content to Markdown. Text that runs in each direction is laid out on a page turned to make it upright. */
+import { gather, type Group } from "./collections.ts"
 import type { PageContent } from "./content.ts"
-import { asShown } from "./frame.ts"
-import { boundsOf, type Box, holdsMiddleOf, middleX, middleY } from "./geometry.ts"
+import { asShown, upright, uprightPage } from "./frame.ts"
+import { boundsOf, type Box, overlapX, overlapY } from "./geometry.ts"
 import { commentsMarkdown } from "./overlays/comments.ts"
-import { phrasesOf, wordsOfAll } from "./phrases.ts"
-import { rulingOf } from "./ruling.ts"
-import { type Earlier, type Edges, layOutSheet, type SheetLayout } from "./sheet.ts"
-import { subpagesOf } from "./subpages.ts"
+import { withLinks } from "./overlays/links.ts"
+import { isStandIn, phrasesOf, type StandIn, wordsOfAll } from "./phrases.ts"
+import { type Earlier, type Edges, type Findings, layOutSheet, type Sheet } from "./sheet.ts"
 import type { Verdict } from "./tables/lookalikes.ts"
 import { contentOf } from "./tables/table.ts"
-import { type Direction, directionsOf, isStandIn, type StandIn, standInsFor } from "./turned.ts"
+import { makeWord, type Word } from "./word.ts"
 
 export interface Layout {
   readonly markdown: string
@@ -26,75 +25,45 @@ export interface Layout {
   readonly edges: Edges | undefined
 }
 
-const ALONE: Earlier = () => undefined
+const characterCount = (words: ReadonlyArray<Word>): number => words.reduce((sum, { text }) => sum + text.length + 1, 0)
 
-const pageWithin = (page: PageContent, area: Box): PageContent => {
-  const own = <B extends Box>(boxes: ReadonlyArray<B>): Array<B> => boxes.filter((box) => isWithin(area, box))
-  return {
-    ...page,
-    rules: own(page.rules),
-    fills: own(page.fills),
-    fields: own(page.fields),
-    comments: own(page.comments),
-  }
+/** The commonest direction comes first. */
+function directionsOf(content: PageContent): Array<Sheet> {
+  const isUpright = content.words.every(({ style }) => style.turn === 0)
+  const byTurn = isUpright ? [content.words] : [...Map.groupBy(content.words, ({ style }) => style.turn).values()]
+  return byTurn
+    .sort((a, b) => characterCount(b) - characterCount(a))
+    .map((words) => {
+      const turn = words[0]?.style.turn ?? 0
+      const page = uprightPage({ ...content, words }, turn)
+      return { ...page, words: withLinks(page.words, page.links), turn }
+    })
 }
 
-/** Nothing is within two areas that touch. */
-const isWithin = (area: Box, box: Box): boolean =>
-  holdsMiddleOf(area, box) && middleX(box) < area.right && middleY(box) < area.bottom
-
-function layOutDirection(
-  { turn, page, words }: Direction,
-  standIns: ReadonlyArray<StandIn>,
-  earlier: Earlier,
-): Array<SheetLayout> {
-  const ruling = rulingOf(page.rules)
-  const phrases = phrasesOf(words, ruling.walls)
-  const areas = subpagesOf(phrases, page)
-  if (!areas) return [layOutSheet({ page, turn, ruling, phrases, standIns }, earlier)]
-  return areas.map((area) => {
-    const part = pageWithin(page, area)
-    const own = phrases.filter((phrase) => isWithin(area, phrase))
-    return layOutSheet({ page: part, turn, ruling: rulingOf(part.rules), phrases: own, standIns: [] }, ALONE)
+/** Only for phrases among the page's rules: one out in the margin is no table's header. */
+function standInsFor({ turn, words }: Sheet, main: Sheet, content: PageContent): Array<StandIn> {
+  const ruled = boundsOf(main.rules)
+  return gather(phrasesOf(words), (phrase) => {
+    const box = upright(asShown(phrase, turn, content), main.turn, content)
+    if (overlapX(box, ruled) <= 0 || overlapY(box, ruled) < -2 * phrase.size) return []
+    return [{ ...makeWord(box, phrase.text, phrase.words[0].style), words: phrase.words }]
   })
 }
 
-/** Lays out the text of each direction, the main one first, and then the comments. */
-export function layOutDirections(
-  content: PageContent,
-  [main, ...others]: [Direction, ...Array<Direction>],
-  earlier = ALONE,
-): Layout {
-  const sheets = layOutDirection(
-    main,
-    others.flatMap((other) => standInsFor(other, main, content)),
-    earlier,
-  )
-  const only = sheets.length === 1 ? sheets[0] : undefined
-  const found = sheets.flatMap(({ tables }) => tables)
-  const tables = found.map((table) => asShown(boundsOf([table]), main.turn, content))
-  const inTables = others.length > 0 ? wordsOfAll(found.flatMap(contentOf)) : []
-  const placed = new Set(inTables.filter(isStandIn).flatMap(({ words }) => words))
-  for (const { turn, page, words } of others) {
-    const rest = { turn, page: { ...page, fields: [], comments: [] }, words: words.filter((word) => !placed.has(word)) }
-    for (const sheet of layOutDirection(rest, [], ALONE)) {
-      sheets.push(sheet)
-      tables.push(...sheet.tables.map((table) => asShown(boundsOf([table]), turn, content)))
-    }
+/** The main direction comes first, then the others, and then the comments. */
+export function layOut(content: PageContent, earlier?: Earlier): Layout {
+  const [main, ...others] = directionsOf(content) as Group<Sheet>
+  const found: Findings = { blocks: [], tables: [], doubts: [], verdicts: [] }
+  const standIns = gather(others, (other) => standInsFor(other, main, content))
+  const { label, edges } = layOutSheet(main, found, standIns, earlier)
+  const tables = found.tables.map((table) => asShown(boundsOf([table]), main.turn, content))
+  const inTables = standIns.length > 0 ? wordsOfAll(gather(found.tables, contentOf)) : []
+  const placed = new Set(gather(inTables.filter(isStandIn), ({ words }) => words))
+  for (const other of others) {
+    layOutSheet({ ...other, fields: [], comments: [], words: other.words.filter((word) => !placed.has(word)) }, found)
+    for (const table of found.tables.slice(tables.length)) tables.push(asShown(boundsOf([table]), other.turn, content))
   }
-  const doubts = sheets.flatMap((sheet) => sheet.doubts)
-  return {
-    markdown: concatenated(sheets.map(({ blocks }) => blocks))
-      .concat(commentsMarkdown(main.page))
-      .join("\n\n"),
-    tables,
-    unsure: doubts.length > 0,
-    doubts,
-    verdicts: sheets.flatMap(({ verdicts }) => verdicts),
-    label: only?.label,
-    edges: only?.edges,
-  }
+  const { blocks, doubts, verdicts } = found
+  const markdown = [...blocks, commentsMarkdown(main)].filter(Boolean).join("\n\n")
+  return { markdown, tables, unsure: doubts.length > 0, doubts, verdicts, label, edges }
 }
-
-export const layOut = (content: PageContent, earlier?: Earlier): Layout =>
-  layOutDirections(content, directionsOf(content), earlier)

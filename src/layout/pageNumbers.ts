@@ -1,6 +1,6 @@
 /** Reads the number that is printed on a page. */
 import { overlapX, overlapY } from "./geometry.ts"
-import type { Line } from "./lines.ts"
+import type { Line, Lines } from "./lines.ts"
 import type { Margins } from "./margins.ts"
 import { type Phrase, wordsOfAll } from "./phrases.ts"
 import type { Word } from "./word.ts"
@@ -62,7 +62,7 @@ export function pageNumberIn(lines: ReadonlyArray<Line>, em: number, isHead = fa
 }
 
 /** A browser may end the page well above the foot of the sheet, so the last line counts if it stands alone. */
-export function labelOfPage({ head, body, foot }: Margins, em: number): string | undefined {
+export function labelOfPage({ head, foot }: Margins, body: Lines, em: number): string | undefined {
   const [above, last] = body.slice(-2)
   const isAlone =
     above &&

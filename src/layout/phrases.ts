@@ -18,7 +18,7 @@ export interface Phrase extends Box {
   readonly datum: boolean
   readonly bold: boolean
   readonly monospace: boolean
-  /** Its text says all: it has one size, and no link, strike, leader, form value or right-to-left script. */
+  /** Its text says all: it has one size, and no link, strike, leader, form value, turned or right-to-left text. */
   readonly plain: boolean
   /** Where the file puts it, by its structure tree or else its drawing order: evidence, but often wrong. */
   rank: number
@@ -26,6 +26,14 @@ export interface Phrase extends Box {
   readonly first: number
   readonly last: number
 }
+
+/** A whole turned phrase as one word, where it lies among upright text, so that it can be a cell of a table there. */
+export interface StandIn extends Word {
+  /** The words that it stands for, in their own frame. */
+  readonly words: ReadonlyArray<Word>
+}
+
+export const isStandIn = (word: Word): word is StandIn => "words" in word
 
 // In ems.
 /** Wider than a space between two numbers, between two words, and in a typewriter's font. */
@@ -73,7 +81,7 @@ export function phraseOf(words: Readonly<Group<Word>>): Phrase {
     if (style.bold) hasBold = true
     else if (word.text.length > 1) hasRegular = true
     if (!style.monospace) monospace = false
-    if (style.size !== size || word.url !== undefined || word.struck) plain = false
+    if (style.size !== size || word.url !== undefined || word.struck || isStandIn(word)) plain = false
   }
   const figure = text === "" || isFigure(text)
   return {

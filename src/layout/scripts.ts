@@ -1,5 +1,4 @@
 /** What layout needs to know about writing systems. */
-import type { Word } from "./word.ts"
 
 const UNSPACED = /[\u2e80-\u312f\u3190-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uff9f\u{20000}-\u{3ffff}]/u
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/
@@ -22,8 +21,3 @@ export const isRightToLeft = (text: string): boolean => {
   const letters = text.match(/\p{L}/gu) ?? []
   return letters.filter(hasRightToLeft).length * 2 >= letters.length
 }
-
-export const isSeenFromRight = ({ text }: Word): boolean => text.charCodeAt(0) >= 0x590 && hasRightToLeft(text)
-
-export const readsFromRight = (words: ReadonlyArray<Word>): boolean =>
-  words.some(isSeenFromRight) && isRightToLeft(words.map(({ text }) => text).join(""))

@@ -1,19 +1,21 @@
 /** Finds the charts that have other text beside them, whose lines would take in the charts' labels. */
-import { count, groupsOf, mapPairs, median } from "../collections.ts"
+import { count, gather, groupsOf } from "../collections.ts"
 import type { PageContent } from "../content.ts"
 import {
   area,
   boundsOf,
   type Box,
+  byLeft,
   contains,
   grown,
   height,
   holdsMiddleOf,
   overlapX,
   overlapY,
+  rowsOf,
   width,
 } from "../geometry.ts"
-import { type Phrase, without, wordsOfAll } from "../phrases.ts"
+import { type Phrase, textOfAll, without, wordsOfAll } from "../phrases.ts"
 import { isNumber, isScale } from "../wording.ts"
 
 export interface Chart extends Box {
@@ -23,8 +25,7 @@ export interface Chart extends Box {
 /** In points: a plot is at least this wide, and stands this far inside its frame. */
 const LEAST_PLOT = 50
 const INSET = 4
-/** The share of its frame's width that a plot spans at least, and of its area that the labels cover at most. */
-const PLOT_SPAN = 0.5
+/** The share of a chart's area that its labels cover at most. */
 const LABEL_COVER = 0.2
 const FEWEST_NUMBERS = 4
 const FEWEST_BESIDE = 8
@@ -32,8 +33,6 @@ const FEWEST_BESIDE = 8
 const MOST_SHAPES = 200
 /** In ems: the widest gap between a scale, its plot's marks and its labels. */
 const REACH = 2.5
-/** The gaps between a scale's ticks differ by less than this share. */
-const UNEVENNESS = 0.1
 
 const widest = (boxes: ReadonlyArray<Box>): Array<Box> =>
   boxes
@@ -41,46 +40,21 @@ const widest = (boxes: ReadonlyArray<Box>): Array<Box> =>
     .sort((a, b) => width(b) - width(a))
     .slice(0, MOST_SHAPES)
 
-const framesOf = ({ drawings, fills }: PageContent): Array<Box> => {
-  const plots = widest(drawings)
-  const holdsPlot = (frame: Box): boolean => {
-    const inside = grown(frame, -INSET)
-    return plots.some((plot) => contains(inside, plot) && width(plot) > PLOT_SPAN * width(frame))
-  }
-  return plots.length === 0 ? [] : widest(fills).filter(holdsPlot)
-}
-
-const isAxis = (stack: ReadonlyArray<Phrase>): boolean => {
-  const ticks = stack.toSorted((a, b) => a.top - b.top)
-  const pitches = mapPairs(ticks, (upper, lower) => lower.top - upper.top)
-  const usual = median(pitches)
-  return (
-    pitches.every((pitch) => Math.abs(pitch - usual) < UNEVENNESS * usual) && isScale(ticks.map(({ text }) => text))
-  )
-}
-
-/** The ticks of an upright axis are drawn one after another, which the cells of a table's column seldom are. */
-const scalesIn = (phrases: ReadonlyArray<Phrase>): Array<Array<Phrase>> =>
-  groupsOf(
-    phrases,
-    (tick, previous) => !tick.figure || !previous.figure || tick.top === previous.top || overlapX(previous, tick) <= 0,
-  ).filter((ticks) => ticks.length >= FEWEST_NUMBERS && isAxis(ticks))
-
 /** A scale, the marks that run on from its right, and room for their labels. None if the marks are only rules. */
-const plotBeside = (ticks: ReadonlyArray<Phrase>, { drawings, fills, rules }: PageContent): Array<Box> => {
+function plotBeside(ticks: ReadonlyArray<Phrase>, { drawings, fills, rules }: PageContent): Array<Box> {
+  if (ticks.length < FEWEST_NUMBERS || !isScale(rowsOf(ticks).map(textOfAll))) return []
   const scale = boundsOf(ticks)
-  const reach = REACH * height(ticks[0] ?? scale)
+  const reach = REACH * height(ticks[0] as Phrase)
   const band = { ...grown(scale, reach), left: scale.left, right: Infinity }
-  const marks = [...drawings, ...fills, ...rules].filter((mark) => contains(band, mark) && overlapY(mark, scale) >= 0)
+  const marks: Array<Box> = [...drawings, ...fills].filter((mark) => contains(band, mark))
   let right = scale.right
-  for (const mark of marks.sort((a, b) => a.left - b.left))
+  for (const mark of marks.concat(rules.filter((rule) => contains(band, rule))).sort(byLeft))
     if (mark.left < right + reach) right = Math.max(right, mark.right)
-  const plot = { ...band, top: scale.top - reach / 2, right: right + reach }
-  return [...drawings, ...fills].some((mark) => contains(band, mark) && mark.left < right) ? [plot] : []
+  return marks.some((mark) => mark.left < right) ? [{ ...band, top: scale.top - reach / 2, right: right + reach }] : []
 }
 
-/** No phrase is in two charts. */
-export const chartsOf = (phrases: ReadonlyArray<Phrase>, page: PageContent): Array<Chart> => {
+/** A chart is a fill with a wide drawing in it, or a plot beside a scale. No phrase is in two. */
+export function chartsOf(phrases: ReadonlyArray<Phrase>, page: PageContent): Array<Chart> {
   if (page.drawings.length + page.fills.length === 0) return []
   const charts: Array<Chart> = []
   let free = phrases
@@ -93,15 +67,16 @@ export const chartsOf = (phrases: ReadonlyArray<Phrase>, page: PageContent): Arr
     charts.push({ ...frame, labels })
     free = rest
   }
-
-  for (const frame of framesOf(page))
-    add(
-      frame,
-      free.filter((phrase) => holdsMiddleOf(frame, phrase)),
-    )
-  for (const plot of scalesIn(free)
-    .slice(0, MOST_SHAPES)
-    .flatMap((ticks) => plotBeside(ticks, page))) {
+  const plots = widest(page.drawings)
+  for (const frame of plots.length > 0 ? widest(page.fills) : [])
+    if (plots.some((plot) => width(plot) > width(frame) / 2 && contains(frame, grown(plot, INSET))))
+      add(
+        frame,
+        free.filter((phrase) => holdsMiddleOf(frame, phrase)),
+      )
+  // The ticks of an upright axis are drawn one after another, which the cells of a table's column seldom are.
+  const stacks = groupsOf(free, (tick, previous) => !tick.figure || !previous.figure || overlapX(previous, tick) <= 0)
+  for (const plot of gather(stacks, (ticks) => plotBeside(ticks, page)).slice(0, MOST_SHAPES)) {
     const labels = free.filter((phrase) => contains(plot, phrase))
     add(boundsOf([{ ...grown(plot, -INSET), left: plot.left }, ...labels]), labels)
   }

@@ -3,8 +3,8 @@ import type { PageContent } from "../content.ts"
 import { holdsMiddleOf } from "../geometry.ts"
 import { plainText } from "../glyphs/characters.ts"
 import { phrasesOf } from "../phrases.ts"
-import { cellMarkdown } from "../prose/cells.ts"
 import { escapeInline } from "../prose/escape.ts"
+import { cellMarkdown } from "../prose/inline.ts"
 
 const NAMES = {
   note: "Note",
@@ -27,8 +27,8 @@ const shortened = (text: string): string => {
   return `${start.replace(/ \S*$/, "")} … ${end.replace(/^\S* /, "")}`
 }
 
-/** One block of Markdown, or none. Typed-on text is left out, since it is in its place on the page. */
-export const commentsMarkdown = ({ comments, words }: PageContent): Array<string> => {
+/** Typed-on text is left out, since it is in its place on the page. */
+export const commentsMarkdown = ({ comments, words }: PageContent): string => {
   const items = comments.flatMap(({ kind, author, text, marks }) => {
     if (kind === "typed") return []
     const marked = marks.length === 0 ? [] : words.filter((word) => marks.some((mark) => holdsMiddleOf(mark, word)))
@@ -37,5 +37,5 @@ export const commentsMarkdown = ({ comments, words }: PageContent): Array<string
     if (!quotation && !says && kind !== "stamp") return []
     return [`- ${NAMES[kind]}${who && ` by ${who}`}${quotation && ` on “${quotation}”`}${says && `: ${says}`}`]
   })
-  return items.length === 0 ? [] : [["Comments on this page:", ...items].join("\n")]
+  return items.length === 0 ? "" : ["Comments on this page:", ...items].join("\n")
 }

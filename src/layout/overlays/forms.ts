@@ -1,11 +1,12 @@
 /** Puts what was filled in or typed on a page among its printed words. */
-import type { Group } from "../collections.ts"
+import { concatenated, count, type Group, mapPairs } from "../collections.ts"
 import type { Field, PageContent } from "../content.ts"
-import { type Box, height, middleX, middleY, overlapX, overlapY, width } from "../geometry.ts"
+import { type Box, height, middleX, middleY, overlapX, overlapY, shareRow, width } from "../geometry.ts"
 import { plainText } from "../glyphs/characters.ts"
-import { type Phrase, phraseOf } from "../phrases.ts"
+import { type Phrase, phraseOf, textOfAll, wordsOfAll } from "../phrases.ts"
 import { reordered } from "../prose/bidi.ts"
-import { hasRightToLeft, isRightToLeft, readsFromRight } from "../scripts.ts"
+import { hasRightToLeft, isRightToLeft } from "../scripts.ts"
+import { type Cell, contentOf, type Table } from "../tables/table.ts"
 import { BLANK, LEADER, type TextStyle, type Turn, type Word } from "../word.ts"
 
 /** A word that stands for a field's value, or for typed-on text, which has no field. */
@@ -20,6 +21,8 @@ const REACH_AFTER_TICK = 3
 const REACH_ACROSS = 1.5
 /** A field taller than this holds several lines, and its text starts at the top. */
 const ONE_LINE = 2.5
+/** A tick this close to a word is that word's, and is in no column of ticks. */
+const TICK_GAP = 1
 /** The eye follows a line much more readily than it steps to the next. */
 const STEP_COST = 6
 
@@ -58,7 +61,7 @@ const answered = (words: ReadonlyArray<Word>, rank: number): Phrase => ({
   rank,
 })
 
-export const isTick = (entry: Entry): boolean => typeof entry.field?.value === "boolean"
+const isTick = (entry: Entry): boolean => typeof entry.field?.value === "boolean"
 
 /** How unlikely a phrase is to be the label of an entry's field; infinite when it cannot be. */
 const distance = (label: Phrase, entry: Entry, field: Field, rightToLeft: boolean): number => {
@@ -77,23 +80,20 @@ const distance = (label: Phrase, entry: Entry, field: Field, rightToLeft: boolea
   )
 }
 
-export const labelsAmong = (phrases: ReadonlyArray<Phrase>): Array<Phrase> =>
-  phrases.filter(({ text }) => /[\p{L}\p{N}]/u.test(text))
-
-export const labelOf = (entry: Entry, phrases: ReadonlyArray<Phrase>, rightToLeft: boolean): Phrase | undefined => {
+const labelOfEntry = (entry: Entry, phrases: ReadonlyArray<Phrase>, rightToLeft: boolean): Phrase | undefined => {
   if (entry.field === undefined) return undefined
   let label: Phrase | undefined
   let least = Infinity
   for (const phrase of phrases) {
     const far = distance(phrase, entry, entry.field, rightToLeft)
-    if (far < least) [label, least] = [phrase, far]
+    if (far < least && /[\p{L}\p{N}]/u.test(phrase.text)) [label, least] = [phrase, far]
   }
   return label
 }
 
 /** An entry on its label's line keeps its place among the words; one above or below follows them. */
 const labelled = (label: Phrase, entries: ReadonlyArray<Entry>): Phrase => {
-  const end = readsFromRight(label.words) ? -Number.MAX_VALUE : Number.MAX_VALUE
+  const end = isRightToLeft(label.text) ? -Number.MAX_VALUE : Number.MAX_VALUE
   const placeOf = (word: Word): number => (overlapY(word, label) > word.style.size / 4 ? middleX(word) : end)
   const isFilledIn = (word: Word): boolean =>
     (word.text === BLANK || word.text === LEADER) &&
@@ -119,10 +119,28 @@ export const withEntries = (
   if (entries.length === 0) return phrases
   const { typed = [], filled = [] } = Object.groupBy(entries, ({ field }) => (field ? "filled" : "typed"))
   const all = phrases.concat(typed.map((entry, index) => answered([entry], phrases.length + index)))
-  const labels = labelsAmong(all)
-  const byLabel = Map.groupBy(filled, (entry) => labelOf(entry, labels, rightToLeft))
+  const byLabel = Map.groupBy(filled, (entry) => labelOfEntry(entry, all, rightToLeft))
   return [
     ...all.map((phrase) => (byLabel.has(phrase) ? labelled(phrase, byLabel.get(phrase) ?? []) : phrase)),
     ...(byLabel.get(undefined) ?? []).map((entry, index) => answered([named(entry)], all.length + index)),
   ]
+}
+
+/** Whether a grid is only the fields' own borders, and writing it as a table would part values from their labels. */
+export function isFieldGrid(table: Table, phrases: ReadonlyArray<Phrase>): boolean {
+  // With ticks and labels in alternate cells, each tick could be read with either neighbour.
+  const partsTick = (cell: Cell, next: Cell): boolean => {
+    const [tick, label] = [wordsOfAll(cell).findLast(isEntry), next[0]?.words[0]]
+    if (!tick?.field || !label || !isTick(tick) || isEntry(label)) return false
+    return shareRow(tick, label) && -overlapX(tick.field, label) < TICK_GAP * label.style.size
+  }
+  if (table.rows.some((row) => count(mapPairs(row, partsTick), Boolean) > 1)) return true
+  // A real table has its fields' labels in it: at the start of their rows, or in a header above them.
+  const held = wordsOfAll(contentOf(table))
+  const rightToLeft = isRightToLeft(textOfAll(phrases))
+  const lacksLabel = (entry: Entry): boolean => {
+    const label = labelOfEntry(entry, phrases, rightToLeft)
+    return label !== undefined && shareRow(label, entry) && !label.words.some((word) => held.includes(word))
+  }
+  return wordsOfAll(concatenated(table.rows[0] ?? [])).some(isEntry) && held.filter(isEntry).some(lacksLabel)
 }

@@ -2,7 +2,7 @@
 import type { Link } from "../content.ts"
 import { middleY, overlapX, width } from "../geometry.ts"
 import { plainText } from "../glyphs/characters.ts"
-import type { Word } from "../word.ts"
+import { makeWord, type Word } from "../word.ts"
 
 /** Addresses that run code or carry content are not passed on as links. */
 const UNSAFE = /^(?:javascript|vbscript|data):|^$/i
@@ -21,6 +21,6 @@ export const withLinks = (words: ReadonlyArray<Word>, all: ReadonlyArray<Link>):
     if (word.top !== row) onRow = links.filter((link) => link.top <= word.bottom && link.bottom >= word.top)
     row = word.top
     const link = onRow.find((each) => covers(each, word))
-    return link ? { ...word, url: link.url } : word
+    return link ? makeWord(word, word.text, word.style, link.url, word.struck) : word
   })
 }

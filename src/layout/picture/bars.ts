@@ -1,4 +1,5 @@
 /** Finds bar charts, which are made of the same rectangles and lines as tables. */
+import { ascending, distinct, gather, mapPairs, most } from "../collections.ts"
 import type { Fill } from "../content.ts"
 import { boundsOf, type Box, height, width } from "../geometry.ts"
 
@@ -25,61 +26,45 @@ const RIGHT: Direction = { base: (box) => box.left, position: (box) => box.top, 
 const LEFT: Direction = { ...RIGHT, base: (box) => box.right }
 
 /** Sets of boxes that stand on one base and are equally thick. */
-const seriesOf = <A extends Box>(
-  boxes: ReadonlyArray<A>,
-  { base, thickness }: Pick<Direction, "base" | "thickness">,
-): Array<Array<A>> =>
-  [...Map.groupBy(boxes, (box) => Math.round(base(box))).values()]
-    .filter((row) => row.length > 1)
-    .flatMap((row) => [...Map.groupBy(row, (box) => Math.round(thickness(box) / TOLERANCE)).values()])
-    .filter((series) => series.length > 1)
+const seriesOf = <A extends Box>(boxes: ReadonlyArray<A>, { base, thickness }: Direction): Array<Array<A>> => {
+  const keyOf = (box: A) => Math.round(base(box)) * 2 ** 16 + Math.round(thickness(box) / TOLERANCE)
+  return boxes.length < 2 ? [] : [...Map.groupBy(boxes, keyOf).values()].filter((series) => series.length > 1)
+}
 
 /** The steps from each different value to the next, smallest first. */
-const stepsBetween = (values: ReadonlyArray<number>): Array<number> =>
-  values
-    .toSorted((a, b) => a - b)
-    .map((value, index, sorted) => value - (sorted[index - 1] ?? value))
+const stepsBetween = (values: Array<number>): Array<number> =>
+  mapPairs(values.sort(ascending), (value, next) => next - value)
     .filter((step) => step > TOLERANCE)
-    .sort((a, b) => a - b)
+    .sort(ascending)
 
 const countLengths = (series: ReadonlyArray<Box>, { length }: Direction): number =>
   stepsBetween(series.map(length)).length + 1
 
-const lengthsNeeded = (bars: ReadonlyArray<Box>, direction: Direction): number => {
-  const { position, thickness, length } = direction
-  const steps = stepsBetween(bars.map(position))
-  const pitch = (steps[steps.length >> 1] ?? 0) / thickness(bars[0] ?? boundsOf(bars))
+function lengthsNeeded(bars: ReadonlyArray<Box>, direction: Direction): number {
+  const steps = stepsBetween(bars.map(direction.position))
+  const thickness = direction.thickness(bars[0] as Box)
+  const pitch = (steps[steps.length >> 1] ?? 0) / thickness
   if (pitch <= MAX_PITCH.touching) return MIN_LENGTHS.touching
   // Broad columns with room between them are no shading, even if they are nearly alike.
-  if (thickness(bars[0]!) >= MIN_BROAD_BAR && length(bars[0]!) > thickness(bars[0]!) && direction === UP)
-    return MIN_LENGTHS.pair
-  if (bars.length === MIN_LENGTHS.pair && pitch <= MAX_PITCH.pair) return MIN_LENGTHS.pair
+  const areBroad = direction === UP && thickness >= MIN_BROAD_BAR && height(bars[0] as Box) > thickness
+  if (areBroad || (bars.length === MIN_LENGTHS.pair && pitch <= MAX_PITCH.pair)) return MIN_LENGTHS.pair
   // The more stripes a table has, the likelier that a few differ.
   return Math.max(MIN_LENGTHS.apart, Math.log2(bars.length))
 }
 
-const isChart = (bars: ReadonlyArray<Box>, direction: Direction): boolean => {
-  const lengths = countLengths(bars, direction)
-  return lengths > 1 && lengths >= lengthsNeeded(bars, direction)
-}
-
 /** One bar, cut into parts of several colours and lengths. */
 const isStack = (parts: ReadonlyArray<Fill>): boolean =>
-  new Set(parts.map((part) => part.colour)).size >= MIN_STACK_COLOURS && countLengths(parts, RIGHT) >= MIN_STACK_COLOURS
+  Math.min(
+    distinct(parts, ({ colour }) => colour),
+    countLengths(parts, RIGHT),
+  ) >= MIN_STACK_COLOURS
 
-/** `isBare` tells a bar from the shading behind a line of text. */
-export const barCharts = (
-  fills: ReadonlyArray<Fill>,
-  rules: ReadonlyArray<Box>,
-  isBare: (box: Box) => boolean,
-): Array<Box> => {
-  const uprights = rules.filter((rule) => height(rule) > width(rule))
-  const filled = [UP, DOWN, RIGHT, LEFT].flatMap((direction) =>
-    seriesOf(fills, direction).filter((bars) => isChart(bars, direction)),
+/** `uprights` are rules that may outline bars. `isBare` tells a bar from the shading behind a line of text. */
+export function barCharts(fills: ReadonlyArray<Fill>, uprights: ReadonlyArray<Box>, isBare: (box: Box) => boolean) {
+  const filled = gather([UP, DOWN, RIGHT, LEFT], (direction) =>
+    seriesOf(fills, direction).filter((bars) => countLengths(bars, direction) >= lengthsNeeded(bars, direction)),
   )
   const outlined = seriesOf(uprights, UP).filter((lines) => countLengths(lines, UP) >= MIN_LENGTHS.touching)
-  const stacks = seriesOf(fills, { base: DOWN.base, thickness: height }).filter(isStack)
-  return [...filled, ...stacks, ...outlined]
-    .filter((bars) => bars.filter(isBare).length * 2 > bars.length)
-    .map(boundsOf)
+  const stacks = seriesOf(fills, { ...DOWN, thickness: height }).filter(isStack)
+  return [...filled, ...stacks, ...outlined].filter((bars) => most(bars, isBare)).map(boundsOf)
 }

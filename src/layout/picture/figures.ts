@@ -1,8 +1,11 @@
 /** Finds the charts, diagrams and photos among a page's art, and passes over what only decorates it. */
+import { count, gather } from "../collections.ts"
 import type { Drawing, Fill, PageContent } from "../content.ts"
+import type { Size } from "../frame.ts"
 import { area, boundsOf, type Box, height, holdsMiddleOf, width } from "../geometry.ts"
+import { WHITE } from "../ruling.ts"
 import { barCharts } from "./bars.ts"
-import { clusters, coverBy, type Size } from "./grid.ts"
+import { clusters, coverBy } from "./grid.ts"
 
 /** Shares of the page's area. */
 const MIN_FIGURE_AREA = 0.012
@@ -33,115 +36,77 @@ const MIN_TABLE_SYMBOLS = 3
 /** In points. A bullet is smaller. */
 const MIN_SYMBOL_SIDE = 6
 
-const WHITE = 0xffffff
 /** Out of 255, in every channel. */
 const MIN_PALE_LEVEL = 0xb0
-
-interface Sheet extends Size {
-  /** What the sizes of figures are measured against: the page, or one screenful of a very long one. */
-  readonly view: Size
-  readonly area: number
-  readonly textCover: (region: Box) => number
-}
-
-const sheetOf = (content: PageContent): Sheet => {
-  const { width, height, words } = content
-  let cover: ((region: Box) => number) | undefined
-  const view = { width: Math.min(width, MAX_ASPECT * height), height: Math.min(height, MAX_ASPECT * width) }
-  return {
-    width,
-    height,
-    view,
-    area: view.width * view.height,
-    textCover: (region) => (cover ??= coverBy(words, content))(region),
-  }
-}
-
-/** A logo or a banner, in the margin. */
-const isLetterhead = (box: Box, sheet: Sheet): boolean => {
-  if (Math.min(box.bottom, sheet.height - box.top) < MARGIN * sheet.view.height) {
-    return area(box) < MAX_LOGO_AREA * sheet.area || width(box) > MIN_BANNER_ASPECT * height(box)
-  }
-  const isAtSide = Math.min(box.right, sheet.width - box.left) < MARGIN * sheet.view.width
-  return isAtSide && height(box) > MIN_BANNER_ASPECT * width(box)
-}
-
-const standsOut = (box: Box, sheet: Sheet): boolean =>
-  area(box) >= MIN_FIGURE_AREA * sheet.area &&
-  Math.min(width(box), height(box)) >= MIN_FIGURE_SIDE * Math.min(sheet.width, sheet.height) &&
-  !isLetterhead(box, sheet)
-
-const isBare = (box: Box, sheet: Sheet): boolean => sheet.textCover(box) < MAX_CHART_COVER
-
-const isBackdrop = (box: Box, sheet: Sheet): boolean =>
-  standsOut(box, sheet) && sheet.textCover(box) >= MIN_BACKDROP_COVER
-
-const runsOffThePage = (box: Box, sheet: Sheet): boolean =>
-  Math.min(box.left, box.top, sheet.width - box.right, sheet.height - box.bottom) < EDGE
 
 const isPale = ({ colour }: Fill): boolean =>
   Math.min(colour >> 16, (colour >> 8) & 0xff, colour & 0xff) >= MIN_PALE_LEVEL
 
-const isSymbol = (box: Box): boolean => Math.min(width(box), height(box)) >= MIN_SYMBOL_SIDE
-
-const isBorder = (box: Box, sheet: Sheet): boolean => area(box) > MIN_BORDER_AREA * sheet.width * sheet.height
-
-const isPanel = (box: Box, sheet: Sheet): boolean =>
-  area(box) >= MIN_FIGURE_AREA * sheet.area && sheet.textCover(box) >= MIN_PANEL_COVER
-
-const decorates = (drawing: Drawing, sheet: Sheet): boolean =>
-  drawing.segments <= MAX_PANEL_SEGMENTS
-    ? runsOffThePage(drawing, sheet) || isBorder(drawing, sheet) || isPanel(drawing, sheet)
-    : isBackdrop(drawing, sheet)
-
-/** Images and drawings, taken together where they meet. Icons dotted through a paragraph do not add up to one. */
-const pictures = (art: ReadonlyArray<Box>, sheet: Sheet): Array<Box> =>
-  clusters(art, sheet).flatMap((cluster) => {
-    const whole = boundsOf(cluster)
-    return (isBackdrop(whole, sheet) ? cluster : [whole]).filter((box) => standsOut(box, sheet))
-  })
-
-/** Arrowheads and plotted points are small and far apart, but the lines and boxes between them join them up. */
-const diagrams = (marks: ReadonlySet<Box>, { drawings, rules, fills }: PageContent, sheet: Sheet): Array<Box> => {
-  // The line of a chart is enough by itself.
-  const areEnough = (some: ReadonlyArray<Box>): boolean =>
-    some.length >= MIN_DIAGRAM_DRAWINGS ||
-    some.some((mark) => width(mark) >= MIN_PLOT_WIDTH * sheet.width && height(mark) > MIN_SYMBOL_SIDE)
-  if (!areEnough([...marks])) return []
-  const parts = [...drawings, ...rules, ...fills].filter((box) => !isBorder(box, sheet) && !runsOffThePage(box, sheet))
-  const panels = new Set<Box>(drawings.filter((drawing) => !marks.has(drawing)))
-  return clusters(parts, sheet).flatMap((cluster) => {
-    const among = (kind: ReadonlySet<Box>): Array<Box> => cluster.filter((part) => kind.has(part))
-    const whole = boundsOf(cluster)
-    if (!areEnough(among(marks)) || !standsOut(whole, sheet)) return []
-    return isBare(whole, sheet) || among(panels).length >= MIN_DIAGRAM_PANELS ? [whole] : []
-  })
+/** A logo or a banner, in the margin. */
+function isLetterhead(box: Box, page: Size, view: Size): boolean {
+  if (Math.min(box.bottom, page.height - box.top) < MARGIN * view.height)
+    return area(box) < MAX_LOGO_AREA * view.width * view.height || width(box) > MIN_BANNER_ASPECT * height(box)
+  return (
+    Math.min(box.right, page.width - box.left) < MARGIN * view.width && height(box) > MIN_BANNER_ASPECT * width(box)
+  )
 }
 
 /** Ticks, flags and ratings in a table's cells are data, however small. The letters of a logo lie close together. */
-const tablesOfSymbols = (art: ReadonlyArray<Box>, tables: ReadonlyArray<Box>): Array<Box> =>
-  tables.filter((table) => {
-    const symbols = art.filter((box) => holdsMiddleOf(table, box) && isSymbol(box))
-    if (symbols.length < MIN_TABLE_SYMBOLS) return false
-    const whole = boundsOf(symbols)
-    const isOneRow = symbols.every((box) => height(box) > height(whole) / 2)
-    return !isOneRow || width(whole) > 2 * symbols.reduce((sum, box) => sum + width(box), 0)
-  })
+function holdsSymbols(table: Box, art: ReadonlyArray<Box>): boolean {
+  const symbols = art.filter((box) => holdsMiddleOf(table, box) && Math.min(width(box), height(box)) >= MIN_SYMBOL_SIDE)
+  if (symbols.length < MIN_TABLE_SYMBOLS) return false
+  const whole = boundsOf(symbols)
+  const isOneRow = symbols.every((box) => height(box) > height(whole) / 2)
+  return !isOneRow || width(whole) > 2 * symbols.reduce((sum, box) => sum + width(box), 0)
+}
 
 /** The boxes may overlap. */
-export const findFigures = (content: PageContent, tables: ReadonlyArray<Box>): Array<Box> => {
-  const sheet = sheetOf(content)
-  const drawings = content.drawings.filter((drawing) => !decorates(drawing, sheet))
-  const images = content.images.filter((image) => !isBackdrop(image, sheet))
-  const art = [...images, ...drawings]
-  const isLoose = (box: Box): boolean => !tables.some((table) => holdsMiddleOf(table, box))
+export function findFigures(page: PageContent, tables: ReadonlyArray<Box>): Array<Box> {
+  // What the sizes of figures are measured against: the page, or one screenful of a very long one.
+  const view = {
+    width: Math.min(page.width, MAX_ASPECT * page.height),
+    height: Math.min(page.height, MAX_ASPECT * page.width),
+  }
+  let cover: ((region: Box) => number) | undefined
+  const textCover = (region: Box) => (cover ??= coverBy(page.words, page))(region)
+  const isLarge = (box: Box) => area(box) >= MIN_FIGURE_AREA * view.width * view.height
+  const isThick = (box: Box) => Math.min(width(box), height(box)) >= MIN_FIGURE_SIDE * Math.min(page.width, page.height)
+  const standsOut = (box: Box) => isLarge(box) && isThick(box) && !isLetterhead(box, page, view)
+  const isBare = (box: Box) => textCover(box) < MAX_CHART_COVER
+  const isBackdrop = (box: Box) => standsOut(box) && textCover(box) >= MIN_BACKDROP_COVER
+  const isBorder = (box: Box) =>
+    area(box) > MIN_BORDER_AREA * page.width * page.height ||
+    Math.min(box.left, box.top, page.width - box.right, page.height - box.bottom) < EDGE
+  const decorates = (drawing: Drawing) =>
+    drawing.segments > MAX_PANEL_SEGMENTS
+      ? isBackdrop(drawing)
+      : isBorder(drawing) || (isLarge(drawing) && textCover(drawing) >= MIN_PANEL_COVER)
+
+  const panels = new Set<Box>(page.drawings.filter(decorates))
+  const marks = page.drawings.filter((drawing) => !panels.has(drawing))
+  const art = [...page.images.filter((image) => !isBackdrop(image)), ...marks]
+  // Images and drawings are taken together where they meet. Icons dotted through a paragraph do not add up to one.
+  const pictures = gather(clusters(art, page), (parts) => (isBackdrop(boundsOf(parts)) ? parts : [boundsOf(parts)]))
+
+  // Arrowheads and plotted points are small and far apart, but the lines and boxes between them join them up.
+  const isPlotLine = (mark: Box) => width(mark) >= MIN_PLOT_WIDTH * page.width && height(mark) > MIN_SYMBOL_SIDE
+  const areEnough = (some: ReadonlyArray<Box>) => some.length >= MIN_DIAGRAM_DRAWINGS || some.some(isPlotLine)
+  const lineArt = areEnough(marks)
+    ? [...page.drawings, ...page.rules, ...page.fills].filter((box) => !isBorder(box))
+    : []
+  const diagrams = clusters(lineArt, page).filter(
+    (parts) =>
+      areEnough(parts.filter((part) => "segments" in part && !panels.has(part))) &&
+      (isBare(boundsOf(parts)) || count(parts, (part) => panels.has(part)) >= MIN_DIAGRAM_PANELS),
+  )
+
+  const isLoose = (box: Box) => !tables.some((table) => holdsMiddleOf(table, box))
   // A chart's labels can pass for a table, so only pale fills in one are taken for its shading.
-  const fills = content.fills.filter((fill) => fill.colour !== WHITE && (!isPale(fill) || isLoose(fill)))
-  const charts = barCharts(fills, content.rules.filter(isLoose), (bar) => isBare(bar, sheet))
+  const fills = page.fills.filter((fill) => fill.colour !== WHITE && (!isPale(fill) || isLoose(fill)))
+  const uprights = page.rules.filter((rule) => height(rule) > width(rule) && isLoose(rule))
   return [
-    ...pictures(art, sheet),
-    ...tablesOfSymbols(art, tables),
-    ...diagrams(new Set(drawings), content, sheet),
-    ...charts.filter((box) => !isLetterhead(box, sheet)),
+    ...pictures.concat(diagrams.map(boundsOf)).filter(standsOut),
+    ...tables.filter((table) => holdsSymbols(table, art)),
+    ...barCharts(fills, uprights, isBare).filter((box) => !isLetterhead(box, page, view)),
   ]
 }

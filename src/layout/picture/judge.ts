@@ -26,40 +26,17 @@ const SIGN_GAP = 0.3
 /** A letter drawn as a shape: how many segments it takes, and how tall a line of them is at most, in points. */
 const OUTLINE = { minSegments: 8, meanSegments: 25, maxHeight: 24 }
 
-interface Census {
-  readonly characters: number
-  readonly ocr: number
-  readonly lost: number
-  readonly lostBesideDigit: boolean
-  readonly hasFormula: boolean
-}
-
 const LOST = /[\ufffd\ue000-\uf8ff]/g
 /** Sums, integrals, roots and the pieces of tall brackets. A line of text cannot show how far they reach. */
 const FORMULA = /[∏-∑√-∜∫-∳⋀-⋃⌠⌡⎛-⎳⨀-⨆]/
-const UNWRITTEN = new RegExp(`${LOST.source}|${FORMULA.source}`)
 const LOST_BY_DIGIT = new RegExp(`${LOST.source}\\d|\\d${LOST.source}`)
 
-const touches = (word: Word, other: Word | undefined): other is Word =>
-  other !== undefined && Math.min(overlapX(word, other), overlapY(word, other)) > -SIGN_GAP * word.style.size
+const wordsText = (words: ReadonlyArray<Word>): string => words.map(({ text }) => text).join(" ")
 
-const censusOf = (words: ReadonlyArray<Word>): Census => {
-  let characters = -1
-  let ocr = 0
-  let lost = 0
-  let lostBesideDigit = false
-  let hasFormula = false
-  for (let index = 0; index < words.length; index++) {
-    const word = words[index]!
-    characters += word.text.length + 1
-    if (word.style.ocr) ocr += word.text.length + 1
-    if (!UNWRITTEN.test(word.text)) continue
-    hasFormula ||= FORMULA.test(word.text)
-    lost += word.text.match(LOST)?.length ?? 0
-    const near = [words[index - 1], word, words[index + 1]].map((other) => (touches(word, other) ? other.text : ""))
-    lostBesideDigit ||= LOST_BY_DIGIT.test(near.join(""))
-  }
-  return { characters: Math.max(0, characters), ocr, lost, lostBesideDigit, hasFormula }
+/** Such a character may be a minus sign or a decimal point. */
+const isLostByDigit = (word: Word, next: Word | undefined): boolean => {
+  const touches = next && Math.min(overlapX(word, next), overlapY(word, next)) > -SIGN_GAP * word.style.size
+  return LOST_BY_DIGIT.test(touches ? word.text + next.text : word.text)
 }
 
 const outlinedLetters = (drawings: ReadonlyArray<Drawing>): number =>
@@ -74,8 +51,9 @@ const hasArt = ({ images, drawings, rules, fills }: PageContent): boolean =>
 const hasCaptionedFigure = ({ words, rules, fills, drawings }: PageContent): boolean =>
   rules.length + fills.length + drawings.length >= MIN_FIGURE_PARTS &&
   words.some(({ text }, index) => {
-    const name = FIGURE_NUMBER.test(text) ? words[index - 1] : undefined
-    return name && words[index - 2]?.top !== name.top && designationOf(`${name.text} ${text}`, true)?.kind === "figure"
+    const name = words[index - 1]
+    const opensLine = name && words[index - 2]?.top !== name.top
+    return opensLine && FIGURE_NUMBER.test(text) && designationOf(`${name.text} ${text}`, true)?.kind === "figure"
   })
 
 /** A scan may have a header, a stamp or a notice typed on it. */
@@ -83,34 +61,35 @@ const isScan = (figure: Box, { words, width, height }: PageContent): boolean => 
   if (area(figure) < SCAN_AREA * width * height) return false
   const typed = words.filter((word) => holdsMiddleOf(figure, word))
   const cover = typed.reduce((sum, word) => sum + area(word), 0) / area(figure)
-  return cover < MAX_STAMP_COVER || censusOf(typed).characters < LITTLE_TEXT
+  return cover < MAX_STAMP_COVER || wordsText(typed).length < LITTLE_TEXT
 }
 
 /** Much of its text is garbled, has no known characters, or is drawn as shapes. */
-export const hasUnreadableText = (content: PageContent, { characters, lost } = censusOf(content.words)): boolean =>
-  content.garbledCharacters >= Math.min(MUCH_GARBLED_TEXT, characters + 1) ||
-  lost * 2 > characters ||
-  outlinedLetters(content.drawings) > Math.max(characters, HARDLY_ANY_TEXT)
+export const hasUnreadableText = (content: PageContent, text = wordsText(content.words)): boolean =>
+  content.garbledCharacters >= Math.min(MUCH_GARBLED_TEXT, text.length + 1) ||
+  (text.match(LOST)?.length ?? 0) * 2 > text.length ||
+  outlinedLetters(content.drawings) > Math.max(text.length, HARDLY_ANY_TEXT)
 
-export const judgePicture = (content: PageContent, tables: ReadonlyArray<Box>): PictureNeed => {
-  const { garbledCharacters } = content
-  const census = censusOf(content.words)
-  const { characters, ocr, lost, lostBesideDigit } = census
-  if (ocr * 2 > characters || hasUnreadableText(content, census)) return "required"
+export function judgePicture(content: PageContent, tables: ReadonlyArray<Box>): PictureNeed {
+  const { words, comments, fields, garbledCharacters } = content
+  const text = wordsText(words)
+  const recognised = wordsText(words.filter(({ style }) => style.ocr))
+  if (recognised.length * 2 > text.length || hasUnreadableText(content, text)) return "required"
 
   const figures = findFigures(content, tables)
-  const hasDrawnComment = content.comments.some(({ kind }) => kind === "mark" || kind === "stamp")
+  const hasDrawnComment = comments.some(({ kind }) => kind === "mark" || kind === "stamp")
   if (figures.some((figure) => isScan(figure, content))) return "required"
-  if (characters >= LITTLE_TEXT) {
-    const lacksCharacters = garbledCharacters > 0 || lostBesideDigit || lost > MAX_LOST_SHARE * characters
-    const hasFigure = figures.length > 0 || hasCaptionedFigure(content)
-    return hasFigure || hasDrawnComment || lacksCharacters || census.hasFormula ? "figure" : "none"
+  if (text.length >= LITTLE_TEXT) {
+    const lost = text.match(LOST)?.length ?? 0
+    const lacksSign = lost > 0 && words.some((word, index) => isLostByDigit(word, words[index + 1]))
+    const lacksText = garbledCharacters > 0 || lacksSign || lost > MAX_LOST_SHARE * text.length || FORMULA.test(text)
+    return figures.length > 0 || hasDrawnComment || lacksText || hasCaptionedFigure(content) ? "figure" : "none"
   }
 
   const figureArea = figures.reduce((sum, figure) => sum + area(figure), 0)
   if (figureArea >= LARGE_FIGURE * content.width * content.height) return "required"
-  if (characters <= HARDLY_ANY_TEXT && figures.length > 0) return "required"
-  if (characters > 0) return "figure"
+  if (text.length <= HARDLY_ANY_TEXT && figures.length > 0) return "required"
+  if (text.length > 0) return "figure"
   if (hasArt(content) || hasDrawnComment) return "required"
-  return content.fields.length + content.comments.length > 0 ? "figure" : "none"
+  return fields.length + comments.length > 0 ? "figure" : "none"
 }

@@ -2,7 +2,7 @@
 import { designationOf } from "../../domain/designations.ts"
 import { tally } from "../collections.ts"
 import type { PageContent } from "../content.ts"
-import type { Box } from "../geometry.ts"
+import type { Size } from "../frame.ts"
 import { isPageCount } from "../pageNumbers.ts"
 import type { Phrase } from "../phrases.ts"
 import type { TextLine } from "./lines.ts"
@@ -14,6 +14,16 @@ export interface Body {
   readonly monospace: boolean
   /** How much larger all type is than on paper. */
   readonly scale: number
+}
+
+/** What is known of the page that some text is on. */
+export interface Setting {
+  readonly sheet: PageContent
+  readonly body: Body
+  /** The y at which its top margin's text ends, and its bottom margin's starts. */
+  readonly headEnd: number
+  readonly footStart: number
+  readonly isHeadRunning: () => boolean
 }
 
 const USUAL_SIZE = 10
@@ -46,7 +56,7 @@ const MOST_BOLD_CHARACTERS = 120
 /** A longer line that ends in a stop is a sentence, however it is set. */
 const MOST_WITH_STOP = 60
 
-export const bodyOf = (all: ReadonlyArray<Phrase>, page: Pick<PageContent, "width" | "height">): Body => {
+export const bodyOf = (all: ReadonlyArray<Phrase>, page: Size): Body => {
   // Tables and charts are full of figures, often in small type.
   const phrases = all.filter(({ figure }) => !figure)
   const sizes = tally(
@@ -60,31 +70,27 @@ export const bodyOf = (all: ReadonlyArray<Phrase>, page: Pick<PageContent, "widt
       characters >= Math.max(BODY_CHARACTERS, mostCharacters / 5) ? Math.max(largest, each) : largest,
     commonest,
   )
-  let [characters, bold, monospace] = [0, 0, 0]
-  for (const phrase of phrases) {
-    characters += phrase.text.length
-    if (phrase.bold) bold += phrase.text.length
-    if (phrase.monospace) monospace += phrase.text.length
-  }
+  const charactersIn = (test: (phrase: Phrase) => boolean) =>
+    phrases.reduce((sum, phrase) => (test(phrase) ? sum + phrase.text.length : sum), 0)
+  const bold = charactersIn((phrase) => phrase.bold) > charactersIn(() => true) / 2
+  const monospace = charactersIn((phrase) => phrase.monospace) > TYPEWRITTEN * charactersIn(() => true)
   const isSlide = SLIDES.shapes.some((shape) => Math.abs(page.width / page.height - shape) < 0.01)
-  return {
-    size,
-    bold: bold > characters / 2,
-    monospace: monospace > TYPEWRITTEN * characters,
-    scale: isSlide ? SLIDES.scale : 1,
-  }
+  return { size, bold, monospace, scale: isSlide ? SLIDES.scale : 1 }
 }
 
 /** From 1 to 6, or 0 when the paragraph is no heading. */
-export const headingLevel = (lines: ReadonlyArray<TextLine>, body: Body, isRunning: (line: Box) => boolean): number => {
-  const [first] = lines
+export const headingLevel = (
+  lines: ReadonlyArray<TextLine>,
+  { body, headEnd, footStart, isHeadRunning }: Setting,
+): number => {
+  const first = lines[0]
   if (first === undefined || lines.length > MOST_LINES) return 0
   const ratio = first.size / body.size
   const isLarge = ratio >= LARGER
   const isBold =
     ratio > LEAST_SIZE && ((!body.bold && lines.every((line) => line.bold)) || NUMBERED_CAPITALS.test(first.text))
 
-  const tagged = first.tag?.level ?? 0
+  const tagged = first.style.tag?.level ?? 0
   if (tagged === 0 && !isLarge && !isBold) return 0
 
   const text = lines.map((line) => line.text).join(" ")
@@ -96,11 +102,11 @@ export const headingLevel = (lines: ReadonlyArray<TextLine>, body: Body, isRunni
   if (isSentence && !(isBold && designationOf(text, false))) return 0
   const isLeadIn = text.endsWith(":") && text.length > MOST_WITH_STOP && !isBold
   const isAside = /^[(（][^)）]*[)）]$/.test(text) || lines.some((line) => isPageCount(line.text))
-  if (isLeadIn || isAside || (first.ocr && ratio < LEAST_OCR_SIZE)) return 0
+  if (isLeadIn || isAside || (first.style.ocr && ratio < LEAST_OCR_SIZE)) return 0
   if (lines.some((line) => line.tabbed) && !NUMBERED_TITLE.test(text)) return 0
   if (tagged > 0) return tagged
   if (!isLarge && (text.length > MOST_BOLD_CHARACTERS || /^\p{Ll}/u.test(text))) return 0
-  if (first.size < TITLE_SIZE && isRunning(first)) return 0
+  if (first.size < TITLE_SIZE && (first.top >= footStart || (first.bottom <= headEnd && isHeadRunning()))) return 0
   const bySize = LEVEL_SIZES.findIndex((least) => first.size >= least * body.scale) + 1
   const numberingDepth = /^\d{1,2}(?:\.\d{1,2})+/.exec(text)?.[0].split(".").length ?? 0
   return Math.min(6, Math.max(bySize || 6, numberingDepth + 1))

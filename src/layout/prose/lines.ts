@@ -1,12 +1,12 @@
 /** Reads the phrases on one row of a column as a line of text. */
-import { type Group, lastOf, median } from "../collections.ts"
+import { type Group, groupsOf, lastOf, median } from "../collections.ts"
 import { width } from "../geometry.ts"
 import type { Line } from "../lines.ts"
-import { isLetterBullet, type Marker, markerOf } from "../markers.ts"
+import { type Marker, markerOf } from "../markers.ts"
 import { isFilledField } from "../overlays/forms.ts"
 import { isLeader, type Phrase, wordsOfAll } from "../phrases.ts"
 import { hasRightToLeft, isRightToLeft } from "../scripts.ts"
-import type { Tag, Word } from "../word.ts"
+import type { TextStyle, Word } from "../word.ts"
 import { reordered } from "./bidi.ts"
 
 /** A stretch of a line that has one address to link to, and is struck out or not. */
@@ -20,13 +20,11 @@ export interface Stretch {
 export interface TextLine extends Line {
   /** In reading order. Two spaces stand for a tab. */
   readonly text: string
-  /** Absent when the text says all. */
-  readonly spans: ReadonlyArray<Stretch> | undefined
+  readonly stretches: ReadonlyArray<Stretch>
   readonly marker: Marker | undefined
   readonly bold: boolean
   readonly monospace: boolean
-  readonly ocr: boolean
-  readonly tag: Tag | undefined
+  readonly style: TextStyle
   /** Made of parts that stand well apart, as a label and its value or a contents entry and its page do. */
   readonly tabbed: boolean
 }
@@ -39,7 +37,8 @@ const TOUCHING = 0.05
 const KASHIDA = /(?<=[\u0620-\u063f\u0641-\u06d3])\u0640+(?=[\u0620-\u063f\u0641-\u06d3])/g
 
 /** A word that is struck out only in part comes as several that touch. */
-const spaceBetween = (word: Word, next: Word): string => {
+const spaceBetween = (word: Word, next: Word | undefined): string => {
+  if (!next) return ""
   const gap = Math.abs(next.left - word.right) / next.style.size
   return gap > TAB ? "  " : gap < TOUCHING && !word.struck !== !next.struck ? "" : " "
 }
@@ -50,30 +49,29 @@ const typeSizeOf = (words: ReadonlyArray<Word>, { size }: Phrase): number => {
   return (words[0]?.style.ocr ? median(sizes) : sizes.reduce((a, b) => Math.max(a, b), 0)) || size
 }
 
-const spansOf = (words: ReadonlyArray<Word>, onRightToLeftPage: boolean): Array<Stretch> => {
-  const seen: Array<{ -readonly [Key in keyof Stretch]: Stretch[Key] }> = []
-  words.forEach((word, index) => {
-    const { url, struck = false } = word
-    const next = words[index + 1]
-    const text = next ? word.text + spaceBetween(word, next) : word.text
-    const last = seen.at(-1)
-    if (last && last.url === url && last.struck === struck) last.text += text
-    else seen.push({ text, url, struck })
-  })
+/** Joins the neighbours that are alike. */
+export const merged = (stretches: ReadonlyArray<Stretch>): Array<Stretch> =>
+  groupsOf(stretches, (stretch, before) => stretch.url !== before.url || stretch.struck !== before.struck).map(
+    (group) => ({ text: group.map(({ text }) => text).join(""), url: group[0].url, struck: group[0].struck }),
+  )
+
+function stretchesOf(words: ReadonlyArray<Word>, onRightToLeftPage: boolean): Array<Stretch> {
+  const seen = merged(
+    words.map((word, index) => ({
+      text: word.text + spaceBetween(word, words[index + 1]),
+      url: word.url,
+      struck: !!word.struck,
+    })),
+  )
   if (!seen.some(({ text }) => hasRightToLeft(text))) return seen
   const whole = seen.map(({ text }) => text).join("")
   const letters = whole.match(/\p{L}/gu) ?? []
   const rightToLeft = (onRightToLeftPage && hasRightToLeft(`${letters[0]}${letters.at(-1)}`)) || isRightToLeft(whole)
-  return (rightToLeft ? seen.toReversed() : seen).map((span, index) => ({
-    ...span,
-    text: reordered(span.text.trimEnd().replace(KASHIDA, ""), rightToLeft) + (index + 1 < seen.length ? " " : ""),
+  return (rightToLeft ? seen.toReversed() : seen).map((stretch, index) => ({
+    ...stretch,
+    text: reordered(stretch.text.trimEnd().replace(KASHIDA, ""), rightToLeft) + (index + 1 < seen.length ? " " : ""),
   }))
 }
-
-const markerOfLine = (text: string, { words }: Phrase): Marker | undefined =>
-  words.length > 1 && isLetterBullet(words[0], words[1] as Word) && text.startsWith(words[0].text)
-    ? { kind: "bullet", text: words[0].text }
-    : markerOf(text)
 
 /** `row` is in reading order, which on a right-to-left page is from the right. */
 export function textLineOf(row: Readonly<Group<Phrase>>, rightToLeft: boolean): TextLine {
@@ -91,32 +89,14 @@ export function textLineOf(row: Readonly<Group<Phrase>>, rightToLeft: boolean): 
     right = Math.max(right, phrase.right)
     if (width(phrase) > width(main)) main = phrase
   }
-  let { size } = main
-  let spans: Array<Stretch> | undefined
-  if (!plain) {
-    const words = wordsOfAll(rightToLeft ? row.toReversed() : row)
-    spans = spansOf(words, rightToLeft)
-    text = spans.map((span) => span.text).join("")
-    size = typeSizeOf(words, main)
-    tabbed ||= words.some((word) => isLeader(word) || isFilledField(word))
-  }
-  const { ocr, tag } = lastOf(main.words).style
+  const words = plain ? [] : wordsOfAll(rightToLeft ? row.toReversed() : row)
+  const stretches = plain ? [{ text, url: undefined, struck: false }] : stretchesOf(words, rightToLeft)
+  if (!plain) text = stretches.map((stretch) => stretch.text).join("")
+  tabbed ||= words.some((word) => isLeader(word) || isFilledField(word))
+  const size = plain ? main.size : typeSizeOf(words, main)
+  const { style } = lastOf(main.words)
   const { top, bottom } = main
-  const marker = markerOfLine(text, row[0])
-  return {
-    left: row[0].left,
-    top,
-    right,
-    bottom,
-    phrases: row,
-    size,
-    text,
-    spans,
-    marker,
-    bold,
-    monospace,
-    ocr,
-    tag,
-    tabbed,
-  }
+  const { left } = row[0]
+  const marker = markerOf(text, row[0].words)
+  return { left, top, right, bottom, phrases: row, size, text, stretches, marker, bold, monospace, style, tabbed }
 }

@@ -1,13 +1,12 @@
 /** Tells the line breaks that an author made from those that the margin did. */
-import { groupsOf, most, shareOfPairs } from "../collections.ts"
+import { type Group, groupsOf, most, shareOfPairs } from "../collections.ts"
 import { boundsOf, width } from "../geometry.ts"
 import { wordsOfAll } from "../phrases.ts"
 import { endsSentence, hasUnspaced, startsInLowerCase } from "../scripts.ts"
-import { startsWithMark } from "./footnotes.ts"
 import type { TextLine } from "./lines.ts"
 
 /** The lines that an author's one line was wrapped into. */
-export type Passage = [TextLine, ...Array<TextLine>]
+export type Passage = Group<TextLine>
 
 // In ems.
 const DEEPEST_INDENT = 4
@@ -24,6 +23,8 @@ const FULL_SHARE = 0.66
 
 /** A shorter line is a label, and says nothing about wrapping. */
 export const isLong = (line: TextLine): boolean => width(line) > (PROSE_WIDTH / 2) * line.size
+
+export const startsWithMark = ({ text }: TextLine): boolean => /^[⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉᶠᵍ*∗†‡]/.test(text)
 
 const endsInHyphen = (line: TextLine): boolean => /\p{L}[-‐]/u.test(line.text.slice(-2))
 
@@ -66,19 +67,13 @@ const isProse = (lines: Passage, columnMargin: number): boolean => {
   return isWide && (reachesMargin || lines.length > 2) && fullShare >= FULL_SHARE
 }
 
-export const passagesOf = (lines: Passage, columnMargin: number): [Passage, ...Array<Passage>] => {
+export const passagesOf = (lines: Passage, columnMargin: number): Group<Passage> => {
   if (lines.length === 1) return [lines]
-  const isIndex = lines.length > 2 && most(lines, endsInPageNumber)
+  if (lines.length > 2 && most(lines, endsInPageNumber)) return groupsOf(lines, () => true) as Group<Passage>
   const prose = isProse(lines, columnMargin)
   const margin = boundsOf(lines).right
   const wraps = (line: TextLine, next: TextLine, passage: ReadonlyArray<TextLine>): boolean => {
-    if (
-      isIndex ||
-      endsInShortLeader(line) ||
-      next.tabbed ||
-      (line.tabbed && !hangsFrom(line, next)) ||
-      startsWithMark(next)
-    )
+    if (endsInShortLeader(line) || next.tabbed || (line.tabbed && !hangsFrom(line, next)) || startsWithMark(next))
       return false
     if (isLabelled(next) && isLabelled(passage[0] ?? line) && (passage.length === 1 || endsSentence(line.text)))
       return false
@@ -89,6 +84,5 @@ export const passagesOf = (lines: Passage, columnMargin: number): [Passage, ...A
     const nearlyFull = line.right > nearMargin - width(line) * RAGGEDNESS || isFull(line, next, nearMargin)
     return prose && nearlyFull && !endsSentence(line.text) && isLong(line)
   }
-  const [first = lines, ...rest] = groupsOf(lines, (line, previous, passage) => !wraps(previous, line, passage))
-  return [first, ...rest]
+  return groupsOf(lines, (line, previous, passage) => !wraps(previous, line, passage)) as Group<Passage>
 }
