@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
 import * as Batch from "../src/hosts/batch/index.ts"
-import { layerStore } from "../src/hosts/cli/batchStore.ts"
+import { layerDatabase } from "../src/hosts/cli/batchStore.ts"
 import { PdfTool } from "../src/index.ts"
 
 const WORKED = 3000
@@ -50,7 +50,7 @@ await Effect.gen(function* () {
   yield* Effect.raceFirst(run, measure)
 }).pipe(
   Effect.scoped,
-  Effect.provide(Layer.provide(Batch.layer, [layerInstantTool, layerStore(Redacted.make(db))])),
+  Effect.provide(Layer.provide(Batch.layer, [layerInstantTool, layerDatabase(Redacted.make(db))])),
   Effect.provide(NodeFileSystem.layer),
   Effect.runPromise,
 )

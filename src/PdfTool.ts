@@ -20,7 +20,7 @@ import type { TextSink } from "./domain/model.ts"
 import type { AskResult, ExtractResult } from "./domain/results.ts"
 import * as Ask from "./pipeline/ask.ts"
 import * as Browse from "./pipeline/browse.ts"
-import { type CallTimedOut, within } from "./pipeline/deadline.ts"
+import { type CallTimedOut, withDeadline } from "./pipeline/deadline.ts"
 import { definitionFor, type ToolDefinition } from "./pipeline/definition.ts"
 import type { AllModelsFailed, AttemptError } from "./pipeline/Fallback.ts"
 import {
@@ -34,11 +34,9 @@ import {
   type Stages,
 } from "./pipeline/layers.ts"
 import { locate, type OpenError, type Step } from "./pipeline/open.ts"
-import * as Outline from "./pipeline/outline.ts"
 import * as Read from "./pipeline/read.ts"
 import * as Search from "./pipeline/search.ts"
 import { type StreamEvent, streamOf } from "./pipeline/stream.ts"
-import * as Tables from "./pipeline/tables.ts"
 import { prose } from "./request/question.ts"
 import { typed } from "./request/typed.ts"
 import * as Settings from "./settings/Settings.ts"
@@ -47,14 +45,8 @@ import { Input } from "./stages/Input.ts"
 import { withOcrBudget } from "./stages/internal/ocrBudget.ts"
 import * as Models from "./stages/Models.ts"
 
-export {
-  layerPlatform,
-  layerSettings,
-  layerStages,
-  type Overrides,
-  type Platform,
-  type Stages,
-} from "./pipeline/layers.ts"
+export { layerPlatform, layerSettings, layerStages } from "./pipeline/layers.ts"
+export type { Overrides, Platform, Stages }
 
 export type ReadError = OpenError | NoPdfsFound | CallTimedOut
 export type AskError = ReadError | Models.NoUsableModel | AttemptError | AllModelsFailed
@@ -72,11 +64,11 @@ export class PdfTool extends Context.Service<
     readonly read: (input: ReadArguments) => Effect.Effect<Read.ReadResult, ReadError>
     /** What `pdf_read` shows an agent: as many pages as one reply should hold, and the arguments that continue. */
     readonly browse: (input: BrowseArguments) => Effect.Effect<Browse.BrowseResult, ReadError>
-    readonly outline: (input: OutlineArguments) => Effect.Effect<Outline.OutlineResult, ReadError>
-    readonly tables: (input: TablesArguments) => Effect.Effect<Tables.TablesResult, ReadError>
+    readonly outline: (input: OutlineArguments) => Effect.Effect<Read.OutlineResult, ReadError>
+    readonly tables: (input: TablesArguments) => Effect.Effect<Read.TablesResult, ReadError>
     /** For a host that works through many files: where a reference leads under the policy. It reads nothing. */
     readonly locate: (reference: string) => Effect.Effect<Location, ReadError>
-    /** For the same: `ask`'s arguments but for its files, checked and with their defaults. */
+    /** For such a host: checks the arguments of `ask` other than its files, and fills in their defaults. */
     readonly askOptions: (input: AskArguments) => Effect.Effect<AskOptions, ReadError>
     readonly models: (model?: string) => Effect.Effect<Models.ModelPlan>
     readonly definition: Effect.Effect<Option.Option<ToolDefinition>>
@@ -90,7 +82,7 @@ export const make: Effect.Effect<PdfTool["Service"], never, Services> = Effect.g
   const plan = (model?: string) => run(Models.Models.use((models) => models.plan(model)))
 
   const operation = <A, E>(name: string, step: Step<A, E>): Effect.Effect<A, E | CallTimedOut> =>
-    run(step).pipe(withOcrBudget, within(settings.callTimeout), Effect.withSpan(`PdfTool.${name}`))
+    run(step).pipe(withOcrBudget, withDeadline(settings.callTimeout), Effect.withSpan(`PdfTool.${name}`))
 
   const ask = (given: AskArguments, onText?: TextSink): Effect.Effect<AskResult, AskError> =>
     Effect.map(operation("ask", Ask.ask(given, prose, onText)), Struct.omit(["value"]))
@@ -108,8 +100,8 @@ export const make: Effect.Effect<PdfTool["Service"], never, Services> = Effect.g
     read: (given) => operation("read", Read.read(given)),
     search: (given) => operation("search", Search.search(given)),
     browse: (given) => operation("browse", Browse.browse(given)),
-    outline: (given) => operation("outline", Outline.outline(given)),
-    tables: (given) => operation("tables", Tables.tables(given)),
+    outline: (given) => operation("outline", Read.outline(given)),
+    tables: (given) => operation("tables", Read.tables(given)),
     locate: (reference) => run(locate(reference)),
     askOptions: (given) => run(Input.use((input) => input.askOptions(given))),
     models: plan,
@@ -142,11 +134,11 @@ export const read = (input: ReadArguments): Effect.Effect<Read.ReadResult, ReadE
   PdfTool.use((tool) => tool.read(input))
 
 /** Gives a PDF's titles with their pages. It needs no model. */
-export const outline = (input: OutlineArguments): Effect.Effect<Outline.OutlineResult, ReadError, PdfTool> =>
+export const outline = (input: OutlineArguments): Effect.Effect<Read.OutlineResult, ReadError, PdfTool> =>
   PdfTool.use((tool) => tool.outline(input))
 
 /** Gives a PDF's tables as rows of cells. It needs no model. */
-export const tables = (input: TablesArguments): Effect.Effect<Tables.TablesResult, ReadError, PdfTool> =>
+export const tables = (input: TablesArguments): Effect.Effect<Read.TablesResult, ReadError, PdfTool> =>
   PdfTool.use((tool) => tool.tables(input))
 
 /** The models that `ask` would try, and why each other one was passed over. */

@@ -35,20 +35,12 @@ export { EngineFailed, InvalidPdf, PasswordRequired } from "./domain/pdfErrors.t
 export { AllModelsFailed } from "./pipeline/Fallback.ts"
 export { ProviderError } from "./domain/ProviderError.ts"
 export { InvalidSettings } from "./settings/Settings.ts"
-export {
-  AddressBlocked,
-  DownloadFailed,
-  FileUnreadable,
-  NoPdfsFound,
-  NotAFile,
-  PdfNotFound,
-  PdfTooLarge,
-} from "./sources/errors.ts"
+export * from "./sources/errors.ts"
 export { ContextTooSmall } from "./request/tokens.ts"
 export { NoReadableText } from "./stages/Compose.ts"
-export { InvalidReply } from "./request/InvalidReply.ts"
+export { InvalidReply } from "./request/question.ts"
 export { CallTimedOut } from "./pipeline/deadline.ts"
-export { InvalidArgument, InvalidPages, PdfRequired, QueryRequired, TooManyPdfs } from "./domain/inputErrors.ts"
+export * from "./domain/inputErrors.ts"
 export { NoPagesMatched } from "./stages/Load.ts"
 export { UnknownSection } from "./stages/Select.ts"
 export { NoUsableModel } from "./stages/Models.ts"
@@ -59,18 +51,15 @@ export { InvalidPdfReference, UnsupportedPdfReference } from "./stages/Reference
 export type { StreamEvent } from "./pipeline/stream.ts"
 export type { Usage } from "./domain/usage.ts"
 export type { BrowseResult } from "./pipeline/browse.ts"
-export type { Gap } from "./domain/delivery.ts"
 export type { Omission } from "./domain/omission.ts"
 export type { ToolDefinition } from "./pipeline/definition.ts"
 export type { OutlineEntry, Page, PictureNeed } from "./domain/page.ts"
 export type { AskDetails, AskResult, Citation, Coverage, ExtractResult } from "./domain/results.ts"
-export type { ReadPage, ReadResult } from "./pipeline/read.ts"
-export type { OutlineResult } from "./pipeline/outline.ts"
+export type { OutlineResult, ReadPage, ReadResult, TablesResult } from "./pipeline/read.ts"
 export type { SearchHit, SearchResult } from "./pipeline/search.ts"
-export type { TablesResult } from "./pipeline/tables.ts"
 export type { Table } from "./domain/tables.ts"
 export type { Location, Origin } from "./domain/location.ts"
-export type { Delivery } from "./domain/delivery.ts"
+export type { Delivery, Gap } from "./request/delivery.ts"
 export type {
   AskArguments,
   BrowseArguments,

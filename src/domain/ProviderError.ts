@@ -15,7 +15,7 @@ export const Reason = Schema.TaggedUnion({
   TimedOut: {},
   QuotaExhausted: {},
   BadCredentials: {},
-  /** A 403 that does not fault the key, as when a firewall dislikes one request. */
+  /** A 403 that does not blame the key, as when a firewall blocks one request. */
   Forbidden: {},
   /** The documents were too large for it, or unreadable to it. */
   InputRefused: { ...holds, because: Schema.optional(Schema.Literals(["size", "media"])) },
@@ -26,7 +26,7 @@ export const Reason = Schema.TaggedUnion({
   InvalidRequest: { option: Schema.optional(Schema.Literals(["cache", "schema"])) },
   /** The model or a filter declined. */
   Refused: {},
-  /** Blank, or ended for a reason that is no success. `truncated`: it reached the output cap before it wrote any text. */
+  /** Blank, or with an unexpected finish reason. `truncated`: it reached the output cap before it wrote any text. */
   BadReply: { truncated: Schema.optional(Schema.Boolean) },
 })
 export type Reason = typeof Reason.Type

@@ -39,11 +39,13 @@ const argument =
 const orAsText = <A>(schema: Schema.Codec<A, unknown>): Schema.Codec<A, unknown> =>
   Schema.Union([schema, Schema.fromJsonString(schema)])
 
-const Word = Schema.Union([Schema.String, Schema.Finite])
+const TextOrNumber = Schema.Union([Schema.String, Schema.Finite])
 const Numeric = Schema.Union([Schema.Finite, Schema.FiniteFromString])
 const Switch = Schema.Union([Schema.Boolean, Schema.Literals(["true", "false"]).transform([true, false])])
-const Pages = Schema.Union([orAsText(Schema.Array(Word)), Word]).annotate({ message: 'Expected text such as "1-5"' })
-const Password = Schema.Union([Schema.RedactedFromValue(Word), Schema.Redacted(Schema.String)])
+const Pages = Schema.Union([orAsText(Schema.Array(TextOrNumber)), TextOrNumber]).annotate({
+  message: 'Expected text such as "1-5"',
+})
+const Password = Schema.Union([Schema.RedactedFromValue(TextOrNumber), Schema.Redacted(Schema.String)])
 
 /** A PDF as a program may give it. A `File` keeps its name. */
 export type PdfInput = string | URL | Uint8Array | ArrayBuffer | Blob
@@ -64,15 +66,15 @@ const Pdf = Schema.declare(
     isArrayBuffer(input),
   { expected: "a path, URL, Uint8Array, ArrayBuffer or Blob" },
 )
-const Entry = Schema.Struct({
+const PdfWithOptions = Schema.Struct({
   pdf: Pdf,
   pages: Schema.optional(Schema.NullOr(Pages)),
   password: Schema.optional(Schema.NullOr(Password)),
 })
 const References = Schema.Union([
-  orAsText(Schema.Array(Schema.NullishOr(Schema.Union([Pdf, Entry])))),
+  orAsText(Schema.Array(Schema.NullishOr(Schema.Union([Pdf, PdfWithOptions])))),
   Pdf,
-  Entry,
+  PdfWithOptions,
 ]).annotate({
   message: "Expected a path or URL, or a list of them",
 })
@@ -110,7 +112,7 @@ export const FILE = {
 
 export const SECTION = { section: text('Only the pages under this title, such as "Item 1A"') }
 
-export const FILES = {
+const FILES = {
   ...FILE,
   pdfs: argument(Schema.Array(Schema.String), References)(`Several PDFs, up to ${MAX_PDFS}`),
 }
@@ -130,7 +132,7 @@ export const ASK = {
 }
 
 export const SEARCH = {
-  query: argument(Schema.String, Word)('Words or a question; a "phrase in quotes" must be on the page exactly'),
+  query: argument(Schema.String, TextOrNumber)('Words or a question; a "phrase in quotes" must be on the page exactly'),
   ...FILE,
   pdf: argument(Schema.String, References)('A PDF, a folder or a glob; "." is every PDF in the workspace'),
   pdfs: argument(Schema.Array(Schema.String), References)("Several of those"),
@@ -144,7 +146,7 @@ const region = argument(
   Numbers,
 )("Zoom in on a part of the page: left, top, right and bottom, from 0 to 1. The top right quarter is [0.5, 0, 1, 0.5]")
 
-export const PAGES = { ...FILE, ...SECTION }
+const PAGES = { ...FILE, ...SECTION }
 
 export const READ = {
   ...PAGES,
@@ -162,7 +164,7 @@ export const BROWSE = {
   part: count()("Where to go on within a first page that is too long for one reply; pdf_next gives it"),
 }
 
-/** `page`, and `pdfs` where one file is wanted, are slips that models make. Ignoring them would read other pages. */
+/** Models write `page` for `pages`, and `pdfs` where one file is wanted. If those were ignored, other pages would be read. */
 export const SLIPS = { page: FILE.pages, pdfs: FILES.pdfs }
 
 /** What a program may give beside the plain types that a model is shown. */

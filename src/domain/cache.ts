@@ -5,9 +5,9 @@ import type * as Effect from "effect/Effect"
 export interface CacheKind<A> {
   /** It must differ wherever the values could, so it names their maker, its version and its options. */
   readonly name: string
-  /** The memory that a value takes. One with no size is not kept, as when a page could not be read this time. */
+  /** The memory that a value takes. Undefined for a value that must not be kept, such as a page that failed this time. */
   readonly sizeOf: (value: A) => number | undefined
-  /** Set for values that are JSON and worth keeping between runs. It is given each that is read back. */
+  /** Set for values that are JSON and worth keeping between runs. Each value that is read back goes through it. */
   readonly revive?: (json: A) => A
 }
 

@@ -73,14 +73,14 @@ export const textOf = (markdown: string): string =>
     .map((cells) => cells.filter((cell) => cell !== "").join(" | "))
     .join("\n")
 
-export interface Part {
+export interface TextPart {
   /** The header of the table that `text` starts in the middle of; otherwise empty. */
   readonly header: string
   /** The parts' texts, joined, are the whole Markdown. */
   readonly text: string
 }
 
-export interface Limits {
+export interface SplitSizes {
   /** The most that a part may measure, with its header. */
   readonly size: number
   readonly firstSize?: number
@@ -109,9 +109,9 @@ const startOf = (text: string, size: number, measure: (text: string) => number):
 /** Cuts Markdown into parts of a limited size. Rows mean nothing without their header, so each part of a table gets it. */
 export const split = (
   markdown: string,
-  { size, firstSize = size, measure = (text) => text.length }: Limits,
-): Array<Part> => {
-  const parts: Array<Part> = [{ header: "", text: startOf(markdown, firstSize, measure) }]
+  { size, firstSize = size, measure = (text) => text.length }: SplitSizes,
+): Array<TextPart> => {
+  const parts: Array<TextPart> = [{ header: "", text: startOf(markdown, firstSize, measure) }]
   for (let done = parts[0]?.text.length ?? 0; done < markdown.length;) {
     const block = markdown.slice(markdown.lastIndexOf("\n\n", done) + 1, done).trimStart()
     const open = markdown[done] === "|" ? (STARTS_WITH_TABLE.exec(block)?.[0] ?? "") : ""

@@ -1,7 +1,6 @@
 /** The counters that calls update. */
 import * as Effect from "effect/Effect"
 import * as Metric from "effect/Metric"
-import type { Delivery } from "./delivery.ts"
 
 const counter = <Attributes extends Record<string, string>>(
   name: string,
@@ -15,14 +14,6 @@ export const countPages = counter<{ state: "extracted" | "sent" | "pictured" | "
   "pages",
   "Pages extracted, and pages that answers were and were not based on",
 )
-
-export const countDelivered = Effect.fnUntraced(function* (deliveries: ReadonlyArray<Delivery>) {
-  for (const { pdf, read, pictured } of deliveries) {
-    yield* countPages(read.length, { state: "sent" })
-    yield* countPages(pictured.length, { state: "pictured" })
-    yield* countPages(pdf.wanted.length - read.length, { state: "unread" })
-  }
-})
 
 export const countTokens = counter<{ "gen_ai.provider.name": string; "gen_ai.token.type": "input" | "output" }>(
   "tokens",

@@ -131,7 +131,7 @@ export interface Request {
   readonly cache?: boolean | undefined
 }
 
-/** Takes the answer as it is written. What it is given, joined, is always a start of the reply's text. */
+/** Takes the answer as it is written. The pieces so far, joined, are a prefix of the reply's text. */
 export type TextSink = (text: string) => Effect.Effect<void>
 
 /** The documents, then the prompt. Half an emoji is replaced, since an API would refuse the request as invalid JSON. */
@@ -143,7 +143,7 @@ export const messageParts = ({ documents, prompt }: Request): ReadonlyArray<Part
       : { ...part, name: part.name.toWellFormed() }
   })
 
-/** Words that a reply gives as a document's. `page` counts within the file as it was sent. */
+/** A quotation from a document, as the reply gives it. `page` counts within the file as it was sent. */
 export interface Quote {
   readonly name: string
   readonly page: number

@@ -32,7 +32,7 @@ export interface Recognition {
   readonly illegible?: boolean
 }
 
-/** OCR as one call lends it to a document. A failure is the omission that the page gets. */
+/** The OCR that a document is to use, with one call's time budget. A failure is the omission that the page gets. */
 export interface PageOcr {
   /** Tells this OCR's pages from any other's in the cache. */
   readonly name: string

@@ -1,5 +1,5 @@
 /** What a page or file holds that our text of it lacks. Each kind becomes a clause here, and nowhere else. */
-import { oneLine } from "../internal/text.ts"
+import { listed, oneLine } from "../internal/text.ts"
 
 const LOSSES = {
   characters: "text after the first # characters was left out",
@@ -9,12 +9,6 @@ const LOSSES = {
   nesting: "content in forms nested over # deep was left out",
 }
 export type PageLimit = keyof typeof LOSSES
-
-const MAX_NAMES = 10
-const listed = (names: ReadonlyArray<string>): string =>
-  [...names.slice(0, MAX_NAMES), ...(names.length > MAX_NAMES ? [`and ${names.length - MAX_NAMES} more`] : [])].join(
-    ", ",
-  )
 
 /** A kind's fields are the parameter of its clause. */
 const CLAUSES = {

@@ -2,7 +2,7 @@
 import type { Omission } from "./omission.ts"
 
 /**
- * Whether the text stands for the page. `"required"`: it must be read by eye. `"figure"`: the text is good, but
+ * Whether the page needs a picture. `"required"`: its text is missing or unusable. `"figure"`: the text is good, but
  * there is also a chart or photo, or very little text. `"none"`: plain text, or blank.
  */
 export type PictureNeed = "required" | "figure" | "none"

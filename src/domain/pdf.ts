@@ -65,7 +65,7 @@ export interface PartialSection {
   readonly missing: ReadonlyArray<number>
 }
 
-/** The pages of several PDFs in turns, each one's best first, so that a shared budget starves none. */
+/** Interleaves the pages of several PDFs, best first, so that each PDF gets some of a shared budget. */
 export const inTurns = (selections: ReadonlyArray<Selection>): ReadonlyArray<{ pdf: LoadedPdf; page: Page }> =>
   selections
     .flatMap(({ pdf, pages }) => pages.map((page, turn) => ({ pdf, page, turn })))
@@ -95,7 +95,7 @@ export interface CheckedQuote {
   /** Where the quote stands; or, if it was not found, where the model said. */
   readonly page: number
   readonly quote: string
-  /** `"unverifiable"`: the page has no text that stands for it, as in a scan. */
+  /** `"unverifiable"`: the page's text is incomplete or from OCR, so it may lack what the page shows. */
   readonly status: "found" | "not_found" | "unverifiable"
   /** The model gave another page or file. */
   readonly misplaced: boolean

@@ -46,7 +46,7 @@ export interface AskResult {
   readonly details: AskDetails
 }
 
-/** The value comes with the account of what it is based on, so that a part cannot pass for the whole. */
+/** The value comes with `details`, so that a caller can see whether pages were left out. */
 export interface ExtractResult<A> extends AskResult {
   readonly value: A
 }

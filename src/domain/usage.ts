@@ -17,7 +17,7 @@ export type Tokens = typeof Tokens.Type
 export const Usage = Schema.Struct({
   requests: Schema.Int,
   ...Tokens.fields,
-  /** Absent unless the price of every billed request is known: a part must not pass for the total. */
+  /** Absent unless the price of every billed request is known: a partial sum would look like the total. */
   costUsd: Schema.optionalKey(Schema.Finite),
 })
 export type Usage = typeof Usage.Type

@@ -9,10 +9,9 @@ import type { CacheKind, FileCache } from "../domain/cache.ts"
 import { BYTES_PER_MB } from "../internal/bytes.ts"
 import { causeChain } from "../internal/problems.ts"
 import { Settings } from "../settings/Settings.ts"
-import { removeDatabase } from "./cache/database.ts"
 import { uncached } from "./cache/kinds.ts"
 import { makeMemory } from "./cache/memory.ts"
-import { diskStore, type Store } from "./cache/store.ts"
+import { diskStore, removeDatabase, type Store } from "./cache/store.ts"
 import { buildId } from "./cache/version.ts"
 import { inSlices } from "./inSlices.ts"
 import { entrySetting } from "./workerPool.ts"
@@ -67,7 +66,7 @@ export const make = Effect.fnUntraced(function* (
   const build = store && buildId(yield* entrySetting)
 
   const forFile = Effect.fnUntraced(function* (bytes: Uint8Array, password: Redacted.Redacted | undefined) {
-    // A locked file is served only to a call with its password, of which the key gives away nothing.
+    // The password is part of the key, so only a call that has it gets the pages. The HMAC keeps it from being guessed.
     const hash = password
       ? createHmac("sha256", secret).update(JSON.stringify(Redacted.value(password)))
       : createHash("sha256")

@@ -13,15 +13,15 @@ export interface ToolResult {
   readonly details: (AskDetails & { readonly error?: undefined }) | RefusalDetails
 }
 
-interface Refusal {
+interface RefusalResult {
   readonly content: AskResult["content"]
   readonly details: RefusalDetails
 }
 
-const refusal = ({ message }: Error, details: RefusalDetails): Effect.Effect<Refusal> =>
+const refusal = ({ message }: Error, details: RefusalDetails): Effect.Effect<RefusalResult> =>
   Effect.succeed({ content: [{ type: "text", text: message }], details })
 
-export const atBoundary = <A, R>(call: Effect.Effect<A, AskError, R>): Effect.Effect<A | Refusal, AskError, R> =>
+export const atBoundary = <A, R>(call: Effect.Effect<A, AskError, R>): Effect.Effect<A | RefusalResult, AskError, R> =>
   Effect.catchTags(call, {
     TooManyPdfs: (error) => refusal(error, { error: "too_many_pdfs", count: error.count, max: error.max }),
     UnsupportedPdfReference: (error) => refusal(error, { error: "unsupported_pdf_reference", pdf: error.pdf }),

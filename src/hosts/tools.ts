@@ -11,7 +11,7 @@ import { listReply, searchReply } from "../pipeline/replies.ts"
 import type { SearchResult } from "../pipeline/search.ts"
 import { expand } from "../sources/listing.ts"
 import { AgentAccess, ALLOW_IN_SETTINGS } from "../sources/roots.ts"
-import { atBoundary, type RefusalDetails, type ToolResult } from "./boundary.ts"
+import { atBoundary, type ToolResult } from "./boundary.ts"
 
 export type ToolName = "pdf" | "pdf_read" | "pdf_search"
 
@@ -24,7 +24,6 @@ export interface ToolOutput {
     | BrowseResult["details"]
     | SearchResult
     | { readonly pdfs: ReadonlyArray<string> }
-    | RefusalDetails
 }
 
 const textOutput = (text: string, details: ToolOutput["details"]): ToolOutput => ({
@@ -62,18 +61,16 @@ export const toolDefinitions: Effect.Effect<ReadonlyArray<ToolDefinition<ToolNam
   (pdf) => [...Option.toArray(pdf), readDefinition(), searchDefinition()],
 )
 
+const TOOLS: Record<ToolName, (tool: PdfTool["Service"], input: object) => Effect.Effect<ToolOutput, AskError>> = {
+  pdf: (tool, input) => tool.ask(input),
+  pdf_read: (tool, input) => tool.browse(input),
+  pdf_search: search,
+}
+
 /** `input` is whatever the model sent: the tool checks it. */
 export const runTool = (
   name: ToolName,
   input: unknown,
   access: AgentAccess = { roots: [], howToAllow: ALLOW_IN_SETTINGS },
 ): Effect.Effect<ToolOutput, AskError, PdfTool> =>
-  PdfTool.use((tool) => {
-    const given = input as object
-    const calls: Record<ToolName, () => Effect.Effect<ToolOutput, AskError>> = {
-      pdf: () => tool.ask(given),
-      pdf_read: () => tool.browse(given),
-      pdf_search: () => search(tool, given),
-    }
-    return Effect.provideService(atBoundary(calls[name]()), AgentAccess, access)
-  })
+  PdfTool.use((tool) => TOOLS[name](tool, input as object)).pipe(atBoundary, Effect.provideService(AgentAccess, access))

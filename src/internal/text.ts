@@ -26,3 +26,10 @@ export const redacted = (reference: string): string => {
   // With no host to go by, all before an @ may be a password, and all after a ? a token.
   return withoutSecrets(text.replace(/(?<=^[^:]*:\/*)(?!\/)(?:[^?#]*[?#].*@.*|.*@)/, ""))
 }
+
+const MOST_LISTED = 10
+
+/** The first few of a list, and how many more there are. */
+export const listed = (items: ReadonlyArray<string>): string =>
+  items.slice(0, MOST_LISTED).join(", ") +
+  (items.length > MOST_LISTED ? `, and ${items.length - MOST_LISTED} more` : "")

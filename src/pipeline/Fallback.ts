@@ -3,25 +3,34 @@ import type { NonEmptyReadonlyArray } from "effect/Array"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Schedule from "effect/Schedule"
 import * as Schema from "effect/Schema"
 import type { Mode } from "../domain/arguments.ts"
-import { type Candidate, nameOf } from "../domain/model.ts"
+import { countFailures, countRetries, countTokens } from "../domain/metrics.ts"
+import { type Candidate, nameOf, type Reply, type Tokens } from "../domain/model.ts"
+import { forLongerReply } from "../domain/outputLimit.ts"
 import { report } from "../domain/Progress.ts"
 import type { FailedAttempt } from "../domain/results.ts"
-import { Usage } from "../domain/usage.ts"
-import { makeLedger, type Send } from "./attempts.ts"
-import { type AttemptError, cameFromModel, Failure, withUsage } from "./failures.ts"
-import { retrySchedule } from "./RetrySchedule.ts"
-import { firstRoute, plainerTarget, type Target } from "./routes.ts"
+import { totalUsage, Usage } from "../domain/usage.ts"
+import { retrySchedule, withResends } from "./RetrySchedule.ts"
+import {
+  type AttemptError,
+  AttemptFailure,
+  cameFromModel,
+  firstRoute,
+  plainerTarget,
+  reasonOf,
+  type Target,
+} from "./routes.ts"
 
-export type { AttemptError, FailureReason } from "./failures.ts"
+export type { AttemptError, FailureReason } from "./routes.ts"
 
 export class AllModelsFailed extends Schema.TaggedError<AllModelsFailed>()("AllModelsFailed", {
-  attempts: Schema.Array(Failure),
+  attempts: Schema.Array(AttemptFailure),
   usage: Schema.optionalKey(Usage),
 }) {
   /** Each model's last failure. */
-  get lastFailures(): ReadonlyArray<Failure> {
+  get lastFailures(): ReadonlyArray<AttemptFailure> {
     return [...new Map(this.attempts.map((attempt) => [nameOf(attempt), attempt])).values()]
   }
 
@@ -30,6 +39,11 @@ export class AllModelsFailed extends Schema.TaggedError<AllModelsFailed>()("AllM
     return `All PDF models failed (${errors.length}): ${errors.join(" | ")}`
   }
 }
+
+/** Sends one request, and again while the schedules allow. A resend is given a candidate with other options. */
+export type Send = <A extends { readonly reply: Reply }, R>(
+  request: (candidate: Candidate) => Effect.Effect<A, AttemptError, R>,
+) => Effect.Effect<A, AttemptError, R>
 
 /** Each request of an attempt goes through `send`, so each is retried alone. */
 export interface Attempt extends Target {
@@ -62,7 +76,67 @@ export class Fallback extends Context.Service<
   }
 >()("effect-pdf/pipeline/Fallback") {}
 
-/** Each refusal for size about halves the context, so this many tries get from an assumed context down to a small one. */
+/** Keeps a call's record of failures and tokens, as its requests are sent. */
+const makeLedger = (schedule: Schedule.Schedule<unknown, AttemptError>) => {
+  const failures: Array<AttemptFailure> = []
+  const recorded = new Set<AttemptError>()
+  const bills: Array<Partial<Tokens>> = []
+  let requests = 0
+
+  const bill = Effect.fnUntraced(function* ({ provider }: Candidate, tokens: Partial<Tokens> | undefined) {
+    requests++
+    if (tokens === undefined) return
+    bills.push(tokens)
+    yield* countTokens(tokens.inputTokens ?? 0, { "gen_ai.provider.name": provider, "gen_ai.token.type": "input" })
+    yield* countTokens(tokens.outputTokens ?? 0, { "gen_ai.provider.name": provider, "gen_ai.token.type": "output" })
+  })
+
+  const record = Effect.fnUntraced(function* (candidate: Candidate, error: AttemptError) {
+    const { provider, model } = candidate
+    recorded.add(error)
+    failures.push({ provider, model, error: error.message, reason: reasonOf(error) })
+    yield* countFailures(1, { "gen_ai.provider.name": provider, "error.type": reasonOf(error) })
+    yield* report({ _tag: "AttemptFailed", model: nameOf(candidate), error: error.message })
+  })
+
+  const sendOnce = <A extends { readonly reply: Reply }, R>(
+    candidate: Candidate,
+    request: Effect.Effect<A, AttemptError, R>,
+  ): Effect.Effect<A, AttemptError, R> =>
+    request.pipe(
+      Effect.tap(({ reply }) => bill(candidate, reply.usage ?? {})),
+      Effect.mapError((error) =>
+        error._tag === "InvalidReply" && error.truncated
+          ? error.with({ remedy: forLongerReply(candidate, error.usage) })
+          : error,
+      ),
+      Effect.tapError((error) => (cameFromModel(error) ? bill(candidate, error.usage) : Effect.void)),
+      Effect.tapError((error) => Effect.annotateCurrentSpan("error.type", reasonOf(error))),
+      Effect.tapError((error) => record(candidate, error)),
+      Effect.withSpan("Fallback.attempt", {
+        attributes: { "gen_ai.provider.name": candidate.provider, "gen_ai.request.model": candidate.model },
+      }),
+    )
+
+  const sendTo =
+    (first: Candidate): Send =>
+    (request) =>
+      Effect.retry(
+        withResends(first, (candidate) => sendOnce(candidate, request(candidate))),
+        Schedule.tap(schedule, () => countRetries(1, { "gen_ai.provider.name": first.provider })),
+      )
+
+  /** For the failure that ends an attempt, which may be that of a request. */
+  const recordOnce: typeof record = (candidate, error) => (recorded.has(error) ? Effect.void : record(candidate, error))
+
+  return { sendTo, recordOnce, failures, usage: (): Usage => totalUsage(requests, bills) }
+}
+
+/** The error that ends a call carries what all its requests were billed. */
+const withUsage = (error: AttemptError, usage: Usage): AttemptError =>
+  cameFromModel(error) && usage.requests > 1 ? error.with({ usage }) : error
+
+/** The context is about halved each time a request is too large, so six tries lead from 128,000 tokens to about 4,000. */
 const MOST_TARGETS = 6
 
 /**
@@ -80,20 +154,20 @@ export const firstAnswer: Fallback["Service"]["firstAnswer"] = Effect.fn("Fallba
   const tryTarget = (target: Target): Effect.Effect<Target & { readonly answer: A }, AttemptError, R> =>
     report({ _tag: "Asking", model: nameOf(target.candidate), route: target.route }).pipe(
       Effect.andThen(() => run({ ...target, send: ledger.sendTo(target.candidate) })),
-      Effect.tapError((error) => ledger.record(target.candidate, error)),
+      Effect.tapError((error) => ledger.recordOnce(target.candidate, error)),
       Effect.map((answer) => ({ ...target, answer })),
     )
 
   const tryModel = Effect.fnUntraced(
     function* (given: Candidate) {
-      const candidate = yield* Effect.tapError(refine(given), (error) => ledger.record(given, error))
+      const candidate = yield* Effect.tapError(refine(given), (error) => ledger.recordOnce(given, error))
       let target: Target | undefined = { candidate, route: firstRoute(candidate, mode) }
       let cause: AttemptError | undefined
       for (let tried = 0; target !== undefined && tried < MOST_TARGETS; tried++) {
         const result = yield* Effect.result(tryTarget(target))
         if (result._tag === "Success") return result.success
         const error: AttemptError = result.failure
-        // If the plainer route has nothing to send, report the earlier refusal: that is what the caller can correct.
+        // If the simpler route has nothing to send, report the earlier error, which the caller can do something about.
         cause = cause && (error._tag === "NoReadableText" || error._tag === "ContextTooSmall") ? cause : error
         target = plainerTarget(target, mode, error)
       }

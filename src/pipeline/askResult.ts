@@ -1,12 +1,14 @@
 /** Turns a model's answer, and the account of what it is based on, into a call's result. */
+import * as Effect from "effect/Effect"
 import type { AskCall } from "../domain/call.ts"
-import type { Delivery } from "../domain/delivery.ts"
+import { countPages } from "../domain/metrics.ts"
 import { nameOf } from "../domain/model.ts"
 import * as PageRanges from "../domain/pageRanges.ts"
 import type { CheckedQuote } from "../domain/pdf.ts"
 import type { Citation, Coverage, ExtractResult } from "../domain/results.ts"
-import { closingLine } from "../request/closingLine.ts"
-import { type Answer, paragraphs, type Reading } from "../request/question.ts"
+import type { Delivery } from "../request/delivery.ts"
+import { closingLine } from "../request/gaps.ts"
+import { type Answer, paragraphs, type ParsedAnswer } from "../request/question.ts"
 import type { Outcome } from "./Fallback.ts"
 
 const coverageOf = ({ pdf: { origin, document }, read, pictured }: Delivery): Coverage => {
@@ -30,7 +32,7 @@ const citationOf = ({ pdf, page, quote, status, path }: CheckedQuote): Citation 
 
 export const askResult = <A>(
   call: AskCall,
-  { answer, candidate, route, attempts, usage }: Outcome<Answer & Reading<A>>,
+  { answer, candidate, route, attempts, usage }: Outcome<Answer & ParsedAnswer<A>>,
   checked: ReadonlyArray<CheckedQuote> | undefined,
 ): ExtractResult<A> => {
   const { value, reply, deliveries, unquoted = [] } = answer
@@ -54,3 +56,11 @@ export const askResult = <A>(
     },
   }
 }
+
+export const countDelivered = Effect.fnUntraced(function* (deliveries: ReadonlyArray<Delivery>) {
+  for (const { pdf, read, pictured } of deliveries) {
+    yield* countPages(read.length, { state: "sent" })
+    yield* countPages(pictured.length, { state: "pictured" })
+    yield* countPages(pdf.wanted.length - read.length, { state: "unread" })
+  }
+})

@@ -12,18 +12,16 @@ import { base64 } from "../internal/bytes.ts"
 import { compact, type Image, PICTURE_BYTES } from "../internal/images.ts"
 import { redacted } from "../internal/text.ts"
 import { deliveryOf } from "../request/delivery.ts"
-import { documentPieces, guidesWithin, joinTexts, tokensOfText } from "../request/framing.ts"
-import { splitPage } from "../request/pageParts.ts"
+import { documentPieces, guidesWithin, joinTexts, splitPage, tokensOfText } from "../request/framing.ts"
 import { Extract } from "../stages/Extract.ts"
 import { Input } from "../stages/Input.ts"
 import { Render } from "../stages/Render.ts"
 import { type OpenError, openPdf, type Step } from "./open.ts"
-import { outlineFor } from "./outline.ts"
-import { drawnWith, markedFor } from "./read.ts"
+import { drawnWith, markedFor, outlineFor } from "./read.ts"
 import { outlineReply } from "./replies.ts"
 
 /** The most text in a reply. With pictures, a reply then stays under the 25,000 tokens at which some clients cut it. */
-export const REPLY_TOKENS = 15_000
+const REPLY_TOKENS = 15_000
 const MOST_PAGES = 20
 const OUTLINE_TOKENS = 2000
 /** Anthropic refuses a larger picture once a conversation holds more than 20. */
@@ -46,16 +44,20 @@ export interface BrowseResult {
   }
 }
 
-const costOf = ({ markdown }: Page): number => tokensOfText(markdown)
+const tokensOfMarkdown = ({ markdown }: Page): number => tokensOfText(markdown)
 
 const splitToFit = (page: Page): ReadonlyArray<PagePart> =>
-  costOf(page) > REPLY_TOKENS ? splitPage(page, REPLY_TOKENS, REPLY_TOKENS) : [page]
+  tokensOfMarkdown(page) > REPLY_TOKENS ? splitPage(page, REPLY_TOKENS, REPLY_TOKENS) : [page]
 
 /** A page, or one part of a long page. `position` counts a page's parts from 1. */
 type Piece = PagePart & { readonly position: number }
 
-/** The pieces that fit the budget, and always the first, so that every reply moves the agent on. */
-const within = (pieces: ReadonlyArray<Piece>, budget: number, cost: (piece: Piece) => number): ReadonlyArray<Piece> => {
+/** The pieces that fit the budget, and always the first, so that every reply makes progress. */
+const piecesThatFit = (
+  pieces: ReadonlyArray<Piece>,
+  budget: number,
+  cost: (piece: Piece) => number,
+): ReadonlyArray<Piece> => {
   let spent = 0
   return pieces.filter((piece, index) => (spent += cost(piece)) <= budget || index === 0)
 }
@@ -78,7 +80,7 @@ const nextTag = (next: BrowseArguments, { files: [{ password }] }: FileCall): st
   return `<pdf_next>There is more. To continue, call pdf_read with ${json}${same}.</pdf_next>`
 }
 
-const blockOf = (piece: string | Image): Content =>
+const toContent = (piece: string | Image): Content =>
   typeof piece === "string"
     ? { type: "text", text: piece }
     : { type: "image", data: base64(piece.bytes), mimeType: piece.mimeType }
@@ -122,12 +124,12 @@ export const browse: (given: BrowseArguments) => Step<BrowseResult, OpenError> =
   }
 
   const pixelsOf = ({ picture }: Piece): number => (images && picture !== "none" ? (pixels ?? LEGIBLE_PIXELS) : 0)
-  const likely = within(within(pieces, REPLY_TOKENS, costOf), PIXEL_BUDGET, pixelsOf)
+  const likely = piecesThatFit(piecesThatFit(pieces, REPLY_TOKENS, tokensOfMarkdown), PIXEL_BUDGET, pixelsOf)
   const pictures = images
     ? yield* render.each({ pdf: drawnWith(pdf, { region, maxSide: MAX_SIDE }), pages: likely }, pixels)
     : undefined
   const encoded = yield* imagesOf(pictures)
-  const shown = within(likely, PICTURE_BYTES, (piece) => encoded.get(pictureKey(pdf, piece))?.bytes.length ?? 0)
+  const shown = piecesThatFit(likely, PICTURE_BYTES, (piece) => encoded.get(pictureKey(pdf, piece))?.bytes.length ?? 0)
   // Later pages are not reported as left out, since `next` leads to them.
   const selection = { pdf: { ...pdf, wanted: shown.map(({ page }) => page) }, pages: shown }
   const delivery = deliveryOf(selection, pictures, "argument")
@@ -154,7 +156,7 @@ export const browse: (given: BrowseArguments) => Step<BrowseResult, OpenError> =
     shown.map((page) => ({ page, picture: encoded.get(pictureKey(pdf, page)) })),
   )
   return {
-    content: joinTexts([...framed, ...(next ? [nextTag(next, call)] : [])]).map(blockOf),
+    content: joinTexts([...framed, ...(next ? [nextTag(next, call)] : [])]).map(toContent),
     details: {
       ...pdf.origin,
       pageCount: pdf.document.pageCount,

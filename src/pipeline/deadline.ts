@@ -16,7 +16,7 @@ export const Deadline: Context.Reference<number> = Context.Reference<number>("ef
   defaultValue: () => Infinity,
 })
 
-export const within =
+export const withDeadline =
   (after: Duration.Duration) =>
   <A, E, R>(call: Effect.Effect<A, E, R>): Effect.Effect<A, E | CallTimedOut, R> =>
     Effect.flatMap(Clock.currentTimeMillis, (now) =>

@@ -1,5 +1,5 @@
 /**
- * The layers that the tool stands on unless a user swaps them. Each is fresh: Effect builds a layer once, whatever it is
+ * The tool's default layers. Each is fresh: Effect builds a layer once, whatever it is
  * given, so a second tool in a program would otherwise run on the first one's settings, policy and models.
  */
 import * as NodeFileSystem from "@effect/platform-node/NodeFileSystem"
@@ -63,7 +63,7 @@ type Registry = ModelRegistry.ModelRegistry
 
 export type Stages = (typeof STAGES)[number]["Identifier"]
 
-/** What the default stages stand on: all that touches the world outside. */
+/** The services that the default stages need: all that use files, threads or the network. */
 export type Platform = (typeof SHARED | typeof BELOW_STAGES)[number]["Identifier"] | FileSystem | Registry
 
 /** What the operations call. */
@@ -71,7 +71,7 @@ const CALLED = [...STAGES, ...SHARED] as const
 const SERVICES = [...CALLED, Settings.Settings] as const
 export type Services = (typeof SERVICES)[number]["Identifier"]
 
-/** A program that keeps the built-in services in its context has not thereby chosen them over those of its tool. */
+/** Built-in services can reach a call's context through `Layer.provideMerge`. They must not replace the user's own there. */
 const builtIn = new WeakSet<object>()
 const markBuiltIn = <A, E, R>(layer: Layer.Layer<A, E, R>): Layer.Layer<A, E, R> =>
   Layer.tap(layer, ({ mapUnsafe }) => Effect.sync(() => mapUnsafe.forEach((service) => builtIn.add(Object(service)))))
@@ -174,7 +174,8 @@ const OuterCall = Context.Reference<Context.Context<never>>("effect-pdf/OuterCal
 
 /**
  * Runs a call on the services that its tool was built with. A stage that is merged with the tool, or provided around the
- * call, takes the place of the tool's own, except that both policies apply. The stages hold their platform already.
+ * call, takes the place of the tool's own, except that both policies apply. A platform service given that way is refused,
+ * since the stages were built on another.
  */
 export const onServices =
   (tool: Context.Context<Services>) =>

@@ -8,18 +8,17 @@ import type { Selection } from "../domain/pdf.ts"
 import type { EngineFailed } from "../domain/pdfErrors.ts"
 import { counting, report } from "../domain/Progress.ts"
 import {
-  type MoreRequest,
   moreInstructions,
+  type MoreRequest,
   NO_MORE_INSTRUCTIONS,
   PAGES_PER_SEARCH,
   withMoreKey,
 } from "../request/more.ts"
 import type { Question } from "../request/question.ts"
 import { searchPages } from "../retrieval/search.ts"
-import type { Job } from "./job.ts"
 import type { Step } from "./open.ts"
 import type { Target } from "./routes.ts"
-import { readPages } from "./steps.ts"
+import { type Job, readPages } from "./steps.ts"
 
 const MOST_ROUNDS = 2
 

@@ -2,14 +2,12 @@
 import type { NonEmptyReadonlyArray } from "effect/Array"
 import * as Effect from "effect/Effect"
 import type { Scope } from "effect/Scope"
-import type { ReadArguments } from "../domain/arguments.ts"
 import type { FileCall, LocalCall } from "../domain/call.ts"
 import { type InputError, InvalidArgument } from "../domain/inputErrors.ts"
 import type { InMemory, Location } from "../domain/location.ts"
 import * as PageRanges from "../domain/pageRanges.ts"
 import type { LoadedPdf } from "../domain/pdf.ts"
 import { oneLine } from "../internal/text.ts"
-import { Input } from "../stages/Input.ts"
 import { Load, type LoadError } from "../stages/Load.ts"
 import { Policy, type PolicyError } from "../stages/Policy.ts"
 import { Reference, type ReferenceError } from "../stages/Reference.ts"
@@ -68,7 +66,3 @@ export const openPdf: (call: LocalCall) => Step<LoadedPdf, OpenError> = Effect.f
   const maxBytesMb = locations[0]._tag === "Remote" ? call.maxBytesMb : call.maxLocalMb
   return (yield* loadPdfs(locations, { ...call, maxBytesMb }))[0]
 })
-
-/** Checks the arguments too. */
-export const openGiven = (given: ReadArguments): Step<LoadedPdf, OpenError> =>
-  Input.use((input) => input.read(given)).pipe(Effect.flatMap(openPdf))

@@ -1,13 +1,18 @@
-/** `read`: a PDF's pages as Markdown, with no model. */
+/** `read`, `outline` and `tables`: a PDF's pages, titles and tables, with no model. */
 import * as Effect from "effect/Effect"
-import type { ReadArguments } from "../domain/arguments.ts"
+import type { OutlineArguments, ReadArguments, TablesArguments } from "../domain/arguments.ts"
 import type { ReadCall } from "../domain/call.ts"
 import type { Origin } from "../domain/location.ts"
-import { describeOmission, type Omission } from "../domain/omission.ts"
+import { describeOmission } from "../domain/omission.ts"
 import type { OutlineEntry, Page, PictureNeed, PictureOptions } from "../domain/page.ts"
 import * as PageRanges from "../domain/pageRanges.ts"
+import { allPages } from "../domain/pageRanges.ts"
 import { drawnFor, type LoadedPdf, pictureOf, type Selection } from "../domain/pdf.ts"
+import type { EngineFailed } from "../domain/pdfErrors.ts"
+import { type Table, tablesOf } from "../domain/tables.ts"
 import { omissionsOf } from "../request/delivery.ts"
+import { analyseAll } from "../retrieval/analysis.ts"
+import { hasOutline, outlineOf } from "../retrieval/outline.ts"
 import { Extract } from "../stages/Extract.ts"
 import { Input } from "../stages/Input.ts"
 import { Render } from "../stages/Render.ts"
@@ -35,8 +40,8 @@ export interface ReadResult extends Partial<Origin> {
   readonly pages: ReadonlyArray<ReadPage>
 }
 
-const omitted = (omissions: ReadonlyArray<Omission>): Pick<ReadPage, "omitted"> =>
-  omissions.length > 0 ? { omitted: omissions.map(describeOmission) } : {}
+export const asOmitted = (omitted: ReadonlyArray<string>): Pick<ReadPage, "omitted"> =>
+  omitted.length > 0 ? { omitted } : {}
 
 /** `Render` draws the pages that are marked as needing a picture, which with `images: "all"` is every one. */
 export const markedFor =
@@ -84,7 +89,7 @@ export const read: (given: ReadArguments) => Step<ReadResult, OpenError> = Effec
   const resultFor = (page: Page): ReadPage => {
     const png = pictureOf(pictures, pdf, page)?.png
     const { label, markdown, picture, ocr } = page
-    const lacks = omitted(omissionsOf(page, drawnFor(pictures, pdf, page)))
+    const lacks = asOmitted(omissionsOf(page, drawnFor(pictures, pdf, page)).map(describeOmission))
     return { page: page.page, label, markdown, picture, ...(ocr && { ocr }), ...lacks, ...(png && { png }) }
   }
   const { pageCount, title, outline } = pdf.document
@@ -93,7 +98,47 @@ export const read: (given: ReadArguments) => Step<ReadResult, OpenError> = Effec
     pageCount,
     title,
     outline,
-    ...omitted(pdf.omissions),
+    ...asOmitted(pdf.omissions.map(describeOmission)),
     pages: pages.map(resultFor),
   }
+})
+
+export interface OutlineResult {
+  readonly pageCount: number
+  readonly title: string
+  /** The file's own, or else one made from its printed contents and headings. */
+  readonly outline: ReadonlyArray<OutlineEntry>
+  /** What the outline may lack. Absent when there is nothing. */
+  readonly omitted?: ReadonlyArray<string>
+}
+
+const openGiven = (given: ReadArguments): Step<LoadedPdf, OpenError> =>
+  Input.use((input) => input.read(given)).pipe(Effect.flatMap(openPdf))
+
+/** With `pages` or `section`, only the titles on those pages. */
+export const outlineFor: (pdf: LoadedPdf) => Step<OutlineResult, EngineFailed> = Effect.fnUntraced(function* (pdf) {
+  const { pageCount, title, outline: own } = pdf.document
+  const pages = hasOutline(own) ? [] : yield* Extract.use((extract) => extract.pages(pdf, allPages(pageCount)))
+  yield* analyseAll(pages)
+  const wanted = new Set(pdf.wanted)
+  const outline = outlineOf({ pages, outline: own }).filter(
+    ({ page = 0 }) => wanted.size === pageCount || wanted.has(page),
+  )
+  const omitted = lackingIn({ pdf, pages: pages.filter(({ page }) => wanted.has(page)) })
+  return { pageCount, title, outline, ...asOmitted(omitted) }
+})
+
+export const outline = (given: OutlineArguments): Step<OutlineResult, OpenError> =>
+  Effect.flatMap(openGiven(given), outlineFor)
+
+export interface TablesResult {
+  readonly tables: ReadonlyArray<Table>
+  /** Where a table may have been missed or misread. Absent when there is nothing. */
+  readonly omitted?: ReadonlyArray<string>
+}
+
+export const tables: (given: TablesArguments) => Step<TablesResult, OpenError> = Effect.fnUntraced(function* (given) {
+  const pdf = yield* openGiven(given)
+  const pages = yield* Extract.use((extract) => extract.pages(pdf, pdf.wanted))
+  return { tables: tablesOf(pages), ...asOmitted(lackingIn({ pdf, pages })) }
 })

@@ -3,14 +3,14 @@ import { sep } from "node:path"
 import { oneLine, redacted } from "../internal/text.ts"
 import { asText, openTag, outlineLine } from "../request/framing.ts"
 import { tokensOf } from "../request/tokens.ts"
-import type { OutlineResult } from "./outline.ts"
+import type { OutlineResult } from "./read.ts"
 import type { SearchResult } from "./search.ts"
 
 /** In tokens. */
 const ROOM = { outline: 1500, hits: 7000, files: 6000, missing: 2000 }
 
 /** The first lines that fit, and then what `rest` says of the others. */
-const within = (tokens: number, lines: ReadonlyArray<string>, rest: (count: number) => string): Array<string> => {
+const linesThatFit = (tokens: number, lines: ReadonlyArray<string>, rest: (count: number) => string): Array<string> => {
   let spent = 0
   const shown = lines.filter((line) => spent <= tokens && (spent += tokensOf(line) + 1) <= tokens)
   return shown.length === lines.length ? shown : [...shown, missing(rest(lines.length - shown.length))]
@@ -19,7 +19,7 @@ const within = (tokens: number, lines: ReadonlyArray<string>, rest: (count: numb
 const missing = (clause: string): string => `<pdf_missing>${asText(oneLine(clause))}</pdf_missing>`
 
 const allMissing = (omitted: ReadonlyArray<string> = []): Array<string> =>
-  within(
+  linesThatFit(
     ROOM.missing,
     omitted.map(missing),
     (count) => `${count} more remarks are not shown (give fewer files or pages)`,
@@ -39,7 +39,7 @@ export const outlineReply = (name: string, { pageCount, title, outline, omitted 
     `${count} ${which} titles are not shown (ask for the outline of a section, or of some pages)`
   return [
     openTag("pdf_outline", { name, title: oneLine(title, 200), page_count: pageCount }),
-    ...within(ROOM.outline, lines, (count) => notShown(count, "later")),
+    ...linesThatFit(ROOM.outline, lines, (count) => notShown(count, "later")),
     ...(lines.length < outline.length ? [missing(notShown(outline.length - lines.length, "lower"))] : []),
     ...(outline.length === 0 ? ["It has no outline or headings. Find pages with pdf_search."] : []),
     ...allMissing(omitted),
@@ -60,11 +60,19 @@ export const searchReply = ({ hits, total, files, searched, omitted }: SearchRes
   const fileLines = files.map(({ pdf, pages }) => item(`${nameOf(pdf)}: pages ${pages}`))
   const matches = [
     openTag("pdf_matches", { pages: total, files: files.length, files_searched: searched }),
-    ...within(ROOM.files, fileLines, (count) => `${count} more files match (search fewer, or for a phrase in quotes)`),
+    ...linesThatFit(
+      ROOM.files,
+      fileLines,
+      (count) => `${count} more files match (search fewer, or for a phrase in quotes)`,
+    ),
     "</pdf_matches>",
   ]
   return [
-    ...within(ROOM.hits, hitLines, (count) => `${count} weaker hits are not shown (narrow the query, or give pages)`),
+    ...linesThatFit(
+      ROOM.hits,
+      hitLines,
+      (count) => `${count} weaker hits are not shown (narrow the query, or give pages)`,
+    ),
     ...(total === 0 && searched > 0
       ? [`No page matches${searched > 1 ? ` in ${searched} files` : ""}. Try other words.`]
       : []),
@@ -76,7 +84,7 @@ export const searchReply = ({ hits, total, files, searched, omitted }: SearchRes
 export const listReply = (pdfs: ReadonlyArray<string>, omitted: ReadonlyArray<string>, workspace?: string): string =>
   [
     openTag("pdf_files", { count: pdfs.length }),
-    ...within(
+    ...linesThatFit(
       ROOM.files + ROOM.hits,
       pdfs.map((pdf) => item(fromWorkspace(workspace, pdf))),
       (count) => `${count} more files are not shown (give a subfolder or a glob)`,

@@ -18,7 +18,7 @@ import { Extract } from "../stages/Extract.ts"
 import { Input } from "../stages/Input.ts"
 import type { Services } from "./layers.ts"
 import { locate, type OpenError, openPdf, type Step } from "./open.ts"
-import { lackingIn } from "./read.ts"
+import { asOmitted, lackingIn } from "./read.ts"
 
 export interface SearchHit {
   readonly pdf: string
@@ -43,21 +43,21 @@ export interface SearchResult {
 
 export type SearchError = OpenError | NoPdfsFound
 
-/** Past this many files a search adds nothing to the memory cache, which would only grow and then drop what others use. */
+/** A search keeps only this many files in the memory cache, so that it does not push out the pages of other calls. */
 export const MANY_FILES = 50
 
-interface Candidate {
+interface Searchable {
   readonly file: GivenFile
   /** Absent for a file that the call names itself. */
   readonly listed?: { readonly path: string; readonly error?: OpenError }
 }
 
 /** Every reference passes the policy before any file is loaded. A file that is reached twice is searched once. */
-const candidatesOf = Effect.fnUntraced(function* ({ files }: SearchCall) {
-  const candidates = new Map<unknown, Candidate>()
-  const add = (key: unknown, candidate: Candidate): void => {
-    const known = candidates.get(key)?.file ?? candidate.file
-    candidates.set(key, { ...candidate, file: { ...candidate.file, ...mergeOptions([known, candidate.file]) } })
+const filesToSearch = Effect.fnUntraced(function* ({ files }: SearchCall) {
+  const searchables = new Map<unknown, Searchable>()
+  const add = (key: unknown, searchable: Searchable): void => {
+    const known = searchables.get(key)?.file ?? searchable.file
+    searchables.set(key, { ...searchable, file: { ...searchable.file, ...mergeOptions([known, searchable.file]) } })
   }
   const services = yield* Effect.context<Services>()
   const place = (reference: string) => Effect.provideContext(locate(reference), services)
@@ -76,11 +76,11 @@ const candidatesOf = Effect.fnUntraced(function* ({ files }: SearchCall) {
       )
     }
   }
-  return [...candidates.values()]
+  return [...searchables.values()]
 })
 
 /** The file is closed again before its pages are ranked, so that only a few are in memory at once. */
-const readCandidate = Effect.fnUntraced(function* ({ file, listed }: Candidate, call: SearchCall) {
+const readForSearch = Effect.fnUntraced(function* ({ file, listed }: Searchable, call: SearchCall) {
   if (listed?.error) return yield* listed.error
   const pdf = yield* openPdf({ ...call, files: [file] })
   const pages = yield* Extract.use((extract) => extract.pages(pdf, pdf.wanted))
@@ -94,19 +94,19 @@ const readCandidate = Effect.fnUntraced(function* ({ file, listed }: Candidate, 
 
 export const search: (given: SearchArguments) => Step<SearchResult, SearchError> = Effect.fnUntraced(function* (given) {
   const call = yield* Input.use((input) => input.search(given))
-  const candidates = yield* candidatesOf(call)
-  const advance = candidates.length > 1 ? yield* counting("files", candidates.length) : () => Effect.void
+  const searchables = yield* filesToSearch(call)
+  const advance = searchables.length > 1 ? yield* counting("files", searchables.length) : () => Effect.void
   const [omitted, failures]: [Array<string>, Array<OpenError>] = [[], []]
 
-  const attempt = (candidate: Candidate, index: number) =>
-    Effect.result(readCandidate(candidate, call)).pipe(
+  const attempt = (searchable: Searchable, index: number) =>
+    Effect.result(readForSearch(searchable, call)).pipe(
       Effect.provideService(KeepInMemory, index < MANY_FILES),
       // A named file that does not exist is a mistake in the call, so it fails the search.
       Effect.tap((read) =>
-        Result.isFailure(read) && read.failure._tag === "PdfNotFound" && !candidate.listed ? read.failure : advance(1),
+        Result.isFailure(read) && read.failure._tag === "PdfNotFound" && !searchable.listed ? read.failure : advance(1),
       ),
     )
-  const documents = Stream.fromIterable(candidates).pipe(
+  const documents = Stream.fromIterable(searchables).pipe(
     Stream.mapEffect(attempt, { concurrency: (yield* Settings).workers + 1 }),
     Stream.filterMap((read) => {
       if (Result.isSuccess(read)) omitted.push(...read.success.lacking)
@@ -116,8 +116,8 @@ export const search: (given: SearchArguments) => Step<SearchResult, SearchError>
   )
   const { hits, total, files } = yield* searchPages(documents, call.query, call.limit)
 
-  const searched = candidates.length - failures.length
-  if (failures[0] && searched === 0 && !candidates.some(({ listed }) => listed)) return yield* failures[0]
+  const searched = searchables.length - failures.length
+  if (failures[0] && searched === 0 && !searchables.some(({ listed }) => listed)) return yield* failures[0]
   omitted.unshift(...failures.map(({ message }) => `Not searched: ${message}`))
   return {
     hits: hits.map(({ file: { pdf, byOcr }, page, snippet }) => ({
@@ -129,6 +129,6 @@ export const search: (given: SearchArguments) => Step<SearchResult, SearchError>
     total,
     files: files.map(({ file, pages }) => ({ pdf: file.pdf, pages: PageRanges.format(pages) })),
     searched,
-    ...(omitted.length > 0 && { omitted }),
+    ...asOmitted(omitted),
   }
 })

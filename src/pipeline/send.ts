@@ -4,17 +4,23 @@ import { type Candidate, nameOf, type Reply, type Request, type TextSink } from 
 import { ProviderError } from "../domain/ProviderError.ts"
 import { Provider } from "../providers/Provider.ts"
 import { type MoreRequest, readMore, withoutTags } from "../request/more.ts"
-import { type Answer, paragraphs, type Question, questionFor, type Reading, withSources } from "../request/question.ts"
+import {
+  type Answer,
+  paragraphs,
+  type ParsedAnswer,
+  type Question,
+  questionFor,
+  withSources,
+} from "../request/question.ts"
 import type { Composed } from "../stages/Compose.ts"
 import { NativeSend } from "../stages/NativeSend.ts"
-import type { AttemptError } from "./failures.ts"
 import type { Attempt } from "./Fallback.ts"
-import type { Job } from "./job.ts"
 import { mayAskAgain } from "./more.ts"
 import type { Step } from "./open.ts"
-import { diagnoseRefusal } from "./routes.ts"
+import { type AttemptError, diagnoseRefusal } from "./routes.ts"
+import type { Job } from "./steps.ts"
 
-type Concluded<A> = Answer & Reading<A>
+type Concluded<A> = Answer & ParsedAnswer<A>
 type AskedForMore = { readonly reply: Reply; readonly more: ReadonlyArray<MoreRequest> }
 
 export const requestOnce = (candidate: Candidate, request: Request, onText?: TextSink): Step<Reply, ProviderError> =>

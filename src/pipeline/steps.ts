@@ -1,36 +1,36 @@
-/** One function for each stage that `ask` names: it gets the service and calls it. */
+/** The steps of extraction that do more than call their stage, and what they keep between attempts. */
 import type { NonEmptyReadonlyArray } from "effect/Array"
 import * as Effect from "effect/Effect"
-import type { AskCall } from "../domain/call.ts"
-import type { Candidate } from "../domain/model.ts"
 import { hasOmission } from "../domain/omission.ts"
 import type { Page, PagePart } from "../domain/page.ts"
-import { type CheckedQuote, type LoadedPdf, type Pictures, type Selection, withoutOcr } from "../domain/pdf.ts"
+import { type LoadedPdf, type Pictures, type Selection, withoutOcr } from "../domain/pdf.ts"
 import type { EngineFailed } from "../domain/pdfErrors.ts"
 import { counting } from "../domain/Progress.ts"
 import { type Note, notesPrompt, unnoted } from "../request/notes.ts"
-import { paragraphs, type Question } from "../request/question.ts"
-import type { Claimed } from "../request/quotes.ts"
+import { type Asking, paragraphs, type Question } from "../request/question.ts"
 import type { ContextTooSmall } from "../request/tokens.ts"
-import { Compose, type Composed, type ComposeError } from "../stages/Compose.ts"
+import { Settings } from "../settings/Settings.ts"
 import { Extract } from "../stages/Extract.ts"
-import { requireChain } from "../stages/internal/modelChain.ts"
-import { Models, type NoUsableModel } from "../stages/Models.ts"
 import { Render } from "../stages/Render.ts"
 import { Select } from "../stages/Select.ts"
-import { Verify } from "../stages/Verify.ts"
 import { type Window, Windows } from "../stages/Windows.ts"
-import type { Job } from "./job.ts"
 import type { Step } from "./open.ts"
 import type { Target } from "./routes.ts"
 
-export type Selections = ReadonlyArray<Selection>
+/** One `ask` call as its attempts see it. What one model was given is kept for the next. */
+export interface Job<A = unknown> extends Asking<A> {
+  readonly pdfs: NonEmptyReadonlyArray<LoadedPdf>
+  readonly settings: Settings["Service"]
+  /** The pages to send. Absent until a model needs extraction. */
+  selections?: ReadonlyArray<Selection>
+  /** How many times a model has asked for more pages. */
+  rounds: number
+  /** The pictures of each window that has no notes yet, by `windowKey`. */
+  readonly pictures: Map<string, Pictures>
+  notes: Array<Note>
+}
 
-export const chooseModels = ({ model }: AskCall): Step<NonEmptyReadonlyArray<Candidate>, NoUsableModel> =>
-  Effect.flatMap(
-    Models.use((models) => models.plan(model)),
-    requireChain,
-  )
+export type Selections = ReadonlyArray<Selection>
 
 /** Reads some pages of each PDF, and reports progress. */
 export const readPages = Effect.fnUntraced(function* (
@@ -61,7 +61,7 @@ export const extractPages = Effect.fnUntraced(function* ({ pdfs, call }: Job) {
   return (yield* readPages(lists)).map(({ pages }, index): Selection => ({ pdf: pdfs[index]!, pages }))
 })
 
-/** A model that gets no pictures needs the OCR that was put off. */
+/** `extractPages` may have skipped OCR. It runs now if the model gets no pictures, and so could not read a scan. */
 export const readScans = ({ route }: Target, selections: Selections): Step<Selections, EngineFailed> => {
   const isPutOff = (page: Page): boolean =>
     page.ocrArea !== undefined && !hasOmission(page, "OcrNotReached") && !hasOmission(page, "OcrFailed")
@@ -77,9 +77,6 @@ export const readScans = ({ route }: Target, selections: Selections): Step<Selec
     )
   })
 }
-
-export const selectPages = ({ call }: Job, extracted: Selections): Step<Selections, EngineFailed> =>
-  Select.use((select) => Effect.forEach(extracted, ({ pdf, pages }) => select.choose(pdf, pages, call)))
 
 /** The notes from earlier attempts that are short enough for this one's model. */
 export const usableNotes = ({ notes }: Job, { candidate }: Target): Array<Note> =>
@@ -124,16 +121,3 @@ export const renderPictures = Effect.fnUntraced(function* (
   job.pictures.set(key, pictures)
   return pictures
 })
-
-export const composeRequest = (
-  { candidate }: Target,
-  selections: Selections,
-  pictures: Pictures | undefined,
-  { prompt, instructions }: Pick<Question, "prompt" | "instructions">,
-): Step<Composed, ComposeError> =>
-  Compose.use((compose) => compose.request(candidate, { prompt, instructions, selections, pictures }))
-
-export const verifyQuotes = (
-  quotes: ReadonlyArray<Claimed>,
-  pdfs: NonEmptyReadonlyArray<LoadedPdf>,
-): Step<ReadonlyArray<CheckedQuote>> => Verify.use((verify) => verify.quotes(quotes, pdfs))

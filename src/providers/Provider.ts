@@ -152,7 +152,7 @@ export const layerModel = <R = never>(options: ModelOptions<R>): Layer.Layer<nev
         : Stream.updateContext(reply, withServices)
     }
     const capabilities = { native: undefined, vision, extractive, contextWindow, maxOutputTokens: Infinity }
-    yield* registry.add({ ...splitName(name), endpoint, ...capabilities })
+    registry.set(nameOf(splitName(name)), { ...splitName(name), endpoint, ...capabilities })
   }).pipe(
     Layer.effectDiscard,
     // Effect builds a layer only once, so a second tool would otherwise lack the model.

@@ -18,7 +18,7 @@ export const PLACEHOLDER_KEY = "set-by-transport"
 /** Turns off an SDK's own retries, redirects and timeout, also for a host's client. The timeout is the longest that Node allows. */
 export const SINGLE_TRY = { maxRetries: 0, timeout: 2 ** 31 - 1, fetchOptions: { redirect: "manual" } } as const
 
-/** The host's client, if it gave one. Its shape chose the adapter. */
+/** The host's client, if it gave one. The cast is safe because the adapter was chosen by the client's methods. */
 export const hostClient = <Client>({ client }: Endpoint): Client | undefined =>
   client && (Redacted.value(client) as Client)
 

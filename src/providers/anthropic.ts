@@ -65,10 +65,10 @@ const paramsFor = ({ candidate }: Connection, request: Request): Anthropic.Messa
   }
 }
 
-type Usage = Partial<Anthropic.MessageDeltaUsage> | undefined
+type StreamUsage = Partial<Anthropic.MessageDeltaUsage> | undefined
 
 /** The last counts of a stream may repeat the first ones or leave them out. */
-const usageOf = (first: Usage, last?: Usage): Tokens => {
+const usageOf = (first: StreamUsage, last?: StreamUsage): Tokens => {
   const latest = (key: keyof Anthropic.MessageDeltaUsage): number => count(last?.[key]) || count(first?.[key])
   const [cacheReadTokens, cacheWriteTokens] = [latest("cache_read_input_tokens"), latest("cache_creation_input_tokens")]
   const inputTokens = latest("input_tokens") + cacheReadTokens + cacheWriteTokens
@@ -91,7 +91,7 @@ export const adapter: Adapter = async function* (connection, request) {
     ...(endpoint.client && { middleware: [(sent, next) => transport.relay(sent.url, sent.headers, () => next(sent))] }),
   })
   let stopReason: string | null = null
-  let opening: Usage
+  let opening: StreamUsage
   for await (const event of events) {
     switch (event.type) {
       case "message_start":

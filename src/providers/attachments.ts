@@ -7,7 +7,7 @@ import type { Part, Request } from "../domain/model.ts"
 import { base64 } from "../internal/bytes.ts"
 
 /** A smaller file costs too little to matter. */
-const LEAST_BYTES = 1_000_000
+const LARGE_FILE_BYTES = 1_000_000
 /** A multiple of three, so that the pieces' base64 can be joined. */
 const PIECE_BYTES = 3 * 2 ** 14
 const MARK_BYTES = 18
@@ -35,10 +35,10 @@ const encodedLength = (section: string | Uint8Array): number =>
   typeof section === "string" ? Buffer.byteLength(section) : 4 * Math.ceil(section.length / 3)
 
 /** The request with a few random bytes in place of each large PDF. There is no `attach` if it has none. */
-export const detach = (request: Request): { readonly request: Request; readonly attach?: Attach } => {
+export const detachFiles = (request: Request): { readonly request: Request; readonly attach?: Attach } => {
   const files = new Map<string, Uint8Array>()
   const documents = request.documents.map((part): Part => {
-    if (part.type !== "pdf" || part.bytes.length < LEAST_BYTES) return part
+    if (part.type !== "pdf" || part.bytes.length < LARGE_FILE_BYTES) return part
     const mark = randomBytes(MARK_BYTES)
     files.set(base64(mark), part.bytes)
     return { ...part, bytes: mark }

@@ -51,7 +51,7 @@ export const variablesIn = ({ providers }: Settings["Service"]): ReadonlySet<str
       .flatMap((value) => (value ? variablesOf(templateOf(value) ?? "") : [])),
   ])
 
-const expand = (value: Secret | string, environment: Environment): Result.Result<string, Obstacle> => {
+const withVariables = (value: Secret | string, environment: Environment): Result.Result<string, Obstacle> => {
   const template = templateOf(value)
   if (template === undefined) return lacking("one of its secrets is in a store other than the environment")
   const unset = variablesOf(template).find((name) => !environment.has(name))
@@ -93,7 +93,7 @@ export const endpointOf = (
     const usualUrl = isOllama
       ? ollamaUrl(firstSet(["OLLAMA_HOST"]))
       : firstSet([known?.baseUrlVariable]) || known?.baseUrl
-    const address = yield* expand(ownUrl || usualUrl || "", environment)
+    const address = yield* withVariables(ownUrl || usualUrl || "", environment)
     const url = /^https?:\/\/[^/@]+(\/|$)/i.test(address) ? URL.parse(address) : null
     if (url === null) {
       return yield* broken(
@@ -102,14 +102,14 @@ export const endpointOf = (
     }
 
     const agentsKey = reveal(keys.get(id)).trim()
-    const key = agentsKey || (yield* expand(provider.apiKey ?? "", environment)) || firstSet(known?.keyVariables)
+    const key = agentsKey || (yield* withVariables(provider.apiKey ?? "", environment)) || firstSet(known?.keyVariables)
     if (key === "" && known !== undefined) return yield* lacking(`${known.keyVariables.join(" or ")} is not set`)
 
     const headers: Record<string, Redacted.Redacted> = {}
     for (const [name, value] of Object.entries({ ...provider.headers, ...model?.headers })) {
       if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name)) return yield* broken("one of its headers has no valid name")
       if (agentsKey !== "" && name.toLowerCase() === KEY_HEADERS[api]) continue
-      headers[name] = Redacted.make(yield* expand(value, environment))
+      headers[name] = Redacted.make(yield* withVariables(value, environment))
     }
     if (![key, ...Object.values(headers).map(Redacted.value)].every((value) => /^[ -~]*$/.test(value))) {
       return yield* broken("its key or a header holds a line break, a curly quote or another character outside ASCII")

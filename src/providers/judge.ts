@@ -5,7 +5,7 @@ import type { Failure, Reason } from "../domain/ProviderError.ts"
 import { isOpenAiUrl, KNOWN_PROVIDERS } from "./catalogue.ts"
 import type { Exchange } from "./exchange.ts"
 
-const failed = (reason: Reason, detail: string, remedy?: string): Failure => ({
+const failureFor = (reason: Reason, detail: string, remedy?: string): Failure => ({
   reason,
   detail,
   remedy: remedy?.replace(/^./, (letter) => letter.toUpperCase()),
@@ -18,8 +18,9 @@ export const isTruncated = ({ ending, usage }: Exchange, { maxOutputTokens }: Ca
 /** No server's context is smaller, so a shorter input was not cut, whatever count comes back. */
 const SMALLEST_CONTEXT = 2048
 
-/** About a token each at the very least: two signs of a script without spaces, a word, or three digits. */
-const PIECE = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]{1,2}|[[\p{L}\p{M}]--[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]]+|\d{1,3}/gv
+/** Each match costs at least about one token: two signs of a script without spaces, a word, or three digits. */
+const LEAST_TOKEN =
+  /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]{1,2}|[[\p{L}\p{M}]--[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]]+|\d{1,3}/gv
 
 /**
  * Some servers drop input and say nothing. Where one cannot be asked about itself, as behind a host's `LanguageModel`,
@@ -32,48 +33,48 @@ const droppedInput = (count: number, candidate: Candidate, request: Request): Fa
   const text = [request.instructions, ...parts.map((part) => (part.type === "text" ? part.text : ""))].join("\n")
   const detail = `the server read only ${count} tokens of an input of ${text.length} characters`
   if (!KNOWN_PROVIDERS.has(provider) && parts.some(({ type }) => type === "pdf") && count < text.length / 3) {
-    return failed({ _tag: "InputDropped" }, `${detail} and a PDF`, 'it takes no PDFs, so use mode "extract"')
+    return failureFor({ _tag: "InputDropped" }, `${detail} and a PDF`, 'it takes no PDFs, so use mode "extract"')
   }
-  if ((text.match(PIECE)?.length ?? 0) > Math.max(SMALLEST_CONTEXT, count)) {
-    return failed({ _tag: "InputDropped", contextWindow: count >= SMALLEST_CONTEXT ? count : undefined }, detail)
+  if ((text.match(LEAST_TOKEN)?.length ?? 0) > Math.max(SMALLEST_CONTEXT, count)) {
+    return failureFor({ _tag: "InputDropped", contextWindow: count >= SMALLEST_CONTEXT ? count : undefined }, detail)
   }
   const isRound = count >= SMALLEST_CONTEXT && (Number.isInteger(Math.log2(count)) || count === candidate.contextWindow)
   // An old Ollama ignores `truncate: false`.
   const isCut = isLocalServer(candidate) ? count === serverOf(candidate)?.contextWindow : isRound
-  return isCut ? failed({ _tag: "InputDropped", contextWindow: count }, detail) : undefined
+  return isCut ? failureFor({ _tag: "InputDropped", contextWindow: count }, detail) : undefined
 }
 
 /** Says which option of the request may be at fault, or which context was too small. */
 const explained = (failure: Failure, candidate: Candidate, { schema }: Request): Failure => {
   const { reason, detail, body = "" } = failure
   if (!candidate.refused?.includes("cache") && /prompt_cache|cache_control/.test(body)) {
-    return failed({ _tag: "InvalidRequest", option: "cache" }, detail)
+    return failureFor({ _tag: "InvalidRequest", option: "cache" }, detail)
   }
   // Servers word the refusal of a schema in too many ways to tell it from that of anything else in the request.
   const mayBeSchema =
     reason._tag === "InvalidRequest" || (reason._tag === "InputRefused" && /INVALID_ARGUMENT|schema/.test(body))
-  if (schema && mayBeSchema) return failed({ _tag: "InvalidRequest", option: "schema" }, detail)
+  if (schema && mayBeSchema) return failureFor({ _tag: "InvalidRequest", option: "schema" }, detail)
   const context = serverOf(candidate)?.contextWindow
   if (reason._tag !== "InputRefused" || reason.because !== "size" || context === undefined) return failure
   const remedy = `ask for fewer pages or files, or ${forLargerContext(candidate)}`
-  return failed({ ...reason, contextWindow: reason.contextWindow ?? context }, detail, remedy)
+  return failureFor({ ...reason, contextWindow: reason.contextWindow ?? context }, detail, remedy)
 }
 
-/** Why an exchange is no answer, if it is none. */
+/** Why an exchange cannot be used as an answer. Undefined if it can. */
 export const judge = (got: Exchange, candidate: Candidate, request: Request): Failure | undefined => {
   const { failure, refusal, ending, finishReason = ending, text, usage } = got
   if (refusal !== "" || ending === "refused") {
-    return failed({ _tag: "Refused" }, `it declined to answer (${refusal || finishReason})`)
+    return failureFor({ _tag: "Refused" }, `it declined to answer (${refusal || finishReason})`)
   }
   if (failure !== undefined) return explained(failure, candidate, request)
-  if (ending === "unfinished") return failed({ _tag: "Unavailable" }, "its stream closed before the answer ended")
+  if (ending === "unfinished") return failureFor({ _tag: "Unavailable" }, "its stream closed before the answer ended")
   if (ending !== "complete" && ending !== "truncated") {
     const isSchema = ending === "unenforced" && request.schema !== undefined
     const reason: Reason = isSchema ? { _tag: "InvalidRequest", option: "schema" } : { _tag: "BadReply" }
-    return failed(reason, `its answer ended with "${finishReason}"`)
+    return failureFor(reason, `its answer ended with "${finishReason}"`)
   }
   if (text !== "") return droppedInput(usage?.inputTokens ?? 0, candidate, request)
-  if (!isTruncated(got, candidate)) return failed({ _tag: "BadReply" }, "it returned no text")
+  if (!isTruncated(got, candidate)) return failureFor({ _tag: "BadReply" }, "it returned no text")
   const detail = "it reached its output limit while thinking, and returned no text"
-  return failed({ _tag: "BadReply", truncated: true }, detail, forLongerReply(candidate, usage))
+  return failureFor({ _tag: "BadReply", truncated: true }, detail, forLongerReply(candidate, usage))
 }

@@ -64,7 +64,7 @@ const imageUrl = ({ mimeType, bytes }: Extract<Part, { type: "image" }>): string
   `data:${mimeType};base64,${base64(bytes)}`
 
 /** A file's type is told by its name. */
-const fileOf = ({ name, bytes }: Extract<Part, { type: "pdf" }>): { filename: string; file_data: string } => ({
+const inlineFile = ({ name, bytes }: Extract<Part, { type: "pdf" }>): { filename: string; file_data: string } => ({
   filename: name.replace(/(\.pdf)?$/i, ".pdf"),
   file_data: `data:application/pdf;base64,${base64(bytes)}`,
 })
@@ -123,7 +123,7 @@ const toChatPart = (part: Part): OpenAI.ChatCompletionContentPart => {
     case "image":
       return { type: "image_url", image_url: { url: imageUrl(part) } }
     case "pdf":
-      return { type: "file", file: fileOf(part) }
+      return { type: "file", file: inlineFile(part) }
   }
 }
 
@@ -183,7 +183,7 @@ const toResponsesPart = (part: Part): OpenAI.Responses.ResponseInputContent => {
     case "image":
       return { type: "input_image", image_url: imageUrl(part), detail: "high" }
     case "pdf":
-      return { type: "input_file", ...fileOf(part) }
+      return { type: "input_file", ...inlineFile(part) }
   }
 }
 

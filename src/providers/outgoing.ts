@@ -9,7 +9,7 @@ import type { Api, Candidate, Endpoint, ModelFunction, Reply, ReplyEvent, Reques
 import { Reason } from "../domain/ProviderError.ts"
 import { withoutSecrets } from "../internal/text.ts"
 import type { Adapter } from "./adapter.ts"
-import { detach } from "./attachments.ts"
+import { detachFiles } from "./attachments.ts"
 import { classifyRefusal, classifyThrown } from "./classify.ts"
 import type { Outgoing } from "./exchange.ts"
 import { loadPrices } from "./prices.ts"
@@ -40,7 +40,7 @@ export const toServer = (candidate: Candidate, endpoint: Endpoint, request: Requ
       void loadPrices(candidate, endpoint)
     }
     // A host's client may sign the body, so it must be given all of it.
-    const { request: sent, attach } = endpoint.client === undefined ? detach(request) : { request }
+    const { request: sent, attach } = endpoint.client === undefined ? detachFiles(request) : { request }
     const transport = new Transport(endpoint, onActivity, attach)
     secrets = transport.secrets
     return Stream.fromAsyncIterable(adapter({ candidate, endpoint, transport, signal }, sent), (error) => {

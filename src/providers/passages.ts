@@ -7,16 +7,16 @@ import { hitsOf, rank } from "../retrieval/rank.ts"
 
 const MAX_PASSAGES = 5
 /** A shorter block, such as a heading or a label, is joined to what follows it. */
-const MIN_LENGTH = 100
-const MAX_LENGTH = 900
+const SHORTEST_PASSAGE = 100
+const LONGEST_PASSAGE = 900
 
 /** `markdown` is what is shown. `quote` is one unbroken stretch of the page, so it lacks a repeated table header. */
 type Passage = SentPage & Quote
 
 const passagesOf = ({ name, page, markdown }: SentPage): Array<Passage> => {
   const passages: Array<Passage> = []
-  for (const { header, text } of blocksOf(markdown).flatMap(({ source }) => split(source, { size: MAX_LENGTH }))) {
-    const short = (passages.at(-1)?.markdown.length ?? MIN_LENGTH) < MIN_LENGTH ? passages.pop() : undefined
+  for (const { header, text } of blocksOf(markdown).flatMap(({ source }) => split(source, { size: LONGEST_PASSAGE }))) {
+    const short = (passages.at(-1)?.markdown.length ?? SHORTEST_PASSAGE) < SHORTEST_PASSAGE ? passages.pop() : undefined
     const after = (before: string | undefined, own: string): string => (before ? `${before}\n\n${own}` : own).trim()
     passages.push({ name, page, markdown: after(short?.markdown, header + text), quote: after(short?.quote, text) })
   }

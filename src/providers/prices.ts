@@ -2,7 +2,7 @@
 import type * as Prices from "@pydantic/genai-prices"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import { type Candidate, type Endpoint, type Price, isLocalServer, type Tokens } from "../domain/model.ts"
+import { type Candidate, type Endpoint, isLocalServer, type Price, type Tokens } from "../domain/model.ts"
 import { KNOWN_PROVIDERS } from "./catalogue.ts"
 
 let table: Promise<typeof Prices | undefined> | undefined
@@ -60,7 +60,7 @@ export const withCost = Effect.fnUntraced(function* (
     const provider = service && { ...service, fallback_model_providers: [] }
     return provider && prices?.calcPrice(usage, model, { provider, timestamp })?.total_price
   }
-  // Elsewhere the id asked for may be a deployment's name. The table throws on counts that do not add up.
+  // At other providers the id asked for may be only a deployment's name. The table throws on counts that do not add up.
   const listed = yield* Effect.orElseSucceed(
     Effect.try(
       () =>

@@ -3,7 +3,7 @@ import type { JsonSchema } from "effect/JsonSchema"
 import * as Predicate from "effect/Predicate"
 import * as Record from "effect/Record"
 
-const KEPT = new Set([
+const ENFORCED = new Set([
   "type",
   "enum",
   "const",
@@ -23,7 +23,7 @@ const FORMATS = new Set(["date-time", "time", "date", "duration", "email", "host
 /** Each of these can admit keys or items that a closed object or a plain array would shut out. */
 const WIDENING = ["allOf", "if", "patternProperties", "dependentSchemas", "dependencies", "unevaluatedProperties"]
 
-const isType = ({ type }: JsonSchema, name: string): boolean => [type].flat().includes(name)
+const hasType = ({ type }: JsonSchema, name: string): boolean => [type].flat().includes(name)
 
 /** Effect writes a non-empty array as a first item followed by more of the same. */
 const isTuple = ({ prefixItems = [], items }: JsonSchema): boolean =>
@@ -66,13 +66,13 @@ export const closedSchema = (root: JsonSchema): JsonSchema | undefined => {
       return isPlain ? { $ref, ...definitions } : giveUp()
     }
     if (!(branches ?? schema["type"] ?? schema["enum"]) && !("const" in schema)) return giveUp()
-    if (branches !== undefined && (!Array.isArray(branches) || isType(schema, "object"))) return giveUp()
+    if (branches !== undefined && (!Array.isArray(branches) || hasType(schema, "object"))) return giveUp()
     return {
-      ...Record.filter(schema, (_, keyword) => KEPT.has(keyword)),
+      ...Record.filter(schema, (_, keyword) => ENFORCED.has(keyword)),
       ...(typeof format === "string" && FORMATS.has(format) && { format }),
       ...(branches && { anyOf: branches.map(close) }),
-      ...(isType(schema, "object") && closeObject(schema)),
-      ...(isType(schema, "array") && { items: close(schema["items"]) }),
+      ...(hasType(schema, "object") && closeObject(schema)),
+      ...(hasType(schema, "array") && { items: close(schema["items"]) }),
       ...definitions,
     }
   }

@@ -3,14 +3,14 @@ import * as Redacted from "effect/Redacted"
 import type { Endpoint } from "../domain/model.ts"
 import { keysOf } from "./clients.ts"
 
-const MARK = "<redacted>"
+const REDACTED = "<redacted>"
 
 /** Any run of this many characters of a secret is taken out. */
-const RUN = 8
+const RUN_LENGTH = 8
 
 /** A host's client can hold tokens that we never see, so anything that looks like one goes. */
 export const scrubOpaque = (text: string): string =>
-  text.replace(/[\w+/=.~%-]{32,}/g, (run) => (/\d/.test(run) ? MARK : run))
+  text.replace(/[\w+/=.~%-]{32,}/g, (run) => (/\d/.test(run) ? REDACTED : run))
 
 const secretsIn = (
   { apiKey, headers, query, client }: Endpoint,
@@ -29,7 +29,7 @@ const secretsIn = (
 }
 
 /** Base64 spells the same text in three ways, by where it starts. */
-const spellingsOf = (secret: string): ReadonlyArray<string> => [
+const encodingsOf = (secret: string): ReadonlyArray<string> => [
   secret,
   encodeURIComponent(secret.toWellFormed()),
   JSON.stringify(secret).slice(1, -1).replaceAll("/", "\\/"),
@@ -40,11 +40,13 @@ const spellingsOf = (secret: string): ReadonlyArray<string> => [
 ]
 
 /** The strings to remove for one secret. A short key of letters, such as "ollama", is a placeholder and is left in. */
-const piecesOf = (secret: string): ReadonlyArray<string> =>
-  secret.length < RUN
+const fragmentsToRemove = (secret: string): ReadonlyArray<string> =>
+  secret.length < RUN_LENGTH
     ? [secret].filter(() => secret.length >= 4 && /[^a-z]/i.test(secret))
-    : spellingsOf(secret).flatMap((spelling) =>
-        Array.from({ length: spelling.length - RUN + 1 }, (_, start) => spelling.slice(start, start + RUN)),
+    : encodingsOf(secret).flatMap((spelling) =>
+        Array.from({ length: spelling.length - RUN_LENGTH + 1 }, (_, start) =>
+          spelling.slice(start, start + RUN_LENGTH),
+        ),
       )
 
 /** Lower case of the same length, since `%2F` and `%2f` are one character. */
@@ -54,13 +56,13 @@ const folded = (text: string): string => text.replace(/[A-Z]+/g, (letters) => le
 export const scrub = (endpoint: Endpoint, text: string, sent: ReadonlyArray<string> = []): string => {
   const searched = folded(text)
   const isSecret = new Uint8Array(text.length)
-  for (const piece of new Set(secretsIn(endpoint, sent).flatMap(piecesOf).map(folded))) {
+  for (const piece of new Set(secretsIn(endpoint, sent).flatMap(fragmentsToRemove).map(folded))) {
     for (let at = searched.indexOf(piece); at >= 0; at = searched.indexOf(piece, at + 1)) {
       isSecret.fill(1, at, at + piece.length)
     }
   }
   const clean = text.replace(/./gs, (character, at: number) =>
-    !isSecret[at] ? character : isSecret[at - 1] ? "" : MARK,
+    !isSecret[at] ? character : isSecret[at - 1] ? "" : REDACTED,
   )
   return endpoint.client === undefined ? clean : scrubOpaque(clean)
 }

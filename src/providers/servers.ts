@@ -14,7 +14,7 @@ import { oneLine } from "../internal/text.ts"
 import { scrub } from "./secrets.ts"
 import { fetchFrom, readUpTo } from "./transport.ts"
 
-interface Findings extends Pick<Server, "kind" | "slots"> {
+interface ServerReport extends Pick<Server, "kind" | "slots"> {
   readonly vision?: boolean | undefined
   readonly maxContext?: number | undefined
   /** The context to ask for where the settings give none. Only Ollama lets a request choose. */
@@ -29,14 +29,14 @@ const LOADING: Failure = {
   remedy: "Try again later, or raise pdf.idleTimeoutSeconds",
 }
 
-const DEADLINE = "5 seconds"
+const PROBE_TIMEOUT = "5 seconds"
 const MAX_BYTES = 4_000_000
 /** Room for about 20 pages of text and an answer, in a cache of 1 to 3 GB for the usual local models. */
 const OLLAMA_CONTEXT = 16_384
 /** Left to itself, llama-server makes this many slots, which share one context. `/props` does not tell them apart. */
 const SHARED_SLOTS = 4
 
-const rootOf = ({ baseUrl }: Endpoint): string => baseUrl.replace(/\/v1$/, "")
+const serverRoot = ({ baseUrl }: Endpoint): string => baseUrl.replace(/\/v1$/, "")
 
 /** The statuses that stand for no response. */
 const [UNREACHABLE, TIMED_OUT] = [0, 408]
@@ -53,7 +53,7 @@ const probeUrl = (endpoint: Endpoint, url: string, json?: object): Effect.Effect
     return { status: response.status, body: await readUpTo(response, MAX_BYTES) }
   }).pipe(
     Effect.orElseSucceed(() => ({ status: UNREACHABLE, body: "" })),
-    Effect.timeoutOrElse({ duration: DEADLINE, orElse: () => Effect.succeed({ status: TIMED_OUT, body: "" }) }),
+    Effect.timeoutOrElse({ duration: PROBE_TIMEOUT, orElse: () => Effect.succeed({ status: TIMED_OUT, body: "" }) }),
   )
 
 const reader = <A>(schema: Schema.Codec<A, unknown>): ((answer: ProbeResponse) => A | undefined) => {
@@ -90,8 +90,8 @@ const isTransient = ({ status }: ProbeResponse): boolean =>
 const probeOllama = Effect.fnUntraced(function* (
   endpoint: Endpoint,
   model: string,
-): Effect.fn.Return<Findings, Failure> {
-  const root = rootOf(endpoint)
+): Effect.fn.Return<ServerReport, Failure> {
+  const root = serverRoot(endpoint)
   const [show, running] = yield* Effect.all(
     [probeUrl(endpoint, `${root}/api/show`, { model }), probeUrl(endpoint, `${root}/api/ps`)],
     { concurrency: "unbounded" },
@@ -123,9 +123,9 @@ const probeOllama = Effect.fnUntraced(function* (
 const probe = Effect.fnUntraced(function* (
   endpoint: Endpoint,
   model: string,
-): Effect.fn.Return<Findings | undefined, Failure> {
+): Effect.fn.Return<ServerReport | undefined, Failure> {
   if (endpoint.api === "ollama") return yield* probeOllama(endpoint, model)
-  const root = rootOf(endpoint)
+  const root = serverRoot(endpoint)
   const base = endpoint.api === "anthropic-messages" ? `${root}/v1` : endpoint.baseUrl
   const answers = yield* Effect.all(
     [
@@ -163,7 +163,7 @@ const probe = Effect.fnUntraced(function* (
 })
 
 /** A setting wins, unless the server says that it cannot be true. */
-const refined = (candidate: Candidate, endpoint: Endpoint, found: Findings): Candidate => {
+const refined = (candidate: Candidate, endpoint: Endpoint, found: ServerReport): Candidate => {
   const { kind, slots, maxContext = Infinity } = found
   const { configured = {} } = candidate
   const context = Math.min(configured.contextWindow ?? found.defaultContext ?? Infinity, maxContext)
@@ -174,7 +174,7 @@ const refined = (candidate: Candidate, endpoint: Endpoint, found: Findings): Can
 
   // Through their other APIs, both drop a PDF, ignore a schema, or call a cut answer complete.
   const api = kind === "ollama" ? "ollama" : "openai-completions"
-  const baseUrl = kind === "ollama" ? rootOf(endpoint) : `${rootOf(endpoint)}/v1`
+  const baseUrl = kind === "ollama" ? serverRoot(endpoint) : `${serverRoot(endpoint)}/v1`
   return {
     ...sized,
     endpoint: { ...endpoint, api, baseUrl, server, vendorHeaders: false },
@@ -195,7 +195,7 @@ export const makeServers = Effect.fnUntraced(function* (maxWait: Duration.Durati
       }),
     {
       capacity: 1000,
-      // A tool can outlive a server, which may come back with another model.
+      // Entries expire because a server may be restarted with another model.
       timeToLive: (exit) =>
         Exit.isFailure(exit) || !exit.value ? 0 : exit.value.isInconclusive ? "1 minute" : "1 hour",
     },

@@ -15,7 +15,7 @@ export const ENDLESS: Failure = {
 /** A comment, or a field of a server-sent event other than its data. */
 const NOT_DATA = /^(event|id|retry)?:/
 
-const isUnreadable = (api: Api, line: string): boolean =>
+const isMalformed = (api: Api, line: string): boolean =>
   api === "ollama"
     ? line.trim() !== "" && Result.isFailure(Result.try((): unknown => JSON.parse(line)))
     : !line.startsWith("data:") && !NOT_DATA.test(line) && line.includes("{")
@@ -34,7 +34,7 @@ export const guardStream = (api: Api, onText: () => void, onEndless: () => void)
 
   const checked = (text: string): string => {
     const lines = text.split(/(?<=[\r\n])/)
-    const bad = lines.findIndex((line) => isUnreadable(api, line) || isUnnamedContent(line))
+    const bad = lines.findIndex((line) => isMalformed(api, line) || isUnnamedContent(line))
     if (bad >= 0) {
       // Google reports an error in mid-stream as bare JSON.
       const error = /^\{\s*"error":.*/s.exec(lines.slice(bad).join(""))?.[0]

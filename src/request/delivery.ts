@@ -1,9 +1,43 @@
-/** Works out what a request gives a model of each PDF, and what it lacks. */
-import type { Delivery, Gap, GapReason, PictureLimit } from "../domain/delivery.ts"
+/** The account of what a request gives a model of each PDF, and of what it lacks. */
 import type { Candidate } from "../domain/model.ts"
 import type { Omission } from "../domain/omission.ts"
+import type { OutputLimit } from "../domain/outputLimit.ts"
 import type { Page } from "../domain/page.ts"
 import { type Drawn, drawnFor, type LoadedPdf, pictureOf, type Pictures, type Selection } from "../domain/pdf.ts"
+
+/** Why a page has no picture, or only a small one. `"argument"`: the call's `images` or `pixels` said so. */
+export type PictureLimit = "no_room" | "refused" | "text_only_model" | "argument"
+
+export type GapReason =
+  | { readonly _tag: "Omitted"; readonly omission: Omission }
+  /** `next` holds the pages that are most worth asking for. There is no `limit` once a model has asked for more. */
+  | {
+      readonly _tag: "OverPageLimit"
+      readonly limit: number | undefined
+      readonly pageCount: number
+      readonly next: ReadonlyArray<number>
+    }
+  | { readonly _tag: "MoreRefused" }
+  | { readonly _tag: "PartOfSection"; readonly title: string }
+  | { readonly _tag: "NoPicture"; readonly hasText: boolean; readonly because: PictureLimit }
+  | { readonly _tag: "SmallPicture"; readonly because: PictureLimit }
+  | { readonly _tag: "UnsureLayout"; readonly because: PictureLimit }
+  | { readonly _tag: "NotesCut"; readonly limit: OutputLimit }
+
+/** Something that was asked for and is missing or cut. */
+export interface Gap {
+  /** Absent where it is about the whole file. */
+  readonly pages?: ReadonlyArray<number>
+  readonly reason: GapReason
+}
+
+export interface Delivery {
+  readonly pdf: LoadedPdf
+  /** Every page sent in any form, ascending. */
+  readonly read: ReadonlyArray<number>
+  readonly pictured: ReadonlyArray<number>
+  readonly gaps: ReadonlyArray<Gap>
+}
 
 /** What a page's Markdown and picture lack. */
 export const omissionsOf = (page: Page, drawn?: Drawn): Array<Omission> => [

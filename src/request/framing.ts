@@ -1,12 +1,12 @@
 /** The words and tags around a PDF's content in a request. Nothing from the file can open or close a tag. */
-import type { Delivery } from "../domain/delivery.ts"
+import { split } from "../domain/markdown.ts"
 import { describeOmission } from "../domain/omission.ts"
 import type { OutlineEntry, Page, PagePart } from "../domain/page.ts"
 import * as PageRanges from "../domain/pageRanges.ts"
 import type { Selection } from "../domain/pdf.ts"
 import { oneLine } from "../internal/text.ts"
 import { pageMap } from "../retrieval/pageMap.ts"
-import { omissionsOf } from "./delivery.ts"
+import { type Delivery, omissionsOf } from "./delivery.ts"
 import { describeGap } from "./gaps.ts"
 import { tokensOf } from "./tokens.ts"
 
@@ -160,3 +160,14 @@ export const tokensOfFrame = ({ pdf: { name, document, omissions }, pages }: Sel
       ...legendFor(pages),
     ].join("\n"),
   ) + TOKENS_IN_FRAME
+
+/** Splits a page that no window has room for. The picture, and the account of what the page lacks, go with the first part. */
+export const splitPage = (page: Page, firstTokens: number, laterTokens: number): ReadonlyArray<PagePart> =>
+  split(page.markdown, { size: laterTokens, firstSize: firstTokens, measure: tokensOfText }).map(
+    ({ header, text }, index, parts) => ({
+      ...page,
+      ...(index > 0 && { picture: "none", hiddenCharacters: 0, omissions: [] }),
+      markdown: header + text,
+      part: `${index + 1} of ${parts.length}`,
+    }),
+  )

@@ -1,11 +1,12 @@
-/** The words for each kind of gap: what is missing, which the model is told too, and how a caller can get it. */
+/** The words for what is missing from an answer, which the model is told too, and for how a caller can get it. */
 import type { AskCall } from "../domain/call.ts"
-import type { Delivery, Gap, GapReason, PictureLimit } from "../domain/delivery.ts"
-import type { Candidate } from "../domain/model.ts"
+import type { Candidate, Reply } from "../domain/model.ts"
 import { describeOmission } from "../domain/omission.ts"
-import { toLiftLimit } from "../domain/outputLimit.ts"
+import { forLongerReply, toLiftLimit } from "../domain/outputLimit.ts"
 import * as PageRanges from "../domain/pageRanges.ts"
-import { oneLine } from "../internal/text.ts"
+import type { CheckedQuote } from "../domain/pdf.ts"
+import { listed, oneLine } from "../internal/text.ts"
+import type { Delivery, Gap, GapReason, PictureLimit } from "./delivery.ts"
 
 const PICTURE_LIMITS: Record<PictureLimit, string> = {
   no_room: "no room was left in the request",
@@ -40,16 +41,22 @@ export const describeGap = ({ pages, reason }: Gap): string =>
     ? describeOmission(reason.omission)
     : `${PageRanges.phrase(pages ?? [])} ${predicateOf(reason)}`
 
-export interface Answered {
+/** What an answer is based on. */
+interface Account {
   readonly call: AskCall
   readonly candidate: Candidate
   readonly deliveries: ReadonlyArray<Delivery>
+  readonly reply: Reply
+  /** Absent when no quotes were asked for. */
+  readonly checked: ReadonlyArray<CheckedQuote> | undefined
+  /** The fields of a typed answer that have a value and no quote. */
+  readonly unquoted: ReadonlyArray<string>
 }
 
 /** As many pictures as keep their full resolution in one request. */
 const FEW_PICTURES = 4
 
-const askWith = (pages: ReadonlyArray<number>, most: number, { call, candidate, deliveries }: Answered): string => {
+const askWith = (pages: ReadonlyArray<number>, most: number, { call, candidate, deliveries }: Account): string => {
   // Asking again for the same pages would change nothing.
   const asked = deliveries.flatMap(({ pdf }) => pdf.wanted).length
   if (asked === 1) return "use a model with a larger context"
@@ -59,13 +66,13 @@ const askWith = (pages: ReadonlyArray<number>, most: number, { call, candidate, 
   return `ask ${alone}with pages "${PageRanges.format(pages.slice(0, asked <= most ? 1 : most))}"${mode}`
 }
 
-export const remedyFor = ({ pages = [], reason }: Gap, answered: Answered): string | undefined => {
-  const { call, candidate } = answered
+const remedyFor = ({ pages = [], reason }: Gap, account: Account): string | undefined => {
+  const { call, candidate } = account
   switch (reason._tag) {
     case "Omitted":
       return undefined
     case "OverPageLimit":
-      return `${askWith(reason.next, call.maxPages, answered)}${call.scope === "all" ? "" : ', or with scope "all"'}`
+      return `${askWith(reason.next, call.maxPages, account)}${call.scope === "all" ? "" : ', or with scope "all"'}`
     case "MoreRefused":
       return "raise pdf.maxExtraPages"
     case "PartOfSection":
@@ -75,6 +82,48 @@ export const remedyFor = ({ pages = [], reason }: Gap, answered: Answered): stri
     default:
       if (reason.because === "text_only_model") return "use a vision model"
       if (reason.because === "refused") return "try one page at a time, or another model"
-      return askWith(pages, FEW_PICTURES, answered)
+      return askWith(pages, FEW_PICTURES, account)
   }
+}
+
+const gapSentences = (account: Account): Array<string> =>
+  account.deliveries
+    .filter(({ gaps }) => gaps.length > 0)
+    .map(({ pdf, gaps }) => {
+      const phrases = gaps.map((gap) => {
+        const remedy = remedyFor(gap, account)
+        return remedy ? `${describeGap(gap)} (${remedy})` : describeGap(gap)
+      })
+      return `${pdf.name}: ${phrases.join("; ")}.`
+    })
+
+const QUOTE_START = 50
+
+const listSentence = (lead: string, items: ReadonlyArray<string>): Array<string> =>
+  items.length === 0 ? [] : [`${lead}: ${listed(items)}.`]
+
+const quoteSentences = (quotes: ReadonlyArray<CheckedQuote>): Array<string> => {
+  const shown = ({ pdf, page, quote }: CheckedQuote): string =>
+    `"${oneLine(quote, QUOTE_START)}" (${pdf.name}${page > 0 ? `, page ${page}` : ""})`
+  const listing = (lead: string, test: (quote: CheckedQuote) => boolean): Array<string> =>
+    listSentence(lead, quotes.filter(test).map(shown))
+  return [
+    ...(quotes.length === 0 ? ["The model gave no quotes, so nothing was checked."] : []),
+    ...listing("Quoted, but not found", ({ status }) => status === "not_found"),
+    ...listing("Quoted from a page with no text to check against", ({ status }) => status === "unverifiable"),
+    ...listing("Found on another page than the one cited", ({ misplaced }) => misplaced),
+  ]
+}
+
+/** Agents often see only an answer's text, so its last line says what was left out, cut or unproven. Empty if nothing was. */
+export const closingLine = (account: Account): string => {
+  const { candidate, reply, checked, unquoted } = account
+  const cutShort = `The answer was cut short at the model's output limit (${forLongerReply(candidate, reply.usage)}).`
+  const sentences = [
+    ...gapSentences(account),
+    ...(reply.truncated ? [cutShort] : []),
+    ...(checked === undefined ? [] : quoteSentences(checked)),
+    ...listSentence("Fields with no quote", unquoted),
+  ]
+  return sentences.length === 0 ? "" : `Note: ${oneLine(sentences.join(" "))}`
 }

@@ -1,15 +1,15 @@
 /**
- * Finds a quote in a page's Markdown. How the words were set does not count. Whatever changes the meaning does: a sign,
+ * Finds a quote in a page's Markdown. Typography and layout do not count. Whatever changes the meaning does: a sign,
  * a unit's case, a word cut in two, a "not" just outside the quote or inside its ellipsis, or a line through the text.
  */
 import { blocksOf } from "../domain/markdown.ts"
 import { isNumber, OPERATOR, type Token, tokenize, withoutStruck } from "./quoteTokens.ts"
 
-type Tokens = ReadonlyArray<Token>
+type TokenList = ReadonlyArray<Token>
 
 export interface ParsedQuote {
-  /** The ways to read it. Each is a list of parts that stand in order on the page. */
-  readonly readings: ReadonlyArray<ReadonlyArray<Tokens>>
+  /** The ways to read it. Each is a list of parts that must occur in that order on the page. */
+  readonly readings: ReadonlyArray<ReadonlyArray<TokenList>>
   /** It is a printed line, which may start and end at any word. */
   readonly isLine: boolean
 }
@@ -39,17 +39,17 @@ const SIGN = new RegExp(String.raw`^(?:-[mrl]|[\/:▲△▼▽]|${OPERATOR}(?!\p
 
 const isSign = ({ text }: Token): boolean => SIGN.test(text)
 const isWord = (token: Token | undefined): boolean => /^~?\p{L}/u.test(token?.text ?? "")
-const byteLength = (part: Tokens): number => Buffer.byteLength(part.map(({ text }) => text).join(""))
+const byteLength = (part: TokenList): number => Buffer.byteLength(part.map(({ text }) => text).join(""))
 
 /** Whether a hyphen is all that separates the word at `at` from the one before, so that they may be written as one. */
-const isHyphenated = (tokens: Tokens, at: number): boolean =>
+const isHyphenated = (tokens: TokenList, at: number): boolean =>
   isWord(tokens[at - 1]) &&
   isWord(tokens[at]) &&
   // English keeps the hyphen after "re" just where it matters: re-sign, re-cover.
   (tokens[at - 1]?.text === "re" ? /^-\s+$/ : /^-\s*$/).test(tokens[at]?.before ?? "")
 
 /** Whether a quote that ended before `at`, or started there, would say something else than the page. */
-const isCutBadly = (page: Tokens, at: number, side: "start" | "end"): boolean => {
+const isCutBadly = (page: TokenList, at: number, side: "start" | "end"): boolean => {
   let [last, next] = [at - 1, at]
   while (page[last]?.optional) last--
   while (page[next]?.optional) next++
@@ -82,7 +82,7 @@ const areAlike = (onPage: string, quoted: string): boolean =>
   onPage === quoted || (onPage[0] === "-" && quoted[0] === "-" && (onPage === "-loose" || quoted === "-loose"))
 
 /** Where `part` ends if the page has it from `start` on; otherwise -1. */
-const endOf = (page: Tokens, start: number, part: Tokens): number => {
+const endOf = (page: TokenList, start: number, part: TokenList): number => {
   let at = start
   for (let next = 0; next < part.length;) {
     const token = page[at++]
@@ -98,13 +98,13 @@ const endOf = (page: Tokens, start: number, part: Tokens): number => {
   return at
 }
 
-const startsSentence = (page: Tokens, at: number): boolean => {
+const startsSentence = (page: TokenList, at: number): boolean => {
   const token = page[at]
   return token === undefined || /\n|[。！？]|[.!?;]\S*\s/.test(token.before)
 }
 
 /** Whether an ellipsis may stand for the tokens from `from` up to `to`, where `next` is the part that follows it. */
-const isFairGap = (page: Tokens, from: number, to: number, next: Tokens): boolean => {
+const isFairGap = (page: TokenList, from: number, to: number, next: TokenList): boolean => {
   const gap = page.slice(from, to)
   const breaks = Array.from({ length: to - from + 1 }, (_, step) => from + step).filter((at) =>
     startsSentence(page, at),
@@ -118,7 +118,7 @@ const isFairGap = (page: Tokens, from: number, to: number, next: Tokens): boolea
 }
 
 /** Each part is looked for only after the places where those before it can end. */
-const stands = (page: Tokens, parts: ReadonlyArray<Tokens>, isLine: boolean): boolean => {
+const stands = (page: TokenList, parts: ReadonlyArray<TokenList>, isLine: boolean): boolean => {
   let ends: Array<number> | undefined
   for (const part of parts) {
     const before = ends && new Set(ends)
@@ -158,7 +158,7 @@ export const parseLines = (quote: string): ReadonlyArray<ParsedQuote> =>
     .map((line) => parseQuote(line, true))
     .filter(({ readings }) => readings.length > 0)
 
-/** A word or two stand somewhere in any long file, by chance. */
+/** Whether a quote is long enough to seek on other pages. One or two words occur by chance in any long file. */
 export const isDistinctive = ({ readings }: ParsedQuote): boolean =>
   readings.flat().some((part) => byteLength(part) >= 12)
 

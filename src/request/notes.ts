@@ -1,9 +1,9 @@
 /** Notes that a model takes on one window, and the requests that are made of them. */
-import type { Delivery } from "../domain/delivery.ts"
 import type { Candidate, Reply, Request } from "../domain/model.ts"
 import { limitHit } from "../domain/outputLimit.ts"
 import * as PageRanges from "../domain/pageRanges.ts"
 import type { Selection } from "../domain/pdf.ts"
+import type { Delivery } from "./delivery.ts"
 import * as Framing from "./framing.ts"
 import { paragraphs } from "./question.ts"
 import { roomFor, tokensOf } from "./tokens.ts"
@@ -65,9 +65,8 @@ export const pagesCovered = (deliveries: ReadonlyArray<Delivery>): string =>
   ).join("; ")
 
 /** We label each note with its pages, since a model may forget to. */
-const labelOf = ({ deliveries }: Note): string => Framing.openTag("pdf_notes", { on: pagesCovered(deliveries) })
-
-const framed = (note: Note): string => `${labelOf(note)}\n${Framing.asText(note.text)}\n</pdf_notes>`
+const framed = ({ text, deliveries }: Note): string =>
+  `${Framing.openTag("pdf_notes", { on: pagesCovered(deliveries) })}\n${Framing.asText(text)}\n</pdf_notes>`
 
 const tokensOfNote = (note: Note): number => tokensOf(framed({ ...note, text: "" })) + note.tokens
 

@@ -13,23 +13,23 @@ const pixelsAt = ({ width, height }: Sized, dpi: number): number => width * heig
 const sum = (numbers: ReadonlyArray<number>): number => numbers.reduce((total, number) => total + number, 0)
 
 /** What a page needs in order to be read: a poster more than a letter, a ticket less. */
-export const needOf = (page: Sized): number =>
+export const pixelsNeeded = (page: Sized): number =>
   Math.round(Math.min(Math.max(LEGIBLE_PIXELS, pixelsAt(page, 96)), Math.max(1, pixelsAt(page, 300)), PIXEL_BUDGET))
 
 /** Each page that the budget has room for gets the least, and what remains goes in proportion to further need. */
 const share = <P extends Sized>(pages: ReadonlyArray<P>, budget: number): Array<readonly [P, number]> => {
   let spare = budget
   const admitted = pages.flatMap((page) => {
-    const least = Math.min(LEAST_PIXELS, needOf(page))
+    const least = Math.min(LEAST_PIXELS, pixelsNeeded(page))
     if (least > spare) return []
     spare -= least
-    return [{ page, least, more: needOf(page) - least }]
+    return [{ page, least, more: pixelsNeeded(page) - least }]
   })
   const met = Math.min(1, spare / Math.max(1, sum(admitted.map(({ more }) => more))))
   return admitted.map(({ page, least, more }) => [page, least + Math.floor(more * met)])
 }
 
-/** Pages come best fit first. Those that must be read by eye are served before those that only hold a figure. */
+/** Pages come best fit first. Those that have no usable text get their pixels before those that only hold a figure. */
 export const allotPixels = <P extends Sized>(pages: ReadonlyArray<P>): ReadonlyMap<P, number> => {
   const required = share(
     pages.filter(({ picture }) => picture === "required"),

@@ -1,20 +1,21 @@
-/** A call as it is put to one model, and that model's reply as it is read. */
+/** What one model is asked, and how its reply is parsed. */
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type { JsonSchema } from "effect/JsonSchema"
+import * as Schema from "effect/Schema"
 import type { AskCall } from "../domain/call.ts"
-import type { Delivery } from "../domain/delivery.ts"
 import type { Candidate, Reply, Request, TextSink } from "../domain/model.ts"
 import type { Route } from "../domain/Progress.ts"
-import type { InvalidReply } from "./InvalidReply.ts"
-import { CITING_DIRECTIONS, citationText, type Claimed, quotesIn } from "./quotes.ts"
+import { ProviderError } from "../domain/ProviderError.ts"
+import type { Delivery } from "./delivery.ts"
+import { citationText, CITING_DIRECTIONS, type Claimed, quotesIn } from "./quotes.ts"
 
 /** Provide `false` around calls that no follow-up question will come after, since writing to a cache costs more. */
 export const PromptCache: Context.Reference<boolean> = Context.Reference<boolean>("effect-pdf/PromptCache", {
   defaultValue: () => true,
 })
 
-/** Its `prompt` ends with the directions for the answer's form. */
+/** A call, with directions on the form of the answer appended to its `prompt`. */
 export interface Question extends AskCall {
   /** What the model is told beyond how to read the documents. */
   readonly instructions?: string
@@ -27,7 +28,7 @@ export interface Answer {
   readonly deliveries: ReadonlyArray<Delivery>
 }
 
-export interface Reading<A> {
+export interface ParsedAnswer<A> {
   readonly value: A
   readonly text: string
   readonly quotes: ReadonlyArray<Claimed>
@@ -43,7 +44,7 @@ export interface Form<A> {
   readonly needs: string
   /** Each field of the answer, in words by which pages can be ranked. */
   readonly fields: ReadonlyArray<string>
-  readonly read: (reply: Reply, model: string) => Effect.Effect<Reading<A>, InvalidReply>
+  readonly read: (reply: Reply, model: string) => Effect.Effect<ParsedAnswer<A>, InvalidReply>
 }
 
 export const prose = (cite: boolean): Form<undefined> => ({
@@ -82,7 +83,34 @@ export const questionFor = (
 }
 
 /** A provider's own citations come beside its text, and agents often see only the text. */
-export const withSources = <A>(reading: Reading<A>): Reading<A> => ({
+export const withSources = <A>(reading: ParsedAnswer<A>): ParsedAnswer<A> => ({
   ...reading,
   text: paragraphs(reading.text, [...new Set(reading.quotes.map(citationText))].join("\n")),
 })
+
+/** A reply that does not have the form that was asked for. */
+export class InvalidReply extends Schema.TaggedError<InvalidReply>()("InvalidReply", {
+  model: Schema.String,
+  problem: Schema.String,
+  truncated: Schema.Boolean,
+  /** How to lift the limit that cut it short. */
+  remedy: Schema.optional(Schema.String),
+  usage: ProviderError.fields.usage,
+}) {
+  /** Asking again would meet the same limit. */
+  get isRetryable(): boolean {
+    return !this.truncated
+  }
+
+  with(changes: Partial<Pick<InvalidReply, "remedy" | "usage">>): InvalidReply {
+    const { model, problem, truncated, remedy, usage } = this
+    return new InvalidReply({ model, problem, truncated, remedy, usage, ...changes })
+  }
+
+  override get message(): string {
+    const remedy = this.truncated
+      ? `It was cut short: ${this.remedy ?? "ask for less"}`
+      : "Make optional what the PDF may lack, or use another model"
+    return `The reply of ${this.model} does not fit the schema (${this.problem}). ${remedy}.`
+  }
+}

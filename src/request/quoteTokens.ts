@@ -53,7 +53,7 @@ const SPELLINGS: ReadonlyArray<readonly [RegExp, string]> = [
   [/[~∼≃≅]/g, "≈"],
 ]
 const STRUCK = /~~(?=\S)((?:.|\n(?!\n))+?)~~/g
-/** Marks struck text from here on. Text from a PDF has no control codes. */
+/** Stands at each end of struck text. It cannot be confused with a PDF's own text, which has no control codes. */
 const STRIKE = "\u0001"
 
 /** `10^-6` as `10⁻⁶`. */
@@ -145,5 +145,5 @@ export const tokenize = (markdown: string): Array<Token> => {
   return tokens
 }
 
-/** A page as it is in force. */
+/** A page without the text that is struck out. */
 export const withoutStruck = (markdown: string): string => markdown.replace(STRUCK, "")

@@ -9,10 +9,10 @@ export interface Claimed extends Quote {
   readonly path?: string | undefined
 }
 
-const MAX_SHOWN = 300
+const LONGEST_QUOTE_SHOWN = 300
 
 export const citationText = ({ name, page, quote }: Quote): string =>
-  `[${name}, page ${page}: "${oneLine(quote, MAX_SHOWN)}"]`
+  `[${name}, page ${page}: "${oneLine(quote, LONGEST_QUOTE_SHOWN)}"]`
 
 export const QUOTING_RULE =
   "Copy each quote word for word from one page, in its own language: a sentence or table row at most. Give the page's position in the file, not its printed label. Every quote will be checked."
@@ -25,17 +25,18 @@ export const CITING_DIRECTIONS = `Follow each claim with a citation in exactly t
  */
 const OPENING =
   /(?<bracket>[[(;【])(?<place>(?:[^\n"“”«»[\];]|\[[^\n"“«\]]{0,40}\]){0,300}?)(?:[:：] ?[*_]{0,2}(?<mark>["“”«„「'‘])?|,? ?[*_]{0,2}(?<bare>["“«„「]))/gu
-const PAGE = /(?:(?<!\p{L})(?:pages?|pp?\.?|seiten?|s\.|p[áa]g(?:ina)?\.?|стр\p{L}*\.?)|第) ?(\d+|(?<= )[ivxlc]+\b)/giu
-const FILE = /^.*\.pdf(?: \(PDF \d+\))?/i
+const PAGE_NUMBER =
+  /(?:(?<!\p{L})(?:pages?|pp?\.?|seiten?|s\.|p[áa]g(?:ina)?\.?|стр\p{L}*\.?)|第) ?(\d+|(?<= )[ivxlc]+\b)/giu
+const FILE_NAME = /^.*\.pdf(?: \(PDF \d+\))?/i
 /** The words may hold quotation marks and round brackets of their own, so the square one is looked for first. */
 const CLOSINGS = [/["”“»」'’][*_.,]{0,3} ?[\]】]/, /["”“»」'’][*_.,]{0,3} ?(\)|$)/, /[\]】\n]|$/]
 const BETWEEN_QUOTES = /["”»] ?(?:[,;]|,? ?and) ["“«]/
 
 /** The page is 0 where the citation gives none that is a position. */
-const placeOf = ({ groups = {} }: RegExpExecArray): Omit<Quote, "quote"> | undefined => {
+const citedPlace = ({ groups = {} }: RegExpExecArray): Omit<Quote, "quote"> | undefined => {
   const { bracket, place = "", mark, bare } = groups
-  const file = FILE.exec(place)?.[0]
-  const page = Array.from(place.matchAll(PAGE)).find(({ index }) => index >= (file?.length ?? 0))
+  const file = FILE_NAME.exec(place)?.[0]
+  const page = Array.from(place.matchAll(PAGE_NUMBER)).find(({ index }) => index >= (file?.length ?? 0))
   const [square, marked] = [bracket === "[" || bracket === "【", (mark ?? bare) !== undefined]
   if (page === undefined ? !(file && marked) : !(square || marked)) return undefined
   const name = (file ?? place.slice(0, page?.index)).replace(/[ ,，]+$/, "").trim()
@@ -45,7 +46,7 @@ const placeOf = ({ groups = {} }: RegExpExecArray): Omit<Quote, "quote"> | undef
 export const quotesIn = (text: string): Array<Quote> =>
   Array.from(text.matchAll(OPENING))
     .flatMap((opening) => {
-      const place = placeOf(opening)
+      const place = citedPlace(opening)
       return place === undefined ? [] : [{ place, start: opening.index, words: opening.index + opening[0].length }]
     })
     .flatMap(({ place, words }, at, all) => {

@@ -18,7 +18,7 @@ export const tokensOf = (text: string): number => {
 
 export const tokensOfPixels = (pixels: number): number => pixels / PIXELS_PER_TOKEN
 
-export const textTokensOf = ({ instructions, documents, prompt }: Request): number =>
+export const tokensOfRequestText = ({ instructions, documents, prompt }: Request): number =>
   documents.reduce(
     (sum, part) => sum + (part.type === "text" ? tokensOf(part.text) : 0),
     tokensOf(instructions + prompt),

@@ -1,18 +1,64 @@
 /** Answers as JSON of the caller's shape. */
 import type * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import type * as JsonSchema from "effect/JsonSchema"
+import type { JsonSchema } from "effect/JsonSchema"
 import * as Predicate from "effect/Predicate"
+import * as Record from "effect/Record"
 import * as Schema from "effect/Schema"
 import * as SchemaIssue from "effect/SchemaIssue"
 import { schemaProblem } from "../internal/problems.ts"
 import { oneLine } from "../internal/text.ts"
-import { withEnumCase } from "./enumCase.ts"
 import { withoutFence } from "./fence.ts"
 import { describeFields, pointerIn, unquotedFields } from "./fields.ts"
-import { InvalidReply } from "./InvalidReply.ts"
-import { type Form, paragraphs } from "./question.ts"
+import { type Form, InvalidReply, paragraphs } from "./question.ts"
 import { QUOTING_RULE } from "./quotes.ts"
+
+const child = (parent: unknown, key: string | number): unknown =>
+  Predicate.hasProperty(parent, key) ? parent[key] : undefined
+
+/**
+ * Claude does not promise the case of an `enum` or `const` string. This respells each string that the schema refuses,
+ * where it allows exactly one that differs only in case.
+ */
+const withEnumCase = (json: unknown, root: JsonSchema): unknown => {
+  /** A schema with its references and alternatives written out. */
+  const branchesOf = (schema: unknown, seen: Set<unknown>): Array<JsonSchema> => {
+    if (!Predicate.isObject(schema) || seen.has(schema)) return []
+    seen.add(schema)
+    const { $ref, anyOf, oneOf } = schema
+    const inner = Predicate.isString($ref)
+      ? [child(root["$defs"], decodeURI($ref).replace("#/$defs/", ""))]
+      : (anyOf ?? oneOf)
+    return Array.isArray(inner) ? inner.flatMap((branch) => branchesOf(branch, seen)) : [schema]
+  }
+
+  const respell = (value: unknown, schemas: ReadonlyArray<unknown>): unknown => {
+    const branches = branchesOf({ anyOf: schemas }, new Set())
+    if (Array.isArray(value)) {
+      return value.map((item, index) =>
+        respell(
+          item,
+          branches.map(({ prefixItems, items }) => child(prefixItems, index) ?? items),
+        ),
+      )
+    }
+    if (Predicate.isObject(value)) {
+      return Record.map(value, (item, key) =>
+        respell(
+          item,
+          branches.map(({ properties, additionalProperties }) => child(properties, key) ?? additionalProperties),
+        ),
+      )
+    }
+    const takesAny = branches.some((branch) => branch["type"] === "string" && !("enum" in branch || "const" in branch))
+    if (!Predicate.isString(value) || takesAny) return value
+    const allowed = branches.flatMap((branch) => branch["enum"] ?? branch["const"]).filter(Predicate.isString)
+    const alike = new Set(allowed.filter((word) => word.toLowerCase() === value.toLowerCase()))
+    return alike.size === 1 ? [...alike][0] : value
+  }
+
+  return respell(json, [root])
+}
 
 const MAX_PROBLEM = 300
 
@@ -22,7 +68,7 @@ const AskedQuotes = Schema.Array(Schema.Struct({ path: Schema.String, ...quoteFi
 const Quotes = Schema.Array(Schema.Struct({ path: Schema.optional(Schema.NullOr(Schema.String)), ...quoteFields }))
 
 /** One JSON Schema, with the root written out even where it has a name, since providers want it so. */
-const jsonSchemaOf = (codec: Schema.Top): JsonSchema.JsonSchema => {
+const jsonSchemaOf = (codec: Schema.Top): JsonSchema => {
   const { schema, definitions } = Schema.toJsonSchemaDocument(codec, { onExcessProperty: "error" })
   const root =
     Object.entries(definitions).find(([name]) => decodeURI(String(schema.$ref)) === `#/$defs/${name}`)?.[1] ?? schema

@@ -39,7 +39,7 @@ const FOREIGN = /(^|\.)(env|plugins|skills|mcp|params|applyPatch)\.|^agents\.(li
 const variantsOf = (ast: AST): ReadonlyArray<AST> => (ast._tag === "Union" ? ast.types.flatMap(variantsOf) : [ast])
 
 /** `schemas` is empty within a section that is not ours. */
-const search = (value: unknown, schemas: ReadonlyArray<AST>, prefix: string): Array<string> => {
+const faultsIn = (value: unknown, schemas: ReadonlyArray<AST>, prefix: string): Array<string> => {
   if (!Array.isArray(value) && !isPlainObject(value)) return []
   const variants = schemas.flatMap(variantsOf)
   const structs = variants.filter((ast) => ast._tag === "Objects")
@@ -64,7 +64,7 @@ const search = (value: unknown, schemas: ReadonlyArray<AST>, prefix: string): Ar
   return Object.entries(value).flatMap(([key, inner]) => {
     const known = [...anyKey, ...fields.filter(({ name }) => name === key).map(({ type }) => type)]
     const meant = known.length > 0 || inner === undefined ? undefined : meantBy(key, inner)
-    return meant === undefined ? search(inner, known, `${prefix}${key}.`) : [`${prefix}${key} should be ${meant}`]
+    return meant === undefined ? faultsIn(inner, known, `${prefix}${key}.`) : [`${prefix}${key} should be ${meant}`]
   })
 }
 
@@ -72,4 +72,4 @@ const search = (value: unknown, schemas: ReadonlyArray<AST>, prefix: string): Ar
 const isPlainObject = (value: unknown): value is object =>
   Predicate.isObject(value) && [Object.prototype, null].includes(Object.getPrototypeOf(value) as object | null)
 
-export const misplacedKeys = (input: unknown): ReadonlyArray<string> => search(input, [SettingsSchema.ast], "")
+export const misplacedKeys = (input: unknown): ReadonlyArray<string> => faultsIn(input, [SettingsSchema.ast], "")

@@ -44,7 +44,7 @@ const kindOf = (path: string): Effect.Effect<"folder" | "file" | undefined> =>
   )
 
 /** Names come as bytes, because two that are not UTF-8 can read the same as text. */
-const entriesOf = async (folder: string): Promise<Array<Dirent<Buffer>>> =>
+const readFolder = async (folder: string): Promise<Array<Dirent<Buffer>>> =>
   (await readdir(folder, { encoding: "buffer", withFileTypes: true })).sort((a, b) => a.name.compare(b.name))
 
 const withBytesEscaped = (name: Buffer): string =>
@@ -75,7 +75,7 @@ const walk = <E>(locate: Locate<E>, folder: string, filter: Filter, above: Reado
       // macOS leaves a "._" file of attributes beside each file that it copies to another file system.
       return filter.matches(path) && !name.startsWith("._") ? itself : Stream.empty
     })
-    const entries = yield* Effect.tryPromise({ try: () => entriesOf(admitted), catch: unreadable })
+    const entries = yield* Effect.tryPromise({ try: () => readFolder(admitted), catch: unreadable })
     return Stream.flatMap(Stream.fromIterable(entries), (entry) => Stream.unwrap(visit(entry)))
   }).pipe(
     Stream.unwrap,

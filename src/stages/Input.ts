@@ -36,7 +36,7 @@ export class Input extends Context.Service<
   Input,
   {
     readonly ask: (input: Arguments.AskArguments) => Effect.Effect<AskCall, InputError>
-    /** `ask`'s arguments but for its files, as for a batch. */
+    /** Checks the arguments of `ask` other than its files. A batch needs this. */
     readonly askOptions: (input: Arguments.AskArguments) => Effect.Effect<AskOptions, InputError>
     readonly read: (input: Arguments.ReadArguments) => Effect.Effect<ReadCall, InputError>
     readonly search: (input: Arguments.SearchArguments) => Effect.Effect<SearchCall, InputError>
@@ -63,7 +63,7 @@ const parsePassword = (given: FileFields["password"] | null): FileCall["password
   return secret === "" ? undefined : Redacted.make(secret)
 }
 
-/** A smaller share of a page holds no more than a letter. */
+/** A narrower region would hold one character at most. */
 const SMALLEST_REGION = 0.001
 
 const parseRegion = (
@@ -145,7 +145,7 @@ export const make: Effect.Effect<Input["Service"], never, Settings> = Effect.gen
       ...(yield* optionsOf(fields)),
       prompt: fields.prompt || Arguments.DEFAULT_PROMPT,
       model: fields.model || undefined,
-      // A native provider would be sent the whole file.
+      // In `auto` mode, a native provider would be sent the whole file instead of the section.
       mode: fields.section && fields.mode !== "native" ? "extract" : (fields.mode ?? "auto"),
       scope,
       maxPages: scope === "all" ? settings.maxPagesAll : settings.maxPages,

@@ -1,4 +1,4 @@
-/** Gets a location's bytes, sees that they are a PDF, and opens it. */
+/** Gets a location's bytes, checks that they are a PDF, and opens it. */
 import * as Array from "effect/Array"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
@@ -91,7 +91,7 @@ const explain = (error: InvalidPdf, bytes: Buffer): InvalidPdf => {
 }
 
 /** A copy, so that the caller may reuse its buffer while the document is open. */
-const copyOf = ({ pdf, data }: InMemory, maxBytes: number): Effect.Effect<Uint8Array, SourceError> => {
+const copyBytes = ({ pdf, data }: InMemory, maxBytes: number): Effect.Effect<Uint8Array, SourceError> => {
   const bytes = data instanceof Blob ? data.size : data.length
   if (bytes > maxBytes) return Effect.fail(new PdfTooLarge({ pdf: oneLine(pdf), bytes, maxBytes }))
   return Effect.tryPromise({
@@ -117,7 +117,7 @@ export const make: Effect.Effect<Load["Service"], never, Needs> = Effect.gen(fun
   const read = Effect.fnUntraced(function* (location: Location | InMemory, cap: number, room: number) {
     const pdf = describe(location)
     const most = Math.min(cap, room)
-    const bytes = yield* (location._tag === "InMemory" ? copyOf(location, most) : source.read(location, most)).pipe(
+    const bytes = yield* (location._tag === "InMemory" ? copyBytes(location, most) : source.read(location, most)).pipe(
       Effect.map(asBuffer),
       Effect.catchTag("PdfTooLarge", ({ bytes, maxBytes }) =>
         Effect.fail(

@@ -59,7 +59,7 @@ export class Models extends Context.Service<
 export const make: Effect.Effect<Models["Service"], InvalidSettings, Settings | ModelRegistry.ModelRegistry> =
   Effect.gen(function* () {
     const settings = yield* Settings
-    const { models: added } = yield* ModelRegistry.ModelRegistry
+    const added = yield* ModelRegistry.ModelRegistry
     const sharedClients = yield* SdkClients
     const environment = new Map<string, Redacted.Redacted>()
     for (const name of variablesIn(settings)) {

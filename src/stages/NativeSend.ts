@@ -3,7 +3,6 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
-import type { Delivery } from "../domain/delivery.ts"
 import { type Candidate, nameOf, type NativeLimits, type Part } from "../domain/model.ts"
 import { hasOmission } from "../domain/omission.ts"
 import * as PageRanges from "../domain/pageRanges.ts"
@@ -12,7 +11,7 @@ import type { EngineFailed } from "../domain/pdfErrors.ts"
 import type { ProviderError } from "../domain/ProviderError.ts"
 import { asBuffer } from "../internal/bytes.ts"
 import { Provider } from "../providers/Provider.ts"
-import { gapsBeyond, joinGaps } from "../request/delivery.ts"
+import { type Delivery, gapsBeyond, joinGaps } from "../request/delivery.ts"
 import { NATIVE_INSTRUCTIONS } from "../request/framing.ts"
 import { describeGap } from "../request/gaps.ts"
 import type { Answer, Question } from "../request/question.ts"
@@ -107,7 +106,7 @@ const remarksOn = (delivery: Delivery): Array<Part> => {
     : [{ type: "text", text: `About ${JSON.stringify(pdf.name)}: ${remarks.join("; ")}.` }]
 }
 
-/** Reading the pages finds their hidden text. The engine remembers them, also for checking quotes and for extraction. */
+/** The pages must be read to find their hidden text. They are cached, so checking quotes or extraction will reuse them. */
 const withoutHiddenText = Effect.fnUntraced(function* (delivery: Delivery, model: string) {
   const { name, document } = delivery.pdf
   const refusal = (why: string) =>

@@ -1,10 +1,10 @@
-/** Draws the pages whose text does not stand for them. A page that cannot be drawn does not fail the rest. */
+/** Draws the pages that need a picture. A page that cannot be drawn does not fail the rest. */
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { LEGIBLE_PIXELS, type Page } from "../domain/page.ts"
 import { type Drawn, inTurns, type LoadedPdf, pictureKey, type Pictures, type Selection } from "../domain/pdf.ts"
-import { allotPixels, needOf } from "../request/pixelBudget.ts"
+import { allotPixels, pixelsNeeded } from "../request/pixelBudget.ts"
 
 export { type Drawn, pictureKey, type Pictures }
 
@@ -30,7 +30,7 @@ const draw = (jobs: ReadonlyArray<{ pdf: LoadedPdf; page: Page; pixels: number }
       Effect.match(pdf.document.render(page.page, pixels, { turn: page.turn }), {
         onSuccess: (picture): [string, Drawn] => [
           pictureKey(pdf, page),
-          { _tag: "Drawn", picture, reduced: pixels < needOf(page) * STILL_LEGIBLE },
+          { _tag: "Drawn", picture, reduced: pixels < pixelsNeeded(page) * STILL_LEGIBLE },
         ],
         onFailure: ({ problem }): [string, Drawn] => [pictureKey(pdf, page), { _tag: "Failed", problem }],
       }),

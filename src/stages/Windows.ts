@@ -6,8 +6,8 @@ import type { Candidate } from "../domain/model.ts"
 import { type PagePart, PIXEL_BUDGET } from "../domain/page.ts"
 import type { LoadedPdf, Selection } from "../domain/pdf.ts"
 import * as Framing from "../request/framing.ts"
-import { splitPage } from "../request/pageParts.ts"
-import { MAX_PICTURES, needOf } from "../request/pixelBudget.ts"
+import { splitPage } from "../request/framing.ts"
+import { MAX_PICTURES, pixelsNeeded } from "../request/pixelBudget.ts"
 import { type ContextTooSmall, contextTooSmall, roomFor, tokensOfPixels } from "../request/tokens.ts"
 
 /** The pages of each PDF that go in one request, still best fit first. */
@@ -27,10 +27,10 @@ export class Windows extends Context.Service<
 
 /** A shorter part of a page is not worth a request. */
 const LEAST_TOKENS = 200
-/** Past this, providers charge more or refuse a request by their rate limits, and one note must stand for too much. */
+/** Past this, providers charge more or refuse a request by their rate limits, and a note would have to summarise too much. */
 const MOST_TOKENS = 128_000
 
-interface Item {
+interface SizedPage {
   readonly pdf: LoadedPdf
   readonly page: PagePart
   /** Its place in the ranking: 0 fits the prompt best. */
@@ -41,16 +41,20 @@ interface Item {
   readonly frame: number
 }
 
-/** Only a page that must be read by eye counts its picture. A figure takes what is left, and never adds a window. */
-const itemsOf = (selection: Selection, room: number, withPictures: boolean): ReadonlyArray<Item> | undefined => {
+/** A picture is counted only for a page that has no usable text. A figure takes what is left, and never adds a window. */
+const sizedPages = (
+  selection: Selection,
+  room: number,
+  withPictures: boolean,
+): ReadonlyArray<SizedPage> | undefined => {
   const { pdf, pages } = selection
   const frame = Framing.tokensOfFrame(selection)
-  const measure = (page: PagePart, fit: number): Item => {
-    const pixels = withPictures && page.picture === "required" ? needOf(page) : 0
+  const measure = (page: PagePart, fit: number): SizedPage => {
+    const pixels = withPictures && page.picture === "required" ? pixelsNeeded(page) : 0
     return { pdf, page, fit, pixels, frame, tokens: Framing.tokensOfPage(pdf.name, page) + tokensOfPixels(pixels) }
   }
   const most = room - frame
-  const items: Array<Item> = []
+  const items: Array<SizedPage> = []
   for (const whole of pages.map(measure).sort((a, b) => a.page.page - b.page.page)) {
     if (whole.tokens <= most) {
       items.push(whole)
@@ -65,8 +69,8 @@ const itemsOf = (selection: Selection, room: number, withPictures: boolean): Rea
 }
 
 /** In page order, so that what runs over a page break mostly stays together. */
-const fill = (items: ReadonlyArray<Item>, room: number): Array<Array<Item>> => {
-  const windows: Array<Array<Item>> = []
+const fill = (items: ReadonlyArray<SizedPage>, room: number): Array<Array<SizedPage>> => {
+  const windows: Array<Array<SizedPage>> = []
   let used = { tokens: Infinity, pixels: 0, pictures: 0 }
   for (const item of items) {
     const own = { tokens: item.tokens, pixels: item.pixels, pictures: Math.sign(item.pixels) }
@@ -84,7 +88,7 @@ const fill = (items: ReadonlyArray<Item>, room: number): Array<Array<Item>> => {
   return windows
 }
 
-const windowOf = (items: ReadonlyArray<Item>): Window =>
+const windowOf = (items: ReadonlyArray<SizedPage>): Window =>
   Array.from(
     Map.groupBy(items, ({ pdf }) => pdf),
     ([pdf, own]) => ({ pdf, pages: own.sort((a, b) => a.fit - b.fit).map(({ page }) => page) }),
@@ -96,9 +100,9 @@ const pack = Effect.fn("Windows.pack")(function* (
 ) {
   const free = roomFor(candidate, Framing.EXTRACTION_INSTRUCTIONS, prompt)
   const room = Number.isFinite(free) ? Math.min(free, MOST_TOKENS) : free
-  const items: Array<Item> = []
+  const items: Array<SizedPage> = []
   for (const selection of selections) {
-    const own = itemsOf(selection, room, withPictures)
+    const own = sizedPages(selection, room, withPictures)
     if (own === undefined) return yield* contextTooSmall(candidate)
     items.push(...own)
   }

@@ -19,7 +19,7 @@ const TRAILER = "\n%%EOF"
 /** Bytes that pass for a PDF everywhere but in PDFium. */
 export const fakePdf = (pdf: FakePdf): Uint8Array => Buffer.from(HEADER + JSON.stringify(pdf) + TRAILER)
 
-const documentOf = (pdf: string, { pages, title = "", outline = [], placeholder = false }: FakePdf): PdfDocument => {
+const fakeDocument = (pdf: string, { pages, title = "", outline = [], placeholder = false }: FakePdf): PdfDocument => {
   const pageAt = (page: number): Page & { readonly undrawable?: boolean } => {
     const given = pages[page - 1]
     const plain = { label: String(page), markdown: "", picture: "none", hiddenCharacters: 0, omissions: [] } as const
@@ -57,7 +57,7 @@ export const layerFakeEngine: Layer.Layer<PdfEngine> = Layer.succeed(
       if (fake.password !== undefined && fake.password !== (password && Redacted.value(password))) {
         return yield* new PasswordRequired({ pdf, wrong: password !== undefined })
       }
-      return documentOf(pdf, fake)
+      return fakeDocument(pdf, fake)
     }),
   }),
 )

@@ -1,4 +1,4 @@
-/** Stand-ins for all that touches the world outside, for tests of programs that use the tool. */
+/** Stand-ins for files, PDFium and providers, for tests of programs that use the tool. */
 import * as ConfigProvider from "effect/ConfigProvider"
 import * as Effect from "effect/Effect"
 import * as FileSystem from "effect/FileSystem"

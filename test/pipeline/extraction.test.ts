@@ -2,7 +2,7 @@ import { describe, expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import { allPages } from "../../src/domain/pageRanges.ts"
 import { PdfTool, Progress, PromptCache } from "../../src/index.ts"
-import { textTokensOf } from "../../src/request/tokens.ts"
+import { tokensOfRequestText } from "../../src/request/tokens.ts"
 import { scriptedProvider } from "../../src/testing/index.ts"
 import { documentText, lastLine, ownModels, patiently, toolOver } from "../support/calls.ts"
 import { SCAN, textPages } from "../support/stages.ts"
@@ -68,7 +68,7 @@ describe("reading in windows", () => {
         toolOver(pdfs, provider, ownModels({ id: "m", contextWindow: 8192 })),
       )
       expect(provider.calls.flatMap(numbersOf)).toHaveLength(200)
-      expect(Math.max(...provider.calls.map(textTokensOf))).toBeLessThanOrEqual(8192 - 2048)
+      expect(Math.max(...provider.calls.map(tokensOfRequestText))).toBeLessThanOrEqual(8192 - 2048)
       expect(provider.calls.filter(({ pages }) => pages.length === 0).length).toBeGreaterThan(1)
       expect(details.coverage.map(({ read }) => read)).not.toContain("")
       const labels = documentText(provider.calls.at(-1))
@@ -192,7 +192,7 @@ describe("reading in windows", () => {
     Effect.gen(function* () {
       const read = []
       const provider = scriptedProvider((call) => {
-        if (textTokensOf(call) > 4096) return reason
+        if (tokensOfRequestText(call) > 4096) return reason
         read.push(...numbersOf(call))
         return noting(call)
       })

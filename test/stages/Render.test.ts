@@ -4,7 +4,7 @@ import * as Schema from "effect/Schema"
 import { PIXEL_BUDGET } from "../../src/domain/page.ts"
 import { drawnFor, pictureOf } from "../../src/domain/pdf.ts"
 import { Render } from "../../src/index.ts"
-import { allotPixels, needOf } from "../../src/request/pixelBudget.ts"
+import { allotPixels, pixelsNeeded } from "../../src/request/pixelBudget.ts"
 import { SCAN, seeded, selected } from "../support/stages.ts"
 
 const FIGURE = { picture: "figure", markdown: "A caption." }
@@ -80,9 +80,10 @@ describe("the pixel budget", () => {
       expect(total).toBeLessThanOrEqual(PIXEL_BUDGET)
       for (const page of pages) {
         const pixels = allotted.get(page) ?? 0
-        expect(pixels).toBeLessThanOrEqual(page.picture === "none" ? 0 : needOf(page))
+        expect(pixels).toBeLessThanOrEqual(page.picture === "none" ? 0 : pixelsNeeded(page))
         if (page.picture === "required") expect(pixels).toBeGreaterThan(0)
-        if (page.picture !== "none" && pixels < needOf(page)) expect(total).toBeGreaterThan(PIXEL_BUDGET - 200_000)
+        if (page.picture !== "none" && pixels < pixelsNeeded(page))
+          expect(total).toBeGreaterThan(PIXEL_BUDGET - 200_000)
       }
     },
     { arbitrary: { ...seeded.arbitrary, size: 20 } },

@@ -4,8 +4,8 @@ import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
 import { PIXEL_BUDGET } from "../../src/domain/page.ts"
 import { Compose, Render, Windows } from "../../src/index.ts"
-import { needOf } from "../../src/request/pixelBudget.ts"
-import { textTokensOf, tokensOfPixels } from "../../src/request/tokens.ts"
+import { pixelsNeeded } from "../../src/request/pixelBudget.ts"
+import { tokensOfRequestText, tokensOfPixels } from "../../src/request/tokens.ts"
 import { candidate, SCAN, seeded, selected } from "../support/stages.ts"
 
 const pack = (selections, model = {}, withPictures = true) =>
@@ -97,9 +97,9 @@ layer(Layer.mergeAll(Windows.layer, Render.layer, Compose.layer))("Windows", (it
           const pixels = request.documents.flatMap(({ bytes }) => (bytes ? Number(/in (\d+)/.exec(bytes)[1]) : []))
           const total = pixels.reduce((sum, each) => sum + each, 0)
           expect(total).toBeLessThanOrEqual(PIXEL_BUDGET)
-          expect(textTokensOf(request) + tokensOfPixels(total)).toBeLessThanOrEqual(contextWindow - 1024)
+          expect(tokensOfRequestText(request) + tokensOfPixels(total)).toBeLessThanOrEqual(contextWindow - 1024)
           for (const page of window.flatMap(({ pages }) => pages).filter(({ picture }) => picture === "required")) {
-            expect(pixels).toContain(needOf(page))
+            expect(pixels).toContain(pixelsNeeded(page))
           }
           sent.push(...request.pages)
         }

@@ -16,7 +16,7 @@ export const frozen = <A>(value: A): A => {
   return Object.freeze(value)
 }
 
-/** The next try may give more. */
+/** The page is incomplete for a reason that may be temporary, so it is not cached. */
 const isProvisional = (page: Page): boolean =>
   (["EngineFailed", "OcrNotReached", "OcrFailed"] as const).some((kind) => hasOmission(page, kind))
 

@@ -14,7 +14,7 @@ const isStructure = (dict: PDFDict): boolean => STRUCTURE.test(String(dict.looku
 export const isOfAPage = (dict: PDFDict): boolean =>
   isStructure(dict) || dict.has(key("MediaBox")) || (dict.has(key("Rect")) && dict.has(key("Subtype")))
 
-const detach = (dict: PDFDict): void => {
+const dropOutwardKeys = (dict: PDFDict): void => {
   const address = dictAt(dict, "A")?.get(key("URI"))
   keepKeys(dict, (name) => !OUTWARD_KEYS.test(name))
   if (address) dict.set(key("A"), dict.context.obj({ S: "URI", URI: address }))
@@ -50,10 +50,10 @@ export const detachAnnotations = (
     page.set(key("Annots"), context.obj(shown))
     return shown
   })
-  for (const annotation of annotations) detach(dictFor(annotation))
+  for (const annotation of annotations) dropOutwardKeys(dictFor(annotation))
   const nodes = new Set(annotations.filter((entry) => dictFor(entry).lookup(key("Subtype")) === key("Widget")))
   for (const node of nodes) {
-    detach(dictFor(node))
+    dropOutwardKeys(dictFor(node))
     nodes.add(parentOf(node) ?? node)
   }
   const families = Map.groupBy(nodes, parentOf)

@@ -38,7 +38,7 @@ const withoutParent = (page: PDFDict): PDFDict => {
   return alone
 }
 
-/** Readers count through a damaged tree of pages in different ways, so a page is known by its mark. */
+/** PDFium and pdf-lib may number the pages of a damaged file differently, so each page is found by the mark in its art box. */
 const pagesIn = (context: PDFContext, marks: ReadonlyArray<number>): Array<PDFDict> => {
   const dicts = context.enumerateIndirectObjects().flatMap(([, object]) => dictOf(object) ?? [])
   const byMark = new Map(dicts.map((dict) => [listAt(dict, "ArtBox").join(), dict]))

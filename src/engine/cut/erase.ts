@@ -3,7 +3,7 @@
  * too, but it then drops shadings, patterns, inline images and Type 3 text.
  */
 import { type PDFDict, type PDFName, type PDFObject, PDFRawStream } from "@cantoo/pdf-lib"
-import { contentOf, dictAt, keepKeys, key, listAt, plainName, type Unpack } from "./objects.ts"
+import { dictAt, keepKeys, key, listAt, plainName, type Unpack, unpackedStream } from "./objects.ts"
 import { bytesOf, type Operation, operationsIn } from "./operations.ts"
 
 export interface PlacedCode {
@@ -101,7 +101,7 @@ export const eraseHidden = (page: PDFDict, shown: ReadonlyArray<ShownText>, unpa
 
   /** Gives the edited content, or undefined if nothing in it is hidden. `owner` is a copy, and gets new resources. */
   const edit = (owner: PDFDict, streams: Array<PDFObject>, inherited: PDFDict | undefined, path: Array<PDFObject>) => {
-    const content = streams.map((stream) => contentOf(context, stream, unpack)).join(" ")
+    const content = streams.map((stream) => unpackedStream(context, stream, unpack)).join(" ")
     const resources = (dictAt(owner, "Resources") ?? inherited)?.clone() ?? context.obj({})
     const forms = (dictAt(resources, "XObject") ?? dictAt(dictAt(page, "Resources"), "XObject"))?.clone()
     const eraseText = textEraser(next)

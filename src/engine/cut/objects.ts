@@ -36,7 +36,7 @@ const serialise = (context: PDFContext, object: PDFObject | undefined, depth = 0
 }
 
 /** A stream's unpacked content. Empty for any other object. */
-export const contentOf = (context: PDFContext, object: PDFObject, unpack: Unpack): string => {
+export const unpackedStream = (context: PDFContext, object: PDFObject, unpack: Unpack): string => {
   const stream = context.lookup(object)
   if (!(stream instanceof PDFRawStream)) return ""
   const entry = (name: string): string => `/${name} ${serialise(context, stream.dict.get(key(name)))}`

@@ -1,6 +1,6 @@
 /** Drops the resources that nothing draws with. Pages often share one list, which then holds the images of them all. */
 import { PDFArray, type PDFContext, type PDFDict, type PDFObject } from "@cantoo/pdf-lib"
-import { contentOf, dictAt, dictOf, keepKeys, key, listAt, plainName, type Unpack } from "./objects.ts"
+import { dictAt, dictOf, keepKeys, key, listAt, plainName, type Unpack, unpackedStream } from "./objects.ts"
 
 /** An editor's own data on a placed figure may be a whole other document. */
 const NOT_DRAWN = /^(PieceInfo|Metadata|AF)$/
@@ -19,7 +19,7 @@ const usesIn = (content: string): Set<string> => {
 }
 
 /** The content of a form, pattern, mask or appearance, of a Type 3 font's glyphs, or of a page. */
-const contentsOf = (object: PDFObject, dict: PDFDict): Array<PDFObject> => {
+const streamsOf = (object: PDFObject, dict: PDFDict): Array<PDFObject> => {
   if (object === dict) return dictAt(dict, "CharProcs")?.values() ?? listAt(dict, "Contents")
   return dict.has(key("BBox")) || dict.lookup(key("Subtype")) === key("Form") ? [object] : []
 }
@@ -28,11 +28,11 @@ const contentsOf = (object: PDFObject, dict: PDFDict): Array<PDFObject> => {
 export const dropUnusedResources = (context: PDFContext, roots: ReadonlyArray<PDFObject>, unpack: Unpack): void => {
   const borrowed = new Map<PDFObject, ReadonlyArray<string>>()
 
-  const unpacked = (content: PDFObject): string => contentOf(context, content, unpack)
+  const unpacked = (content: PDFObject): string => unpackedStream(context, content, unpack)
 
   const prune = (object: PDFObject, dict: PDFDict): Array<string> => {
     if (object !== dict) keepKeys(dict, (name) => !NOT_DRAWN.test(name))
-    const uses = usesIn(contentsOf(object, dict).map(unpacked).join(" "))
+    const uses = usesIn(streamsOf(object, dict).map(unpacked).join(" "))
     const follow = (value: PDFObject): void => visit(value).forEach((use) => uses.add(use))
     for (const [name, value] of dict.entries()) if (name !== key("Resources")) follow(value)
 

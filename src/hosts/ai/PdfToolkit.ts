@@ -13,17 +13,20 @@ import type { ToolDefinition } from "../../pipeline/definition.ts"
 import { runTool, toolDefinitions, type ToolName, type ToolOutput } from "../tools.ts"
 
 /** The model is shown `text`, with any pictures among it. They are not repeated here. */
-const Success = Schema.Struct({ text: Schema.String, details: Schema.Unknown as Schema.Codec<ToolOutput["details"]> })
+const ToolSuccess = Schema.Struct({
+  text: Schema.String,
+  details: Schema.Unknown as Schema.Codec<ToolOutput["details"]>,
+})
 
 /** It goes back to the model, so that it can mend its call. */
-const Failure = Schema.Struct({ _tag: Schema.String, message: Schema.String })
+const ToolFailure = Schema.Struct({ _tag: Schema.String, message: Schema.String })
 
 type PdfAgentTool<Name extends ToolName> = Tool.Tool<
   Name,
   {
     readonly parameters: Schema.Codec<Readonly<Record<string, unknown>>>
-    readonly success: typeof Success
-    readonly failure: typeof Failure
+    readonly success: typeof ToolSuccess
+    readonly failure: typeof ToolFailure
     readonly failureMode: "return"
   }
 >
@@ -40,8 +43,8 @@ const toolOf = ({ name, label, description, parameters: jsonSchema }: ToolDefini
   const tool = Tool.dynamic(name, {
     description,
     parameters,
-    success: Success,
-    failure: Failure,
+    success: ToolSuccess,
+    failure: ToolFailure,
     failureMode: "return",
   })
   return Object.assign(tool as Tool.Any, { jsonSchema })
@@ -57,19 +60,19 @@ const toolkitOf = (definitions: ReadonlyArray<ToolDefinition<ToolName>>): Toolki
 /** The toolkit for the calling agent. It lacks `pdf` when no model can be called. */
 export const make: Effect.Effect<Toolkit.Toolkit<Tools>, never, PdfTool> = Effect.map(toolDefinitions, toolkitOf)
 
-const partOf = (block: Content): Prompt.ToolModelOutputPart =>
+const toPromptPart = (block: Content): Prompt.ToolModelOutputPart =>
   block.type === "text"
     ? Prompt.textPart({ text: block.text })
     : Prompt.filePart({ mediaType: block.mimeType, data: Buffer.from(block.data, "base64") })
 
 /** Handlers are found by name, so they serve an agent whose own keys give it `pdf` too. */
-const named = toolkitOf(
+const byName = toolkitOf(
   (["pdf", "pdf_read", "pdf_search"] as const).map((name) => ({ name, label: "", description: "", parameters: {} })),
 )
 
-const handlers: Layer.Layer<Tool.HandlersFor<Tools>, never, PdfTool> = named.toLayer(
+const handlers: Layer.Layer<Tool.HandlersFor<Tools>, never, PdfTool> = byName.toLayer(
   PdfTool.useSync((pdfTool) =>
-    Record.map(named.tools, ({ name }) =>
+    Record.map(byName.tools, ({ name }) =>
       Effect.fnUntraced(function* (
         input: unknown,
         { modelOutput }: Pick<Toolkit.HandlerContext<never>, "modelOutput">,
@@ -78,7 +81,7 @@ const handlers: Layer.Layer<Tool.HandlersFor<Tools>, never, PdfTool> = named.toL
           Effect.provideService(PdfTool, pdfTool),
           Effect.mapError(({ _tag, message }) => ({ _tag, message })),
         )
-        yield* modelOutput(content.map(partOf))
+        yield* modelOutput(content.map(toPromptPart))
         const text = content.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n")
         return { text, details }
       }),

@@ -2,12 +2,27 @@
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
+import * as Schema from "effect/Schema"
 import { SqlClient } from "effect/sql/SqlClient"
 import { isSqlError, type SqlError } from "effect/sql/SqlError"
 import type { Fragment } from "effect/sql/Statement"
 import { causeChain } from "../../internal/problems.ts"
 import { oneLine } from "../../internal/text.ts"
-import { StoreFailed } from "./errors.ts"
+
+export class StoreRefused extends Schema.TaggedError<StoreRefused>()("StoreRefused", {
+  problem: Schema.String,
+  remedy: Schema.String,
+}) {
+  override get message(): string {
+    return `The batch's store cannot be used: ${this.problem}. ${this.remedy}.`
+  }
+}
+
+export class StoreFailed extends Schema.TaggedError<StoreFailed>()("StoreFailed", { problem: Schema.String }) {
+  override get message(): string {
+    return `The batch's store failed: ${this.problem}. Check that the database can be reached and written to, then run the same command again.`
+  }
+}
 
 /** A `SqlError` repeats the message of its reason. */
 export const sqlProblem = (error: unknown): string => oneLine(causeChain(isSqlError(error) ? error.reason : error), 400)
@@ -15,7 +30,7 @@ export const sqlProblem = (error: unknown): string => oneLine(causeChain(isSqlEr
 /** It keeps no driver error as its cause, because those can hold the database's URL. */
 export const storeFailed = (error: unknown): StoreFailed => new StoreFailed({ problem: sqlProblem(error) })
 
-/** Rides out a restart of the database or a busy spell, so that an answer that was paid for is not dropped. */
+/** Retries while the database restarts or is busy, so that an answer that was paid for is not dropped. */
 export const withRetries = <A, E, R>(statement: Effect.Effect<A, E, R>): Effect.Effect<A, StoreFailed, R> =>
   statement.pipe(
     Effect.retry({
@@ -31,7 +46,7 @@ export type Query<A> = Effect.Effect<A, StoreFailed, SqlClient>
 export const query = <A>(statement: (sql: SqlClient) => Effect.Effect<A, SqlError>): Query<A> =>
   withRetries(Effect.flatMap(SqlClient, statement))
 
-export const exists = (rows: (sql: SqlClient) => Fragment): Query<boolean> =>
+export const hasRows = (rows: (sql: SqlClient) => Fragment): Query<boolean> =>
   Effect.map(
     query((sql) => sql`SELECT 1 FROM ${rows(sql)} LIMIT 1`),
     (found) => found.length > 0,

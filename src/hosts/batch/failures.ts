@@ -1,11 +1,29 @@
 /** Sorts a job's failure into the class that decides what becomes of the job. */
 import * as Duration from "effect/Duration"
+import * as Schema from "effect/Schema"
 import type { Reason } from "../../domain/ProviderError.ts"
 import type { AskError } from "../../PdfTool.ts"
 
+/** It fails a whole batch. One file's failure is a line of the output instead. */
+export class BatchStopped extends Schema.TaggedError<BatchStopped>()("BatchStopped", {
+  /** `"model"`: its key, quota or id. `"outage"`: no answer for too long. `"access"`: a worker cannot open the files. */
+  reason: Schema.Literals(["model", "outage", "access"]),
+  /** The message of the failure that stopped it. */
+  problem: Schema.String,
+}) {
+  override get message(): string {
+    const lead = {
+      model: "The batch stopped, since no model takes its requests.",
+      outage: "The batch stopped, since no model has been answering.",
+      access: "This worker stopped: it needs each PDF at the same path as the batch, and its password.",
+    }[this.reason]
+    return `${lead} ${this.problem} No job is lost: run the same command again to go on, or the batch's with --stored for the results so far.`
+  }
+}
+
 type Cause = AskError["_tag"] | Reason["_tag"]
 
-/** The failure may pass. It adds `penalty` to the job's setbacks. */
+/** A temporary failure. It adds `penalty` to the job's setbacks, and at `MAX_SETBACKS` the job is left to the next run. */
 export interface Transient {
   readonly _tag: "Transient"
   readonly isRateLimit: boolean
@@ -26,7 +44,7 @@ export type FailureClass =
 
 export const MAX_SETBACKS = 20
 
-/** A rate limit says least about the file, and a request that timed out may have been billed. */
+/** A rate limit counts least, since the file is not at fault. A timeout counts most, since it may have been billed. */
 const PENALTIES: ReadonlyArray<[Cause, number]> = [
   ["RateLimited", 1],
   ["Unavailable", 4],

@@ -5,9 +5,8 @@ import * as PersistedQueue from "effect/persistence/PersistedQueue"
 import * as Migrator from "effect/sql/Migrator"
 import { SqlClient } from "effect/sql/SqlClient"
 import { chmod, stat } from "node:fs/promises"
-import { sqlProblem, storeFailed } from "./database.ts"
-import { type StoreFailed, StoreRefused } from "./errors.ts"
-import { encodeLimits, type Limits } from "./limits.ts"
+import { sqlProblem, type StoreFailed, storeFailed, StoreRefused } from "./database.ts"
+import { type AnswerLimits, encodeLimits } from "./question.ts"
 
 export const FORMAT_VERSION = 2
 export const FORMAT_TABLE = "pdf_batch_format"
@@ -36,7 +35,7 @@ const createTables = Effect.gen(function* () {
 })
 
 /** Format 1 held limits as a sentence, such as "20 pages, 4096 output tokens, no pictures". */
-const parseLimits = (sentence: string): Limits => {
+const parseLimits = (sentence: string): AnswerLimits => {
   const [pages = "", tokens = "", pictures] = sentence.split(", ")
   // `ocr` has its default, so that no stored answer is redone only because of the upgrade.
   return {

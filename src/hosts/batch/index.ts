@@ -10,12 +10,11 @@ import * as Stream from "effect/Stream"
 import { InvalidArgument, PdfRequired } from "../../domain/inputErrors.ts"
 import { PdfTool, type ReadError } from "../../PdfTool.ts"
 import type { NoUsableModel } from "../../stages/Models.ts"
-import { poll, withRetries } from "./database.ts"
-import type { BatchStopped, StoreFailed, StoreRefused } from "./errors.ts"
+import { poll, type StoreFailed, type StoreRefused, withRetries } from "./database.ts"
+import { BatchStopped } from "./failures.ts"
 import { migrate } from "./format.ts"
-import { addInputs } from "./inputs.ts"
+import { addInputs, listInputs } from "./inputs.ts"
 import * as Jobs from "./jobs.ts"
-import { list } from "./listing.ts"
 import type { Line } from "./outcome.ts"
 import * as Presence from "./presence.ts"
 import { askerOf, type Password, type QuestionArguments, questionOf } from "./question.ts"
@@ -24,7 +23,8 @@ import { redoFallbackAnswers, withholdLocked } from "./storedAnswers.ts"
 import * as Worker from "./worker.ts"
 
 export { NoPdfsFound } from "../../sources/errors.ts"
-export { BatchStopped, StoreFailed, StoreRefused } from "./errors.ts"
+export { StoreFailed, StoreRefused } from "./database.ts"
+export { BatchStopped } from "./failures.ts"
 export { FORMAT_VERSION } from "./format.ts"
 export type { Answered, Failure, Line } from "./outcome.ts"
 export type { Tally } from "./runs.ts"
@@ -93,7 +93,7 @@ const start = Effect.fn("Batch.run")(function* (options: RunOptions) {
   const concurrency = yield* concurrencyOf(options)
   const question = yield* questionOf(given)
   const ask = yield* askerOf(question, password)
-  const listing = yield* list(inputs)
+  const listing = yield* listInputs(inputs)
 
   const run = { id: yield* Presence.join, question }
   const addAll = (queue?: Jobs.Queue) =>

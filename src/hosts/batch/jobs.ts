@@ -8,13 +8,11 @@ import type { Scope } from "effect/Scope"
 import { SqlClient } from "effect/sql/SqlClient"
 import type { Fragment } from "effect/sql/Statement"
 import type { AskError } from "../../PdfTool.ts"
-import { exists, type Query, query, withRetries } from "./database.ts"
-import type { StoreFailed } from "./errors.ts"
+import { hasRows, type Query, query, type StoreFailed, withRetries } from "./database.ts"
 import { QUEUE_TABLE } from "./format.ts"
-import { encodeLimits } from "./limits.ts"
-import type { Outcome } from "./outcome.ts"
+import type { JobResult } from "./outcome.ts"
 import { HEARTBEAT, LEASE_SECONDS } from "./presence.ts"
-import type { Question } from "./question.ts"
+import { type BatchQuestion, encodeLimits } from "./question.ts"
 
 /** `setbacks` grows each time that the job fails because the models are busy. */
 const Job = Schema.Struct({ digest: Schema.String, setbacks: Schema.Int })
@@ -32,7 +30,7 @@ const layerQueue = Layer.provide(
 )
 
 /** The worker decides when a job has failed, so that each failure has a line. The queue never gives up on one. */
-export const openQueue = ({ id }: Question): Effect.Effect<Queue, never, SqlClient | Scope> =>
+export const openQueue = ({ id }: BatchQuestion): Effect.Effect<Queue, never, SqlClient | Scope> =>
   Effect.flatMap(Layer.build(Layer.fresh(layerQueue)), (context) =>
     Effect.provide(PersistedQueue.make({ name: id, schema: Job, maxAttempts: 2 ** 31 - 1 }), context),
   )
@@ -46,23 +44,27 @@ export const offer = (
   queue.offer(job, { id: job.digest, delay, deduplicate: "untilExecuted" })
 
 /** `offer` looks for an ended job before each insert. Deleting those in one statement halves the round trips. */
-export const offerAll = Effect.fnUntraced(function* (queue: Queue, { id }: Question, digests: ReadonlyArray<string>) {
+export const offerAll = Effect.fnUntraced(function* (
+  queue: Queue,
+  { id }: BatchQuestion,
+  digests: ReadonlyArray<string>,
+) {
   const sql = yield* SqlClient
   yield* sql`DELETE FROM pdf_batch_queue WHERE queue_name = ${id} AND state <> 'pending' AND ${sql.in("id", digests)}`
   for (const digest of digests) yield* queue.offer({ digest, setbacks: 0 }, { id: digest })
 })
 
-export const hasPending = ({ id }: Question): Query<boolean> =>
-  exists((sql) => sql`pdf_batch_queue WHERE queue_name = ${id} AND state = 'pending'`)
+export const hasPending = ({ id }: BatchQuestion): Query<boolean> =>
+  hasRows((sql) => sql`pdf_batch_queue WHERE queue_name = ${id} AND state = 'pending'`)
 
-export const hasAnswers = ({ id }: Question): Query<boolean> =>
-  exists((sql) => sql`pdf_batch_results WHERE question = ${id} AND failed = 0`)
+export const hasAnswers = ({ id }: BatchQuestion): Query<boolean> =>
+  hasRows((sql) => sql`pdf_batch_results WHERE question = ${id} AND failed = 0`)
 
 /**
  * If a lease expires and two workers answer, the first result is kept. JSON text escapes NUL and lone surrogates, which
  * PostgreSQL takes neither as text nor as jsonb.
  */
-export const saveResult = ({ id, limits }: Question, digest: string, outcome: Outcome): Query<unknown> =>
+export const saveResult = ({ id, limits }: BatchQuestion, digest: string, outcome: JobResult): Query<unknown> =>
   query(
     (sql) => sql`
       INSERT INTO pdf_batch_results ${sql.insert({
@@ -77,18 +79,18 @@ export const saveResult = ({ id, limits }: Question, digest: string, outcome: Ou
   )
 
 /** Records what was paid for a try that gave no answer. */
-export const charge = ({ id }: Question, digest: string, error: AskError): Query<unknown> => {
+export const charge = ({ id }: BatchQuestion, digest: string, error: AskError): Query<unknown> => {
   const costUsd = "usage" in error && error.usage?.costUsd
   return costUsd
     ? query((sql) => sql`INSERT INTO pdf_batch_charges VALUES (${id}, ${digest}, ${costUsd})`)
     : Effect.void
 }
 
-export const forgetFailures = ({ id }: Question): Query<unknown> =>
+export const forgetFailures = ({ id }: BatchQuestion): Query<unknown> =>
   query((sql) => sql`DELETE FROM pdf_batch_results WHERE question = ${id} AND failed = 1`)
 
 /** Deletes results, and keeps their cost as charges. */
-const forget = ({ id }: Question, which: (sql: SqlClient) => Fragment): Query<unknown> =>
+const forget = ({ id }: BatchQuestion, which: (sql: SqlClient) => Fragment): Query<unknown> =>
   query((sql) => {
     const results = sql`pdf_batch_results WHERE question = ${id} AND ${which(sql)}`
     return sql`INSERT INTO pdf_batch_charges SELECT question, digest, cost_usd FROM ${results} AND cost_usd > 0`.pipe(
@@ -98,10 +100,10 @@ const forget = ({ id }: Question, which: (sql: SqlClient) => Fragment): Query<un
   })
 
 /** Forgets the answers that left something out under other limits. */
-export const forgetOutdated = (question: Question): Query<unknown> =>
+export const forgetOutdated = (question: BatchQuestion): Query<unknown> =>
   forget(question, (sql) => sql`limits <> ${encodeLimits(question.limits)}`)
 
-export const replaceResult = (question: Question, digest: string, outcome: Outcome): Query<unknown> =>
+export const replaceResult = (question: BatchQuestion, digest: string, outcome: JobResult): Query<unknown> =>
   forget(question, (sql) => sql`digest = ${digest}`).pipe(
     Effect.andThen(saveResult(question, digest, outcome)),
     (both) => Effect.flatMap(SqlClient, (sql) => withRetries(sql.withTransaction(both))),

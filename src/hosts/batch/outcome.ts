@@ -21,25 +21,28 @@ export interface Answered extends Omit<AskDetails, "pdf" | "pdfs" | "rewrittenFr
 }
 
 /** `pdf` is the file that was asked about. */
-export type Outcome = { readonly pdf: string } & (Answered | { readonly error: Failure })
+export type JobResult = { readonly pdf: string } & (Answered | { readonly error: Failure })
 
-export type Line = Outcome & {
+export type Line = JobResult & {
   /** Of the file's content; null where it could not be read. */
   readonly sha256: string | null
   /** The file with the same content that was asked about in this one's place, and that `usage` was spent on. */
   readonly sameAs?: string
 }
 
-export const failed = (pdf: string, error: Failure | (Error & { readonly _tag: string })): Outcome => {
+export const failedResult = (pdf: string, error: Failure | (Error & { readonly _tag: string })): JobResult => {
   const reason = "reason" in error && Predicate.hasProperty(error.reason, "_tag") && String(error.reason._tag)
   return { pdf, error: { _tag: error._tag, ...(reason && { reason }), message: error.message } }
 }
 
-export const unanswered = (pdf: string): Outcome =>
-  failed(pdf, { _tag: "Unanswered", message: `${oneLine(pdf)} has no stored result. Run the batch without --stored.` })
+export const unanswered = (pdf: string): JobResult =>
+  failedResult(pdf, {
+    _tag: "Unanswered",
+    message: `${oneLine(pdf)} has no stored result. Run the batch without --stored.`,
+  })
 
 /** An outcome serves every file with its content, so each line is made to name its own. */
-export const lineOf = (pdf: string, sha256: string | null, { pdf: asked, ...outcome }: Outcome): Line => {
+export const toOutputLine = (pdf: string, sha256: string | null, { pdf: asked, ...outcome }: JobResult): Line => {
   if (asked === pdf) return { pdf, sha256, ...outcome }
   const head = { pdf, sha256, sameAs: asked }
   if (outcome.error !== undefined) {

@@ -9,18 +9,7 @@ const LONGEST_PAUSE_MS = 30_000
 /** How long a worker waits for a model that answers nothing. */
 const LONGEST_OUTAGE_MS = 600_000
 
-export interface Pace {
-  /** Runs a job once the pause is over and there is room: beside others, or with the worker to itself. */
-  readonly admit: (company: "shared" | "alone") => <A, E, R>(job: Effect.Effect<A, E, R>) => Effect.Effect<A, E, R>
-  /** After an answer: one more job at once, for each round of answers. */
-  readonly speedUp: Effect.Effect<void>
-  /** After a refusal: half as many at once, and a pause that doubles. False once the refusals have lasted too long. */
-  readonly slowDown: (askedWait: Duration.Duration) => Effect.Effect<boolean>
-  /** Admits no more jobs, and waits for those that are asking, since they are paid for. */
-  readonly drain: Effect.Effect<void>
-}
-
-export const make = (concurrency: number): Pace => {
+export const make = (concurrency: number) => {
   const allowance = Semaphore.makeUnsafe(concurrency)
   const running = Semaphore.makeUnsafe(concurrency)
   // A job that must run alone holds this while it waits, so that later jobs cannot overtake it for ever.
@@ -39,18 +28,21 @@ export const make = (concurrency: number): Pace => {
   )
 
   return {
-    admit: (company) => (job) =>
+    /** Runs a job once the pause is over and there is room: beside others, or with the worker to itself. */
+    admit: <A, E, R>(company: "shared" | "alone", job: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
       pause.pipe(
         Effect.andThen(entry.withPermit(running.takeScoped(company === "alone" ? concurrency : 1))),
         Effect.andThen(job),
         Effect.scoped,
         allowance.withPermits(1),
       ),
+    /** After an answer: one more job at once, for each round of answers. */
     speedUp: Effect.suspend(() => {
       outage = undefined
       return resize(limit + 1 / limit)
     }),
-    slowDown: Effect.fnUntraced(function* (askedWait) {
+    /** After a refusal: half as many at once, and a pause that doubles. False once the refusals have lasted too long. */
+    slowDown: Effect.fnUntraced(function* (askedWait: Duration.Duration) {
       const now = yield* Clock.currentTimeMillis
       // Jobs that were asking together are refused together, and count as one refusal.
       if (now >= resumeAt || outage === undefined) {
@@ -62,6 +54,7 @@ export const make = (concurrency: number): Pace => {
       resumeAt = Math.max(resumeAt, now + outage.pause, now + Duration.toMillis(askedWait))
       return resumeAt - outage.since <= LONGEST_OUTAGE_MS
     }),
+    /** Admits no more jobs, and waits for those that are asking, since they are paid for. */
     drain: Effect.andThen(entry.take(1), Effect.asVoid(running.take(concurrency))),
   }
 }

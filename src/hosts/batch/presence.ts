@@ -9,13 +9,12 @@ import type { Fragment } from "effect/sql/Statement"
 import { randomUUID } from "node:crypto"
 import { readlinkSync } from "node:fs"
 import { hostname } from "node:os"
-import { withRetries } from "./database.ts"
-import type { StoreFailed } from "./errors.ts"
+import { type StoreFailed, withRetries } from "./database.ts"
 
 export const HEARTBEAT = "2 seconds"
 export const LEASE_SECONDS = 15
 
-interface Worker {
+interface WorkerProcess {
   readonly id: string
   readonly machine: string
   readonly pid: number
@@ -27,7 +26,7 @@ interface Worker {
 const thisMachine = (): string =>
   [hostname(), ...Option.toArray(Option.liftThrowable(() => readlinkSync("/proc/self/ns/pid"))())].join(" ")
 
-const hasEnded = ({ pid, born }: Worker, self: Worker): boolean => {
+const hasEnded = ({ pid, born }: WorkerProcess, self: WorkerProcess): boolean => {
   if (pid === self.pid) return born !== self.born
   try {
     return !process.kill(pid, 0)
@@ -53,7 +52,8 @@ export const join: Effect.Effect<string, StoreFailed, SqlClient | Scope> = Effec
   const remove = (id: string) => sql`DELETE FROM pdf_batch_workers WHERE id = ${id}`
 
   yield* Effect.acquireRelease(beat, () => Effect.ignore(remove(self.id)))
-  const neighbours = yield* sql<Worker>`SELECT id, pid, born FROM pdf_batch_workers WHERE machine = ${self.machine}`
+  const neighbours =
+    yield* sql<WorkerProcess>`SELECT id, pid, born FROM pdf_batch_workers WHERE machine = ${self.machine}`
   for (const worker of neighbours) if (hasEnded(worker, self)) yield* remove(worker.id)
   yield* sql`DELETE FROM pdf_batch_workers WHERE id NOT IN (${liveWorkers(sql)})`
   // The queue does not record who holds a lease, so they can be ended early only when no one else is left.

@@ -12,10 +12,24 @@ import { schemaFromJson } from "../../request/jsonSchema.ts"
 import { PromptCache } from "../../request/question.ts"
 import { fileReference } from "../../sources/spellings.ts"
 import { type NoUsableModel, requireChain } from "../../stages/internal/modelChain.ts"
-import { type Query, query } from "./database.ts"
-import type { StoreFailed } from "./errors.ts"
-import { describeLimits, encodeLimits, type Limits } from "./limits.ts"
-import type { Outcome } from "./outcome.ts"
+import { type Query, query, type StoreFailed } from "./database.ts"
+import type { JobResult } from "./outcome.ts"
+
+/** The settings that can make an answer leave something out. Only such an answer is redone when they change. */
+export interface AnswerLimits {
+  readonly maxPages: number
+  /** Null where the model's own cap applies. */
+  readonly maxOutputTokens: number | null
+  readonly vision: boolean
+  readonly ocr: boolean
+}
+
+/** As a result is stored with them, and compared. A change here is a change of the store's format. */
+export const encodeLimits = ({ maxPages, maxOutputTokens, vision, ocr }: AnswerLimits): string =>
+  JSON.stringify({ maxPages, maxOutputTokens, vision, ocr })
+
+const describeLimits = ({ maxPages, maxOutputTokens, vision, ocr }: AnswerLimits): string =>
+  `${maxPages} pages, ${maxOutputTokens ?? "any number of"} output tokens, ${vision ? "pictures" : "no pictures"}, ${ocr ? "OCR" : "no OCR"}`
 
 export type Password = string | Redacted.Redacted | undefined
 
@@ -25,7 +39,7 @@ export interface QuestionArguments extends Omit<AskArguments, "pdf" | "pdfs" | "
 }
 
 /** It is stored, so it holds no secret. */
-export interface Question {
+export interface BatchQuestion {
   /** The same for arguments that mean the same. With a file's content, it names a job. */
   readonly id: string
   readonly prompt: string
@@ -41,7 +55,7 @@ export interface Question {
   readonly section?: string | undefined
   readonly schema: unknown
   readonly maxBytesMb: number
-  readonly limits: Limits
+  readonly limits: AnswerLimits
 }
 
 export const sha256 = (content: string | Uint8Array): string => createHash("sha256").update(content).digest("hex")
@@ -56,7 +70,7 @@ const withMostResults = (ids: ReadonlyArray<string>): Query<string | undefined> 
       GROUP BY question ORDER BY COUNT(*) DESC, question LIMIT 1`,
   ).pipe(Effect.map(([row]) => row?.question))
 
-const limitsOf = ({ maxPages, ocr }: AskOptions, { maxOutputTokens, vision }: Candidate): Limits => ({
+const limitsOf = ({ maxPages, ocr }: AskOptions, { maxOutputTokens, vision }: Candidate): AnswerLimits => ({
   maxPages,
   maxOutputTokens: Number.isFinite(maxOutputTokens) ? maxOutputTokens : null,
   vision,
@@ -66,7 +80,7 @@ const limitsOf = ({ maxPages, ocr }: AskOptions, { maxOutputTokens, vision }: Ca
 export const questionOf = Effect.fnUntraced(function* ({
   schema,
   ...given
-}: QuestionArguments): Effect.fn.Return<Question, ReadError | NoUsableModel | StoreFailed, PdfTool | SqlClient> {
+}: QuestionArguments): Effect.fn.Return<BatchQuestion, ReadError | NoUsableModel | StoreFailed, PdfTool | SqlClient> {
   const tool = yield* PdfTool
   const call = yield* tool.askOptions(given)
   const { prompt, mode, scope, cite, pages, section, maxBytesMb } = call
@@ -86,10 +100,10 @@ export const questionOf = Effect.fnUntraced(function* ({
   return { id: stored ?? idOf(model), ...models, ...asked, limits }
 })
 
-export type Asker = (pdf: string) => Effect.Effect<Outcome, AskError>
+export type Asker = (pdf: string) => Effect.Effect<JobResult, AskError>
 
 export const askerOf = Effect.fnUntraced(function* (
-  question: Question,
+  question: BatchQuestion,
   password: Password,
 ): Effect.fn.Return<Asker, ReadError | NoUsableModel, PdfTool> {
   const tool = yield* PdfTool

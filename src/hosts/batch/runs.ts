@@ -4,16 +4,15 @@ import * as Option from "effect/Option"
 import { SqlClient } from "effect/sql/SqlClient"
 import type { Fragment } from "effect/sql/Statement"
 import * as Stream from "effect/Stream"
-import { exists, type Query, query } from "./database.ts"
-import { StoreFailed } from "./errors.ts"
-import { type Line, lineOf, type Outcome } from "./outcome.ts"
+import { hasRows, type Query, query, StoreFailed } from "./database.ts"
+import { type JobResult, type Line, toOutputLine } from "./outcome.ts"
 import { liveWorkers } from "./presence.ts"
-import type { Question } from "./question.ts"
+import type { BatchQuestion } from "./question.ts"
 
 export interface Run {
   /** The id of the worker that started it. */
   readonly id: string
-  readonly question: Question
+  readonly question: BatchQuestion
 }
 
 export interface Tally {
@@ -28,7 +27,7 @@ export interface Tally {
   readonly costUsd: number | undefined
 }
 
-export const PAGE = 256
+export const ROWS_AT_ONCE = 256
 
 const remove = (which: (sql: SqlClient) => Fragment): Query<unknown> =>
   query((sql) =>
@@ -43,7 +42,7 @@ const remove = (which: (sql: SqlClient) => Fragment): Query<unknown> =>
 export const begin = ({ id, question }: Run): Query<unknown> =>
   query((sql) => sql`INSERT INTO pdf_batch_runs VALUES (${id}, ${question.id}, ${JSON.stringify(question)}, 1)`)
 
-/** So that no worker goes on paying for an abandoned question. */
+/** Removes the runs whose process has stopped, so that no worker goes on paying for their questions. */
 export const endStopped: Query<unknown> = remove((sql) => sql`id NOT IN (${liveWorkers(sql)})`)
 
 export const endListing = Effect.fnUntraced(function* ({ id }: Run): Effect.fn.Return<void, StoreFailed, SqlClient> {
@@ -54,8 +53,8 @@ export const endListing = Effect.fnUntraced(function* ({ id }: Run): Effect.fn.R
 })
 
 /** Whether a run may yet add inputs for this question. */
-export const isListing = ({ id }: Question): Query<boolean> =>
-  exists((sql) => sql`pdf_batch_runs WHERE question = ${id} AND listing = 1 AND id IN (${liveWorkers(sql)})`)
+export const isListing = ({ id }: BatchQuestion): Query<boolean> =>
+  hasRows((sql) => sql`pdf_batch_runs WHERE question = ${id} AND listing = 1 AND id IN (${liveWorkers(sql)})`)
 
 export const end = ({ id }: Run): Query<unknown> => remove((sql) => sql`id = ${id}`)
 
@@ -64,7 +63,7 @@ export const unfinished: Query<ReadonlyArray<Run>> = query(
   (sql) => sql<{ id: string; request: string }>`
     SELECT id, request FROM pdf_batch_runs r WHERE id IN (${liveWorkers(sql)})
     OR EXISTS (SELECT 1 FROM pdf_batch_queue WHERE queue_name = r.question AND state = 'pending')`,
-).pipe(Effect.map((rows) => rows.map(({ id, request }) => ({ id, question: JSON.parse(request) as Question }))))
+).pipe(Effect.map((rows) => rows.map(({ id, request }) => ({ id, question: JSON.parse(request) as BatchQuestion }))))
 
 const replaced = new StoreFailed({ problem: "another run changed this one's inputs or results" })
 
@@ -103,7 +102,7 @@ export const tally = Effect.fnUntraced(function* (run: Run): Effect.fn.Return<Ta
 export const waiting = (run: Run): Query<ReadonlyArray<{ readonly digest: string }>> =>
   query(
     (sql) =>
-      sql`SELECT i.digest FROM ${withResults(sql, run)} AND i.outcome IS NULL AND r.digest IS NULL LIMIT ${PAGE}`,
+      sql`SELECT i.digest FROM ${withResults(sql, run)} AND i.outcome IS NULL AND r.digest IS NULL LIMIT ${ROWS_AT_ONCE}`,
   )
 
 /** One line for each input, in the order of their paths. */
@@ -114,11 +113,13 @@ export const lines = (run: Run): Stream.Stream<Line, StoreFailed, SqlClient> =>
       const rows = yield* query(
         (sql) => sql<{ path: string; digest: string | null; outcome: string | null }>`
           SELECT i.path, i.digest, COALESCE(i.outcome, r.outcome) AS outcome
-          FROM ${withResults(sql, run)} AND i.path > ${after} ORDER BY i.path LIMIT ${PAGE}`,
+          FROM ${withResults(sql, run)} AND i.path > ${after} ORDER BY i.path LIMIT ${ROWS_AT_ONCE}`,
       )
-      if (!(yield* exists((sql) => sql`pdf_batch_runs WHERE id = ${run.id}`))) return yield* replaced
+      if (!(yield* hasRows((sql) => sql`pdf_batch_runs WHERE id = ${run.id}`))) return yield* replaced
       const page = yield* Effect.forEach(rows, ({ path, digest, outcome }) =>
-        outcome === null ? Effect.fail(replaced) : Effect.succeed(lineOf(path, digest, JSON.parse(outcome) as Outcome)),
+        outcome === null
+          ? Effect.fail(replaced)
+          : Effect.succeed(toOutputLine(path, digest, JSON.parse(outcome) as JobResult)),
       )
       return [page, Option.fromUndefinedOr(rows.at(-1)?.path)] as const
     }),

@@ -7,15 +7,13 @@ import type { Fragment } from "effect/sql/Statement"
 import * as Stream from "effect/Stream"
 import { PdfTool } from "../../PdfTool.ts"
 import { fileReference } from "../../sources/spellings.ts"
-import { query } from "./database.ts"
-import type { StoreFailed } from "./errors.ts"
+import { query, type StoreFailed } from "./database.ts"
 import { classify } from "./failures.ts"
-import { fingerprint } from "./fingerprint.ts"
-import { failForNow, type Needs } from "./inputs.ts"
+import { type BatchServices, failForNow, fingerprint } from "./inputs.ts"
 import * as Jobs from "./jobs.ts"
-import { type Answered, failed, type Outcome } from "./outcome.ts"
+import { type Answered, failedResult, type JobResult } from "./outcome.ts"
 import { askerOf, type Password } from "./question.ts"
-import { PAGE, type Run, withResults } from "./runs.ts"
+import { ROWS_AT_ONCE, type Run, withResults } from "./runs.ts"
 
 interface Stored {
   readonly digest: string
@@ -32,7 +30,7 @@ const resultsWhere = (run: Run, test: (sql: SqlClient) => Fragment): Stream.Stre
       (sql) => sql<Stored>`
         SELECT i.digest, MIN(i.path) AS path, MIN(r.outcome) AS outcome FROM ${withResults(sql, run)}
         AND i.outcome IS NULL AND ${test(sql)} AND i.digest > ${after}
-        GROUP BY i.digest ORDER BY i.digest LIMIT ${PAGE}`,
+        GROUP BY i.digest ORDER BY i.digest LIMIT ${ROWS_AT_ONCE}`,
     ).pipe(Effect.map((rows) => [rows, Option.fromUndefinedOr(rows.at(-1)?.digest)] as const)),
   )
 
@@ -43,11 +41,11 @@ const update = ({ question }: Run, digest: string, values: Record<string, unknow
   )
 
 /** These failures can quote a file's titles, or what a model said of it. */
-const mayQuoteFile = ({ error }: Outcome): boolean =>
+const mayQuoteFile = ({ error }: JobResult): boolean =>
   !error || ["UnknownSection", "InvalidReply", "ProviderError", "AllModelsFailed"].includes(error._tag)
 
 /** A result about a locked file goes only to a run whose password opens that file. */
-export const withholdLocked = (run: Run, password: Password): Effect.Effect<void, StoreFailed, Needs> => {
+export const withholdLocked = (run: Run, password: Password): Effect.Effect<void, StoreFailed, BatchServices> => {
   const check = Effect.fnUntraced(function* ({ digest, path }: Stored) {
     const tool = yield* PdfTool
     const call = { pdf: fileReference(path), pages: "1", maxBytesMb: run.question.maxBytesMb, ocr: false }
@@ -64,10 +62,10 @@ export const withholdLocked = (run: Run, password: Password): Effect.Effect<void
     )
     yield* Result.isSuccess(locked)
       ? update(run, digest, { locked: locked.success })
-      : failForNow({ run: run.id, digest }, failed(path, locked.failure))
+      : failForNow({ run: run.id, digest }, failedResult(path, locked.failure))
   })
   return resultsWhere(run, (sql) => sql`(r.failed = 1 OR r.failed = 0 AND COALESCE(r.locked, 1) = 1)`).pipe(
-    Stream.filter(({ outcome }) => mayQuoteFile(JSON.parse(outcome) as Outcome)),
+    Stream.filter(({ outcome }) => mayQuoteFile(JSON.parse(outcome) as JobResult)),
     Stream.mapEffect(check, { concurrency: CONCURRENT_OPENS }),
     Stream.runDrain,
   )

@@ -6,18 +6,24 @@ import * as Result from "effect/Result"
 import { causeChain } from "../../internal/problems.ts"
 import { oneLine } from "../../internal/text.ts"
 import type { AskError } from "../../PdfTool.ts"
-import { poll, storeFailed, withRetries } from "./database.ts"
-import { BatchStopped, type StoreFailed } from "./errors.ts"
-import { classify, MAX_SETBACKS, type Transient } from "./failures.ts"
-import { type Fingerprint, fingerprint } from "./fingerprint.ts"
-import { addInputs, failForNow, type Input, inputFor, type Needs } from "./inputs.ts"
+import { poll, type StoreFailed, storeFailed, withRetries } from "./database.ts"
+import { BatchStopped, classify, MAX_SETBACKS, type Transient } from "./failures.ts"
+import {
+  addInputs,
+  type BatchServices,
+  failForNow,
+  type Fingerprint,
+  fingerprint,
+  type InputFile,
+  inputFor,
+} from "./inputs.ts"
 import * as Jobs from "./jobs.ts"
-import { failed, type Outcome } from "./outcome.ts"
+import { failedResult, type JobResult } from "./outcome.ts"
 import * as Pace from "./pace.ts"
-import type { Asker, Question } from "./question.ts"
+import type { Asker, BatchQuestion } from "./question.ts"
 import { isListing } from "./runs.ts"
 
-/** A job that has been lost with this many workers is read alone, to tell it from the jobs that ran beside it. */
+/** After this many workers have died holding a job, it runs alone, to find out whether its file is what kills them. */
 const SUSPECT_AFTER = 2
 const FATAL_TRIALS = 3
 /** So many failures in a row point to the worker's settings rather than to the files. */
@@ -26,7 +32,7 @@ const STREAK = 20
 export interface Worker {
   /** The run that this worker started, if it started one. */
   readonly own: string | undefined
-  readonly question: Question
+  readonly question: BatchQuestion
   readonly queue: Jobs.Queue
   readonly ask: Asker
   readonly concurrency: number
@@ -39,10 +45,10 @@ interface FollowUp {
   readonly stop?: BatchStopped
 }
 
-type Step = Effect.Effect<FollowUp, StoreFailed, Needs>
+type JobStep = Effect.Effect<FollowUp, StoreFailed, BatchServices>
 
-const crashed = ({ path }: Input, problem: string): Outcome =>
-  failed(path, {
+const crashed = ({ path }: InputFile, problem: string): JobResult =>
+  failedResult(path, {
     _tag: "WorkerCrashed",
     message: `The worker crashed on ${oneLine(path)}: ${oneLine(problem, 400)}. Try the file alone with ask, or with more memory.`,
   })
@@ -51,26 +57,26 @@ const stop = (reason: BatchStopped["reason"], { message }: { readonly message: s
   stop: new BatchStopped({ reason, problem: message }),
 })
 
-const leaveToNextRun = (input: Input, error: AskError): Step =>
-  Effect.as(failForNow(input, failed(input.path, error)), {})
+const leaveToNextRun = (input: InputFile, error: AskError): JobStep =>
+  Effect.as(failForNow(input, failedResult(input.path, error)), {})
 
 /** Works until `until` ends or the batch must stop, then lets the jobs that are asking finish. */
 export const work = <A, E, R>(
   { own, question, queue, ask, concurrency }: Worker,
   until: Effect.Effect<A, E, R>,
-): Effect.Effect<A, E | BatchStopped | StoreFailed, R | Needs> => {
+): Effect.Effect<A, E | BatchStopped | StoreFailed, R | BatchServices> => {
   const pace = Pace.make(concurrency)
   let streak = 0
   let answers = 0
 
   /** Leaves a job to the worker that listed its file, which alone can tell that the file is at fault. */
-  const decline = (reason: BatchStopped["reason"], error: { readonly message: string }): Step =>
+  const decline = (reason: BatchStopped["reason"], error: { readonly message: string }): JobStep =>
     Effect.as(
       Effect.logWarning(`Leaving a job to the process that queued it. ${error.message}`),
       own === undefined && ++streak >= STREAK ? stop(reason, error) : {},
     )
 
-  const finish = (input: Input, outcome: Outcome): Step => {
+  const finish = (input: InputFile, outcome: JobResult): JobStep => {
     streak = 0
     return Effect.as(Jobs.saveResult(question, input.digest, outcome), {})
   }
@@ -81,7 +87,7 @@ export const work = <A, E, R>(
    */
   const waitOut = Effect.fnUntraced(function* (
     job: Jobs.Job,
-    input: Input,
+    input: InputFile,
     error: AskError,
     { isRateLimit, penalty, wait }: Transient,
     othersAnswered: boolean,
@@ -99,7 +105,7 @@ export const work = <A, E, R>(
 
   const settleFailure = Effect.fnUntraced(function* (
     job: Jobs.Job,
-    input: Input,
+    input: InputFile,
     error: AskError,
     othersAnswered: boolean,
   ) {
@@ -107,7 +113,7 @@ export const work = <A, E, R>(
     const failure = classify(error)
     switch (failure._tag) {
       case "Permanent":
-        return yield* finish(input, failed(input.path, error))
+        return yield* finish(input, failedResult(input.path, error))
       case "Account":
         return { again: job, ...stop("model", error) }
       case "Transient":
@@ -122,7 +128,7 @@ export const work = <A, E, R>(
     }
   })
 
-  const requireSame = (input: Input, known: Fingerprint) =>
+  const requireSame = (input: InputFile, known: Fingerprint) =>
     fingerprint(input.path, question.maxBytesMb, known).pipe(
       Effect.filterOrFail(
         ({ digest }) => digest === input.digest,
@@ -130,7 +136,7 @@ export const work = <A, E, R>(
       ),
     )
 
-  const attempt = (job: Jobs.Job, input: Input): Step =>
+  const attempt = (job: Jobs.Job, input: InputFile): JobStep =>
     Effect.uninterruptibleMask((restore) =>
       Effect.gen(function* () {
         const before = yield* restore(requireSame(input, input))
@@ -145,11 +151,11 @@ export const work = <A, E, R>(
         return { answer, othersAnswered: answers > answersBefore }
       }).pipe(
         Effect.matchEffect({
-          onSuccess: ({ answer, othersAnswered }): Step =>
+          onSuccess: ({ answer, othersAnswered }): JobStep =>
             Result.isSuccess(answer)
               ? Effect.andThen(pace.speedUp, finish(input, answer.success))
               : settleFailure(job, input, answer.failure, othersAnswered),
-          onFailure: (error): Step =>
+          onFailure: (error): JobStep =>
             input.run === own
               ? Effect.as(addInputs({ id: own, question }, queue, [{ path: input.path }]), { again: job })
               : decline("access", error),
@@ -157,7 +163,7 @@ export const work = <A, E, R>(
       ),
     )
 
-  const tryAlone = Effect.fnUntraced(function* (job: Jobs.Job, input: Input) {
+  const tryAlone = Effect.fnUntraced(function* (job: Jobs.Job, input: InputFile) {
     if ((yield* Jobs.beginTrial(job.digest)) < FATAL_TRIALS) return yield* attempt(job, input)
     return yield* finish(input, crashed(input, `its process died ${FATAL_TRIALS} times with no other file open`))
   }, Effect.scoped)
@@ -169,8 +175,8 @@ export const work = <A, E, R>(
     const input = (yield* find) ?? (yield* poll(look, (seen) => seen.input !== undefined || !seen.listing)).input
     if (input === undefined) return {}
     return yield* attempts > SUSPECT_AFTER
-      ? pace.admit("alone")(tryAlone(job, input))
-      : pace.admit("shared")(attempt(job, input))
+      ? pace.admit("alone", tryAlone(job, input))
+      : pace.admit("shared", attempt(job, input))
   })
 
   const slot = Effect.gen(function* () {

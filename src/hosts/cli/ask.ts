@@ -1,44 +1,33 @@
 /** The `ask` command. */
 import * as Argument from "effect/cli/Argument"
-import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import type { AskArguments } from "../../domain/arguments.ts"
 import { InvalidArgument } from "../../domain/inputErrors.ts"
 import * as PdfTool from "../../PdfTool.ts"
-import type { StreamEvent } from "../../pipeline/stream.ts"
 import { PASSAGES_MODEL } from "../../providers/catalogue.ts"
 import { atBoundary } from "../boundary.ts"
-import { askFlags, fileFlags, json, readSchemaFile, toggle, toolFlags } from "./flags.ts"
+import { askFlags, readSchemaFile, switchFlag, withStdin } from "./flags.ts"
 import { nothingConfigured } from "./models.ts"
 import { namingFlags } from "./namingFlags.ts"
 import { print, type Printing, printJson, tell, write } from "./output.ts"
-import { progressBar, showProgress, withProgressBar } from "./progressBar.ts"
-import { withStdin } from "./stdin.ts"
-import { layerTool } from "./tool.ts"
+import { showProgress, withBar, withProgressBar } from "./progressBar.ts"
+import { pdfCommand } from "./tool.ts"
 
-const printLive = (event: StreamEvent): Printing => {
-  if (event._tag === "Text") return write(event.text)
-  if (event._tag === "Restarted") return write("[That answer broke off. It starts afresh.]\n")
-  return event._tag === "Result" ? write("\n") : Effect.void
-}
-
-const answerLive = Effect.fnUntraced(function* (call: AskArguments, json: boolean) {
-  const bar = yield* progressBar
-  const show = showProgress(bar)
-  let inLine = false
-  yield* PdfTool.stream(call).pipe(
-    Stream.runForEach(
-      Effect.fnUntraced(function* (event) {
-        if (json) return yield* print(JSON.stringify(event))
-        if (event._tag === "AttemptFailed" && inLine) yield* write("\n")
-        inLine = event._tag === "Text"
-        const isText = event._tag === "Text" || event._tag === "Restarted" || event._tag === "Result"
-        yield* isText ? Effect.andThen(bar.clear, printLive(event)) : show(event)
-      }),
-    ),
-  )
-}, Effect.scoped)
+const answerLive = (call: AskArguments, json: boolean) =>
+  withBar((bar) => {
+    const show = showProgress(bar, true)
+    let isInLine = false
+    return Stream.runForEach(PdfTool.stream(call), (event): Printing => {
+      if (json) return print(JSON.stringify(event))
+      const endLine = isInLine && event._tag === "AttemptFailed" ? write("\n") : Effect.void
+      isInLine = event._tag === "Text"
+      if (event._tag === "Text") return Effect.andThen(bar.clear, write(event.text))
+      if (event._tag === "Restarted")
+        return Effect.andThen(bar.clear, print("[That answer broke off. It starts afresh.]"))
+      return event._tag === "Result" ? Effect.andThen(bar.clear, print("")) : Effect.andThen(endLine, show(event))
+    })
+  })
 
 /** Stdout holds only the value. Quotes and the note on what was left out go to stderr. */
 const answerTyped = Effect.fnUntraced(function* (call: AskArguments, file: string, json: boolean) {
@@ -57,21 +46,19 @@ const answerWhole = Effect.fnUntraced(function* (call: AskArguments, json: boole
   yield* json ? printJson(result) : print(result.details.text)
 })
 
-export const ask = Command.make(
+export const ask = pdfCommand(
   "ask",
+  "Answer a prompt about PDFs",
   {
     pdfs: Argument.String("pdf").pipe(
       Argument.withDescription("Up to 10 paths or URLs; - is stdin"),
       Argument.variadic(),
     ),
     ...askFlags,
-    stream: toggle(
+    stream: switchFlag(
       "stream",
       "Print the answer as it is written, even into a pipe; with --json, one event a line. Not with --schema",
     ),
-    ...fileFlags,
-    ...toolFlags,
-    json,
   },
   Effect.fnUntraced(function* ({ json, stream, schema, ...given }) {
     if (stream && schema !== undefined)
@@ -105,7 +92,4 @@ export const ask = Command.make(
       ),
     )
   }),
-).pipe(
-  Command.withDescription("Answer a prompt about PDFs"),
-  Command.provide((flags) => layerTool(flags)),
 )

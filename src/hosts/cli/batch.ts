@@ -5,7 +5,7 @@ import * as Flag from "effect/cli/Flag"
 import * as Config from "effect/Config"
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
-import { askFlags, fileFlags, optional, toggle, toolFlags } from "./flags.ts"
+import { askFlags, fileFlags, optional, switchFlag, toolFlags } from "./flags.ts"
 
 const DEFAULT_STORE = "effect-pdf-batch.db"
 
@@ -23,9 +23,9 @@ const flags = {
     Flag.withDefault(Redacted.make(DEFAULT_STORE)),
   ),
   concurrency: optional(Flag.Int("concurrency"), "Files that this process asks about at once (default 8)"),
-  retryFailed: toggle("retry-failed", "Try the stored failures again"),
-  stored: toggle("stored", "Ask nothing, and write the results so far"),
-  work: toggle("work", "Help with the batches in --db, and exit when they are done"),
+  retryFailed: switchFlag("retry-failed", "Try the stored failures again"),
+  stored: switchFlag("stored", "Ask nothing, and write the results so far"),
+  work: switchFlag("work", "Help with the batches in --db, and exit when they are done"),
   ...toolFlags,
 }
 

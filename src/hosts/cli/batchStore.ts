@@ -7,12 +7,11 @@ import { SqlClient } from "effect/sql/SqlClient"
 import type { SqlError } from "effect/sql/SqlError"
 import { resolveFrom } from "../../internal/paths.ts"
 import { oneLine } from "../../internal/text.ts"
-import { sqlProblem } from "../batch/database.ts"
-import { StoreRefused } from "../batch/errors.ts"
+import { sqlProblem, StoreRefused } from "../batch/database.ts"
 import { FORMAT_TABLE } from "../batch/format.ts"
-import { openingOf } from "./batchOutput.ts"
+import { readFileStart } from "./batchOutput.ts"
 
-type Store = Layer.Layer<SqlClient, StoreRefused, FileSystem>
+type StoreLayer = Layer.Layer<SqlClient, StoreRefused, FileSystem>
 
 const refused = (problem: string): StoreRefused =>
   new StoreRefused({
@@ -21,7 +20,7 @@ const refused = (problem: string): StoreRefused =>
   })
 
 /** The first statement finds a wrong address, password or file before anything else is done. */
-const opened = (client: Layer.Layer<SqlClient, SqlError>, name: string, first: string): Store =>
+const opened = (client: Layer.Layer<SqlClient, SqlError>, name: string, first: string): StoreLayer =>
   Layer.effectDiscard(Effect.flatMap(SqlClient, (sql) => sql.unsafe(first))).pipe(
     Layer.provideMerge(client),
     Layer.catch((error) => Layer.effect(SqlClient, Effect.fail(refused(`${name}: ${sqlProblem(error)}`)))),
@@ -49,7 +48,7 @@ const postgres = Effect.fnUntraced(function* (url: Redacted.Redacted) {
 
 const sqlite = Effect.fnUntraced(function* (filename: string, mustExist: boolean) {
   const SqliteClient = yield* Effect.promise(() => import("@effect/sql-sqlite-node/SqliteClient"))
-  const opening = yield* Effect.mapError(openingOf(filename), (problem) => refused(`${filename}: ${problem}`))
+  const opening = yield* Effect.mapError(readFileStart(filename), (problem) => refused(`${filename}: ${problem}`))
   if (opening === "" && mustExist) {
     return yield* new StoreRefused({
       problem: `there is none at ${oneLine(filename)}`,
@@ -74,7 +73,7 @@ const sqlite = Effect.fnUntraced(function* (filename: string, mustExist: boolean
   return opened(SqliteClient.layer({ filename }), filename, "PRAGMA synchronous = NORMAL")
 })
 
-export const layerStore = (db: Redacted.Redacted, mustExist: boolean): Store => {
+export const layerDatabase = (db: Redacted.Redacted, mustExist: boolean): StoreLayer => {
   const given = Redacted.value(db).trim()
   if (/^postgres(ql)?:\/\//i.test(given)) return Layer.unwrap(postgres(Redacted.make(given)))
   // A connection string must not become a file name, which would show its password in a folder listing.

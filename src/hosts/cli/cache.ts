@@ -6,13 +6,13 @@ import { BYTES_PER_MB } from "../../internal/bytes.ts"
 import { Settings } from "../../settings/Settings.ts"
 import { config } from "./flags.ts"
 import { tell } from "./output.ts"
-import { cacheFolder, layerSettings } from "./tool.ts"
+import { layerSettings, userCacheFolder } from "./tool.ts"
 
 const clear = Command.make(
   "clear",
   { config },
   Effect.fnUntraced(function* () {
-    const folder = yield* cacheFolder(yield* Settings)
+    const folder = (yield* Settings).cacheDir ?? (yield* userCacheFolder)
     if (folder === undefined) return yield* tell("There is no cache folder.")
     const bytes = yield* PageCache.clear(folder)
     yield* tell(`Removed ${(bytes / BYTES_PER_MB).toFixed(1)} MB from ${folder}.`)

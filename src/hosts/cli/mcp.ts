@@ -9,8 +9,7 @@ import { resolveFrom } from "../../internal/paths.ts"
 import { fileProblem } from "../../internal/problems.ts"
 import { Settings } from "../../settings/Settings.ts"
 import { toolFlags } from "./flags.ts"
-import { layerSettings, layerToolOn } from "./tool.ts"
-import { version } from "./version.ts"
+import { layerSettings, layerToolOn, version } from "./tool.ts"
 
 const folderOf = Effect.fnUntraced(function* (root: string) {
   const invalid = (why: string): InvalidArgument => new InvalidArgument({ problem: `--root "${root}" ${why}` })

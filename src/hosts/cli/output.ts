@@ -4,15 +4,13 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { writeFileSync } from "node:fs"
 import { Socket } from "node:net"
-import { base64 } from "../../internal/bytes.ts"
 import { causeChain } from "../../internal/problems.ts"
 import { oneLine, printable } from "../../internal/text.ts"
-import type { ReadResult } from "../../pipeline/read.ts"
 import { namingFlags } from "./namingFlags.ts"
 
 export class OutputFailed extends Schema.TaggedError<OutputFailed>()("OutputFailed", { problem: Schema.String }) {
   override get message(): string {
-    return `The result could not be written in full: ${this.problem}. Check the folder and its free space, or send it elsewhere.`
+    return `The result could not be written in full: ${this.problem}. Check that you can write to the folder and that it has space, or send it elsewhere.`
   }
 }
 
@@ -36,31 +34,3 @@ export const tellOmitted = (omitted: ReadonlyArray<string> = []): Effect.Effect<
   Effect.forEach(omitted, (clause) => tell(`Note: ${namingFlags(clause).replace(/\.$/, "")}.`), { discard: true })
 
 export const printJson = (value: unknown): Printing => print(JSON.stringify(value, null, 2))
-
-/** JSON has no bytes, so a picture is base64. */
-export const pagesJson = (result: ReadResult): object => ({
-  ...result,
-  pages: result.pages.map((page) => ({ ...page, png: page.png && base64(page.png) })),
-})
-
-const comment = (phrases: ReadonlyArray<string>): string =>
-  `<!-- ${oneLine(phrases.join("; ")).replace(/--+(?=!?>)/g, "–")} -->`
-
-const pictureNotes = { required: ["must be read from its picture"], figure: ["has more in its picture"], none: [] }
-
-/** Markdown, with a comment before each page that says which it is and what the text lacks. */
-export const pagesText = ({ pages, omitted }: ReadResult): string =>
-  [
-    ...pages.flatMap(({ page, label, picture, markdown, ocr, omitted: lacking = [] }) => [
-      comment([
-        `page ${page}${label === String(page) ? "" : `, printed as ${label}`}`,
-        ...(ocr ? ["read by OCR, which can misread characters"] : []),
-        ...(ocr && picture === "required" ? [] : pictureNotes[picture]),
-        ...lacking,
-      ]),
-      markdown,
-    ]),
-    omitted === undefined ? "" : comment(omitted),
-  ]
-    .filter((block) => block !== "")
-    .join("\n\n")

@@ -1,7 +1,6 @@
-/** One line of stderr that is drawn over and over. Off a terminal it draws nothing. */
+/** One line of stderr that is drawn over and over. Off a terminal, as in a log, plain lines take its place. */
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import * as Scope from "effect/Scope"
 import { describeProgress, Progress, type ProgressEvent } from "../../domain/Progress.ts"
 import { oneLine } from "../../internal/text.ts"
 import { tell } from "./output.ts"
@@ -12,63 +11,52 @@ const CLEAR_LINE = "\r\u001b[2K"
 const unwrapped = (line: string): string => `\u001b[?7l${line}\u001b[?7h`
 
 export interface ProgressBar {
-  readonly isShown: boolean
-  /** `fraction` is from 0 to 1. */
-  readonly show: (fraction: number, text: string) => Effect.Effect<void>
+  /** `fraction` is from 0 to 1. Off a terminal the text is printed as a line: now and then, or at once if it `isNews`. */
+  readonly show: (fraction: number, text: string, isNews?: boolean) => Effect.Effect<void>
   /** Call it before printing anything else. */
   readonly clear: Effect.Effect<void>
 }
 
-export const barLine = (fraction: number, text: string): string => {
+const barLine = (fraction: number, text: string): string => {
   const filled = Math.round(Math.min(1, Math.max(0, fraction || 0)) * BAR_WIDTH)
-  return `${"█".repeat(filled)}${"░".repeat(BAR_WIDTH - filled)} ${oneLine(text)}`
+  return unwrapped(`${"█".repeat(filled)}${"░".repeat(BAR_WIDTH - filled)} ${oneLine(text)}`)
 }
 
-/** The line is cleared when the scope closes. */
-export const progressBar: Effect.Effect<ProgressBar, never, Scope.Scope> = Effect.acquireRelease(
-  Effect.sync((): ProgressBar => {
-    const isShown = process.stderr.isTTY === true && process.env.TERM !== "dumb"
-    let drawn = false
-    const draw = (line: string): Effect.Effect<void> =>
-      Effect.sync(() => {
-        if (isShown && (drawn || line !== "")) process.stderr.write(CLEAR_LINE + line)
-        drawn = line !== ""
-      })
-    return { isShown, show: (fraction, text) => draw(unwrapped(barLine(fraction, text))), clear: draw("") }
-  }),
-  (bar) => bar.clear,
-)
-
-/** When stderr is not a terminal, progress is printed as a line this often. */
-const LINE_EVERY_MS = 5000
-
-/** `asks` is for a call to a model: every event is shown, and the bar stops short of full until the answer comes. */
-export const showProgress = (
-  bar: ProgressBar,
-  { asks = true } = {},
-): ((event: ProgressEvent) => Effect.Effect<void>) => {
-  let [fraction, ofFiles, toldAt]: [number, boolean, number | undefined] = [0, false, undefined]
-  return Effect.fnUntraced(function* (event) {
-    const unit = event._tag === "Advanced" ? event.unit : undefined
-    // Once files are being counted, the bar follows them and not the pages within one file.
-    ofFiles ||= unit === "files"
-    if (event._tag === "Advanced" && (unit === "files" || !ofFiles))
-      fraction = event.done / (event.total * (asks ? 1.1 : 1))
-    if (!asks && unit === undefined) return
-    if (bar.isShown && event._tag !== "AttemptFailed") return yield* bar.show(fraction, describeProgress(event))
-
+/** The bar is gone by the time that `use` ends. */
+export const withBar = Effect.fnUntraced(function* <A, E, R>(
+  use: (bar: ProgressBar) => Effect.Effect<A, E, R>,
+  secondsBetweenLines = 5,
+) {
+  const isTerminal = process.stderr.isTTY === true && process.env.TERM !== "dumb"
+  let [isDrawn, toldAt] = [false, yield* Clock.currentTimeMillis]
+  const draw = (line: string): Effect.Effect<void> =>
+    Effect.sync(() => {
+      if (isDrawn || line !== "") process.stderr.write(CLEAR_LINE + line)
+      isDrawn = line !== ""
+    })
+  const show: ProgressBar["show"] = Effect.fnUntraced(function* (fraction, text, isNews = false) {
+    if (isTerminal) return yield* draw(barLine(fraction, text))
     const now = yield* Clock.currentTimeMillis
-    const isDue = now - (toldAt ??= now) >= LINE_EVERY_MS
-    if (event._tag === "Advanced" && !isDue && !(unit === "windows" && event.done > 0)) return
+    if (!isNews && now - toldAt < 1000 * secondsBetweenLines) return
     toldAt = now
-    yield* Effect.andThen(bar.clear, tell(describeProgress(event)))
+    yield* tell(text)
   })
+  return yield* Effect.ensuring(use({ show, clear: draw("") }), draw(""))
+})
+
+/** For a call that `asks` a model, every event is shown, and the bar stops short of full. */
+export const showProgress = (bar: ProgressBar, asks: boolean): ((event: ProgressEvent) => Effect.Effect<void>) => {
+  let [fraction, countsFiles] = [0, false]
+  return (event) => {
+    const text = describeProgress(event)
+    if (event._tag === "AttemptFailed") return Effect.andThen(bar.clear, tell(text))
+    if (event._tag !== "Advanced") return asks ? bar.show(fraction, text, true) : Effect.void
+    // Once files are being counted, the bar follows them and not the pages within one file.
+    countsFiles ||= event.unit === "files"
+    if (event.unit === "files" || !countsFiles) fraction = event.done / (event.total * (asks ? 1.1 : 1))
+    return bar.show(fraction, text, event.unit === "windows" && event.done > 0)
+  }
 }
 
-/** The bar is gone by the time the call ends. */
 export const withProgressBar = <A, E, R>(call: Effect.Effect<A, E, R>, { asks = false } = {}): Effect.Effect<A, E, R> =>
-  Effect.scopedWith((scope) =>
-    Effect.flatMap(Scope.provide(progressBar, scope), (bar) =>
-      Effect.provideService(call, Progress, showProgress(bar, { asks })),
-    ),
-  )
+  withBar((bar) => Effect.provideService(call, Progress, showProgress(bar, asks)))

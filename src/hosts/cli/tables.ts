@@ -1,5 +1,4 @@
 /** The `tables` command. */
-import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
 import { FileSystem } from "effect/FileSystem"
@@ -8,13 +7,12 @@ import type { Table } from "../../domain/tables.ts"
 import { resolveFrom } from "../../internal/paths.ts"
 import { fileProblem } from "../../internal/problems.ts"
 import * as PdfTool from "../../PdfTool.ts"
-import { fileFlags, json, onePdf, optional, toolFlags } from "./flags.ts"
+import { onePdf, optional, withStdin } from "./flags.ts"
 import { OutputFailed, printJson, tell, tellOmitted, writeStdout } from "./output.ts"
 import { withProgressBar } from "./progressBar.ts"
-import { withStdin } from "./stdin.ts"
-import { layerTool } from "./tool.ts"
+import { pdfCommand } from "./tool.ts"
 
-const summaryOf = ({ pages, caption, header, rows, unsure }: Table, number: number): string =>
+const tableSummary = ({ pages, caption, header, rows, unsure }: Table, number: number): string =>
   [
     `Table ${number}: ${/\D/.test(pages) ? "pages" : "page"} ${pages}, ${rows.length} by ${header.length}`,
     ...(caption === "" ? [] : [caption]),
@@ -33,15 +31,13 @@ const writeCsv = Effect.fnUntraced(function* (tables: ReadonlyArray<Table>, out:
   )
 })
 
-export const tables = Command.make(
+export const tables = pdfCommand(
   "tables",
+  "Write a PDF's tables as CSV, joined across pages; needs no model",
   {
     pdf: onePdf,
     table: optional(Flag.Int("table").pipe(Flag.withMetavar("N")), "Only this table, counted from 1"),
     out: optional(Flag.String("out").pipe(Flag.withMetavar("FILE")), "A .csv file to write (default stdout)"),
-    ...fileFlags,
-    ...toolFlags,
-    json,
   },
   Effect.fnUntraced(function* ({ json, table, out, ...call }) {
     // Any other name may be a slip that would overwrite the PDF.
@@ -58,11 +54,8 @@ export const tables = Command.make(
     }
     if (json) return yield* printJson({ ...result, tables: chosen })
     yield* chosen.length > 0 ? writeCsv(chosen, out) : tell("No table was found, so nothing was written.")
-    for (const [index, each] of chosen.entries()) yield* tell(summaryOf(each, table ?? index + 1))
+    for (const [index, each] of chosen.entries()) yield* tell(tableSummary(each, table ?? index + 1))
     if (chosen.length > 1) yield* tell("An empty row parts them. For one alone, add --table and its number.")
     yield* tellOmitted(result.omitted)
   }),
-).pipe(
-  Command.withDescription("Write a PDF's tables as CSV, joined across pages; needs no model"),
-  Command.provide((flags) => layerTool(flags)),
 )

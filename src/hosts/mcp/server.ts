@@ -4,19 +4,49 @@ import * as McpSchema from "effect/ai/McpSchema"
 import * as McpServer from "effect/ai/McpServer"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
 import * as Predicate from "effect/Predicate"
 import * as Schedule from "effect/Schedule"
+import * as Schema from "effect/Schema"
 import type { Stdio } from "effect/Stdio"
 import { describeProgress, Progress } from "../../domain/Progress.ts"
 import { PdfTool } from "../../PdfTool.ts"
 import type { ToolDefinition } from "../../pipeline/definition.ts"
 import { Workspace } from "../../sources/roots.ts"
+import { fileUrlReadings } from "../../sources/spellings.ts"
 import { withSteadyMemory } from "../steadyMemory.ts"
 import { runTool, toolDefinitions, type ToolName, type ToolOutput } from "../tools.ts"
-import { clientRoots } from "./roots.ts"
+
+const WAIT_FOR_ROOTS = "5 seconds"
+
+const decodeRoots = Schema.decodeUnknownOption(
+  Schema.Struct({ roots: Schema.Array(Schema.Struct({ uri: Schema.String })) }),
+)
+
+const foldersIn = (answer: unknown): ReadonlyArray<string> =>
+  Option.toArray(decodeRoots(answer)).flatMap(({ roots }) => roots.flatMap(({ uri }) => fileUrlReadings(uri)[0] ?? []))
+
+/**
+ * The folders that the client has open. It is asked on each call, so a folder that the user closes is refused from then on. Protocols without a session
+ * have no requests to the client: there the call returns `InputRequired`, and the client repeats it with the answer.
+ */
+const clientRoots: Effect.Effect<ReadonlyArray<string> | McpSchema.InputRequired, never, McpSchema.McpRequestContext> =
+  Effect.gen(function* () {
+    const { clientCapabilities, inputResponses } = yield* McpSchema.McpRequestContext
+    if (clientCapabilities.roots === undefined) return []
+    if (inputResponses !== undefined) return foldersIn(inputResponses["roots"])
+    const session = yield* Effect.serviceOption(McpSchema.McpServerClient)
+    if (Option.isNone(session))
+      return new McpSchema.InputRequired({ inputRequests: { roots: { method: "roots/list" } } })
+    return yield* Effect.flatMap(session.value.getClient, (client) => client.listRoots()).pipe(
+      Effect.scoped,
+      Effect.timeout(WAIT_FOR_ROOTS),
+      Effect.match({ onSuccess: foldersIn, onFailure: () => [] }),
+    )
+  })
 
 /** A client may give up on a call that it hears nothing of for a minute, and a model can think for longer. */
-const HEARTBEAT = "10 seconds"
+const PROGRESS_INTERVAL = "10 seconds"
 
 const withProgress = Effect.fnUntraced(function* <A, E, R>(call: Effect.Effect<A, E, R>) {
   const { notifications } = yield* McpServer.McpServer
@@ -27,7 +57,7 @@ const withProgress = Effect.fnUntraced(function* <A, E, R>(call: Effect.Effect<A
   const notify = Effect.suspend(() =>
     Effect.ignore(notifications["notifications/progress"]({ progressToken, progress: ++progress, message })),
   )
-  yield* Effect.forkScoped(Effect.schedule(notify, Schedule.spaced(HEARTBEAT)))
+  yield* Effect.forkScoped(Effect.schedule(notify, Schedule.spaced(PROGRESS_INTERVAL)))
   return yield* Effect.provideService(call, Progress, (event) => {
     message = describeProgress(event)
     return notify

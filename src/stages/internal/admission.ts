@@ -14,7 +14,7 @@ export type Admit = <Files extends ReadonlyArray<{ readonly bytes: Uint8Array }>
 ) => Effect.Effect<Files, E, Scope>
 
 export const makeAdmission = (budget: number): Admit => {
-  // Apart, so that slow downloads hold up no local file.
+  // Two separate limits, so that slow downloads do not delay local files.
   const readers = { local: Semaphore.makeUnsafe(CONCURRENT.local), remote: Semaphore.makeUnsafe(CONCURRENT.remote) }
   const room = Latch.makeUnsafe(true)
   let held = 0

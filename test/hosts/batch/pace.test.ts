@@ -10,7 +10,7 @@ import * as Pace from "../../../src/hosts/batch/pace.ts"
 const starts = Effect.fnUntraced(function* (pace, companies) {
   const from = yield* Clock.currentTimeMillis
   const job = Effect.tap(Clock.currentTimeMillis, () => Effect.sleep(1000))
-  const all = Effect.forEach(companies, (company) => pace.admit(company)(job), { concurrency: "unbounded" })
+  const all = Effect.forEach(companies, (company) => pace.admit(company, job), { concurrency: "unbounded" })
   const fiber = yield* Effect.forkChild(all)
   yield* TestClock.adjust("100 seconds")
   return (yield* Fiber.join(fiber)).map((at) => (at - from) / 1000)
@@ -38,7 +38,7 @@ describe("Pace", () => {
         Effect.map(Clock.currentTimeMillis, (now) => seconds.push(now / 1000)),
         pace.slowDown(Duration.zero),
       )
-      const fiber = yield* Effect.forkChild(Effect.repeat(pace.admit("shared")(refused), { while: Boolean }))
+      const fiber = yield* Effect.forkChild(Effect.repeat(pace.admit("shared", refused), { while: Boolean }))
       yield* TestClock.adjust("1 hour")
       yield* Fiber.join(fiber)
       expect([...seconds.slice(0, 8), seconds.at(-1)]).toEqual([0, 1, 3, 7, 15, 31, 61, 91, 571])

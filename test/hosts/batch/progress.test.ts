@@ -1,5 +1,5 @@
 import { expect, it } from "@effect/vitest"
-import { tallyText } from "../../../src/hosts/cli/batchProgress.ts"
+import { tallyText } from "../../../src/hosts/cli/batchRun.ts"
 
 it("a batch's progress tells the time left from this run's pace, and the cost where it is known", () => {
   const tally = { total: 100_000, done: 40_000, failed: 12, reused: 39_000, costUsd: 631.2 }
