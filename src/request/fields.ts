@@ -8,9 +8,17 @@ const MOST_FIELDS = 60
 
 const wordsOf = (key: string): string => key.replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=\d)|[_-]+/gu, " ")
 
-/** For each field that holds a plain value, the words of the keys and descriptions that lead to it. */
+/** Ranking tells the kind of value that is wanted from a question's opening. These are function words, so they match no page. */
+const OPENINGS = new Map<unknown, string>([
+  ["integer", "how many "],
+  ["number", "how much "],
+  ["date", "when "],
+  ["date-time", "when "],
+])
+
+/** For each field that holds a plain value, a question made of its type and the keys and descriptions that lead to it. */
 export const describeFields = (root: JsonSchema): ReadonlyArray<string> => {
-  const fields = new Set<string>()
+  const fields = new Map<string, string>()
   const visit = (node: unknown, words: ReadonlyArray<unknown>, ancestors: ReadonlyArray<unknown>): void => {
     if (!Predicate.isObject(node) || node.type === "null" || ancestors.includes(node) || fields.size >= MOST_FIELDS)
       return
@@ -21,10 +29,12 @@ export const describeFields = (root: JsonSchema): ReadonlyArray<string> => {
     const properties = Object.entries(Predicate.isObject(node.properties) ? node.properties : {})
     for (const child of inner) visit(child, own, [...ancestors, node])
     for (const [key, child] of properties) visit(child, [...own, wordsOf(key)], [...ancestors, node])
-    if (inner.length + properties.length === 0) fields.add([...new Set(own.filter(Predicate.isString))].join(". "))
+    const subject = [...new Set(own.filter(Predicate.isString))].join(". ")
+    if (inner.length + properties.length > 0 || subject === "" || fields.has(subject)) return
+    fields.set(subject, (OPENINGS.get(node.format) ?? OPENINGS.get(node.type) ?? "") + subject)
   }
   visit(root, [], [])
-  return [...fields].filter((field) => field !== "")
+  return [...fields.values()]
 }
 
 const toPointer = (keys: ReadonlyArray<string>): string =>

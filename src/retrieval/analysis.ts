@@ -9,8 +9,16 @@ import { addTerms, type Term } from "./terms.ts"
 /** A page, or a passage of one. */
 export type PageText = Pick<Page, "page" | "markdown"> & Partial<Page>
 
-/** How many times a word counts, by where it stands. */
-export const EMPHASIS = { body: 1, rowLabel: 2, heading: 3 } as const
+/** A sentence, a heading, or a row of a table. Its offsets are into the terms of its page. */
+export interface Passage {
+  readonly text: string
+  readonly start: number
+  /** The end of a heading or of a row's label; `start` for a sentence. */
+  readonly titleEnd: number
+  readonly end: number
+  /** How many of its terms are not numbers. */
+  readonly words: number
+}
 
 /** A heading, or a line that starts with a designation, such as a caption. */
 export interface Heading {
@@ -29,8 +37,8 @@ export interface ContentsEntry {
 export interface Analysis {
   /** In reading order, without function words. */
   readonly terms: Int32Array
-  /** For each of `terms`. */
-  readonly emphasis: Uint8Array
+  /** Between them, they hold all of `terms`. */
+  readonly passages: ReadonlyArray<Passage>
   /** Above zero when English function words are common enough for the text to be English. */
   readonly english: number
   readonly hasTable: boolean
@@ -48,6 +56,7 @@ const LONGEST_HEADING = 200
 const PLAIN_LINE = 7
 /** In terms: room for a running head or foot, and a caption. */
 const MARGIN = 25
+const SENTENCE_END = /\. (?<=[a-z)\d]{2}..)(?=[A-Z])/
 const AMOUNT = /^[-$€£( ]*\d[\d,.)%]*$/
 const ENDS_IN_PAGE = /[ …]\d{1,4}(?:-\d+)?$/
 const CONTENTS_ENTRY = /^(?:- )?([^…]{3,}?)(?: ?… *|  )(\d{1,4})(?:-\d+)?$/
@@ -66,9 +75,22 @@ const isTableRow = ({ kind }: Block, cells: ReadonlyArray<string>): boolean =>
 
 const analyse = (markdown: string): Analysis => {
   const terms: Array<Term> = []
-  const emphasised: Array<[weight: number, start: number, end: number]> = []
+  const passages: Array<Passage> = []
   const [headings, entries]: [Array<Heading>, Array<ContentsEntry>] = [[], []]
-  let [stops, longestTable, top, bottom, tableEnd] = [0, 0, 0, 0, 0]
+  let [stops, allWords, longestTable, top, bottom, tableEnd] = [0, 0, 0, 0, 0, 0]
+
+  const addPassage = (text: string, title: string): Passage => {
+    const start = terms.length
+    if (title !== "") stops += addTerms(title, terms)
+    const titleEnd = terms.length
+    stops += addTerms(text.slice(title.length), terms)
+    let words = 0
+    for (let at = start; at < terms.length; at++) if ((terms[at] as Term) > 0) words++
+    allWords += words
+    const passage = { text, start, titleEnd, end: terms.length, words }
+    passages.push(passage)
+    return passage
+  }
 
   for (const block of blocksOf(markdown)) {
     if (block.kind === "table") bottom = block.header.length
@@ -86,33 +108,19 @@ const analyse = (markdown: string): Analysis => {
         headings.push({ text: line.slice(0, LONGEST_HEADING), level, designation })
       }
 
-      const start = terms.length
       if (isTableRow(block, cells)) {
-        const label = cells[0] ?? ""
-        stops += addTerms(label, terms)
-        const end = terms.length
-        emphasised.push([EMPHASIS.rowLabel, start, end])
-        stops += addTerms(line.slice(label.length), terms)
-        if (end > start && terms.findLastIndex((term, at) => at < end || term < 0) >= end) {
-          longestTable = Math.max(longestTable, ++rows)
-        }
-        tableEnd = terms.length
-      } else {
-        stops += addTerms(line, terms)
-        if (isShort && (designation || isHeading)) emphasised.push([EMPHASIS.heading, start, terms.length])
-      }
+        const { start, titleEnd, end, words } = addPassage(line, cells[0] ?? "")
+        if (titleEnd > start && words < end - start) longestTable = Math.max(longestTable, ++rows)
+        tableEnd = end
+      } else if (isShort && (designation || isHeading)) addPassage(line, line)
+      else for (const sentence of line.split(SENTENCE_END)) addPassage(sentence, "")
     }
   }
 
-  const emphasis = new Uint8Array(terms.length).fill(EMPHASIS.body)
-  for (const [weight, start, end] of emphasised) emphasis.fill(weight, start, end)
-  const packed = new Int32Array(terms)
-  let words = 0
-  for (const term of packed) if (term > 0) words++
   return {
-    terms: packed,
-    emphasis,
-    english: stops - ENGLISH_STOP_SHARE * (stops + words),
+    terms: new Int32Array(terms),
+    passages,
+    english: stops - ENGLISH_STOP_SHARE * (stops + allWords),
     hasTable: bottom > 0,
     longestTable,
     columns: { top, bottom: terms.length - tableEnd < MARGIN ? bottom : 0 },

@@ -2,66 +2,65 @@
  * BM25 without an index. A search library would build one for each set of pages and keep no word positions; one pass
  * over each page's cached terms is quicker, and finds phrases too.
  */
-import type { Analysis } from "./analysis.ts"
-import { familyOf, type Term } from "./terms.ts"
+import type { Analysis, Passage } from "./analysis.ts"
+import type { Term } from "./terms.ts"
 
 /** How often something stands on each page, by the page's index. */
 export type Counts = Map<number, number>
-/** What one thing that was looked for adds to the score of each page, by the page's index. */
+/** By the page's index. */
 export type Scores = Map<number, number>
 
+/** Where a word or phrase starts. */
+export interface Place {
+  /** The page's index. */
+  readonly page: number
+  readonly passage: Passage
+  readonly position: number
+}
+
 const [K1, B] = [1.5, 0.5]
-const SIEVE = 1 << 15
+const SIEVE = (1 << 15) - 1
 
 export const addTo = (totals: Map<number, number>, key: number, amount: number): void => {
   totals.set(key, (totals.get(key) ?? 0) + amount)
 }
 
-export const totalsOf = (parts: ReadonlyArray<Scores>): Scores => {
-  const totals: Scores = new Map()
-  for (const scores of parts) scores.forEach((score, page) => addTo(totals, page, score))
-  return totals
+export const raiseTo = (maxima: Map<number, number>, key: number, amount: number): void => {
+  if (amount > (maxima.get(key) ?? 0)) maxima.set(key, amount)
 }
 
-export interface Counter {
-  readonly phrase: (terms: ReadonlyArray<Term>) => Counts
-  readonly family: (term: Term) => Counts
-  /** For each page, the most that `value` gives for a place of the term. */
-  readonly best: (term: Term, value: (analysis: Analysis, position: number) => number) => Counts
+export const countsOf = (places: ReadonlyArray<Place>): Counts => {
+  const counts: Counts = new Map()
+  for (const { page } of places) addTo(counts, page, 1)
+  return counts
 }
 
-/** Reads the pages once, to count any phrase that starts with one of `wanted`, or the family of any. */
-export const counterOf = (analyses: ReadonlyArray<Analysis>, wanted: ReadonlyArray<Term>): Counter => {
-  const places = new Map(wanted.map((term) => [familyOf(term), [] as Array<{ page: number; position: number }>]))
+/** Reads the pages once, to find any phrase that starts with one of `wanted`. Places are in reading order. */
+export const finderOf = (
+  analyses: ReadonlyArray<Analysis>,
+  wanted: ReadonlyArray<Term>,
+): ((phrase: ReadonlyArray<Term>) => ReadonlyArray<Place>) => {
+  const places = new Map(wanted.map((term) => [term, [] as Array<Place>]))
   // This spares a look-up in the map for nearly every word.
-  const sieve = new Uint8Array(SIEVE)
-  for (const family of places.keys()) sieve[family % SIEVE] = 1
-  analyses.forEach(({ terms }, page) => {
+  const sieve = new Uint8Array(SIEVE + 1)
+  for (const term of wanted) sieve[term & SIEVE] = 1
+  analyses.forEach(({ terms, passages }, page) => {
+    let at = 0
     for (let position = 0; position < terms.length; position++) {
-      const family = familyOf(terms[position] ?? 0)
-      if (sieve[family % SIEVE] === 1) places.get(family)?.push({ page, position })
+      const term = terms[position] ?? 0
+      if (sieve[term & SIEVE] === 0) continue
+      while ((passages[at] as Passage).end <= position) at++
+      places.get(term)?.push({ page, passage: passages[at] as Passage, position })
     }
   })
-  const count = (first: Term, phrase: ReadonlyArray<Term>): Counts => {
-    const counts: Counts = new Map()
-    for (const { page, position } of places.get(familyOf(first)) ?? []) {
-      const { terms, emphasis } = analyses[page] as Analysis
-      if (phrase.every((term, offset) => terms[position + offset] === term))
-        addTo(counts, page, emphasis[position] ?? 1)
-    }
-    return counts
-  }
-  const best: Counter["best"] = (term, value) => {
-    const counts: Counts = new Map()
-    for (const { page, position } of places.get(familyOf(term)) ?? []) {
-      const analysis = analyses[page] as Analysis
-      const own = analysis.terms[position] === term ? value(analysis, position) : 0
-      if (own > (counts.get(page) ?? 0)) counts.set(page, own)
-    }
-    return counts
-  }
-  return { phrase: (terms) => count(terms[0] ?? 0, terms), family: (term) => count(term, []), best }
+  return ([first = 0, ...rest]) =>
+    (places.get(first) ?? []).filter(({ page, position }) =>
+      rest.every((term, offset) => analyses[page]?.terms[position + 1 + offset] === term),
+    )
 }
+
+export const rarityOf = (counts: Counts, pageCount: number): number =>
+  Math.log(1 + (pageCount - counts.size + 0.5) / (counts.size + 0.5))
 
 /** `inherited` counts add to a page's own, but do not make a thing any less rare. */
 export type Scorer = (weight: number, counts: Counts, inherited?: Counts) => Scores
@@ -71,7 +70,7 @@ export const scorerOf = (analyses: ReadonlyArray<Analysis>): Scorer => {
   // Weighted by length, so that blank and abridged pages do not make all the others seem long.
   const meanLength = totalLength(2) / totalLength(1)
   return (weight, counts, inherited) => {
-    const rarity = Math.log(1 + (analyses.length - counts.size + 0.5) / (counts.size + 0.5))
+    const rarity = rarityOf(counts, analyses.length)
     const saturated = (count: number): number => (weight * rarity * count) / (count + K1)
     const scores: Scores = new Map()
     inherited?.forEach((count, page) => scores.set(page, saturated(count)))

@@ -4,7 +4,7 @@ import type { PartialSection } from "../domain/pdf.ts"
 import { analyseAll, analysisOf, type PageText } from "./analysis.ts"
 import { type Document, outlineOf } from "./outline.ts"
 import { overview, spread } from "./overview.ts"
-import { mainTablesOf } from "./priors.ts"
+import { mainTablePriors } from "./priors.ts"
 import { asksForSummary, hasSubject, subjectWords, subquestionsOf } from "./query.ts"
 import { rank, type Ranked } from "./rank.ts"
 import { allSectionsOf, pagesOf, sectionsAbout } from "./sections.ts"
@@ -26,11 +26,10 @@ export interface Choice<P> {
 
 /** Under this score, an overview of the document is the better bet. */
 const FAINT = 0.1
-/** One of several things that are asked gets too few places to spend them on neighbours. */
-const SUBQUESTION_CONTEXT = 0.2
-const MANY_SUBQUESTIONS = 4
-const MAIN_TABLES = 4
-const PAGES_PER_SUBQUESTION = 2
+/** How the odds that a page holds a fact grow with its scores and shrink with its place. Fitted to labelled fields. */
+const ODDS = { match: 8, place: -0.7, firstPage: 3 }
+/** The parts of a prompt get these places each, and the rest go to the prompt as a whole. */
+const PAGES_PER_PART = 3
 /** A page with a picture and fewer terms than this says too little to be ranked. */
 const FEWEST_TERMS = 15
 
@@ -41,19 +40,48 @@ const isUnreadable = (page: PageText): boolean =>
     (analysisOf(page).terms.length < FEWEST_TERMS || page.markdown.includes("[garbled]")))
 
 /** The pages that something speaks for. */
-const bestFirst = <P extends PageText>(ranked: ReadonlyArray<Ranked<P>>, contextWeight = 1): Array<P> =>
+const bestFirst = <P extends PageText>(ranked: ReadonlyArray<Ranked<P>>): Array<P> =>
   ranked
-    .map(({ page, match, context }) => ({ page, score: match + contextWeight * context }))
+    .map(({ page, match, context }) => ({ page, score: match + context }))
     .filter(({ score }) => score > FAINT)
     .sort((a, b) => b.score - a.score)
     .map(({ page }) => page)
 
-/** The first of each list, then the second of each, and so on. */
-const inTurns = <A>(lists: ReadonlyArray<ReadonlyArray<A>>): Array<A> =>
-  lists
-    .flatMap((list) => [...list.entries()])
-    .sort(([a], [b]) => a - b)
-    .map(([, item]) => item)
+/**
+ * Orders pages by how many of several facts each is likely to hold. A fact with one clear page takes one place, and
+ * leaves more for those in doubt. One that matches nowhere falls to the opening pages and the main tables.
+ */
+const byExpectedFacts = <P extends PageText>(
+  pages: ReadonlyArray<P>,
+  rankings: ReadonlyArray<ReadonlyArray<Ranked<P>>>,
+): Array<P> => {
+  const priorOdds = mainTablePriors(pages).map(
+    (prior, index) => prior ** 2 + (index === 0 ? ODDS.firstPage : (index + 1) ** ODDS.place),
+  )
+  const chances = rankings.map((ranked) => {
+    // Taken from each score, so that those of another ranker cannot overflow.
+    const top = ranked.reduce((most, { match }) => Math.max(most, match), 0)
+    const odds = ranked.map(({ match }, index) => Math.exp(ODDS.match * (match - top)) * (priorOdds[index] ?? 0))
+    const sum = odds.reduce((a, b) => a + b, 0)
+    return odds.map((own) => own / sum)
+  })
+  return pages
+    .map((page, index) => ({ page, facts: chances.reduce((sum, own) => sum + (own[index] ?? 0), 0) }))
+    .sort((a, b) => b.facts - a.facts)
+    .map(({ page }) => page)
+}
+
+/** The best page, and the best for the words that it lacks, so that common words do not crowd out a rare one. */
+const coverWords = Effect.fnUntraced(function* <P extends PageText>(
+  document: Document<P>,
+  subject: string,
+  best: P | undefined,
+): Effect.fn.Return<Array<P>> {
+  if (best === undefined) return []
+  const rest = subjectWords(subject).filter((word) => !analysisOf(best).terms.includes(termOf(word)))
+  const { pages = [] } = rest.length > 0 ? yield* rank([document], rest.join(" ")) : {}
+  return [best, ...bestFirst(pages.map((page) => ({ ...page, context: 0 }))).slice(0, 1)]
+})
 
 /** The pages that have a claim to a place, each list best first. */
 interface Candidates<P> {
@@ -62,11 +90,9 @@ interface Candidates<P> {
   readonly named: ReadonlyArray<P>
   /** Those that the prompt names or is about. */
   readonly sections: ReadonlyArray<{ readonly title: string; readonly pages: ReadonlyArray<P> }>
-  /** The best match, and the best for the words that it lacks, so that common words do not crowd out a rare one. */
-  readonly best: ReadonlyArray<P>
   readonly forPrompt: ReadonlyArray<P>
-  /** A list for each field, or for each of several things that the prompt asks. */
-  readonly forParts: ReadonlyArray<ReadonlyArray<P>>
+  /** For the fields of a schema, or for the things that a prompt asks. */
+  readonly forParts: ReadonlyArray<P>
 }
 
 const candidatesOf = Effect.fnUntraced(function* <P extends PageText>(
@@ -76,10 +102,13 @@ const candidatesOf = Effect.fnUntraced(function* <P extends PageText>(
 ): Effect.fn.Return<Candidates<P>> {
   const { pages: ranked, subject, namedSections } = yield* rank([document], prompt)
   const named = ranked.filter(({ named }) => named < Infinity)
+  const forPrompt = hasSubject(subject) ? bestFirst(ranked) : []
   const parts = (fields.length > 0 ? fields : subquestionsOf(subject)).filter(hasSubject)
-  const [best] = hasSubject(subject) ? bestFirst(ranked, 0) : []
-  const rest = subjectWords(subject).filter((word) => best && !analysisOf(best).terms.includes(termOf(word)))
-  const [forRest] = rest.length > 0 ? bestFirst((yield* rank([document], rest.join(" "))).pages, 0) : []
+  const rankings = yield* Effect.forEach(parts, (part) => Effect.map(rank([document], part), ({ pages }) => pages))
+  const forParts =
+    parts.length === 0
+      ? yield* coverWords(document, subject, forPrompt[0])
+      : byExpectedFacts(document.pages, hasSubject(subject) ? [ranked, ...rankings] : rankings)
   return {
     subject,
     named: named
@@ -89,19 +118,15 @@ const candidatesOf = Effect.fnUntraced(function* <P extends PageText>(
       const numbers = new Set(pagesOf(section, document.pages))
       return { title: section.title, pages: document.pages.filter(({ page }) => numbers.has(page)) }
     }),
-    best: [best, forRest].filter((page) => page !== undefined),
-    forPrompt: hasSubject(subject) ? bestFirst(ranked) : [],
-    forParts: yield* Effect.forEach(parts, (part) =>
-      Effect.map(rank([document], part), ({ pages }) => bestFirst(pages, SUBQUESTION_CONTEXT)),
-    ),
+    forPrompt,
+    forParts: fields.length > 0 ? forParts : forParts.slice(0, PAGES_PER_PART * Math.max(1, parts.length)),
   }
 })
 
 /** Fills the places, from the strongest claim to the weakest. */
 const fill = <P extends PageText>(
   { pages, outline }: Document<P>,
-  { subject, named, sections, best, forPrompt, forParts }: Candidates<P>,
-  { fields }: Question,
+  { subject, named, sections, forPrompt, forParts }: Candidates<P>,
   count: number,
 ): ReadonlySet<P> => {
   const chosen = new Set<P>()
@@ -118,18 +143,15 @@ const fill = <P extends PageText>(
 
   take(named)
   if (chosen.union(inSections).size <= count) take(inSections)
-  take([best, ...forParts].flatMap((list) => list.slice(0, 1)))
-  // Whatever their words, some of many facts are likely to be on the first page or in the main tables.
-  if (forParts.length >= MANY_SUBQUESTIONS) take([...pages.slice(0, 1), ...mainTablesOf(pages).slice(0, MAIN_TABLES)])
-  take(inTurns([best, ...forParts].map((list) => list.slice(0, PAGES_PER_SUBQUESTION))))
-  if ([forPrompt, ...forParts].some((list) => list.length > 0)) {
+  take(forParts, Math.ceil(count / 2))
+  if (forPrompt.length + forParts.length > 0) {
     // The answer is as likely to be on a page that ranking cannot read as on any other.
     const unreadable = pages.filter(isUnreadable)
     const end = chosen.size + Math.round(((count - chosen.size) * unreadable.length) / pages.length)
     take(forPrompt.filter(isUnreadable), end - chosen.size)
     take(spread(unchosen(unreadable), end - chosen.size))
   }
-  if (fields.length > 0) take(inTurns([forPrompt, ...forParts]))
+  take(forParts)
   const forSummary = hasSubject(subject) ? Math.floor(count / 2) : count
   if (asksForSummary(subject)) takeOverview(inSections.size > 0 ? inSections : pages, forSummary)
   take(forPrompt.filter((page) => inSections.has(page)))
@@ -148,11 +170,10 @@ export const choosePages = Effect.fnUntraced(function* <P extends PageText>(
   yield* analyseAll(given.pages)
   const document = { ...given, outline: outlineOf(given) }
   const candidates = yield* candidatesOf(document, question, count)
-  const chosen = fill(document, candidates, question, count)
+  const chosen = fill(document, candidates, count)
 
-  const { named, sections, best, forPrompt, forParts } = candidates
-  const byFit = inTurns([[...best.slice(0, 1), ...forPrompt], ...(question.fields.length > 0 ? forParts : [])])
-  const order = [...new Set([...named, ...byFit, ...chosen])]
+  const { named, sections, forPrompt, forParts } = candidates
+  const order = [...new Set([...named, ...(question.fields.length > 0 ? forParts : forPrompt), ...chosen])]
   const next = new Set([...sections.flatMap(({ pages }) => pages), ...order, ...given.pages])
   return {
     pages: order.filter((page) => chosen.has(page)),

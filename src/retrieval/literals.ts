@@ -54,8 +54,9 @@ export const literalsOf = (prompt: string): Array<Literal> =>
     .slice(0, MOST)
     .map((text) => ({ pattern: patternOf(text), weight: 4 * Math.max(1, termsOf(text).length) }))
 
-/** A plural that is to be counted: after "how many" or "number of", or at the start, as in a field's name. */
-const COUNTED = /(?:^|\b(?:how many|number of|count of) (?:[a-z-]{1,20} ){0,2}?)([a-z]{2,20}[^\W\dsui]s)\b/gi
+/** A plural that is to be counted: after "how many" or "number of", or at the start of a field's description. */
+const COUNTED =
+  /(?:^(?:how much )?|\b(?:how many|number of|count of) (?:[a-z-]{1,20} ){0,2}?)([a-z]{2,20}[^\W\dsui]s)\b/gi
 
 const NOT_A_YEAR = String.raw`(?<!\b(?:19|20)\d\d)`
 const LINKING = "(?:(?:was|is|of|totall?ed|approximately|about|around|over|nearly|some) ){0,3}"

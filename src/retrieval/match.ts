@@ -1,11 +1,13 @@
 /** Scores pages against a prompt's words, phrases and quotations. */
-import { plainText } from "../domain/markdown.ts"
-import { type Analysis, analysisOf, EMPHASIS, perDocument, type PageText } from "./analysis.ts"
-import { addTo, counterOf, type Counts, type Scores, scorerOf, totalsOf } from "./bm25.ts"
+import { type Analysis, analysisOf, type PageText } from "./analysis.ts"
+import { addTo, type Counts, countsOf, finderOf, type Place, raiseTo, rarityOf, type Scores, scorerOf } from "./bm25.ts"
 import { hintsOf, literalsOf } from "./literals.ts"
-import { type Phrase, phrasesOf, subjectWords } from "./query.ts"
-import { type Term, termsOf, wordsOf } from "./terms.ts"
+import { type Clue, scorePassages } from "./passages.ts"
+import { phrasesOf, subjectWords } from "./query.ts"
+import { fragmentsOf, rootOf, spellingsOf } from "./roots.ts"
+import { type Term, termsOf } from "./terms.ts"
 import { synonymsIn } from "./thesaurus.ts"
+import { valueAskedBy } from "./values.ts"
 
 /** What is ranked: pages or passages, from one document or several. */
 export interface Corpus {
@@ -21,9 +23,13 @@ export interface Match {
   readonly found: boolean
 }
 
-/** Words that are on nearly every page score under this, and must not be scaled up to a good match. */
-const WEAKEST_BEST = 1
-const WEIGHT = { root: 0.7, family: 0.8, title: 0.8, section: 2, synonyms: 1.1 }
+const WEIGHT = { root: 0.7, title: 0.8, section: 2, synonyms: 1.1, hasSynonyms: 0.6 }
+/** Beside the score of the whole page, which has 1. */
+const PASSAGE = { best: 0.4, withValue: 0.5 }
+/** In BM25's units. A best score of `full` is scaled to 1, and a weaker one to less, so that other signals can outweigh it. */
+const STRENGTH = { full: 10, half: 3 }
+/** A title that the prompt has whole counts as this many mentions. */
+const WHOLE_TITLE = 3
 /** Of single terms, and of phrases. */
 const MOST_PHRASES = 100
 const MOST_ROOTS = 16
@@ -47,31 +53,42 @@ const countEach = <A>(items: ReadonlyArray<A>, count: (item: A, index: number) =
 }
 
 /** A heading or a row's label counts by the share of its words that the prompt has: the whole of one marks the very place. */
-const countTitle = ({ terms, emphasis }: Analysis, position: number, said: ReadonlySet<Term>): number => {
-  const kind = emphasis[position]
-  if (kind === EMPHASIS.body) return 0
-  let [start, end] = [position, position]
-  while (emphasis[end] === kind) end++
-  while (emphasis[start - 1] === kind) start--
-  const words = terms.subarray(start, end).filter((term) => term > 0 || said.has(term))
-  return EMPHASIS.heading * (words.filter((term) => said.has(term)).length / words.length) ** 2
+const countTitles = (
+  analyses: ReadonlyArray<Analysis>,
+  places: ReadonlyArray<Place>,
+  said: ReadonlySet<Term>,
+): Counts => {
+  const counts: Counts = new Map()
+  for (const { page, passage, position } of places) {
+    if (position >= passage.titleEnd) continue
+    const title = (analyses[page] as Analysis).terms.subarray(passage.start, passage.titleEnd)
+    let [shared, others] = [0, 0]
+    for (const term of title) {
+      if (said.has(term)) shared++
+      else if (term > 0) others++
+    }
+    raiseTo(counts, page, WHOLE_TITLE * (shared / (shared + others)) ** 2)
+  }
+  return counts
 }
 
-/** A word without what may be its ending. A short root must start a word, unless its script has prefixes. */
-const rootOf = (word: string): string => {
-  if (/^[\p{sc=Hebrew}\p{sc=Arabic}]/u.test(word)) return word.slice(0, Math.max(3, word.length - 2))
-  const root = word.slice(0, Math.max(4, Math.min(word.length - 2, Math.ceil(word.length * 0.75))))
-  return word.length < 5 ? ` ${root}` : root
-}
+/** Words that are on nearly every page score under 1, and must not be scaled up to a good match. */
+const bestOf = (scores: Scores): number => [...scores.values()].reduce((a, b) => Math.max(a, b), 1)
 
-/** What to try for a word that is nowhere: a compound's two ends, or a Hebrew word without its prefix. */
-const fragmentsOf = (word: string): Array<string> => {
-  if (/^[בהוכלמש].../.test(word)) return [rootOf(word.slice(1))]
-  return word.length >= 9 ? [word.slice(0, 5), word.slice(-6, -1)] : []
+/** Puts the scores of whole pages and of passages on one scale. */
+const combine = (whole: Scores, passages: ReturnType<typeof scorePassages>): Scores => {
+  const totals: Scores = new Map()
+  const add = (scores: Scores, weight: number): void => {
+    const best = bestOf(scores)
+    scores.forEach((score, page) => addTo(totals, page, (weight * score) / best))
+  }
+  add(whole, 1)
+  add(passages.best, PASSAGE.best)
+  add(passages.withValue, PASSAGE.withValue)
+  const strengthOf = (score: number): number => score / (score + STRENGTH.half)
+  const scale = strengthOf(bestOf(whole)) / strengthOf(STRENGTH.full) / bestOf(totals)
+  return new Map(Array.from(totals, ([page, total]) => [page, scale * total]))
 }
-
-/** Each page's words, each after a space. Other languages than English have no good stems, so roots are looked up here. */
-const spellingsOf = perDocument((pages) => pages.map(({ markdown }) => ["", ...wordsOf(plainText(markdown))].join(" ")))
 
 /** One match for each page. */
 export const matchWords = (prompt: string, { pages, sections }: Corpus): Array<Match> => {
@@ -82,7 +99,7 @@ export const matchWords = (prompt: string, { pages, sections }: Corpus): Array<M
   )
   const said = new Set(phrases.flatMap(({ terms }) => terms))
   const synonyms = synonymsIn(prompt).map((group) => group.map(termsOf))
-  const [count, score] = [counterOf(analyses, [...said, ...synonyms.flat(2)]), scorerOf(analyses)]
+  const [find, score] = [finderOf(analyses, [...said, ...synonyms.flat(2)]), scorerOf(analyses)]
   const titled = Map.groupBy(
     sections.flatMap((section) =>
       termsOf(section.title).flatMap((term) => (said.has(term) ? { ...section, term } : [])),
@@ -90,59 +107,61 @@ export const matchWords = (prompt: string, { pages, sections }: Corpus): Array<M
     ({ term }) => term,
   )
 
-  const scoreWord = ({ terms: [term = 0], weight }: Phrase, counts: Counts): Scores => {
-    const scores = score(weight, counts, countSections(titled.get(term) ?? []))
-    score(weight * WEIGHT.family, count.family(term)).forEach((kin, page) => {
-      if (kin > (scores.get(page) ?? 0)) scores.set(page, kin)
-    })
-    const titles = count.best(term, (analysis, position) => countTitle(analysis, position, said))
-    score(weight * WEIGHT.title, titles).forEach((extra, page) => addTo(scores, page, extra))
-    return scores
-  }
-
-  const evidence: Array<Scores> = []
+  const whole: Scores = new Map()
+  const clues: Array<Clue> = []
   const found = new Set<number>()
-  const accept = (counts: Counts, scores: Scores): void => {
-    for (const page of counts.keys()) found.add(page)
-    if (scores.size > 0) evidence.push(scores)
+  const add = (weight: number, counts: Counts, inherited?: Counts): Counts => {
+    score(weight, counts, inherited).forEach((amount, page) => addTo(whole, page, amount))
+    return counts
   }
+  const addClue = (weight: number, places: ReadonlyArray<Place>, inherited?: Counts): Counts => {
+    const counts = countsOf(places)
+    clues.push({ places, worth: weight * rarityOf(counts, pages.length) })
+    return add(weight, counts, inherited)
+  }
+  const markFound = (counts: Counts): void => counts.forEach((_, page) => found.add(page))
 
-  const counted = phrases
-    .map((phrase) => ({ phrase, counts: count.phrase(phrase.terms) }))
-    // A word that is nowhere may still have a family or be in a title, but comes last.
+  // A word that is nowhere may still be in a section's title, but comes last.
+  const sought = phrases
+    .map((phrase) => ({ ...phrase, places: find(phrase.terms) }))
     .sort(
       (a, b) =>
-        Math.sign(b.counts.size) - Math.sign(a.counts.size) ||
-        b.phrase.weight - a.phrase.weight ||
-        a.counts.size - b.counts.size,
+        Math.sign(b.places.length) - Math.sign(a.places.length) ||
+        b.weight - a.weight ||
+        a.places.length - b.places.length,
     )
-  for (const [isWord, group] of Map.groupBy(counted, ({ phrase }) => phrase.terms.length === 1)) {
-    for (const { phrase, counts } of group.slice(0, MOST_PHRASES)) {
-      accept(counts, isWord ? scoreWord(phrase, counts) : score(phrase.weight, counts))
-    }
+  const { words = [], longer = [] } = Object.groupBy(sought, ({ terms }) => (terms.length === 1 ? "words" : "longer"))
+  for (const {
+    terms: [term = 0],
+    weight: given,
+    places,
+  } of words.slice(0, MOST_PHRASES)) {
+    // A word with synonyms scores below as well, with its group.
+    const weight = synonyms.flat().some((terms) => terms.length === 1 && terms[0] === term)
+      ? given * WEIGHT.hasSynonyms
+      : given
+    markFound(addClue(weight, places, countSections(titled.get(term) ?? [])))
+    add(weight * WEIGHT.title, countTitles(analyses, places, said))
   }
-
-  // A group counts as one word, which is seldom rare. The prompt's own term scores here as well, so it stays ahead.
-  for (const group of synonyms) evidence.push(score(WEIGHT.synonyms, totalsOf(group.map(count.phrase))))
+  for (const { weight, places } of longer.slice(0, MOST_PHRASES)) markFound(addClue(weight, places))
+  for (const group of synonyms) addClue(WEIGHT.synonyms, group.flatMap(find))
 
   const countPattern = (pattern: RegExp): Counts => countEach(pages, ({ markdown }) => Number(pattern.test(markdown)))
-  for (const { pattern, weight } of literalsOf(prompt)) {
-    const counts = countPattern(pattern)
-    accept(counts, score(weight, counts))
-  }
-  for (const { pattern, weight } of hintsOf(prompt)) evidence.push(score(weight, countPattern(pattern)))
+  for (const { pattern, weight } of literalsOf(prompt)) markFound(add(weight, countPattern(pattern)))
+  for (const { pattern, weight } of hintsOf(prompt)) add(weight, countPattern(pattern))
 
-  if (analyses.reduce((sum, { english }) => sum + english, 0) < 0) {
+  const isEnglish = analyses.reduce((sum, { english }) => sum + english, 0) >= 0
+  if (!isEnglish || pages.filter(({ ocr }) => ocr).length > pages.length / 2) {
     const countRoot = (root: string): Counts =>
       countEach(spellingsOf(pages), (spelling) => spelling.split(root).length - 1)
-    const words = subjectWords(prompt).filter((word) => /^\p{L}[\p{L}\p{M}]{2}/u.test(word))
-    for (const word of words.slice(0, MOST_ROOTS)) {
-      const counts = countRoot(rootOf(word))
-      if (counts.size > 0) accept(counts, score(WEIGHT.root, counts))
-      else evidence.push(...fragmentsOf(word).map((part) => score(WEIGHT.root, countRoot(part))))
+    const long = subjectWords(prompt).filter((word) => /^\p{L}[\p{L}\p{M}]{2}/u.test(word))
+    for (const word of long.slice(0, MOST_ROOTS)) {
+      const counts = add(WEIGHT.root, countRoot(rootOf(word)))
+      if (!isEnglish) markFound(counts)
+      if (counts.size === 0) for (const part of fragmentsOf(word)) add(WEIGHT.root, countRoot(part))
     }
   }
-  const totals = totalsOf(evidence)
-  const best = [...totals.values()].reduce((a, b) => Math.max(a, b), WEAKEST_BEST)
-  return pages.map((_, index) => ({ score: (totals.get(index) ?? 0) / best, found: found.has(index) }))
+
+  const scores = combine(whole, scorePassages(clues, valueAskedBy(prompt)))
+  return pages.map((_, index) => ({ score: scores.get(index) ?? 0, found: found.has(index) }))
 }

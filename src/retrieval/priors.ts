@@ -1,19 +1,20 @@
 /** What the kind of question says for a page, apart from the words that the two share. */
-import { type Analysis, analysisOf, EMPHASIS, perDocument, type PageText } from "./analysis.ts"
+import { analysisOf, perDocument, type PageText } from "./analysis.ts"
 import { termsOf } from "./terms.ts"
 
 /** Each on the scale on which the best match is 1. */
-const WEIGHT = { mainTable: 1, numbers: 0.1, shown: 0.5, chart: 0.7, opening: 0.1 }
+const WEIGHT = { mainTable: 1, numbers: 0.1, shown: 0.4, chart: 0.7 }
 /** About how many pages count as a document's main tables. */
-const MAIN_TABLES = 7
-/** How many pages away the other tables of a set may be. */
-const SET_REACH = 4
-const SURE_MAIN_TABLE = 0.7
+const MAIN_TABLES = 5
 const FULL_TABLE = 20
 const FULL_DENSITY = 0.3
-/** Out of 2.5. A document's best table may be a poor one, or only an index. */
+/** Out of 2, or 4 for a financial statement. A document's best table may be a poor one, or only an index. */
 const FULL_MERIT = 2
+/** In characters: room for a running head and a company's name above a title. */
+const TOP = 250
 
+const STATEMENT =
+  /\b(?:balance sheets?|statements? of (?:consolidated )?(?:income|operations|earnings|cash flows?|financial position|profit)|(?:income|cash flows?) statements?)\b/i
 const ASKS_QUANTITY =
   /\b(?:how (?:many|much|big|large|high)|ratios?|rates?|percent\w*|proportion|amounts?|totals?|average|sum|margins?|growth|trend|calculat\w+|compute|decimals?|number of|(?:in|de)creas\w+|fy ?\d\d|q[1-4]|combien|cu[aá]nt[oa]s?|quant[oaie]s?|wie ?viele?)\b|(?<!\d)(?:19|20)\d\d(?!\d)|%|сколько|多少|いくら/i
 const COMPARES =
@@ -29,35 +30,19 @@ const COMMON_NUMBERS = new Set(termsOf(Array.from({ length: 300 }, (_, n) => (n 
 const amountsIn = (terms: Int32Array): number =>
   new Set(terms.filter((term) => term < 0)).difference(COMMON_NUMBERS).size
 
-const opensWithTitledTable = ({ emphasis }: Analysis): boolean => {
-  const [title, table] = [emphasis.indexOf(EMPHASIS.heading), emphasis.indexOf(EMPHASIS.rowLabel)]
-  return title >= 0 && title < 10 && title < table && table < 40
-}
-
-/** Main tables come as a set, so half of a page's merit depends on two like it nearby. */
-const inSets = (merits: ReadonlyArray<number>): Array<number> =>
-  merits.map((merit, page) => {
-    const nearby = [
-      ...merits.slice(Math.max(0, page - SET_REACH), page),
-      ...merits.slice(page + 1, page + 1 + SET_REACH),
-    ]
-    const [first = 0, second = 0] = nearby.sort((a, b) => b - a)
-    return merit / 2 + (Math.min(merit, first) + Math.min(merit, second)) / 4
-  })
-
 /**
  * A figure that must be worked out is seldom printed under the name that the question gives it. Its parts are in the
- * main tables: long and dense, with a page and a title to themselves.
+ * main tables: long and dense, and in a company's report titled as its financial statements.
  */
-const forQuantity = perDocument((pages): ReadonlyArray<number> => {
+export const mainTablePriors: (pages: ReadonlyArray<PageText>) => ReadonlyArray<number> = perDocument((pages) => {
   const analyses = pages.map(analysisOf)
   const densities = analyses.map(({ terms }) => Math.min(1, amountsIn(terms) / (terms.length + 50) / FULL_DENSITY))
   const merits = analyses.map((analysis, page) => {
     const length = Math.min(1, analysis.longestTable / FULL_TABLE)
-    return (densities[page] ?? 0) + length * (opensWithTitledTable(analysis) ? 1.5 : 1)
+    return (densities[page] ?? 0) + length * (STATEMENT.test(pages[page]?.markdown.slice(0, TOP) ?? "") ? 3 : 1)
   })
   const priors = densities.map((density) => WEIGHT.numbers * density)
-  const best = [...inSets(merits).entries()].sort(([, a], [, b]) => b - a)
+  const best = [...merits.entries()].sort(([, a], [, b]) => b - a)
   const top = Math.max(FULL_MERIT, best[0]?.[1] ?? 0)
   best.forEach(([page, merit], place) => {
     priors[page] = (priors[page] ?? 0) + (WEIGHT.mainTable * merit) / top / (1 + (place / MAIN_TABLES) ** 4)
@@ -70,7 +55,7 @@ const CHART_NUMBERS = 12
 const numbersIn = (page: PageText): number => analysisOf(page).terms.filter((term) => term < 0).length
 
 export const priorsOf = (pages: ReadonlyArray<PageText>, prompt: string): Array<number> => {
-  const quantity = ASKS_QUANTITY.test(prompt) || COMPARES.test(prompt) ? forQuantity(pages) : []
+  const quantity = ASKS_QUANTITY.test(prompt) || COMPARES.test(prompt) ? mainTablePriors(pages) : []
   const [pictures, charts, tables] = [SPEAKS_OF_PICTURE, SPEAKS_OF_CHART, SPEAKS_OF_TABLE].map((words) =>
     words.test(prompt),
   )
@@ -79,15 +64,7 @@ export const priorsOf = (pages: ReadonlyArray<PageText>, prompt: string): Array<
     return (
       (quantity[index] ?? 0) +
       (shown ? WEIGHT.shown : 0) +
-      (shown && charts ? WEIGHT.chart * Math.min(1, numbersIn(page) / CHART_NUMBERS) : 0) +
-      (page.page <= 3 ? WEIGHT.opening / page.page : 0)
+      (shown && charts ? WEIGHT.chart * Math.min(1, numbersIn(page) / CHART_NUMBERS) : 0)
     )
   })
 }
-
-/** Best first. Few documents have any. */
-export const mainTablesOf = <P extends PageText>(pages: ReadonlyArray<P>): Array<P> =>
-  [...forQuantity(pages).entries()]
-    .filter(([, prior]) => prior > SURE_MAIN_TABLE)
-    .sort(([, a], [, b]) => b - a)
-    .map(([index]) => pages[index] as P)

@@ -1,7 +1,7 @@
 /** Cuts text into words, and reduces each to the number that ranking compares. */
 import { stemmer } from "stemmer"
 
-/** A hash of a word's stem, whose low bits are a hash of the stem's first letters. That of a number is negative. */
+/** A hash of a word's stem. That of a number is negative. */
 export type Term = number
 const SIGN = 1 << 31
 /** The term of every English function word. */
@@ -60,17 +60,6 @@ const hash = (text: string): number => {
   return value
 }
 
-const FAMILY_LETTERS = 5
-const FAMILY_BITS = (1 << 20) - 1
-
-/** What related words share where their stems differ, as those of "acquire" and "acquisition" do. */
-export const familyOf = (term: Term): number => term & FAMILY_BITS
-
-const stemmed = (word: string): Term => {
-  const stem = stemmer(word)
-  return (hash(stem) & ~FAMILY_BITS) | familyOf(hash(stem.slice(0, FAMILY_LETTERS)))
-}
-
 /** Stemming is the slow step, so recent words are remembered, in a table that never grows. */
 const SLOTS = 1 << 15
 /** A word's hash, and beside it its term. */
@@ -80,7 +69,7 @@ const LONGEST_STEMMED = 40
 
 const remember = (key: number, word: string): void => {
   const isStemmed = word.length <= LONGEST_STEMMED && /^[a-z]/.test(word)
-  const term = isStemmed ? stemmed(word) : hash(word.replaceAll(",", ""))
+  const term = hash(isStemmed ? stemmer(word) : word.replaceAll(",", ""))
   recent[slotOf(key)] = key
   recent[slotOf(key) + 1] = STOP_WORDS.has(word) ? STOP : /^\d/.test(word) ? term | SIGN : term & ~SIGN
 }

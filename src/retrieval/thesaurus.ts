@@ -1,4 +1,4 @@
-/** Terms that a question and a document may use for the same thing. */
+/** Terms that a question and a document may use for the same thing, and the verb forms that stemming does not join. */
 import { keyOf } from "./terms.ts"
 
 /** A semicolon or a line's end closes a group. Function words are not compared, so "set up" would mean only "set". */
@@ -84,6 +84,9 @@ home, house, household, dwelling; city, town, municipality; student, pupil, lear
 university, college, institution; course, class, module; exam, test, assessment; grade, score, mark; job, employment, occupation
 hire, recruit, appoint; resign, quit, step down, retire; vacation, holiday, leave, time off; meeting, conference, session
 vote, ballot, election; opinion, view, attitude; choose, select, pick; need, require; help, assist, aid; type, kind, category
+pay, paid, payment; sell, sold; buy, bought; spend, spent; hold, held; build, built; make, made; lend, lent
+grow, grew, grown; rise, rose, risen; fall, fell, fallen; lead, led; lose, lost; win, won; write, wrote, written
+begin, began, begun; give, gave, given; take, took, taken; send, sent; drive, drove, driven; draw, drew, drawn
 `
 
 const GROUPS = TABLE.trim()

@@ -12,7 +12,16 @@ it("describes each field by the keys and descriptions that lead to it", () => {
     $defs: { Person: person },
   }
   expect(describeFields(schema).slice(0, 2)).toEqual([
-    "net Income 2023. In millions",
+    "how much net Income 2023. In millions",
     "officers. Executives. full name",
   ])
+})
+
+it("opens a field's question by its type, once for a number that may also be written as text", () => {
+  const properties = {
+    toll: { anyOf: [{ type: "number" }, { type: "string", enum: ["NaN"] }] },
+    ferries: { type: "integer" },
+    opened: { type: "string", format: "date" },
+  }
+  expect(describeFields({ properties })).toEqual(["how much toll", "how many ferries", "when opened"])
 })

@@ -76,9 +76,37 @@ describe("matching", () => {
     expect(choose(document, "Describe the snow melt")[0]).toBe(60)
   })
 
-  it("matches a related word that has another stem, after the word itself", () => {
-    const document = documentOf(100, { 30: "The acquisition of the mill.", 60: "We acquired the mill." })
-    expect(choose(document, "What did they acquire?", 2)).toEqual([60, 30])
+  it("matches an irregular form of a verb, after the word itself", () => {
+    const document = documentOf(100, { 30: "We built the mill.", 60: "We build the mill." })
+    expect(choose(document, "What do they build?", 2)).toEqual([60, 30])
+  })
+
+  it("prefers words in one sentence to the same words in several", () => {
+    const special = {
+      30: "The ferry sails. Night falls. Its blue toll rose.",
+      60: "Night falls. The ferry sails, its blue toll rose.",
+    }
+    expect(choose(documentOf(100, special), "ferry toll", 1)).toEqual([60])
+  })
+
+  it.each([
+    ["How much is the ferry?", "$4 each"],
+    ["What percentage take the ferry?", "some 4%"],
+    ["When did the ferry start?", "May 4"],
+    ["Who runs the ferry?", "Ms. Q"],
+    ["ferry phone number", "555-010-0100"],
+    ["ferry website", "http://q"],
+  ])("prefers, for %j, the sentence that holds such a value", (prompt, value) => {
+    const special = {
+      30: `The ferry: blue. ${FILLER} It is ${value}`,
+      60: `The ferry: ${value} ${FILLER.slice(0, 20)}. ${FILLER}`,
+    }
+    expect(choose(documentOf(100, special), prompt, 1)).toEqual([60])
+  })
+
+  it("finds a word that OCR ran into its neighbour", () => {
+    const filler = (page) => ({ markdown: page === 41 ? "It is in theharbour of the town." : FILLER, ocr: true })
+    expect(choose(documentOf(60, {}, { filler }), "Where is the harbour?", 1)).toEqual([41])
   })
 
   it("prefers a heading that the prompt has whole to one that only shares a word", () => {
@@ -173,10 +201,10 @@ describe("the kind of question", () => {
     expect(choose(document, "What is the cereal to pulse ratio?", 1)).toEqual([83])
   })
 
-  it("prefers main tables that come as a set to one that stands alone", () => {
-    const table = `## Harvest\n\n${tableOf(goods)}`
-    const document = documentOf(120, { 20: table, 80: table, 82: table, 83: table }, { filler })
-    expect(choose(document, "What is the cereal to pulse ratio?", 3)).toEqual([80, 82, 83])
+  it("prefers the financial statements to other long tables", () => {
+    const titled = (title) => `Quill Ltd\n\n${title}\n\n${tableOf(goods)}`
+    const special = { 20: titled("Harvest"), 80: titled("Statements of Operations"), 82: titled("BALANCE SHEET") }
+    expect(choose(documentOf(120, special, { filler }), "What is the quick ratio?", 2)).toEqual([80, 82])
   })
 
   it("looks again for the main table when some of the pages are new", () => {
@@ -232,10 +260,21 @@ describe("several things at once", () => {
 
   it("adds the first page and the main tables for many fields, whose words they may lack", () => {
     const rows = "oats rye barley wheat maize rice millet beans peas lentils flax hemp".split(" ")
-    const table = `## Harvest\n\n${tableOf(rows)}`
+    const table = `## Balance sheet\n\n${tableOf(rows)}`
     const withTables = documentOf(200, { ...facts, 150: table, 151: table, 153: table }, { filler: tolls })
     const chosen = choose(withTables, "Analyze this.", 9, ["toll", "ferry", "auditor", "employees", "cereal yield"])
     expect(chosen).toEqual(expect.arrayContaining([1, 150, 151, 153]))
+  })
+
+  it("gives the places that a clear field does not need to one in doubt", () => {
+    const lamps = { 20: "A lamppost fell.", 25: "A lamppost rose.", 40: "A lamppost bent." }
+    const withLamps = documentOf(200, {
+      ...facts,
+      ...lamps,
+      150: `${FILLER} It met the ferry.`,
+      31: "## Ferry colour\n\nBlue.",
+    })
+    expect(choose(withLamps, "Analyze this.", 4, ["ferry colour", "lamppost"])).toEqual([31, 20, 25, 40])
   })
 
   it("lists the other pages, best first", () => {

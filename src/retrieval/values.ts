@@ -1,0 +1,28 @@
+/** The kind of value that a question asks for, and how a page prints one. */
+
+const NOT_A_YEAR = String.raw`\b(?!(?:19|20)\d\d\b)`
+const MONTH = String.raw`\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?`
+
+/** The first kind that is asked for is taken, so the narrower ones come first. */
+const KINDS: Record<string, { readonly asked: RegExp; readonly printed: RegExp }> = {
+  phone: { asked: /\b(?:(?:tele)?phone|fax)(?: number|\.|$)/i, printed: /\d{3}\)?[ .-]\d{3}[ .-]\d{4}|\+\d{1,3} \d/ },
+  link: { asked: /\b(?:e-?mail|web ?site|url)\b/i, printed: /\w@\w|www\.|https?:/ },
+  percentage: { asked: /\b(?:percent\w*|proportion|rate|what share)\b/i, printed: /\d ?(?:%|percent)/ },
+  count: {
+    asked: /\b(?:how many|number of|(?:head)?count|size of)\b/i,
+    printed: new RegExp(String.raw`(?<![$€£] ?|[.,])${NOT_A_YEAR}\d[\d,]*\d\b(?![.,]\d|%)`),
+  },
+  amount: {
+    asked: /\b(?:how (?:much|big|large|high)|amount|total)\b/i,
+    printed: new RegExp(String.raw`[$€£] ?\d|\d [mb]illion|${NOT_A_YEAR}\d[\d,.]+\d`),
+  },
+  date: {
+    asked: /^when\b|\bdate\b/i,
+    printed: new RegExp(String.raw`${MONTH} \d|\d{4}-\d\d-\d\d|\d[/.]\d\d?[/.]\d\d`, "i"),
+  },
+  person: { asked: /\b(?:whom?|name of)\b/i, printed: /\b[A-Z][a-z]+ [A-Z]\. [A-Z]|\/s\/|\b(?:M[rs]|Dr)\. / },
+}
+
+/** What finds such a value in a passage. */
+export const valueAskedBy = (prompt: string): RegExp | undefined =>
+  Object.values(KINDS).find(({ asked }) => asked.test(prompt))?.printed
