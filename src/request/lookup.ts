@@ -35,7 +35,7 @@ const SCALES =
   milliards millones lakh crore 万 亿 億`)
 const NUMBER_JOINTS = wordSet("-range -loose / ⁄ :")
 
-const SIGN = new RegExp(String.raw`^(?:-[mrl]|[\/:▲△▼▽]|${OPERATOR}(?!\p{L}|\p{Nd}))`, "v")
+const SIGN = new RegExp(String.raw`^(?:-[mrl]|[\/:▲△▼▽]|${OPERATOR})`, "v")
 
 const isSign = ({ text }: Token): boolean => SIGN.test(text)
 const isWord = (token: Token | undefined): boolean => /^~?\p{L}/u.test(token?.text ?? "")

@@ -22,7 +22,7 @@ const CURRENCY_IN_SIGN = /([-(])([ |]*)(\p{Sc})[ |]*(?=[\p{Nd}.(-])/gu
 const BRACKETED = new RegExp(String.raw`\( ?(${NUMBER}(?:[ '’](?=\d{3})${NUMBER})*) ?([%x\p{Sc}]?)[ |]*\)`, "gu")
 const TRAILING_MINUS = new RegExp(String.raw`(?<![\p{L}\p{Nd}.,-])(${NUMBER}%?)-(?!\S)`, "gu")
 /** Signs that say something of the number after them, as in ≈5 and √5. An equals sign, a bullet or a bar does not. */
-export const OPERATOR = String.raw`[\p{Sm}--[=\|←→↔⇒⇔∙⋅∗]]`
+export const OPERATOR = String.raw`[\p{Sm}--[=~\|←→↔⇒⇔∙⋅∗]]`
 const TOKEN = new RegExp(
   [
     NUMBER,

@@ -7,7 +7,7 @@ import * as Redacted from "effect/Redacted"
 import * as Schedule from "effect/Schedule"
 import OpenAI from "openai"
 import { Provider, Settings } from "../../src/index.ts"
-import { makeLedger } from "../../src/pipeline/Fallback.ts"
+import { makeLedger } from "../../src/pipeline/attempts.ts"
 import { loopback, streaming, wire } from "../support/servers.ts"
 import { candidate } from "../support/stages.ts"
 

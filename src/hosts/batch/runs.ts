@@ -1,6 +1,7 @@
 /** A run is one command's question and inputs. It is kept only until its output is written. */
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
+import * as Record from "effect/Record"
 import { SqlClient } from "effect/sql/SqlClient"
 import type { Fragment } from "effect/sql/Statement"
 import * as Stream from "effect/Stream"
@@ -73,8 +74,8 @@ export const withResults = (sql: SqlClient, { id, question }: Run): Fragment => 
   WHERE i.run = ${id}`
 
 export const tally = Effect.fnUntraced(function* (run: Run): Effect.fn.Return<Tally, StoreFailed, SqlClient> {
-  const [row = {}] = yield* query(
-    (sql) => sql<Partial<Record<keyof Tally, number | bigint | null>>>`
+  const [row] = yield* query(
+    (sql) => sql<Record<keyof Tally, number | bigint | null>>`
       SELECT COUNT(*) AS total, SUM(i.reused) AS reused,
         COUNT(*) FILTER (WHERE i.outcome IS NULL AND r.failed = 0) AS done,
         COUNT(*) FILTER (WHERE i.outcome IS NOT NULL OR r.failed = 1) AS failed,
@@ -85,17 +86,9 @@ export const tally = Effect.fnUntraced(function* (run: Run): Effect.fn.Return<Ta
         (SELECT listing FROM pdf_batch_runs WHERE id = ${run.id}) AS listing
       FROM ${withResults(sql, run)}`,
   )
-  if (row.listing === null) return yield* replaced
-  const count = (name: keyof Tally): number => Number(row[name] ?? 0)
-  const costUsd = row.costUsd === null ? undefined : count("costUsd")
-  return {
-    listing: count("listing") === 1,
-    total: count("total"),
-    done: count("done"),
-    failed: count("failed"),
-    reused: count("reused"),
-    costUsd,
-  }
+  if (row === undefined || row.listing === null) return yield* replaced
+  const counts = Record.map(row, Number)
+  return { ...counts, listing: counts.listing === 1, costUsd: row.costUsd === null ? undefined : counts.costUsd }
 })
 
 /** The digests of some of the inputs that have no outcome yet. */

@@ -7,7 +7,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
 import { PdfToolkit } from "../../../src/hosts/ai/index.ts"
-import { SessionKeys, Workspace } from "../../../src/index.ts"
+import { PathNotAllowed, Policy, SessionKeys, Workspace } from "../../../src/index.ts"
 import { fakePdf, layerTest, scriptedProvider } from "../../../src/testing/index.ts"
 import { finish, languageModel } from "./support.ts"
 
@@ -50,6 +50,15 @@ describe("PdfToolkit", () => {
       expect(JSON.stringify(result)).not.toContain(btoa("page 2"))
       expect(result.details.read).toBe("2")
     }).pipe(tools()),
+  )
+
+  it.effect("obeys a policy that is merged with its tool", () =>
+    Effect.gen(function* () {
+      const admit = ({ pdf }) => Effect.fail(new PathNotAllowed({ pdf, roots: [] }))
+      const layer = Layer.provide(PdfToolkit.layer, [layerTest({ files }), Layer.succeed(Policy.Policy, { admit })])
+      const shown = Effect.provideService(shownAfter("pdf_read", { pdf: "/red/a.pdf" }), Workspace, "/red")
+      expect((yield* Effect.provide(shown, layer)).result._tag).toBe("PathNotAllowed")
+    }),
   )
 
   it.effect("gives the model a failure to act on", () =>

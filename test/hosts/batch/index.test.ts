@@ -2,7 +2,9 @@ import { expect, it } from "@effect/vitest"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
+import * as Layer from "effect/Layer"
 import { renameSync, rmSync, writeFileSync } from "node:fs"
+import { PathNotAllowed, Policy } from "../../../src/index.ts"
 import { fakePdf } from "../../../src/testing/index.ts"
 import { dump, execute, numbered, onEachStore, pdf, setUp, until } from "./support.ts"
 
@@ -200,6 +202,15 @@ onEachStore("Batch.run", (store) => {
       batch.reply = () => undefined
       expect(yield* run).toEqual(["test/one", "test/two", 0.75])
       expect(yield* run).toEqual(["test/one", "test/two", 0.75])
+    }),
+  )
+
+  it.live("obeys a policy that is merged with its tool", () =>
+    Effect.gen(function* () {
+      const batch = yield* setUp(store, numbered(1))
+      const admit = ({ pdf }) => Effect.fail(new PathNotAllowed({ pdf, roots: [] }))
+      const refused = yield* Effect.flip(batch.run({}, { beside: Layer.succeed(Policy.Policy, { admit }) }))
+      expect([refused._tag, batch.asked]).toEqual(["PathNotAllowed", []])
     }),
   )
 

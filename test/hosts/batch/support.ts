@@ -77,9 +77,9 @@ export const setUp = Effect.fnUntraced(function* (store, files) {
     return { text: reply, truncated: false, usage }
   })
 
-  const layer = ({ pdfModel = "test/one", pdfMaxPages = 20, env = {}, ...settings } = {}) =>
+  const layer = ({ pdfModel = "test/one", pdfMaxPages = 20, env = {}, beside = Layer.empty, ...settings } = {}) =>
     Batch.layer.pipe(
-      Layer.provide([PdfTool.layerNoDeps, clientOf(db)]),
+      Layer.provide([PdfTool.layerNoDeps, beside, clientOf(db)]),
       Layer.provide(PdfTool.layerStages),
       Layer.provide([Layer.succeed(Provider.Provider, { ask }), layerFakeEngine]),
       Layer.provide(PdfTool.layerPlatform),
