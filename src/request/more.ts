@@ -22,7 +22,7 @@ const KEY = "pdf_more"
 
 export const moreInstructions = (pagesLeft: number, typed: boolean): string =>
   [
-    `You have only some of the pages, and can ask for up to ${pagesLeft} more of each PDF. A pdf_map or pdf_outline tag shows what the rest hold. If the pages given settle the request, answer it and ask for nothing. Ask first whenever you would otherwise guess, count or list across a whole document, or say that something is absent or may be on a page that you lack. A search gives the ${PAGES_PER_SEARCH} pages that best match its words. To ask, reply with nothing but one or more of these tags, naming all that you may need at once:`,
+    `You have only some of the pages, and can ask for up to ${pagesLeft} more of each PDF. A pdf_map or pdf_outline tag shows what the rest hold. If the pages given settle the request, answer it and ask for nothing. Ask first whenever you would otherwise guess, count or list across a whole document, say that something is absent or may be on a page that you lack, or rest on a page that points to a note, table or section that you lack. A search gives the ${PAGES_PER_SEARCH} pages that best match its words. A few pages too many cost less than asking again, and the map shows only titles, so name every page that may bear on the request and add a search in the document's own terms. To ask, reply with nothing but one or more of these tags:`,
     '<pdf_more file="name.pdf" pages="41-43,57"/>',
     '<pdf_more file="name.pdf" pages="all"/>',
     '<pdf_more search="words that those pages would hold"/>',

@@ -10,7 +10,7 @@ const IN_BRACKETS = /\(["“]?(\p{Lu}[\p{L}&]{0,6}\p{Lu})s?["”]?\)/gu
 const REACH = 120
 
 /** The last words of `before` whose initials spell `short`. A function word may give a letter, or be passed over. */
-const spelledOut = (short: string, before: string): string => {
+const longFormOf = (short: string, before: string): string => {
   const letters = Array.from(wordsOf(short).join(""))
   const words = wordsOf(before)
   for (const [index, word] of [...words.entries()].reverse()) {
@@ -24,7 +24,7 @@ const spelledOut = (short: string, before: string): string => {
 export const abbreviationsIn = (text: string): Array<Abbreviation> =>
   Array.from(text.matchAll(IN_BRACKETS), ({ 1: short = "", index }) => ({
     short,
-    long: spelledOut(short, text.slice(Math.max(0, index - REACH), index)),
+    long: longFormOf(short, text.slice(Math.max(0, index - REACH), index)),
   })).filter(({ short, long }) => termsOf(short).length > 0 && termsOf(long).length > 1)
 
 /** The long form of each abbreviation that `text` uses, and the short form of each that it spells out. */

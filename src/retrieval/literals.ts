@@ -70,7 +70,7 @@ const countOf = (noun: string): Literal => {
 }
 
 /** For "FAQ", what finds "Frequently Asked Questions". */
-const spelledOut = (initials: string): Literal => ({
+const initialsOf = (initials: string): Literal => ({
   pattern: new RegExp(
     String.raw`\b${Array.from(initials, (letter) => `${letter}[A-Za-z]+`).join("[ -](?:(?:of|and|on|for) )?")}`,
   ),
@@ -83,5 +83,5 @@ export const hintsOf = (prompt: string): Array<Literal> => {
     [...new Set(Array.from(prompt.matchAll(pattern), ([, word = ""]) => word))]
       .filter((word) => termsOf(word).length > 0)
       .slice(0, MOST)
-  return [...wordsBy(COUNTED).map(countOf), ...wordsBy(/\b([A-Z]{3,5})s?\b/g).map(spelledOut)]
+  return [...wordsBy(COUNTED).map(countOf), ...wordsBy(/\b([A-Z]{3,5})s?\b/g).map(initialsOf)]
 }

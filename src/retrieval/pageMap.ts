@@ -14,7 +14,8 @@ interface Entry {
 }
 
 /** In characters. Titles are shortened before pages are folded together. */
-const TITLE_LENGTHS = [100, 50] as const
+const TITLE_LENGTHS = [100, 75, 50]
+const SHORTEST_TITLE = Math.min(...TITLE_LENGTHS)
 /** The best few pages keep a line of their own for as long as a section of `span` pages does. */
 const BEST = { pages: 10, span: 4 }
 /** Running heads and feet are looked for in this many lines at each end of a page. */
@@ -111,8 +112,8 @@ export const pageMap = (
   let [most, over] = [-1, starts.length]
   while (over - most > 1) {
     const count = (most + over) >> 1
-    if (fits(write(count, TITLE_LENGTHS[1]))) most = count
+    if (fits(write(count, SHORTEST_TITLE))) most = count
     else over = count
   }
-  return most < 0 ? "" : write(most, TITLE_LENGTHS[1])
+  return most < 0 ? "" : write(most, SHORTEST_TITLE)
 }
