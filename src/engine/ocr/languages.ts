@@ -11,7 +11,7 @@ export interface Languages {
   readonly version: string
 }
 
-const sizeOf = (path: string): number | undefined => Result.getOrUndefined(Result.try(() => statSync(path).size))
+const fileSize = (path: string): number | undefined => Result.getOrUndefined(Result.try(() => statSync(path).size))
 
 /** The package may be installed beside this library, or in the project that the command is run in. */
 const inPackage = (code: string): Array<string> =>
@@ -26,7 +26,7 @@ export const findLanguages = (codes: ReadonlyArray<string>, dataDir?: string): R
   const files: Record<string, string> = {}
   for (const code of codes.flatMap((code) => code.split("+")).map((code) => code.trim())) {
     const inFolder = dataDir === undefined ? [] : ["", ".gz"].map((end) => join(dataDir, `${code}.traineddata${end}`))
-    const path = /^\w+$/.test(code) ? (inFolder.find(sizeOf) ?? inPackage(code)[0]) : undefined
+    const path = /^\w+$/.test(code) ? (inFolder.find(fileSize) ?? inPackage(code)[0]) : undefined
     if (path === undefined) {
       const remedy = /^[a-z]{3}(_\w+)?$/.test(code)
         ? `install @tesseract.js-data/${code}, or put ${code}.traineddata in pdf.ocr.dataDir`
@@ -35,6 +35,6 @@ export const findLanguages = (codes: ReadonlyArray<string>, dataDir?: string): R
     }
     files[code] = path
   }
-  const version = Object.entries(files).map(([code, path]) => `${code} ${sizeOf(path)}`)
+  const version = Object.entries(files).map(([code, path]) => `${code} ${fileSize(path)}`)
   return Result.succeed({ files, version: version.join() })
 }

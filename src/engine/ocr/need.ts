@@ -16,7 +16,7 @@ const STRIP = 0.02
 /** An image with more characters typed on it is a background, unless the page was judged a scan under a stamp. */
 const LABEL = 200
 
-const lengthOf = (words: ReadonlyArray<Word>): number => words.reduce((sum, { text }) => sum + text.length + 1, 0)
+const characterCount = (words: ReadonlyArray<Word>): number => words.reduce((sum, { text }) => sum + text.length + 1, 0)
 
 export const ocrAreaOf = (content: PageContent, picture: PictureNeed): Box | undefined => {
   if (picture === "none") return undefined
@@ -25,7 +25,7 @@ export const ocrAreaOf = (content: PageContent, picture: PictureNeed): Box | und
   if (hasUnreadableText(content) || (words.length === 0 && picture === "required")) return whole
   if (words.some(({ style }) => style.ocr) && content.garbledCharacters === 0) return undefined
   const isBare = (image: Box): boolean =>
-    picture === "required" || lengthOf(words.filter((word) => holdsMiddleOf(image, word))) < LABEL
+    picture === "required" || characterCount(words.filter((word) => holdsMiddleOf(image, word))) < LABEL
   const bare = images
     .map((image) => intersection(image, whole))
     .filter((image) => exists(image) && area(image) >= STRIP * area(whole) && isBare(image))
@@ -70,7 +70,7 @@ export const ocrMarksOf = ({ words }: PageContent): Pick<Page, "ocr" | "turn"> =
   // Chinese and Japanese run down a page that is upright.
   const across = read.filter(({ text }) => !hasUnspaced(text))
   const turn = ([1, 2, 3] as const).find(
-    (turn) => 2 * lengthOf(across.filter(({ style }) => style.turn === turn)) > lengthOf(words),
+    (turn) => 2 * characterCount(across.filter(({ style }) => style.turn === turn)) > characterCount(words),
   )
   return { ocr: true, ...(turn && { turn }) }
 }
