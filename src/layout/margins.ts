@@ -1,6 +1,6 @@
 /** Finds a page's running head and foot. */
 import { count, lastOf, most } from "./collections.ts"
-import { boundsOf, height, middleY, overlapX, overlapY, width } from "./geometry.ts"
+import { boundsOf, height, overlapX, overlapY, width } from "./geometry.ts"
 import type { Line } from "./lines.ts"
 import { isMeasured } from "./wording.ts"
 
@@ -12,8 +12,7 @@ const TALLEST = 2.6
 /** In ems: how much even gaps may differ, and the greatest height and least width of a line of prose. */
 const EVEN = 0.1
 const LINE = { height: 1.5, width: 8 }
-/** A table may have rows in this inner share of a margin, and so many ems apart. */
-const INNER_MARGIN = 0.085
+/** In ems: the most room between the rows of a table that reaches into a margin. */
 const ROW_GAP = 3.2
 
 export interface Margins {
@@ -29,9 +28,6 @@ const areDoubleSpaced = (first: Line, second: Line, third: Line | undefined, em:
   width(second) > LINE.width * em &&
   Math.abs(overlapY(first, second) - overlapY(second, third)) < EVEN * em
 
-/** Whether a line is in more columns than a page has, or ends in a figure. */
-const isTabular = ({ phrases }: Line): boolean => phrases.length > 2 || (phrases.length > 1 && lastOf(phrases).figure)
-
 const isInColumnsOf = ({ phrases }: Line, inner: Line): boolean =>
   Math.min(phrases.length, inner.phrases.length) > 2 &&
   phrases.every((phrase) => count(inner.phrases, (cell) => overlapX(phrase, cell) > 0) <= 1) &&
@@ -46,14 +42,11 @@ function countApart(inwards: ReadonlyArray<Line>, pageHeight: number, em: number
       Math.min(band.bottom, pageHeight - band.top) > MARGIN * pageHeight
     )
       break
-    if (isTabular(line) && lastOf(line.phrases).figure && isMeasured(lastOf(line.phrases).text)) break
+    if (line.phrases.length > 1 && lastOf(line.phrases).figure && isMeasured(lastOf(line.phrases).text)) break
     const inner = inwards[index + 1]
     if (inner === undefined) return index + 1
     if (-overlapY(band, inner) <= CLEARANCE * em) continue
-    const isInner = Math.min(middleY(line), pageHeight - middleY(line)) > INNER_MARGIN * pageHeight
-    const isRow =
-      -overlapY(line, inner) < ROW_GAP * em &&
-      (isInner ? isTabular(line) || isTabular(inner) : isInColumnsOf(line, inner))
+    const isRow = -overlapY(line, inner) < ROW_GAP * em && isInColumnsOf(line, inner)
     return isRow || areDoubleSpaced(line, inner, inwards[index + 2], em) ? 0 : index + 1
   }
   return 0

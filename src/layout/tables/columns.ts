@@ -1,7 +1,7 @@
 /** Finds the columns that lines of phrases stand in, and puts each phrase in its own. */
-import { count, gather, groupsOf, lastOf, mapPairs, share, tally } from "../collections.ts"
-import { boundsOf, type Extent, overlapX, width } from "../geometry.ts"
-import { type Line, lineOf, type Lines, phrasesIn, splitLine } from "../lines.ts"
+import { count, gather, type Group, groupsOf, lastOf, mapPairs } from "../collections.ts"
+import { boundsOf, type Extent, middleX, overlapX, width } from "../geometry.ts"
+import { type Line, type Lines, phrasesIn } from "../lines.ts"
 import { joinPhrases, type Phrase, splitPhrase } from "../phrases.ts"
 import { type Strokes, strokesIn } from "../ruling.ts"
 import type { Word } from "../word.ts"
@@ -18,11 +18,8 @@ const WIDE_SPACE = 0.45
 const MAX_COLUMNS = 200
 /** In points: how far above or below its rows a table's own rules may lie. */
 const RULE_REACH = 30
-/** At a tab stop, this share of the phrases across it have a word that starts within so many points. */
-const TAB_STOP = { share: 0.8, tolerance: 0.25 }
 
-export function runOf(whole: Lines, floors: Strokes): Run {
-  const lines = cutAtTabStops(whole)
+export function runOf(lines: Lines, floors: Strokes): Run {
   const { left, top, right, bottom } = boundsOf(lines)
   const gapped = lines.filter((line) => line.phrases.length > 1)
   const hills = hillsOf(withoutSpanners(gapped))
@@ -34,18 +31,6 @@ export function runOf(whole: Lines, floors: Strokes): Run {
     ),
     lines: lines.map((line) => place(line, columns)),
   }
-}
-
-/** Parts the cells that are so full that they touch, where the cells of other rows start. */
-function cutAtTabStops(lines: Lines): Lines {
-  const texts = phrasesIn(lines.filter(({ phrases }) => phrases.length > 1)).filter(({ figure }) => !figure)
-  const startsAt = (x: number, word: Word) => Math.abs(word.left - x) < TAB_STOP.tolerance
-  const stops = tally(texts, ({ left }) => Math.round(left * 10) / 10).filter(([x, uses]) => {
-    const across = uses > 1 ? texts.filter((text) => !text.monospace && text.left + 1 < x && x < text.right) : []
-    return across.length > 1 && share(across, ({ words }) => words.some((word) => startsAt(x, word))) >= TAB_STOP.share
-  })
-  const opensCell = (word: Word) => stops.some(([x]) => startsAt(x, word))
-  return stops.length === 0 ? lines : lines.map((line) => splitLine(line, opensCell))
 }
 
 /** The lines' phrases, but for the headings over several figures of the fullest row, which would hide its gutters. */
@@ -129,7 +114,7 @@ export function place(line: Line, columns: Columns): Line {
       last++
     return { ...phrase, first, last }
   })
-  return { ...line, phrases: lineOf(cells).phrases }
+  return { ...line, phrases: cells as Group<Phrase> }
 }
 
 /** In a tight table, neighbouring cells can be only a space apart. */
@@ -141,12 +126,15 @@ function cutAtGutters(phrase: Phrase, columns: Columns): Array<Phrase> {
   return splitPhrase(phrase, (word, before) => {
     const column = columns[homeOf(word, columns)] as Extent
     const previous = columns[homeOf(before, columns)] as Extent
-    if (column === previous || leadsFigure(before.text)) return false
+    if (column === previous || middleX(before) > column.left || leadsFigure(before.text)) return false
     if (!word.style.monospace && word.left - before.right > WIDE_SPACE * phrase.size) return true
     // A heading such as "Fiscal 2021" that fills its column.
     if (word === phrase.words.at(-2) && isPeriod(last.text)) return ends(last, column, 1) && ends(before, previous, 1)
     if (isFigure(word.text))
-      return !before.text.endsWith(",") && (isFigure(before.text) || (ends(word, column) && ends(before, previous)))
+      return (
+        !before.text.endsWith(",") &&
+        (isFigure(before.text) || (ends(word, column) && (word === last || ends(before, previous))))
+      )
     const opensHeading = startsLower(before.text) && !startsLower(word.text) && !endsOpen(` ${before.text}`)
     return opensHeading && ends(before, previous) && (word === last || ends(word, column))
   })

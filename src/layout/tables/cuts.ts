@@ -21,7 +21,7 @@ import {
 // In ems.
 /** The least room over the header of another table, and the most between the sections of one. */
 export const TABLE_GAP = 0.9
-const SECTION_GAP = { usual: 1.6, most: 6 }
+const SECTION_GAP = 6
 /** How far a figure's right edge may be from that of one above it. A closing bracket or a sign takes up some. */
 const OUT_OF_LINE = 1.2
 
@@ -54,7 +54,7 @@ export function isBetweenRows(lines: Lines, index: number): boolean {
   return (
     (isRecordLine(above) || above.phrases.every(({ datum }) => datum)) &&
     figures.length > 1 &&
-    Math.max(...mapPairs(lines.slice(start, end + 1), gapBetween)) <= SECTION_GAP.most &&
+    Math.max(...mapPairs(lines.slice(start, end + 1), gapBetween)) <= SECTION_GAP &&
     lines.slice(start + 1, end).every((label) => label.right < (figures[0] as Phrase).left) &&
     most(figures, ({ right }) =>
       recent.some((over) => over.figure && Math.abs(over.right - right) < OUT_OF_LINE * row.size),
@@ -88,10 +88,8 @@ function innerCuts(run: Run): Array<Line> {
     const steps = mapPairs([...stretch, next], (above, line) => ({ above, line, gap: gapBetween(above, line) }))
     const widest = steps.reduce((a, b) => (b.gap > a.gap ? b : a))
     const isUnderHeader = records === 0 && row.phrases.length > 2 && isData(next)
-    const isSection =
-      isData(row) && isData(next) && stretch.length <= MAX_SECTION_LINES && widest.gap < SECTION_GAP.usual
     for (const { above, line, gap } of steps)
-      if ((gap > TABLE_GAP && isLeadIn(above) && !isUnderHeader) || (!isSection && [above, line].some(isSentence)))
+      if ((gap > TABLE_GAP && isLeadIn(above) && !isUnderHeader) || isSentence(above) || isSentence(line))
         cuts.push(line)
     const isHeader = records > 1 && widest.gap > TABLE_GAP && (headsAnew(next, row) || repeatsHeader(next, run))
     if (!isHeader && count(stretch, (line) => !hasValues(line)) <= MAX_LONE_LINES) return
@@ -180,7 +178,7 @@ function unruledParting({ columns, lines }: Run): number | undefined {
     const [left, right] = [rowsOf((phrase) => phrase.left < x), rowsOf((phrase) => phrase.left >= x)]
     const isTable = (rows: Lines) => rows.length >= MIN_ROWS && most(rows, ({ phrases }) => lastOf(phrases).figure)
     const gap = x - boundsOf(left).right
-    if (gap < 0 || !isTable(left) || !isTable(right)) continue
+    if (gap < 0 || column.length * 2 < right.length || !isTable(left) || !isTable(right)) continue
     const level = right.filter((row) => left.some((other) => shareRow(row, other)))
     const gutters = mapPairs(columns, (before, after) => after.left - before.right)
     if (

@@ -61,7 +61,7 @@ export function findTables(
     crowded: cellsIn(grid).filter(isCrowded),
   }))
   const whole = grids.filter(({ lacks, crowded }) => lacks.length + crowded.length === 0).map(({ grid }) => grid)
-  const found = findAligned(linesWithout(body, gather(whole, contentOf)), ruling.floors, whole, art, verdicts)
+  const found = findAligned(linesWithout(body, gather(whole, contentOf)), ruling.floors, art, verdicts)
   const keptBy = (table: Table, grid: Table) =>
     sharedArea(grid, table) > 0 ? 1 - without(contentOf(grid), contentOf(table)).length / contentOf(grid).length : 0
   const areMended = (crowded: ReadonlyArray<Cell>) =>
@@ -98,14 +98,14 @@ function lacksOf(grid: Table, drawnWalls: Strokes): Array<(row: Row) => boolean>
   ]
 }
 
-function findAligned(lines: Lines, drawn: Strokes, taken: ReadonlyArray<Table>, art: Art, verdicts: Array<Verdict>) {
+function findAligned(lines: Lines, drawn: Strokes, art: Art, verdicts: Array<Verdict>) {
   if (count(lines, isRowLike) < 2) return []
   const typed = phrasesIn(lines).filter(({ text }) => isTypedRule(text))
   const floors = drawn
     .concat(wordsOfAll(typed).map((word) => ({ at: middleY(word), from: word.left, to: word.right })))
     .sort(byPlace)
   const candidatesWithout = (aside: ReadonlyArray<Phrase>) =>
-    runsIn(linesWithout(lines, aside), floors, taken).map((run) => {
+    runsIn(linesWithout(lines, aside), floors).map((run) => {
       const headerLength = headerLengthOf(run)
       const table = alignedTable(run, headerLength)
       return { run, headerLength, table, prose: rulesAcross(run) > 1 ? [] : proseIn(table) }

@@ -51,7 +51,8 @@ export function headerLengthOf(run: Run): number {
     const above = top[index - 1]
     if (!above || !isRuledBetween(run, above, line)) return false
     const own = gather(top.slice(0, index), valuesOf).filter(({ first, last }) => first === last)
-    return (index === record && isWhole(above)) || distinct(own, ({ first }) => first) > (run.columns.length - 1) / 2
+    const isFirstRow = index === record && isWhole(above) && valuesOf(line).every(({ datum }) => datum)
+    return isFirstRow || distinct(own, ({ first }) => first) > (run.columns.length - 1) / 2
   })
   // Headings can be figures, but not all of a line's, under another that has named the columns already.
   const isNamed = top.slice(0, record).some(({ phrases }) => phrases.length >= Math.max(3, run.columns.length - 1))

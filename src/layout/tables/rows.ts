@@ -4,7 +4,17 @@ import { type Extent, width } from "../geometry.ts"
 import { gapBetween, type Line, type Lines, phrasesIn } from "../lines.ts"
 import type { Phrase } from "../phrases.ts"
 import { endsOpen, isBracketed, isNumber, startsLower, startsUpper } from "../wording.ts"
-import { type Columns, endsInLeader, hasValues, interleave, isWhole, LEADING, shareColumns, stubOf } from "./run.ts"
+import {
+  type Columns,
+  endsInLeader,
+  hasValues,
+  interleave,
+  isData,
+  isWhole,
+  LEADING,
+  shareColumns,
+  stubOf,
+} from "./run.ts"
 
 // In ems.
 const MAX_LEADING = 0.75
@@ -130,7 +140,7 @@ export function holdsSeveralRows(lines: Lines): boolean {
   const seen = new Set<number>()
   for (const line of lines) {
     if (line.phrases.length < 2 || (!stubOf(line) && line.phrases.every(({ figure }) => figure))) continue
-    const hasOwnLabel = startsUpper(stubOf(line)?.text ?? "")
+    const hasOwnLabel = isData(line) && startsUpper(stubOf(line)?.text ?? "")
     for (const { first, text, figure, datum } of line.phrases) {
       if (!(first > 0 ? datum : figure) || !(hasOwnLabel || isNumber(text))) continue
       // A figure in brackets under a plain one is its error or share, unless it is a whole number with its own label.

@@ -1,7 +1,7 @@
 /** Finds the runs of lines that may be tables without a grid. */
 import { isCaption } from "../../domain/designations.ts"
 import { count, gather, groupsOf, mapPairs } from "../collections.ts"
-import { type Box, holdsMiddleOf, middleX, middleY, overlapX } from "../geometry.ts"
+import { holdsMiddleOf, middleX, middleY, overlapX } from "../geometry.ts"
 import { gapBetween, keeping, type Line, type Lines } from "../lines.ts"
 import { isMarker } from "../markers.ts"
 import { wordsOfAll } from "../phrases.ts"
@@ -27,25 +27,14 @@ const NOTE_SIZE = 0.9
 /** How many times a block of lines is cut into smaller ones. */
 const MAX_DEPTH = 6
 
-/** No run crosses running text, or the tables that are `taken` already. */
-export function runsIn(body: Lines, floors: Strokes, taken: ReadonlyArray<Box>): Array<Run> {
+export function runsIn(body: Lines, floors: Strokes): Array<Run> {
   const prose = proseAreas(body, floors)
   const lines = keeping(body, (phrase) => !prose.some((area) => holdsMiddleOf(area, phrase)))
   if (count(lines, isRowLike) < 2) return []
-  const barriers = [...prose, ...taken]
   const asides = asidesIn(lines, floors)
-  const areParted = (above: Line, line: Line) => (box: Box) => {
-    const both = { left: Math.min(above.left, line.left), right: Math.max(above.right, line.right) }
-    return (
-      middleY(above) < middleY(box) &&
-      middleY(box) < middleY(line) &&
-      overlapX(box, both) > (both.right - both.left) / 2
-    )
-  }
-  const blocks = groupsOf(lines, (line, above, _, index) => {
-    if (asides[index] || asides[index - 1] || barriers.some(areParted(above, line))) return true
-    return gapBetween(above, line) > ROW_GAP && !isBetweenRows(lines, index)
-  })
+  const blocks = groupsOf(lines, (line, above, _, index) =>
+    asides[index] || asides[index - 1] ? true : gapBetween(above, line) > ROW_GAP && !isBetweenRows(lines, index),
+  )
   return gather(blocks, (block) => runsInBlock(block, floors, MAX_DEPTH))
 }
 
