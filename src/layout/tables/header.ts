@@ -58,11 +58,23 @@ export function headerLengthOf(run: Run): number {
   const isNamed = top.slice(0, record).some(({ phrases }) => phrases.length >= Math.max(3, run.columns.length - 1))
   const isRow = isNamed && top[record]?.phrases.every(({ first, figure }) => first === 0 || figure)
   if (fits(ruled, MAX_WHOLE_LINES.ruled) && (record < 0 || ruled <= record + (isRow ? 0 : 1)))
-    return top[ruled - 1]?.phrases[0].text.endsWith(":") ? trimmed(ruled) : ruled
+    return isSectionLabel(top[ruled - 1] as Line, run.lines.slice(ruled)) ? trimmed(ruled) : ruled
 
   const firstPlain = top.findIndex((line) => !line.phrases.every(({ bold }) => bold))
   const ends = [record, firstPlain > 0 && record < 0 ? firstPlain : -1, top.findIndex(stubOf)]
   return trimmed(ends.find((end) => fits(end, MAX_WHOLE_LINES.unruled)) ?? 0)
+}
+
+/** A line over the header's rule labels the first section if it ends in a colon, or is set as later labels are. */
+function isSectionLabel({ phrases: [label] }: Line, body: Lines): boolean {
+  const isAlike = ({ phrases: [other, more] }: Line) =>
+    !more &&
+    other.bold === label.bold &&
+    Math.abs(other.left - label.left) < 1 &&
+    Math.abs(other.size - label.size) < 0.1
+  return (
+    label.text.endsWith(":") || (/^\p{Lu}\D*[^,)]$/u.test(label.text) && isWhole(body[0] as Line) && body.some(isAlike))
+  )
 }
 
 interface Heading {

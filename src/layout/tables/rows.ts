@@ -50,7 +50,7 @@ export function rowsByText(lines: Lines, columns: Columns): Array<Lines> {
     const isClose = gap < rowGap - ROW_SPACING
     const stub = stubOf(line)
     if (!stub) return !carriesOnValues(line, row, columns, isClose)
-    return (!isClose && gap > LEADING && !isMidSentence(stub)) || !carriesOnLabel(line, row, columns, isClose)
+    return (!isClose && gap > LEADING && !isMidSentence(stub)) || !carriesOnLabel(line, next, row, columns, isClose)
   })
 }
 
@@ -74,14 +74,16 @@ function phraseOver(phrase: Phrase, row: Lines): Phrase | undefined {
 }
 
 /** Whether a line with a stub belongs to the row above. `isClose`: it is nearer than rows are to one another. */
-function carriesOnLabel(line: Line, row: Lines, columns: Columns, isClose: boolean): boolean {
+function carriesOnLabel(line: Line, next: Line | undefined, row: Lines, columns: Columns, isClose: boolean): boolean {
   const stub = line.phrases[0]
   const label = phraseOver(stub, row)
   if (!label) return isClose
   if (label.bold !== stub.bold || label.text.endsWith(":") || endsInLeader(label)) return false
   const readsOn = endsOpen(label.text) || (isMidSentence(stub) && !isMidSentence(row.find(stubOf)?.phrases[0] ?? label))
   const hangs = stub.left - label.left > INDENT * stub.size
-  if (!row.some(hasValues)) return readsOn || (fillsColumn(label, stub, columns) && (isClose || !hangs))
+  // An indent under a label marks a section's rows, but one line alone is more likely the label's end.
+  const opensSection = hangs && !isClose && (!next || next.left > label.left + INDENT * stub.size)
+  if (!row.some(hasValues)) return readsOn || (fillsColumn(label, stub, columns) && !opensSection)
   if (hasFigures(line)) return readsOn && (!row.some(hasFigures) || line.phrases.every((each) => phraseOver(each, row)))
   if (readsOn) return true
   if (hasValues(line)) return isClose && line.phrases.some((phrase) => wraps(phrase, row, columns))

@@ -1,7 +1,7 @@
 /** Finds the runs of lines that may be tables without a grid. */
 import { isCaption } from "../../domain/designations.ts"
 import { count, gather, groupsOf, mapPairs } from "../collections.ts"
-import { holdsMiddleOf, middleX, middleY, overlapX } from "../geometry.ts"
+import { boundsOf, holdsMiddleOf, middleX, middleY, overlapX } from "../geometry.ts"
 import { gapBetween, keeping, type Line, type Lines } from "../lines.ts"
 import { isMarker } from "../markers.ts"
 import { wordsOfAll } from "../phrases.ts"
@@ -114,7 +114,10 @@ function headsColumns(line: Line, first: Line, run: Run): boolean {
   const stub = stubOf(line)
   const isRuledOver = hasRule(line, "over", run)
   if (isRuledBetween(run, line, first) && (stub || !(isRuledOver || isData(first)))) return false
-  if (!stub) return middleX(line) < (run.columns.at(-1)?.right ?? 0)
+  // A title is centred on the whole table, and a heading on its columns of values.
+  const isCentred = Math.abs(middleX(line) - middleX(boundsOf(run.lines))) < line.size / 2 && run.columns.length > 2
+  const isTitle = isCentred && line.phrases[0].words.length > 2 && !isRuledOver && !hasRule(line, "under", run)
+  if (!stub) return middleX(line) < (run.columns.at(-1)?.right ?? 0) && !isTitle
   return stub.last === 0 && (gap < 0 || (gap < LEADING && (isRuledOver || startsLower(stubOf(first)?.text ?? ""))))
 }
 
