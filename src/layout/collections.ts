@@ -28,7 +28,7 @@ export const most = <A>(items: ReadonlyArray<A>, test: (item: A) => boolean): bo
 export const tally = <A>(
   items: ReadonlyArray<A>,
   keyOf: (item: A) => number,
-  weightOf: (item: A) => number = () => 1,
+  weightOf: (item: A) => number,
 ): Array<[key: number, weight: number]> => {
   const weights = new Map<number, number>()
   for (const item of items) {
@@ -64,9 +64,12 @@ export function mapPairs<T, U>(items: ReadonlyArray<T>, map: (item: T, next: T) 
   return results
 }
 
-/** The part of the pairs of neighbours that pass, from 0 to 1. */
+/** How many items pass together with the one after them. */
+export const countPairs = <T>(items: ReadonlyArray<T>, test: (item: T, next: T) => boolean): number =>
+  count(mapPairs(items, test), Boolean)
+
 export const shareOfPairs = <T>(items: ReadonlyArray<T>, test: (item: T, next: T) => boolean): number =>
-  share(mapPairs(items, test), Boolean)
+  countPairs(items, test) / Math.max(1, items.length - 1)
 
 export const lastOf = <T>(group: Readonly<Group<T>>): T => group[group.length - 1] as T
 

@@ -1,5 +1,5 @@
 /** Layout's judgement of its own result: the signs that figures have lost their row or column. */
-import { count, gather, most, shareOfPairs } from "./collections.ts"
+import { count, countPairs, gather, most } from "./collections.ts"
 import type { Lines } from "./lines.ts"
 import { isAmount, textOfAll, wordsOfAll } from "./phrases.ts"
 import {
@@ -58,13 +58,12 @@ export function doubtOfTable(table: Table): string | undefined {
   const records = table.rows.filter(isRecord)
   if (records.length === 0) return undefined
   const unlabelled = count(records, (row) => !hasLabel(row))
-  if (unlabelled > Math.max(1, UNLABELLED * records.length) || shareOfPairs(table.rows, isRagged) > 0)
+  if (unlabelled > Math.max(1, UNLABELLED * records.length) || countPairs(table.rows, isRagged) > 0)
     return "figures with no label"
   const header = headerOf(table)
   const columns = columnsIn(table.rows.slice(header.length)).slice(1)
-  const amounts = gather(columns, (_, index) =>
-    records.some((row) => isAmountCell(row[index + 1])) ? [index + 1] : [],
-  )
+  const hasAmounts = (column: number) => records.some((row) => isAmountCell(row[column]))
+  const amounts = columns.map((_, index) => index + 1).filter(hasAmounts)
   // A lone column of amounts needs no heading, unless there is one that has missed it.
   const needsHeadings = amounts.length > 1 || columns.some(({ length }) => length === 0)
   if (needsHeadings && !amounts.every((column) => isHeaded(header, column))) return "figures with no heading"

@@ -1,17 +1,15 @@
 /** Puts phrases, and the tables and charts that they flow around, in reading order and writes them. */
+import type { Chart } from "./charts.ts"
 import { concatenated, gather, groupsOf, lastOf, most } from "./collections.ts"
 import { overlapX, shareRow } from "./geometry.ts"
 import { isLetterBullet, isMarker } from "./markers.ts"
-import type { Chart } from "./order/charts.ts"
-import { readingOrder } from "./order/columns.ts"
-import { type Inset, isPhrase } from "./order/gutters.ts"
+import { type Inset, isPhrase, type Item, readingOrder } from "./order.ts"
 import { type Entry, withEntries } from "./overlays/forms.ts"
 import { joinPhrases, type Phrase, textOfAll } from "./phrases.ts"
 import { type Block, blocksOf, isParagraph } from "./prose/blocks.ts"
 import type { Setting } from "./prose/headings.ts"
 import { vocabularyOf } from "./prose/hyphens.ts"
-import { cellMarkdown } from "./prose/inline.ts"
-import { markdownOf } from "./prose/markdown.ts"
+import { cellMarkdown, markdownOf } from "./prose/markdown.ts"
 import { hasRightToLeft, isRightToLeft } from "./scripts.ts"
 import { contentOf, type Table, tableMarkdown } from "./tables/table.ts"
 
@@ -25,8 +23,9 @@ const MARKER_REACH = 3
 const isRuby = ({ size, text }: Phrase, em: number): boolean =>
   size < RUBY_SIZE * em && /^[\u3041-\u312f ]+$/.test(text)
 
-const areRightToLeft = (phrases: ReadonlyArray<Phrase>, some = false): boolean =>
-  phrases.some(({ plain, text }) => !plain && hasRightToLeft(text)) && (some || isRightToLeft(textOfAll(phrases)))
+/** On a right-to-left page, any such text in a table puts its first column on the right. */
+const areRightToLeft = (phrases: ReadonlyArray<Phrase>, onSuchPage = false): boolean =>
+  phrases.some(({ plain, text }) => !plain && hasRightToLeft(text)) && (onSuchPage || isRightToLeft(textOfAll(phrases)))
 
 function standsAlone(phrase: Phrase, previous: Phrase, run: ReadonlyArray<Phrase>): boolean {
   if (phrase.left < lastOf(previous.words).left || !shareRow(phrase, previous)) return true
@@ -68,25 +67,14 @@ export function flowOf(
       if (phrase.top < top && phrase.top > (above?.top ?? -Infinity) && overlapX(phrase, inset) > 0) above = phrase
     return { left, top, right, bottom, rank: (above?.rank ?? -1) + 0.5, size: body.size, write }
   })
-  const {
-    head = [],
-    text = [],
-    foot = [],
-    ruby = [],
-  } = Object.groupBy(
+  const [head, text, foot, ruby]: [Array<Item>, Array<Item>, Array<Item>, Array<Item>] = [[], [], [], []]
+  for (const item of [...phrases, ...placed]) {
+    const band = item.bottom <= headEnd ? head : item.top >= footStart ? foot : text
+    const part = isPhrase(item) && isRuby(item, body.size) ? ruby : band
     // A right-to-left page is mirrored, and then ordered like any other. Its words stay as they are.
-    [...phrases, ...placed].map((item) => (rightToLeft ? { ...item, left: -item.right, right: -item.left } : item)),
-    (item) =>
-      isPhrase(item) && isRuby(item, body.size)
-        ? "ruby"
-        : item.bottom <= headEnd
-          ? "head"
-          : item.top >= footStart
-            ? "foot"
-            : "text",
-  )
-  const blocks: Array<Block> = gather([[head], readingOrder(text), [foot], [ruby]], (part) =>
-    blocksOf(part, sheet, rightToLeft),
-  )
+    part.push(rightToLeft ? { ...item, left: -item.right, right: -item.left } : item)
+  }
+  const parts = [[head], readingOrder(text), [foot], [ruby]]
+  const blocks: Array<Block> = gather(parts, (columns) => blocksOf(columns, sheet, rightToLeft))
   return markdownOf(blocks, setting, vocabulary)
 }

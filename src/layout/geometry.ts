@@ -28,6 +28,7 @@ const ROW_OVERLAP = 0.45
 
 export const shareRow = (a: Box, b: Box): boolean => overlapY(a, b) >= ROW_OVERLAP * Math.min(height(a), height(b))
 
+export const byTop = (a: Box, b: Box): number => a.top - b.top
 export const byLeft = (a: Box, b: Box): number => a.left - b.left
 
 export const sharedArea = (a: Box, b: Box): number => Math.max(0, overlapX(a, b)) * Math.max(0, overlapY(a, b))

@@ -142,7 +142,7 @@ export const splitPhrase = (phrase: Phrase, opens: (word: Word, before: Word) =>
 
 /** The phrases that are not among those taken, however these were split or joined since. */
 export function without(phrases: ReadonlyArray<Phrase>, taken: ReadonlyArray<Phrase>): ReadonlyArray<Phrase> {
-  if (taken.length === 0) return phrases
+  if (taken.length === 0 || phrases.length === 0) return phrases
   const gone = new Set(wordsOfAll(taken))
   return phrases.filter(({ words }) => !gone.has(words[0]))
 }

@@ -1,14 +1,13 @@
 /** The steps from the words of one upright page to its blocks of Markdown. */
+import { chartsOf } from "./charts.ts"
 import { gather, share } from "./collections.ts"
 import type { PageContent } from "./content.ts"
 import { doubtOfTable, doubtOfText } from "./doubts.ts"
 import { flowOf } from "./flow.ts"
 import { boundsOf, holdsMiddleOf } from "./geometry.ts"
 import { linesOf, linesWithout, phrasesIn } from "./lines.ts"
-import { marginsOf } from "./margins.ts"
-import { chartsOf } from "./order/charts.ts"
+import { labelOfPage, marginsOf, pageNumberIn } from "./margins.ts"
 import { entriesOf, isEntry, isFieldGrid } from "./overlays/forms.ts"
-import { labelOfPage, pageNumberIn } from "./pageNumbers.ts"
 import { isStandIn, phraseOf, phrasesOf, type StandIn, textOfAll, without, wordsOfAll } from "./phrases.ts"
 import { bodyOf } from "./prose/headings.ts"
 import { rulingOf } from "./ruling.ts"
@@ -59,10 +58,8 @@ export function layOutSheet(
 
   const body = bodyOf(phrases, sheet)
   const charts = chartsOf(phrases, sheet)
-  const text = without(
-    phrases,
-    gather(charts, ({ labels }) => labels),
-  )
+  const labels = gather(charts, (chart) => chart.labels)
+  const text = without(phrases, labels)
   const entries = entriesOf(sheet, body.size, sheet.turn)
   const turned = standIns.filter((standIn) => !charts.some((chart) => holdsMiddleOf(chart, standIn)))
   const added = [...entries, ...turned].map((word) => phraseOf([word]))

@@ -4,7 +4,7 @@ import type { PageContent } from "./content.ts"
 import type { Size } from "./frame.ts"
 import { type Box, middleX, middleY, shareRow } from "./geometry.ts"
 import { lineOf } from "./lines.ts"
-import { isPageCount } from "./pageNumbers.ts"
+import { isPageCount } from "./margins.ts"
 import { type Phrase, wordsOfAll } from "./phrases.ts"
 
 /** Shares of the sheet's width or height: the least step from one page's number to the next, and how far out of line. */

@@ -1,5 +1,5 @@
 /** What a short text says about its place on a page. */
-import { designationOf } from "../domain/designations.ts"
+import { designationOf, isCaption } from "../domain/designations.ts"
 import { mapPairs, median, share } from "./collections.ts"
 import { LINKING_WORDS, NOTE_NAMES } from "./wordLists.ts"
 
@@ -55,7 +55,8 @@ export const endsOpen = (text: string): boolean => OPEN_END.test(text.slice(-6))
 
 export const isTableCaption = (text: string): boolean => designationOf(text, true)?.kind === "table"
 
-export const isNote = (text: string): boolean => NOTE.test(text)
+/** A caption, a note or a source, which is no part of the table beside it. */
+export const opensAside = (text: string): boolean => NOTE.test(text) || isCaption(text)
 
 export const hasMathematics = (text: string): boolean => /[=∑∫∏√∂∈⎛-⎭{}]/u.test(text)
 
@@ -69,11 +70,11 @@ const MIN_TICKS = 3
 const EVEN_STEPS = 0.7
 
 /** Whether half of a chart's labels are numbers that fall by equal steps. */
-export function isScale(texts: ReadonlyArray<string>, labelCount = texts.length): boolean {
+export function isScale(texts: ReadonlyArray<string>): boolean {
   const ticks = texts
     .filter((text) => /^[-−–(]?\p{Sc}?[-−–(]?[\d,. ]+[%)]*$/u.test(text))
     .map((text) => Number(text.replace(/[−–(]/, "-").replaceAll(/[^\d.-]/g, "")))
-  if (ticks.length < Math.max(MIN_TICKS, labelCount / 2)) return false
+  if (ticks.length < Math.max(MIN_TICKS, texts.length / 2)) return false
   const steps = mapPairs(ticks, (upper, lower) => upper - lower)
   const step = median(steps)
   return share(steps, (each) => Math.abs(each - step) < step / 100) > EVEN_STEPS

@@ -4,7 +4,7 @@ import { holdsMiddleOf } from "../geometry.ts"
 import { plainText } from "../glyphs/characters.ts"
 import { phrasesOf } from "../phrases.ts"
 import { escapeInline } from "../prose/escape.ts"
-import { cellMarkdown } from "../prose/inline.ts"
+import { cellMarkdown } from "../prose/markdown.ts"
 
 const NAMES = {
   note: "Note",

@@ -1,5 +1,5 @@
 /** Puts what was filled in or typed on a page among its printed words. */
-import { concatenated, count, type Group, mapPairs } from "../collections.ts"
+import { concatenated, countPairs, type Group } from "../collections.ts"
 import type { Field, PageContent } from "../content.ts"
 import { type Box, height, middleX, middleY, overlapX, overlapY, shareRow, width } from "../geometry.ts"
 import { plainText } from "../glyphs/characters.ts"
@@ -134,7 +134,7 @@ export function isFieldGrid(table: Table, phrases: ReadonlyArray<Phrase>): boole
     if (!tick?.field || !label || !isTick(tick) || isEntry(label)) return false
     return shareRow(tick, label) && -overlapX(tick.field, label) < TICK_GAP * label.style.size
   }
-  if (table.rows.some((row) => count(mapPairs(row, partsTick), Boolean) > 1)) return true
+  if (table.rows.some((row) => countPairs(row, partsTick) > 1)) return true
   // A real table has its fields' labels in it: at the start of their rows, or in a header above them.
   const held = wordsOfAll(contentOf(table))
   const rightToLeft = isRightToLeft(textOfAll(phrases))

@@ -54,10 +54,7 @@ function lengthsNeeded(bars: ReadonlyArray<Box>, direction: Direction): number {
 
 /** One bar, cut into parts of several colours and lengths. */
 const isStack = (parts: ReadonlyArray<Fill>): boolean =>
-  Math.min(
-    distinct(parts, ({ colour }) => colour),
-    countLengths(parts, RIGHT),
-  ) >= MIN_STACK_COLOURS
+  distinct(parts, ({ colour }) => colour) >= MIN_STACK_COLOURS && countLengths(parts, RIGHT) >= MIN_STACK_COLOURS
 
 /** `uprights` are rules that may outline bars. `isBare` tells a bar from the shading behind a line of text. */
 export function barCharts(fills: ReadonlyArray<Fill>, uprights: ReadonlyArray<Box>, isBare: (box: Box) => boolean) {

@@ -3,11 +3,19 @@ import { isCaption } from "../../domain/designations.ts"
 import { groupsOf, lastOf } from "../collections.ts"
 import type { PageContent } from "../content.ts"
 import { overlapX, rowsOf } from "../geometry.ts"
-import { type Inset, isPhrase, type Items } from "../order/gutters.ts"
+import { type Inset, isPhrase, type Items } from "../order.ts"
 import { endsSentence, startsInLowerCase } from "../scripts.ts"
 import { type TextLine, textLineOf } from "./lines.ts"
-import { type Paragraph, paragraphsOf, sameSize } from "./paragraphs.ts"
-import { isFull, isLong, type Passage, runsOn, startsWithMark } from "./wrapping.ts"
+import {
+  isFull,
+  isLong,
+  type Paragraph,
+  paragraphsOf,
+  type Passage,
+  runsOn,
+  sameSize,
+  startsWithMark,
+} from "./paragraphs.ts"
 
 export type Block = Paragraph | Inset
 
@@ -52,10 +60,7 @@ function addParagraphs(lines: ReadonlyArray<TextLine>, blocks: Array<Block>): vo
   paragraphsOf(lines).forEach((paragraph, index) => {
     const start = continuedBy(paragraph[0][0], blocks, index === 0)
     if (start === undefined) blocks.push(paragraph)
-    else
-      paragraph.forEach((passage, at) =>
-        start.push(at > 0 ? passage : ([...(start.pop() ?? []), ...passage] as Passage)),
-      )
+    else start.splice(-1, 1, [...lastOf(start), ...paragraph[0]], ...paragraph.slice(1))
   })
 }
 

@@ -3,7 +3,7 @@ import { designationOf } from "../../domain/designations.ts"
 import { tally } from "../collections.ts"
 import type { PageContent } from "../content.ts"
 import type { Size } from "../frame.ts"
-import { isPageCount } from "../pageNumbers.ts"
+import { isPageCount } from "../margins.ts"
 import type { Phrase } from "../phrases.ts"
 import type { TextLine } from "./lines.ts"
 
@@ -59,17 +59,11 @@ const MOST_WITH_STOP = 60
 export const bodyOf = (all: ReadonlyArray<Phrase>, page: Size): Body => {
   // Tables and charts are full of figures, often in small type.
   const phrases = all.filter(({ figure }) => !figure)
-  const sizes = tally(
-    phrases,
-    ({ size }) => Math.round(size * 4) / 4,
-    ({ text }) => text.length,
-  )
+  const quarterPoints = ({ size }: Phrase) => Math.round(size * 4) / 4
+  const sizes = tally(phrases, quarterPoints, ({ text }) => text.length)
   const [commonest = all[0]?.size ?? USUAL_SIZE, mostCharacters = 0] = sizes[0] ?? []
-  const size = sizes.reduce(
-    (largest, [each, characters]) =>
-      characters >= Math.max(BODY_CHARACTERS, mostCharacters / 5) ? Math.max(largest, each) : largest,
-    commonest,
-  )
+  const enough = Math.max(BODY_CHARACTERS, mostCharacters / 5)
+  const size = Math.max(commonest, ...sizes.filter(([, characters]) => characters >= enough).map(([each]) => each))
   const charactersIn = (test: (phrase: Phrase) => boolean) =>
     phrases.reduce((sum, phrase) => (test(phrase) ? sum + phrase.text.length : sum), 0)
   const bold = charactersIn((phrase) => phrase.bold) > charactersIn(() => true) / 2

@@ -40,14 +40,8 @@ const isCompound = (first: string, last: string, inChain: boolean, has: Vocabula
   const isWord = (part: string): boolean => part.length >= TELLING_LENGTH && has(part)
   if (FIRST_PARTS.has(first)) return last.length >= TELLING_LENGTH || LAST_PARTS.has(last) || inChain
   if (LAST_PARTS.has(last) && (last.length >= TELLING_LENGTH ? first.length >= 3 : isWord(first))) return true
-  if (inChain)
-    return (
-      JOINERS.has(first) ||
-      JOINERS.has(last) ||
-      has(first) ||
-      has(last) ||
-      (first.length >= TELLING_LENGTH && last.length >= TELLING_LENGTH)
-    )
+  const areTelling = Math.min(first.length, last.length) >= TELLING_LENGTH
+  if (inChain) return areTelling || [first, last].some((part) => JOINERS.has(part) || has(part))
   if (PREFIXES.has(first) || last.length < TELLING_LENGTH) return false
   return isWord(first) || (isWord(last) && (first.length >= TELLING_LENGTH || has(`${first}-`) || has(`-${last}`)))
 }

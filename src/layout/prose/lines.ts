@@ -56,13 +56,8 @@ export const merged = (stretches: ReadonlyArray<Stretch>): Array<Stretch> =>
   )
 
 function stretchesOf(words: ReadonlyArray<Word>, onRightToLeftPage: boolean): Array<Stretch> {
-  const seen = merged(
-    words.map((word, index) => ({
-      text: word.text + spaceBetween(word, words[index + 1]),
-      url: word.url,
-      struck: !!word.struck,
-    })),
-  )
+  const textAt = (index: number) => (words[index] as Word).text + spaceBetween(words[index] as Word, words[index + 1])
+  const seen = merged(words.map(({ url, struck = false }, index) => ({ text: textAt(index), url, struck })))
   if (!seen.some(({ text }) => hasRightToLeft(text))) return seen
   const whole = seen.map(({ text }) => text).join("")
   const letters = whole.match(/\p{L}/gu) ?? []

@@ -4,7 +4,7 @@ import { boundsOf, middleY } from "../geometry.ts"
 import { gapBetween, type Line, type Lines, phrasesIn } from "../lines.ts"
 import { textOfAll } from "../phrases.ts"
 import { startsLower } from "../wording.ts"
-import { headerRows } from "./header.ts"
+import { headerLengthOf, headerRows } from "./header.ts"
 import { holdsSeveralRows, rowsBySpacing, rowsByText } from "./rows.ts"
 import { hasValues, isRuledBetween, isWhole, LEADING, type Run, stubOf } from "./run.ts"
 import { type Cell, hasValueCells, isFilled, type Row, rowOf, SAME_AS_ABOVE, type Table, tableOf } from "./table.ts"
@@ -16,7 +16,8 @@ const SECTION_WORDS = 4
 /** In ems: how far a label may be from the middle of the rows that it spans. */
 const OFF_CENTRE = 0.45
 
-export function alignedTable(run: Run, headerLength: number): Table {
+export function alignedTable(run: Run): Table {
+  const headerLength = headerLengthOf(run)
   const body = bodyRows(run.lines.slice(headerLength), run).map((lines) => rowOf(lines, run.columns.length))
   const rows = (headerLength > 0 && withGroupLabels(body)) || body
   return tableOf([...headerRows(run.lines.slice(0, headerLength), run), ...rows], boundsOf(run.lines))

@@ -1,7 +1,8 @@
 /** Finds the columns that lines of phrases stand in, and puts each phrase in its own. */
-import { count, gather, type Group, groupsOf, lastOf, mapPairs } from "../collections.ts"
+import { count, gather, type Group, lastOf, mapPairs, share } from "../collections.ts"
 import { boundsOf, type Extent, middleX, overlapX, width } from "../geometry.ts"
-import { type Line, type Lines, phrasesIn } from "../lines.ts"
+import { type Line, type Lines, phrasesIn, splitLine } from "../lines.ts"
+import { isMarker } from "../markers.ts"
 import { joinPhrases, type Phrase, splitPhrase } from "../phrases.ts"
 import { type Strokes, strokesIn } from "../ruling.ts"
 import type { Word } from "../word.ts"
@@ -18,19 +19,33 @@ const WIDE_SPACE = 0.45
 const MAX_COLUMNS = 200
 /** In points: how far above or below its rows a table's own rules may lie. */
 const RULE_REACH = 30
+/** At a tab stop, this share of the phrases across it have a word that starts within so many points. */
+const TAB_STOP = { share: 0.8, tolerance: 0.25 }
 
-export function runOf(lines: Lines, floors: Strokes): Run {
+export function runOf(whole: Lines, floors: Strokes): Run {
+  const lines = cutAtTabStops(whole)
   const { left, top, right, bottom } = boundsOf(lines)
   const gapped = lines.filter((line) => line.phrases.length > 1)
   const hills = hillsOf(withoutSpanners(gapped))
   const columns = hills.length > MAX_COLUMNS ? [{ left, right }] : withoutStrays(hills, gapped)
-  return {
-    columns,
-    floors: strokesIn(floors, top - RULE_REACH, bottom + RULE_REACH).filter(
-      ({ from, to }) => from < right && to > left,
-    ),
-    lines: lines.map((line) => place(line, columns)),
-  }
+  const near = strokesIn(floors, top - RULE_REACH, bottom + RULE_REACH)
+  const own = near.filter(({ from, to }) => from < right && to > left)
+  return { columns, floors: own, lines: lines.map((line) => place(line, columns)) }
+}
+
+/** Parts the cells that are so full that they touch, where the cells of other rows start. */
+function cutAtTabStops(lines: Lines): Lines {
+  const texts = gather(lines, ({ phrases }) => (phrases[1] ? phrases.filter(({ figure }) => !figure) : []))
+  const long = texts.filter(({ words, monospace }) => words.length > 1 && !monospace)
+  const startsAt = (x: number, word: Word) => Math.abs(word.left - x) < TAB_STOP.tolerance
+  const stops = gather([...Map.groupBy(texts, ({ left }) => Math.round(left * 10))], ([tenths, uses]) => {
+    const x = tenths / 10
+    const across = uses.length > 1 ? long.filter(({ left, right }) => left + 1 < x && x < right) : []
+    const agreeing = share(across, ({ words }) => words.some((word) => startsAt(x, word)))
+    return across.length > 1 && agreeing >= TAB_STOP.share ? [x] : []
+  })
+  const opensCell = (word: Word, before: Word) => !isMarker(before.text) && stops.some((x) => startsAt(x, word))
+  return stops.length === 0 ? lines : lines.map((line) => splitLine(line, opensCell))
 }
 
 /** The lines' phrases, but for the headings over several figures of the fullest row, which would hide its gutters. */
@@ -95,26 +110,25 @@ const isSigned = ({ words }: Phrase): boolean => words.length === 2 && isCurrenc
 const unsigned = (phrase: Phrase): Extent => (isSigned(phrase) ? lastOf(phrase.words) : phrase)
 
 export function place(line: Line, columns: Columns): Line {
-  const parts = gather(line.phrases, (phrase) => cutAtGutters(phrase, columns))
-  const homes: Array<number> = []
-  const opensCell = (phrase: Phrase) => {
-    const home = homeOf(unsigned(phrase), columns)
-    return home > (homes.at(-1) ?? -1) && homes.push(home) > 0
+  const cells: Array<{ readonly home: number; readonly parts: Group<Phrase> }> = []
+  for (const part of gather(line.phrases, (phrase) => cutAtGutters(phrase, columns))) {
+    const home = homeOf(unsigned(part), columns)
+    const cell = cells.at(-1)
+    if (cell && home <= cell.home) cell.parts.push(part)
+    else cells.push({ home, parts: [part] })
   }
-  opensCell(parts[0] as Phrase)
-  const spans = (text: Extent, em: number, column: Extent) =>
+  const reaches = (text: Extent, em: number, column: Extent) =>
     overlapX(text, column) > SPANNING * width(column) || Math.abs(text.left - column.left) < em
   let last = -1
-  const cells = groupsOf(parts, opensCell).map((cell, index) => {
-    const phrase = joinPhrases(cell)
-    let first = homes[index] as number
-    while (first > last + 1 && spans(unsigned(phrase), phrase.size, columns[first - 1] as Extent)) first--
-    last = homes[index] as number
-    while (last + 1 < (homes[index + 1] ?? columns.length) && spans(phrase, phrase.size, columns[last + 1] as Extent))
-      last++
+  const phrases = cells.map(({ home, parts }, index) => {
+    const phrase = joinPhrases(parts)
+    const end = cells[index + 1]?.home ?? columns.length
+    let first = home
+    while (first > last + 1 && reaches(unsigned(phrase), phrase.size, columns[first - 1] as Extent)) first--
+    for (last = home; last + 1 < end && reaches(phrase, phrase.size, columns[last + 1] as Extent);) last++
     return { ...phrase, first, last }
   })
-  return { ...line, phrases: cells as Group<Phrase> }
+  return { ...line, phrases: phrases as Group<Phrase> }
 }
 
 /** In a tight table, neighbouring cells can be only a space apart. */
@@ -130,11 +144,8 @@ function cutAtGutters(phrase: Phrase, columns: Columns): Array<Phrase> {
     if (!word.style.monospace && word.left - before.right > WIDE_SPACE * phrase.size) return true
     // A heading such as "Fiscal 2021" that fills its column.
     if (word === phrase.words.at(-2) && isPeriod(last.text)) return ends(last, column, 1) && ends(before, previous, 1)
-    if (isFigure(word.text))
-      return (
-        !before.text.endsWith(",") &&
-        (isFigure(before.text) || (ends(word, column) && (word === last || ends(before, previous))))
-      )
+    const isFlush = ends(word, column) && (word === last || ends(before, previous))
+    if (isFigure(word.text)) return !before.text.endsWith(",") && (isFigure(before.text) || isFlush)
     const opensHeading = startsLower(before.text) && !startsLower(word.text) && !endsOpen(` ${before.text}`)
     return opensHeading && ends(before, previous) && (word === last || ends(word, column))
   })

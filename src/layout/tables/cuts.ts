@@ -1,5 +1,5 @@
 /** Finds where a run of lines holds more than one table, or a table and something else. */
-import { count, gather, groupsOf, lastOf, mapPairs, most, share } from "../collections.ts"
+import { count, countPairs, gather, groupsOf, lastOf, mapPairs, most, share } from "../collections.ts"
 import { boundsOf, middleY, overlapX, shareRow, width } from "../geometry.ts"
 import { gapBetween, keeping, type Line, type Lines, phrasesIn } from "../lines.ts"
 import { isMarker } from "../markers.ts"
@@ -19,9 +19,9 @@ import {
 } from "./run.ts"
 
 // In ems.
-/** The least room over the header of another table, and the most between the sections of one. */
+/** The least room over the header of another table, and the room between the sections of one. */
 export const TABLE_GAP = 0.9
-const SECTION_GAP = 6
+const SECTION_GAP = { usual: 1.6, most: 6 }
 /** How far a figure's right edge may be from that of one above it. A closing bracket or a sign takes up some. */
 const OUT_OF_LINE = 1.2
 
@@ -50,15 +50,14 @@ export function isBetweenRows(lines: Lines, index: number): boolean {
   const [above, row] = [lines[start], lines[end]]
   if (!above || !row || end - start > MAX_SECTION_LINES + 1 || !isRecordLine(row)) return false
   const figures = row.phrases.filter(({ figure }) => figure)
-  const recent = phrasesIn(lines.slice(Math.max(0, start - RECENT_LINES), start + 1))
+  const recent = phrasesIn(lines.slice(Math.max(0, start - RECENT_LINES), start + 1)).filter(({ figure }) => figure)
+  const isInColumn = ({ right }: Phrase) => recent.some((over) => Math.abs(over.right - right) < OUT_OF_LINE * row.size)
   return (
     (isRecordLine(above) || above.phrases.every(({ datum }) => datum)) &&
     figures.length > 1 &&
-    Math.max(...mapPairs(lines.slice(start, end + 1), gapBetween)) <= SECTION_GAP &&
+    Math.max(...mapPairs(lines.slice(start, end + 1), gapBetween)) <= SECTION_GAP.most &&
     lines.slice(start + 1, end).every((label) => label.right < (figures[0] as Phrase).left) &&
-    most(figures, ({ right }) =>
-      recent.some((over) => over.figure && Math.abs(over.right - right) < OUT_OF_LINE * row.size),
-    )
+    most(figures, isInColumn)
   )
 }
 
@@ -88,8 +87,10 @@ function innerCuts(run: Run): Array<Line> {
     const steps = mapPairs([...stretch, next], (above, line) => ({ above, line, gap: gapBetween(above, line) }))
     const widest = steps.reduce((a, b) => (b.gap > a.gap ? b : a))
     const isUnderHeader = records === 0 && row.phrases.length > 2 && isData(next)
+    const isSection =
+      isData(row) && isData(next) && stretch.length <= MAX_SECTION_LINES && widest.gap < SECTION_GAP.usual
     for (const { above, line, gap } of steps)
-      if ((gap > TABLE_GAP && isLeadIn(above) && !isUnderHeader) || isSentence(above) || isSentence(line))
+      if ((gap > TABLE_GAP && isLeadIn(above) && !isUnderHeader) || (!isSection && [above, line].some(isSentence)))
         cuts.push(line)
     const isHeader = records > 1 && widest.gap > TABLE_GAP && (headsAnew(next, row) || repeatsHeader(next, run))
     if (!isHeader && count(stretch, (line) => !hasValues(line)) <= MAX_LONE_LINES) return
@@ -144,25 +145,22 @@ export const partingOf = (run: Run): number | undefined =>
 /** Beside a table that has rules above and below it, and its labels between them, as underlined figures have not. */
 function ruledParting({ columns, floors, lines }: Run): number | undefined {
   const spans = floors.map((floor) => spanOver(floor, columns))
-  for (const [index, span] of spans.entries()) {
-    const bottom = floors[spans.findLastIndex(({ first, last }) => first === span.first && last === span.last)]
-    const top = floors[index]
-    const right = [span.first, span.last + 1].find(
-      (at) => at > 0 && at < columns.length && !spans.some(({ first, last }) => first < at && at <= last),
-    )
-    if (span.last === span.first || right === undefined || !top || !bottom || top === bottom) continue
+  const isBare = (isOwn: (phrase: Phrase) => boolean) =>
+    most(keeping(lines, isOwn), ({ phrases }) => phrases.every(({ figure }) => figure))
+  for (const span of spans.filter(({ first, last }) => last > first)) {
+    const own = floors.filter((_, index) => spans[index]?.first === span.first && spans[index].last === span.last)
+    const isFree = (at: number) =>
+      at > 0 && at < columns.length && !spans.some(({ first, last }) => first < at && at <= last)
+    const right = [span.first, span.last + 1].find(isFree)
+    const [top = 0, bottom = 0] = [own[0]?.at, own.at(-1)?.at]
+    if (right === undefined || top === bottom) continue
     const inside = phrasesIn(lines).filter((phrase) => shareColumns(phrase, span))
     const labels = inside.filter(({ first }) => first === span.first)
+    const isFramed = most(inside, (phrase) => top < middleY(phrase) && middleY(phrase) < bottom)
+    if (!isFramed || share(labels, ({ figure }) => figure) >= 1 / 4) continue
     // Figures alone on one side have their meaning from the rows on the other.
-    const isBare = (isOwn: (phrase: Phrase) => boolean) =>
-      most(keeping(lines, isOwn), ({ phrases }) => phrases.every(({ figure }) => figure))
-    if (
-      most(inside, (phrase) => top.at < middleY(phrase) && middleY(phrase) < bottom.at) &&
-      share(labels, ({ figure }) => figure) < 1 / 4 &&
-      !isBare(({ first }) => first < right) &&
-      !isBare(({ first }) => first >= right)
-    )
-      return ((columns[right - 1]?.right ?? 0) + (columns[right]?.left ?? 0)) / 2
+    if (isBare(({ first }) => first < right) || isBare(({ first }) => first >= right)) continue
+    return ((columns[right - 1]?.right ?? 0) + (columns[right]?.left ?? 0)) / 2
   }
   return undefined
 }
@@ -174,21 +172,16 @@ function unruledParting({ columns, lines }: Run): number | undefined {
   )
   for (const column of labels.length < MIN_ROWS - 1 ? [] : Map.groupBy(labels, ({ first }) => first).values()) {
     const x = boundsOf(column).left - 1
-    const rowsOf = (isOwn: (phrase: Phrase) => boolean) => keeping(lines, isOwn).filter(({ phrases }) => phrases[1])
-    const [left, right] = [rowsOf((phrase) => phrase.left < x), rowsOf((phrase) => phrase.left >= x)]
+    const rowsWith = (isOwn: (phrase: Phrase) => boolean) => keeping(lines, isOwn).filter(({ phrases }) => phrases[1])
+    const [left, right] = [rowsWith((phrase) => phrase.left < x), rowsWith((phrase) => phrase.left >= x)]
     const isTable = (rows: Lines) => rows.length >= MIN_ROWS && most(rows, ({ phrases }) => lastOf(phrases).figure)
     const gap = x - boundsOf(left).right
     if (gap < 0 || column.length * 2 < right.length || !isTable(left) || !isTable(right)) continue
     const level = right.filter((row) => left.some((other) => shareRow(row, other)))
-    const gutters = mapPairs(columns, (before, after) => after.left - before.right)
-    if (
-      level.length * 2 < Math.min(left.length, right.length) ||
-      left.some(
-        (row) => level[0] && shareRow(row, level[0]) && textOfAll(row.phrases) === textOfAll(level[0].phrases),
-      ) ||
-      (Math.abs(left.length - right.length) > 1 && count(gutters, (gutter) => gutter * WIDE_GAP > gap) === 1)
-    )
-      return x
+    const repeats = textOfAll(left[0]?.phrases ?? []) === textOfAll(right[0]?.phrases ?? [])
+    const isWidest = countPairs(columns, (before, after) => (after.left - before.right) * WIDE_GAP > gap) === 1
+    if (repeats || level.length * 2 < Math.min(left.length, right.length)) return x
+    if (isWidest && Math.abs(left.length - right.length) > 1) return x
   }
   return undefined
 }

@@ -1,9 +1,24 @@
 /** Tells tables from the other things that line up: lists, contents pages, indexes, equations, programs and charts. */
-import { concatenated, count, gather, mapPairs, median, most, share, shareOfPairs } from "../collections.ts"
-import { middleX, width } from "../geometry.ts"
+import { concatenated, count, countPairs, gather, median, most, share, shareOfPairs } from "../collections.ts"
+import type { PageContent } from "../content.ts"
+import {
+  area,
+  type Box,
+  contains,
+  grown,
+  height,
+  holdsMiddleOf,
+  middleX,
+  overlapX,
+  overlapY,
+  sharedArea,
+  width,
+} from "../geometry.ts"
 import { type Line, phrasesIn } from "../lines.ts"
 import { isMarker } from "../markers.ts"
 import { isAmount, type Phrase, textOfAll, wordsOfAll } from "../phrases.ts"
+import { barCharts } from "../picture/bars.ts"
+import type { Word } from "../word.ts"
 import {
   hasCode,
   hasMathematics,
@@ -11,13 +26,14 @@ import {
   isMeasured,
   isNumber,
   isPeriod,
+  isScale,
   isStatement,
   startsLower,
 } from "../wording.ts"
-import { type Art, isChart } from "./charts.ts"
+import { headerLengthOf } from "./header.ts"
 import { OFF_LEVEL } from "./prose.ts"
 import { endsInLeader, hasValues, isWhole, rulesAcross, type Run } from "./run.ts"
-import { type Cell, cellsIn, columnsIn, contentOf, fullRowsIn, isFilled, type Table } from "./table.ts"
+import { type Cell, cellsIn, columnsIn, contentOf, fullRowsIn, hasValueCells, isFilled, type Table } from "./table.ts"
 
 /** The less that marks some lines as a table, the greater the share of cells that must hold text, and be in line. */
 const DEMANDS = {
@@ -52,6 +68,18 @@ export interface Verdict {
 /** The text of each filled cell in a column. */
 type Texts = ReadonlyArray<string>
 
+/** What is on a page besides its text and rules. */
+export type Art = Pick<PageContent, "fills" | "drawings" | "images">
+
+/** A table with this share of its cells filled, and so many, is not the scattered labels of a drawing. */
+const DENSE = { share: 0.8, cells: 9 }
+/** Text covers less of a bar than this, and more of a shaded cell. */
+const BAR_COVER = 0.3
+const SHAPE_SAMPLE = 50
+const MIN_FOOT_TICKS = 4
+/** In ems: a mark longer than this is more than an icon or a tick. */
+const ICON = 1.6
+
 const accept = (rule: string): Verdict => ({ accepted: true, rule })
 const refuse = (rule: string): Verdict => ({ accepted: false, rule })
 
@@ -65,7 +93,7 @@ export function judgeGrid(table: Table, art: Art): Verdict {
   return isChart(table, art, true) ? refuse("chart") : accept("grid")
 }
 
-export function judgeRun(table: Table, run: Run, headerLength: number, hasCaption: boolean, art: Art): Verdict {
+export function judgeRun(table: Table, run: Run, hasCaption: boolean, art: Art): Verdict {
   const rows = fullRowsIn(table)
   if (rows.length < Math.max(2, FULL_ROWS * table.rows.length)) return refuse("too few full rows")
   const columns = columnsIn(table.rows).map((cells) => cells.map(textOfAll))
@@ -75,6 +103,7 @@ export function judgeRun(table: Table, run: Run, headerLength: number, hasCaptio
   const demands = DEMANDS[isRuled && hasCaption ? "ruledAndCaptioned" : isMarked ? "marked" : "unmarked"]
   if (share(concatenated(rows), isFilled) < Math.min(demands.filled, hasCaption ? DEMANDS.marked.filled : 1))
     return refuse("too empty")
+  const headerLength = headerLengthOf(run)
   if (shareInLine(run, headerLength) < demands.inLine) return refuse("out of line")
   if (isChart(table, art, false)) return refuse("chart")
   if (isRuled && hasCaption) return accept("ruled and captioned")
@@ -173,9 +202,10 @@ function isContents(rows: Table["rows"], columns: ReadonlyArray<Texts>): boolean
 
 /** Entries whose only figures are page numbers after leaders, or that are in alphabetical order and list several. */
 function isIndex({ lines }: Run, columns: ReadonlyArray<Texts>): boolean {
-  const entries = gather(lines, ({ phrases }) => phrases.filter((_, index) => phrases[index + 1]?.figure))
-  const arePageNumbers = () => most(phrasesIn(lines).filter(isAmount), ({ text }) => /^\d{1,4}(?:, \d+)*$/.test(text))
-  if (share(entries, endsInLeader) > MOSTLY && !namesFigures(columns) && arePageNumbers()) return true
+  const joints = (test: (entry: Phrase, page: Phrase) => boolean) =>
+    lines.reduce((sum, { phrases }) => sum + countPairs(phrases, (entry, page) => page.figure && test(entry, page)), 0)
+  const led = joints((entry, { text }) => endsInLeader(entry) && /^\d{1,4}(?:, \d+)*$/.test(text))
+  if (led > MOSTLY * joints(() => true) && !namesFigures(columns)) return true
   const cells = concatenated(columns)
   if (share(cells, (text) => /(?:^| )\d{1,3}, \d{1,3}$/.test(text)) < SEVERAL_PAGES) return false
   const names = cells.filter((text) => !isFigure(text)).map((text) => text.toLowerCase())
@@ -185,12 +215,8 @@ function isIndex({ lines }: Run, columns: ReadonlyArray<Texts>): boolean {
 /** Entries that each open in bold, in every column. In a table only the header and the labels do. */
 function isDirectory({ rows }: Table): boolean {
   const columns = columnsIn(rows)
-  const entries = columns.map((cells) =>
-    count(
-      mapPairs(wordsOfAll(concatenated(cells)), (word, next) => word.style.bold && !next.style.bold),
-      Boolean,
-    ),
-  )
+  const endsBold = (word: Word, next: Word) => word.style.bold && !next.style.bold
+  const entries = columns.map((cells) => countPairs(wordsOfAll(concatenated(cells)), endsBold))
   const isFull = columns.every((cells, index) => (entries[index] ?? 0) > DIRECTORY_ENTRIES * cells.length)
   return isFull && count(entries, (each) => each > 1) > 1
 }
@@ -204,3 +230,35 @@ const isFormula = (texts: Texts): boolean =>
 const isListing = (table: Table): boolean =>
   contentOf(table).every(({ monospace }) => monospace) &&
   most(table.rows, (row) => isStatement(textOfAll(concatenated(row))))
+
+function isChart(table: Table, { fills, drawings, images }: Art, isGrid: boolean): boolean {
+  const { rows } = table
+  const cells = concatenated(rows.filter((row) => hasValueCells(row) || isNumber(textOfAll(row[0] as Cell))))
+  const filled = count(cells, isFilled)
+  const isDense = filled >= Math.max(DENSE.cells, DENSE.share * cells.length)
+  const em = rows[rows.length >> 1]?.find(isFilled)?.[0]?.size ?? 0
+  const text = contentOf(table)
+
+  // It takes more shapes to outweigh a well-filled table, and one behind a cell is its background.
+  const isShape = (mark: Box) =>
+    sharedArea(mark, table) > 0 && !contains(grown(mark, em), table) && Math.max(width(mark), height(mark)) > ICON * em
+  const isPlot = (mark: Box) => isShape(mark) && sharedArea(mark, table) > Math.max(area(mark) / 2, area(table) / 4)
+  const isBlank = (shape: Box) => !text.some((phrase) => holdsMiddleOf(shape, phrase))
+  const shapes = drawings.filter(isShape)
+  if (isDense && shapes.length > filled / 2 && most(shapes.slice(0, SHAPE_SAMPLE), isBlank)) return true
+  if (!isDense && (shapes.length > 1 || shapes.some(isPlot) || images.some(isPlot))) return true
+  if (isDense && isGrid) return false
+
+  // A scale falls down the page, where years are more likely a table's labels. Along the foot, it rises.
+  const isAxis = (column: ReadonlyArray<Cell>) =>
+    isScale(column.map(textOfAll).map((tick) => (isPeriod(tick) ? "" : tick)))
+  const foot = (rows.at(-1) ?? []).filter(isFilled).map(textOfAll).reverse()
+  const columns = columnsIn(rows)
+  if (isDense ? columns.every(isAxis) : columns.some(isAxis) || (foot.length >= MIN_FOOT_TICKS && isScale(foot)))
+    return true
+
+  const isNear = (bar: Box) => overlapX(bar, table) > 0 && overlapY(bar, table) > -em
+  const isBare = (bar: Box) => text.reduce((sum, phrase) => sum + sharedArea(bar, phrase), 0) < BAR_COVER * area(bar)
+  const bars = fills.filter((fill) => overlapX(fill, table) <= width(table) - em)
+  return bars.some(isNear) && barCharts(bars, [], isBare).some(isNear)
+}

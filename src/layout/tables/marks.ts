@@ -43,8 +43,6 @@ export function withMarksJoined(table: Table): Table {
     wordsOfAll(cell).some((word) => changes.has(word))
       ? phrasesOf(gather(wordsOfAll(cell), (word) => changes.get(word) ?? [word]))
       : cell
-  return tableOf(
-    table.rows.map((row) => row.map(changed)),
-    table,
-  )
+  const rows = table.rows.map((row) => row.map(changed))
+  return tableOf(rows, table)
 }

@@ -2,6 +2,7 @@
 import {
   concatenated,
   count,
+  countPairs,
   distinct,
   gather,
   type Group,
@@ -10,13 +11,12 @@ import {
   median,
   most,
   share,
-  shareOfPairs,
 } from "../collections.ts"
 import { boundsOf, type Box, height, holdsMiddleOf, middleX, middleY, overlapX, overlapY, width } from "../geometry.ts"
 import { type Line, lineOf, type Lines, phrasesIn } from "../lines.ts"
 import { isMarker } from "../markers.ts"
 import { type Phrase, textOfAll } from "../phrases.ts"
-import { floorsBetween, passes, type Strokes } from "../ruling.ts"
+import { floorsBetween, passes, type Stroke, type Strokes } from "../ruling.ts"
 import { isFigure, startsLower } from "../wording.ts"
 import { type Cell, columnsIn, type Table } from "./table.ts"
 
@@ -97,14 +97,12 @@ function headedAreas(lines: Lines, floors: Strokes): Array<Box> {
   const areas: Array<Box> = []
   for (let index = 0; index + 1 < lines.length; index++) {
     const { phrases } = lines[index] as Line
-    const isUnderlined = () =>
-      floorsBetween(floors, phrases[0], lines[index + 1] as Line).some((floor) =>
-        phrases.every((phrase) => passes(floor, middleX(phrase))),
-      )
     const isShort = ({ words }: Phrase) => words.length <= MAX_HEADING_WORDS && !isFigure(words[0].text)
     if (phrases.length < 2 || !phrases.every(isShort)) continue
-    if (!phrases.every(({ words }) => words[0].style.bold) && !isUnderlined()) continue
-    const crosses = ({ left, right }: Phrase) => shareOfPairs(phrases, (a, b) => left < a.right && right > b.left) > 0
+    const underlines = (floor: Stroke) => phrases.every((phrase) => passes(floor, middleX(phrase)))
+    const isBold = phrases.every(({ words }) => words[0].style.bold)
+    if (!isBold && !floorsBetween(floors, phrases[0], lines[index + 1] as Line).some(underlines)) continue
+    const crosses = ({ left, right }: Phrase) => countPairs(phrases, (a, b) => left < a.right && right > b.left) > 0
     const start = index
     while (lines[index + 1]?.phrases.some(crosses) === false) index++
     const labels = phrasesIn(lines.slice(start + 1, index + 1)).filter(({ left }) => left < phrases[0].right)

@@ -1,5 +1,5 @@
 /** Decides which lines of text make one row, where no rule says so. */
-import { concatenated, count, groupsOf, median, share, shareOfPairs } from "../collections.ts"
+import { ascending, concatenated, count, countPairs, groupsOf, mapPairs, median, share } from "../collections.ts"
 import { type Extent, width } from "../geometry.ts"
 import { gapBetween, type Line, type Lines, phrasesIn } from "../lines.ts"
 import type { Phrase } from "../phrases.ts"
@@ -56,10 +56,11 @@ export function rowsByText(lines: Lines, columns: Columns): Array<Lines> {
 
 /** The room above the lines that most surely start a row: those with a stub and a value, not all in mid-sentence. */
 function usualRowGap(lines: Lines): number {
-  const starts = lines.slice(1).filter((line) => isWhole(line) && !line.phrases.every(isMidSentence))
-  const gaps = starts.map((line) => gapBetween(lines[lines.indexOf(line) - 1] as Line, line))
+  const starts = (line: Line) => isWhole(line) && !line.phrases.every(isMidSentence)
+  const gaps = mapPairs(lines, gapBetween).filter((_, index) => starts(lines[index + 1] as Line))
+  if (lines.slice(1).some((line) => starts(line) && hasFigures(line))) return median(gaps)
   // In a table of text, wrapped lines look whole too, and may outnumber the first lines of rows.
-  return starts.some(hasFigures) ? median(gaps) : (gaps.sort((a, b) => a - b)[Math.floor(gaps.length * 0.75)] ?? 0)
+  return gaps.sort(ascending)[Math.floor(gaps.length * 0.75)] ?? 0
 }
 
 /** Whether a line holds only the beginnings of values that end among the next line's figures. */
@@ -129,8 +130,7 @@ export function rowsBySpacing(lines: Lines, columns: Columns, room = ROW_SPACING
   const opensRow = (group: Lines) => isLabelled(group) || group.some(({ phrases }) => phrases.length > 1)
   const rows = groupsOf(groups, opensRow).map(concatenated)
   const hasOneLabel = (row: Lines) =>
-    isLabelled(row) &&
-    shareOfPairs(row.filter(stubOf), (above, line) => !wraps(line.phrases[0], [above], columns)) === 0
+    isLabelled(row) && countPairs(row.filter(stubOf), (above, line) => !wraps(line.phrases[0], [above], columns)) === 0
   const areRows = count(rows, (row) => row.some(hasValues)) > 1 && share(rows, hasOneLabel) >= LABELLED
   return areRows && !rows.some(holdsSeveralRows) ? rows : undefined
 }

@@ -1,12 +1,12 @@
 /** Finds the runs of lines that may be tables without a grid. */
-import { isCaption } from "../../domain/designations.ts"
-import { count, gather, groupsOf, mapPairs } from "../collections.ts"
+import { count, countPairs, gather, groupsOf } from "../collections.ts"
 import { boundsOf, holdsMiddleOf, middleX, middleY, overlapX } from "../geometry.ts"
 import { gapBetween, keeping, type Line, type Lines } from "../lines.ts"
 import { isMarker } from "../markers.ts"
 import { wordsOfAll } from "../phrases.ts"
 import { floorsBetween, type Strokes } from "../ruling.ts"
-import { isFigure, isNote, isTickBox, startsLower } from "../wording.ts"
+import type { Word } from "../word.ts"
+import { isFigure, isTickBox, opensAside, startsLower } from "../wording.ts"
 import { place, runOf } from "./columns.ts"
 import { cutsIn, isBetweenRows, isLeadIn, partingOf, TABLE_GAP } from "./cuts.ts"
 import { proseAreas } from "./prose.ts"
@@ -47,12 +47,11 @@ export const isRowLike = ({ phrases }: Line): boolean =>
   phrases.length > 2 || (phrases.length === 2 && !isMarker(phrases[0].text))
 
 /** Choices such as "Yes ☐ No ☒". In a row, the walls of its cells would part them from their boxes. */
-const offersChoices = ({ phrases, size }: Line): boolean =>
-  phrases.some(({ text }) => /[☐☑☒]|\[[x ]\]/.test(text)) &&
-  mapPairs(
-    wordsOfAll(phrases),
-    (label, word) => isTickBox(word.text) && word.left - label.right < TICK_REACH * size && !isFigure(label.text),
-  ).filter(Boolean).length > 1
+function offersChoices({ phrases, size }: Line): boolean {
+  const isChoice = (label: Word, box: Word) =>
+    box.left - label.right < TICK_REACH * size && isTickBox(box.text) && !isFigure(label.text)
+  return phrases.some(({ text }) => /[☐☑☒]|\[[x ]\]/.test(text)) && countPairs(wordsOfAll(phrases), isChoice) > 1
+}
 
 /** Which lines are captions, notes, choices or titles. */
 function asidesIn(lines: Lines, floors: Strokes): Array<boolean> {
@@ -62,7 +61,7 @@ function asidesIn(lines: Lines, floors: Strokes): Array<boolean> {
     const isLone = line.phrases.length === 1
     isAside &&= isLone && gapBetween(above, line) < LEADING && floorsBetween(floors, above, line).length === 0
     isAside ||= isLone && line.size > TITLE_SIZE.section * Math.max(above.size, (lines[index + 1] ?? line).size)
-    return (isAside ||= isCaption(openingOf(line)) || isNote(openingOf(line)) || offersChoices(line))
+    return (isAside ||= opensAside(openingOf(line)) || offersChoices(line))
   })
 }
 

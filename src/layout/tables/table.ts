@@ -1,5 +1,5 @@
 /** A table's cells, the terms in which they are described, and how they are written. */
-import { concatenated, count, mapPairs } from "../collections.ts"
+import { concatenated, count, countPairs } from "../collections.ts"
 import { type Box, shareRow } from "../geometry.ts"
 import { type Lines, phrasesIn } from "../lines.ts"
 import { isAmount, type Phrase, textOfAll, wordsOfAll } from "../phrases.ts"
@@ -86,10 +86,10 @@ export const isHeaded = (header: Table["rows"], column: number): boolean =>
 export function isCrowded(cell: Cell): boolean {
   if (cell.length < 2 && !(cell[0]?.figure && cell[0].words.length > 1)) return false
   const words = wordsOfAll(cell).filter(({ text }) => !isCurrency(text) && !trailsFigure(text))
-  const clashes = mapPairs(words, (word, next) => {
+  const clashes = countPairs(words, (word, next) => {
     const isApart = !shareRow(word, next) || next.left - word.right > FIGURE_SPACE * word.style.size
     return isApart && areTwoNumbers(word.text, next.text) && /[\d)%]$/.test(word.text) && !isPeriod(next.text)
-  }).filter(Boolean).length
+  })
   const isAside = clashes === 1 && isBracketed(words.at(-1)?.text ?? "") && !isBracketed(textOfAll(cell))
   return !isAside && clashes > 0 && clashes * 3 >= words.length - 1
 }

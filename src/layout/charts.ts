@@ -1,6 +1,6 @@
 /** Finds the charts that have other text beside them, whose lines would take in the charts' labels. */
-import { count, gather, groupsOf } from "../collections.ts"
-import type { PageContent } from "../content.ts"
+import { count, gather, groupsOf } from "./collections.ts"
+import type { PageContent } from "./content.ts"
 import {
   area,
   boundsOf,
@@ -14,9 +14,9 @@ import {
   overlapY,
   rowsOf,
   width,
-} from "../geometry.ts"
-import { type Phrase, textOfAll, without, wordsOfAll } from "../phrases.ts"
-import { isNumber, isScale } from "../wording.ts"
+} from "./geometry.ts"
+import { type Phrase, textOfAll, wordsOfAll } from "./phrases.ts"
+import { isNumber, isScale } from "./wording.ts"
 
 export interface Chart extends Box {
   readonly labels: ReadonlyArray<Phrase>
@@ -58,27 +58,24 @@ export function chartsOf(phrases: ReadonlyArray<Phrase>, page: PageContent): Arr
   if (page.drawings.length + page.fills.length === 0) return []
   const charts: Array<Chart> = []
   let free = phrases
-  const add = (frame: Box, labels: ReadonlyArray<Phrase>): void => {
-    const rest = without(free, labels)
+  const add = (frame: Box, isLabel: (phrase: Phrase) => boolean): void => {
+    const labels = free.filter(isLabel)
+    const rest = free.filter((phrase) => !isLabel(phrase))
     const inside = grown(frame, -INSET)
     const isBare = labels.reduce((sum, label) => sum + area(label), 0) < LABEL_COVER * area(frame)
     const isBeside = wordsOfAll(rest.filter((phrase) => overlapY(phrase, inside) > 0)).length >= FEWEST_BESIDE
     if (!isBare || !isBeside || count(wordsOfAll(labels), ({ text }) => isNumber(text)) < FEWEST_NUMBERS) return
-    charts.push({ ...frame, labels })
+    charts.push({ ...boundsOf([frame, ...labels]), labels })
     free = rest
   }
   const plots = widest(page.drawings)
-  for (const frame of plots.length > 0 ? widest(page.fills) : [])
-    if (plots.some((plot) => width(plot) > width(frame) / 2 && contains(frame, grown(plot, INSET))))
-      add(
-        frame,
-        free.filter((phrase) => holdsMiddleOf(frame, phrase)),
-      )
+  for (const frame of plots.length > 0 ? widest(page.fills) : []) {
+    const isFilling = (plot: Box) => width(plot) > width(frame) / 2 && contains(frame, grown(plot, INSET))
+    if (plots.some(isFilling)) add(frame, (phrase) => holdsMiddleOf(frame, phrase))
+  }
   // The ticks of an upright axis are drawn one after another, which the cells of a table's column seldom are.
   const stacks = groupsOf(free, (tick, previous) => !tick.figure || !previous.figure || overlapX(previous, tick) <= 0)
-  for (const plot of gather(stacks, (ticks) => plotBeside(ticks, page)).slice(0, MOST_SHAPES)) {
-    const labels = free.filter((phrase) => contains(plot, phrase))
-    add(boundsOf([{ ...grown(plot, -INSET), left: plot.left }, ...labels]), labels)
-  }
+  for (const plot of gather(stacks, (ticks) => plotBeside(ticks, page)).slice(0, MOST_SHAPES))
+    add({ ...grown(plot, -INSET), left: plot.left }, (phrase) => contains(plot, phrase))
   return charts
 }
