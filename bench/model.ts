@@ -3,15 +3,13 @@ import { once } from "node:events"
 import { createServer } from "node:http"
 import type { AddressInfo } from "node:net"
 
-const chunk = { choices: [{ index: 0, delta: { content: "Yes." }, finish_reason: "stop" }] }
-const openAi = [`data: ${JSON.stringify(chunk)}\n\n`, "data: [DONE]\n\n"]
-
 /** Gives its address. It does not keep the process alive. */
-export const startModel = async (): Promise<string> => {
+export const startModel = async (content = "Yes."): Promise<string> => {
+  const chunk = { choices: [{ index: 0, delta: { content }, finish_reason: "stop" }] }
   const server = createServer((request, response) =>
     request.resume().on("end", () => {
       response.setHeader("content-type", "text/event-stream")
-      response.end(openAi.join(""))
+      response.end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`)
     }),
   )
   await once(server.listen(0, "127.0.0.1").unref(), "listening")

@@ -1,7 +1,7 @@
 /**
  * Scores the built package on a folder of PDFs, whose labels are in `<measure>.jsonl` beside them:
  *
- *     npm run build && node bench/score.ts facts|hard|tables|questions <folder> [--failures]
+ *     npm run build && node bench/score.ts facts|hard|tables|questions|fields <folder> [--failures]
  */
 import { readFile } from "node:fs/promises"
 import { join } from "node:path"
@@ -20,16 +20,24 @@ interface Question {
   readonly group?: string
 }
 
+interface Fields {
+  readonly file: string
+  /** For each key of the answer, its JSON Schema and every page that states its value. */
+  readonly fields: Record<string, { readonly schema: object; readonly pages: ReadonlyArray<number> }>
+  readonly prompt?: string
+  readonly group?: string
+}
+
 const PAGE_LIMIT = 20
 
 const { positionals, values } = parseArgs({ allowPositionals: true, options: { failures: { type: "boolean" } } })
 const [measure = "", folder] = positionals
-const measures: Record<string, () => Promise<number>> = { facts: checks, hard: checks, tables, questions }
+const measures: Record<string, () => Promise<number>> = { facts: checks, hard: checks, tables, questions, fields }
 const score = measures[measure]
 if (!score || !folder) throw new Error(`Name a measure (${Object.keys(measures).join(", ")}) and a folder.`)
 
 const pathOf = (file: string): string => join(folder, file)
-const tool = await createPdfTool(settingsFor(await startModel(), {}))
+const tool = await createPdfTool(settingsFor(await startModel(measure === "fields" ? "{}" : undefined), {}))
 
 const labels = async <Label>(): Promise<Array<Label>> =>
   (await readFile(pathOf(`${measure}.jsonl`), "utf8"))
@@ -89,6 +97,23 @@ async function questions(): Promise<number> {
     const sent = pagesIn(answer?.details.coverage[0]?.read ?? "")
     const passed = sent.length <= PAGE_LIMIT && label.pages.every((page) => sent.includes(page))
     results.push({ label, group: label.group ?? label.source, passed })
+  }
+  return shareOf(results)
+}
+
+/** A field passes if any page that states its value is among the first pages sent. No key is required, so `{}` is an answer. */
+async function fields(): Promise<number> {
+  const results = []
+  for (const { file, fields: given, prompt, group = "all" } of await labels<Fields>()) {
+    const properties = Object.fromEntries(Object.entries(given).map(([key, { schema }]) => [key, schema]))
+    const answer = await tool
+      .extract({ type: "object", properties }, { pdf: pathOf(file), prompt })
+      .catch(() => undefined)
+    const sent = pagesIn(answer?.details.coverage[0]?.read ?? "")
+    for (const [key, { pages }] of Object.entries(given)) {
+      const passed = sent.length <= PAGE_LIMIT && pages.some((page) => sent.includes(page))
+      results.push({ label: { file, key, pages }, group, passed })
+    }
   }
   return shareOf(results)
 }

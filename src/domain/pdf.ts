@@ -45,6 +45,19 @@ export interface LoadedPdf {
 /** For reading only the text that a file has itself, which is quick. */
 export const withoutOcr = (pdf: LoadedPdf): LoadedPdf => ({ ...pdf, ocr: false })
 
+/** The PDFs that a model may mean by `name`. Models put words around a name, shorten it or change its case. */
+export const pdfsNamed = (name: string, pdfs: ReadonlyArray<LoadedPdf>): ReadonlyArray<LoadedPdf> => {
+  const said = name.toLowerCase()
+  const exact = pdfs.filter((pdf) => pdf.name === name)
+  const [longest] = pdfs
+    .filter((pdf) => said.includes(pdf.name.toLowerCase()))
+    .sort((a, b) => b.name.length - a.name.length)
+  if (exact.length > 0) return exact
+  return longest
+    ? [longest]
+    : pdfs.filter((pdf) => pdfs.length === 1 || (said !== "" && pdf.name.toLowerCase().includes(said)))
+}
+
 export interface Selection {
   readonly pdf: LoadedPdf
   /** Best fit first: where a budget runs out, the last are the first to go. */

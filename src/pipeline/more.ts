@@ -4,7 +4,7 @@ import * as Result from "effect/Result"
 import * as Stream from "effect/Stream"
 import { nameOf } from "../domain/model.ts"
 import * as PageRanges from "../domain/pageRanges.ts"
-import type { Selection } from "../domain/pdf.ts"
+import { type LoadedPdf, pdfsNamed, type Selection } from "../domain/pdf.ts"
 import type { EngineFailed } from "../domain/pdfErrors.ts"
 import { counting, report } from "../domain/Progress.ts"
 import {
@@ -47,15 +47,6 @@ export const offerMore = (job: Job, { candidate }: Target, question: Question): 
     instructions: moreInstructions(left, schema !== undefined),
     options: { ...question.options, ...(schema && { schema: withMoreKey(schema) }) },
   }
-}
-
-/** Models shorten a file's name or change its case. A name that fits no file stands for all of them. */
-const filesNamed = (file: string | undefined, selections: ReadonlyArray<Selection>): ReadonlyArray<Selection> => {
-  const said = file?.toLowerCase() ?? ""
-  const where = (fits: (name: string) => boolean): Array<Selection> =>
-    selections.filter(({ pdf }) => fits(pdf.name.toLowerCase()))
-  const [exact, partial] = [where((name) => name === said), where((name) => name.includes(said) || said.includes(name))]
-  return exact.length > 0 ? exact : partial.length > 0 ? partial : selections
 }
 
 /** The same selection, with these pages read if they were not. */
@@ -116,11 +107,17 @@ export const addPages: (
   selections,
   requests,
 ) {
+  const pdfs = selections.map(({ pdf }) => pdf)
+  // A name that fits no file stands for all of them.
+  const meantBy = (file = ""): ReadonlyArray<LoadedPdf> => {
+    const named = pdfsNamed(file, pdfs)
+    return named.length > 0 ? named : pdfs
+  }
   const extended = yield* Effect.forEach(selections, (selection) =>
     extend(
       job,
       selection,
-      requests.filter(({ file }) => filesNamed(file, selections).includes(selection)),
+      requests.filter(({ file }) => meantBy(file).includes(selection.pdf)),
     ),
   )
   job.rounds++

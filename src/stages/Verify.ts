@@ -4,7 +4,7 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { Page } from "../domain/page.ts"
-import type { CheckedQuote, LoadedPdf } from "../domain/pdf.ts"
+import { type CheckedQuote, type LoadedPdf, pdfsNamed } from "../domain/pdf.ts"
 import {
   continuationsOf,
   finderIn,
@@ -28,16 +28,6 @@ export class Verify extends Context.Service<
     ) => Effect.Effect<ReadonlyArray<CheckedQuote>, never, Extract>
   }
 >()("effect-pdf/stages/Verify") {}
-
-/** Models shorten a name, or put words before it. */
-const namedBy = ({ name }: Claimed, pdfs: Array.NonEmptyReadonlyArray<LoadedPdf>): LoadedPdf | undefined => {
-  const said = name.toLowerCase()
-  const longestFirst = pdfs.toSorted((a, b) => b.name.length - a.name.length)
-  return (
-    longestFirst.find((pdf) => said.includes(pdf.name.toLowerCase())) ??
-    pdfs.find((pdf) => pdfs.length === 1 || (said !== "" && pdf.name.toLowerCase().includes(said)))
-  )
-}
 
 interface Sought {
   readonly quote: Claimed
@@ -111,7 +101,7 @@ const quotes: Verify["Service"]["quotes"] = Effect.fn("Verify.quotes")(function*
   const sought = Array.fromIterable(distinct.values()).map((quote) => ({
     quote,
     parsed: parseQuote(quote.quote),
-    named: namedBy(quote, pdfs),
+    named: pdfsNamed(quote.name, pdfs)[0],
   }))
   const inPlace = yield* Effect.forEach(sought, (one) => checkInPlace(one, one.named ?? pdfs[0]))
   const lost = sought.filter(({ parsed }, index) => inPlace[index]?.status === "not_found" && isDistinctive(parsed))
