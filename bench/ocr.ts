@@ -1,10 +1,11 @@
 /**
- * Measures OCR on simulated scans, after a build: node bench/ocr.ts words|tables|race|second CORPUS [SCRATCH]
- * CORPUS holds `real/` and `tables/`, as for `score.ts`. The scans are kept in SCRATCH, so that they are made once.
+ * Measures OCR on simulated scans, after a build: node bench/ocr.ts words|tables|race|second CORPUS [SCRATCH] [SEED]
+ * CORPUS holds `real/`, `tables/` and `hard/`, as for `score.ts`. The scans are kept in SCRATCH, so that they are made once.
+ * `words` reads the pages that OCR was tuned on or, with a SEED, other pages that the seed draws.
  */
 import { execFile } from "node:child_process"
 import { existsSync } from "node:fs"
-import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises"
+import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises"
 import { createRequire } from "node:module"
 import { tmpdir } from "node:os"
 import { join, resolve } from "node:path"
@@ -12,9 +13,10 @@ import { promisify } from "node:util"
 import { gunzipSync } from "node:zlib"
 import { createPdfTool } from "../dist/hosts/promise/index.js"
 import { agreementOf, f1Of, type Labelled } from "./accuracy/adjacency.ts"
-import { type Source, writeScan } from "./ocrScans.ts"
+import { drawnSample, type Sample, tuningSample } from "./ocrSamples.ts"
+import { writeScan } from "./ocrScans.ts"
 
-const [measure = "", corpus = "", scratch = join(tmpdir(), "effect-pdf-ocr")] = process.argv.slice(2)
+const [measure = "", corpus = "", scratch = join(tmpdir(), "effect-pdf-ocr"), seed = ""] = process.argv.slice(2)
 await mkdir(scratch, { recursive: true })
 const inScratch = (name: string): string => resolve(scratch, name)
 
@@ -29,25 +31,12 @@ const pagesOf = async (pdf: string): Promise<Array<string>> => {
   return pages.map(({ markdown }) => markdown)
 }
 
-/** A late page of plain English from each file that has several, with that text. */
-const samples = async (): Promise<Array<Source & { readonly text: string }>> => {
-  if (existsSync(inScratch("samples.json"))) return JSON.parse(await readFile(inScratch("samples.json"), "utf8"))
-  const found = []
-  for (const name of (await readdir(join(corpus, "real"))).filter((name) => name.endsWith(".pdf")).sort()) {
-    const pdf = resolve(corpus, "real", name)
-    const { pages = [] } = (await tool.read({ pdf, pages: "1-30", ocr: false }).catch(() => undefined)) ?? {}
-    const plain = pages.filter(
-      ({ picture, omitted, markdown }) =>
-        picture === "none" &&
-        !omitted &&
-        markdown.length > 1000 &&
-        !/(?!\p{sc=Latin})\p{L}/u.test(markdown) &&
-        /\bthe\b/.test(markdown),
-    )
-    const late = plain.length > 2 && plain.at(-1)
-    if (late) found.push({ pdf, page: late.page, text: late.markdown })
-  }
-  await writeFile(inScratch("samples.json"), JSON.stringify(found))
+/** With no seed, the pages that OCR was tuned on. */
+const samples = async (seed = ""): Promise<Array<Sample>> => {
+  const path = inScratch(`samples${seed}.json`)
+  if (existsSync(path)) return JSON.parse(await readFile(path, "utf8"))
+  const found = await (seed ? drawnSample(tool, corpus, seed, await samples()) : tuningSample(tool, corpus))
+  await writeFile(path, JSON.stringify(found))
   return found
 }
 
@@ -87,8 +76,8 @@ const spread = <A>(items: ReadonlyArray<A>, count: number): Array<A> =>
 
 const measures: Record<string, () => Promise<void>> = {
   async words() {
-    const pages = await samples()
-    const texts = await pagesOf(await writeScan(inScratch("words.pdf"), pages))
+    const pages = await samples(seed)
+    const texts = await pagesOf(await writeScan(inScratch(`words${seed}.pdf`), pages))
     console.log(
       `${pages.length} pages: ${accuracy(
         pages.map(({ text }) => text),
