@@ -84,6 +84,30 @@ layer(PdfTool.layerWith({ pdf: { workers: 1 } }), { excludeTestServices: true })
     }),
   )
 
+  it.effect("reads a footnote mark in brackets, and a subscript", () =>
+    Effect.gen(function* () {
+      const small = (rise, text) => `/F 8 Tf ${rise} Ts (${text}) Tj /F 12 Tf 0 Ts`
+      const marked = `BT /F 12 Tf 60 600 Td (Other dues) Tj ${small(4, "(2)")} ( are set by the ton of CO) Tj ${small(-2.5, 2)} ( emitted.) Tj ET`
+      expect((yield* readScan(lines() + marked)).markdown).toContain("Other dues⁽²⁾ are set by the ton of CO₂ emitted.")
+    }),
+  )
+
+  it.effect("adds nothing before a lone figure, and keeps its points and commas", () =>
+    Effect.gen(function* () {
+      const figures = ["2,767", "0.279", "2024", "38,564", "1,099", "182,000", "44,294", "7.4", "22,500", "0.48"]
+      const column = figures.map((figure, row) => text(figure, 60, 600 - 24 * row, 9))
+      const { markdown } = yield* readScan(lines() + column.join(""), { degrees: 0.5 })
+      expect(markdown.split(/\s+/).slice(-figures.length)).toEqual(figures)
+    }),
+  )
+
+  it.effect("reads a page that was scanned from the back", () =>
+    Effect.gen(function* () {
+      const page = yield* readScan(`-1 0 0 1 600 0 cm ${lines([...SENTENCES, ...SENTENCES, ...SENTENCES])}`)
+      expect(page.markdown.replace(/\s+/g, " ")).toBe(Array(3).fill(PARAGRAPH).join(" "))
+    }),
+  )
+
   it.effect("reads a scan under a typed stamp, and gives the stamp once", () =>
     Effect.gen(function* () {
       const page = yield* readScan(lines(), { typed: ["Received 14 June 2021"] })
@@ -142,7 +166,8 @@ layer(PdfTool.layerWith({ pdf: { workers: 1 } }), { excludeTestServices: true })
 
   it.effect("drops writing that it cannot read, and names the remedy", () =>
     Effect.gen(function* () {
-      const page = yield* readScan(`-1 0 0 1 600 0 cm ${lines()}`)
+      // Each letter is mirrored in its place, so that no way of holding the page makes words.
+      const page = yield* readScan(`-1 0 0 1 600 0 cm ${lines(SENTENCES.map((line) => [...line].reverse().join("")))}`)
       expect(page).toMatchObject({
         markdown: "",
         picture: "required",

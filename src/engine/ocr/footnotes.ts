@@ -1,7 +1,8 @@
-/** Reads raised numbers apart from their line. Tesseract would take them for quotation marks, or for a figure's last digit. */
+/** Reads raised and lowered numbers apart from their line. Tesseract would take them for punctuation, or for a figure's last digit. */
 import { groupsOf } from "../../layout/collections.ts"
-import { boundsOf, type Box, height, overlapX } from "../../layout/geometry.ts"
-import { raised } from "../../layout/glyphs/superscripts.ts"
+import { boundsOf, type Box, height, holdsMiddleOf, overlapX } from "../../layout/geometry.ts"
+import { lowered, raised } from "../../layout/glyphs/superscripts.ts"
+import { confidenceOf } from "./figures.ts"
 import { baselineOf, type Line } from "./lines.ts"
 import type { ReadWord } from "./tesseract.ts"
 
@@ -9,28 +10,32 @@ export interface Superscript extends Line {
   readonly text: string
 }
 
-/** In heights of the line's capitals. Quotation marks are lower than these. */
-const SIZE = { least: 0.45, most: 0.8 }
-const LEAST_RISE = 0.28
-const LEAST_CONFIDENCE = 70
+/** In heights of the line's capitals. Quotation marks and commas are smaller, and letters with a tail are larger. */
+const RAISED = { least: 0.45, most: 1, shift: 0.2 }
+const LOWERED = { least: 0.52, most: 0.8, shift: 0.15 }
+const LEAST_CONFIDENCE = 60
+const NUMBERS = /^\(?[1-9]\d{0,2}(,\d\d?)*\)?$/
 
 export const superscriptsOf = (line: Line, read: (line: Line) => ReadonlyArray<ReadWord>): Array<Superscript> => {
   const baseline = baselineOf(line)
   const capital = Math.max(...line.marks.filter(({ bottom }) => Math.abs(bottom - baseline) <= 2).map(height))
-  const isRaised = (mark: Box): boolean =>
-    height(mark) >= SIZE.least * capital &&
-    height(mark) <= SIZE.most * capital &&
-    baseline - mark.bottom >= LEAST_RISE * capital &&
-    // The rings of a per cent sign lie over its stroke.
-    !line.marks.some((other) => height(other) > height(mark) && overlapX(mark, other) > 1)
-  const marks = line.marks.filter(isRaised).sort((a, b) => a.left - b.left)
-  return groupsOf(marks, (mark, last) => mark.left - last.right > capital / 3).flatMap((marks) => {
-    const group = { ...boundsOf(marks), marks }
-    const [word, ...more] = read(group)
-    const isNumber =
-      word && more.length === 0 && word.confidence >= LEAST_CONFIDENCE && /^[1-9]\d{0,2}$/.test(word.text)
-    return isNumber ? [{ ...group, text: raised(word.text) }] : []
-  })
+  const find = ({ least, most, shift }: typeof RAISED, up: 1 | -1, written: typeof raised): Array<Superscript> => {
+    const isShifted = (mark: Box): boolean =>
+      height(mark) >= least * capital &&
+      height(mark) <= most * capital &&
+      up * (baseline - mark.bottom) >= shift * capital &&
+      // The rings of a per cent sign lie over its stroke.
+      !line.marks.some((other) => height(other) > 1.5 * height(mark) && overlapX(mark, other) > 1)
+    const shifted = line.marks.filter(isShifted).sort((a, b) => a.left - b.left)
+    return groupsOf(shifted, (mark, last) => mark.left - last.right > capital / 2).flatMap((marks) => {
+      const box = boundsOf(marks)
+      const group = { ...box, marks: line.marks.filter((mark) => holdsMiddleOf(box, mark)) }
+      const words = read(group)
+      const text = words.map(({ text }) => text).join("")
+      return confidenceOf(words) >= LEAST_CONFIDENCE && NUMBERS.test(text) ? [{ ...group, text: written(text) }] : []
+    })
+  }
+  return [...find(RAISED, 1, raised), ...find(LOWERED, -1, lowered)]
 }
 
 /** Puts each into the word that it follows, before any marks of that word that come after it. */

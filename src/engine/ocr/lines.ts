@@ -1,6 +1,6 @@
 /** Gathers marks into lines of text. A wide gap or a rule ends a line, so that each cell of a table is one. */
 import type { GreyImage } from "../../domain/ocr.ts"
-import { groupsOf, median } from "../../layout/collections.ts"
+import { count, groupsOf, median } from "../../layout/collections.ts"
 import { type Box, grown, height, middleX, middleY, overlapX, overlapY, width } from "../../layout/geometry.ts"
 import { Pixel } from "./marks.ts"
 
@@ -137,6 +137,13 @@ export const withoutLeaders = (line: Line, mask: GreyImage): Array<Line> => {
   return kept.length === line.marks.length ? [line] : linesOf(kept, mask)
 }
 
+export const partOf = (line: Line, left: number, right: number): Line => ({
+  ...line,
+  left,
+  right,
+  marks: line.marks.filter((mark) => left <= mark.left && mark.right <= right),
+})
+
 export const baselineOf = ({ marks, ...line }: Line): number =>
   median(marks.filter((mark) => height(mark) > 0.4 * height(line)).map(({ bottom }) => bottom)) || line.bottom
 
@@ -165,5 +172,10 @@ export const slopeOf = (letters: ReadonlyArray<Box>, image: GreyImage): number =
   }
   return best
 }
+
+export const letterCount = (line: Line): number =>
+  count(line.marks, (mark) => height(mark) > Math.max(LOWEST_LETTER, 0.4 * height(line)))
+
+export const isRunningText = (line: Line): boolean => line.marks.length > 20
 
 export const isLong = (line: Line): boolean => line.marks.length >= 3 && width(line) > 2.5 * height(line)

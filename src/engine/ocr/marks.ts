@@ -24,11 +24,13 @@ const AROUND = 2
 /** For each block, 255 where the background is darker than what is on it, else 0. Most of any area is background. */
 const darkBlocks = ({ data, width, height }: GreyImage, columns: number): Uint8Array => {
   const rows = Math.ceil(height / BLOCK)
-  const [sums, counts] = [new Uint32Array(rows * columns), new Uint32Array(rows * columns)]
-  const [darkest, lightest] = [new Uint8Array(rows * columns).fill(255), new Uint8Array(rows * columns)]
+  const sums = new Uint32Array(rows * columns)
+  const counts = new Uint32Array(rows * columns)
+  const darkest = new Uint8Array(rows * columns).fill(255)
+  const lightest = new Uint8Array(rows * columns)
   for (let y = 0; y < height; y += SAMPLE)
-    for (let x = 0, row = Math.floor(y / BLOCK) * columns; x < width; x += SAMPLE) {
-      const block = row + Math.floor(x / BLOCK)
+    for (let x = 0, row = ((y / BLOCK) | 0) * columns; x < width; x += SAMPLE) {
+      const block = row + ((x / BLOCK) | 0)
       const tone = data[y * width + x]!
       sums[block]! += tone
       counts[block]!++
@@ -45,7 +47,8 @@ const darkBlocks = ({ data, width, height }: GreyImage, columns: number): Uint8A
         low = Math.min(low, darkest[y * columns + x]!)
         high = Math.max(high, lightest[y * columns + x]!)
       }
-    return sum / count < (low + high) / 2 ? 255 : 0
+    const middle = high - low < LEAST_CONTRAST ? 128 : (low + high) / 2
+    return sum / count < middle ? 255 : 0
   })
 }
 
@@ -61,15 +64,17 @@ export const inkOf = (image: GreyImage): GreyImage => {
   const rows = REACH * width
   for (let y = REACH; y < height - REACH; y++)
     for (let x = REACH, at = y * width + x, row = Math.floor(y / BLOCK) * columns; x < width - REACH; x++, at++) {
-      const flip = inverted[row + Math.floor(x / BLOCK)]!
+      const flip = inverted[row + ((x / BLOCK) | 0)]!
       const tone = data[at]! ^ flip
       if (tone > 255 - LEAST_CONTRAST) continue
       const west = data[at - REACH]! ^ flip
       const east = data[at + REACH]! ^ flip
       const north = data[at - rows]! ^ flip
       const south = data[at + rows]! ^ flip
+      // No neighbour is clearly lighter. One test of four signs is quicker on grainy paper than four comparisons.
+      const limit = tone + LEAST_CONTRAST - 1
+      if (((limit - west) | (limit - east) | (limit - north) | (limit - south)) >= 0) continue
       const lightest = Math.max(west, east, north, south)
-      if (lightest - tone < LEAST_CONTRAST) continue
       if (3 * tone < 2 * lightest + Math.min(west, east, north, south)) mask[at] = Pixel.ink
     }
   return { data: mask, width, height }

@@ -7,7 +7,7 @@ import { hasUnreadableText } from "../../layout/picture/judge.ts"
 import { hasUnspaced } from "../../layout/scripts.ts"
 import type { Word } from "../../layout/word.ts"
 import { wholeOf } from "../picture/scale.ts"
-import { isLong, LOWEST_LETTER } from "./lines.ts"
+import { isLong, letterCount, LOWEST_LETTER } from "./lines.ts"
 import { sheetOf } from "./sheet.ts"
 
 /** Shares of the page's area. A scan may be cut into strips, each of which is still larger than an icon. */
@@ -39,6 +39,8 @@ const MUCH_TEXT = 300
 /** Less text than that counts if its lines fill this share of the space that all the ink spans. */
 const DENSE = 0.25
 const FEWEST_LETTERS = 30
+/** At least this share of the marks in a line of text are letters. */
+const LETTER_SHARE = 0.6
 /** At least this share of an image of text is of one tone, give or take a sixteenth. That of a photo is not. */
 const PAPER = 0.55
 
@@ -53,8 +55,9 @@ export const looksLikeText = (image: GreyImage, typedLetters: number): boolean =
   if (typedLetters <= HARDLY_TYPED) return true
   if (paperShareOf(image) < PAPER) return false
   const sheet = sheetOf(image)
-  const lines = sheet.lines.filter(isLong)
-  const letters = lines.reduce((sum, { marks }) => sum + marks.length, 0)
+  // The hatching of a chart makes lines too, but of specks.
+  const lines = sheet.lines.filter((line) => isLong(line) && letterCount(line) > LETTER_SHARE * line.marks.length)
+  const letters = lines.reduce((sum, line) => sum + letterCount(line), 0)
   const filled = lines.reduce((sum, line) => sum + area(line), 0)
   return (
     letters >= Math.min(MUCH_TEXT, typedLetters) ||

@@ -3,18 +3,16 @@ import type { GreyImage, Recognition } from "../../domain/ocr.ts"
 import { count } from "../../layout/collections.ts"
 import { height, middleX, width } from "../../layout/geometry.ts"
 import { confidenceOf, isFigure } from "./figures.ts"
-import { turnedBack } from "./image.ts"
-import { isLong, type Line, LOWEST_LETTER } from "./lines.ts"
+import { mirrored, turnedBack } from "./image.ts"
+import { isLong, letterCount, type Line, LOWEST_LETTER, partOf } from "./lines.ts"
 import { type Sheet, sheetOf } from "./sheet.ts"
 import type { ReadLine } from "./tesseract.ts"
-import { dashesOf, placed, type Reading, readingOf } from "./words.ts"
+import { dashesOf, placed, type Reading, readingOf, SURE } from "./words.ts"
 
-/** Tesseract's confidence in print is 85 to 96; in handwriting and in text that is the wrong way up, under 45. */
-const SURE = 80
 const JUNK = 35
 /** Which way is up is judged by so many of the longest lines, which must give so many sure characters. */
 const ORIENTATION = { lines: 4, characters: 12 }
-/** A page is given up if none of so many lines from all over it is legible. */
+/** A page is given up if none of so many lines of all its sizes is legible. */
 const LAST_SAMPLE = 12
 /**
  * The dots of a halftone make hundreds of long, low lines, which would take minutes. After a few that were junk, a
@@ -44,21 +42,18 @@ interface View {
   readonly read: (line: Line) => Reading
 }
 
-const letterCount = (line: Line): number => count(line.marks, (mark) => height(mark) > 0.4 * height(line))
-
 const isJunk = ({ words }: Reading): boolean => confidenceOf(words) < JUNK
 
 const middleOf = (line: Line): Line => {
   const reach = (PROBE.width * height(line)) / 2
-  const [left, right] = [Math.round(middleX(line) - reach), Math.round(middleX(line) + reach)]
-  return { ...line, left, right, marks: line.marks.filter((mark) => left <= mark.left && mark.right <= right) }
+  return partOf(line, Math.round(middleX(line) - reach), Math.round(middleX(line) + reach))
 }
 
-const viewOf = (image: GreyImage, turn: View["turn"], readLine: ReadLine): View => {
-  const sheet = sheetOf(turnedBack(image, turn))
+/** `junk` counts the long lines that were read in vain. */
+const viewOf = (image: GreyImage, turn: View["turn"], readLine: ReadLine, junk = 0): View => {
+  const sheet = sheetOf(image)
   const long = sheet.lines.filter(isLong).sort((a, b) => letterCount(b) - letterCount(a))
   const readings = new Map<Line, Reading>()
-  let junk = 0
   const readAnew = (line: Line): Reading => {
     const isCostly = width(line) > 2 * PROBE.width * height(line)
     const probe = isCostly && junk >= PROBE.after ? readingOf(sheet, middleOf(line), readLine) : undefined
@@ -76,12 +71,12 @@ const viewOf = (image: GreyImage, turn: View["turn"], readLine: ReadLine): View 
 
 const isSure = ({ words }: Reading): boolean => confidenceOf(words) >= SURE
 
-const lengthOf = (readings: ReadonlyArray<Reading>): number =>
+const lettersRead = (readings: ReadonlyArray<Reading>): number =>
   readings.flatMap(({ words }) => words).reduce((sum, { text }) => sum + text.replace(/[^\p{L}\p{N}]/gu, "").length, 0)
 
 const isLegible = (reading: Reading, page: "print" | "other"): boolean => {
   const { words } = reading
-  const length = lengthOf([reading])
+  const length = lettersRead([reading])
   const kind =
     words.length <= 2 && words.some(({ text }) => isFigure(text)) ? "figure" : length > SHORT ? "long" : "short"
   if (page === "other" && kind === "short" && length < 2) return false
@@ -91,15 +86,23 @@ const isLegible = (reading: Reading, page: "print" | "other"): boolean => {
 /** A stamp up the margin does not turn a page: half of the longest lines must agree. */
 const uprightView = (image: GreyImage, readLine: ReadLine): View => {
   const sampleOf = ({ long, read }: View): Array<Reading> => long.slice(0, ORIENTATION.lines).map(read)
-  const proofOf = (view: View): number => lengthOf(sampleOf(view).filter(isSure))
+  const proofOf = (view: View): number => lettersRead(sampleOf(view).filter(isSure))
   const convinces = (view: View, least: number): boolean =>
     proofOf(view) >= least && 2 * count(sampleOf(view), isSure) >= sampleOf(view).length
 
   const given = viewOf(image, 0, readLine)
   if (given.sheet.lines.length === 0 || convinces(given, ORIENTATION.characters)) return given
+  const isBetter = (view: View): boolean => convinces(view, ORIENTATION.characters + 2 * proofOf(given))
+  const tried = [given]
   for (const turn of [3, 1, 2] as const) {
-    const view = viewOf(image, turn, readLine)
-    if (convinces(view, ORIENTATION.characters + 2 * proofOf(given))) return view
+    const view = viewOf(turnedBack(image, turn), turn, readLine)
+    if (isBetter(view)) return view
+    tried.push(view)
+  }
+  // Film can be scanned from the back. That is rare, so its lines are probed from the start.
+  for (const { turn } of tried.filter(({ sheet }) => sheet.isDense)) {
+    const view = viewOf(mirrored(turnedBack(image, turn)), turn, readLine, PROBE.after)
+    if (isBetter(view)) return view
   }
   return given
 }
@@ -107,8 +110,8 @@ const uprightView = (image: GreyImage, readLine: ReadLine): View => {
 /** Reading costs seconds, so a page of handwriting or another script is given up early. */
 const isHopeless = ({ long, read }: View): boolean => {
   const step = Math.ceil(long.length / LAST_SAMPLE)
-  const isSampled = (index: number): boolean => index < ORIENTATION.lines || index % step === 0
-  return step > 1 && !long.some((line, index) => isSampled(index) && isLegible(read(line), "other"))
+  const bySize = long.toSorted((a, b) => height(b) - height(a)).filter((_, index) => index % step === 0)
+  return step > 1 && ![...long.slice(0, ORIENTATION.lines), ...bySize].some((line) => isLegible(read(line), "other"))
 }
 
 const isWriting = (line: Line): boolean =>
@@ -124,7 +127,7 @@ export const recognise = (image: GreyImage, readLine: ReadLine): Recognition => 
   const lines = sheet.lines.filter(mayBeText)
   const all = lines.map(read)
   const page =
-    2 * lengthOf(all.filter(isSure)) > lengthOf(all) && 3 * count(all, isSure) > all.length ? "print" : "other"
+    2 * lettersRead(all.filter(isSure)) > lettersRead(all) && 3 * count(all, isSure) > all.length ? "print" : "other"
 
   const legibleWithin = (line: Line): Array<Reading> =>
     sheet

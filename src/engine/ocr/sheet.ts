@@ -3,7 +3,7 @@ import type { GreyImage } from "../../domain/ocr.ts"
 import { count, median } from "../../layout/collections.ts"
 import { type Box, grown, height, holdsMiddleOf, intersection, width } from "../../layout/geometry.ts"
 import { blackOnWhite, levelled } from "./image.ts"
-import { baselineOf, type Line, linesOf, LOWEST_LETTER, slopeOf, withoutLeaders } from "./lines.ts"
+import { baselineOf, isRunningText, type Line, linesOf, LOWEST_LETTER, slopeOf, withoutLeaders } from "./lines.ts"
 import { inkOf, marksOf, Pixel } from "./marks.ts"
 import { isPieceOfRule, isRuled, takeRules } from "./rules.ts"
 
@@ -12,8 +12,10 @@ export interface Sheet {
   readonly rules: ReadonlyArray<Box>
   /** The height of a usual letter, in pixels. */
   readonly letter: number
+  /** It has many lines of running text, as a slide has not. */
+  readonly isDense: boolean
   /** A line as black on white, with nothing in the boxes that are `without`. */
-  readonly cut: (line: Line, without?: ReadonlyArray<Box>) => GreyImage
+  readonly cut: (line: Line, margin: Margin, without: ReadonlyArray<Box>) => GreyImage
   /** The lines within one that an icon or a drawing has joined together. */
   readonly within: (line: Line) => ReadonlyArray<Line>
 }
@@ -21,11 +23,19 @@ export interface Sheet {
 /** As a share of the image's longer side. */
 const TALLEST_LETTER = 0.2
 const FEWEST_LETTERS_FOR_SLOPE = 30
+/** In lines of running text. */
+const DENSE = 12
 /** More marks than the finest print has: the rest are the dots of a halftone, and the smallest go. */
 const MAX_MARKS = 30_000
 
-/** Around a line that is cut out, in heights of its capitals; `below` counts from the baseline. */
-const MARGIN = { side: 0.15, above: 0.3, below: 0.55 }
+/**
+ * Around a line that is cut out, in heights of its capitals; `below` counts from the baseline. There is none at the
+ * sides, where Tesseract would read a blank as a 1 or a quotation mark.
+ */
+export interface Margin {
+  readonly above: number
+  readonly below: number
+}
 
 const isLetterLike = (mark: Box): boolean => height(mark) > LOWEST_LETTER && width(mark) < 4 * height(mark)
 
@@ -61,37 +71,26 @@ export const sheetOf = (given: GreyImage, isLevel = false): Sheet => {
     .slice(0, MAX_MARKS)
   const whole = { left: 0, top: 0, right: given.width, bottom: given.height }
 
-  const cut: Sheet["cut"] = (line, without = []) => {
-    const box = intersection(grown(line, 2), whole)
+  const cut: Sheet["cut"] = (line, { above, below }, without) => {
+    const box = intersection({ ...grown(line, 2), left: line.left - 1, right: line.right + 1 }, whole)
     const baseline = baselineOf(line)
     const ascent = baseline - line.top
-    const side = Math.round(MARGIN.side * ascent)
-    const top = Math.max(0, Math.round(MARGIN.above * ascent) - 2)
-    const bottom = Math.max(0, Math.round(baseline + MARGIN.below * ascent) - box.bottom)
-    const margin = { left: side, top, right: side, bottom }
-    const isIn = (at: number, { left, top, right, bottom }: Box): boolean => {
-      const [x, y] = [at % given.width, at / given.width]
-      return left - 1 <= x && x <= right && top - 1 <= y && y < bottom + 1
-    }
-    return blackOnWhite(
-      given,
-      box,
-      margin,
-      (at) => mask.data[at] === Pixel.rule || without.some((box) => isIn(at, box)),
-    )
+    const top = Math.max(0, Math.round(above * ascent) - 2)
+    const bottom = Math.max(0, Math.round(baseline + below * ascent) - box.bottom)
+    const margin = { top, bottom }
+    const isIn = (x: number, y: number, { left, top, right, bottom }: Box): boolean =>
+      left - 1 <= x && x <= right && top - 1 <= y && y < bottom + 1
+    const isRule = (x: number, y: number): boolean => mask.data[y * mask.width + x] === Pixel.rule
+    const isErased = (x: number, y: number): boolean => isRule(x, y) || without.some((box) => isIn(x, y, box))
+    return blackOnWhite(given, box, { top, bottom }, without.length === 0 ? isRule : isErased)
   }
   const within: Sheet["within"] = (line) =>
     linesOf(
       line.marks.filter((mark) => height(mark) < 0.6 * height(line)),
       mask,
     ).filter((part) => height(part) < 0.7 * height(line))
-  return {
-    lines: linesOf(marks, mask)
-      .flatMap((line) => withoutLeaders(line, mask))
-      .filter((line) => !isPieceOfRule(line, rules)),
-    rules,
-    letter,
-    cut,
-    within,
-  }
+  const lines = linesOf(marks, mask)
+    .flatMap((line) => withoutLeaders(line, mask))
+    .filter((line) => !isPieceOfRule(line, rules))
+  return { lines, rules, letter, isDense: count(lines, isRunningText) >= DENSE, cut, within }
 }

@@ -41,7 +41,7 @@ const ADDRESS = /^https?:\/\/|[a-z]{3,}[/_-][a-z]{2,}[/_-][a-z]{2,}/i
 const ADDRESS_CONFIDENCE = 70
 
 export const loadTesseract = async (languages: Languages["files"]): Promise<ReadLine> => {
-  const create = createRequire(import.meta.url)("tesseract.js-core/tesseract-core-simd-lstm.js")
+  const create = createRequire(import.meta.url)("tesseract.js-core/tesseract-core-relaxedsimd-lstm.js")
   // It would print its remarks to the host's terminal.
   const core: Core = await create({ print: () => {}, printErr: () => {} })
   for (const [code, path] of Object.entries(languages)) {

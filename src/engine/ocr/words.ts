@@ -3,11 +3,11 @@ import type { OcrWord } from "../../domain/ocr.ts"
 import { count, groupsOf, tally } from "../../layout/collections.ts"
 import { boundsOf, type Box, height, middleY, width } from "../../layout/geometry.ts"
 import { hasRightToLeft, hasUnspaced } from "../../layout/scripts.ts"
-import { betterOf, confidenceOf, deservesSecondLook, withSeparators } from "./figures.ts"
+import { confidenceOf, withSeparators } from "./figures.ts"
 import { superscriptsOf, withSuperscripts } from "./footnotes.ts"
-import { widened } from "./image.ts"
-import { baselineOf, type Line, LOWEST_LETTER } from "./lines.ts"
-import type { Sheet } from "./sheet.ts"
+import { stretched } from "./image.ts"
+import { baselineOf, isRunningText, type Line, LOWEST_LETTER, partOf } from "./lines.ts"
+import type { Margin, Sheet } from "./sheet.ts"
 import type { ReadLine, ReadWord } from "./tesseract.ts"
 
 type PlacedWord = ReadWord & Pick<Box, "left" | "right">
@@ -85,51 +85,84 @@ const withTrueStart = (word: ReadWord, [first, ...rest]: ReadonlyArray<Box>, lin
   return /^[‘']./.test(word.text) && first.bottom > middleY(line) ? { ...word, text: word.text.slice(1) } : word
 }
 
-/** Tesseract puts spaces into Chinese and Japanese, which have none. */
-const withoutFalseSpaces = (words: ReadonlyArray<PlacedWord>, line: Line): Array<PlacedWord> =>
-  groupsOf(
-    words,
-    (word, last) =>
-      !hasUnspaced(last.text.at(-1)!) || !hasUnspaced(word.text[0]!) || word.left - last.right > height(line) / 2,
-  ).map((group) => ({
-    ...group[0],
-    text: group.map(({ text }) => text).join(""),
-    right: group.at(-1)!.right,
-    confidence: confidenceOf(group),
-  }))
+/** In heights of the line. Tesseract puts spaces into Chinese and Japanese, which have none, and for a figure's comma. */
+const leastSpaceBetween = (before: string, after: string): number =>
+  hasUnspaced(before.at(-1)!) && hasUnspaced(after[0]!)
+    ? 0.5
+    : /\d$/.test(before) && /^\d/.test(after)
+      ? 0.15
+      : -Infinity
+
+const joined = (words: ReadonlyArray<ReadWord>, by: string): ReadWord => ({
+  text: words.map(({ text }) => text).join(by),
+  confidence: confidenceOf(words),
+})
 
 const fitted = (read: ReadonlyArray<ReadWord>, line: Line): Array<PlacedWord> => {
   if (read.length === 0) return []
   const words = count(read, ({ text }) => hasRightToLeft(text)) * 2 > read.length ? read.toReversed() : read
   const byWord = marksByWord(words, line)
-  if (byWord === undefined)
-    return [
-      {
-        text: words.map(({ text }) => text).join(" "),
-        confidence: confidenceOf(words),
-        left: line.left,
-        right: line.right,
-      },
-    ]
-  return byWord.map((marks, index) => {
+  if (byWord === undefined) return [{ ...joined(words, " "), left: line.left, right: line.right }]
+  return groupsOf(
+    byWord.map((marks, index) => ({ ...words[index]!, ...boundsOf(marks), marks })),
+    (word, last) => word.left - last.right > leastSpaceBetween(last.text, word.text) * height(line),
+  ).map((parts, index) => {
+    const marks = parts.flatMap(({ marks }) => marks)
     const { left, right } = boundsOf(marks)
-    const word = index === 0 ? withTrueStart(words[0]!, marks, line) : words[index]!
-    return { ...withSeparators(word, marks), left, right }
+    const word = joined(parts, "")
+    return { ...withSeparators(index === 0 ? withTrueStart(word, marks, line) : word, marks), left, right }
   })
 }
 
-/** A second look at a line sees it this much wider, which parts what is set tight. */
-const WIDER = 1.35
+/** How a line is shown to Tesseract, which scales it to a fixed height and then takes time by its width. */
+interface Look extends Margin {
+  readonly width: number
+}
+
+/** Sentences are read well when they are small and narrow, but lone figures are not. */
+const NARROW: Look = { width: 0.74, above: 0.39, below: 0.61 }
+const FULL: Look = { width: 1, above: 0.23, below: 0.41 }
+const WIDE: Look = { ...FULL, width: 1.25 }
+/** In marks. */
+const SHORT = 4
+/** Tesseract's confidence in print is 85 to 96; in handwriting and in text that is the wrong way up, under 45. */
+const CERTAIN = 85
+export const SURE = 80
+
+/** Reads a line, and then again, wider, each stretch of words that is in doubt. The surer reading is kept. */
+const wordsOf = (
+  line: Line,
+  isNarrow: boolean,
+  read: (line: Line, look: Look) => Array<ReadWord>,
+): Array<PlacedWord> => {
+  const [firstLook, secondLook] = isNarrow ? [NARROW, FULL] : [FULL, WIDE]
+  const isShort = line.marks.length <= SHORT
+  const first = fitted(read(line, firstLook), line)
+  if (first.length === 0 && isShort) return fitted(read(line, secondLook), line)
+  // Condensed or worn type cannot be read narrow, and there Tesseract is also sure of wrong words.
+  if (isNarrow && confidenceOf(first) < SURE) return wordsOf(line, false, read)
+  // At full width, a second look helps only where the dictionary does not.
+  const isDoubtful = ({ text, confidence }: ReadWord): boolean =>
+    confidence < CERTAIN && (isNarrow || isShort || /\d/.test(text))
+  return groupsOf(first, (word, last) => isDoubtful(word) !== isDoubtful(last)).flatMap((words) => {
+    if (!isDoubtful(words[0])) return words
+    const part = partOf(line, words[0].left, Math.max(...words.map(({ right }) => right)))
+    // All the marks of the line say where its baseline is.
+    const second = fitted(read({ ...part, marks: line.marks }, secondLook), part)
+    return confidenceOf(second) > confidenceOf(words) ? second : words
+  })
+}
 
 export const readingOf = (sheet: Sheet, whole: Line, readLine: ReadLine): Reading => {
-  const superscripts = superscriptsOf(whole, (part) => readLine(sheet.cut(part)))
+  const read = (line: Line, look: Look, without: ReadonlyArray<Box> = []): Array<ReadWord> =>
+    readLine(stretched(sheet.cut(line, look, without), look.width))
+  const superscripts = superscriptsOf(whole, (part) => read(part, FULL))
   const taken = new Set(superscripts.flatMap(({ marks }) => marks))
   const marks = whole.marks.filter((mark) => !taken.has(mark))
   const line = taken.size === 0 ? whole : { ...boundsOf(marks), marks }
-  const image = sheet.cut(line, superscripts)
-  const first = readLine(image)
-  const read = deservesSecondLook(first, line.marks.length) ? betterOf(first, readLine(widened(image, WIDER))) : first
-  const words = withSuperscripts(withoutFalseSpaces(fitted(read, line), line), superscripts, line)
+  const isNarrow = sheet.isDense && isRunningText(line)
+  const plain = wordsOf(line, isNarrow, (part, look) => read(part, look, superscripts))
+  const words = withSuperscripts(plain, superscripts, line)
   const baseline = baselineOf(line)
   const ascents = line.marks.filter((mark) => Math.abs(mark.bottom - baseline) < 0.12 * height(line)).map(height)
   const isLow = words.every(({ text }) => /^[acegmnopqrsuvwxyz.,]+$/.test(text))

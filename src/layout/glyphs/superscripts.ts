@@ -15,8 +15,13 @@ const DROP = 0.08
 /** A longer stretch of small characters is the line itself. */
 const LONGEST_SCRIPT = 16
 
-export const raised = (text: string): string =>
-  Array.from(text, (character) => RAISED[PLAIN.indexOf(character)] ?? character).join("")
+const writtenIn =
+  (alphabet: string) =>
+  (text: string): string =>
+    Array.from(text, (character) => alphabet[PLAIN.indexOf(character)] ?? character).join("")
+
+export const raised = writtenIn(RAISED)
+export const lowered = writtenIn(LOWERED)
 
 const isText = ({ text }: Glyph): boolean => (text >= "a" && text <= "z") || /[\p{L}\p{N}]/u.test(text)
 

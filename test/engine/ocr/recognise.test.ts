@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest"
 import { recognise } from "../../../src/engine/ocr/recognise.ts"
 import { text } from "../pdfium/support.ts"
-import { imageOf } from "./scans.ts"
+import { imageOf, lines } from "./scans.ts"
 
 const sure = (...texts) => texts.map((text) => ({ text, confidence: 95 }))
 
@@ -11,6 +11,27 @@ describe("recognise", () => {
       sure("建设", "用地", "标准", "使用", "2020"),
     )
     expect(words.map(({ text }) => text)).toEqual(["建设用地标准使用", "2020"])
+  })
+
+  it("joins a figure that is read with a space where it has none", async () => {
+    const { words } = recognise(await imageOf(text("44,484")), () => sure("44", "484"))
+    expect(words.map(({ text }) => text)).toEqual(["44,484"])
+  })
+
+  it.each([
+    ["only the word in doubt", 60, "aaaaaaaa right cccccccc"],
+    ["the whole line, if that is mostly in doubt", 0, "all read again"],
+  ])("reads a dense page narrow, and then at full width %s", async (_, confidence, expected) => {
+    const image = await imageOf(lines(Array(12).fill("HHHHHHHH HHHHHHHH HHHHHHHH")))
+    const widths = []
+    const { words } = recognise(image, ({ width, height }) => {
+      widths.push(width / height)
+      const share = width / height / widths[0]
+      if (share < 0.8) return sure("right")
+      if (share > 1.3) return sure("all", "read", "again")
+      return sure("aaaaaaaa", "cccccccc").toSpliced(1, 0, { text: "bbbbbbbb", confidence })
+    })
+    expect(words.map(({ text }) => text).join(" ")).toBe(Array(12).fill(expected).join(" "))
   })
 
   it("gives right-to-left words as they are seen", async () => {
@@ -41,12 +62,13 @@ describe("recognise", () => {
     const dots = (x, y) => x % 10 < 5 && y % 14 < 7
     for (let y = 800; y < 1500; y++)
       for (let x = 100; x < 1500; x++) if (dots(x, y)) image.data[y * image.width + x] = 0
+    // In line heights. The halftone has 50 lines, each 116 long.
     let read = 0
     const { words } = recognise(image, (line) => {
       if (line.height > 40) return sure("HHHHHHHHHHHHHHHH")
-      read += line.width
+      read += line.width / line.height
       return []
     })
-    expect([words.length, read < (50 * 1400) / 3]).toEqual([1, true])
+    expect([words.length, read < (50 * 116) / 3]).toEqual([1, true])
   })
 })

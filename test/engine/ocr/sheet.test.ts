@@ -44,6 +44,14 @@ describe("an image for OCR", () => {
     expect(sheet.lines.map(({ left, right }) => right - left < 80)).toEqual([true, true])
   })
 
+  it("on a typed page is not worth reading for the dashes of a hatched bar", async () => {
+    const dashes = Array.from(
+      { length: 900 },
+      (_, at) => `${100 + 1.8 * (at % 60)} ${400 + 5 * Math.floor(at / 60)} 1 1.4 re `,
+    )
+    expect(looksLikeText(await imageOf(`${dashes.join("")} f`), 400)).toBe(false)
+  })
+
   it("on a typed page is worth reading if it is a notice, and not if it is a chart", async () => {
     const axis = [0, 1, 2, 3, 4].map(
       (step) => text(`${2018 + step}`, 100 + 90 * step, 380) + text(`${100 * step + 100}`, 60, 400 + 60 * step),
