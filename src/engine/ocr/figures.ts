@@ -39,15 +39,15 @@ export const withSeparators = (word: ReadWord, all: ReadonlyArray<Box>): ReadWor
   const isSeparator = (mark: Box): boolean =>
     mark.top > baseline - 0.35 * tallest && mark.bottom > baseline - 0.1 * tallest && width(mark) < 0.4 * tallest
   // Digits that touch are one mark.
-  const lengthOf = (mark: Box): number =>
+  const digitsIn = (mark: Box): number =>
     isSeparator(mark) ? 0 : Math.max(1, Math.round(width(mark) / (DIGIT_WIDTH * tallest)))
   const characters = charactersOf(word.text)
   // A per cent sign is up to three marks.
-  const extra = marks.reduce((sum, mark) => sum + lengthOf(mark), 0) - characters.length
+  const extra = marks.reduce((sum, mark) => sum + digitsIn(mark), 0) - characters.length
   if (extra < 0 || extra > (word.text.includes("%") ? 2 : 0)) return word
   let at = -1
   for (const mark of marks) {
-    at += lengthOf(mark)
+    at += digitsIn(mark)
     if (!isSeparator(mark) || !/^\d/.test(characters[at] ?? "") || !/^\d/.test(characters[at + 1] ?? "")) continue
     const hangs = mark.bottom - baseline > 0.08 * tallest && height(mark) > width(mark)
     characters[at] = characters[at]![0] + (hangs || characters[at]![1] === "," ? "," : ".")

@@ -77,7 +77,6 @@ export const sheetOf = (given: GreyImage, isLevel = false): Sheet => {
     const ascent = baseline - line.top
     const top = Math.max(0, Math.round(above * ascent) - 2)
     const bottom = Math.max(0, Math.round(baseline + below * ascent) - box.bottom)
-    const margin = { top, bottom }
     const isIn = (x: number, y: number, { left, top, right, bottom }: Box): boolean =>
       left - 1 <= x && x <= right && top - 1 <= y && y < bottom + 1
     const isRule = (x: number, y: number): boolean => mask.data[y * mask.width + x] === Pixel.rule
