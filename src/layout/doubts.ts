@@ -2,6 +2,7 @@
 import { count, countPairs, gather, most } from "./collections.ts"
 import type { Lines } from "./lines.ts"
 import { isAmount, textOfAll, wordsOfAll } from "./phrases.ts"
+import { startsInUpperCase } from "./scripts.ts"
 import {
   type Cell,
   columnsIn,
@@ -17,7 +18,7 @@ import {
   SAME_AS_LEFT,
   type Table,
 } from "./tables/table.ts"
-import { isMeasured, startsUpper } from "./wording.ts"
+import { isMeasured } from "./wording.ts"
 
 /** The share of a table's rows of figures that may lack a label, as totals do. */
 const UNLABELLED = 0.4
@@ -35,7 +36,7 @@ const hasLabel = (row: Row): boolean =>
 /** A label and its figures are in different rows, or the end of a wrapped label has the figures of the next. */
 const isRagged = (above: Row, row: Row): boolean =>
   (hasValueCells(above)
-    ? /^\p{Ll}{2,} \p{Ll}/u.test(stubText(row)) && startsUpper(stubText(above)) && isRecord(above)
+    ? /^\p{Ll}{2,} \p{Ll}/u.test(stubText(row)) && startsInUpperCase(stubText(above)) && isRecord(above)
     : !hasLabel(row)) && isRecord(row)
 
 /** A long text in a column of amounts is probably another table's header, or a note that was taken in. */

@@ -5,7 +5,7 @@ import { isBracketedMark, isBullet } from "./markers.ts"
 import { countBefore, passes, type Stroke } from "./ruling.ts"
 import { hasRightToLeft } from "./scripts.ts"
 import { LEADER, type Word } from "./word.ts"
-import { endsNumber, isCurrency, isDash, isFigure, isNumber, isPeriod, leadsFigure, trailsFigure } from "./wording.ts"
+import { endsNumber, isCurrency, isDash, isNumber, isNumeric, isPeriod, leadsFigure, trailsFigure } from "./wording.ts"
 
 /** Its top, bottom and size are those of its longest word. Its box and text leave out a leader. */
 export interface Phrase extends Box {
@@ -83,7 +83,7 @@ export function phraseOf(words: Readonly<Group<Word>>): Phrase {
     if (!style.monospace) monospace = false
     if (style.size !== size || word.url !== undefined || word.struck || isStandIn(word)) plain = false
   }
-  const figure = text === "" || isFigure(text)
+  const figure = text === "" || isNumeric(text)
   return {
     left: text === "" ? longest.left : left,
     top: longest.top,
@@ -163,7 +163,7 @@ function standApart(before: Word, word: Word): boolean {
   const gap = (word.left - before.right) / Math.max(before.style.size, word.style.size)
   if (isLeader(before) || isLeader(word)) return !isLeader(word)
   // A dollar sign is set at its column's left edge, where it can touch the column before.
-  if (word.text === "$" && (isFigure(before.text) || trailsFigure(before.text))) return true
+  if (word.text === "$" && (isNumeric(before.text) || trailsFigure(before.text))) return true
   if (gap < NUMBER_GAP || isSmallMark(word, before) || holdTogether(before.text, word.text, gap)) return false
   if (before.style.monospace && word.style.monospace) return gap > MONOSPACE_GAP
   return gap > TEXT_GAP || (endsNumber(before.text) && (isNumber(word.text) || isCurrency(word.text)))
@@ -178,8 +178,8 @@ export const isSmallMark = (word: Word, before: Word): boolean =>
   !word.style.ocr
 
 function holdTogether(before: string, text: string, gap: number): boolean {
-  if (gap < SIGN_REACH && trailsFigure(text)) return isFigure(before) && !isPeriod(before)
-  if (leadsFigure(before)) return isFigure(text)
-  if (gap >= BULLET_REACH || isFigure(text)) return false
+  if (gap < SIGN_REACH && trailsFigure(text)) return isNumeric(before) && !isPeriod(before)
+  if (leadsFigure(before)) return isNumeric(text)
+  if (gap >= BULLET_REACH || isNumeric(text)) return false
   return isBullet(before) ? !isBullet(text) : gap < DASH_REACH && isDash(before) && !leadsFigure(text)
 }

@@ -11,9 +11,11 @@ export const hasRightToLeft = (text: string): boolean => RIGHT_TO_LEFT.test(text
 /** The replacement character, or one for private use. */
 export const isLost = (code: number): boolean => code === 0xfffd || (code >= 0xe000 && code <= 0xf8ff)
 
-export const startsInLowerCase = (text: string): boolean => /^\p{Ll}/u.test(text)
+export const startsInLowerCase = (text: string): boolean => text.charAt(0) !== text.charAt(0).toUpperCase()
 
-export const endsSentence = (text: string): boolean => /[.!?:。！？：؟]["'”’)\]」』）]*[⁰¹²³⁴-⁹]*$/.test(text)
+export const startsInUpperCase = (text: string): boolean => text.charAt(0) !== text.charAt(0).toLowerCase()
+
+export const endsSentence = (text: string): boolean => /[.!?:。！？：؟]["'”’)\]」』）]*[⁰¹²³⁴-⁹]*$/.test(text.slice(-8))
 
 /** Whether right-to-left letters outnumber the others. */
 export const isRightToLeft = (text: string): boolean => {

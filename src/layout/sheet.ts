@@ -9,7 +9,7 @@ import { linesOf, linesWithout, phrasesIn } from "./lines.ts"
 import { labelOfPage, marginsOf, pageNumberIn } from "./margins.ts"
 import { entriesOf, isEntry, isFieldGrid } from "./overlays/forms.ts"
 import { isStandIn, phraseOf, phrasesOf, type StandIn, textOfAll, without, wordsOfAll } from "./phrases.ts"
-import { bodyOf } from "./prose/headings.ts"
+import { bodyTypeOf } from "./prose/headings.ts"
 import { rulingOf } from "./ruling.ts"
 import { subpagesOf } from "./subpages.ts"
 import { findTables } from "./tables/find.ts"
@@ -56,7 +56,7 @@ export function layOutSheet(
   for (const subpage of subpages) layOutSheet(subpage, found)
   if (subpages.length > 0) return {}
 
-  const body = bodyOf(phrases, sheet)
+  const body = bodyTypeOf(phrases, sheet)
   const charts = chartsOf(phrases, sheet)
   const labels = gather(charts, (chart) => chart.labels)
   const text = without(phrases, labels)

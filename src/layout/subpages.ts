@@ -17,14 +17,14 @@ const MOST_NUMBERS = 40
 const numberIn = ({ text }: Phrase): number => Number(/\d+/.exec(text)?.[0])
 
 /** 0 for the same place, 1 for the place a page further on, and NaN for any other. */
-const stepsBetween = (a: number, b: number, length: number): number =>
+const pagesBetween = (a: number, b: number, length: number): number =>
   Math.abs(a - b) < OUT_OF_LINE * length ? 0 : Math.abs(a - b) > LEAST_STEP * length ? 1 : NaN
 
 /** The numbers that follow `first`, each at the same place in another quarter of the sheet. */
 function seriesFrom(first: Phrase, numbers: ReadonlyArray<Phrase>, page: Size): Array<Phrase> {
   const byQuarter = new Map([[0, first]])
   for (const next of numbers) {
-    const quarter = stepsBetween(next.left, first.left, page.width) + 2 * stepsBetween(next.top, first.top, page.height)
+    const quarter = pagesBetween(next.left, first.left, page.width) + 2 * pagesBetween(next.top, first.top, page.height)
     if (quarter > 0 && !byQuarter.has(quarter) && numberIn(next) === numberIn(first) + byQuarter.size)
       byQuarter.set(quarter, next)
   }

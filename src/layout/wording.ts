@@ -1,6 +1,7 @@
 /** What a short text says about its place on a page. */
 import { designationOf, isCaption } from "../domain/designations.ts"
 import { mapPairs, median, share } from "./collections.ts"
+import { startsInLowerCase } from "./scripts.ts"
 import { LINKING_WORDS, NOTE_NAMES } from "./wordLists.ts"
 
 const NUMBER = /^[^\p{L}\p{N}]*\p{N}\P{L}*(?:\p{L}{1,2}\P{L}*)?$/u
@@ -14,7 +15,7 @@ const MAX_FIGURE_LENGTH = 40
 export const isNumber = (text: string): boolean => text.length <= MAX_FIGURE_LENGTH && NUMBER.test(text)
 
 /** A number, or a mark that stands for a missing one. */
-export const isFigure = (text: string): boolean =>
+export const isNumeric = (text: string): boolean =>
   text.length <= MAX_FIGURE_LENGTH && (NUMBER.test(text) || NO_VALUE.test(text))
 
 /** Unlike a count, a rank or a page number. */
@@ -46,9 +47,8 @@ export const trailsFigure = (text: string): boolean => /^(?:\)%?|%\)?|±)$/.test
 export const isTypedRule = (text: string): boolean =>
   text.charCodeAt(1) === text.charCodeAt(2) && /^[-=─━═—+]{4}[-=─━═—+ ]*$/.test(text)
 
-export const startsLower = (text: string): boolean => /^[(“"]?\p{Ll}/u.test(text)
-
-export const startsUpper = (text: string): boolean => /^\p{Lu}/u.test(text)
+/** It starts in lower case, perhaps after a bracket or a quotation mark. */
+export const opensMidSentence = (text: string): boolean => startsInLowerCase(/^[(“"]/.test(text) ? text.slice(1) : text)
 
 /** Whether a text cannot end where it does. */
 export const endsOpen = (text: string): boolean => OPEN_END.test(text.slice(-6))

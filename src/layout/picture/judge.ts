@@ -73,8 +73,8 @@ export const hasUnreadableText = (content: PageContent, text = wordsText(content
 export function judgePicture(content: PageContent, tables: ReadonlyArray<Box>): PictureNeed {
   const { words, comments, fields, garbledCharacters } = content
   const text = wordsText(words)
-  const recognised = wordsText(words.filter(({ style }) => style.ocr))
-  if (recognised.length * 2 > text.length || hasUnreadableText(content, text)) return "required"
+  const recognised = words.reduce((sum, word) => (word.style.ocr ? sum + word.text.length + 1 : sum), 0)
+  if (recognised * 2 > text.length || hasUnreadableText(content, text)) return "required"
 
   const figures = findFigures(content, tables)
   const hasDrawnComment = comments.some(({ kind }) => kind === "mark" || kind === "stamp")

@@ -5,6 +5,7 @@ import type { PageContent } from "../content.ts"
 import type { Size } from "../frame.ts"
 import { isPageCount } from "../margins.ts"
 import type { Phrase } from "../phrases.ts"
+import { startsInLowerCase } from "../scripts.ts"
 import type { TextLine } from "./lines.ts"
 
 /** How most of a page is set. */
@@ -56,7 +57,7 @@ const MOST_BOLD_CHARACTERS = 120
 /** A longer line that ends in a stop is a sentence, however it is set. */
 const MOST_WITH_STOP = 60
 
-export const bodyOf = (all: ReadonlyArray<Phrase>, page: Size): Body => {
+export const bodyTypeOf = (all: ReadonlyArray<Phrase>, page: Size): Body => {
   // Tables and charts are full of figures, often in small type.
   const phrases = all.filter(({ figure }) => !figure)
   const quarterPoints = ({ size }: Phrase) => Math.round(size * 4) / 4
@@ -99,7 +100,7 @@ export const headingLevel = (
   if (isLeadIn || isAside || (first.style.ocr && ratio < LEAST_OCR_SIZE)) return 0
   if (lines.some((line) => line.tabbed) && !NUMBERED_TITLE.test(text)) return 0
   if (tagged > 0) return tagged
-  if (!isLarge && (text.length > MOST_BOLD_CHARACTERS || /^\p{Ll}/u.test(text))) return 0
+  if (!isLarge && (text.length > MOST_BOLD_CHARACTERS || startsInLowerCase(text))) return 0
   if (first.size < TITLE_SIZE && (first.top >= footStart || (first.bottom <= headEnd && isHeadRunning()))) return 0
   const bySize = LEVEL_SIZES.findIndex((least) => first.size >= least * body.scale) + 1
   const numberingDepth = /^\d{1,2}(?:\.\d{1,2})+/.exec(text)?.[0].split(".").length ?? 0

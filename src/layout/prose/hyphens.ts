@@ -1,5 +1,5 @@
 /** Tells a hyphen that only breaks a word at the end of a line from one that is part of its spelling. */
-import { hasUnspaced } from "../scripts.ts"
+import { hasUnspaced, startsInLowerCase } from "../scripts.ts"
 import { CONJUNCTION, ENDING, FIRST_PARTS, JOINERS, LAST_PARTS, PREFIXES } from "../wordLists.ts"
 
 /** Shorter parts, such as "in" and "put", are words by chance. */
@@ -65,7 +65,7 @@ export const leadingInto = (line: string, next: string, has: Vocabulary): string
   const [, last, hyphenAfter] = /^(\p{L}+)(-?)/u.exec(next) ?? []
   if (first === undefined || last === undefined || /[/@]|^www\./.test(word)) return line
   const inCapitals = first === first.toUpperCase()
-  const changesCase = inCapitals ? last !== last.toUpperCase() : !/^\p{Ll}/u.test(last)
+  const changesCase = inCapitals ? last !== last.toUpperCase() : !startsInLowerCase(last)
   const keeps = changesCase
     ? !has((first + last).toLowerCase())
     : isCompound(first.toLowerCase(), last.toLowerCase(), word.includes("-") || hyphenAfter === "-", has)

@@ -66,10 +66,10 @@ const endsInPageNumber = ({ text }: TextLine): boolean => /, [\d–-]+n?$/.test(
 
 const endsInShortLeader = ({ text }: TextLine): boolean => /\. \. \d+$/.test(text.slice(-8))
 
-const isLabelled = (line: TextLine): boolean => /^\p{Lu}[^:.,]{1,30}: /u.test(line.text)
+const opensWithLabel = (line: TextLine): boolean => /^\p{Lu}[^:.,]{1,30}: /u.test(line.text)
 
 /** Prose has lines that fill the column or run on into the next. Verse, addresses and code have neither. */
-const isProse = (lines: Passage, columnMargin: number): boolean => {
+const isWrappedProse = (lines: Passage, columnMargin: number): boolean => {
   const bounds = boundsOf(lines)
   const { size, text } = lines[0]
   if (shareOfPairs(lines, runsOn) >= RUNNING_SHARE) return true
@@ -84,12 +84,12 @@ const isProse = (lines: Passage, columnMargin: number): boolean => {
 const passagesOf = (lines: Passage, columnMargin: number): Group<Passage> => {
   if (lines.length === 1) return [lines]
   if (lines.length > 2 && most(lines, endsInPageNumber)) return groupsOf(lines, () => true) as Group<Passage>
-  const prose = isProse(lines, columnMargin)
+  const prose = isWrappedProse(lines, columnMargin)
   const margin = boundsOf(lines).right
   const wraps = (line: TextLine, next: TextLine, passage: ReadonlyArray<TextLine>): boolean => {
     if (endsInShortLeader(line) || next.tabbed || (line.tabbed && !hangsFrom(line, next)) || startsWithMark(next))
       return false
-    if (isLabelled(next) && isLabelled(passage[0] ?? line) && (passage.length === 1 || endsSentence(line.text)))
+    if (opensWithLabel(next) && opensWithLabel(passage[0] ?? line) && (passage.length === 1 || endsSentence(line.text)))
       return false
     if (endsInHyphen(line) && (prose || startsInLowerCase(next.text))) return true
     if (isFull(line, next, margin)) return prose || runsOn(line, next)

@@ -3,7 +3,7 @@ import { concatenated, count, groupsOf, most, share } from "../collections.ts"
 import { boundsOf, middleY } from "../geometry.ts"
 import { gapBetween, type Line, type Lines, phrasesIn } from "../lines.ts"
 import { textOfAll } from "../phrases.ts"
-import { startsLower } from "../wording.ts"
+import { opensMidSentence } from "../wording.ts"
 import { headerLengthOf, headerRows } from "./header.ts"
 import { holdsSeveralRows, rowsBySpacing, rowsByText } from "./rows.ts"
 import { hasValues, isRuledBetween, isWhole, LEADING, type Run, stubOf } from "./run.ts"
@@ -38,7 +38,7 @@ function bodyRows(lines: Lines, run: Run): Array<Lines> {
 /** Shading that alternates line by line runs through a wrapped label. */
 const finishesLabel = (line: Line, above: Lines): boolean =>
   !above.some(hasValues) &&
-  startsLower(stubOf(line)?.text ?? "") &&
+  opensMidSentence(stubOf(line)?.text ?? "") &&
   /^\p{Lu}\S* \S+ .*[^:]$/u.test(textOfAll(phrasesIn(above))) &&
   gapBetween(above.at(-1) as Line, line) < LEADING
 

@@ -6,7 +6,7 @@ import { isMarker } from "../markers.ts"
 import { joinPhrases, type Phrase, splitPhrase } from "../phrases.ts"
 import { type Strokes, strokesIn } from "../ruling.ts"
 import type { Word } from "../word.ts"
-import { endsOpen, isCurrency, isFigure, isPeriod, leadsFigure, startsLower } from "../wording.ts"
+import { endsOpen, isCurrency, isNumeric, isPeriod, leadsFigure, opensMidSentence } from "../wording.ts"
 import { type Columns, homeOf, type Run } from "./run.ts"
 
 /** A gutter is crossed by at most this share of the lines that fill the emptier column beside it. */
@@ -145,8 +145,8 @@ function cutAtGutters(phrase: Phrase, columns: Columns): Array<Phrase> {
     // A heading such as "Fiscal 2021" that fills its column.
     if (word === phrase.words.at(-2) && isPeriod(last.text)) return ends(last, column, 1) && ends(before, previous, 1)
     const isFlush = ends(word, column) && (word === last || ends(before, previous))
-    if (isFigure(word.text)) return !before.text.endsWith(",") && (isFigure(before.text) || isFlush)
-    const opensHeading = startsLower(before.text) && !startsLower(word.text) && !endsOpen(` ${before.text}`)
+    if (isNumeric(word.text)) return !before.text.endsWith(",") && (isNumeric(before.text) || isFlush)
+    const opensHeading = opensMidSentence(before.text) && !opensMidSentence(word.text) && !endsOpen(` ${before.text}`)
     return opensHeading && ends(before, previous) && (word === last || ends(word, column))
   })
 }

@@ -5,7 +5,7 @@ import { keeping, lineOf, type Lines, linesOf, phrasesIn, splitLine } from "../l
 import { isWalledOff, joinPhrases, type Phrase, phrasesOf, textOfAll, wordsOfAll } from "../phrases.ts"
 import { byPlace, countBefore, passes, type Ruling, SNAP, type Stroke, type Strokes } from "../ruling.ts"
 import type { Word } from "../word.ts"
-import { areTwoNumbers, isBracketed, isNumber, opensAside, startsLower } from "../wording.ts"
+import { areTwoNumbers, isBracketed, isNumber, opensAside, opensMidSentence } from "../wording.ts"
 import { alignedTable } from "./aligned.ts"
 import { runOf } from "./columns.ts"
 import { holdsSeveralRows, isLabelled, rowsBySpacing, rowsByText } from "./rows.ts"
@@ -221,7 +221,7 @@ function isOneCell(stack: ReadonlyArray<Band>, column: number): boolean {
   const areApart = (above: Phrase, text: Phrase) =>
     (text.figure && above.figure) ||
     text.top - above.bottom > CELL_GAP * text.size ||
-    !(isShort || startsLower(text.text))
+    !(isShort || opensMidSentence(text.text))
   const breaks = shareOfPairs(parts, (upper, lower) => areApart(upper.at(-1) as Phrase, lower[0] as Phrase))
   return parts.length > 0 && (breaks < 1 / 2 || (isShort && parts.flat().some(straddles))) && !stack.some(labelsRows)
 }

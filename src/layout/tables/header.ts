@@ -4,7 +4,7 @@ import { type Extent, middleX, overlapX, width } from "../geometry.ts"
 import type { Line, Lines } from "../lines.ts"
 import { isAmount, type Phrase, textOfAll } from "../phrases.ts"
 import { floorsBetween, passes } from "../ruling.ts"
-import { isBracketed, isMeasured, isPeriod, startsLower } from "../wording.ts"
+import { isBracketed, isMeasured, isPeriod, opensMidSentence } from "../wording.ts"
 import { leadsInto } from "./rows.ts"
 import {
   type Columns,
@@ -119,7 +119,7 @@ export function headerRows(lines: Lines, run: Run): Array<Array<Cell>> {
 
 /** Whether a phrase is a further line of the last heading `over` it. `level` has it and the phrases beside it. */
 function carriesOn(phrase: Phrase, heading: Heading, over: ReadonlyArray<Heading>, level: Cell): boolean {
-  if (startsLower(phrase.text) && count(level, (each) => shareColumns(each, heading)) === 1) return true
+  if (opensMidSentence(phrase.text) && count(level, (each) => shareColumns(each, heading)) === 1) return true
   const isAsWide = phrase.first <= heading.first && heading.last <= phrase.last
   const isUnderPeriod = phrase.last > phrase.first && isPeriod(textOfAll(heading.phrases))
   return isAsWide && !isUnderPeriod && count(over, ({ foot }) => foot === heading.foot) === 1
@@ -195,7 +195,7 @@ function centredShares(line: Line, next: Line | undefined, columns: Columns): Ar
       const span = spans[index] as Span
       const under = next.phrases.find(({ first, last }) => first === heading.first && last === heading.last)
       const isInLine = under && spans !== equal && offsetOf(heading, under) < heading.size / 2
-      const readsOn = under && (isInLine || headings.length === 1 || startsLower(under.text))
+      const readsOn = under && (isInLine || headings.length === 1 || opensMidSentence(under.text))
       return span.last > span.first && isCentred(heading, span, columns) && !readsOn
     })
   return (Number.isInteger(each) ? [equal, nearest] : [nearest]).find(fits)

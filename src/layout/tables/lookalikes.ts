@@ -22,13 +22,13 @@ import type { Word } from "../word.ts"
 import {
   hasCode,
   hasMathematics,
-  isFigure,
   isMeasured,
   isNumber,
+  isNumeric,
   isPeriod,
   isScale,
   isStatement,
-  startsLower,
+  opensMidSentence,
 } from "../wording.ts"
 import { headerLengthOf } from "./header.ts"
 import { OFF_LEVEL } from "./prose.ts"
@@ -88,7 +88,7 @@ export function judgeGrid(table: Table, art: Art): Verdict {
   if (share(cellsIn(table), isFilled) < FILLED_IN_GRID) return refuse("too empty")
   // A border and a rule between columns make a grid of a page's text, with long prose where labels would be.
   const labels = gather(table.rows, (row) => row[0] as Cell)
-  const broken = count(labels, ({ words, text }) => words.length > MAX_KEY_WORDS && startsLower(text))
+  const broken = count(labels, ({ words, text }) => words.length > MAX_KEY_WORDS && opensMidSentence(text))
   if (broken > Math.max(PAGE_COLUMN.lines, labels.length / 2)) return refuse("page columns")
   return isChart(table, art, true) ? refuse("chart") : accept("grid")
 }
@@ -116,10 +116,10 @@ export function judgeRun(table: Table, run: Run, hasCaption: boolean, art: Art):
     if (rows.length > 2) return accept("rows of figures")
     // Any two lines may line up by chance.
     const areYears = columns.every(([year = "", value = ""]) => isPeriod(year) && isMeasured(value))
-    const isPair = (areYears || !most(columns[0] ?? [], isFigure)) && (figureColumns > 1 || isRuled)
+    const isPair = (areYears || !most(columns[0] ?? [], isNumeric)) && (figureColumns > 1 || isRuled)
     return isPair ? accept("two rows of figures") : refuse("two lines")
   }
-  if (share(run.lines.filter(hasSeveralPhrases), isLevel) <= MOSTLY) return refuse("rows not level")
+  if (share(run.lines.filter(hasSeveralPhrases), isOnOneLevel) <= MOSTLY) return refuse("rows not level")
   if (!hasCaption && isDirectory(table)) return refuse("directory")
   if (!isMarked && !hasCaption)
     return isPlainTextTable(rows, run) ? accept("header or labels") : refuse("nothing marks a table")
@@ -130,12 +130,12 @@ export function judgeRun(table: Table, run: Run, hasCaption: boolean, art: Art):
 const hasSeveralPhrases = ({ phrases }: Line): boolean => phrases.length > 1
 
 /** Unlike the columns of a page, whose lines meet only by chance. */
-const isLevel = ({ phrases, top, bottom, size }: Line): boolean =>
+const isOnOneLevel = ({ phrases, top, bottom, size }: Line): boolean =>
   phrases.every((phrase) => bottom - phrase.bottom < OFF_LEVEL * size) ||
   phrases.every((phrase) => phrase.top - top < OFF_LEVEL * size)
 
 const isFigureColumn = (texts: Texts, rowCount: number): boolean =>
-  count(texts, isFigure) >= Math.max(Math.min(texts.length - 1, (texts.length + 1) / 2), rowCount / 3) &&
+  count(texts, isNumeric) >= Math.max(Math.min(texts.length - 1, (texts.length + 1) / 2), rowCount / 3) &&
   texts.some(isNumber)
 
 /** The share of the body's cells that keep to their column's left edge, right edge or centre. */
@@ -180,7 +180,7 @@ function isList([labels = [], ...rest]: ReadonlyArray<Texts>): boolean {
   if (rest.length === 3 && labels.concat(rest[1] ?? []).every((label) => /^\d+[.)]$/.test(label))) return true
   const isCount = labels.every((label) => /^\d{1,3}(?:\.\d+)*$/.test(label))
   const hasRecords = rest.length > 1 && rest.every((texts) => texts.length >= MOSTLY * labels.length)
-  return (isCount || share(labels, isMarker) > MOSTLY) && !hasRecords && !rest.some((texts) => most(texts, isFigure))
+  return (isCount || share(labels, isMarker) > MOSTLY) && !hasRecords && !rest.some((texts) => most(texts, isNumeric))
 }
 
 /** Whether the last column has a heading, and not "Page". */
@@ -196,7 +196,7 @@ function arePages(texts: Texts): boolean {
 function isContents(rows: Table["rows"], columns: ReadonlyArray<Texts>): boolean {
   if (columns.length > 4 || (columns.length === 4 && !arePages(columns[1] ?? []))) return false
   const ends = rows.map((row) => row.filter(isFilled).slice(-2).map(textOfAll))
-  if (most(ends, (texts) => isFigure(texts[0] ?? "")) || !arePages(ends.map((texts) => texts[1] ?? ""))) return false
+  if (most(ends, (texts) => isNumeric(texts[0] ?? "")) || !arePages(ends.map((texts) => texts[1] ?? ""))) return false
   return !namesFigures(columns) || rows.flat(2).some(endsInLeader)
 }
 
@@ -208,7 +208,7 @@ function isIndex({ lines }: Run, columns: ReadonlyArray<Texts>): boolean {
   if (led > MOSTLY * joints(() => true) && !namesFigures(columns)) return true
   const cells = concatenated(columns)
   if (share(cells, (text) => /(?:^| )\d{1,3}, \d{1,3}$/.test(text)) < SEVERAL_PAGES) return false
-  const names = cells.filter((text) => !isFigure(text)).map((text) => text.toLowerCase())
+  const names = cells.filter((text) => !isNumeric(text)).map((text) => text.toLowerCase())
   return shareOfPairs(names, (name, next) => name <= next) >= NEARLY_ALL
 }
 

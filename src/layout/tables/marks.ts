@@ -5,7 +5,7 @@ import { raised } from "../glyphs/superscripts.ts"
 import { isBracketedMark } from "../markers.ts"
 import { isSmallMark, MARK_REACH, phrasesOf, wordsOfAll } from "../phrases.ts"
 import type { Word } from "../word.ts"
-import { isFigure, trailsFigure } from "../wording.ts"
+import { isNumeric, trailsFigure } from "../wording.ts"
 import { type Cell, type Table, tableOf } from "./table.ts"
 
 const RAISED_MARK = /^(?:⁽.{1,2}⁾|[⁰¹²³⁴-⁹]{1,2})$/
@@ -14,7 +14,7 @@ const standsBeside = (word: Word, figure: Word): boolean =>
   word.left - figure.right < MARK_REACH * figure.style.size &&
   (isSmallMark(word, figure) ||
     ((isBracketedMark(word.text) || RAISED_MARK.test(word.text)) &&
-      (isFigure(figure.text) || trailsFigure(figure.text)))) &&
+      (isNumeric(figure.text) || trailsFigure(figure.text)))) &&
   shareRow(figure, word)
 
 export function withMarksJoined(table: Table): Table {

@@ -17,7 +17,7 @@ import { type Line, lineOf, type Lines, phrasesIn } from "../lines.ts"
 import { isMarker } from "../markers.ts"
 import { type Phrase, textOfAll } from "../phrases.ts"
 import { floorsBetween, passes, type Stroke, type Strokes } from "../ruling.ts"
-import { isFigure, startsLower } from "../wording.ts"
+import { isNumeric, opensMidSentence } from "../wording.ts"
 import { type Cell, columnsIn, type Table } from "./table.ts"
 
 // In ems.
@@ -47,7 +47,7 @@ const BROKEN_CELLS = 0.3
 /** A stack of phrases has the same parts as a line of them. */
 type Paragraph = Line
 
-const isLong = ({ left, right, size, words }: Phrase): boolean =>
+const isLineOfProse = ({ left, right, size, words }: Phrase): boolean =>
   right - left >= MIN_MEASURE.paragraph * size &&
   (words.length >= MIN_WORDS || words.some((word) => word.text.length >= UNSPACED_WORD))
 
@@ -74,7 +74,7 @@ function paragraphsIn(lines: Lines): Array<Paragraph> {
     line.phrases.forEach((phrase, index) => {
       const stack = open.find((each) => follows(phrase, line.phrases[index + 1], each))
       if (stack) stack.push(phrase)
-      else if (isLong(phrase)) open.push((stacks[stacks.length] = [phrase]))
+      else if (isLineOfProse(phrase)) open.push((stacks[stacks.length] = [phrase]))
     })
   }
   return stacks.filter((phrases) => phrases.length >= MIN_LINES).map(lineOf)
@@ -97,7 +97,7 @@ function headedAreas(lines: Lines, floors: Strokes): Array<Box> {
   const areas: Array<Box> = []
   for (let index = 0; index + 1 < lines.length; index++) {
     const { phrases } = lines[index] as Line
-    const isShort = ({ words }: Phrase) => words.length <= MAX_HEADING_WORDS && !isFigure(words[0].text)
+    const isShort = ({ words }: Phrase) => words.length <= MAX_HEADING_WORDS && !isNumeric(words[0].text)
     if (phrases.length < 2 || !phrases.every(isShort)) continue
     const underlines = (floor: Stroke) => phrases.every((phrase) => passes(floor, middleX(phrase)))
     const isBold = phrases.every(({ words }) => words[0].style.bold)
@@ -108,7 +108,7 @@ function headedAreas(lines: Lines, floors: Strokes): Array<Box> {
     const labels = phrasesIn(lines.slice(start + 1, index + 1)).filter(({ left }) => left < phrases[0].right)
     const area = boundsOf(lines.slice(start, index + 1))
     const isNarrow = share(labels, (label) => width(label) < width(area) * LABEL_WIDTH) > MOST
-    if (labels.length > 1 && isNarrow && !most(labels, (label) => isLong(label) && startsLower(label.text)))
+    if (labels.length > 1 && isNarrow && !most(labels, (label) => isLineOfProse(label) && opensMidSentence(label.text)))
       areas.push(area)
   }
   return areas
@@ -160,7 +160,7 @@ function stretchBelow(paragraph: Paragraph, running: Lines, lines: Lines): Array
 
 /** Whether a column's sentences run on from cell to cell. */
 function isRunningText(cells: ReadonlyArray<Cell>): boolean {
-  const breaks = mapPairs(cells, (above, cell) => (startsLower((cell[0] as Phrase).text) ? above : undefined))
+  const breaks = mapPairs(cells, (above, cell) => (opensMidSentence((cell[0] as Phrase).text) ? above : undefined))
   if (!breaks.some(Boolean)) return false
   const measure = median(cells.map((cell) => width(boundsOf(cell))))
   const isBroken = (above: Cell | undefined) =>

@@ -3,7 +3,8 @@ import { ascending, concatenated, count, countPairs, groupsOf, mapPairs, median,
 import { type Extent, width } from "../geometry.ts"
 import { gapBetween, type Line, type Lines, phrasesIn } from "../lines.ts"
 import type { Phrase } from "../phrases.ts"
-import { endsOpen, isBracketed, isNumber, startsLower, startsUpper } from "../wording.ts"
+import { startsInUpperCase } from "../scripts.ts"
+import { endsOpen, isBracketed, isNumber, opensMidSentence } from "../wording.ts"
 import {
   type Columns,
   endsInLeader,
@@ -30,7 +31,7 @@ const LABELLED = 0.7
 
 const hasFigures = ({ phrases }: Line): boolean => phrases.some(({ first, figure }) => first > 0 && figure)
 
-const isMidSentence = ({ text }: Phrase): boolean => startsLower(text)
+const isMidSentence = ({ text }: Phrase): boolean => opensMidSentence(text)
 
 export const isLabelled = (row: Lines): boolean => row.some(stubOf)
 
@@ -67,7 +68,9 @@ function usualRowGap(lines: Lines): number {
 export const leadsInto = (line: Line, next: Line): boolean =>
   !stubOf(line) &&
   hasFigures(next) &&
-  line.phrases.every((phrase) => endsOpen(phrase.text) && phraseOver(phrase, [next])?.figure === false)
+  line.phrases.every(
+    (each) => endsOpen(each.text) && !isMidSentence(each) && phraseOver(each, [next])?.figure === false,
+  )
 
 function phraseOver(phrase: Phrase, row: Lines): Phrase | undefined {
   const isOver = (other: Phrase) => shareColumns(other, phrase)
@@ -142,7 +145,7 @@ export function holdsSeveralRows(lines: Lines): boolean {
   const seen = new Set<number>()
   for (const line of lines) {
     if (line.phrases.length < 2 || (!stubOf(line) && line.phrases.every(({ figure }) => figure))) continue
-    const hasOwnLabel = isData(line) && startsUpper(stubOf(line)?.text ?? "")
+    const hasOwnLabel = isData(line) && startsInUpperCase(stubOf(line)?.text ?? "")
     for (const { first, text, figure, datum } of line.phrases) {
       if (!(first > 0 ? datum : figure) || !(hasOwnLabel || isNumber(text))) continue
       // A figure in brackets under a plain one is its error or share, unless it is a whole number with its own label.

@@ -6,7 +6,7 @@ import { isMarker } from "../markers.ts"
 import { wordsOfAll } from "../phrases.ts"
 import { floorsBetween, type Strokes } from "../ruling.ts"
 import type { Word } from "../word.ts"
-import { isFigure, isTickBox, opensAside, startsLower } from "../wording.ts"
+import { isNumeric, isTickBox, opensAside, opensMidSentence } from "../wording.ts"
 import { place, runOf } from "./columns.ts"
 import { cutsIn, isBetweenRows, isLeadIn, partingOf, TABLE_GAP } from "./cuts.ts"
 import { proseAreas } from "./prose.ts"
@@ -49,7 +49,7 @@ export const isRowLike = ({ phrases }: Line): boolean =>
 /** Choices such as "Yes ☐ No ☒". In a row, the walls of its cells would part them from their boxes. */
 function offersChoices({ phrases, size }: Line): boolean {
   const isChoice = (label: Word, box: Word) =>
-    box.left - label.right < TICK_REACH * size && isTickBox(box.text) && !isFigure(label.text)
+    box.left - label.right < TICK_REACH * size && isTickBox(box.text) && !isNumeric(label.text)
   return phrases.some(({ text }) => /[☐☑☒]|\[[x ]\]/.test(text)) && countPairs(wordsOfAll(phrases), isChoice) > 1
 }
 
@@ -117,7 +117,7 @@ function headsColumns(line: Line, first: Line, run: Run): boolean {
   const isCentred = Math.abs(middleX(line) - middleX(boundsOf(run.lines))) < line.size / 2 && run.columns.length > 2
   const isTitle = isCentred && line.phrases[0].words.length > 2 && !isRuledOver && !hasRule(line, "under", run)
   if (!stub) return middleX(line) < (run.columns.at(-1)?.right ?? 0) && !isTitle
-  return stub.last === 0 && (gap < 0 || (gap < LEADING && (isRuledOver || startsLower(stubOf(first)?.text ?? ""))))
+  return stub.last === 0 && (gap < 0 || (gap < LEADING && (isRuledOver || opensMidSentence(stubOf(first)?.text ?? ""))))
 }
 
 function endsLastRow(line: Line, last: Line, run: Run): boolean {
@@ -125,5 +125,5 @@ function endsLastRow(line: Line, last: Line, run: Run): boolean {
   if (gap > LEADING || floorsBetween(run.floors, last, line).length > 0) return false
   if (line.size < last.size * NOTE_SIZE || line.phrases.some((phrase) => phrase.last > phrase.first)) return false
   const stub = stubOf(line)
-  return !stub || gap < -STAGGER || startsLower(stub.text) || hasRule(line, "under", run)
+  return !stub || gap < -STAGGER || opensMidSentence(stub.text) || hasRule(line, "under", run)
 }

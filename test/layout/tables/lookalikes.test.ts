@@ -74,6 +74,10 @@ describe("what is not a table", () => {
       ],
     ],
     ["a bulleted list", typed(["•     Rope", "•     Tar", "•     Canvas", "•     Twine"])],
+    [
+      "a numbered list in two columns",
+      typed(["1.   Cast off     4.   Anchor", "2.   Set sail     5.   Furl", "3.   Steer        6.   Row"]),
+    ],
     ["numbered steps", typed(["1     Cast off", "2     Raise the sail", "3     Steer north", "4     Drop anchor"])],
     [
       "a contents page",
