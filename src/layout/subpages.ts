@@ -1,5 +1,5 @@
 /** Parts a sheet on which two or four pages are printed, as condensed transcripts and handouts are. */
-import { count } from "./collections.ts"
+import { count, distinct } from "./collections.ts"
 import type { PageContent } from "./content.ts"
 import type { Size } from "./frame.ts"
 import { type Box, middleX, middleY, shareRow } from "./geometry.ts"
@@ -51,6 +51,7 @@ export function subpagesOf<Page extends PageContent>(phrases: ReadonlyArray<Phra
   // The sheet is cut just over the lower numbers if they head their pages, and else just under the upper ones.
   const y = isOneRow ? Infinity : top < sheet.height - bottom ? bottom - 1.5 * size : top + 1.5 * size
   const quarterOf = (box: Box) => (middleX(box) < x ? 0 : 2) + (middleY(box) < y ? 0 : 1)
+  if (distinct(series, quarterOf) < series.length) return []
   return Array.from(new Set([...series.map(quarterOf), 0, 1, 2, 3]), (quarter) => {
     const own = <B extends Box>(boxes: ReadonlyArray<B>) => boxes.filter((box) => quarterOf(box) === quarter)
     const art = { rules: own(sheet.rules), fills: own(sheet.fills), fields: own(sheet.fields) }

@@ -116,6 +116,11 @@ describe("any page", () => {
     expect(markdown(glyphs).replace(/[^z]/g, "")).toHaveLength(100_000)
   })
 
+  it("is one page when two page numbers stand on the same half of it", () => {
+    const written = markdown([text("Page 1 of 2", 10, 100), text("Page 2 of 2", 240, 100)])
+    expect(written).toMatch(/Page 1 of 2\s+Page 2 of 2/)
+  })
+
   it("is empty when it has no text", () => {
     expect(markdown([])).toBe("")
   })

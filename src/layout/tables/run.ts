@@ -55,7 +55,7 @@ export const endsInLeader = ({ words }: Phrase): boolean => isLeader(lastOf(word
 export const interleave = (above: Line, line: Line): boolean =>
   gapBetween(above, line) < -(line.phrases[0].words[0].style.ocr ? INTERLEAVED.scan : INTERLEAVED.print)
 
-export const underlies = (floor: Stroke, { left, right }: Extent): boolean =>
+const underlies = (floor: Stroke, { left, right }: Extent): boolean =>
   Math.min(floor.to, right) - Math.max(floor.from, left) > (right - left) / 2
 
 /** The columns that a rule runs beneath. Both ends are -1 if there are none. */
