@@ -24,8 +24,10 @@ export const superscriptsOf = (line: Line, read: (line: Line) => ReadonlyArray<R
       height(mark) >= least * capital &&
       height(mark) <= most * capital &&
       up * (baseline - mark.bottom) >= shift * capital &&
-      // The rings of a per cent sign lie over its stroke.
-      !line.marks.some((other) => height(other) > 1.5 * height(mark) && overlapX(mark, other) > 1)
+      // The rings of a per cent sign lie over its stroke, and the top of a broken digit over its foot.
+      !line.marks.some(
+        (other) => overlapX(mark, other) > 1 && (height(other) > 1.5 * height(mark) || other.top >= mark.bottom),
+      )
     const shifted = line.marks.filter(isShifted).sort((a, b) => a.left - b.left)
     return groupsOf(shifted, (mark, last) => mark.left - last.right > capital / 2).flatMap((marks) => {
       const box = boundsOf(marks)

@@ -56,13 +56,13 @@ const toneAt = (counts: Uint32Array, share: number): number => {
 }
 
 /**
- * The box as black on white, whatever its colours, with a white margin above and below. The tone along its border is taken for the
+ * The box as black on white, whatever its colours, with a white margin. The tone along its border is taken for the
  * paper. Pixels that `isErased` names become paper too.
  */
 export const blackOnWhite = (
   { data: source, width: stride }: GreyImage,
   { left, top, right, bottom }: Box,
-  margin: Pick<Box, "top" | "bottom">,
+  margin: Omit<Box, "left">,
   isErased: (x: number, y: number) => boolean,
 ): GreyImage => {
   const border = new Uint32Array(256)
@@ -79,10 +79,10 @@ export const blackOnWhite = (
   const contrast = (paper - dark >= light - paper ? dark : light) - paper || -1
   const tones = new Uint8ClampedArray(256).map((_, tone) => WHITE - (WHITE * (tone - paper)) / contrast)
 
-  const width = right - left
+  const width = right - left + margin.right
   const height = margin.top + bottom - top + margin.bottom
   const data = new Uint8Array(width * height).fill(WHITE)
-  for (let y = top, to = margin.top * width; y < bottom; y++)
+  for (let y = top, to = margin.top * width; y < bottom; y++, to += margin.right)
     for (let x = left; x < right; x++, to++) if (!isErased(x, y)) data[to] = tones[source[y * stride + x]!]!
   return { data, width, height }
 }

@@ -29,12 +29,13 @@ const DENSE = 12
 const MAX_MARKS = 30_000
 
 /**
- * Around a line that is cut out, in heights of its capitals; `below` counts from the baseline. There is none at the
- * sides, where Tesseract would read a blank as a 1 or a quotation mark.
+ * Around a line that is cut out, in heights of its capitals; `below` counts from the baseline. There is none before it,
+ * where Tesseract would read a blank as a 1 or a quotation mark.
  */
 export interface Margin {
   readonly above: number
   readonly below: number
+  readonly after: number
 }
 
 const isLetterLike = (mark: Box): boolean => height(mark) > LOWEST_LETTER && width(mark) < 4 * height(mark)
@@ -71,17 +72,18 @@ export const sheetOf = (given: GreyImage, isLevel = false): Sheet => {
     .slice(0, MAX_MARKS)
   const whole = { left: 0, top: 0, right: given.width, bottom: given.height }
 
-  const cut: Sheet["cut"] = (line, { above, below }, without) => {
+  const cut: Sheet["cut"] = (line, { above, below, after }, without) => {
     const box = intersection({ ...grown(line, 2), left: line.left - 1, right: line.right + 1 }, whole)
     const baseline = baselineOf(line)
     const ascent = baseline - line.top
     const top = Math.max(0, Math.round(above * ascent) - 2)
     const bottom = Math.max(0, Math.round(baseline + below * ascent) - box.bottom)
+    const right = Math.round(after * ascent)
     const isIn = (x: number, y: number, { left, top, right, bottom }: Box): boolean =>
       left - 1 <= x && x <= right && top - 1 <= y && y < bottom + 1
     const isRule = (x: number, y: number): boolean => mask.data[y * mask.width + x] === Pixel.rule
     const isErased = (x: number, y: number): boolean => isRule(x, y) || without.some((box) => isIn(x, y, box))
-    return blackOnWhite(given, box, { top, bottom }, without.length === 0 ? isRule : isErased)
+    return blackOnWhite(given, box, { top, bottom, right }, without.length === 0 ? isRule : isErased)
   }
   const within: Sheet["within"] = (line) =>
     linesOf(

@@ -120,14 +120,16 @@ interface Look extends Margin {
 }
 
 /** Sentences are read well when they are small and narrow, but lone figures are not. */
-const NARROW: Look = { width: 0.74, above: 0.39, below: 0.61 }
-const FULL: Look = { width: 1, above: 0.23, below: 0.41 }
+const NARROW: Look = { width: 0.74, above: 0.39, below: 0.61, after: 0.2 }
+const FULL: Look = { width: 1, above: 0.23, below: 0.41, after: 0 }
 const WIDE: Look = { ...FULL, width: 1.25 }
 /** In marks. */
 const SHORT = 4
 /** Tesseract's confidence in print is 85 to 96; in handwriting and in text that is the wrong way up, under 45. */
-const CERTAIN = 85
+const CERTAIN = { word: 85, narrowFigure: 95 }
 export const SURE = 80
+/** The share of its characters that a second reading must keep. */
+const LEAST_KEPT = 0.6
 
 /** Reads a line, and then again, wider, each stretch of words that is in doubt. The surer reading is kept. */
 const wordsOf = (
@@ -141,15 +143,18 @@ const wordsOf = (
   if (first.length === 0 && isShort) return fitted(read(line, secondLook), line)
   // Condensed or worn type cannot be read narrow, and there Tesseract is also sure of wrong words.
   if (isNarrow && confidenceOf(first) < SURE) return wordsOf(line, false, read)
-  // At full width, a second look helps only where the dictionary does not.
   const isDoubtful = ({ text, confidence }: ReadWord): boolean =>
-    confidence < CERTAIN && (isNarrow || isShort || /\d/.test(text))
+    /\d/.test(text)
+      ? confidence < (isNarrow ? CERTAIN.narrowFigure : CERTAIN.word)
+      : confidence < CERTAIN.word && (isNarrow || isShort)
   return groupsOf(first, (word, last) => isDoubtful(word) !== isDoubtful(last)).flatMap((words) => {
     if (!isDoubtful(words[0])) return words
     const part = partOf(line, words[0].left, Math.max(...words.map(({ right }) => right)))
     // All the marks of the line say where its baseline is.
     const second = fitted(read({ ...part, marks: line.marks }, secondLook), part)
-    return confidenceOf(second) > confidenceOf(words) ? second : words
+    // Tesseract leaves out a word that it doubts, and is then sure of the rest.
+    const isWhole = joined(second, "").text.length >= LEAST_KEPT * joined(words, "").text.length
+    return isWhole && confidenceOf(second) > confidenceOf(words) ? second : words
   })
 }
 

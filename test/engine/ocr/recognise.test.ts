@@ -34,6 +34,12 @@ describe("recognise", () => {
     expect(words.map(({ text }) => text).join(" ")).toBe(Array(12).fill(expected).join(" "))
   })
 
+  it("keeps a first reading that a surer one leaves most of out", async () => {
+    const readings = [[{ text: "example.org/2021/report", confidence: 70 }], sure("example")]
+    const { words } = recognise(await imageOf(text("HHHHHHHHHHHH")), () => readings.shift() ?? [])
+    expect(words.map(({ text }) => text)).toEqual(["example.org/2021/report"])
+  })
+
   it("gives right-to-left words as they are seen", async () => {
     const { words } = recognise(await imageOf(text("HHHHHHH HHHHHHH")), () => sure("אבגדהוז", "חטיכלמנ"))
     expect(words.map(({ text }) => text)).toEqual(["נמלכיטח", "זוהדגבא"])
