@@ -1,7 +1,7 @@
 /** Turns a page so that text of a given direction runs from left to right. */
 import type { PageContent } from "./content.ts"
 import type { Box } from "./geometry.ts"
-import { makeWord, type Turn } from "./word.ts"
+import { movedWord, type Turn } from "./word.ts"
 
 export type Size = Pick<PageContent, "width" | "height">
 
@@ -10,16 +10,10 @@ const NO_PAGE: Size = { width: 0, height: 0 }
 
 /** Where a box lands when the page is turned back by `turn`. */
 export const upright = (box: Box, turn: Turn, { width, height }: Size = NO_PAGE): Box => {
-  switch (turn) {
-    case 0:
-      return box
-    case 1:
-      return { left: box.top, top: width - box.right, right: box.bottom, bottom: width - box.left }
-    case 2:
-      return { left: width - box.right, top: height - box.bottom, right: width - box.left, bottom: height - box.top }
-    case 3:
-      return { left: height - box.bottom, top: box.left, right: height - box.top, bottom: box.right }
-  }
+  if (turn === 0) return box
+  if (turn === 1) return { left: box.top, top: width - box.right, right: box.bottom, bottom: width - box.left }
+  if (turn === 3) return { left: height - box.bottom, top: box.left, right: height - box.top, bottom: box.right }
+  return { left: width - box.right, top: height - box.bottom, right: width - box.left, bottom: height - box.top }
 }
 
 const uprightSize = (size: Size, turn: Turn): Size =>
@@ -35,7 +29,7 @@ const withBoxesMoved = (page: PageContent, move: (box: Box) => Box): PageContent
   const all = <B extends Box>(boxes: ReadonlyArray<B>): Array<B> => boxes.map((box) => ({ ...box, ...move(box) }))
   return {
     ...page,
-    words: page.words.map((word) => makeWord(move(word), word.text, word.style, word.url, word.struck)),
+    words: page.words.map((word) => movedWord(word, move(word))),
     rules: all(page.rules),
     fills: all(page.fills),
     drawings: all(page.drawings),

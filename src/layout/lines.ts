@@ -1,6 +1,6 @@
 /** Phrases to lines: all that stands side by side. */
 import { gather, type Group, groupsOf, lastOf } from "./collections.ts"
-import { type Box, rowsOf } from "./geometry.ts"
+import { boundsOf, type Box, rowsOf } from "./geometry.ts"
 import { areApart, joinPhrases, type Phrase, splitPhrase, without } from "./phrases.ts"
 import type { Stroke } from "./ruling.ts"
 import type { Word } from "./word.ts"
@@ -14,15 +14,8 @@ export type Lines = ReadonlyArray<Line>
 
 /** There must be a phrase. */
 export function lineOf(phrases: ReadonlyArray<Phrase>): Line {
-  let { left, top, right, bottom, size } = phrases[0] as Phrase
-  for (let index = 1; index < phrases.length; index++) {
-    const phrase = phrases[index] as Phrase
-    left = Math.min(left, phrase.left)
-    top = Math.min(top, phrase.top)
-    right = Math.max(right, phrase.right)
-    bottom = Math.max(bottom, phrase.bottom)
-    size = Math.max(size, phrase.size)
-  }
+  const { left, top, right, bottom } = boundsOf(phrases)
+  const size = phrases.reduce((largest, phrase) => Math.max(largest, phrase.size), -Infinity)
   return { left, top, right, bottom, phrases: phrases as Group<Phrase>, size }
 }
 

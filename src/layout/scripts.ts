@@ -8,9 +8,6 @@ export const hasUnspaced = (text: string): boolean => UNSPACED.test(text)
 
 export const hasRightToLeft = (text: string): boolean => RIGHT_TO_LEFT.test(text)
 
-/** The replacement character, or one for private use. */
-export const isLost = (code: number): boolean => code === 0xfffd || (code >= 0xe000 && code <= 0xf8ff)
-
 export const startsInLowerCase = (text: string): boolean => text.charAt(0) !== text.charAt(0).toUpperCase()
 
 export const startsInUpperCase = (text: string): boolean => text.charAt(0) !== text.charAt(0).toLowerCase()

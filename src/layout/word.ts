@@ -53,6 +53,8 @@ export const makeWord = (box: Box, text: string, style: TextStyle, url?: string,
   struck,
 })
 
+export const movedWord = ({ text, style, url, struck }: Word, box: Box): Word => makeWord(box, text, style, url, struck)
+
 /** The text of a row of dots that leads the eye to the next column, however long the row is. */
 export const LEADER = "…"
 

@@ -10,21 +10,10 @@ const UNPRINTED =
 const PRESENTATION_FORMS = /[\u2f00-\u2fd5\ufb00-\ufdff\ufe10-\ufe19\ufe30-\ufe48\ufe70-\ufefc]/g
 
 /** Accents that take room of their own, and the combining marks that they stand for when drawn over a letter. */
-const ACCENTS: ReadonlyMap<string, string> = new Map([
-  ["`", "\u0300"],
-  ["´", "\u0301"],
-  ["ˆ", "\u0302"],
-  ["˜", "\u0303"],
-  ["¯", "\u0304"],
-  ["˘", "\u0306"],
-  ["˙", "\u0307"],
-  ["¨", "\u0308"],
-  ["˚", "\u030a"],
-  ["˝", "\u030b"],
-  ["ˇ", "\u030c"],
-  ["¸", "\u0327"],
-  ["˛", "\u0328"],
-])
+const COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328"
+const ACCENTS = new Map(Array.from("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", (accent, index) => [accent, COMBINING.charAt(index)]))
+
+export const DOTS = ".…·․・"
 
 /** Text on one line, with nothing in it that a terminal would act on or a reader could not see. */
 export const plainText = (text: string): string =>
@@ -43,7 +32,7 @@ const ORDINARY = " _a~¡§©¬®®°³µ·¹ɏΆҁ‐‧‰⁞₠₿℀↴↶⯿
 export const KINDS = new Uint8Array(1 << 16)
 for (let at = 0; at < ORDINARY.length; at += 2)
   KINDS.fill(Kind.ordinary, ORDINARY.charCodeAt(at), ORDINARY.charCodeAt(at + 1) + 1)
-for (const filler of "._…·․・") KINDS[filler.charCodeAt(0)] = Kind.filler
+for (const filler of `${DOTS}_`) KINDS[filler.charCodeAt(0)] = Kind.filler
 
 const isOrdinary = ({ text }: Glyph): boolean => KINDS[codeOf(text)] !== Kind.special
 
@@ -92,14 +81,7 @@ export const withBrahmicMarksOnLetters = (drawn: ReadonlyArray<Glyph>): Array<Gl
   for (const glyph of drawn) {
     const base = glyphs.at(-1)
     if (base && isBrahmic(base) && isBrahmic(glyph) && isMark(glyph) && glyph.left >= base.left)
-      glyphs[glyphs.length - 1] = bearing(
-        glyphOf(
-          { left: base.left, top: base.top, right: Math.max(base.right, glyph.right), bottom: base.bottom },
-          base.text,
-          base.style,
-        ),
-        glyph.text,
-      )
+      glyphs[glyphs.length - 1] = bearing({ ...base, right: Math.max(base.right, glyph.right) }, glyph.text)
     else glyphs.push(glyph)
   }
   return glyphs
@@ -113,11 +95,8 @@ const withAccentsOnLetters = (piece: ReadonlyArray<Glyph>): ReadonlyArray<Glyph>
     const mark = combining ? glyph.text : ACCENTS.get(glyph.text)
     const previous = glyphs.at(-1)
     if (mark !== undefined) {
-      const back = offset(glyph, previous)
-      const ahead = offset(
-        glyph,
-        piece.slice(index + 1, index + 1 + MOST_MARKS).find((next) => !isMark(next) && !isEmptySpace(next)),
-      )
+      const next = piece.slice(index + 1, index + 1 + MOST_MARKS).find((each) => !isMark(each) && !isEmptySpace(each))
+      const [back, ahead] = [offset(glyph, previous), offset(glyph, next)]
       if (Math.min(back, ahead) < (combining ? Infinity : 1)) {
         if (previous && back <= ahead) glyphs[glyphs.length - 1] = bearing(previous, carried + mark)
         carried = back <= ahead ? "" : carried + mark

@@ -1,19 +1,16 @@
 /** Takes garbled text out of a page, and leaves a marker where it was. */
-import { median } from "../collections.ts"
+import { groupsOf, lastOf, median } from "../collections.ts"
 import type { TextStyle } from "../content.ts"
 import { overlapX, overlapY } from "../geometry.ts"
-import { isLost } from "../scripts.ts"
 import { GARBLED } from "../word.ts"
 import { COMMON_LETTERS, isGibberish, MIN_CHARACTERS, MIN_COMMON_SHARE } from "./gibberish.ts"
-import { type Glyph, LONG, SPACE, type Span, store } from "./store.ts"
+import { type Glyph, glyphOf, LONG, type Span, store } from "./store.ts"
 
 /** Glyphs in one font that follow each other along a line. */
-interface Stretch {
-  readonly start: number
-  end: number
+interface Stretch extends Span {
   readonly font: number
   /** The characters come from OCR, or from a font that does not name them. */
-  guessed: boolean
+  readonly guessed: boolean
 }
 
 const MAX_UNUSUAL_SHARE = 0.15
@@ -32,28 +29,28 @@ const LETTERS = tableOf(/[a-z]/i)
 const COMMON = tableOf(new RegExp(`[${COMMON_LETTERS}]`, "i"))
 const UNUSUAL = tableOf(/[^ $%(-~]/)
 
+/** The replacement character, or one for private use. */
+const isLost = (code: number): boolean => code === 0xfffd || (code >= 0xe000 && code <= 0xf8ff)
+
 /** Roughly, the script: a block of 128 codes, with all of Chinese, Japanese and Korean as one. */
 const blockOf = (code: number): number => Math.min(code, 0x3000) >> 7
 
 /** OCR guesses at fonts too, so all of its text counts as one. */
 const fontOf = ({ ocr, font }: TextStyle): number => (ocr ? -1 : font)
 
-const shareLine = (last: Glyph, next: Glyph): boolean =>
-  (next.style.turn % 2 === 0 ? overlapY(last, next) : overlapX(last, next)) > 0
-
-const stretchesOf = (text: Span): Array<Stretch> => {
-  const stretches: Array<Stretch> = []
-  for (const { start, end } of store.byStyle(text)) {
-    const style = store.styleAt(start)
-    const [font, guessed] = [fontOf(style), style.ocr || style.unmapped]
-    const last = stretches.at(-1)
-    if (last?.font === font && shareLine(store.at(start - 1), store.at(start))) {
-      last.end = end
-      last.guessed ||= guessed
-    } else stretches.push({ start, end, font, guessed })
-  }
-  return stretches
+const opensStretch = ({ start }: Span): boolean => {
+  const [last, next] = [store.at(start - 1), store.at(start)]
+  const overlap = next.style.turn % 2 === 0 ? overlapY(last, next) : overlapX(last, next)
+  return fontOf(last.style) !== fontOf(next.style) || !(overlap > 0)
 }
+
+const isGuessed = ({ start }: Span): boolean => store.styleAt(start).ocr || store.styleAt(start).unmapped
+
+const stretchesOf = (text: Span): Array<Stretch> =>
+  groupsOf(store.byStyle(text), opensStretch).map((spans) => {
+    const [{ start }] = spans
+    return { start, end: lastOf(spans).end, font: fontOf(store.styleAt(start)), guessed: spans.some(isGuessed) }
+  })
 
 /** A quick count, which spares nearly all text the full test. */
 const isSuspect = ({ start, end, guessed }: Stretch): boolean => {
@@ -117,18 +114,15 @@ export const withoutGarbledText = (text: Span): { readonly text: Span; readonly 
   const legible = stretches.flatMap((stretch) => (garbled.has(stretch) ? [] : store.list(stretch)))
   const bodySize = median(legible.map(({ style }) => style.size)) || Infinity
   let garbledCharacters = 0
-  let isMarked = false
-  const kept = stretches.flatMap((stretch): Array<Span> => {
-    if (!garbled.has(stretch)) isMarked = false
-    if (!garbled.has(stretch)) return [stretch]
-    const lost = store.list(stretch).filter((glyph) => glyph.text.charCodeAt(0) !== SPACE)
-    const [first] = lost
-    garbledCharacters += lost.length
-    if (first === undefined || isMarked) return []
-    isMarked = true
-    // Set no larger than the text that is left, so that it is not taken for a heading.
-    const style = { ...first.style, size: Math.min(first.style.size, bodySize), bold: false }
-    return [store.add([{ ...first, text: GARBLED, style }])]
-  })
+  const kept = groupsOf(stretches, (each, before) => garbled.has(each) !== garbled.has(before)).flatMap(
+    (group): Array<Span> => {
+      if (!garbled.has(group[0])) return group
+      const lost = group.flatMap((stretch) => store.list(stretch)).filter(({ text }) => !text.startsWith(" "))
+      garbledCharacters += lost.length
+      // Set no larger than the text that is left, so that it is not taken for a heading.
+      const quiet = ({ style }: Glyph): TextStyle => ({ ...style, size: Math.min(style.size, bodySize), bold: false })
+      return [store.add(lost.slice(0, 1).map((first) => glyphOf(first, GARBLED, quiet(first))))]
+    },
+  )
   return { text: store.join(kept), garbledCharacters }
 }

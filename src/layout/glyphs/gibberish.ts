@@ -1,4 +1,5 @@
 /** Tells writing in any language from what a wrong character map, a wrong encoding or bad OCR makes of it. */
+import { countPairs } from "../collections.ts"
 
 /** Shorter words are bullets, symbols and variables, which say nothing either way. */
 const MIN_WORD = 3
@@ -16,45 +17,26 @@ interface Sample {
 const matches = (text: string, pattern: RegExp): string => text.match(pattern)?.join("") ?? ""
 const variety = (items: Iterable<unknown>): number => new Set(items).size
 
+/** A sign that more than a share of the sample is certain characters. Leaders and borders have little variety. */
+const tooManyOf =
+  (pattern: RegExp, maxShare: number, leastVariety = 1) =>
+  ({ text, size }: Sample): boolean => {
+    const found = matches(text, pattern)
+    return found.length > maxShare * size && variety(found) >= leastVariety
+  }
+
 /** Characters that stand for nothing: the replacement character, private use, controls, and unassigned codes. */
-const LOST = /[\uFFFD\p{Co}\p{Cc}\p{Cn}]/gu
-const MAX_LOST_SHARE = 0.3
-
-const isMostlyLost = ({ text, size }: Sample): boolean => matches(text, LOST).length > MAX_LOST_SHARE * size
-
+const isMostlyLost = tooManyOf(/[\uFFFD\p{Co}\p{Cc}\p{Cn}]/gu, 0.3)
 /** Another encoding, read as Windows-1252, gives runs from the upper half of that table. */
-const UPPER_HALF_RUN = /[\u0080-\u00FF€‚ƒ„†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]{3,}/g
-const MAX_UPPER_HALF_SHARE = 0.5
-/** Leaders and borders repeat a few characters. */
-const MIN_UPPER_HALF_VARIETY = 6
-
-const isMisdecoded = ({ text, size }: Sample): boolean => {
-  const runs = matches(text, UPPER_HALF_RUN)
-  return runs.length > MAX_UPPER_HALF_SHARE * size && variety(runs) >= MIN_UPPER_HALF_VARIETY
-}
-
+const isMisdecoded = tooManyOf(/[\u0080-\u00FF€‚ƒ„†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]{3,}/g, 0.5, 6)
 /** A subset font numbers its glyphs from "!" as they first appear, so the commonest letters become these. */
-const FIRST_CODES = /[!"#$%&']/g
-const MAX_FIRST_CODES_SHARE = 0.15
-const MIN_FIRST_CODES_VARIETY = 6
-const SPELLED_WORD = /[a-z]{3,}/g
-const MIN_SPELLED_SHARE = 0.1
-
-const isGlyphNumbers = ({ text, size }: Sample): boolean => {
-  const codes = matches(text, FIRST_CODES)
-  return (
-    codes.length > MAX_FIRST_CODES_SHARE * size &&
-    variety(codes) >= MIN_FIRST_CODES_VARIETY &&
-    matches(text, SPELLED_WORD).length < MIN_SPELLED_SHARE * size
-  )
-}
-
+const hasFirstCodes = tooManyOf(/[!"#$%&']/g, 0.15, 6)
+const hasSpelledWords = tooManyOf(/[a-z]{3,}/g, 0.1)
 /** A large font's glyph numbers, read as characters, fall among the rare letters that follow Europe's alphabets. */
-const RARE_LATIN = /[\u0180-\u024F]/g
-const MAX_RARE_LATIN_SHARE = 0.4
+const hasRareLatin = tooManyOf(/[\u0180-\u024F]/g, 0.4)
 
-const isLargeGlyphNumbers = ({ text, size, guessed }: Sample): boolean =>
-  guessed && matches(text, RARE_LATIN).length > MAX_RARE_LATIN_SHARE * size
+const isGlyphNumbers = (sample: Sample): boolean =>
+  (hasFirstCodes(sample) && !hasSpelledWords(sample)) || (sample.guessed && hasRareLatin(sample))
 
 /** Each entry is a set of scripts that one word may mix. Latin and Greek turn up inside words of every script. */
 const SCRIPTS = [
@@ -71,15 +53,8 @@ const classOf = (scripts: string): string => `[${scripts.replace(/(\w+) ?/g, "\\
 
 const isScriptSalad = ({ words, size }: Sample): boolean => {
   scriptRun ??= new RegExp(SCRIPTS.map((scripts) => `(${classOf(scripts)})`).join("|"), "gu")
-  let changes = 0
-  for (const word of words) {
-    let last: number | undefined
-    for (const run of word.matchAll(scriptRun)) {
-      const script = run.indexOf(run[0], 1)
-      if (last !== undefined && script !== last) changes++
-      last = script
-    }
-  }
+  const scriptsIn = (word: string) => Array.from(word.matchAll(scriptRun!), (run) => run.indexOf(run[0], 1))
+  const changes = words.reduce((sum, word) => sum + countPairs(scriptsIn(word), (a, b) => a !== b), 0)
   return changes > MAX_SCRIPT_CHANGES_SHARE * size
 }
 
@@ -126,15 +101,7 @@ const hasRaggedWords = ({ words, guessed }: Sample): boolean => {
   return spelled.length >= MIN_SPELLED_WORDS && ragged.length > MAX_RAGGED_SHARE * spelled.length
 }
 
-const SIGNS = [
-  isMostlyLost,
-  isMisdecoded,
-  isGlyphNumbers,
-  isLargeGlyphNumbers,
-  hasShuffledLetters,
-  hasRaggedWords,
-  isScriptSalad,
-]
+const SIGNS = [isMostlyLost, isMisdecoded, isGlyphNumbers, hasShuffledLetters, hasRaggedWords, isScriptSalad]
 
 /**
  * `guessed` says that the characters come from OCR, or from a font that does not name them. Less is then needed to

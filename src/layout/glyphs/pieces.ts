@@ -1,4 +1,5 @@
 /** Gathers glyphs into pieces: stretches of one line with no wide gap, each from left to right. */
+import { countPairs, gather, groupsOf } from "../collections.ts"
 import { boundsOf, type Box, byLeft, overlapX, rowsOf, shareRow, width } from "../geometry.ts"
 import { isBrahmic, isMark, Kind, KINDS, withBrahmicMarksOnLetters } from "./characters.ts"
 import { type Glyph, glyphOf, LONG, SPACE, type Span, store } from "./store.ts"
@@ -131,15 +132,9 @@ const clash = (a: Glyph, b: Glyph, lineSize: number): boolean =>
 const isOverprinted = (merged: ReadonlyArray<Glyph>, pieces: ReadonlyArray<Piece>): boolean => {
   const inked = merged.filter((glyph) => glyph.text !== " " && !isMark(glyph))
   const lineSize = inked.reduce((largest, { style }) => Math.max(largest, style.size), 0)
-  let collisions = 0
-  let previous: Glyph | undefined
-  for (const glyph of inked) {
-    if (previous !== undefined && overlapX(previous, glyph) > Math.min(width(previous), width(glyph)) / 2) {
-      if (clash(previous, glyph, lineSize)) return true
-      collisions++
-    }
-    previous = glyph
-  }
+  const collide = (a: Glyph, b: Glyph): boolean => overlapX(a, b) > Math.min(width(a), width(b)) / 2
+  if (countPairs(inked, (a, b) => collide(a, b) && clash(a, b, lineSize)) > 0) return true
+  const collisions = countPairs(inked, collide)
   const longest = pieces.reduce((length, { start, end }) => Math.max(length, end - start), 0)
   return collisions > 1 && collisions > OVERPRINT * (merged.length - longest)
 }
@@ -158,20 +153,12 @@ const withoutStraySpaces = (sorted: ReadonlyArray<Glyph>): Array<Glyph> => {
 
 /** The sets of pieces that are drawn apart but touch, each from left to right. */
 const touchingAmong = (pieces: ReadonlyArray<Piece>): Array<Array<Piece>> => {
-  const sets: Array<Array<Piece>> = []
-  for (const row of rowsOf(pieces)) {
-    let set: Array<Piece> | undefined
-    for (let index = 1, right = row[0]!.right; index < row.length; index++) {
-      const last = row[index - 1]!
-      const piece = row[index]!
-      const touches = piece.left - right < TOUCH * piece.size && alike(piece.size, last.size) && shareRow(piece, last)
-      right = touches ? Math.max(right, piece.right) : piece.right
-      if (!touches) set = undefined
-      else if (set) set.push(piece)
-      else sets.push((set = [last, piece]))
-    }
+  let right = 0
+  const standsApart = (piece: Piece, last: Piece, set: ReadonlyArray<Piece>): boolean => {
+    right = set.length === 1 ? last.right : Math.max(right, last.right)
+    return !(piece.left - right < TOUCH * piece.size && alike(piece.size, last.size) && shareRow(piece, last))
   }
-  return sets
+  return gather(rowsOf(pieces), (row) => groupsOf(row, standsApart)).filter((set) => set.length > 1)
 }
 
 /** The pieces of text that all runs from left to right, in the order in which the file draws them. */

@@ -82,14 +82,13 @@ class GlyphStore {
   }
 
   at(index: number): Glyph {
-    return {
+    const box = {
       left: this.left[index]!,
       top: this.top[index]!,
       right: this.right[index]!,
       bottom: this.bottom[index]!,
-      text: this.textAt(index),
-      style: this.styleAt(index),
     }
+    return glyphOf(box, this.textAt(index), this.styleAt(index))
   }
 
   list({ start, end }: Span): Array<Glyph> {
@@ -142,16 +141,11 @@ class GlyphStore {
   }
 
   #resize(capacity: number): void {
-    const resized = <A extends Float64Array | Uint16Array | Uint32Array>(from: A, to: A): A => {
-      to.set(from.subarray(0, this.length))
-      return to
+    for (const column of COLUMNS) {
+      const resized = new (this[column].constructor as Float64ArrayConstructor)(capacity)
+      resized.set(this[column].subarray(0, this.length))
+      Object.assign(this, { [column]: resized })
     }
-    this.left = resized(this.left, new Float64Array(capacity))
-    this.top = resized(this.top, new Float64Array(capacity))
-    this.right = resized(this.right, new Float64Array(capacity))
-    this.bottom = resized(this.bottom, new Float64Array(capacity))
-    this.code = resized(this.code, new Uint16Array(capacity))
-    this.styleId = resized(this.styleId, new Uint32Array(capacity))
   }
 }
 

@@ -1,6 +1,6 @@
 /** Writes raised and lowered numbers as such, so that a footnote mark or exponent does not fuse into another number. */
 import { groupsOf } from "../collections.ts"
-import type { Glyph } from "./store.ts"
+import { type Glyph, glyphOf } from "./store.ts"
 
 /** The letters are those that mark a table's notes. */
 const PLAIN = "0123456789+-−–(),.abcdefg"
@@ -38,14 +38,14 @@ const rewritten = (glyphs: ReadonlyArray<Glyph>, alphabet: string, base: Glyph):
   const hasForms = glyphs.every(({ text }) => text.length === 1 && PLAIN.includes(text))
   // Unicode cannot raise every letter, so a caret parts the likes of 2^3n.
   const caret = /\d$/.test(base.text) && /^[\d+−-]/.test(glyphs[0]?.text ?? "") ? (alphabet === RAISED ? "^" : "_") : ""
-  return glyphs.map(({ left, right, text, style }, index) => ({
-    left,
-    top: base.top,
-    right,
-    bottom: base.bottom,
-    text: hasForms ? alphabet.charAt(PLAIN.indexOf(text)) : index === 0 ? caret + text : text,
-    style: style.struck === base.style.struck ? base.style : { ...base.style, struck: !!style.struck },
-  }))
+  return glyphs.map(({ left, right, text, style: { struck = false } }, index) => {
+    const written = hasForms ? writtenIn(alphabet)(text) : index === 0 ? caret + text : text
+    return glyphOf(
+      { ...base, left, right },
+      written,
+      struck === !!base.style.struck ? base.style : { ...base.style, struck },
+    )
+  })
 }
 
 export const withSuperscripts = (piece: ReadonlyArray<Glyph>): ReadonlyArray<Glyph> => {

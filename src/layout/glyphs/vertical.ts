@@ -40,14 +40,10 @@ const withStacksTurned = (glyphs: ReadonlyArray<Glyph>): ReadonlyArray<Glyph> =>
     const isShortLine = isVertical && isAlone && stack[0].style.turn === 0 && unspacedIn(stack) > 0
     if (!isTall(stack) && !isShortLine) return stack
     const [{ left, style }] = stack
-    return stack.map((glyph, index) => ({
-      left,
-      top: glyph.top,
-      right: left + style.size,
-      bottom: stack[index + 1]?.top ?? glyph.bottom,
-      text: glyph.text,
-      style: { ...glyph.style, turn: 1 as const },
-    }))
+    return stack.map((glyph, index) => {
+      const box = { left, top: glyph.top, right: left + style.size, bottom: stack[index + 1]?.top ?? glyph.bottom }
+      return glyphOf(box, glyph.text, { ...glyph.style, turn: 1 })
+    })
   })
 }
 
@@ -59,17 +55,12 @@ const withInsetsTurned = (glyphs: ReadonlyArray<Glyph>): ReadonlyArray<Glyph> =>
   let line: Glyph | undefined
   return glyphs.map((glyph) => {
     if (glyph.style.turn === 1) line = hasUnspaced(glyph.text) ? glyph : line
-    else if (line) {
-      const reach = ((UPRIGHT_IN_LINE - 1) / 2) * line.style.size
-      const step = glyph.top - line.bottom
-      if (glyph.left > line.left - reach && glyph.right < line.right + reach && Math.abs(step) < line.style.size / 2)
-        return glyphOf(
-          { left: line.left, top: line.bottom, right: line.right, bottom: line.bottom + line.style.size },
-          glyph.text,
-          line.style,
-        )
-    }
-    return glyph
+    if (glyph.style.turn === 1 || !line) return glyph
+    const { left, right, bottom, style } = line
+    const reach = ((UPRIGHT_IN_LINE - 1) / 2) * style.size
+    const isInset =
+      glyph.left > left - reach && glyph.right < right + reach && Math.abs(glyph.top - bottom) < style.size / 2
+    return isInset ? glyphOf({ left, top: bottom, right, bottom: bottom + style.size }, glyph.text, style) : glyph
   })
 }
 

@@ -1,6 +1,7 @@
 /** Glyphs to words. Nothing after this sees a glyph. */
+import { gather } from "../collections.ts"
 import { asShown, type Size, upright } from "../frame.ts"
-import { makeWord, type Word } from "../word.ts"
+import { makeWord, movedWord, type Word } from "../word.ts"
 import { withPlainCharacters } from "./characters.ts"
 import { PARTING, withShortLeaders } from "./leaders.ts"
 import { withLigatures } from "./ligatures.ts"
@@ -50,12 +51,8 @@ const addWords = (piece: Span, latin1: string, offset: number, words: Array<Word
       const extra = gap - tracking
       const isSpaced = index > last + 1
       if (isSpaced && (ocr || Math.abs(gap) > NO_ROOM * size)) break
-      if (
-        !isSpaced &&
-        extra > LEAST_GAP * size &&
-        partsWords(extra / size, store.textAt(last), store.textAt(index), piece)
-      )
-        break
+      const isWide = !isSpaced && extra > LEAST_GAP * size
+      if (isWide && partsWords(extra / size, store.textAt(last), store.textAt(index), piece)) break
       if (struck !== style.struck) break
       if (isSpaced || code[index]! > LAST_LATIN_1) isSlice = false
       if (rights[index]! > right) right = rights[index]!
@@ -82,18 +79,12 @@ const uprightWords = (text: Span): Array<Word> => {
 /** The words as they lie on the page, one direction after another, in the order in which the file draws their lines. */
 export const wordsOf = (text: Span, page: Size): Array<Word> => {
   const byTurn = Map.groupBy(store.byStyle(withVerticalLines(text)), ({ start }) => store.styleAt(start).turn)
-  let words: Array<Word> = []
-  for (const [turn, spans] of byTurn) {
+  return gather([...byTurn], ([turn, spans]) => {
     const own = store.join(spans)
-    if (turn === 0) {
-      words = words.concat(uprightWords(own))
-      continue
-    }
+    if (turn === 0) return uprightWords(own)
     const glyphs = store.list(own).map((glyph) => glyphOf(upright(glyph, turn, page), glyph.text, glyph.style))
-    for (const word of uprightWords(store.add(glyphs)))
-      words.push(makeWord(asShown(word, turn, page), word.text, word.style, undefined, word.struck))
-  }
-  return words
+    return uprightWords(store.add(glyphs)).map((word) => movedWord(word, asShown(word, turn, page)))
+  })
 }
 
 /** The words of a few glyphs, as one line. */
