@@ -43,6 +43,8 @@ export interface Page {
   readonly ocrArea?: { readonly left: number; readonly top: number; readonly right: number; readonly bottom: number }
   /** The quarter turns clockwise by which a scan is off upright. Its picture is turned back. */
   readonly turn?: 1 | 2 | 3
+  /** Part of the page is an image in a format that is made for photographs. */
+  readonly photo?: true
   /** The layout doubts that it put each figure in its row and column. Such a page is marked for a picture too. */
   readonly unsure?: true
   /** In points, as shown. */

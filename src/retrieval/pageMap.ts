@@ -32,6 +32,7 @@ const showsOf = (page: PageText, title: string): Array<string> => {
   const shows = hasTable ? ["table"] : []
   if ((page.picture ?? "none") === "none") return title === "" && !hasTable ? ["blank"] : shows
   if (labels.length >= CHART_NUMBERS) return [...shows, "chart"]
+  if (page.photo) return [...shows, "photo"]
   if (page.unsure || (page.ocr && terms.length > LENGTH.scannedText)) return shows
   return [...shows, title === "" ? "picture, no text" : "picture"]
 }

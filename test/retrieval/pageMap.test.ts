@@ -14,7 +14,7 @@ describe("pageMap", () => {
       1: `${head(1)}## Tolls\n\n${FILLER} ${FILLER} ${FILLER} ${FILLER}\n\n${tableOf(["Oats"])}`,
       2: `${head(2)}Crossings were few.`,
       3: { markdown: `${head(3)}## Visitors\n\n10 20 30 40\n2019 2020 2021 2022`, picture: "figure" },
-      4: { markdown: `${head(4)}## The quay`, picture: "figure" },
+      4: { markdown: `${head(4)}## The quay`, picture: "figure", photo: true },
       5: SCAN,
       6: SCAN,
       7: "",
@@ -23,7 +23,7 @@ describe("pageMap", () => {
       "1 Tolls [table]",
       "2 Crossings were few.",
       "3 Visitors [chart]",
-      "4 The quay [picture]",
+      "4 The quay [photo]",
       "5-6 [picture, no text]",
       "7 [blank]",
     ])

@@ -86,6 +86,7 @@ interface PageObjects {
   FPDFFormObj_CountObjects(form: Handle): number
   FPDFFormObj_GetObject(form: Handle, index: number): Handle
   FPDFImageObj_GetImagePixelSize(image: Handle, width: Pointer, height: Pointer): Bool
+  FPDFImageObj_GetImageFilterCount(image: Handle): number
   FPDFImageObj_GetImageFilter(image: Handle, index: number, ...out: Fill): number
   FPDFImageObj_GetImageDataRaw(image: Handle, ...out: Fill): number
   FPDFPageObjMark_GetName(mark: Handle, ...out: FillOut): Bool

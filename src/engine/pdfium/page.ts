@@ -32,6 +32,7 @@ const bodyOf = (file: PdfFile, index: number, page: LoadedPage, recognised?: Rec
     ...joined([{ markdown, omissions }, attachedFiles(scan.attachments)]),
     picture: picture === "none" && (unsure || (markdown === "" && showsAnything(page))) ? "figure" : picture,
     ...(unsure && { unsure }),
+    ...(scan.hasPhoto && { photo: true }),
     ...(label !== undefined && { label }),
     hiddenCharacters: content.hiddenCharacters,
     ...ocrMarksOf(content),

@@ -12,6 +12,7 @@ import { withoutArtInBlankLayers } from "./hidden/layers.ts"
 import { removeHidden } from "./hidden/remove.ts"
 import { Allowance } from "./limits.ts"
 import { objectsOf } from "./objects.ts"
+import { isPhoto } from "./photos.ts"
 import { crossingsOf, dashedLinesAmong } from "./text/crossings.ts"
 import { loneFractions, writeFractions } from "./text/fractions.ts"
 import { addGlyphs } from "./text/glyphs.ts"
@@ -31,6 +32,7 @@ export interface Scan {
   readonly glyphs: Span
   /** The names of the files that are pinned to the page. */
   readonly attachments: ReadonlyArray<string>
+  readonly hasPhoto: boolean
   readonly omissions: ReadonlyArray<Omission>
 }
 
@@ -97,5 +99,6 @@ export const scanPage = (page: LoadedPage): Scan => {
   if (garbledCharacters > 0) omissions.push({ _tag: "GarbledText" })
   if (hatching.length > 0) omissions.push({ _tag: "Hatching" })
   if (page.breaksOff) omissions.push({ _tag: "BrokenContent" })
-  return { content, glyphs, attachments, omissions }
+  const hasPhoto = images.length > 0 && objects.some((object) => isPhoto(page, object))
+  return { content, glyphs, attachments, hasPhoto, omissions }
 }
