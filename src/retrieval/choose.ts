@@ -27,7 +27,7 @@ export interface Choice<P> {
 /** Under this score, an overview of the document is the better bet. */
 const FAINT = 0.1
 /** How the odds that a page holds a fact grow with its scores and shrink with its place. Fitted to labelled fields. */
-const ODDS = { match: 8, place: -0.7, firstPage: 3 }
+const ODDS = { match: 8, place: -0.7, firstPage: 2, lastPage: 0.3 }
 /** The parts of a prompt get these places each, and the rest go to the prompt as a whole. */
 const PAGES_PER_PART = 3
 /** A page with a picture and fewer terms than this says too little to be ranked. */
@@ -47,6 +47,9 @@ const bestFirst = <P extends PageText>(ranked: ReadonlyArray<Ranked<P>>): Array<
     .sort((a, b) => b.score - a.score)
     .map(({ page }) => page)
 
+const oddsByPlace = (index: number, count: number): number =>
+  index === 0 ? ODDS.firstPage : index === count - 1 ? ODDS.lastPage : (index + 1) ** ODDS.place
+
 /**
  * Orders pages by how many of several facts each is likely to hold. A fact with one clear page takes one place, and
  * leaves more for those in doubt. One that matches nowhere falls to the opening pages and the main tables.
@@ -55,9 +58,7 @@ const byExpectedFacts = <P extends PageText>(
   pages: ReadonlyArray<P>,
   rankings: ReadonlyArray<ReadonlyArray<Ranked<P>>>,
 ): Array<P> => {
-  const priorOdds = mainTablePriors(pages).map(
-    (prior, index) => prior ** 2 + (index === 0 ? ODDS.firstPage : (index + 1) ** ODDS.place),
-  )
+  const priorOdds = mainTablePriors(pages).map((prior, index) => prior ** 2 + oddsByPlace(index, pages.length))
   const chances = rankings.map((ranked) => {
     // Taken from each score, so that those of another ranker cannot overflow.
     const top = ranked.reduce((most, { match }) => Math.max(most, match), 0)

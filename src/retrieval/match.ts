@@ -25,7 +25,7 @@ export interface Match {
 
 const WEIGHT = { root: 0.7, title: 0.8, section: 2, synonyms: 1.1, hasSynonyms: 0.6 }
 /** Beside the score of the whole page, which has 1. */
-const PASSAGE = { best: 0.4, withValue: 0.5 }
+const PASSAGE = { best: 0.4, withValue: 0.4 }
 /** In BM25's units. A best score of `full` is scaled to 1, and a weaker one to less, so that other signals can outweigh it. */
 const STRENGTH = { full: 10, half: 3 }
 /** A title that the prompt has whole counts as this many mentions. */

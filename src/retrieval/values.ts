@@ -5,16 +5,18 @@ const MONTH = String.raw`\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a
 
 /** The first kind that is asked for is taken, so the narrower ones come first. */
 const KINDS: Record<string, { readonly asked: RegExp; readonly printed: RegExp }> = {
-  phone: { asked: /\b(?:(?:tele)?phone|fax)(?: number|\.|$)/i, printed: /\d{3}\)?[ .-]\d{3}[ .-]\d{4}|\+\d{1,3} \d/ },
   link: { asked: /\b(?:e-?mail|web ?site|url)\b/i, printed: /\w@\w|www\.|https?:/ },
   percentage: { asked: /\b(?:percent\w*|proportion|rate|what share)\b/i, printed: /\d ?(?:%|percent)/ },
-  count: {
-    asked: /\b(?:how many|number of|(?:head)?count|size of)\b/i,
-    printed: new RegExp(String.raw`(?<![$€£] ?|[.,])${NOT_A_YEAR}\d[\d,]*\d\b(?![.,]\d|%)`),
+  measure: {
+    asked: /\b(?:how (?:long|far|fast|heavy|soon|often)|length|weight|duration|time|speed|distance|temperature)\b/i,
+    printed:
+      /\d ?(?:°|(?:[kcm]?m|k?g|lbs?|ft|sec(?:ond)?s?|min(?:ute)?s?|hours?|days?|weeks?|months?|years?)\b)|since \d/i,
   },
-  amount: {
-    asked: /\b(?:how (?:much|big|large|high)|amount|total)\b/i,
-    printed: new RegExp(String.raw`[$€£] ?\d|\d [mb]illion|${NOT_A_YEAR}\d[\d,.]+\d`),
+  number: {
+    asked: /\b(?:how (?:many|much|big|large|high)|amount|total|number of|(?:head)?count|size of)\b/i,
+    printed: new RegExp(
+      String.raw`[$€£] ?\d|\d [mb]illion|${NOT_A_YEAR}\d[\d,]{2}|[a-z] ${NOT_A_YEAR}\d[\d.]* [a-z]|\| \(?\d+\.\d`,
+    ),
   },
   date: {
     asked: /^when\b|\bdate\b/i,

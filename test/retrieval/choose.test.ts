@@ -94,7 +94,7 @@ describe("matching", () => {
     ["What percentage take the ferry?", "some 4%"],
     ["When did the ferry start?", "May 4"],
     ["Who runs the ferry?", "Ms. Q"],
-    ["ferry phone number", "555-010-0100"],
+    ["How long is the ferry?", "40 m"],
     ["ferry website", "http://q"],
   ])("prefers, for %j, the sentence that holds such a value", (prompt, value) => {
     const special = {
