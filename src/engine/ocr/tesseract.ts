@@ -41,6 +41,7 @@ const ADDRESS = /^https?:\/\/|[a-z]{3,}[/_-][a-z]{2,}[/_-][a-z]{2,}/i
 const ADDRESS_CONFIDENCE = 70
 
 export const loadTesseract = async (languages: Languages["files"]): Promise<ReadLine> => {
+  // This build uses a faster dot product where the processor has one, and the usual one elsewhere.
   const create = createRequire(import.meta.url)("tesseract.js-core/tesseract-core-relaxedsimd-lstm.js")
   // It would print its remarks to the host's terminal.
   const core: Core = await create({ print: () => {}, printErr: () => {} })
