@@ -167,7 +167,9 @@ layer(PdfTool.layerWith({ pdf: { workers: 1 } }), { excludeTestServices: true })
   it.effect("drops writing that it cannot read, and names the remedy", () =>
     Effect.gen(function* () {
       // Each letter is mirrored in its place, so that no way of holding the page makes words.
-      const page = yield* readScan(`-1 0 0 1 600 0 cm ${lines(SENTENCES.map((line) => [...line].reverse().join("")))}`)
+      const page = yield* readScan(
+        `-1 0 0 1 600 0 cm ${lines(SENTENCES.map((line) => line.split("").reverse().join("")))}`,
+      )
       expect(page).toMatchObject({
         markdown: "",
         picture: "required",
