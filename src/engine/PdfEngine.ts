@@ -9,6 +9,7 @@ import type { Omission } from "../domain/omission.ts"
 import * as PageRanges from "../domain/pageRanges.ts"
 import type { PdfDocument, Picture } from "../domain/pdf.ts"
 import { EngineFailed, InvalidPdf, type OpenError, PasswordRequired } from "../domain/pdfErrors.ts"
+import { free } from "../internal/bytes.ts"
 import { Settings } from "../settings/Settings.ts"
 import { cachedDocument, type OpenedDocument } from "./cache/document.ts"
 import { uncached } from "./cache/kinds.ts"
@@ -71,7 +72,9 @@ export const make: Effect.Effect<PdfEngine["Service"], never, Settings | Scope.S
         const [result, encoder] = yield* Effect.all([run(job), loading], { concurrency: 2 })
         const encode = (result: Results["render"]) =>
           WorkerPool.attempt(() =>
-            "jpeg" in result ? encoder.image(result, job.view) : encoder.bitmap(result, job.view),
+            "jpeg" in result
+              ? encoder.image(result, job.view)
+              : encoder.bitmap(result, job.view).finally(() => free(result.data)),
           )
         if (!("jpeg" in result)) return yield* encode(result)
         // PDFium draws what it can of a damaged JPEG, which sharp refuses.

@@ -4,6 +4,7 @@ import * as Result from "effect/Result"
 import { readFileSync } from "node:fs"
 import { join } from "node:path"
 import sharp from "sharp"
+import { toPng } from "../../src/engine/Ocr.ts"
 import { findLanguages } from "../../src/engine/ocr/languages.ts"
 import { PdfTool } from "../../src/index.ts"
 import { fixture, tempFolder } from "../support/files.ts"
@@ -21,6 +22,14 @@ const readScan = (content, { degrees = 0, input = {}, ...options }: Record<strin
     Effect.promise(async () => scanOf([await imageOf(content, degrees)], options)),
     (bytes) => readBytes(bytes, input),
   )
+
+it.effect("leaves an image whole when it makes a PNG of it, for a retry or a second OCR", () =>
+  Effect.gen(function* () {
+    const image = { data: new Uint8Array(64 * 64).fill(200), width: 64, height: 64 }
+    expect(yield* toPng(image)).toEqual(yield* toPng(image))
+    expect(image.data).toHaveLength(64 * 64)
+  }),
+)
 
 layer(PdfTool.layerWith({ pdf: { workers: 1 } }), { excludeTestServices: true })("the built-in OCR", (it) => {
   it.effect("reads a scan with its heading, marks it, and still asks for its picture", () =>

@@ -5,11 +5,11 @@
 import type { default as createSharp, Sharp } from "sharp"
 import type { Bitmap } from "../../domain/page.ts"
 import type { Picture } from "../../domain/pdf.ts"
+import { free } from "../../internal/bytes.ts"
 import { height, width } from "../../layout/geometry.ts"
 import type { SoleImage } from "../protocol.ts"
 import { hasColour } from "./crop.ts"
 import { contentOf, scaleFor, scaleToFit, type Size, SURVEY_PIXELS, toPixels, type View, wholeOf } from "./scale.ts"
-import { free } from "../../internal/bytes.ts"
 
 /** Higher levels take several times as long and save a few percent. */
 const COMPRESSION = { drawing: 2, photo: 1 }
@@ -76,7 +76,7 @@ const encoderWith = (sharp: typeof createSharp): Encoder => {
   const bitmap: Encoder["bitmap"] = (drawn, view) => {
     const scale = scaleToFit(wholeOf(drawn), view)
     const fitted = scale < 1 ? resize(drawn, drawn, scale) : open(drawn)
-    return encode(fitted, drawn.channels, view.turn ?? 0, COMPRESSION.drawing).finally(() => free(drawn.data))
+    return encode(fitted, drawn.channels, view.turn ?? 0, COMPRESSION.drawing)
   }
 
   return { bitmap, image }
