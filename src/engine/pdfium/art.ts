@@ -17,6 +17,8 @@ export interface Paint {
   readonly ink: Ink | undefined
   /** An image that is cheap enough to render, in order to see whether white text shows on it. */
   readonly mayBeBlank?: boolean
+  /** The share of its box that an image or a shading paints opaquely, if it was drawn to find out. */
+  readonly opaqueShare?: number
 }
 
 export interface Rule extends Box {
@@ -41,7 +43,7 @@ export interface Art {
   readonly fills: Array<Fill>
   readonly drawings: Array<Drawing>
   readonly images: Array<Box>
-  /** The long, low shapes and images that are no rules, such as a wavy line. */
+  /** The long, low shapes that are no rules but may strike text out, such as a wavy line. */
   readonly ribbons: Array<Rule>
   /** In drawing order. */
   readonly paints: Array<Paint>
@@ -102,14 +104,8 @@ const visibleInk = (library: Library, object: PageObject, use: "fill" | "stroke"
   return opacity > 0 ? { colour, opacity: opacity * object.container.opacity } : undefined
 }
 
-const addPath = (art: Reading, library: Library, object: PageObject, box: Box): void => {
+const addOutline = (art: Reading, library: Library, object: PageObject, box: Box, fill?: Ink, stroke?: Ink): void => {
   const { api, memory } = library
-  api.FPDFPath_GetDrawMode(object.handle, memory.scratch, memory.scratch + 4)
-  const [isFilled, isStroked] = [memory.integer(0) !== 0, memory.integer(1) !== 0]
-  const fill = isFilled ? visibleInk(library, object, "fill") : undefined
-  const stroke = isStroked ? visibleInk(library, object, "stroke") : undefined
-  if (fill === undefined && stroke === undefined) return
-
   const segments = api.FPDFPath_CountSegments(object.handle)
   const first = api.FPDFPath_GetPathSegment(object.handle, 0)
   const kind = segments >= MIN_LETTERING_SEGMENTS ? "lettering" : "shape"
@@ -138,19 +134,43 @@ const addPath = (art: Reading, library: Library, object: PageObject, box: Box): 
   }
 }
 
+const countOf = ({ fills, drawings, images }: Art): number => fills.length + drawings.length + images.length
+
+/** In points. */
+const MAX_RIBBON_HEIGHT = 8
+/** Out of 255. */
+const MIN_HIGHLIGHTER_BRIGHTNESS = 150
+
+const brightnessOf = (colour: number): number =>
+  0.3 * (colour >> 16) + 0.59 * ((colour >> 8) & 0xff) + 0.11 * (colour & 0xff)
+
+/** A stripe that is translucent or bright highlights its text. Browsers draw a wavy line as a pattern. */
+const isRibbon = (box: Box, { colour, opacity }: Ink): boolean =>
+  height(box) <= MAX_RIBBON_HEIGHT &&
+  width(box) >= 2 * height(box) &&
+  opacity === 1 &&
+  (colour === PATTERN || brightnessOf(colour) < MIN_HIGHLIGHTER_BRIGHTNESS)
+
+const addPath = (art: Reading, library: Library, object: PageObject, box: Box): void => {
+  const { api, memory } = library
+  api.FPDFPath_GetDrawMode(object.handle, memory.scratch, memory.scratch + 4)
+  const [isFilled, isStroked] = [memory.integer(0) !== 0, memory.integer(1) !== 0]
+  const fill = isFilled ? visibleInk(library, object, "fill") : undefined
+  const stroke = isStroked ? visibleInk(library, object, "stroke") : undefined
+  const ink = fill ?? stroke
+  if (ink === undefined) return
+  const before = countOf(art)
+  addOutline(art, library, object, box, fill, stroke)
+  if (countOf(art) > before && isRibbon(box, ink)) art.ribbons.push(ruleOf(box, object.order))
+}
+
 const addImage = (art: Art, { api, memory }: Library, object: PageObject, box: Box): void => {
   api.FPDFImageObj_GetImagePixelSize(object.handle, memory.scratch, memory.scratch + 4)
   const pixels = memory.integer(0) * memory.integer(1)
   if (isThin(box) && pixels <= MAX_RULE_PIXELS) art.rules.push(ruleOf(box, object.order))
   else addPicture(art, object, box, pixels <= MAX_CHEAP_PIXELS)
+  if (isThin(box) && pixels > MAX_RULE_PIXELS) art.ribbons.push(ruleOf(box, object.order))
 }
-
-/** In points. */
-const MAX_RIBBON_HEIGHT = 8
-
-const isRibbon = (box: Box): boolean => height(box) <= MAX_RIBBON_HEIGHT && width(box) >= 2 * height(box)
-
-const countOf = ({ fills, drawings, images }: Art): number => fills.length + drawings.length + images.length
 
 export const readArt = (library: Library, objects: ReadonlyArray<PageObject>): Art => {
   const art: Reading = {
@@ -166,14 +186,12 @@ export const readArt = (library: Library, objects: ReadonlyArray<PageObject>): A
     if (object.type === ObjectType.text || object.container.opacity === 0) continue
     const box = intersection(object.bounds, object.clip)
     if (!exists(box)) continue
-    const before = countOf(art)
     if (object.type === ObjectType.path) addPath(art, library, object, box)
     else if (object.type === ObjectType.image) addImage(art, library, object, box)
     else {
       art.drawings.push({ ...box, segments: 0 })
       art.paints.push({ kind: "shape", box, order: object.order, ink: undefined })
     }
-    if (countOf(art) > before && isRibbon(box)) art.ribbons.push(ruleOf(box, object.order))
   }
   return art
 }

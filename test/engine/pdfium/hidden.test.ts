@@ -8,8 +8,9 @@ const solid = (level) => image(90, 690, 200, 30, level)
 const page = {
   catalog: "/OCProperties << /OCGs [@on @off] /D << /OFF [@off] >> >>",
   resources: `/ExtGState << /Clear << /ca 0 >> /Half << /ca 0.5 >> /Multiply << /BM /Multiply >>
+      /Lettered << /SMask << /S /Luminosity /G @letters >> >>
       /Masked << /SMask << /S /Luminosity /G @mask >> >> >>
-    /Properties << /On @on /Off @off /Rule @rule >> /XObject << /Plain @plain /Layered @layered >>
+    /Properties << /On @on /Off @off /Rule @rule >> /XObject << /Plain @plain /Layered @layered /Band @band >>
     /Shading << /Dark << /ShadingType 2 /ColorSpace /DeviceGray /Coords [0 0 600 0]
       /Function << /FunctionType 2 /Domain [0 1] /C0 [0] /C1 [0.3] /N 1 >> >> >>`,
   objects: {
@@ -17,6 +18,8 @@ const page = {
     off: "<< /Type /OCG /Name (off) >>",
     rule: "<< /Type /OCMD /OCGs [@off] >>",
     mask: form("1 g 0 0 600 500 re f", "/Group << /S /Transparency /CS /DeviceGray >>"),
+    letters: form(`1 g ${WORD}`, "/Group << /S /Transparency /CS /DeviceGray >>"),
+    band: form(`1 0.8 0 rg ${BAND}`, "/Group << /S /Transparency >>"),
     plain: form(WORD),
     layered: form(WORD, "/OC @off"),
   },
@@ -31,6 +34,7 @@ it.each([
   ["in a transparent form", "/Clear gs /Plain Do"],
   ["unpainted", `3 Tr ${WORD}`],
   ["unpainted, away from an image", `${image(0, 0, 100, 100)} 3 Tr ${WORD}`],
+  ["unpainted, on a group that is a plain band", `/Band Do 3 Tr ${WORD}`],
   ["off the page", text("word", 700)],
   ["clipped away", `0 0 50 50 re W n ${WORD}`],
   ["white, and half off the page", `1 g ${text("word", 590)}`],
@@ -107,6 +111,9 @@ it.each([
   ["well inside a triangular clip", `0 0 m 0 800 l 600 800 l W n ${WORD}`],
   ["cut by the slanted edge of a clip", `0 590 m 0 800 l 210 800 l W n ${WORD}`],
   ["under a translucent black image", `${WORD} /Half gs 1 0 0 rg ${solid("z")}`],
+  ["under a watermark as large as the page", `${WORD} /Half gs ${image(0, 0, 600, 800)}`],
+  ["partly under a stamp", `${WORD} ${image(107, 690, 6, 30)}`],
+  ["unpainted, where a mask in its shape lets a colour through", `q /Lettered gs /Band Do Q /Clear gs ${WORD}`],
   ["in a form", "/Plain Do"],
 ])("keeps text that is %s", (_, content) => {
   const scanned = scan(content, page)
@@ -130,6 +137,13 @@ it("leaves out the words of an OCR layer that a bar blacks out on the scan, but 
 it("leaves out the words of an OCR layer under a black image that is pasted on the scan", () => {
   const bar = image(118, 695, 24, 15, "\0")
   expect(textOf(scan(`${image(0, 0, 600, 800)} 3 Tr ${text("pay 1234 now")} ${bar}`))).toBe("pay now")
+})
+
+it.each([
+  ["white text", `1 g ${WORD}`, ""],
+  ["the part of a word that is blacked out", `${text("ID-123456")} 113 695 40 15 re f`, "ID-"],
+])("leaves out %s under a watermark", (_, content, shown) => {
+  expect(textOf(scan(`${content} /Half gs ${image(0, 0, 600, 800)}`, page))).toBe(shown)
 })
 
 it("leaves out only the words that are blacked out", () => {

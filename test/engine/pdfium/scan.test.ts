@@ -34,7 +34,7 @@ describe("a line through text", () => {
     ["dashes", [100, 104.5, 109].map((x) => `${x} 702.5 3.5 0.6 re f`).join(" ")],
     ["dots", [100, 103, 106, 109, 112].map((x) => `${x} 702 1.2 1.2 re f`).join(" ")],
     ["a wave", "0.6 w 100 703 m 102 705 104 701 107 703 c 109 705 111 701 113.5 703 c S"],
-    ["a strip of pattern", "100 701 13.5 3.7 re f"],
+    ["a strip of pattern", "0.749 g 100 701 13.5 3.7 re f"],
   ])("strikes out text with a line of %s", (_, line) => expect(markdown(text("old new") + line)).toBe("~~old~~ new"))
 
   it("strikes out turned text", () => {
@@ -54,6 +54,9 @@ describe("a line through text", () => {
     ["an underline", `${text("kept")} 100 698.5 19 0.6 re f`],
     ["a wavy underline", `${text("kept")} 0.6 w 100 698 m 105 700 110 696 119 698 c S`],
     ["a marker's stripe beneath the text", `1 1 0 rg 100 701 19 3.7 re f 0 g ${text("kept")}`],
+    ["a marker's stripe over the text", `${text("kept")} 1 1 0 rg 100 701 19 3.7 re f`],
+    ["a marker's curved stroke", `${text("kept")} 0 1 1 RG 1.5 w 101 703 m 106 703.5 112 702.5 118 703 c S`],
+    ["a stripe that is an image", `${text("kept")} ${image(100, 701, 19, 3.7)}`],
     ["a chart's grid line", `${text("kept")} 50 702.5 300 0.6 re f`],
     ["a line of ruled paper", `0.7 g 97 702.5 25 0.6 re f 0 g ${text("kept")}`],
   ])("is not %s", (_, content) => expect(markdown(content)).toBe("kept"))

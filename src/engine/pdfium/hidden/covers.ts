@@ -5,7 +5,7 @@ import type { Paint } from "../art.ts"
 import { eachAnnotation, type LoadedPage } from "../file.ts"
 import { mapBox } from "../matrix.ts"
 import { ObjectType, type PageObject } from "../objects.ts"
-import { solidAmong } from "./proof.ts"
+import { coverageOf } from "./proof.ts"
 
 /** A solid image packs into almost nothing, so any other is passed over without being decoded. */
 const SOLID = { headerBytes: 2000, bytesPerPixel: 1 / 32, deflatedFaxBytes: 128 }
@@ -21,8 +21,10 @@ interface Text {
   readonly colour: number | string
 }
 
-const mayBeSolid = ({ api, memory }: LoadedPage, { type, handle, container }: PageObject): boolean => {
-  if (type !== ObjectType.image || container.opacity < 1) return false
+/** Whether it may be of one colour, or mostly clear, as a watermark or a shadow is. */
+const mayBePlain = ({ api, memory }: LoadedPage, { type, handle, container }: PageObject): boolean => {
+  if (type !== ObjectType.image) return true
+  if (container.opacity < 1) return false
   api.FPDFImageObj_GetImagePixelSize(handle, memory.scratch, memory.scratch + 4)
   const pixels = memory.integer(0) * memory.integer(1)
   if (pixels <= FEW_PIXELS || pixels > MAX_PIXELS) return pixels <= FEW_PIXELS
@@ -33,8 +35,8 @@ const mayBeSolid = ({ api, memory }: LoadedPage, { type, handle, container }: Pa
   return !isFax || deflateRawSync(memory.bytes(fill)).length <= SOLID.deflatedFaxBytes
 }
 
-/** The paints, with each solid image that may hide some of the text made a shape of its colour. */
-export const withSolidImages = (
+/** The paints, with the plain images that may hide some of the text measured. A solid one becomes a shape of its colour. */
+export const withImagesMeasured = (
   page: LoadedPage,
   objects: ReadonlyArray<PageObject>,
   paints: ReadonlyArray<Paint>,
@@ -49,12 +51,16 @@ export const withSolidImages = (
     .filter(({ kind }) => kind === "image")
     .slice(-MAX_IMAGES)
     .map((paint) => ({ paint, object: objects[paint.order]!, bounds: paint.box }))
-    .filter(({ paint, object }) => texts.some((text) => mayHide(paint, text)) && mayBeSolid(page, object))
+    .filter(({ paint, object }) => texts.some((text) => mayHide(paint, text)) && mayBePlain(page, object))
   if (samples.length === 0) return paints
-  const colours = new Map(solidAmong(page, objects, samples).map(({ paint, colour }) => [paint, colour]))
+  const coverage = new Map(coverageOf(page, objects, samples).map((each, index) => [samples[index]!.paint, each]))
   return paints.map((paint) => {
-    const colour = colours.get(paint)
-    return colour === undefined ? paint : { ...paint, kind: "shape", ink: { colour, opacity: 1 }, mayBeBlank: false }
+    const measured = coverage.get(paint)
+    if (measured === undefined) return paint
+    const { colour, opaqueShare } = measured
+    return colour === undefined
+      ? { ...paint, opaqueShare }
+      : { ...paint, kind: "shape", ink: { colour, opacity: 1 }, mayBeBlank: false }
   })
 }
 

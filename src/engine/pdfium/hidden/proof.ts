@@ -67,6 +67,9 @@ export type Sight = "marked" | "busy" | "plain"
 /** Out of 255. */
 const BUSY_CONTRAST = 96
 
+/** The weakest channel, by which even a bright colour differs from white. */
+const levelOf = (pixel: number): number => Math.min((pixel >> 16) & 0xff, (pixel >> 8) & 0xff, pixel & 0xff)
+
 const sightOf = (box: Box, window: Window, before: Int32Array, after: Int32Array): Sight => {
   const columns = width(window)
   const column = (x: number): number => Math.min(columns, Math.max(0, Math.round(x * window.scale) - window.left))
@@ -78,9 +81,9 @@ const sightOf = (box: Box, window: Window, before: Int32Array, after: Int32Array
   for (let y = row(box.top), bottom = row(box.bottom); y < bottom; y++)
     for (let at = y * columns + left, end = y * columns + right; at < end; at++) {
       if (before[at] !== after[at] && !looksLike(before[at]!, after[at]!)) return "marked"
-      const green = (before[at]! >> 8) & 0xff
-      darkest = Math.min(darkest, green)
-      lightest = Math.max(lightest, green)
+      const level = levelOf(before[at]!)
+      darkest = Math.min(darkest, level)
+      lightest = Math.max(lightest, level)
     }
   return lightest - darkest >= BUSY_CONTRAST ? "busy" : "plain"
 }
@@ -164,20 +167,37 @@ const solidColourOf = (pixels: Int32Array, window: Window): number | undefined =
   return Math.min(columns, rows) > 2 * EDGE ? middle & 0xffffff : undefined
 }
 
-/** In pixels. A drawing this small rules out nearly every picture, at a fraction of the cost. */
-const GLANCE = 48
+/** In pixels. A drawing this small rules out nearly every picture, and still shows a bar as tall as a line of text. */
+const GLANCE = 192
+/** Out of 255. */
+const MIN_OPAQUE_ALPHA = 0xf0
 
-/** The samples that fill their bounds with one opaque colour, each with that colour as 0xRRGGBB. */
-export const solidAmong = <S extends Sample>(
+const opaqueShareOf = (pixels: Int32Array): number => {
+  let opaque = 0
+  for (const pixel of pixels) if (pixel >>> 24 >= MIN_OPAQUE_ALPHA) opaque++
+  return opaque / pixels.length
+}
+
+export interface Coverage {
+  readonly opaqueShare: number
+  /** 0xRRGGBB, if it fills its bounds with one opaque colour. */
+  readonly colour: number | undefined
+}
+
+/** How each sample covers what lies beneath it. */
+export const coverageOf = (
   page: LoadedPage,
   objects: ReadonlyArray<PageObject>,
-  samples: ReadonlyArray<S>,
-): Array<S & { readonly colour: number }> => {
-  const among = (some: ReadonlyArray<S>, side?: number) =>
-    eachAlone(page, objects, some, solidColourOf, side).flatMap((colour, index) =>
-      colour === undefined ? [] : { ...some[index]!, colour },
-    )
-  return among(among(samples, GLANCE))
+  samples: ReadonlyArray<Sample>,
+): Array<Coverage> => {
+  const look = (pixels: Int32Array, window: Window): Coverage => ({
+    opaqueShare: opaqueShareOf(pixels),
+    colour: solidColourOf(pixels, window),
+  })
+  const glances = eachAlone(page, objects, samples, look, GLANCE)
+  const plain = samples.filter((_, index) => glances[index]!.colour !== undefined)
+  const closeLooks = eachAlone(page, objects, plain, look)
+  return glances.map((glance) => (glance.colour === undefined ? glance : closeLooks.shift()!))
 }
 
 /** Pixels are 0xAARRGGBB. */

@@ -1,6 +1,6 @@
 /** Takes the text that no one can see out of a page's runs, and marks a scan's OCR layer. */
 import { most } from "../../../layout/collections.ts"
-import { type Box, sharedArea } from "../../../layout/geometry.ts"
+import { type Box, holdsMiddleOf, sharedArea } from "../../../layout/geometry.ts"
 import type { Glyph } from "../../../layout/glyphs/store.ts"
 import type { Paint } from "../art.ts"
 import { mayCut } from "../clips.ts"
@@ -8,10 +8,10 @@ import type { LoadedPage } from "../file.ts"
 import { areaScale } from "../matrix.ts"
 import type { PageObject } from "../objects.ts"
 import { glyphCount, type Run } from "../text/runs.ts"
-import { annotationPaints, withSolidImages } from "./covers.ts"
+import { annotationPaints, withImagesMeasured } from "./covers.ts"
 import { runsInBlankLayers } from "./layers.ts"
 import { isBlank, prepareToDraw, sightsOf } from "./proof.ts"
-import { blackoutsOf, type Judge, judgeOf } from "./visibility.ts"
+import { blackoutsOf, isOpaque, type Judge, judgeOf } from "./visibility.ts"
 
 /** The letters that PDFium's own fonts can draw in place of a font that is not embedded. */
 const ALWAYS_DRAWABLE = /^[ -\u00ff]*$/
@@ -23,7 +23,21 @@ const ALWAYS_DRAWABLE = /^[ -\u00ff]*$/
 const isProvable = ({ typeface, colour }: Run, glyph: Glyph): boolean =>
   colour === "unpainted" || (colour !== "mixed" && (typeface.embedded || ALWAYS_DRAWABLE.test(glyph.text)))
 
-const mayNotShow = ({ isMasked, object, bounds }: Run): boolean => isMasked || mayCut(object.clip, bounds)
+const wordsIn = ({ glyphs }: Run): Array<Array<Glyph>> => {
+  const words: Array<Array<Glyph>> = [[]]
+  for (const glyph of glyphs) {
+    if (isBlank(glyph)) words.push([])
+    else words.at(-1)?.push(glyph)
+  }
+  return words
+}
+
+/** A word is kept if any of it shows, so a rounded corner that comes near one letter is no cause for doubt. */
+const mayNotShow = (run: Run): boolean => {
+  const isCut = (box: Box): boolean => mayCut(run.object.clip, box)
+  const isAllCut = (word: ReadonlyArray<Glyph>): boolean => word.length > 0 && word.every(isCut)
+  return run.isMasked || (isCut(run.bounds) && (run.length === 0 || wordsIn(run).some(isAllCut)))
+}
 
 const rulingOn = (judge: Judge, run: Run): ReturnType<Judge> => {
   const { bounds, object, style, colour } = run
@@ -55,15 +69,6 @@ interface Suspect {
   readonly hidden: ReadonlyArray<Glyph>
   /** Each with the place where its ink would show. */
   readonly doubted: ReadonlyArray<{ readonly glyph: Glyph; readonly place: Box }>
-}
-
-const wordsIn = ({ glyphs }: Run): Array<Array<Glyph>> => {
-  const words: Array<Array<Glyph>> = [[]]
-  for (const glyph of glyphs) {
-    if (isBlank(glyph)) words.push([])
-    else words.at(-1)?.push(glyph)
-  }
-  return words
 }
 
 /**
@@ -108,15 +113,24 @@ const confirmed = (
   const isAnnotated = paints.at(-1)?.kind === "annotation"
   const sights = sightsOf(page, objects, drawn, places, isAnnotated)
   const images = paints.filter(({ kind }) => kind === "image")
+  const grouped = paints.filter(({ order }) => (objects[order]?.container.depth ?? 0) > 0)
   return suspects.flatMap(({ run, doubted }) => {
     const unmarked = doubted.filter(({ place }) => sights.get(place) !== "marked")
-    // A flattened page or a pasted scan shows the same words in the image that covers them.
-    const covers = ({ order, box }: Paint): boolean => order > run.object.order && sharedArea(box, run.bounds) > 0
-    if (most(unmarked, ({ place }) => sights.get(place) === "busy") && images.some(covers)) return []
+    if (unmarked.length === 0) return []
+    const meets = ({ box }: Paint): boolean => sharedArea(box, run.bounds) > 0
+    const isUnderImage = images.some((image) => image.order > run.object.order && meets(image))
+    if (most(unmarked, ({ place }) => sights.get(place) === "busy")) {
+      // A flattened page or a pasted scan shows the same words in the image that covers them.
+      if (isUnderImage) return []
+      // Browsers fill letters with a gradient by masking a group with their shapes, and add the text unpainted.
+      if (run.colour === "unpainted" && grouped.some(meets)) return []
+    }
     const unseen = new Set(unmarked.map(({ glyph }) => glyph))
-    if (!mayNotShow(run)) return [...unseen]
-    // The edge of a mask or a clip may cut through a word.
-    return wordsIn(run).flatMap((word) => (word.every((glyph) => unseen.has(glyph)) ? word : []))
+    if (!mayNotShow(run) && !isUnderImage) return [...unseen]
+    // The edge of a mask, a clip or a stamp may cut through a word by chance. A bar is meant to hide its part.
+    const bars = paints.filter((paint) => paint.order > run.object.order && isOpaque(paint) && meets(paint))
+    const isBarred = (glyph: Glyph): boolean => unseen.has(glyph) && bars.some(({ box }) => holdsMiddleOf(box, glyph))
+    return wordsIn(run).flatMap((word) => (word.every((glyph) => unseen.has(glyph)) ? word : word.filter(isBarred)))
   })
 }
 
@@ -127,7 +141,7 @@ export const removeHidden = (
   art: ReadonlyArray<Paint>,
   runs: ReadonlyArray<Run>,
 ): number => {
-  const paints = withSolidImages(page, objects, art, runs).concat(annotationPaints(page))
+  const paints = withImagesMeasured(page, objects, art, runs).concat(annotationPaints(page))
   const whole = { left: 0, top: 0, right: page.width, bottom: page.height }
   const glyphs = glyphCount(runs)
   const judge = judgeOf(whole, paints, glyphs)

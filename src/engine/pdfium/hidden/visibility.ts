@@ -67,10 +67,10 @@ const blendsIn = (colour: number | "mixed", backdrop: Paint | undefined): boolea
 const meets = (a: Box, b: Box): boolean =>
   a.left <= b.right && b.left <= a.right && a.top <= b.bottom && b.top <= a.bottom
 
-const isOpaque = ({ ink }: Paint): boolean => ink?.opacity === 1
+export const isOpaque = ({ ink }: Paint): boolean => ink?.opacity === 1
 
 /** Only rendering tells whether an image or a shading lets anything through. */
-const mayCover = (paint: Paint): boolean => paint.ink === undefined || isOpaque(paint)
+const mayCover = (paint: Paint): boolean => (paint.ink === undefined ? paint.opaqueShare !== 0 : isOpaque(paint))
 
 const coveredPart = (glyph: Box, cover: Box): Box =>
   sharedArea(glyph, cover) > MOST_OF_GLYPH * area(glyph) ? intersection(glyph, grown(cover, -SOFT_EDGE)) : glyph
@@ -99,7 +99,8 @@ const paintFinder = (page: Box, all: ReadonlyArray<Paint>, glyphs: number): ((bo
 const startOfScan = (page: Box, paints: ReadonlyArray<Paint>): number => {
   let covered = 0
   const first = paints.findLast(
-    ({ kind, box }) => kind === "image" && (covered += area(box)) >= SCAN_SHARE * area(page),
+    ({ kind, box, opaqueShare = 1 }) =>
+      kind === "image" && (covered += opaqueShare * area(box)) >= SCAN_SHARE * area(page),
   )
   return first?.order ?? -1
 }
