@@ -28,6 +28,8 @@ export interface Choice<P> {
 const FAINT = 0.1
 /** How the odds that a page holds a fact grow with its scores and shrink with its place. Fitted to labelled fields. */
 const ODDS = { match: 8, place: -0.7, firstPage: 2, lastPage: 0.3 }
+/** A page that matches nothing needs these odds to take a place from the overview. */
+const LEAST_ODDS = 0.25
 /** The parts of a prompt get these places each, and the rest go to the prompt as a whole. */
 const PAGES_PER_PART = 3
 /** A page with a picture and fewer terms than this says too little to be ranked. */
@@ -68,6 +70,7 @@ const byExpectedFacts = <P extends PageText>(
   })
   return pages
     .map((page, index) => ({ page, facts: chances.reduce((sum, own) => sum + (own[index] ?? 0), 0) }))
+    .filter((_, at) => (priorOdds[at] ?? 0) > LEAST_ODDS || rankings.some((ranked) => (ranked[at]?.match ?? 0) > FAINT))
     .sort((a, b) => b.facts - a.facts)
     .map(({ page }) => page)
 }
@@ -152,9 +155,9 @@ const fill = <P extends PageText>(
     take(forPrompt.filter(isUnreadable), end - chosen.size)
     take(spread(unchosen(unreadable), end - chosen.size))
   }
-  take(forParts)
   const forSummary = hasSubject(subject) ? Math.floor(count / 2) : count
   if (asksForSummary(subject)) takeOverview(inSections.size > 0 ? inSections : pages, forSummary)
+  take(forParts)
   take(forPrompt.filter((page) => inSections.has(page)))
   takeOverview(inSections)
   take(forPrompt)

@@ -277,6 +277,12 @@ describe("several things at once", () => {
     expect(choose(withLamps, "Analyze this.", 4, ["ferry colour", "lamppost"])).toEqual([31, 20, 25, 40])
   })
 
+  it("gives the opening and then an overview for fields that match nowhere, and an overview for a summary", () => {
+    const beyond = (prompt, fields) => choose(document, prompt, 20, fields).filter((page) => page > 150)
+    expect(beyond("Analyze this.", ["zeppelin", "walrus"]).length).toBeGreaterThan(2)
+    expect(beyond("Summarise this.", ["harbour toll income"]).length).toBeGreaterThan(2)
+  })
+
   it("lists the other pages, best first", () => {
     const { pages, unsent } = choice(document, "What is the harbour toll income?", 6)
     expect(pages.length + unsent.length).toBe(200)
