@@ -19,7 +19,7 @@ export interface Corpus {
 export interface Match {
   /** About 1 for the best page, and 0 for one that has nothing to do with the query. */
   readonly score: number
-  /** Whether the page is a hit for `search`. One that only has a related word, or a matching title above it, is not. */
+  /** Whether the page is a hit for `search`. One that only has a synonym, or a matching title above it, is not. */
   readonly found: boolean
 }
 

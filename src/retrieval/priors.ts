@@ -3,7 +3,7 @@ import { analysisOf, perDocument, type PageText } from "./analysis.ts"
 import { termsOf } from "./terms.ts"
 
 /** Each on the scale on which the best match is 1. */
-const WEIGHT = { mainTable: 1, numbers: 0.1, shown: 0.4, chart: 0.7 }
+const WEIGHT = { mainTable: 1, numbers: 0.1, shown: 0.4 }
 /** About how many pages count as a document's main tables. */
 const MAIN_TABLES = 5
 const FULL_TABLE = 20
@@ -17,11 +17,8 @@ const STATEMENT =
   /\b(?:balance sheets?|statements? of (?:consolidated )?(?:income|operations|earnings|cash flows?|financial position|profit)|(?:income|cash flows?) statements?)\b/i
 const ASKS_QUANTITY =
   /\b(?:how (?:many|much|big|large|high)|ratios?|rates?|percent\w*|proportion|amounts?|totals?|average|sum|margins?|growth|trend|calculat\w+|compute|decimals?|number of|(?:in|de)creas\w+|fy ?\d\d|q[1-4]|combien|cu[aá]nt[oa]s?|quant[oaie]s?|wie ?viele?)\b|(?<!\d)(?:19|20)\d\d(?!\d)|%|сколько|多少|いくら/i
-const COMPARES =
-  /\b(?:(?:more|less|higher|lower) (?:\w+ ){0,4}than|highest|lowest|largest|smallest|improving|declin\w+)\b/i
 const SPEAKS_OF_PICTURE =
   /\b(?:chart|figure|graph|plot|diagram|picture|image|photo(?:graph)?|map|logo|icon|colou?r|illustration|drawing|screenshot|abbildung|bild|figura|imagen)s?\b|рисун|график|[图圖図]|写真/i
-const SPEAKS_OF_CHART = /\b(?:chart|graph|plot)s?\b/i
 const SPEAKS_OF_TABLE = /\btables?\b/i
 
 const COMMON_NUMBERS = new Set(termsOf(Array.from({ length: 300 }, (_, n) => (n < 100 ? n : 1800 + n)).join(" ")))
@@ -50,21 +47,11 @@ export const mainTablePriors: (pages: ReadonlyArray<PageText>) => ReadonlyArray<
   return priors
 })
 
-/** A chart is told from a photo or drawing by the numbers on its axes. */
-const CHART_NUMBERS = 12
-const numbersIn = (page: PageText): number => analysisOf(page).terms.filter((term) => term < 0).length
-
 export const priorsOf = (pages: ReadonlyArray<PageText>, prompt: string): Array<number> => {
-  const quantity = ASKS_QUANTITY.test(prompt) || COMPARES.test(prompt) ? mainTablePriors(pages) : []
-  const [pictures, charts, tables] = [SPEAKS_OF_PICTURE, SPEAKS_OF_CHART, SPEAKS_OF_TABLE].map((words) =>
-    words.test(prompt),
-  )
+  const quantity = ASKS_QUANTITY.test(prompt) ? mainTablePriors(pages) : []
+  const [pictures, tables] = [SPEAKS_OF_PICTURE.test(prompt), SPEAKS_OF_TABLE.test(prompt)]
   return pages.map((page, index) => {
     const shown = (pictures && (page.picture ?? "none") !== "none") || (tables && analysisOf(page).hasTable)
-    return (
-      (quantity[index] ?? 0) +
-      (shown ? WEIGHT.shown : 0) +
-      (shown && charts ? WEIGHT.chart * Math.min(1, numbersIn(page) / CHART_NUMBERS) : 0)
-    )
+    return (quantity[index] ?? 0) + (shown ? WEIGHT.shown : 0)
   })
 }

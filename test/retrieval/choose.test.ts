@@ -190,11 +190,6 @@ describe("the kind of question", () => {
     expect(choose(document, "Who chairs the meetings?", 3)[0]).toBe(1)
   })
 
-  it("brings the main table for a comparison", () => {
-    const document = documentOf(120, { 83: `## Harvest\n\n${tableOf(goods)}` }, { filler })
-    expect(choose(document, "Is the farm more fertile than before?", 3)).toContain(83)
-  })
-
   it("knows a main table that was extracted as plain lines", () => {
     const lines = goods.map((label, row) => `${label}  $ ${3101 + row}  (${4202 + row})`).join("\n")
     const document = documentOf(120, { 40: tableOf(goods.slice(0, 4)), 83: `## Harvest\n\n${lines}` }, { filler })
@@ -216,14 +211,6 @@ describe("the kind of question", () => {
   it("brings pages with figures when the prompt speaks of a picture", () => {
     const document = documentOf(100, { 37: { picture: "figure" }, 64: { picture: "figure" } })
     expect(choose(document, "Which photo has a dog in it?", 2)).toEqual([37, 64])
-  })
-
-  it("prefers, for a chart, a figure with numbers on it", () => {
-    const document = documentOf(100, {
-      37: { picture: "figure" },
-      64: { picture: "figure", markdown: `${FILLER} 0 10 20 30 40 50` },
-    })
-    expect(choose(document, "Which chart is blue?", 1)).toEqual([64])
   })
 
   it("keeps half the places for an overview when a summary is asked for", () => {
