@@ -91,14 +91,17 @@ export const isNumber = (token: Token | undefined): boolean => /^\.?\p{Nd}/u.tes
 const NOTE_START = new RegExp(String.raw`^(?:${RAISED}+|\d{1,3}(?= \p{Lu}))`, "gmv")
 /** What takes a power and hardly a footnote: a short number, a symbol or a bracketed sum, as in 10³, m² and (1+r)². */
 const BASE = /(?:(?<![\p{L}\p{Nd}]|\d[.,])(?:\d\d?|[a-z]{1,2})|\d[a-z]{1,2}|[+-] ?\w{1,2}\))$/iu
-/** What takes either: any other number, or a word that follows one, as in 100² and 5 inch². */
-const BASE_OR_NOTED = /(?:\p{Nd}|(?:\p{Nd} ?|\/)\p{L}+)$/u
+/** What may be a power or a note: a mark other than ¹ on a number that is no year, or a unit as in 5 inch². */
+const POWER_OR_NOTE = new RegExp(
+  String.raw`(?:\p{Nd}(?<!\b(?:19|20)\d\d)(?!¹$)${RAISED}+|(?:\p{Nd} ?|\/)\p{L}+[²³])$`,
+  "v",
+)
 
 /** Whether raised signs only point to a note. Where they could be a power, the page must have that note. */
 const isNoteMark = (mark: string, lead: string, notes: ReadonlySet<string>): boolean => {
   if (mark.startsWith("⁽")) return true
   if (BASE.test(lead) || /^[⁺⁻]|[⁺⁻]$/.test(mark)) return false
-  return !BASE_OR_NOTED.test(lead) || notes.has(mark.normalize("NFKC"))
+  return !POWER_OR_NOTE.test(lead + mark) || notes.has(mark.normalize("NFKC"))
 }
 
 /** The numbers that start lines and count on from line to line, as in a transcript, by their offsets. */

@@ -233,3 +233,12 @@ describe("citations in prose", () => {
     ['No quote (page 3), (page 4: a summary) or [note: "aside"].', []],
   ])("are read from %j", (text, quotes) => expect(quotesIn(text)).toEqual(quotes))
 })
+
+it.each([
+  ["It cost $5 million¹ in all", "cost $5 million in all"],
+  ["It took 12 months¹⁴ to build", "took 12 months to build"],
+  ["Sales in 2023² rose sharply", "Sales in 2023 rose"],
+  ["It employs 4,210¹ people", "employs 4,210 people"],
+])("lets a quote leave out the mark of an endnote: %s", (page, quote) =>
+  expect(finderIn(page)(parseQuote(quote))).toBe(true),
+)
