@@ -23,19 +23,18 @@ import * as Browse from "./pipeline/browse.ts"
 import { type CallTimedOut, withDeadline } from "./pipeline/deadline.ts"
 import { definitionFor, type ToolDefinition } from "./pipeline/definition.ts"
 import type { AllModelsFailed, AttemptError } from "./pipeline/Fallback.ts"
-import {
-  layerServices,
-  layerSettings,
-  onServices,
-  type Overrides,
-  type Platform,
-  refuseServices,
-  type Services,
-  type Stages,
-} from "./pipeline/layers.ts"
+import { layerServices, layerSettings, type Overrides } from "./pipeline/layers.ts"
 import { locate, type OpenError, type Step } from "./pipeline/open.ts"
 import * as Read from "./pipeline/read.ts"
 import * as Search from "./pipeline/search.ts"
+import {
+  claimServices,
+  onServices,
+  type Platform,
+  refuseOutside,
+  type Services,
+  type Stages,
+} from "./pipeline/services.ts"
 import { type StreamEvent, streamOf } from "./pipeline/stream.ts"
 import { prose } from "./request/question.ts"
 import { typed } from "./request/typed.ts"
@@ -151,7 +150,9 @@ export const definition: Effect.Effect<Option.Option<ToolDefinition>, never, Pdf
 )
 
 /** The pipeline with every stage left open. Provide your own stages first, and `layerStages` for the rest. */
-export const layerNoDeps: Layer.Layer<PdfTool, never, Services> = Layer.fresh(Layer.effect(PdfTool, make))
+export const layerNoDeps: Layer.Layer<PdfTool, never, Services> = Layer.fresh(
+  Layer.effect(PdfTool, Effect.andThen(claimServices, make)),
+)
 
 /** The whole tool, with settings from an object or from the path of a JSON5 file, and any services of your own. */
 export const layerWith = <E1 = never, R1 = never, E2 = never, R2 = never>(
@@ -168,7 +169,5 @@ export const layerWith = <E1 = never, R1 = never, E2 = never, R2 = never>(
 
 /** The whole tool, with keys from the environment and no settings. */
 export const layer: Layer.Layer<PdfTool, Settings.InvalidSettings> = Layer.unwrap(
-  Effect.flatMap(Effect.context<never>(), (context) =>
-    Effect.as(refuseServices(context, [Settings.Settings], "use PdfTool.layerWith(settings)"), layerWith({})),
-  ),
+  Effect.map(refuseOutside([Settings.Settings], "use PdfTool.layerWith(settings)"), () => layerWith({})),
 )

@@ -12,7 +12,7 @@ import { Load, type LoadError } from "../stages/Load.ts"
 import { Policy, type PolicyError } from "../stages/Policy.ts"
 import { Reference, type ReferenceError } from "../stages/Reference.ts"
 import { Select, type UnknownSection } from "../stages/Select.ts"
-import type { Services } from "./layers.ts"
+import type { Services } from "./services.ts"
 
 type Locations = NonEmptyReadonlyArray<Location | InMemory>
 type Pdfs = NonEmptyReadonlyArray<LoadedPdf>

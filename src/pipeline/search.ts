@@ -16,7 +16,7 @@ import { expand } from "../sources/listing.ts"
 import { fileReference } from "../sources/spellings.ts"
 import { Extract } from "../stages/Extract.ts"
 import { Input } from "../stages/Input.ts"
-import type { Services } from "./layers.ts"
+import type { Services } from "./services.ts"
 import { locate, type OpenError, openPdf, type Step } from "./open.ts"
 import { asOmitted, lackingIn } from "./read.ts"
 

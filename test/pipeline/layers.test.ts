@@ -181,6 +181,41 @@ describe("a layer beside the finished tool", () => {
     }),
   )
 
+  it.live("stays with the tool that was built on it, though the program can see it", () =>
+    Effect.gen(function* () {
+      const exposed = PdfTool.layerNoDeps.pipe(
+        Layer.provideMerge(saying("Swapped.")),
+        Layer.provideMerge(PdfTool.layerStages),
+        Layer.provideMerge(oneFile),
+        Layer.provideMerge(PdfTool.layerPlatform),
+        Layer.provideMerge(Settings.layer()),
+      )
+      const calls = Effect.all([firstPage, Effect.provide(firstPage, tool), Effect.provide(firstPage, PdfTool.layer)])
+      const real = yield* Effect.provide(firstPage, PdfTool.layer)
+      expect(yield* Effect.provide(calls, exposed)).toEqual(["Swapped.", "Own.", real])
+    }),
+  )
+
+  it.effect("is refused by a finished layer, though another tool is open on it", () =>
+    Effect.gen(function* () {
+      const stages = saying("Shared.")
+      yield* Layer.build(layerTest({ stages }))
+      expect((yield* Effect.flip(Layer.build(Layer.provide(PdfTool.layer, stages))))._tag).toBe("InvalidSettings")
+    }),
+  )
+
+  it.live("does not keep a stage from building a tool of its own", () =>
+    Effect.gen(function* () {
+      const real = Effect.provide(firstPage, PdfTool.layer)
+      const stages = Layer.succeed(Extract.Extract, {
+        pages: ({ document }, numbers) =>
+          Effect.zipWith(document.read(numbers), real, ([page], markdown) => [{ ...page, markdown }]),
+      })
+      const outer = layerTest({ files: { [pdf]: fakePdf({ pages: ["Outer."] }) }, stages })
+      expect(yield* Effect.provide(firstPage, outer)).toBe(yield* real)
+    }),
+  )
+
   it.effect("stops the call, and names the right form, if it is a platform service", () =>
     Effect.gen(function* () {
       const defect = yield* Effect.catchDefect(Effect.provide(firstPage, Layer.merge(tool, oneFile)), Effect.succeed)

@@ -1,88 +1,16 @@
 /** A run's inputs: each path, the content that it holds, and the job that answers for it. */
 import * as Array from "effect/Array"
-import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { FileSystem } from "effect/FileSystem"
-import * as Option from "effect/Option"
 import { SqlClient } from "effect/sql/SqlClient"
-import * as Stream from "effect/Stream"
-import { existsSync } from "node:fs"
-import { stat } from "node:fs/promises"
-import { InvalidArgument } from "../../domain/inputErrors.ts"
-import type { FileLocation } from "../../domain/location.ts"
-import { BYTES_PER_MB } from "../../internal/bytes.ts"
-import { resolveFrom } from "../../internal/paths.ts"
-import { redacted } from "../../internal/text.ts"
 import { PdfTool, type ReadError } from "../../PdfTool.ts"
-import { NoPdfsFound } from "../../sources/errors.ts"
-import { readFile } from "../../sources/file.ts"
-import { expand, hasPdfName, isGlob, type Listed, type Listing } from "../../sources/listing.ts"
-import { fileReference } from "../../sources/spellings.ts"
+import type { Listed } from "../../sources/listing.ts"
 import { type Query, query, type StoreFailed, withRetries } from "./database.ts"
+import { type Fingerprint, fingerprint } from "./fingerprint.ts"
 import { offerAll, type Queue } from "./jobs.ts"
 import { failedResult, type JobResult, unanswered } from "./outcome.ts"
-import { type BatchQuestion, sha256 } from "./question.ts"
+import type { BatchQuestion } from "./question.ts"
 import type { Run } from "./runs.ts"
-
-/** A URL may hold a token, which would be stored, and has no content to name its job until it is fetched. */
-const notLocal = (input: string): InvalidArgument =>
-  new InvalidArgument({ problem: `a batch reads local files, and ${redacted(input)} is a URL` })
-
-const listOne = Effect.fnUntraced(
-  function* (input: string): Effect.fn.Return<Listing<ReadError>, ReadError, PdfTool> {
-    if (/^https?:/i.test(input)) return yield* notLocal(input)
-    const { locate } = yield* PdfTool
-    const listing = yield* expand(locate, input)
-    if (Option.isSome(listing)) return listing.value
-    const { _tag, pdf: path } = yield* locate(input)
-    if (_tag !== "File") return yield* notLocal(input)
-    // A missing PDF gets an error line, but any other missing name is more likely a mistyped folder.
-    return hasPdfName(input) || existsSync(path)
-      ? Stream.succeed({ path })
-      : yield* new NoPdfsFound({ input: redacted(input) })
-  },
-  (listing, input) =>
-    // A refused file gets an error line too, as a refused link in a folder does.
-    Effect.catchTag(listing, "PathNotAllowed", (error) =>
-      hasPdfName(input) && !isGlob(input)
-        ? Effect.succeed(Stream.succeed({ path: resolveFrom(".", error.pdf) }))
-        : Effect.fail(error),
-    ),
-)
-
-/** The files that a batch's arguments name. */
-export const listInputs = (inputs: ReadonlyArray<string>): Effect.Effect<Listing<ReadError>, ReadError, PdfTool> =>
-  Effect.map(Effect.forEach(inputs, listOne), (listings) => Stream.flatten(Stream.fromIterable(listings)))
-
-export interface Fingerprint {
-  readonly digest: string
-  /** While the file has this stamp, it has this digest. */
-  readonly stamp: string | null
-}
-
-/** File systems keep time in steps, and a second write within one step leaves the stamp as it was. */
-const COARSEST_STEP_MS = 2000
-
-/** It has the time of the last change, which `cp -p` and `touch` cannot set back and Effect's `stat` leaves out. */
-const stampOf = Effect.fnUntraced(function* (path: string, maxBytes: number) {
-  const now = yield* Clock.currentTimeMillis
-  const found = yield* Effect.promise(() => stat(path, { bigint: true }).catch(() => undefined))
-  if (found === undefined || found.size > maxBytes || found.ctimeMs > now - COARSEST_STEP_MS) return null
-  return [found.size, found.mtimeNs, found.ctimeNs, found.ino].join(" ")
-})
-
-/** Names a file by its content, reading it only if it may have changed. */
-export const fingerprint = Effect.fnUntraced(function* (
-  path: string,
-  maxBytesMb: number,
-  known: Fingerprint | undefined,
-): Effect.fn.Return<Fingerprint, ReadError, PdfTool | FileSystem> {
-  const file = (yield* PdfTool.use((tool) => tool.locate(fileReference(path)))) as FileLocation
-  const maxBytes = Math.floor(maxBytesMb * BYTES_PER_MB)
-  const stamp = yield* stampOf(file.path, maxBytes)
-  if (stamp !== null && stamp === known?.stamp) return known
-  return { stamp, digest: sha256(yield* readFile(yield* FileSystem, file, maxBytes)) }
-})
 
 export type BatchServices = SqlClient | PdfTool | FileSystem
 

@@ -8,15 +8,8 @@ import { oneLine } from "../../internal/text.ts"
 import type { AskError } from "../../PdfTool.ts"
 import { poll, type StoreFailed, storeFailed, withRetries } from "./database.ts"
 import { BatchStopped, classify, MAX_SETBACKS, type Transient } from "./failures.ts"
-import {
-  addInputs,
-  type BatchServices,
-  failForNow,
-  type Fingerprint,
-  fingerprint,
-  type InputFile,
-  inputFor,
-} from "./inputs.ts"
+import { type Fingerprint, fingerprint } from "./fingerprint.ts"
+import { addInputs, type BatchServices, failForNow, type InputFile, inputFor } from "./inputs.ts"
 import * as Jobs from "./jobs.ts"
 import { failedResult, type JobResult } from "./outcome.ts"
 import * as Pace from "./pace.ts"

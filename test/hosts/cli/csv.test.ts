@@ -1,7 +1,7 @@
 import { expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
-import { csv } from "../../../src/hosts/cli/batchOutput.ts"
+import { csv } from "../../../src/hosts/cli/batchFormats.ts"
 import { toCsv } from "../../../src/hosts/cli/csv.ts"
 
 it.each([
