@@ -77,10 +77,11 @@ export const candidateFor = (
 
 /** Public services that an agent may run on, and that we cannot call without settings. */
 const OTHER_VENDORS = new Set(
-  `amazon-bedrock anthropic-vertex azure azure-openai azure-openai-responses bedrock cerebras claude-cli codex codex-cli
-  cohere deepinfra deepseek fireworks gemini github-copilot google-antigravity google-gemini-cli google-vertex groq
-  huggingface kimi kimi-coding minimax minimax-portal mistral moonshot openai-codex opencode perplexity qwen qwen-portal
-  together vercel-ai-gateway vertex xai zai`.split(/\s+/),
+  `amazon-bedrock anthropic-vertex arcee azure azure-openai azure-openai-responses bedrock byteplus cerebras chutes
+  claude-cli cloudflare-ai-gateway codex codex-cli cohere deepinfra deepseek fireworks gemini github-copilot
+  google-antigravity google-gemini-cli google-vertex groq huggingface kilocode kimi kimi-coding minimax
+  minimax-portal mistral moonshot openai-codex opencode opencode-go perplexity qianfan qwen qwen-portal together
+  venice vercel-ai-gateway vertex volcengine xai xiaomi zai`.split(/\s+/),
 )
 /** Models that only their vendors run, named with no provider. */
 const VENDORS_MODEL = /^(claude|opus|sonnet|haiku|gemini|gpt(?!-oss)|o\d|grok)\b[^/]*$/i

@@ -104,7 +104,7 @@ describe("Models", () => {
       env: ALL_KEYS,
       chain: [],
     })),
-    ...["groq/small", "claude-opus-5"].map((session) => ({
+    ...["groq/small", "opencode-go/kimi-k2.6", "claude-opus-5"].map((session) => ({
       rule: `the session model ${session} is a public service's, so providers are found by their keys`,
       session,
       env: { GEMINI_API_KEY: "g" },
