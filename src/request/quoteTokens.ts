@@ -37,8 +37,8 @@ const TOKEN = new RegExp(
   "gv",
 )
 /** Case tells units apart: mT from MT, nm from Nm, and Mb from MB. A single letter is a unit only after a number. */
-const PREFIXED_UNIT = /^(?!th$)[pnμmckgt](?:[abcfghjklmnstvwω]|ah|wh|bar|va|hz|pa|sv|ev|bps|bit|gy|bq|ci|mol|eq)$/i
-const PLAIN_UNIT = /^(?:[bcfghjklmnstvw]|cal|rad)$/i
+const PREFIXED_UNIT = /^(?!(?:th|pm|ms)$)[pnμmckgt](?:[abcfghjklmnstvwω]|ah|wh|bar|va|hz|pa|sv|ev|bps|bit|gy|bq|ci|mol|eq)$/i
+const PLAIN_UNIT = /^(?:[bcfghjklmntvw]|cal|rad)$/i
 /** Other ways to write a box, a tick or a comparison. */
 const SPELLINGS: ReadonlyArray<readonly [RegExp, string]> = [
   [/\[ \]/g, "☐"],

@@ -65,6 +65,8 @@ describe("looking up a quote", () => {
     ["[x] Yes [ ] No", "☒ Yes ☐ No"],
     ["✓ Fast ✓ Cheap", "Fast Cheap"],
     ["| Loss | (1 234) |", "Loss -1 234"],
+    ["It opens at 10 PM", "at 10 pm"],
+    ["IN THE 1990S", "in the 1990s"],
     ["It is rated BBB-.", "rated BBB-"],
     ["Fees  150  160", "Fees 150"],
     ["여객선은 아침에 떠난다", "여객선"],

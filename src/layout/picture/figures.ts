@@ -60,6 +60,12 @@ function holdsSymbols(table: Box, art: ReadonlyArray<Box>): boolean {
   return !isOneRow || width(whole) > 2 * symbols.reduce((sum, box) => sum + width(box), 0)
 }
 
+/** Browsers turn text with a shadow or a filter into an image, and people paste in a formula or an address as one. */
+const isLikeTextLine = (box: Box, { words }: PageContent): boolean =>
+  height(box) >= MIN_SYMBOL_SIDE &&
+  width(box) > MIN_BANNER_ASPECT * height(box) &&
+  !words.some((word) => holdsMiddleOf(box, word))
+
 /** The boxes may overlap. */
 export function findFigures(page: PageContent, tables: ReadonlyArray<Box>): Array<Box> {
   // What the sizes of figures are measured against: the page, or one screenful of a very long one.
@@ -106,6 +112,7 @@ export function findFigures(page: PageContent, tables: ReadonlyArray<Box>): Arra
   const uprights = page.rules.filter((rule) => height(rule) > width(rule) && isLoose(rule))
   return [
     ...pictures.concat(diagrams.map(boundsOf)).filter(standsOut),
+    ...page.images.filter((image) => isLikeTextLine(image, page) && !isBorder(image) && !isLetterhead(image, page, view)),
     ...tables.filter((table) => holdsSymbols(table, art)),
     ...barCharts(fills, uprights, isBare).filter((box) => !isLetterhead(box, page, view)),
   ]

@@ -46,6 +46,7 @@ const FIGURE: Cases = {
   "one short line": { glyphs: text("The end.", 72, 72) },
   "a photo": { images: [sized(72, 300, 200, 150)] },
   "a photo on a very long page": { height: 14_000, images: [sized(72, 600, 200, 150)] },
+  "a line of text that is an image": { images: [sized(72, 300, 220, 14)] },
   "a line chart": { drawings: [drawing(sized(100, 300, 300, 120), 6)] },
   "upright bars": {
     fills: [40, 90, 65].map((height, at) => fill(box(100 + at * 40, 500 - height, 125 + at * 40, 500))),
@@ -87,6 +88,8 @@ const NONE: Cases = {
   "a rounded panel around the text": { drawings: [drawing(box(62, 130, 430, 210), 17)] },
   "a header band": { images: [box(0, 0, 612, 80)] },
   "a band down the side": { images: [box(0, 0, 60, 792)] },
+  "an image behind a line of text": { images: [sized(70, 139, 300, 12)] },
+  "a strip of background from edge to edge": { images: [sized(0, 400, 612, 14)] },
   "a logo": { images: [sized(420, 30, 140, 70)] },
   "a flourish in the corner": { drawings: [drawing(box(0, 600, 300, 792), 30)] },
   "drawn bullets": { drawings: times(20, (row) => drawing(sized(60, 143 + row * 12, 4, 4), 13)) },
