@@ -1,5 +1,5 @@
 /** Finds the charts that have other text beside them, whose lines would take in the charts' labels. */
-import { count, gather, groupsOf } from "./collections.ts"
+import { count, gather, groupsOf } from "../internal/collections.ts"
 import type { PageContent } from "./content.ts"
 import {
   area,

@@ -2,8 +2,6 @@
 import type { Box } from "./geometry.ts"
 import type { Word } from "./word.ts"
 
-export type { Tag, TextStyle, Turn } from "./word.ts"
-
 /** A filled upright rectangle too thick to be a rule: a shaded cell, a band, a chart's bar. */
 export interface Fill extends Box {
   /** 0xRRGGBB */

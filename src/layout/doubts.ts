@@ -1,5 +1,5 @@
 /** Layout's judgement of its own result: the signs that figures have lost their row or column. */
-import { count, countPairs, gather, most } from "./collections.ts"
+import { count, countPairs, gather, most } from "../internal/collections.ts"
 import type { Lines } from "./lines.ts"
 import { isAmount, textOfAll, wordsOfAll } from "./phrases.ts"
 import { startsInUpperCase } from "./scripts.ts"

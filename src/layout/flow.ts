@@ -1,6 +1,6 @@
 /** Puts phrases, and the tables and charts that they flow around, in reading order and writes them. */
 import type { Chart } from "./charts.ts"
-import { concatenated, gather, groupsOf, lastOf, most } from "./collections.ts"
+import { concatenated, gather, groupsOf, lastOf, most } from "../internal/collections.ts"
 import { overlapX, shareRow } from "./geometry.ts"
 import { isLetterBullet, isMarker } from "./markers.ts"
 import { type Inset, isPhrase, type Item, readingOrder } from "./order.ts"

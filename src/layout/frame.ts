@@ -25,7 +25,7 @@ const OPPOSITE = [0, 3, 2, 1] as const
 export const asShown = (box: Box, turn: Turn, page: Size = NO_PAGE): Box =>
   turn === 0 ? box : upright(box, OPPOSITE[turn], uprightSize(page, turn))
 
-const withBoxesMoved = (page: PageContent, move: (box: Box) => Box): PageContent => {
+export const withBoxesMoved = (page: PageContent, move: (box: Box) => Box): PageContent => {
   const all = <B extends Box>(boxes: ReadonlyArray<B>): Array<B> => boxes.map((box) => ({ ...box, ...move(box) }))
   return {
     ...page,
@@ -43,12 +43,3 @@ const withBoxesMoved = (page: PageContent, move: (box: Box) => Box): PageContent
 /** The whole page, turned back by `turn`. Styles keep the turn that they have on the page as shown. */
 export const uprightPage = (page: PageContent, turn: Turn): PageContent =>
   turn === 0 ? page : { ...withBoxesMoved(page, (box) => upright(box, turn, page)), ...uprightSize(page, turn) }
-
-/** Where a box is seen in a mirror that lies along lines of the direction `turn`. */
-export const reflected = ({ left, top, right, bottom }: Box, turn: Turn, page: Size): Box =>
-  turn % 2 === 0
-    ? { left, top: page.height - bottom, right, bottom: page.height - top }
-    : { left: page.width - right, top, right: page.width - left, bottom }
-
-export const reflectedPage = (page: PageContent, turn: Turn): PageContent =>
-  withBoxesMoved(page, (box) => reflected(box, turn, page))

@@ -1,5 +1,5 @@
 /** A rectangle in points. The origin is the top left corner of the page as it is shown, and y grows downwards. */
-import { type Group, groupsOf, sorted } from "./collections.ts"
+import { type Group, groupsOf, sorted } from "../internal/collections.ts"
 
 export interface Box {
   readonly left: number

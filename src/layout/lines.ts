@@ -1,5 +1,5 @@
 /** Phrases to lines: all that stands side by side. */
-import { gather, type Group, groupsOf, lastOf } from "./collections.ts"
+import { gather, type Group, groupsOf, lastOf } from "../internal/collections.ts"
 import { boundsOf, type Box, rowsOf } from "./geometry.ts"
 import { areApart, joinPhrases, type Phrase, splitPhrase, without } from "./phrases.ts"
 import type { Stroke } from "./ruling.ts"

@@ -1,5 +1,5 @@
 /** Finds a page's running head and foot, and the number that is printed there. */
-import { count, lastOf, most } from "./collections.ts"
+import { count, lastOf, most } from "../internal/collections.ts"
 import { boundsOf, height, overlapX, overlapY, width } from "./geometry.ts"
 import type { Line, Lines } from "./lines.ts"
 import { type Phrase, wordsOfAll } from "./phrases.ts"

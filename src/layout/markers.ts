@@ -1,5 +1,5 @@
 /** The grammar of what begins a list item or a footnote. */
-import type { Group } from "./collections.ts"
+import type { Group } from "../internal/collections.ts"
 import type { Word } from "./word.ts"
 
 /** Symbol fonts give their bullets private-use codes. */

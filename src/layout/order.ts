@@ -1,5 +1,5 @@
 /** Reading order: cuts a page at its gutters into columns, each read from top to bottom. */
-import { count, gather, groupsOf, lastOf, median, most, share, sorted, tally } from "./collections.ts"
+import { count, gather, groupsOf, lastOf, median, most, share, sorted, tally } from "../internal/collections.ts"
 import { boundsOf, type Box, byTop, height, overlapX, overlapY, rowsOf, shareRow, width } from "./geometry.ts"
 import { type Line, lineOf, type Lines, phrasesIn } from "./lines.ts"
 import { isMarker } from "./markers.ts"

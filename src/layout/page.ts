@@ -1,5 +1,5 @@
 /** A page's content to Markdown. Text that runs in each direction is laid out on a page turned to make it upright. */
-import { gather, type Group } from "./collections.ts"
+import { gather, type Group } from "../internal/collections.ts"
 import type { PageContent } from "./content.ts"
 import { asShown, upright, uprightPage } from "./frame.ts"
 import { boundsOf, type Box, overlapX, overlapY } from "./geometry.ts"

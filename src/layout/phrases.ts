@@ -1,5 +1,5 @@
 /** Words to phrases: the stretches of a line that wide gaps and walls set apart. Later steps work on these. */
-import { gather, type Group, groupsOf, sorted } from "./collections.ts"
+import { gather, type Group, groupsOf, sorted } from "../internal/collections.ts"
 import { type Box, byLeft, shareRow } from "./geometry.ts"
 import { isBracketedMark, isBullet } from "./markers.ts"
 import { countBefore, passes, type Stroke } from "./ruling.ts"

@@ -1,5 +1,5 @@
 /** Line art as a reader sees it: whole straight lines and areas of colour, however many pieces drew them. */
-import { gather, groupsOf, sorted } from "./collections.ts"
+import { gather, groupsOf, sorted } from "../internal/collections.ts"
 import type { Fill } from "./content.ts"
 import { type Box, contains, grown, middleY } from "./geometry.ts"
 

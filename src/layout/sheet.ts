@@ -1,6 +1,6 @@
 /** The steps from the words of one upright page to its blocks of Markdown. */
 import { chartsOf } from "./charts.ts"
-import { gather, share } from "./collections.ts"
+import { gather, share } from "../internal/collections.ts"
 import type { PageContent } from "./content.ts"
 import { doubtOfTable, doubtOfText } from "./doubts.ts"
 import { flowOf } from "./flow.ts"

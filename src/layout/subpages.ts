@@ -1,5 +1,5 @@
 /** Parts a sheet on which two or four pages are printed, as condensed transcripts and handouts are. */
-import { count, distinct } from "./collections.ts"
+import { count, distinct } from "../internal/collections.ts"
 import type { PageContent } from "./content.ts"
 import type { Size } from "./frame.ts"
 import { type Box, middleX, middleY, shareRow } from "./geometry.ts"

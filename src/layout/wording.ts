@@ -1,6 +1,6 @@
 /** What a short text says about its place on a page. */
 import { designationOf, isCaption } from "../domain/designations.ts"
-import { mapPairs, median, share } from "./collections.ts"
+import { mapPairs, median, share } from "../internal/collections.ts"
 import { startsInLowerCase } from "./scripts.ts"
 import { LINKING_WORDS, NOTE_NAMES } from "./wordLists.ts"
 

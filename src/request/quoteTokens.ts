@@ -36,9 +36,10 @@ const TOKEN = new RegExp(
   ].join("|"),
   "gv",
 )
-/** Case tells units apart: mT from MT, nm from Nm, and Mb from MB. A single letter is a unit only after a number. */
-const PREFIXED_UNIT = /^(?!(?:th|pm|ms)$)[pnμmckgt](?:[abcfghjklmnstvwω]|ah|wh|bar|va|hz|pa|sv|ev|bps|bit|gy|bq|ci|mol|eq)$/i
-const PLAIN_UNIT = /^(?:[bcfghjklmntvw]|cal|rad)$/i
+/** Case tells units apart: mT from MT, nm from Nm, and Mb from MB. Some are units only after a number. */
+const PREFIXED_UNIT =
+  /^(?!(?:th|pm|ms)$)[pnμmckgt](?:[abcfghjklmnstvwω]|ah|wh|bar|va|hz|pa|sv|ev|bps|bit|gy|bq|ci|mol|eq)$/i
+const PLAIN_UNIT = /^(?:[bcfghjklmnstvw]|ms|cal|rad)$/i
 /** Other ways to write a box, a tick or a comparison. */
 const SPELLINGS: ReadonlyArray<readonly [RegExp, string]> = [
   [/\[ \]/g, "☐"],
@@ -137,7 +138,9 @@ export const tokenize = (markdown: string): Array<Token> => {
         /[\p{Sc}✓]/u.test(name) ||
         lineNumbers.has(index) ||
         (name === "-loose" && isBullet(text, index))
-    const isUnit = PREFIXED_UNIT.test(name) || (PLAIN_UNIT.test(name) && isNumber(last) && /^ ?$/.test(before))
+    const isDecade = before === "" && /^(?:19|20)\d0s$/i.test(`${last?.text}${name}`)
+    const followsNumber = isNumber(last) && /^ ?$/.test(before) && !isDecade
+    const isUnit = PREFIXED_UNIT.test(name) || (followsNumber && PLAIN_UNIT.test(name))
     const folded = isUnit ? name : name.normalize("NFKC").toLowerCase()
     // Typed on the line, both a negative power and a mark in brackets read as a sign and a number.
     for (const part of isRaised ? folded.replace(")", "").split(/(?<=[−(])/) : [folded]) {

@@ -1,5 +1,6 @@
 /** Builds pages from text and positions. Every character is half an em wide, or a whole em if it is CJK. */
-import type { PageContent, TextStyle, Turn } from "../../src/layout/content.ts"
+import type { PageContent } from "../../src/layout/content.ts"
+import type { TextStyle, Turn } from "../../src/layout/word.ts"
 import { asShown } from "../../src/layout/frame.ts"
 import type { Box } from "../../src/layout/geometry.ts"
 import { type Glyph, store } from "../../src/layout/glyphs/store.ts"

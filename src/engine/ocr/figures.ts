@@ -2,7 +2,7 @@
  * Checks a figure against its marks, since no dictionary helps Tesseract there. Above all, it drops a decimal point
  * that is set tight, which makes 929 of 92.9.
  */
-import { median } from "../../layout/collections.ts"
+import { median } from "../../internal/collections.ts"
 import { type Box, height, width } from "../../layout/geometry.ts"
 import type { ReadWord } from "./tesseract.ts"
 

@@ -1,5 +1,5 @@
 /** Reads raised and lowered numbers apart from their line. Tesseract would take them for punctuation, or for a figure's last digit. */
-import { groupsOf } from "../../layout/collections.ts"
+import { groupsOf } from "../../internal/collections.ts"
 import { boundsOf, type Box, height, holdsMiddleOf, overlapX } from "../../layout/geometry.ts"
 import { lowered, raised } from "../../layout/glyphs/superscripts.ts"
 import { confidenceOf } from "./figures.ts"

@@ -1,6 +1,6 @@
 /** Gathers marks into lines of text. A wide gap or a rule ends a line, so that each cell of a table is one. */
 import type { GreyImage } from "../../domain/ocr.ts"
-import { count, groupsOf, median } from "../../layout/collections.ts"
+import { count, groupsOf, median } from "../../internal/collections.ts"
 import { type Box, grown, height, middleX, middleY, overlapX, overlapY, width } from "../../layout/geometry.ts"
 import { Pixel } from "./marks.ts"
 

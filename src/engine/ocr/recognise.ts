@@ -1,6 +1,6 @@
 /** Reads the image of a page: finds which way is up, reads each line, and keeps what is legible. */
 import type { GreyImage, Recognition } from "../../domain/ocr.ts"
-import { count } from "../../layout/collections.ts"
+import { count } from "../../internal/collections.ts"
 import { height, middleX, width } from "../../layout/geometry.ts"
 import { confidenceOf, isFigure } from "./figures.ts"
 import { mirrored, turnedBack } from "./image.ts"

@@ -1,6 +1,6 @@
 /** Prepares an image for reading: levels it, and finds its rules and its lines of text. */
 import type { GreyImage } from "../../domain/ocr.ts"
-import { count, median } from "../../layout/collections.ts"
+import { count, median } from "../../internal/collections.ts"
 import { type Box, grown, height, holdsMiddleOf, intersection, width } from "../../layout/geometry.ts"
 import { blackOnWhite, levelled } from "./image.ts"
 import { baselineOf, isRunningText, type Line, linesOf, LOWEST_LETTER, slopeOf, withoutLeaders } from "./lines.ts"

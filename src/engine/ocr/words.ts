@@ -1,6 +1,6 @@
 /** Turns what Tesseract makes of a line into words with their place and size. */
 import type { OcrWord } from "../../domain/ocr.ts"
-import { count, groupsOf, tally } from "../../layout/collections.ts"
+import { count, groupsOf, tally } from "../../internal/collections.ts"
 import { boundsOf, type Box, height, middleY, width } from "../../layout/geometry.ts"
 import { hasRightToLeft, hasUnspaced } from "../../layout/scripts.ts"
 import { confidenceOf, withSeparators } from "./figures.ts"

@@ -1,7 +1,8 @@
 /** Reads a loaded page into plain data, in one pass. */
 import type { Omission } from "../../domain/omission.ts"
 import type { PageContent } from "../../layout/content.ts"
-import { reflected, reflectedPage } from "../../layout/frame.ts"
+import { withBoxesMoved } from "../../layout/frame.ts"
+import type { Box } from "../../layout/geometry.ts"
 import { withoutGarbledText } from "../../layout/glyphs/garbled.ts"
 import { glyphOf, type Span, store } from "../../layout/glyphs/store.ts"
 import { wordsOf } from "../../layout/glyphs/words.ts"
@@ -41,9 +42,13 @@ const unmirrored = (runs: ReadonlyArray<Run>, content: PageContent): PageContent
   const mirrored = runs.filter((run) => !run.style.ocr && isMirrored(run))
   if (glyphCount(mirrored) * 2 <= glyphCount(runs)) return content
   const { turn } = mirrored[mirrored.length >> 1]!.style
-  for (const run of runs)
-    run.glyphs = run.glyphs.map((glyph) => glyphOf(reflected(glyph, turn, content), glyph.text, glyph.style))
-  return reflectedPage(content, turn)
+  // The mirror lies along the lines.
+  const reflected = ({ left, top, right, bottom }: Box): Box =>
+    turn % 2 === 0
+      ? { left, top: content.height - bottom, right, bottom: content.height - top }
+      : { left: content.width - right, top, right: content.width - left, bottom }
+  for (const run of runs) run.glyphs = run.glyphs.map((glyph) => glyphOf(reflected(glyph), glyph.text, glyph.style))
+  return withBoxesMoved(content, reflected)
 }
 
 export const scanPage = (page: LoadedPage): Scan => {

@@ -1,8 +1,7 @@
 /** Takes garbled text out of a page, and leaves a marker where it was. */
-import { groupsOf, lastOf, median } from "../collections.ts"
-import type { TextStyle } from "../content.ts"
+import { groupsOf, lastOf, median } from "../../internal/collections.ts"
 import { overlapX, overlapY } from "../geometry.ts"
-import { GARBLED } from "../word.ts"
+import { GARBLED, type TextStyle } from "../word.ts"
 import { COMMON_LETTERS, isGibberish, MIN_CHARACTERS, MIN_COMMON_SHARE } from "./gibberish.ts"
 import { type Glyph, glyphOf, LONG, type Span, store } from "./store.ts"
 

@@ -1,5 +1,5 @@
 /** Tells writing in any language from what a wrong character map, a wrong encoding or bad OCR makes of it. */
-import { countPairs } from "../collections.ts"
+import { countPairs } from "../../internal/collections.ts"
 
 /** Shorter words are bullets, symbols and variables, which say nothing either way. */
 const MIN_WORD = 3

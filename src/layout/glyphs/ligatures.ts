@@ -24,10 +24,8 @@ const ligatureAt = (piece: ReadonlyArray<Glyph>, index: number, glyph: Glyph): s
       last = next
     }
   const ems = width(glyph) / glyph.style.size
-  const fitting = LIGATURE_SPELLINGS.filter(
-    ([{ length }, pattern]) =>
-      ems >= length * LETTER_WIDTH.min && ems <= length * LETTER_WIDTH.max && pattern.test(spelling.toLowerCase()),
-  )
+  const isAsWide = ({ length }: string): boolean => ems >= length * LETTER_WIDTH.min && ems <= length * LETTER_WIDTH.max
+  const fitting = LIGATURE_SPELLINGS.filter(([text, pattern]) => isAsWide(text) && pattern.test(spelling.toLowerCase()))
   return fitting.length === 1 ? fitting[0]?.[0] : undefined
 }
 

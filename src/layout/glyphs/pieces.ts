@@ -1,5 +1,5 @@
 /** Gathers glyphs into pieces: stretches of one line with no wide gap, each from left to right. */
-import { countPairs, gather, groupsOf } from "../collections.ts"
+import { countPairs, gather, groupsOf } from "../../internal/collections.ts"
 import { boundsOf, type Box, byLeft, overlapX, rowsOf, shareRow, width } from "../geometry.ts"
 import { isBrahmic, isMark, Kind, KINDS, withBrahmicMarksOnLetters } from "./characters.ts"
 import { type Glyph, glyphOf, LONG, SPACE, type Span, store } from "./store.ts"

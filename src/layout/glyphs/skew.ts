@@ -1,5 +1,5 @@
 /** Levels the lines of a page that was scanned askew. */
-import { median } from "../collections.ts"
+import { median } from "../../internal/collections.ts"
 import { middleX, middleY, width } from "../geometry.ts"
 import { type Piece, pieceOf } from "./pieces.ts"
 import { store } from "./store.ts"
@@ -10,9 +10,8 @@ const LEAST_SLOPE = 0.002
 
 const slopesOf = ({ start, end }: Piece): Array<number> => {
   const [first, last] = [store.at(start), store.at(end - 1)]
-  return last.left - first.left > TELLING_LENGTH * Math.max(first.style.size, width(first))
-    ? [(middleY(last) - middleY(first)) / (middleX(last) - middleX(first))]
-    : []
+  const isTelling = last.left - first.left > TELLING_LENGTH * Math.max(first.style.size, width(first))
+  return isTelling ? [(middleY(last) - middleY(first)) / (middleX(last) - middleX(first))] : []
 }
 
 export const levelled = (pieces: ReadonlyArray<Piece>): ReadonlyArray<Piece> => {

@@ -1,5 +1,5 @@
 /** Decides which gaps between glyphs are spaces. */
-import { median } from "../collections.ts"
+import { median } from "../../internal/collections.ts"
 import { hasRightToLeft, hasUnspaced } from "../scripts.ts"
 import { SPACE, type Span, store } from "./store.ts"
 

@@ -5,7 +5,7 @@
  * Passes that see every glyph read the arrays. The few lines that need rewriting, for an accent or a superscript, are
  * listed as objects and stored again.
  */
-import type { TextStyle } from "../content.ts"
+import type { TextStyle } from "../word.ts"
 import type { Box } from "../geometry.ts"
 
 /**

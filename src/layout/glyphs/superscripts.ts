@@ -1,5 +1,5 @@
 /** Writes raised and lowered numbers as such, so that a footnote mark or exponent does not fuse into another number. */
-import { groupsOf } from "../collections.ts"
+import { groupsOf } from "../../internal/collections.ts"
 import { type Glyph, glyphOf } from "./store.ts"
 
 /** The letters are those that mark a table's notes. */

@@ -1,5 +1,5 @@
 /** Finds the vertical lines of Chinese and Japanese that a file sets as horizontal text, wholly or in part. */
-import { count, groupsOf } from "../collections.ts"
+import { count, groupsOf } from "../../internal/collections.ts"
 import { overlapX } from "../geometry.ts"
 import { hasUnspaced } from "../scripts.ts"
 import { type Glyph, glyphOf, type Span, store } from "./store.ts"
@@ -12,15 +12,9 @@ const LONGEST_STEP = 1.7
 
 const isUnder = (glyph: Glyph, previous: Glyph): boolean => {
   const step = glyph.top - previous.top
-  if (step === 0) return false
   const { size, turn } = glyph.style
-  return (
-    turn === 0 &&
-    previous.style.turn === 0 &&
-    step > SHORTEST_STEP * size &&
-    step < LONGEST_STEP * size &&
-    Math.abs(glyph.left - previous.left) < SWAY * size
-  )
+  const isOneStep = step > SHORTEST_STEP * size && step < LONGEST_STEP * size
+  return turn === 0 && previous.style.turn === 0 && isOneStep && Math.abs(glyph.left - previous.left) < SWAY * size
 }
 
 const unspacedIn = (glyphs: ReadonlyArray<Glyph>): number => count(glyphs, ({ text }) => hasUnspaced(text))

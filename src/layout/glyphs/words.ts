@@ -1,5 +1,5 @@
 /** Glyphs to words. Nothing after this sees a glyph. */
-import { gather } from "../collections.ts"
+import { gather } from "../../internal/collections.ts"
 import { asShown, type Size, upright } from "../frame.ts"
 import { makeWord, movedWord, type Word } from "../word.ts"
 import { withPlainCharacters } from "./characters.ts"

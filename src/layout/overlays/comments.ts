@@ -6,16 +6,6 @@ import { phrasesOf } from "../phrases.ts"
 import { escapeInline } from "../prose/escape.ts"
 import { cellMarkdown } from "../prose/markdown.ts"
 
-const NAMES = {
-  note: "Note",
-  highlight: "Highlight",
-  underline: "Underline",
-  strikeout: "Strikeout",
-  stamp: "Stamp",
-  mark: "Mark",
-  watermark: "Watermark or stamp",
-} as const
-
 /** A longer quotation keeps only its two ends, of about half this length each. */
 const LONGEST_QUOTATION = 100
 
@@ -35,7 +25,8 @@ export const commentsMarkdown = ({ comments, words }: PageContent): string => {
     const quotation = shortened(cellMarkdown(phrasesOf(marked), () => false))
     const [who, says] = [author, text].map((each) => escapeInline(plainText(each).trim()))
     if (!quotation && !says && kind !== "stamp") return []
-    return [`- ${NAMES[kind]}${who && ` by ${who}`}${quotation && ` on “${quotation}”`}${says && `: ${says}`}`]
+    const name = kind === "watermark" ? "Watermark or stamp" : kind.charAt(0).toUpperCase() + kind.slice(1)
+    return [`- ${name}${who && ` by ${who}`}${quotation && ` on “${quotation}”`}${says && `: ${says}`}`]
   })
   return items.length === 0 ? "" : ["Comments on this page:", ...items].join("\n")
 }

@@ -1,5 +1,5 @@
 /** Puts what was filled in or typed on a page among its printed words. */
-import { concatenated, countPairs, type Group } from "../collections.ts"
+import { concatenated, countPairs, type Group } from "../../internal/collections.ts"
 import type { Field, PageContent } from "../content.ts"
 import { type Box, height, middleX, middleY, overlapX, overlapY, shareRow, width } from "../geometry.ts"
 import { plainText } from "../glyphs/characters.ts"

@@ -1,5 +1,5 @@
 /** Finds bar charts, which are made of the same rectangles and lines as tables. */
-import { ascending, distinct, gather, mapPairs, most } from "../collections.ts"
+import { ascending, distinct, gather, mapPairs, most } from "../../internal/collections.ts"
 import type { Fill } from "../content.ts"
 import { boundsOf, type Box, height, width } from "../geometry.ts"
 

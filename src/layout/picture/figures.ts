@@ -1,5 +1,5 @@
 /** Finds the charts, diagrams and photos among a page's art, and passes over what only decorates it. */
-import { count, gather } from "../collections.ts"
+import { count, gather } from "../../internal/collections.ts"
 import type { Drawing, Fill, PageContent } from "../content.ts"
 import type { Size } from "../frame.ts"
 import { area, boundsOf, type Box, height, holdsMiddleOf, width } from "../geometry.ts"
@@ -112,7 +112,9 @@ export function findFigures(page: PageContent, tables: ReadonlyArray<Box>): Arra
   const uprights = page.rules.filter((rule) => height(rule) > width(rule) && isLoose(rule))
   return [
     ...pictures.concat(diagrams.map(boundsOf)).filter(standsOut),
-    ...page.images.filter((image) => isLikeTextLine(image, page) && !isBorder(image) && !isLetterhead(image, page, view)),
+    ...page.images.filter(
+      (image) => isLikeTextLine(image, page) && !isBorder(image) && !isLetterhead(image, page, view),
+    ),
     ...tables.filter((table) => holdsSymbols(table, art)),
     ...barCharts(fills, uprights, isBare).filter((box) => !isLetterhead(box, page, view)),
   ]

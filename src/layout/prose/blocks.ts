@@ -1,6 +1,6 @@
 /** Turns columns into a page's blocks, and mends the paragraphs that a column's end, a figure or footnotes cut. */
 import { isCaption } from "../../domain/designations.ts"
-import { groupsOf, lastOf } from "../collections.ts"
+import { groupsOf, lastOf } from "../../internal/collections.ts"
 import type { PageContent } from "../content.ts"
 import { overlapX, rowsOf } from "../geometry.ts"
 import { type Inset, isPhrase, type Items } from "../order.ts"

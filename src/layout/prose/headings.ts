@@ -1,6 +1,6 @@
 /** Tells headings from body text, and gives them levels. */
 import { designationOf } from "../../domain/designations.ts"
-import { tally } from "../collections.ts"
+import { tally } from "../../internal/collections.ts"
 import type { PageContent } from "../content.ts"
 import type { Size } from "../frame.ts"
 import { isPageCount } from "../margins.ts"

@@ -1,5 +1,5 @@
 /** Reads the phrases on one row of a column as a line of text. */
-import { type Group, groupsOf, lastOf, median } from "../collections.ts"
+import { type Group, groupsOf, lastOf, median } from "../../internal/collections.ts"
 import { width } from "../geometry.ts"
 import type { Line } from "../lines.ts"
 import { type Marker, markerOf } from "../markers.ts"

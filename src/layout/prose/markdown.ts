@@ -1,5 +1,5 @@
 /** Writes a page's blocks, and a table's cells, as Markdown. */
-import { concatenated, gather, groupsOf, median, share } from "../collections.ts"
+import { concatenated, gather, groupsOf, median, share } from "../../internal/collections.ts"
 import { boundsOf, rowsOf, width } from "../geometry.ts"
 import type { Marker } from "../markers.ts"
 import { isLeader, isStandIn, type Phrase, phrasesOf, textOfAll, wordsOfAll } from "../phrases.ts"

@@ -1,5 +1,5 @@
 /** Gathers a column's lines into paragraphs, and tells the line breaks that an author made from the margin's. */
-import { type Group, groupsOf, lastOf, mapPairs, median, most, shareOfPairs } from "../collections.ts"
+import { type Group, groupsOf, lastOf, mapPairs, median, most, shareOfPairs } from "../../internal/collections.ts"
 import { boundsOf, middleX, width } from "../geometry.ts"
 import { wordsOfAll } from "../phrases.ts"
 import { endsSentence, hasUnspaced, startsInLowerCase } from "../scripts.ts"

@@ -1,5 +1,5 @@
 /** Reads the cells of a table from how its text lines up, and from whatever rules it has. */
-import { concatenated, count, groupsOf, most, share } from "../collections.ts"
+import { concatenated, count, groupsOf, most, share } from "../../internal/collections.ts"
 import { boundsOf, middleY } from "../geometry.ts"
 import { gapBetween, type Line, type Lines, phrasesIn } from "../lines.ts"
 import { textOfAll } from "../phrases.ts"

@@ -1,5 +1,5 @@
 /** Finds the columns that lines of phrases stand in, and puts each phrase in its own. */
-import { count, gather, type Group, lastOf, mapPairs, share } from "../collections.ts"
+import { count, gather, type Group, lastOf, mapPairs, share } from "../../internal/collections.ts"
 import { boundsOf, type Extent, middleX, overlapX, width } from "../geometry.ts"
 import { type Line, type Lines, phrasesIn, splitLine } from "../lines.ts"
 import { isMarker } from "../markers.ts"

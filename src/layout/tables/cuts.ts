@@ -1,5 +1,5 @@
 /** Finds where a run of lines holds more than one table, or a table and something else. */
-import { count, countPairs, gather, groupsOf, lastOf, mapPairs, most, share } from "../collections.ts"
+import { count, countPairs, gather, groupsOf, lastOf, mapPairs, most, share } from "../../internal/collections.ts"
 import { boundsOf, middleY, overlapX, shareRow, width } from "../geometry.ts"
 import { gapBetween, keeping, type Line, type Lines, phrasesIn } from "../lines.ts"
 import { isMarker } from "../markers.ts"

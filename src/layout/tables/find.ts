@@ -1,5 +1,5 @@
 /** Finds the tables among a page's words and line art: those in a grid of rules, and those that only line up. */
-import { concatenated, count, gather, most, share } from "../collections.ts"
+import { concatenated, count, gather, most, share } from "../../internal/collections.ts"
 import { byTop, holdsMiddleOf, middleX, middleY, overlapY, sharedArea } from "../geometry.ts"
 import { type Lines, linesWithout, phrasesIn } from "../lines.ts"
 import type { Margins } from "../margins.ts"

@@ -1,5 +1,5 @@
 /** Finds the grids in a page's ruling, and reads the tables that they hold. */
-import { concatenated, count, countPairs, gather, groupsOf, mapPairs, most, shareOfPairs } from "../collections.ts"
+import { count, countPairs, gather, groupsOf, mapPairs, most, shareOfPairs } from "../../internal/collections.ts"
 import { area, boundsOf, type Box, type Extent, middleX, middleY } from "../geometry.ts"
 import { keeping, lineOf, type Lines, linesOf, phrasesIn, splitLine } from "../lines.ts"
 import { isWalledOff, joinPhrases, type Phrase, phrasesOf, textOfAll, wordsOfAll } from "../phrases.ts"
@@ -163,7 +163,7 @@ const partsApart = ({ words, size }: Phrase): Cell =>
 
 /** Whether two walls enclose several columns: figures have headings apart, or most lines have a number well apart. */
 function hidesColumns(cells: ReadonlyArray<Cell>): boolean {
-  const lines = concatenated(cells)
+  const lines = cells.flat()
   const headings = cells[0]?.length === 1 ? partsApart(lines[0] as Phrase) : []
   if (count(headings, ({ figure }) => !figure) > 1 && most(lines, ({ figure }) => figure)) return true
   // A number in brackets shares its neighbour's cell, unless it has a heading of its own.

@@ -1,5 +1,5 @@
 /** The header of a table without a grid: where it ends, how its lines stack into tiers, and what each heading spans. */
-import { count, distinct, gather, groupsOf, lastOf } from "../collections.ts"
+import { count, distinct, gather, groupsOf, lastOf } from "../../internal/collections.ts"
 import { type Extent, middleX, overlapX, width } from "../geometry.ts"
 import type { Line, Lines } from "../lines.ts"
 import { isAmount, type Phrase, textOfAll } from "../phrases.ts"

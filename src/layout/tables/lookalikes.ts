@@ -1,5 +1,5 @@
 /** Tells tables from the other things that line up: lists, contents pages, indexes, equations, programs and charts. */
-import { concatenated, count, countPairs, gather, median, most, share, shareOfPairs } from "../collections.ts"
+import { count, countPairs, gather, median, most, share, shareOfPairs } from "../../internal/collections.ts"
 import type { PageContent } from "../content.ts"
 import {
   area,
@@ -101,7 +101,7 @@ export function judgeRun(table: Table, run: Run, hasCaption: boolean, art: Art):
   const isRuled = rulesAcross(run) > 1
   const isMarked = isRuled || figureColumns > 0
   const demands = DEMANDS[isRuled && hasCaption ? "ruledAndCaptioned" : isMarked ? "marked" : "unmarked"]
-  if (share(concatenated(rows), isFilled) < Math.min(demands.filled, hasCaption ? DEMANDS.marked.filled : 1))
+  if (share(rows.flat(), isFilled) < Math.min(demands.filled, hasCaption ? DEMANDS.marked.filled : 1))
     return refuse("too empty")
   const headerLength = headerLengthOf(run)
   if (shareInLine(run, headerLength) < demands.inLine) return refuse("out of line")
@@ -109,7 +109,7 @@ export function judgeRun(table: Table, run: Run, hasCaption: boolean, art: Art):
   if (isRuled && hasCaption) return accept("ruled and captioned")
   if (isList(columns)) return refuse("list")
   if (isContents(rows, columns)) return refuse("contents")
-  if (isFormula(concatenated(columns))) return refuse("formula")
+  if (isFormula(columns.flat())) return refuse("formula")
   if (isListing(table)) return refuse("listing")
   if (!isRuled && !hasCaption && isIndex(run, columns)) return refuse("index")
   if (figureColumns > 0) {
@@ -206,7 +206,7 @@ function isIndex({ lines }: Run, columns: ReadonlyArray<Texts>): boolean {
     lines.reduce((sum, { phrases }) => sum + countPairs(phrases, (entry, page) => page.figure && test(entry, page)), 0)
   const led = joints((entry, { text }) => endsInLeader(entry) && /^\d{1,4}(?:, \d+)*$/.test(text))
   if (led > MOSTLY * joints(() => true) && !namesFigures(columns)) return true
-  const cells = concatenated(columns)
+  const cells = columns.flat()
   if (share(cells, (text) => /(?:^| )\d{1,3}, \d{1,3}$/.test(text)) < SEVERAL_PAGES) return false
   const names = cells.filter((text) => !isNumeric(text)).map((text) => text.toLowerCase())
   return shareOfPairs(names, (name, next) => name <= next) >= NEARLY_ALL
@@ -216,7 +216,7 @@ function isIndex({ lines }: Run, columns: ReadonlyArray<Texts>): boolean {
 function isDirectory({ rows }: Table): boolean {
   const columns = columnsIn(rows)
   const endsBold = (word: Word, next: Word) => word.style.bold && !next.style.bold
-  const entries = columns.map((cells) => countPairs(wordsOfAll(concatenated(cells)), endsBold))
+  const entries = columns.map((cells) => countPairs(wordsOfAll(cells.flat()), endsBold))
   const isFull = columns.every((cells, index) => (entries[index] ?? 0) > DIRECTORY_ENTRIES * cells.length)
   return isFull && count(entries, (each) => each > 1) > 1
 }
@@ -228,12 +228,11 @@ const isFormula = (texts: Texts): boolean =>
 
 /** A program's lines, set in a fixed pitch with their values or comments in line. */
 const isListing = (table: Table): boolean =>
-  contentOf(table).every(({ monospace }) => monospace) &&
-  most(table.rows, (row) => isStatement(textOfAll(concatenated(row))))
+  contentOf(table).every(({ monospace }) => monospace) && most(table.rows, (row) => isStatement(textOfAll(row.flat())))
 
 function isChart(table: Table, { fills, drawings, images }: Art, isGrid: boolean): boolean {
   const { rows } = table
-  const cells = concatenated(rows.filter((row) => hasValueCells(row) || isNumber(textOfAll(row[0] as Cell))))
+  const cells = rows.filter((row) => hasValueCells(row) || isNumber(textOfAll(row[0] as Cell))).flat()
   const filled = count(cells, isFilled)
   const isDense = filled >= Math.max(DENSE.cells, DENSE.share * cells.length)
   const em = rows[rows.length >> 1]?.find(isFilled)?.[0]?.size ?? 0

@@ -1,5 +1,5 @@
 /** Joins a footnote's mark to the figure that it stands beside, where (2) alone would read as minus two. */
-import { gather } from "../collections.ts"
+import { gather } from "../../internal/collections.ts"
 import { shareRow } from "../geometry.ts"
 import { raised } from "../glyphs/superscripts.ts"
 import { isBracketedMark } from "../markers.ts"

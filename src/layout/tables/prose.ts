@@ -11,7 +11,7 @@ import {
   median,
   most,
   share,
-} from "../collections.ts"
+} from "../../internal/collections.ts"
 import { boundsOf, type Box, height, holdsMiddleOf, middleX, middleY, overlapX, overlapY, width } from "../geometry.ts"
 import { type Line, lineOf, type Lines, phrasesIn } from "../lines.ts"
 import { isMarker } from "../markers.ts"

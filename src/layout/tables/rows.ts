@@ -1,5 +1,5 @@
 /** Decides which lines of text make one row, where no rule says so. */
-import { ascending, concatenated, count, countPairs, groupsOf, mapPairs, median, share } from "../collections.ts"
+import { ascending, count, countPairs, groupsOf, mapPairs, median, share } from "../../internal/collections.ts"
 import { type Extent, width } from "../geometry.ts"
 import { gapBetween, type Line, type Lines, phrasesIn } from "../lines.ts"
 import type { Phrase } from "../phrases.ts"
@@ -131,7 +131,7 @@ export function rowsBySpacing(lines: Lines, columns: Columns, room = ROW_SPACING
   const groups = groupsOf(lines, (line, above) => gapBetween(above, line) > least)
   // A further paragraph of one cell has no label.
   const opensRow = (group: Lines) => isLabelled(group) || group.some(({ phrases }) => phrases.length > 1)
-  const rows = groupsOf(groups, opensRow).map(concatenated)
+  const rows = groupsOf(groups, opensRow).map((group) => group.flat())
   const hasOneLabel = (row: Lines) =>
     isLabelled(row) && countPairs(row.filter(stubOf), (above, line) => !wraps(line.phrases[0], [above], columns)) === 0
   const areRows = count(rows, (row) => row.some(hasValues)) > 1 && share(rows, hasOneLabel) >= LABELLED

@@ -1,5 +1,5 @@
 /** A run is some lines whose phrases have been put in columns. These are the terms in which it is described. */
-import { count, lastOf, share } from "../collections.ts"
+import { count, lastOf, share } from "../../internal/collections.ts"
 import { type Extent, overlapX } from "../geometry.ts"
 import { gapBetween, type Line, type Lines } from "../lines.ts"
 import { isLeader, type Phrase } from "../phrases.ts"

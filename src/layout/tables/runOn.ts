@@ -1,6 +1,6 @@
 /** Gives a table that runs on from an earlier page, or across a gap, its header and its columns. */
 import { isCaption } from "../../domain/designations.ts"
-import { concatenated, gather, lastOf, most } from "../collections.ts"
+import { concatenated, gather, lastOf, most } from "../../internal/collections.ts"
 import { boundsOf, type Extent, middleY, overlapX } from "../geometry.ts"
 import type { Line, Lines } from "../lines.ts"
 import { isAmount, type Phrase, textOfAll } from "../phrases.ts"

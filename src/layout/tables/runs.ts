@@ -1,5 +1,5 @@
 /** Finds the runs of lines that may be tables without a grid. */
-import { count, countPairs, gather, groupsOf } from "../collections.ts"
+import { count, countPairs, gather, groupsOf } from "../../internal/collections.ts"
 import { boundsOf, holdsMiddleOf, middleX, middleY, overlapX } from "../geometry.ts"
 import { gapBetween, keeping, type Line, type Lines } from "../lines.ts"
 import { isMarker } from "../markers.ts"

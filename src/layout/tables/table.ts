@@ -1,5 +1,5 @@
 /** A table's cells, the terms in which they are described, and how they are written. */
-import { concatenated, count, countPairs } from "../collections.ts"
+import { concatenated, count, countPairs } from "../../internal/collections.ts"
 import { type Box, shareRow } from "../geometry.ts"
 import { type Lines, phrasesIn } from "../lines.ts"
 import { isAmount, type Phrase, textOfAll, wordsOfAll } from "../phrases.ts"

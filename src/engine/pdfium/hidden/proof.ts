@@ -1,5 +1,5 @@
 /** Renders chosen objects of a page, to see whether they leave any mark. */
-import { groupsOf } from "../../../layout/collections.ts"
+import { groupsOf } from "../../../internal/collections.ts"
 import { area, boundsOf, type Box, height, intersection, width } from "../../../layout/geometry.ts"
 import type { Glyph } from "../../../layout/glyphs/store.ts"
 import { WHITE, withCanvas } from "../canvas.ts"

@@ -1,5 +1,5 @@
 /** Takes the text that no one can see out of a page's runs, and marks a scan's OCR layer. */
-import { most } from "../../../layout/collections.ts"
+import { most } from "../../../internal/collections.ts"
 import { type Box, holdsMiddleOf, sharedArea } from "../../../layout/geometry.ts"
 import type { Glyph } from "../../../layout/glyphs/store.ts"
 import type { Paint } from "../art.ts"

@@ -1,5 +1,5 @@
 /** Tells the fonts that record Latin letters for another script, as was usual in South Asia before Unicode. Pure. */
-import { median } from "../../../layout/collections.ts"
+import { median } from "../../../internal/collections.ts"
 import { hasInk, type Shape } from "./characters.ts"
 
 /** For when the font is not embedded, or a page shows too few of its letters. */

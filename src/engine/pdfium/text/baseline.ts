@@ -1,5 +1,5 @@
 /** The line that a text object is written along. Pure. */
-import type { Turn } from "../../../layout/content.ts"
+import type { Turn } from "../../../layout/word.ts"
 import { areaScale, type Matrix } from "../matrix.ts"
 
 export const ASCENT = 0.8

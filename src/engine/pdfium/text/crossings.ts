@@ -1,5 +1,5 @@
 /** Finds the rules that lie at the height of a run's small letters: strikes through it, and fraction bars beside it. */
-import { addTo, groupsOf, lastOf } from "../../../layout/collections.ts"
+import { addTo, groupsOf, lastOf } from "../../../internal/collections.ts"
 import { upright } from "../../../layout/frame.ts"
 import { height, middleY, overlapX, width } from "../../../layout/geometry.ts"
 import type { Rule } from "../art.ts"

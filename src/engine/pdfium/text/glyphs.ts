@@ -1,5 +1,5 @@
 /** Stores the glyphs of each run. */
-import { addTo } from "../../../layout/collections.ts"
+import { addTo } from "../../../internal/collections.ts"
 import { asShown } from "../../../layout/frame.ts"
 import { glyphOf, LONG, SPACE, store } from "../../../layout/glyphs/store.ts"
 import type { LoadedPage } from "../file.ts"

@@ -1,5 +1,5 @@
 /** Takes hatching out of the text. Old drawing programs fill a shape with rows of one glyph from a pattern font. */
-import { distinct } from "../../../layout/collections.ts"
+import { distinct } from "../../../internal/collections.ts"
 import type { Drawing } from "../../../layout/content.ts"
 import { intersection, overlapX } from "../../../layout/geometry.ts"
 import { store } from "../../../layout/glyphs/store.ts"

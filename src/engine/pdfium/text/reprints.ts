@@ -1,5 +1,5 @@
 /** Finds text that is printed twice, to look bold or shadowed. Pure, but for changing the runs that it is given. */
-import { addTo } from "../../../layout/collections.ts"
+import { addTo } from "../../../internal/collections.ts"
 import { upright } from "../../../layout/frame.ts"
 import { area, overlapX, overlapY, sharedArea, width } from "../../../layout/geometry.ts"
 import { type Glyph, store } from "../../../layout/glyphs/store.ts"

@@ -1,5 +1,5 @@
 /** Reads what the glyphs of each text object have in common. */
-import type { Tag, TextStyle } from "../../../layout/content.ts"
+import type { Tag, TextStyle } from "../../../layout/word.ts"
 import type { Box } from "../../../layout/geometry.ts"
 import { Kind, KINDS } from "../../../layout/glyphs/characters.ts"
 import { type Glyph, LONG, SPACE, type Span, store } from "../../../layout/glyphs/store.ts"

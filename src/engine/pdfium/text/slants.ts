@@ -1,5 +1,5 @@
 /** Swings slanted text about its start onto the nearest axis, where its glyphs touch and so make words. */
-import { groupsOf } from "../../../layout/collections.ts"
+import { groupsOf } from "../../../internal/collections.ts"
 import { asShown, type Size, upright } from "../../../layout/frame.ts"
 import { boundsOf, overlapX, overlapY, width } from "../../../layout/geometry.ts"
 import { glyphOf, store } from "../../../layout/glyphs/store.ts"

@@ -1,5 +1,5 @@
 /** Reads where a tagged PDF's structure tree puts each piece of a page's content. */
-import type { Tag } from "../../../layout/content.ts"
+import type { Tag } from "../../../layout/word.ts"
 import type { Handle } from "../api.ts"
 import type { LoadedPage } from "../file.ts"
 import type { PageObject } from "../objects.ts"

@@ -1,5 +1,5 @@
 /** Takes watermarks and stamps out of the text that they lie across, and makes them comments. */
-import { count, median } from "../../../layout/collections.ts"
+import { count, median } from "../../../internal/collections.ts"
 import type { Comment } from "../../../layout/content.ts"
 import type { Size } from "../../../layout/frame.ts"
 import { boundsOf, grown, holdsMiddleOf, sharedArea } from "../../../layout/geometry.ts"

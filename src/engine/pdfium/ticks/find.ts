@@ -2,7 +2,7 @@
  * Finds the check boxes and radio buttons that are only drawn, as browsers and flattened forms leave them, and gives
  * each the word `[x]` or `[ ]`. Producers draw them in too many ways to list, so each small square is rendered.
  */
-import { addTo, distinct } from "../../../layout/collections.ts"
+import { addTo, distinct } from "../../../internal/collections.ts"
 import type { Comment, PageContent } from "../../../layout/content.ts"
 import {
   area,
