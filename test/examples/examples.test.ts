@@ -7,7 +7,7 @@ describe("the examples, on the built package", () => {
   it.live.each([
     ["agent", /^pdf \{"pdf":"fixtures\/invoice.pdf".*\nPayment is due by 3 April 2025\.\n$/],
     ["scheme", /^# Invoice 2041\n/],
-    ["extractor", /^page 1: Recognised from \d+ bytes/],
+    ["extractor", /^(page \d: Recognised from \d+ bytes.\n){3}$/],
     ["vercel", /^Pictures shown: 1\n$/],
   ] as const)("%s", ([name, printed]) =>
     Effect.gen(function* () {
