@@ -32,6 +32,9 @@ export interface Comment extends Box {
   readonly marks: ReadonlyArray<Box>
 }
 
+/** A drawn comment with no text adds nothing to the Markdown, but gets the page a picture. */
+export const doubtAt = (box: Box): Comment => ({ ...box, kind: "mark", author: "", text: "", marks: [] })
+
 export interface PageContent {
   readonly width: number
   readonly height: number

@@ -9,7 +9,7 @@ import { isStandIn, phrasesOf, type StandIn, wordsOfAll } from "./phrases.ts"
 import { type Earlier, type Edges, type Findings, layOutSheet, type Sheet } from "./sheet.ts"
 import type { Verdict } from "./tables/lookalikes.ts"
 import { contentOf } from "./tables/table.ts"
-import { makeWord, type Word } from "./word.ts"
+import { characterCount, makeWord } from "./word.ts"
 
 export interface Layout {
   readonly markdown: string
@@ -24,8 +24,6 @@ export interface Layout {
   readonly label: string | undefined
   readonly edges: Edges | undefined
 }
-
-const characterCount = (words: ReadonlyArray<Word>): number => words.reduce((sum, { text }) => sum + text.length + 1, 0)
 
 /** The commonest direction comes first. */
 function directionsOf(content: PageContent): Array<Sheet> {

@@ -55,6 +55,10 @@ export const makeWord = (box: Box, text: string, style: TextStyle, url?: string,
 
 export const movedWord = ({ text, style, url, struck }: Word, box: Box): Word => makeWord(box, text, style, url, struck)
 
+/** With a space after each word. */
+export const characterCount = (words: ReadonlyArray<Word>): number =>
+  words.reduce((sum, { text }) => sum + text.length + 1, 0)
+
 /** The text of a row of dots that leads the eye to the next column, however long the row is. */
 export const LEADER = "…"
 

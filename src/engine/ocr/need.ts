@@ -5,7 +5,7 @@ import type { PageContent } from "../../layout/content.ts"
 import { area, boundsOf, type Box, exists, height, holdsMiddleOf, intersection } from "../../layout/geometry.ts"
 import { hasUnreadableText } from "../../layout/picture/judge.ts"
 import { hasUnspaced } from "../../layout/scripts.ts"
-import type { Word } from "../../layout/word.ts"
+import { characterCount } from "../../layout/word.ts"
 import { wholeOf } from "../picture/scale.ts"
 import { isLong, letterCount, LOWEST_LETTER } from "./lines.ts"
 import { sheetOf } from "./sheet.ts"
@@ -15,8 +15,6 @@ const LARGE_IMAGE = 0.25
 const STRIP = 0.02
 /** An image with more characters typed on it is a background, unless the page was judged a scan under a stamp. */
 const LABEL = 200
-
-const characterCount = (words: ReadonlyArray<Word>): number => words.reduce((sum, { text }) => sum + text.length + 1, 0)
 
 export const ocrAreaOf = (content: PageContent, picture: PictureNeed): Box | undefined => {
   if (picture === "none") return undefined

@@ -33,10 +33,8 @@ export const clipReader = ({ api, memory }: Library, outer: Clip, matrix: Matrix
     if (!paths.has(first)) {
       const outline = readOutline(memory.heap, first, api.FPDFClipPath_CountPathSegments(clip, index), matrix)
       const box = boundsOfPoints(outline.flat())
-      paths.set(first, {
-        ...box,
-        outlines: outline.every((points) => isRectangle(points, box)) && outline.length < 2 ? [] : [outline],
-      })
+      const isPlain = outline.length < 2 && outline.every((points) => isRectangle(points, box))
+      paths.set(first, { ...box, outlines: isPlain ? [] : [outline] })
     }
     return paths.get(first)!
   }

@@ -1,5 +1,5 @@
 /** Writes a fraction that is set over a bar on the line that it belongs to, as in `(a + b)/2`. */
-import type { Comment } from "../../../layout/content.ts"
+import { type Comment, doubtAt } from "../../../layout/content.ts"
 import type { Size } from "../../../layout/frame.ts"
 import {
   boundsOf,
@@ -101,8 +101,8 @@ const MIN_DROP = 0.2
 const MAX_LONE_BAR = 25
 
 /**
- * With no text beside it, a fraction looks like a sum under a column of figures, so it is not written out. This gives
- * a drawn comment with no text for each, which gets the page a picture.
+ * With no text beside it, a fraction looks like a sum under a column of figures, so it is not written out. Its page
+ * gets a picture instead.
  */
 export const loneFractions = (
   runs: ReadonlyArray<Run>,
@@ -110,16 +110,17 @@ export const loneFractions = (
   written: Set<Rule>,
 ): Array<Comment> =>
   (rules.length > MAX_RULES ? [] : rules).flatMap((rule) => {
+    if (written.has(rule) || !standsFree(rule, rules)) return []
     const level = middleY(rule)
     const near = runs.filter(
       ({ bounds, length, style }) => length > 0 && Math.abs(middleY(bounds) - level) <= REACH.most * style.size,
     )
     const above = near.filter(({ baseline, style }) => level - baseline.f >= MIN_DROP * style.size)
     const below = near.filter(({ bounds }) => bounds.top > level)
-    if (above.length === 0 || below.length === 0 || written.has(rule) || !standsFree(rule, rules)) return []
+    if (above.length === 0 || below.length === 0) return []
     const parts = [above, below].map((part) => boundsOf(part.map(({ bounds }) => bounds)))
     const { size } = above[0]!.style
     const isFraction =
       width(rule) <= MAX_LONE_BAR * size && below[0]!.style.size === size && fitsBetween(rule, parts, size)
-    return isFraction ? { ...rule, kind: "mark", author: "", text: "", marks: [] } : []
+    return isFraction ? doubtAt(rule) : []
   })

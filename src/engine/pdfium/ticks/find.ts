@@ -3,7 +3,7 @@
  * each the word `[x]` or `[ ]`. Producers draw them in too many ways to list, so each small square is rendered.
  */
 import { addTo, distinct } from "../../../internal/collections.ts"
-import type { Comment, PageContent } from "../../../layout/content.ts"
+import { doubtAt, type PageContent } from "../../../layout/content.ts"
 import {
   area,
   boundsOf,
@@ -179,9 +179,7 @@ export const withTicks = (page: LoadedPage, objects: ReadonlyArray<PageObject>, 
   const found = drawnTicks(page, objects, content).concat(markedCharacters(content))
   if (found.length === 0) return content
   const ticks = found.some(({ look }) => look === "solid") ? [] : found.filter(({ look }) => look !== "unclear")
-  // A drawn comment with no text adds nothing to the Markdown, but gets the page a picture.
-  const doubt: Comment = { ...found[0]!.box, kind: "mark", author: "", text: "", marks: [] }
-  const comments = ticks.length < found.length ? [...content.comments, doubt] : content.comments
+  const comments = ticks.length < found.length ? [...content.comments, doubtAt(found[0]!.box)] : content.comments
   const taken = new Set(ticks.flatMap(({ words }) => words))
   const kept = content.words.filter((word) => !taken.has(word))
   const byLabel = Map.groupBy(ticks, ({ box, words }) => labelBeside(box, kept) ?? words[0]!)
