@@ -107,9 +107,8 @@ export const imageScale = (page: LoadedPage, objects: ReadonlyArray<PageObject>,
 
 type CopyRow = (source: Uint32Array, from: number, target: Uint8Array, to: number, count: number) => void
 
-const copyGrey: CopyRow = (source, from, target, to, count) => {
-  for (let x = 0; x < count; x++) target[to + x] = source[from + x]!
-}
+/** A byte takes the lowest part of each pixel. */
+const copyGrey: CopyRow = (source, from, target, to, count) => target.set(source.subarray(from, from + count), to)
 
 const copyColour: CopyRow = (source, from, target, to, count) => {
   for (let x = 0; x < count; x++, to += 3) {
