@@ -12,7 +12,7 @@ import { chooseFallbacks, withLentFont } from "./fonts.ts"
 import type { Library } from "./library.ts"
 import { outlineOf } from "./outline.ts"
 import { readPage } from "./page.ts"
-import { hasUnembeddedFont, render } from "./render.ts"
+import { paintsUnembeddedFont, render } from "./render.ts"
 import { scanPage } from "./scan.ts"
 import { imageForOcr } from "./scanned.ts"
 import { soleImageOf } from "./soleImage.ts"
@@ -58,7 +58,7 @@ export const openDocument = (library: Library, bytes: Uint8Array, password?: str
   const withFonts = <A extends object>(page: number, draw: (loaded: LoadedPage) => A): A =>
     withPage(
       page,
-      (loaded) => (!hasUnembeddedFont(loaded) || chooseFallbacks(loaded) <= MAX_BLANK_SHARE) && draw(loaded),
+      (loaded) => (!paintsUnembeddedFont(loaded) || chooseFallbacks(loaded) <= MAX_BLANK_SHARE) && draw(loaded),
     ) ||
     withLentFont(() => {
       const again = openPortfolio(reopenFile(library, bytes, password), password).parts

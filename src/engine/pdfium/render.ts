@@ -18,7 +18,7 @@ import { Allowance } from "./limits.ts"
 import { areaScale } from "./matrix.ts"
 import { inkOf, matrixOf, objectsOf, ObjectType, type PageObject } from "./objects.ts"
 
-/** An image sets the top resolution if it covers this share of the picture. */
+/** Images set the top resolution if together they cover this share of the picture. A scan may be cut into strips. */
 const MAIN_IMAGE_SHARE = 0.25
 /** A page is drawn again only if cropping lets it be drawn this many times as large. */
 const WORTHWHILE_GAIN = 1.1
@@ -91,18 +91,19 @@ const outerBounds = (page: LoadedPage, objects: ReadonlyArray<PageObject>): Box 
   return boxes.length === 0 ? whole : intersection(grown(boundsOf(boxes), PADDING), whole)
 }
 
-/** The resolution of the finest image that makes up much of the box, or 0. */
+/** The finest resolution that the images in much of the box have, or 0. */
 export const imageScale = (page: LoadedPage, objects: ReadonlyArray<PageObject>, box: Box): number => {
   const { api, memory } = page
-  let finest = 0
-  for (const object of objects) {
-    if (object.type !== ObjectType.image) continue
-    if (sharedArea(object.bounds, box) < MAIN_IMAGE_SHARE * area(box)) continue
-    api.FPDFImageObj_GetImagePixelSize(object.handle, memory.scratch, memory.scratch + 4)
-    const pixels = memory.integer(0) * memory.integer(1)
-    finest = Math.max(finest, Math.sqrt(pixels / areaScale(matrixOf(page, object))) || 0)
-  }
-  return finest
+  const images = objects
+    .filter(({ type }) => type === ObjectType.image)
+    .map((image) => {
+      api.FPDFImageObj_GetImagePixelSize(image.handle, memory.scratch, memory.scratch + 4)
+      const pixels = memory.integer(0) * memory.integer(1)
+      return { scale: Math.sqrt(pixels / areaScale(matrixOf(page, image))) || 0, cover: sharedArea(image.bounds, box) }
+    })
+    .sort((a, b) => b.scale - a.scale)
+  let covered = 0
+  return images.find(({ cover }) => (covered += cover) >= MAIN_IMAGE_SHARE * area(box))?.scale ?? 0
 }
 
 type CopyRow = (source: Uint32Array, from: number, target: Uint8Array, to: number, count: number) => void
@@ -138,10 +139,12 @@ const pixelsOf = (raster: Raster, box: Box, part: Box): Box => {
   return intersection({ left, top, right, bottom }, wholeOf(raster))
 }
 
-export const hasUnembeddedFont = (page: LoadedPage): boolean =>
+export const paintsUnembeddedFont = (page: LoadedPage): boolean =>
   objectsOf(page).some(
-    ({ type, handle }) =>
-      type === ObjectType.text && !page.api.FPDFFont_GetIsEmbedded(page.api.FPDFTextObj_GetFont(handle)),
+    (object) =>
+      object.type === ObjectType.text &&
+      !leavesNoMark(page, object) &&
+      !page.api.FPDFFont_GetIsEmbedded(page.api.FPDFTextObj_GetFont(object.handle)),
   )
 
 /** The bitmap is not turned. With `mayExceed` it can have more pixels than the view, for the caller to scale down. */

@@ -52,6 +52,14 @@ describe("size", () => {
     expect(sizeOf(bitmap)).toEqual([800, 800])
   })
 
+  it("goes on to the resolution of a scan in tiles, but not of one tile", () => {
+    const tile = (at) => `q 50 0 0 50 ${50 * (at % 4)} ${50 * (at >> 2)} cm /I Do Q `
+    const widthWith = (...tiles) =>
+      render({ content: tiles.map(tile).join(""), page: "/CropBox [0 0 200 200]", ...noise(200, 0) }, PLENTY).width
+    expect(widthWith(...Array(16).keys())).toBe(800)
+    expect(widthWith(0, 15)).toBe(Math.floor(200 * AT_200_DPI))
+  })
+
   it("enlarges a tiny page", () => {
     expect(sizeOf(render({ page: "/CropBox [0 0 10 5]" }, PLENTY))).toEqual([555, 277])
   })
