@@ -55,10 +55,11 @@ export const contenders: Record<string, (task: Task) => Promise<Contender>> = {
     const engine = await (await import("clawpdf")).createEngine()
     return async (pdf) => {
       await using document = await engine.open(await readFile(pdf))
-      for (const [index, wanted] of (pixels?.[pdf] ?? []).entries()) {
+      const wanted = pixels?.[pdf]
+      for (let index = 0; index < (wanted?.length ?? document.pageCount); index++) {
         const page = document.page(index + 1)
         page.text()
-        await page.png({ scale: Math.sqrt(wanted / (page.width * page.height)), forms: true })
+        if (wanted) await page.png({ scale: Math.sqrt(wanted[index]! / (page.width * page.height)), forms: true })
       }
     }
   },

@@ -2,6 +2,7 @@
  * Scores the built package on a folder of PDFs, whose labels are in `<measure>.jsonl` beside them:
  *
  *     npm run build && node bench/score.ts facts|hard|tables|questions|fields <folder> [--failures]
+ *     node bench/score.ts more <folder> --settings <file that names a real model> [--failures]
  */
 import { readFile } from "node:fs/promises"
 import { join } from "node:path"
@@ -30,9 +31,12 @@ interface Fields {
 
 const PAGE_LIMIT = 20
 
-const { positionals, values } = parseArgs({ allowPositionals: true, options: { failures: { type: "boolean" } } })
+const { positionals, values } = parseArgs({
+  allowPositionals: true,
+  options: { failures: { type: "boolean" }, settings: { type: "string" } },
+})
 const [measure = "", folder] = positionals
-const measures: Record<string, () => Promise<number>> = { facts: checks, hard: checks, tables, questions, fields }
+const measures: Record<string, () => Promise<number>> = { facts: checks, hard: checks, tables, questions, more, fields }
 const score = measures[measure]
 if (!score || !folder) throw new Error(`Name a measure (${Object.keys(measures).join(", ")}) and a folder.`)
 
@@ -40,7 +44,7 @@ const pathOf = (file: string): string => join(folder, file)
 const tool = await createPdfTool(settingsFor(await startModel(measure === "fields" ? "{}" : undefined), {}))
 
 const labels = async <Label>(): Promise<Array<Label>> =>
-  (await readFile(pathOf(`${measure}.jsonl`), "utf8"))
+  (await readFile(pathOf(`${measure === "more" ? "questions" : measure}.jsonl`), "utf8"))
     .split("\n")
     .filter((line) => line.trim() !== "")
     .map((line) => JSON.parse(line) as Label)
@@ -89,15 +93,36 @@ const pagesIn = (ranges: string): Array<number> =>
     Array.from({ length: Number(last) - Number(first) + 1 }, (_, index) => Number(first) + index),
   )
 
+const sentFor = async ({ file, question }: Question, asked = tool): Promise<Array<number>> => {
+  const answer = await asked.ask({ pdf: pathOf(file), prompt: question }).catch(() => undefined)
+  return pagesIn(answer?.details.coverage[0]?.read ?? "")
+}
+
+const hasEvidence = ({ pages }: Question, sent: ReadonlyArray<number>): boolean =>
+  pages.every((page) => sent.includes(page))
+
 /** The model answers at once and never asks for more, so this measures the first choice of pages. */
 async function questions(): Promise<number> {
   const results = []
   for (const label of await labels<Question>()) {
-    const answer = await tool.ask({ pdf: pathOf(label.file), prompt: label.question }).catch(() => undefined)
-    const sent = pagesIn(answer?.details.coverage[0]?.read ?? "")
-    const passed = sent.length <= PAGE_LIMIT && label.pages.every((page) => sent.includes(page))
+    const sent = await sentFor(label)
+    const passed = sent.length <= PAGE_LIMIT && hasEvidence(label, sent)
     results.push({ label, group: label.group ?? label.source, passed })
   }
+  return shareOf(results)
+}
+
+/** The evidence that is sent in the end, when a real model may ask for more pages. Every question costs a request. */
+async function more(): Promise<number> {
+  if (values.settings === undefined) throw new Error("Give --settings, with a file that names a model.")
+  const real = await createPdfTool(values.settings)
+  const results = []
+  for (const label of await labels<Question>()) {
+    const [first, sent] = [await sentFor(label), await sentFor(label, real)]
+    const group = `first pages ${hasEvidence(label, first) ? "held" : "lacked"} it, ${sent.length > first.length ? "asked for more" : "just answered"}`
+    results.push({ label, group, passed: hasEvidence(label, sent) })
+  }
+  await real.dispose()
   return shareOf(results)
 }
 

@@ -4,11 +4,14 @@ import { cold, fresh, node, race, type Rounds, type Runner, warm } from "./race.
 import { type Bench, CLI, described, type Lines, rounded, type Row, taskOn, verdict } from "./table.ts"
 import { inBench } from "./task.ts"
 
+/** The least ratio, and the goal. */
+type Bar = readonly [number, number]
+
 interface Peer {
   readonly name: string
   readonly runner: Runner
-  /** The least ratio, and the goal. */
-  readonly bar?: readonly [number, number]
+  /** A peer with none is only there for comparison. */
+  readonly bar?: Bar | undefined
 }
 
 /** A fixed number, since our code goes on getting faster for several passes. */
@@ -32,19 +35,29 @@ const against = async (work: string, ours: Runner, peers: ReadonlyArray<Peer>, r
 }
 
 const toMarkdown =
-  (work: string, kind: "filings" | "short", start: typeof warm, bars: Record<string, readonly [number, number]>): Row =>
+  (work: string, kind: "filings" | "short", start: typeof warm, bars: Record<string, Bar | undefined>): Row =>
   (bench) => {
     const task = taskOn(bench, bench[kind])
     const peers = Object.entries(bars).map(([name, bar]) => ({ name, bar, runner: start(name, task) }))
     return against(described(work, bench[kind]), start("Promise", task), peers, AFTER_ONE_PASS)
   }
 
+/** So small that a page costs only the decoding of its images. */
+const THUMBNAIL_PIXELS = 5000
+
 const toPng = async (bench: Bench, work: string, files: ReadonlyArray<Pictured>): Promise<Lines> => {
   if (files.length === 0) return []
-  const pixels = Object.fromEntries(files.map(({ pdf, pixels }) => [pdf, pixels]))
-  const task = taskOn(bench, files, { options: { images: true, pages: "1-20" }, pixels })
-  const peer: Peer = { name: "clawpdf", runner: warm("clawpdf", task), bar: [3, 5] }
-  return against(described(`${work} to PNG, at the same pixels`, files), warm("Promise", task), [peer], AFTER_ONE_PASS)
+  const drawing = (sizeOf: (pixels: number) => number) =>
+    taskOn(bench, files, {
+      options: { images: true, pages: "1-20" },
+      pixels: Object.fromEntries(files.map(({ pdf, pixels }) => [pdf, pixels.map(sizeOf)])),
+    })
+  const [task, thumbnails] = [drawing((pixels) => pixels), drawing(() => THUMBNAIL_PIXELS)]
+  const peers: Array<Peer> = [
+    { name: "clawpdf", runner: warm("clawpdf", task), bar: [3, 5] },
+    { name: "clawpdf, thumbnails only", runner: warm("clawpdf", thumbnails) },
+  ]
+  return against(described(`${work} to PNG, at the same pixels`, files), warm("Promise", task), peers, AFTER_ONE_PASS)
 }
 
 const ownTime = async (work: string, files: ReadonlyArray<Sampled>): Promise<ReadonlyArray<string>> => {
@@ -69,7 +82,11 @@ export const speedRows: Record<string, Row> = {
 
   first: toMarkdown("Filings, first pass in a new process", "filings", fresh, { LiteParse: [1.2, 2] }),
 
-  short: toMarkdown("Short files one at a time", "short", warm, { LiteParse: [1.5, 2], "pdf-inspector": [1.4, 2] }),
+  short: toMarkdown("Short files one at a time", "short", warm, {
+    LiteParse: [1.5, 2],
+    "pdf-inspector": [1.4, 2],
+    clawpdf: undefined,
+  }),
 
   scans: async (bench) => [
     ...(await toPng(bench, "Scans", bench.scans)),
