@@ -15,9 +15,9 @@ import * as Batch from "../batch/index.ts"
 import type { Tally } from "../batch/runs.ts"
 import { OutputRefused, prepareOutput } from "./batchOutput.ts"
 import { layerDatabase } from "./batchStore.ts"
-import { readSchemaFile } from "./flags.ts"
 import { tell } from "./output.ts"
 import { withBar } from "./progressBar.ts"
+import { readSchemaFile } from "./schemaFile.ts"
 import { layerTool, type ToolFlags } from "./tool.ts"
 
 const SECONDS_BETWEEN_LINES = 30

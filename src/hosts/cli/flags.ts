@@ -1,19 +1,9 @@
-/** The flags and arguments that several commands take, and the files that they name. */
+/** The flags and arguments that several commands take. */
 import * as Argument from "effect/cli/Argument"
 import * as Flag from "effect/cli/Flag"
 import * as Config from "effect/Config"
-import * as Effect from "effect/Effect"
-import * as FileSystem from "effect/FileSystem"
 import * as Option from "effect/Option"
-import { Stdio } from "effect/Stdio"
-import * as Stream from "effect/Stream"
 import { ASK, FILE, MODES, SCOPES, SECTION } from "../../domain/arguments.ts"
-import { InvalidArgument } from "../../domain/inputErrors.ts"
-import { BYTES_PER_MB } from "../../internal/bytes.ts"
-import { resolveFrom } from "../../internal/paths.ts"
-import { causeChain, fileProblem } from "../../internal/problems.ts"
-import { Settings } from "../../settings/Settings.ts"
-import { FileUnreadable, PdfTooLarge } from "../../sources/errors.ts"
 
 export const optional = <A>(flag: Flag.Flag<A>, description: string): Flag.Flag<A | undefined> =>
   flag.pipe(Flag.withDescription(description), Flag.optional, Flag.map(Option.getOrUndefined))
@@ -50,44 +40,3 @@ export const askFlags = {
   cite: switchFlag("cite", ASK.cite.description),
   schema: optional(Flag.String("schema").pipe(Flag.withMetavar("FILE")), "A JSON Schema that the answer must fit"),
 }
-
-/** The JSON in the file that `--schema` names. */
-export const readSchemaFile = Effect.fnUntraced(function* (
-  path: string,
-): Effect.fn.Return<unknown, InvalidArgument, FileSystem.FileSystem> {
-  const file = resolveFrom(process.cwd(), path)
-  const invalid = (why: string): InvalidArgument => new InvalidArgument({ problem: `the schema in ${file} ${why}` })
-  const fs = yield* FileSystem.FileSystem
-  const bytes = yield* Effect.mapError(fs.readFile(file), (error) => invalid(`cannot be read: ${fileProblem(error)}`))
-  const { default: JSON5 } = yield* Effect.promise(() => import("json5"))
-  return yield* Effect.try({
-    try: (): unknown => JSON5.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes)),
-    catch: (error) => invalid(`is not JSON in UTF-8 (${causeChain(error)})`),
-  })
-})
-
-const STDIN = "stdin"
-
-const readStdin = Effect.gen(function* () {
-  const { stdin, stdinIsTerminal } = yield* Stdio
-  if (yield* stdinIsTerminal)
-    return yield* new InvalidArgument({ problem: "- stands for stdin, and nothing is piped to it" })
-  const maxBytes = Math.floor((yield* Settings).maxBytesMbLimit * BYTES_PER_MB)
-  const unreadable = (problem: string): FileUnreadable =>
-    new FileUnreadable({ pdf: STDIN, problem, remedy: "Check the command that is piped to it, or give a path" })
-  const tooLarge = new PdfTooLarge({ pdf: STDIN, maxBytes, ceiling: maxBytes })
-  const chunks = yield* stdin.pipe(
-    Stream.mapError((error) => unreadable(fileProblem(error))),
-    Stream.limitBytes<FileUnreadable | PdfTooLarge, never>(maxBytes, () => Stream.fail(tooLarge)),
-    Stream.runCollect,
-  )
-  return chunks.length > 0
-    ? new File(chunks as Array<Uint8Array<ArrayBuffer>>, STDIN)
-    : yield* unreadable("it is empty")
-})
-
-/** `-` in place of a PDF stands for stdin. */
-export const withStdin = Effect.fnUntraced(function* (given: ReadonlyArray<string>) {
-  const piped = given.includes("-") ? yield* readStdin : "-"
-  return given.map((pdf) => (pdf === "-" ? piped : pdf))
-})

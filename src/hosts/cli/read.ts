@@ -1,4 +1,4 @@
-/** The `read` and `outline` commands. */
+/** The `read` command. */
 import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
 import * as FileSystem from "effect/FileSystem"
@@ -10,10 +10,10 @@ import { fileProblem } from "../../internal/problems.ts"
 import { oneLine, withoutSecrets } from "../../internal/text.ts"
 import * as PdfTool from "../../PdfTool.ts"
 import type { ReadResult } from "../../pipeline/read.ts"
-import { outlineLine } from "../../request/framing.ts"
-import { onePdf, optional, switchFlag, withStdin } from "./flags.ts"
-import { OutputFailed, print, printJson, tell, tellOmitted } from "./output.ts"
+import { onePdf, optional, switchFlag } from "./flags.ts"
+import { OutputFailed, print, printJson, tell } from "./output.ts"
 import { withProgressBar } from "./progressBar.ts"
+import { withStdin } from "./stdin.ts"
 import { pdfCommand } from "./tool.ts"
 
 /** The files carry the PDF's name, so that several PDFs can share a folder. */
@@ -102,19 +102,5 @@ export const read = pdfCommand(
     const result = yield* withProgressBar(PdfTool.read({ ...call, pdf: (yield* withStdin([pdf]))[0], images, region }))
     if (folder !== undefined) yield* writeImages(folder, pdf, result, region === undefined ? "" : "-region")
     yield* json ? printJson(pagesJson(result)) : print(pagesText(result))
-  }),
-)
-
-export const outline = pdfCommand(
-  "outline",
-  "Print a PDF's titles with their pages; needs no model",
-  { pdf: onePdf },
-  Effect.fnUntraced(function* ({ json, ...call }) {
-    const [pdf] = yield* withStdin([call.pdf])
-    const result = yield* withProgressBar(PdfTool.outline({ ...call, pdf }))
-    if (json) return yield* printJson(result)
-    const lines = result.outline.map(outlineLine)
-    yield* lines.length > 0 ? print(lines.join("\n")) : tell("No outline or headings were found.")
-    yield* tellOmitted(result.omitted)
   }),
 )

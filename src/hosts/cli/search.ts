@@ -10,9 +10,10 @@ import { oneLine, redacted } from "../../internal/text.ts"
 import * as PdfTool from "../../PdfTool.ts"
 import type { SearchResult } from "../../pipeline/search.ts"
 import { withSteadyMemory } from "../steadyMemory.ts"
-import { optional, switchFlag, withStdin } from "./flags.ts"
+import { optional, switchFlag } from "./flags.ts"
 import { print, printJson, tell, tellOmitted } from "./output.ts"
 import { withProgressBar } from "./progressBar.ts"
+import { withStdin } from "./stdin.ts"
 import { pdfCommand } from "./tool.ts"
 
 const isPdfOrUrl = (word: string): boolean => /\.pdf$|^\w\w+:\/\//i.test(word)

@@ -7,9 +7,10 @@ import type { Table } from "../../domain/tables.ts"
 import { resolveFrom } from "../../internal/paths.ts"
 import { fileProblem } from "../../internal/problems.ts"
 import * as PdfTool from "../../PdfTool.ts"
-import { onePdf, optional, withStdin } from "./flags.ts"
+import { onePdf, optional } from "./flags.ts"
 import { OutputFailed, printJson, tell, tellOmitted, writeStdout } from "./output.ts"
 import { withProgressBar } from "./progressBar.ts"
+import { withStdin } from "./stdin.ts"
 import { pdfCommand } from "./tool.ts"
 
 const tableSummary = ({ pages, caption, header, rows, unsure }: Table, number: number): string =>
