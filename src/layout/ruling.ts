@@ -40,7 +40,7 @@ export function rulingOf(rules: ReadonlyArray<Box>): Ruling {
   for (const { left, top, right, bottom } of rules)
     if (right - left >= bottom - top) floors.push({ at: (top + bottom) / 2, from: left, to: right })
     else if (right - left < bottom - top) walls.push({ at: (left + right) / 2, from: top, to: bottom })
-  return { floors: joined(floors, SNAP), walls: joined(walls, WALL_BREAK) }
+  return { floors: joinStrokes(floors, SNAP), walls: joinStrokes(walls, WALL_BREAK) }
 }
 
 const widens = (last: Fill, fill: Fill): boolean =>
@@ -71,7 +71,7 @@ export function withShades(ruling: Ruling, shades: ReadonlyArray<Fill>): Ruling 
     for (const floor of visibleEdges(fills, "top", "bottom", "left", "right")) floors.push(floor)
     for (const wall of visibleEdges(fills, "left", "right", "top", "bottom")) if (!isInset(wall)) walls.push(wall)
   }
-  return { floors: joined(floors, SNAP), walls: joined(walls, WALL_BREAK) }
+  return { floors: joinStrokes(floors, SNAP), walls: joinStrokes(walls, WALL_BREAK) }
 }
 
 /** The edges along one axis of fills of one colour. Where a fill ends and another starts, there is none. */
@@ -99,7 +99,7 @@ function visibleEdges(fills: ReadonlyArray<Fill>, near: keyof Box, far: keyof Bo
 const collinear = <S extends Pick<Stroke, "at">>(strokes: ReadonlyArray<S>, slack: number) =>
   groupsOf(sorted(strokes, byPlace), (stroke, _, line) => !(stroke.at - line[0].at <= slack))
 
-function joined(pieces: Strokes, maxBreak: number): Array<Stroke> {
+function joinStrokes(pieces: Strokes, maxBreak: number): Array<Stroke> {
   const whole: Array<{ at: number; from: number; to: number }> = []
   for (const line of collinear(pieces, SAME_LINE)) {
     const { at } = line[0]

@@ -4,7 +4,7 @@ import type { TextStyle, Turn } from "../../src/layout/word.ts"
 import { asShown } from "../../src/layout/frame.ts"
 import type { Box } from "../../src/layout/geometry.ts"
 import { type Glyph, store } from "../../src/layout/glyphs/store.ts"
-import { wordsOf } from "../../src/layout/glyphs/words.ts"
+import { wordsFromGlyphs } from "../../src/layout/glyphs/words.ts"
 import { layOut } from "../../src/layout/page.ts"
 import type { Word } from "../../src/layout/word.ts"
 
@@ -54,7 +54,7 @@ export const page = ({ glyphs = [], ...parts }: Parts = {}): PageContent => {
   const art = { rules: [], fills: [], drawings: [], images: [], links: [], fields: [], comments: [] }
   const content = { width: 612, height: 792, ...art, hiddenCharacters: 0, garbledCharacters: 0, ...parts }
   store.clear()
-  return { words: wordsOf(store.add(glyphs), content), ...content }
+  return { words: wordsFromGlyphs(store.add(glyphs), content), ...content }
 }
 
 /** The rules of a full grid with these edges. */

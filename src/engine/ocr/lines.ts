@@ -97,7 +97,7 @@ const cellsOf = ({ left, top, right, bottom }: Box): Array<number> => {
 }
 
 /** Longer pieces say more about where a line runs, so they take in the shorter. */
-const joined = (pieces: ReadonlyArray<Growing>, mask: GreyImage): Array<Growing> => {
+const joinPieces = (pieces: ReadonlyArray<Growing>, mask: GreyImage): Array<Growing> => {
   const lines: Array<Growing> = []
   const near = new Map<number, Set<Growing>>()
   const weightOf = (piece: Line): number => (height(piece) < LOWEST_LETTER ? 0 : piece.marks.length * height(piece))
@@ -119,7 +119,7 @@ const joined = (pieces: ReadonlyArray<Growing>, mask: GreyImage): Array<Growing>
 
 export const linesOf = (marks: ReadonlyArray<Box>, mask: GreyImage): Array<Line> => {
   let lines = chainsOf(marks, mask)
-  for (let before = Infinity; lines.length < before;) [before, lines] = [lines.length, joined(lines, mask)]
+  for (let before = Infinity; lines.length < before;) [before, lines] = [lines.length, joinPieces(lines, mask)]
   return lines
 }
 

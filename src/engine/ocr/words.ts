@@ -93,7 +93,7 @@ const leastSpaceBetween = (before: string, after: string): number =>
       ? 0.15
       : -Infinity
 
-const joined = (words: ReadonlyArray<ReadWord>, by: string): ReadWord => ({
+const joinWords = (words: ReadonlyArray<ReadWord>, by: string): ReadWord => ({
   text: words.map(({ text }) => text).join(by),
   confidence: confidenceOf(words),
 })
@@ -102,14 +102,14 @@ const fitted = (read: ReadonlyArray<ReadWord>, line: Line): Array<PlacedWord> =>
   if (read.length === 0) return []
   const words = count(read, ({ text }) => hasRightToLeft(text)) * 2 > read.length ? read.toReversed() : read
   const byWord = marksByWord(words, line)
-  if (byWord === undefined) return [{ ...joined(words, " "), left: line.left, right: line.right }]
+  if (byWord === undefined) return [{ ...joinWords(words, " "), left: line.left, right: line.right }]
   return groupsOf(
     byWord.map((marks, index) => ({ ...words[index]!, ...boundsOf(marks), marks })),
     (word, last) => word.left - last.right > leastSpaceBetween(last.text, word.text) * height(line),
   ).map((parts, index) => {
     const marks = parts.flatMap(({ marks }) => marks)
     const { left, right } = boundsOf(marks)
-    const word = joined(parts, "")
+    const word = joinWords(parts, "")
     return { ...withSeparators(index === 0 ? withTrueStart(word, marks, line) : word, marks), left, right }
   })
 }
@@ -132,7 +132,7 @@ export const SURE = 80
 const LEAST_KEPT = 0.6
 
 /** Reads a line, and then again, wider, each stretch of words that is in doubt. The surer reading is kept. */
-const wordsOf = (
+const surestReading = (
   line: Line,
   isNarrow: boolean,
   read: (line: Line, look: Look) => Array<ReadWord>,
@@ -142,7 +142,7 @@ const wordsOf = (
   const first = fitted(read(line, firstLook), line)
   if (first.length === 0 && isShort) return fitted(read(line, secondLook), line)
   // Condensed or worn type cannot be read narrow, and there Tesseract is also sure of wrong words.
-  if (isNarrow && confidenceOf(first) < SURE) return wordsOf(line, false, read)
+  if (isNarrow && confidenceOf(first) < SURE) return surestReading(line, false, read)
   const isDoubtful = ({ text, confidence }: ReadWord): boolean =>
     /\d/.test(text)
       ? confidence < (isNarrow ? CERTAIN.narrowFigure : CERTAIN.word)
@@ -153,7 +153,7 @@ const wordsOf = (
     // All the marks of the line say where its baseline is.
     const second = fitted(read({ ...part, marks: line.marks }, secondLook), part)
     // Tesseract leaves out a word that it doubts, and is then sure of the rest.
-    const isWhole = joined(second, "").text.length >= LEAST_KEPT * joined(words, "").text.length
+    const isWhole = joinWords(second, "").text.length >= LEAST_KEPT * joinWords(words, "").text.length
     return isWhole && confidenceOf(second) > confidenceOf(words) ? second : words
   })
 }
@@ -166,7 +166,7 @@ export const readingOf = (sheet: Sheet, whole: Line, readLine: ReadLine): Readin
   const marks = whole.marks.filter((mark) => !taken.has(mark))
   const line = taken.size === 0 ? whole : { ...boundsOf(marks), marks }
   const isNarrow = sheet.isDense && isRunningText(line)
-  const plain = wordsOf(line, isNarrow, (part, look) => read(part, look, superscripts))
+  const plain = surestReading(line, isNarrow, (part, look) => read(part, look, superscripts))
   const words = withSuperscripts(plain, superscripts, line)
   const baseline = baselineOf(line)
   const ascents = line.marks.filter((mark) => Math.abs(mark.bottom - baseline) < 0.12 * height(line)).map(height)

@@ -6,7 +6,7 @@ import { ocrAreaOf, ocrMarksOf } from "../ocr/need.ts"
 import type { Recognised } from "../protocol.ts"
 import { layOutInFile } from "./earlier.ts"
 import type { Part } from "./embedded/portfolio.ts"
-import { attachedFiles, isPlaceholder, joined, supplementOf } from "./embedded/supplement.ts"
+import { attachedFiles, isPlaceholder, joinSupplements, supplementOf } from "./embedded/supplement.ts"
 import type { LoadedPage, PdfFile } from "./file.ts"
 import { showsAnything } from "./hidden/proof.ts"
 import { scanPage } from "./scan.ts"
@@ -29,7 +29,7 @@ const bodyOf = (file: PdfFile, index: number, page: LoadedPage, recognised?: Rec
   const picture = judgePicture(scan.content, recognised ? [] : tables)
   const ocrArea = recognised ? undefined : ocrAreaOf(content, picture)
   return {
-    ...joined([{ markdown, omissions }, attachedFiles(scan.attachments)]),
+    ...joinSupplements([{ markdown, omissions }, attachedFiles(scan.attachments)]),
     picture: picture === "none" && (unsure || (markdown === "" && showsAnything(page))) ? "figure" : picture,
     ...(unsure && { unsure }),
     ...(scan.hasPhoto && { photo: true }),
@@ -53,6 +53,6 @@ export const readPage = (part: Part, page: number, recognised?: Recognised): Pag
       index,
       isPlaceholder(part) ? emptied : (loaded) => bodyOf(part.file, index, loaded, recognised),
     ) ?? UNLOADABLE
-  const whole = index === 0 ? joined([body, supplementOf(part)]) : body
+  const whole = index === 0 ? joinSupplements([body, supplementOf(part)]) : body
   return { ...body, ...whole, page, label: pageLabelOf(part.file, index) || (body.label ?? String(page)) }
 }

@@ -5,7 +5,7 @@ import { withBoxesMoved } from "../../layout/frame.ts"
 import type { Box } from "../../layout/geometry.ts"
 import { withoutGarbledText } from "../../layout/glyphs/garbled.ts"
 import { glyphOf, type Span, store } from "../../layout/glyphs/store.ts"
-import { wordsOf } from "../../layout/glyphs/words.ts"
+import { wordsFromGlyphs } from "../../layout/glyphs/words.ts"
 import { readAnnotations } from "./annotations/read.ts"
 import { readArt } from "./art.ts"
 import type { LoadedPage } from "./file.ts"
@@ -98,7 +98,7 @@ export const scanPage = (page: LoadedPage): Scan => {
   })
   const glyphs = store.join(runs)
   const { text, garbledCharacters } = withoutGarbledText(glyphs)
-  const content = withTicks(page, objects, { ...art, words: wordsOf(text, page), garbledCharacters })
+  const content = withTicks(page, objects, { ...art, words: wordsFromGlyphs(text, page), garbledCharacters })
 
   const omissions = allowance.omissions()
   if (garbledCharacters > 0) omissions.push({ _tag: "GarbledText" })

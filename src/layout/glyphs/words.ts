@@ -77,7 +77,7 @@ const uprightWords = (text: Span): Array<Word> => {
 }
 
 /** The words as they lie on the page, one direction after another, in the order in which the file draws their lines. */
-export const wordsOf = (text: Span, page: Size): Array<Word> => {
+export const wordsFromGlyphs = (text: Span, page: Size): Array<Word> => {
   const byTurn = Map.groupBy(store.byStyle(withVerticalLines(text)), ({ start }) => store.styleAt(start).turn)
   return gather([...byTurn], ([turn, spans]) => {
     const own = store.join(spans)
@@ -89,6 +89,6 @@ export const wordsOf = (text: Span, page: Size): Array<Word> => {
 
 /** The words of a few glyphs, as one line. */
 export const asOneLine = (text: Span, page: Size): string =>
-  wordsOf(text, page)
+  wordsFromGlyphs(text, page)
     .map((word) => word.text)
     .join(" ")

@@ -27,7 +27,7 @@ const list = (title: string, lines: ReadonlyArray<string>): string =>
 const atMost = (count: number, lines: ReadonlyArray<string>): ReadonlyArray<string> =>
   lines.length <= count ? lines : [...lines.slice(0, count), `and ${lines.length - count} more`]
 
-export const joined = (supplements: ReadonlyArray<Supplement>): Supplement => ({
+export const joinSupplements = (supplements: ReadonlyArray<Supplement>): Supplement => ({
   markdown: supplements.flatMap(({ markdown }) => markdown || []).join("\n\n"),
   omissions: supplements.flatMap(({ omissions }) => omissions),
 })
@@ -87,7 +87,7 @@ const xfaForm = (part: Part): Supplement => {
   const { data, ...form } = readXfa(part.file)
   const wording = isDynamic ? form.wording() : []
   const values = form.labelled(notInFields(data ?? [], part.file)).map(({ path, value }) => `${path}: ${value}`)
-  return joined([
+  return joinSupplements([
     { markdown: list("Form data (XFA):", values), omissions: data ? [] : [{ _tag: "XfaData" }] },
     {
       markdown: list("Form wording (XFA), with field names in brackets:", wording ?? []),
@@ -98,7 +98,7 @@ const xfaForm = (part: Part): Supplement => {
 
 /** Goes on the file's first page. */
 export const supplementOf = (part: Part): Supplement =>
-  joined([
+  joinSupplements([
     part.file.isPortfolio ? portfolioIndex(part) : attachedFiles(attachmentsOf(part.file).map(({ name }) => name)),
     xfaForm(part),
   ])
