@@ -57,7 +57,7 @@ export const isLeader = (word: Word): boolean =>
 /** A number that is no year. */
 export const isAmount = ({ datum, text }: Phrase): boolean => datum && /\d/.test(text)
 
-export function phraseOf(words: Readonly<Group<Word>>): Phrase {
+export function phraseOf(words: Readonly<Group<Word>>, rank = 0): Phrase {
   let longest = words[0]
   const { size } = longest.style
   let left = Infinity
@@ -97,7 +97,7 @@ export function phraseOf(words: Readonly<Group<Word>>): Phrase {
     bold: hasBold && !hasRegular,
     monospace,
     plain: plain && !hasRightToLeft(text),
-    rank: 0,
+    rank,
     first: 0,
     last: 0,
   }
@@ -117,7 +117,7 @@ export function phrasesOf(words: ReadonlyArray<Word>, walls: ReadonlyArray<Strok
       if (isSpace && walls.length === 0 && word.text !== LEADER && before.text !== LEADER) continue
       if (gap <= word.style.size && shareRow(before, word) && !areApart(before, word, walls)) continue
     }
-    phrases.push(phraseOf(words.slice(start, end) as Group<Word>))
+    phrases.push(phraseOf(words.slice(start, end) as Group<Word>, start))
     start = end
   }
   return phrases
@@ -130,14 +130,14 @@ export const textOfAll = (phrases: ReadonlyArray<Phrase>): string =>
 
 export function joinPhrases(phrases: Readonly<Group<Phrase>>): Phrase {
   if (phrases.length === 1) return phrases[0]
-  const joined = phraseOf(sorted(wordsOfAll(phrases), byLeft) as Group<Word>)
+  const joined = phraseOf(sorted(wordsOfAll(phrases), byLeft) as Group<Word>, phrases[0].rank)
   // Beside a tall neighbour, two lines of a cell can pass for one.
   return phrases.every((phrase) => shareRow(phrase, phrases[0])) ? joined : { ...joined, plain: false }
 }
 
 export const splitPhrase = (phrase: Phrase, opens: (word: Word, before: Word) => boolean): Array<Phrase> => {
   const parts = groupsOf(phrase.words, opens)
-  return parts.length === 1 ? [phrase] : parts.map(phraseOf)
+  return parts.length === 1 ? [phrase] : parts.map((words) => phraseOf(words, phrase.rank))
 }
 
 /** The phrases that are not among those taken, however these were split or joined since. */

@@ -11,9 +11,11 @@ import {
   hasValues,
   interleave,
   isData,
+  isDrawnByRows,
   isWhole,
   LEADING,
   shareColumns,
+  startsBeforeEndOf,
   stubOf,
 } from "./run.ts"
 
@@ -37,7 +39,7 @@ export const isLabelled = (row: Lines): boolean => row.some(stubOf)
 
 /** Goes by what each line says, and by how it stands to the row so far. */
 export function rowsByText(lines: Lines, columns: Columns): Array<Lines> {
-  const rowGap = usualRowGap(lines)
+  const [rowGap, isInOrder] = [usualRowGap(lines), isDrawnByRows(lines)]
   return groupsOf(lines, (line, above, whole, index) => {
     const next = lines[index + 1]
     const row = whole.length > LOOK_BACK ? whole.slice(-LOOK_BACK) : whole
@@ -45,6 +47,7 @@ export function rowsByText(lines: Lines, columns: Columns): Array<Lines> {
     if (interleave(above, line)) return false
     const gap = gapBetween(above, line)
     if (gap > MAX_LEADING) return true
+    if (isInOrder && row.some(isData) && startsBeforeEndOf(line, row)) return false
     // The first line of a cell whose neighbours are set at its middle or its foot.
     if (next && row.some(hasValues) && isLabelled(row) && (interleave(line, next) || leadsInto(line, next))) return true
     if (row.length === 1 && leadsInto(above, line)) return false
@@ -58,8 +61,9 @@ export function rowsByText(lines: Lines, columns: Columns): Array<Lines> {
 /** The room above the lines that most surely start a row: those with a stub and a value, not all in mid-sentence. */
 function usualRowGap(lines: Lines): number {
   const starts = (line: Line) => isWhole(line) && !line.phrases.every(isMidSentence)
-  const gaps = mapPairs(lines, gapBetween).filter((_, index) => starts(lines[index + 1] as Line))
-  if (lines.slice(1).some((line) => starts(line) && hasFigures(line))) return median(gaps)
+  const all = mapPairs(lines, gapBetween)
+  const [gaps, under] = [1, 0].map((side) => all.filter((_, index) => starts(lines[index + side] as Line)))
+  if (lines.slice(1).some((line) => starts(line) && hasFigures(line))) return Math.max(median(gaps), median(under))
   // In a table of text, wrapped lines look whole too, and may outnumber the first lines of rows.
   return gaps.sort(ascending)[Math.floor(gaps.length * 0.75)] ?? 0
 }
@@ -87,7 +91,7 @@ function carriesOnLabel(line: Line, next: Line | undefined, row: Lines, columns:
   const hangs = stub.left - label.left > INDENT * stub.size
   // An indent under a label marks a section's rows, but one line alone is more likely the label's end.
   const opensSection = hangs && !isClose && (!next || next.left > label.left + INDENT * stub.size)
-  if (!row.some(hasValues)) return readsOn || (fillsColumn(label, stub, columns) && !opensSection)
+  if (!row.some(hasValues)) return readsOn || (fillsColumn(label, stub, columns, isClose) && !opensSection)
   if (hasFigures(line)) return readsOn && (!row.some(hasFigures) || line.phrases.every((each) => phraseOver(each, row)))
   if (readsOn) return true
   if (hasValues(line)) return isClose && line.phrases.some((phrase) => wraps(phrase, row, columns))
@@ -109,12 +113,14 @@ function wraps(phrase: Phrase, row: Lines, columns: Columns): boolean {
   return over !== undefined && (isMidSentence(phrase) || endsOpen(over.text) || fillsColumn(over, phrase, columns))
 }
 
-/** Whether the first word of `next` would not have fitted after `phrase`. */
-const fillsColumn = (phrase: Phrase, next: Phrase, columns: Columns): boolean =>
-  !phrase.figure &&
-  phrase.last === phrase.first &&
-  (phrase.words.length > 1 || width(phrase) > LONG_WORD * phrase.size) &&
-  width(phrase) + phrase.size + width(next.words[0]) > width(columns[phrase.first] as Extent)
+/** Whether `next` is tagged as the same cell or, with no tags, its first word would not have fitted after `phrase`. */
+function fillsColumn(phrase: Phrase, next: Phrase, columns: Columns, isClose = false): boolean {
+  const { tag } = phrase.words[0].style
+  if (phrase.figure || phrase.last > phrase.first) return false
+  if (tag?.role === "cell") return tag.block === next.words[0].style.tag?.block
+  const mayWrap = isClose || phrase.words.length > 1 || width(phrase) > LONG_WORD * phrase.size
+  return mayWrap && width(phrase) + phrase.size + width(next.words[0]) > width(columns[phrase.first] as Extent)
+}
 
 /** In a table of text, rows may have `room` ems more between them than a cell's lines do. Undefined if they do not. */
 export function rowsBySpacing(lines: Lines, columns: Columns, room = ROW_SPACING): Array<Lines> | undefined {
