@@ -3,7 +3,7 @@ import { count, gather, groupsOf, lastOf, median, most, share, sorted, tally } f
 import { boundsOf, type Box, byTop, height, overlapX, overlapY, rowsOf, shareRow, width } from "./geometry.ts"
 import { type Line, lineOf, type Lines, phrasesIn } from "./lines.ts"
 import { isMarker } from "./markers.ts"
-import type { Phrase } from "./phrases.ts"
+import { type Phrase, standsOut } from "./phrases.ts"
 import { startsInLowerCase } from "./scripts.ts"
 import { BLANK, LEADER } from "./word.ts"
 
@@ -90,8 +90,10 @@ function sectionsOf(gutter: Gutter, em: number): Array<Gutter> {
     else hasRight = true
     const gap = (item.top - bottom) / em
     if (gap <= PARAGRAPH_GAP) return false
-    if (items.findLastIndex(({ rank }) => rank <= lastRank) < index)
-      return gap > SECTION_GAP || !(isDrawnByRows ??= crossings(gutter) > Math.max(FEW_CROSSINGS, items.length / 3))
+    if (items.findLastIndex(({ rank }) => rank <= lastRank) < index) {
+      if (gap > SECTION_GAP || (isPhrase(item) && isPhrase(above) && standsOut(item, above))) return true
+      return !(isDrawnByRows ??= crossings(gutter) > Math.max(FEW_CROSSINGS, items.length / 3))
+    }
     const goesOnAtLeft = ({ left, rank }: Item) => left < x && rank === Math.floor(lastOnLeft) + 1
     return gap > SECTION_GAP && hasRight && !items.some(goesOnAtLeft)
   })

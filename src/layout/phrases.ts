@@ -51,6 +51,12 @@ const MIN_LEADER = 2
 /** Against the size of the text that it marks. */
 const MARK_SIZE = 0.8
 
+/** A heading is at least this many times the size of its text. */
+export const HEADING_SIZE = 1.15
+
+export const standsOut = (heading: Phrase, text: Phrase): boolean =>
+  heading.bold === text.bold ? heading.size > HEADING_SIZE * text.size : heading.bold
+
 export const isLeader = (word: Word): boolean =>
   word.text === LEADER && word.right - word.left >= MIN_LEADER * word.style.size
 

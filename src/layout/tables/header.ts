@@ -1,6 +1,6 @@
 /** The header of a table without a grid: where it ends, how its lines stack into tiers, and what each heading spans. */
-import { count, distinct, gather, groupsOf, lastOf } from "../../internal/collections.ts"
-import { type Extent, middleX, overlapX, width } from "../geometry.ts"
+import { count, countPairs, distinct, gather, groupsOf } from "../../internal/collections.ts"
+import { middleX, overlapX, width } from "../geometry.ts"
 import type { Line, Lines } from "../lines.ts"
 import { isAmount, type Phrase, textOfAll } from "../phrases.ts"
 import { floorsBetween, passes } from "../ruling.ts"
@@ -31,6 +31,8 @@ const MAX_FIGURE_LINES = 2
 
 /** How far off centre a heading may be, as a share of the width that it heads. */
 const OFF_CENTRE = 0.15
+/** In ems: less room than this is between the lines of one heading, and not between two tiers. */
+const CELL_LEADING = 0.3
 
 /** Whether a row with a label and a number starts at a line. A wrapped label may start half a line above its numbers. */
 function opensRecord(line: Line, above: Line | undefined, next: Line | undefined): boolean {
@@ -130,10 +132,12 @@ function withSpans(header: Lines, index: number, { columns, floors }: Run): Read
   const line = header[index] as Line
   if (header.length === 1) return line.phrases
   const below = header.slice(index + 1)
+  const tier = below.find((next) => !interleave(line, next))
   const headings = valuesOf(line)
   // Headings that are alike tell no groups apart, and are the first lines of single columns.
-  const areDistinct = new Set(headings.map(({ text }) => text)).size === headings.length
-  const shares = areDistinct ? (repeatedShares(headings, header) ?? centredShares(line, below[0], columns)) : undefined
+  const shares = areDistinct(headings)
+    ? (repeatedShares(headings, header) ?? centredShares(line, below[0], columns))
+    : undefined
 
   const underlined = (heading: Phrase): Span | undefined => {
     const next = below.find(({ phrases }) => phrases.some((other) => shareColumns(other, heading))) ?? below.at(-1)
@@ -146,10 +150,14 @@ function withSpans(header: Lines, index: number, { columns, floors }: Run): Read
   }
   return line.phrases.map((phrase) => {
     if (phrase.first === 0) return phrase
-    const span = underlined(phrase) ?? shares?.[headings.indexOf(phrase)] ?? groupUnder(phrase, line, below[0], columns)
+    const span = underlined(phrase) ?? shares?.[headings.indexOf(phrase)] ?? groupUnder(phrase, line, tier, columns)
     return span ? { ...phrase, first: span.first, last: span.last } : phrase
   })
 }
+
+const areDistinct = (headings: Cell): boolean => new Set(headings.map(({ text }) => text)).size === headings.length
+
+const offsetX = (a: Phrase, b: Phrase): number => Math.abs(middleX(a) - middleX(b))
 
 const holds = (outer: Span, inner: Span): boolean => outer.first <= inner.first && inner.last <= outer.last
 
@@ -163,7 +171,9 @@ function isCentred(heading: Phrase, span: Span, columns: Columns): boolean {
 
 /** Where "Shares" and "Amount" come three times, each of three years heads a pair, whichever of the two it is over. */
 function repeatedShares(headings: ReadonlyArray<Phrase>, header: Lines): Array<Span> | undefined {
-  for (const values of headings.length > 1 ? header.map(valuesOf) : []) {
+  // Columns that no heading spans may come last or first.
+  const tiers = gather(header.map(valuesOf), (values) => [values, values.slice(values.length % headings.length)])
+  for (const values of headings.length > 1 ? tiers : []) {
     const period = Math.floor(values.length / headings.length)
     if (period < 2 || values.slice(0, period).some(({ text }, index) => text !== values[period + index]?.text)) continue
     const spans = headings.map((_, group) => ({
@@ -203,21 +213,45 @@ function centredShares(line: Line, next: Line | undefined, columns: Columns): Ar
 
 const yearOf = ({ text }: Phrase): number => Number(/^(?:\D*|.*, ?)((?:19|20)\d\d)\D*$/.exec(text)?.[1])
 
-/** A heading spans the years in sequence that it is centred on, or else the two headings that it stands between. */
+/** A heading spans the years in sequence that it is centred on, or else the most headings that it is centred on. */
 function groupUnder(heading: Phrase, line: Line, next: Line | undefined, columns: Columns): Span | undefined {
   const under = next ? valuesOf(next) : []
-  const after = under.findIndex(({ left }) => left > middleX(heading))
-  const isClear = (other: Extent) => overlapX(heading, other) < width(heading) / 3
-  const flanks = under.slice(Math.max(0, after - 1), after + 1).filter(isClear)
   const years = groupsOf(under, (year, before, series) => {
     const step = yearOf(year) - yearOf(before)
     return Math.abs(step) !== 1 || step * (yearOf(before) - yearOf(series[0])) < 0
   }).find((series) => series.length > 1 && series.some((year) => shareColumns(year, heading)))
-  const [left, right] = years ? [years[0], lastOf(years)] : flanks
-  if (!left || !right || (!years && right.last > left.first + 1)) return undefined
-  const span = { first: left.first, last: right.last }
+  const group = years ?? widened(middleOf(heading, under), heading, line, under)
+  const span = { first: group[0]?.first ?? 0, last: group.at(-1)?.last ?? 0 }
   const isAlone = line.phrases.every((other) => other === heading || !shareColumns(other, span))
   // A note of the unit may stand at the end of its years.
   const isOver = isCentred(heading, span, columns) || (years && isBracketed(heading.text))
-  return isAlone && holds(span, heading) && isOver ? span : undefined
+  return group.length > 1 && isAlone && holds(span, heading) && isOver ? span : undefined
+}
+
+/** The two headings that `heading` stands between, or those under it unless it is set as their first line. */
+function middleOf(heading: Phrase, under: Cell): Cell {
+  const after = under.findIndex(({ left }) => left > middleX(heading))
+  const flanks = under
+    .slice(Math.max(0, after - 1), after + 1)
+    .filter((text) => overlapX(heading, text) < width(heading) / 3)
+  if (flanks[1]?.last === (flanks[0]?.first ?? 0) + 1) return flanks
+  const own = under.filter((text) => shareColumns(text, heading))
+  const isNextLine = (text: Phrase) =>
+    opensMidSentence(text.text) ||
+    (offsetOf(heading, text) < text.size / 4 && text.top - heading.bottom < CELL_LEADING * text.size)
+  return own.some(isNextLine) ? [] : own
+}
+
+/** Takes in a neighbour on each side while all are of one kind, differ in name, are drawn in turn, and have no nearer heading. */
+function widened(group: Cell, heading: Phrase, line: Line, under: Cell): Cell {
+  const start = under.indexOf(group[0] as Phrase) - 1
+  const wider = start < 0 ? [] : under.slice(start, start + group.length + 2)
+  const isNearer = (other: Phrase) => wider.some((text) => offsetX(text, other) < offsetX(text, heading))
+  const breaks = (text: Phrase, next: Phrase) =>
+    next.first > text.last + 1 ||
+    next.figure !== text.figure ||
+    next.rank < text.rank ||
+    (text.rank < heading.rank && heading.rank < next.rank)
+  const fits = wider.length > group.length + 1 && areDistinct(wider) && countPairs(wider, breaks) === 0
+  return fits && !valuesOf(line).some(isNearer) ? widened(wider, heading, line, under) : group
 }

@@ -16,7 +16,7 @@ import {
 } from "../geometry.ts"
 import { type Line, phrasesIn } from "../lines.ts"
 import { isMarker } from "../markers.ts"
-import { isAmount, type Phrase, textOfAll, wordsOfAll } from "../phrases.ts"
+import { isAmount, type Phrase, standsOut, textOfAll, wordsOfAll } from "../phrases.ts"
 import { barCharts } from "../picture/bars.ts"
 import type { Word } from "../word.ts"
 import {
@@ -107,6 +107,7 @@ export function judgeRun(table: Table, run: Run, hasCaption: boolean, art: Art):
   if (shareInLine(run, headerLength) < demands.inLine) return refuse("out of line")
   if (isChart(table, art, false)) return refuse("chart")
   if (isRuled && hasCaption) return accept("ruled and captioned")
+  if (!isRuled && !hasCaption && areCards(run)) return refuse("cards")
   if (isList(columns)) return refuse("list")
   if (isContents(rows, columns)) return refuse("contents")
   if (isFormula(columns.flat())) return refuse("formula")
@@ -220,6 +221,13 @@ function isDirectory({ rows }: Table): boolean {
   const isFull = columns.every((cells, index) => (entries[index] ?? 0) > DIRECTORY_ENTRIES * cells.length)
   return isFull && count(entries, (each) => each > 1) > 1
 }
+
+/** Blocks side by side that the file draws one after another, each with a heading and then its own text. */
+const areCards = ({ lines }: Run): boolean =>
+  [...Map.groupBy(phrasesIn(lines), ({ first }) => first).values()].every(
+    ([head, text]) =>
+      head && text && !text.figure && text.rank === head.rank + head.words.length && standsOut(head, text),
+  )
 
 /** Equations, with or without their numbers, or a program's expressions. */
 const isFormula = (texts: Texts): boolean =>

@@ -15,7 +15,7 @@ import {
 import { boundsOf, type Box, height, holdsMiddleOf, middleX, middleY, overlapX, overlapY, width } from "../geometry.ts"
 import { type Line, lineOf, type Lines, phrasesIn } from "../lines.ts"
 import { isMarker } from "../markers.ts"
-import { type Phrase, textOfAll } from "../phrases.ts"
+import { HEADING_SIZE, type Phrase, textOfAll } from "../phrases.ts"
 import { floorsBetween, passes, type Stroke, type Strokes } from "../ruling.ts"
 import { isNumeric, opensMidSentence } from "../wording.ts"
 import { type Cell, columnsIn, type Table } from "./table.ts"
@@ -34,8 +34,6 @@ const UNSPACED_WORD = 9
 const MAX_HEADING_WORDS = 6
 /** A label takes at most this share of its table's width. A column of a page takes more. */
 const LABEL_WIDTH = 0.3
-/** A heading is at least this many times the size of its text. */
-const HEADING_SIZE = 1.15
 const OTHER_SIZE = 0.07
 /** Two widths are alike when the smaller is this share of the larger. */
 const ALIKE = 0.78
