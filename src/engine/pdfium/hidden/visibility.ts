@@ -42,7 +42,7 @@ const MAX_UNREADABLE_SIZE = { asSet: 2.05, shrunk: 1.05 }
 /** A page may be drawn in units larger than points, so the limit above shrinks on a page shorter than this. */
 const USUAL_PAGE_LENGTH = 600
 /** Images that cover this much of a page, over its text, are a scan of that text. */
-const SCAN_SHARE = 0.6
+export const SCAN_SHARE = 0.6
 /** When a bar covers this much of a glyph, the tip that sticks out cannot be read. */
 const MOST_OF_GLYPH = 0.8
 /** In points: ink shows through this much of a bar's smoothed edge. */

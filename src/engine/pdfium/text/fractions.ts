@@ -100,6 +100,13 @@ const MIN_DROP = 0.2
 /** In ems. A longer rule parts two rows of a table. */
 const MAX_LONE_BAR = 25
 
+const lettersOf = (runs: ReadonlyArray<Run>): string =>
+  runs.flatMap(({ glyphs }) => glyphs.filter(isInked).map(({ text }) => text.toLowerCase())).join("")
+
+/** A typed signature starts with "/s/", or has the same name under its line. */
+const isSignature = (above: ReadonlyArray<Run>, below: ReadonlyArray<Run>): boolean =>
+  lettersOf(above).startsWith("/s/") || lettersOf(above) === lettersOf(below)
+
 /**
  * With no text beside it, a fraction looks like a sum under a column of figures, so it is not written out. Its page
  * gets a picture instead.
@@ -117,7 +124,7 @@ export const loneFractions = (
     )
     const above = near.filter(({ baseline, style }) => level - baseline.f >= MIN_DROP * style.size)
     const below = near.filter(({ bounds }) => bounds.top > level)
-    if (above.length === 0 || below.length === 0) return []
+    if (above.length === 0 || below.length === 0 || isSignature(above, below)) return []
     const parts = [above, below].map((part) => boundsOf(part.map(({ bounds }) => bounds)))
     const { size } = above[0]!.style
     const isFraction =
