@@ -58,11 +58,11 @@ export function rowsByText(lines: Lines, columns: Columns): Array<Lines> {
   })
 }
 
-/** The room above the lines that most surely start a row: those with a stub and a value, not all in mid-sentence. */
+/** The room around the lines that most surely make a row: those with a stub and a value, not all in mid-sentence. */
 function usualRowGap(lines: Lines): number {
   const starts = (line: Line) => isWhole(line) && !line.phrases.every(isMidSentence)
-  const all = mapPairs(lines, gapBetween)
-  const [gaps, under] = [1, 0].map((side) => all.filter((_, index) => starts(lines[index + side] as Line)))
+  const gapsAt = (side: 0 | 1) => mapPairs(lines, gapBetween).filter((_, index) => starts(lines[index + side] as Line))
+  const [gaps, under] = [gapsAt(1), gapsAt(0)]
   if (lines.slice(1).some((line) => starts(line) && hasFigures(line))) return Math.max(median(gaps), median(under))
   // In a table of text, wrapped lines look whole too, and may outnumber the first lines of rows.
   return gaps.sort(ascending)[Math.floor(gaps.length * 0.75)] ?? 0

@@ -39,7 +39,11 @@ const mayBePlain = ({ api, memory }: LoadedPage, { type, handle, container }: Pa
 }
 
 /** Whether an image as large as a scan is faded, blended, or holds too little to be one. Drawing it would take long. */
-const isWatermark = ({ api, memory, ...page }: LoadedPage, { type, handle, container }: PageObject, box: Box): boolean => {
+const isWatermark = (
+  { api, memory, ...page }: LoadedPage,
+  { type, handle, container }: PageObject,
+  box: Box,
+): boolean => {
   if (type !== ObjectType.image || area(box) < SCAN_SHARE * page.width * page.height) return false
   if (container.opacity < 1 || api.FPDFPageObj_HasTransparency(handle)) return true
   if (memory.utf8((...out) => api.FPDFImageObj_GetImageFilter(handle, 0, ...out)) !== "FlateDecode") return false
@@ -70,7 +74,8 @@ export const withImagesMeasured = (
   return paints.map((paint) => {
     const measured = coverage.get(paint)
     const isOver = paint.kind === "image" && paint.order > (texts[0]?.object.order ?? Infinity)
-    if (!measured) return isOver && isWatermark(page, objects[paint.order]!, paint.box) ? { ...paint, opaqueShare: 0 } : paint
+    if (!measured)
+      return isOver && isWatermark(page, objects[paint.order]!, paint.box) ? { ...paint, opaqueShare: 0 } : paint
     const { colour, opaqueShare } = measured
     return colour === undefined
       ? { ...paint, opaqueShare }
