@@ -1,13 +1,14 @@
 /** Makes a PDF of some pages of a file. PDFium's own page import would lose form values and show hidden layers. */
 import type { SavedPages } from "../cut/assemble.ts"
+import type { Api, Pointer } from "./api.ts"
 import { type Part, openPortfolio, partWithPage } from "./embedded/portfolio.ts"
 import { type LoadedPage, type PdfFile, reopenFile } from "./file.ts"
 import { hiddenCodes } from "./hidden/codes.ts"
-import type { Library } from "./library.ts"
-import { plainCopyOf } from "./plainCopy.ts"
+import { type Library, STRUCT_VERSION } from "./library.ts"
 import { shownText, showsOnlyVisible } from "./shownText.ts"
 import { unpack } from "./unpack.ts"
 
+const WHOLE_WITHOUT_SECURITY = 2 | 4
 /** A page is marked by its art box, so that it can be found in the saved file. No real box has such numbers. */
 const FIRST_MARK = -1_000_000
 /**
@@ -15,6 +16,21 @@ const FIRST_MARK = -1_000_000
  * counts in the tree of pages, and takes a time that grows with the square of their number.
  */
 const EARLY_DELETION = { minBytes: 20_000_000, maxPages: 5000 }
+
+const blocks: Array<Uint8Array> = []
+/** PDFium never frees a callback, so each instance gets only one. */
+const writers = new WeakMap<Api, Pointer>()
+
+/** Decrypted and repaired. */
+const saved = ({ api, memory, addFunction, document }: PdfFile): Uint8Array => {
+  const write = (_self = 0, block = 0, size = 0): number => blocks.push(memory.view(block, size).slice())
+  const writer = writers.get(api) ?? memory.struct([STRUCT_VERSION, addFunction(write, "iiii")])
+  writers.set(api, writer)
+  const isSaved = api.FPDF_SaveAsCopy(document, writer, WHOLE_WITHOUT_SECURITY)
+  const bytes = Buffer.concat(blocks.splice(0))
+  if (!isSaved) throw new Error("its pages cannot be saved")
+  return bytes
+}
 
 /** A file may list one page twice, and then it keeps its first mark. */
 const markOf = ({ api, memory, handle }: LoadedPage, index: number): number => {
@@ -50,9 +66,7 @@ const savePages = (
   })
   if (size >= EARLY_DELETION.minBytes && file.pageCount <= EARLY_DELETION.maxPages)
     deleteOthers(file, new Set(pages.map((page) => page - firstPage)))
-  const bytes = plainCopyOf(file, file.document)
-  if (!bytes) throw new Error("its pages cannot be saved")
-  return { bytes, marks: loaded.map(({ mark }) => mark), texts: loaded.map(({ text }) => text) }
+  return { bytes: saved(file), marks: loaded.map(({ mark }) => mark), texts: loaded.map(({ text }) => text) }
 }
 
 /** The eraser follows PDFium's reading of a page with a parser of its own, so PDFium checks the result. */

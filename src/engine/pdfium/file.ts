@@ -3,16 +3,17 @@ import { MAX_PAGES, type OpenFailure } from "../../domain/page.ts"
 import { asBuffer } from "../../internal/bytes.ts"
 import { fromHeader } from "../header.ts"
 import type { Handle, Pointer } from "./api.ts"
-import { damageTest } from "./damage.ts"
+import { isBrokenContent } from "./damage.ts"
 import type { Loan } from "./fileAccess.ts"
 import type { Typeface } from "./letters/font.ts"
 import { type Library, STRUCT_VERSION } from "./library.ts"
 import { MAX_ANNOTATIONS } from "./limits.ts"
 import type { Matrix } from "./matrix.ts"
 import { spellingsOf } from "./passwords.ts"
-import { plainCopyOf } from "./plainCopy.ts"
 
 export interface LoadedPage extends Library {
+  /** The file that it is in. */
+  readonly bytes: Buffer
   readonly document: Handle
   readonly handle: Handle
   /** The form environment, which knows this page's fields. 0 when the page has none. */
@@ -24,7 +25,7 @@ export interface LoadedPage extends Library {
   readonly matrix: Matrix
   /** The fonts that the file's pages have used so far. */
   readonly typefaces: Map<Handle, Typeface>
-  /** Some of its content could not be unpacked. */
+  /** Some of its content could not be unpacked. This cannot be told in an encrypted file. */
   readonly breaksOff: boolean
 }
 
@@ -85,9 +86,9 @@ const renameTickedState = ({ api, memory }: Library, widget: Handle): void => {
 const fileOf = (library: Library, document: Handle, loan: Loan): PdfFile => {
   const { api, memory } = library
   const callbacks = memory.struct([STRUCT_VERSION, ...NO_FORM_CALLBACKS])
+  const bytes = asBuffer(loan.bytes)
   const typefaces = new Map<Handle, Typeface>()
   const isEncrypted = api.FPDF_GetSecurityHandlerRevision(document) !== -1
-  const isBroken = damageTest(asBuffer(loan.bytes), isEncrypted ? () => plainCopyOf(library, document) : undefined)
   // PDFium keeps a stream that it has read, so damage shows only when a page is first loaded.
   const brokenPages = new Set<number>()
   let environment: Handle = 0
@@ -114,7 +115,7 @@ const fileOf = (library: Library, document: Handle, loan: Loan): PdfFile => {
     withPage(index, use) {
       const [handle, blocks] = loan.watch(() => api.FPDF_LoadPage(document, index))
       if (handle === 0) return undefined
-      if (blocks.some(isBroken)) brokenPages.add(index)
+      if (!isEncrypted && blocks.some((block) => isBrokenContent(bytes, block))) brokenPages.add(index)
       const breaksOff = brokenPages.has(index)
       const form = formFor(handle)
       const [width, height] = [api.FPDF_GetPageWidthF(handle), api.FPDF_GetPageHeightF(handle)]
@@ -122,7 +123,7 @@ const fileOf = (library: Library, document: Handle, loan: Loan): PdfFile => {
         if (!(Math.max(width, height) <= MAX_PAGE_POINTS))
           throw new RangeError(`it is over ${MAX_PAGE_POINTS} points long`)
         const matrix = shownMatrix(library, handle)
-        return use({ ...library, document, handle, form, width, height, matrix, typefaces, breaksOff })
+        return use({ ...library, bytes, document, handle, form, width, height, matrix, typefaces, breaksOff })
       } finally {
         if (form !== 0) api.FORM_OnBeforeClosePage(handle, form)
         api.FPDF_ClosePage(handle)

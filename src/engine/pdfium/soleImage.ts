@@ -27,11 +27,10 @@ const turnOf = ({ a, b, c, d }: Matrix): number | undefined => {
 }
 
 /** PDFium does not give an image's dictionary. Unless the file is encrypted, that stands just before the image's data. */
-const hasPlainDictionary = (file: Buffer, data: Buffer): boolean => {
+export const dictionaryOf = (file: Buffer, data: Uint8Array): string | undefined => {
   const at = data.length < MIN_DATA_BYTES ? -1 : file.indexOf(data)
   const before = at < 0 ? "" : file.toString("latin1", Math.max(0, at - MAX_DICTIONARY_BYTES), at)
-  const dictionary = /^.*\d\s+obj\b(.*)stream\s*$/s.exec(before)?.[1]
-  return dictionary !== undefined && !SPECIAL.test(dictionary)
+  return /^.*\d\s+obj\b(.*)stream\s*$/s.exec(before)?.[1]
 }
 
 const isDrawnPlainly = ({ api, memory }: LoadedPage, image: Handle): boolean => {
@@ -63,8 +62,9 @@ export const soleImageOf = (page: LoadedPage, file: Uint8Array): SoleImage | und
   if (turn === undefined || !(sharedArea(bounds, image.clip) > MIN_SHARE_IN_VIEW * area(bounds))) return undefined
   if (!isDrawnPlainly(page, image.handle)) return undefined
   const data = memory.bytes((...out) => api.FPDFImageObj_GetImageDataRaw(image.handle, ...out))
-  if (!isPlainJpeg(page, image.handle, asBuffer(data)) || !hasPlainDictionary(asBuffer(file), asBuffer(data)))
-    return undefined
+  if (!isPlainJpeg(page, image.handle, asBuffer(data))) return undefined
+  const dictionary = dictionaryOf(asBuffer(file), data)
+  if (dictionary === undefined || SPECIAL.test(dictionary)) return undefined
 
   api.FPDFImageObj_GetImagePixelSize(image.handle, memory.scratch, memory.scratch + 4)
   const [columns, rows] = [memory.integer(0), memory.integer(1)]

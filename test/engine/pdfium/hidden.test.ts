@@ -1,5 +1,6 @@
 import { expect, it } from "@effect/vitest"
-import { form, image, open, scan, text, textOf } from "./support.ts"
+import { deflateSync } from "node:zlib"
+import { form, image, open, scan, stream, text, textOf } from "./support.ts"
 
 const BAND = "90 690 200 30 re f "
 const WORD = text("word")
@@ -126,6 +127,30 @@ it.each([
 ])("keeps an OCR layer that is %s", (_, content) => {
   const scanned = scan(content)
   expect([textOf(scanned), scanned.hiddenCharacters, scanned.glyphs[0].style.ocr]).toEqual(["word", 0, true])
+})
+
+it.each([
+  ["mostly clear", "/SMask @alpha", "/Large Do", false],
+  ["faded", "", "/Half gs /Large Do", false],
+  ["faded as a group", "", "/Half gs /Group Do", false],
+  ["blended", "", "/Multiply gs /Large Do", false],
+  ["opaque", "", "/Large Do", true],
+])("tells a watermark of 3 megapixels from a scan when it is %s", (_, mask, draw, ocr) => {
+  const grey = (level, entries = "") =>
+    stream(
+      deflateSync(Buffer.alloc(1500 * 2000, level)).toString("hex"),
+      `/Subtype /Image /Width 1500 /Height 2000 /BitsPerComponent 8 /ColorSpace /DeviceGray
+        /Filter [/ASCIIHexDecode /FlateDecode] ${entries}`,
+    )
+  const { glyphs } = scan(`${WORD} 600 0 0 800 0 0 cm ${draw}`, {
+    resources: `/ExtGState << /Half << /ca 0.5 >> /Multiply << /BM /Multiply >> >> /XObject << /Large @large /Group @group >>`,
+    objects: {
+      large: grey(200, mask),
+      alpha: grey(20),
+      group: stream("/Large Do", "/Subtype /Form /BBox [0 0 1 1] /Group << /S /Transparency >>"),
+    },
+  })
+  expect([textOf({ glyphs }), glyphs[0].style.ocr]).toEqual(["word", ocr])
 })
 
 it("leaves out the words of an OCR layer that a bar blacks out on the scan, but not those under a highlight", () => {

@@ -152,6 +152,17 @@ describe("a fraction", () => {
     expect(pictureOf(`${parts} 199 703.8 14 0.5 re f `)).toBe("none")
   })
 
+  it.each([
+    ["/s/ Ann Lee", "Ann M. Lee", "none"],
+    ["Ann M. Lee", "ANN M. LEE", "none"],
+    ["Net income", "Net assets", "figure"],
+  ])("is told from a signature: %s over %s", (above, below, picture) => {
+    const prose = Array.from({ length: 8 }, (_, n) => text("The board has read the report.", 100, 600 - 12 * n))
+    const parts = mono(above, 235 - 3 * above.length, 705) + mono(below, 235 - 3 * below.length, 693)
+    const content = `${parts} 202 702.5 66 0.5 re f ${prose.join("")}`
+    expect(read(content, MONO).picture).toBe(picture)
+  })
+
   it("is not two tiers of a ruled header", () => {
     const content = `${mono("2022", 97)}${mono("Change", 124, 705)}${mono("Total", 127, 693)} 123 702.5 38 0.5 re f 161 702.5 30 0.5 re f`
     expect(wordsOf(content)).toEqual(["2022", "Change", "Total"])

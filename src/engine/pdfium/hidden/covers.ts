@@ -5,6 +5,7 @@ import type { Paint } from "../art.ts"
 import { eachAnnotation, type LoadedPage } from "../file.ts"
 import { mapBox } from "../matrix.ts"
 import { ObjectType, type PageObject } from "../objects.ts"
+import { dictionaryOf } from "../soleImage.ts"
 import { coverageOf } from "./proof.ts"
 import { SCAN_SHARE } from "./visibility.ts"
 
@@ -14,8 +15,6 @@ const SOLID = { headerBytes: 2000, bytesPerPixel: 1 / 32, deflatedFaxBytes: 128 
 const MAX_PIXELS = 2_000_000
 /** A smaller one is cheap to decode, and may be stored unpacked. */
 const FEW_PIXELS = 20_000
-/** A scanned page of text in grey or colour takes more. */
-const WATERMARK_BYTES_PER_PIXEL = 1 / 64
 const MAX_IMAGES = 500
 
 interface Text {
@@ -38,19 +37,13 @@ const mayBePlain = ({ api, memory }: LoadedPage, { type, handle, container }: Pa
   return !isFax || deflateRawSync(memory.bytes(fill)).length <= SOLID.deflatedFaxBytes
 }
 
-/** Whether an image as large as a scan is faded, blended, or holds too little to be one. Drawing it would take long. */
-const isWatermark = (
-  { api, memory, ...page }: LoadedPage,
-  { type, handle, container }: PageObject,
-  box: Box,
-): boolean => {
-  if (type !== ObjectType.image || area(box) < SCAN_SHARE * page.width * page.height) return false
+/** Whether an image that could be a scan is faded, blended or masked. Drawing one so large to find out takes long. */
+const isWatermark = (page: LoadedPage, { type, handle, container, bounds }: PageObject): boolean => {
+  const { api, memory } = page
+  if (type !== ObjectType.image || area(bounds) < SCAN_SHARE * page.width * page.height) return false
   if (container.opacity < 1 || api.FPDFPageObj_HasTransparency(handle)) return true
-  if (memory.utf8((...out) => api.FPDFImageObj_GetImageFilter(handle, 0, ...out)) !== "FlateDecode") return false
-  api.FPDFImageObj_GetImageMetadata(handle, page.handle, memory.scratch)
-  const [pixels, bitsPerPixel] = [memory.integer(0) * memory.integer(1), memory.integer(4)]
-  const bytes = api.FPDFImageObj_GetImageDataRaw(handle, 0, 0)
-  return pixels > MAX_PIXELS && bitsPerPixel > 1 && bytes < WATERMARK_BYTES_PER_PIXEL * pixels
+  const data = memory.bytes((...out) => api.FPDFImageObj_GetImageDataRaw(handle, ...out))
+  return /\/SMask\s+\d/.test(dictionaryOf(page.bytes, data) ?? "")
 }
 
 /** The paints, with the plain images that may hide some of the text measured. A solid one becomes a shape of its colour. */
@@ -71,11 +64,13 @@ export const withImagesMeasured = (
     .map((paint) => ({ paint, object: objects[paint.order]!, bounds: paint.box }))
     .filter(({ paint, object }) => texts.some((text) => mayHide(paint, text)) && mayBePlain(page, object))
   const coverage = new Map(coverageOf(page, objects, samples).map((each, index) => [samples[index]!.paint, each]))
+  const firstPainted = texts.find(({ colour }) => colour !== "unpainted")?.object.order ?? Infinity
   return paints.map((paint) => {
     const measured = coverage.get(paint)
-    const isOver = paint.kind === "image" && paint.order > (texts[0]?.object.order ?? Infinity)
-    if (!measured)
-      return isOver && isWatermark(page, objects[paint.order]!, paint.box) ? { ...paint, opaqueShare: 0 } : paint
+    if (measured === undefined) {
+      const isOver = paint.kind === "image" && paint.order > firstPainted
+      return isOver && isWatermark(page, objects[paint.order]!) ? { ...paint, opaqueShare: 0 } : paint
+    }
     const { colour, opaqueShare } = measured
     return colour === undefined
       ? { ...paint, opaqueShare }
