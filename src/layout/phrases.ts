@@ -1,5 +1,5 @@
 /** Words to phrases: the stretches of a line that wide gaps and walls set apart. Later steps work on these. */
-import { gather, type Group, groupsOf, sorted } from "../internal/collections.ts"
+import { gather, type Group, groupsOf, lastOf, sorted } from "../internal/collections.ts"
 import { type Box, byLeft, shareRow } from "./geometry.ts"
 import { isBracketedMark, isBullet } from "./markers.ts"
 import { countBefore, passes, type Stroke } from "./ruling.ts"
@@ -59,6 +59,8 @@ export const standsOut = (heading: Phrase, text: Phrase): boolean =>
 
 export const isLeader = (word: Word): boolean =>
   word.text === LEADER && word.right - word.left >= MIN_LEADER * word.style.size
+
+export const endsInLeader = ({ words }: Phrase): boolean => isLeader(lastOf(words))
 
 /** A number that is no year. */
 export const isAmount = ({ datum, text }: Phrase): boolean => datum && /\d/.test(text)

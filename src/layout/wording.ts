@@ -58,14 +58,6 @@ export const isTableCaption = (text: string): boolean => designationOf(text, tru
 /** A caption, a note or a source, which is no part of the table beside it. */
 export const opensAside = (text: string): boolean => NOTE.test(text) || isCaption(text)
 
-export const hasMathematics = (text: string): boolean => /[=∑∫∏√∂∈⎛-⎭{}]/u.test(text)
-
-/** A prompt, a typed drawing's upright, or signs paired as only programs pair them. */
-export const hasCode = (text: string): boolean => />>>|\||::|==|[[(]\[|\][\]),]|\(\)/.test(text)
-
-/** A line of a program: it has a comment, a directive or a quoted key, or ends a statement. */
-export const isStatement = (line: string): boolean => /(?:^| )\/[/*] |^#[a-z]{2}|^"[^"]+":|[;{]$/.test(line)
-
 const MIN_TICKS = 3
 const EVEN_STEPS = 0.7
 

@@ -54,12 +54,8 @@ export const isEntry = (word: Word): word is Entry => "field" in word
 
 export const isFilledField = (word: Word): boolean => isEntry(word) && word.field !== undefined
 
-/** A phrase that holds entries. It is not plain, so that its line is read word by word. */
-const answered = (words: ReadonlyArray<Word>, rank: number): Phrase => ({
-  ...phraseOf(words as Group<Word>),
-  plain: false,
-  rank,
-})
+/** A phrase that holds an entry. It is not plain, so that its line is read word by word. */
+const answered = (entry: Entry, rank: number): Phrase => ({ ...phraseOf([entry], rank), plain: false })
 
 const isTick = (entry: Entry): boolean => typeof entry.field?.value === "boolean"
 
@@ -118,11 +114,11 @@ export const withEntries = (
 ): ReadonlyArray<Phrase> => {
   if (entries.length === 0) return phrases
   const { typed = [], filled = [] } = Object.groupBy(entries, ({ field }) => (field ? "filled" : "typed"))
-  const all = phrases.concat(typed.map((entry, index) => answered([entry], phrases.length + index)))
+  const all = phrases.concat(typed.map((entry, index) => answered(entry, phrases.length + index)))
   const byLabel = Map.groupBy(filled, (entry) => labelOfEntry(entry, all, rightToLeft))
   return [
     ...all.map((phrase) => (byLabel.has(phrase) ? labelled(phrase, byLabel.get(phrase) ?? []) : phrase)),
-    ...(byLabel.get(undefined) ?? []).map((entry, index) => answered([named(entry)], all.length + index)),
+    ...(byLabel.get(undefined) ?? []).map((entry, index) => answered(named(entry), all.length + index)),
   ]
 }
 

@@ -6,16 +6,7 @@ import { overlapX, rowsOf } from "../geometry.ts"
 import { type Inset, isPhrase, type Items } from "../order.ts"
 import { endsSentence, startsInLowerCase } from "../scripts.ts"
 import { type TextLine, textLineOf } from "./lines.ts"
-import {
-  isFull,
-  isLong,
-  type Paragraph,
-  paragraphsOf,
-  type Passage,
-  runsOn,
-  sameSize,
-  startsWithMark,
-} from "./paragraphs.ts"
+import { isFull, isLong, type Paragraph, paragraphsOf, runsOn, sameSize, startsWithMark } from "./paragraphs.ts"
 
 export type Block = Paragraph | Inset
 
@@ -72,7 +63,7 @@ function continuedBy(next: TextLine, blocks: ReadonlyArray<Block>, startsColumn:
   if (next.tabbed || next.marker || (!startsColumn && !isInSentence)) return undefined
   const isAlike = (last: TextLine) => !last.tabbed && sameSize(last, next) && isLong(last)
   // It stops in mid-sentence, on a line as long as the one before.
-  const isOpen = (passage: Passage, last = lastOf(passage)) =>
+  const isOpen = (passage: Paragraph[number], last = lastOf(passage)) =>
     isAlike(last) && !endsSentence(last.text) && isFull(last, next, (passage.at(-2) ?? last).right)
 
   const previous = blocks.at(-1)

@@ -10,17 +10,7 @@ import { alignedTable } from "./aligned.ts"
 import { runOf } from "./columns.ts"
 import { holdsSeveralRows, isLabelled, rowsBySpacing, rowsByText } from "./rows.ts"
 import type { Columns, Span } from "./run.ts"
-import {
-  type Cell,
-  columnsIn,
-  contentOf,
-  isFilled,
-  mergeAcross,
-  rowOf,
-  SAME_AS_ABOVE,
-  type Table,
-  tableOf,
-} from "./table.ts"
+import { columnsIn, contentOf, isFilled, mergeAcross, rowOf, SAME_AS_ABOVE, type Table, tableOf } from "./table.ts"
 
 /** Floors and walls that touch one another. */
 interface Grid extends Ruling, Box {}
@@ -156,13 +146,13 @@ function withoutAsides(bands: ReadonlyArray<Band>): Array<Array<Band>> {
 }
 
 /** The parts of a line within a cell, if any stand well apart. */
-const partsApart = ({ words, size }: Phrase): Cell =>
+const partsApart = ({ words, size }: Phrase): Array<Phrase> =>
   words.length > 1 && countPairs(words, (word, next) => next.left - word.right > CELL_GAP * size) > 0
     ? phrasesOf(words)
     : []
 
 /** Whether two walls enclose several columns: figures have headings apart, or most lines have a number well apart. */
-function hidesColumns(cells: ReadonlyArray<Cell>): boolean {
+function hidesColumns(cells: ReadonlyArray<ReadonlyArray<Phrase>>): boolean {
   const lines = cells.flat()
   const headings = cells[0]?.length === 1 ? partsApart(lines[0] as Phrase) : []
   if (count(headings, ({ figure }) => !figure) > 1 && most(lines, ({ figure }) => figure)) return true

@@ -13,6 +13,7 @@ import {
   isData,
   isRuledBetween,
   isWhole,
+  LEADING,
   offsetOf,
   type Run,
   shareColumns,
@@ -31,8 +32,6 @@ const MAX_FIGURE_LINES = 2
 
 /** How far off centre a heading may be, as a share of the width that it heads. */
 const OFF_CENTRE = 0.15
-/** In ems: less room than this is between the lines of one heading, and not between two tiers. */
-const CELL_LEADING = 0.3
 
 /** Whether a row with a label and a number starts at a line. A wrapped label may start half a line above its numbers. */
 function opensRecord(line: Line, above: Line | undefined, next: Line | undefined): boolean {
@@ -132,12 +131,11 @@ function withSpans(header: Lines, index: number, { columns, floors }: Run): Read
   const line = header[index] as Line
   if (header.length === 1) return line.phrases
   const below = header.slice(index + 1)
-  const tier = below.find((next) => !interleave(line, next))
+  const under = gather(below.filter((next) => !interleave(line, next)).slice(0, 1), valuesOf)
   const headings = valuesOf(line)
   // Headings that are alike tell no groups apart, and are the first lines of single columns.
-  const shares = areDistinct(headings)
-    ? (repeatedShares(headings, header) ?? centredShares(line, below[0], columns))
-    : undefined
+  const isTier = areDistinct(headings)
+  const shares = isTier ? (repeatedShares(headings, header) ?? centredShares(line, below[0], columns)) : undefined
 
   const underlined = (heading: Phrase): Span | undefined => {
     const next = below.find(({ phrases }) => phrases.some((other) => shareColumns(other, heading))) ?? below.at(-1)
@@ -150,14 +148,12 @@ function withSpans(header: Lines, index: number, { columns, floors }: Run): Read
   }
   return line.phrases.map((phrase) => {
     if (phrase.first === 0) return phrase
-    const span = underlined(phrase) ?? shares?.[headings.indexOf(phrase)] ?? groupUnder(phrase, line, tier, columns)
+    const span = underlined(phrase) ?? shares?.[headings.indexOf(phrase)] ?? groupUnder(phrase, line, under, columns)
     return span ? { ...phrase, first: span.first, last: span.last } : phrase
   })
 }
 
 const areDistinct = (headings: Cell): boolean => new Set(headings.map(({ text }) => text)).size === headings.length
-
-const offsetX = (a: Phrase, b: Phrase): number => Math.abs(middleX(a) - middleX(b))
 
 const holds = (outer: Span, inner: Span): boolean => outer.first <= inner.first && inner.last <= outer.last
 
@@ -213,14 +209,18 @@ function centredShares(line: Line, next: Line | undefined, columns: Columns): Ar
 
 const yearOf = ({ text }: Phrase): number => Number(/^(?:\D*|.*, ?)((?:19|20)\d\d)\D*$/.exec(text)?.[1])
 
-/** A heading spans the years in sequence that it is centred on, or else the most headings that it is centred on. */
-function groupUnder(heading: Phrase, line: Line, next: Line | undefined, columns: Columns): Span | undefined {
-  const under = next ? valuesOf(next) : []
+/** A heading spans the years in sequence that it is centred on, or else the widest set of headings around its middle. */
+function groupUnder(heading: Phrase, line: Line, under: Cell, columns: Columns): Span | undefined {
   const years = groupsOf(under, (year, before, series) => {
     const step = yearOf(year) - yearOf(before)
     return Math.abs(step) !== 1 || step * (yearOf(before) - yearOf(series[0])) < 0
   }).find((series) => series.length > 1 && series.some((year) => shareColumns(year, heading)))
-  const group = years ?? widened(middleOf(heading, under), heading, line, under)
+  let group = years ?? middleOf(heading, under)
+  for (let start = years ? -1 : under.indexOf(group[0] as Phrase) - 1; start >= 0; start--) {
+    const wider = under.slice(start, start + group.length + 2)
+    if (wider.length < group.length + 2 || !areOneSet(wider, heading, line)) break
+    group = wider
+  }
   const span = { first: group[0]?.first ?? 0, last: group.at(-1)?.last ?? 0 }
   const isAlone = line.phrases.every((other) => other === heading || !shareColumns(other, span))
   // A note of the unit may stand at the end of its years.
@@ -228,30 +228,23 @@ function groupUnder(heading: Phrase, line: Line, next: Line | undefined, columns
   return group.length > 1 && isAlone && holds(span, heading) && isOver ? span : undefined
 }
 
-/** The two headings that `heading` stands between, or those under it unless it is set as their first line. */
+/** The two headings that `heading` stands between, or else those under it, unless it is set as their first line. */
 function middleOf(heading: Phrase, under: Cell): Cell {
   const after = under.findIndex(({ left }) => left > middleX(heading))
-  const flanks = under
-    .slice(Math.max(0, after - 1), after + 1)
-    .filter((text) => overlapX(heading, text) < width(heading) / 3)
+  const isClear = (text: Phrase) => overlapX(heading, text) < width(heading) / 3
+  const flanks = under.slice(Math.max(0, after - 1), after + 1).filter(isClear)
   if (flanks[1]?.last === (flanks[0]?.first ?? 0) + 1) return flanks
   const own = under.filter((text) => shareColumns(text, heading))
-  const isNextLine = (text: Phrase) =>
-    opensMidSentence(text.text) ||
-    (offsetOf(heading, text) < text.size / 4 && text.top - heading.bottom < CELL_LEADING * text.size)
-  return own.some(isNextLine) ? [] : own
+  const { bottom, size } = heading
+  const wraps = (text: Phrase) => offsetOf(heading, text) < size / 4 && text.top - bottom < LEADING * size
+  return own.some((text) => wraps(text) || opensMidSentence(text.text)) ? [] : own
 }
 
-/** Takes in a neighbour on each side while all are of one kind, differ in name, are drawn in turn, and have no nearer heading. */
-function widened(group: Cell, heading: Phrase, line: Line, under: Cell): Cell {
-  const start = under.indexOf(group[0] as Phrase) - 1
-  const wider = start < 0 ? [] : under.slice(start, start + group.length + 2)
-  const isNearer = (other: Phrase) => wider.some((text) => offsetX(text, other) < offsetX(text, heading))
-  const breaks = (text: Phrase, next: Phrase) =>
-    next.first > text.last + 1 ||
-    next.figure !== text.figure ||
-    next.rank < text.rank ||
-    (text.rank < heading.rank && heading.rank < next.rank)
-  const fits = wider.length > group.length + 1 && areDistinct(wider) && countPairs(wider, breaks) === 0
-  return fits && !valuesOf(line).some(isNearer) ? widened(wider, heading, line, under) : group
+/** Neighbours of one kind, with different names and no nearer heading, that the file draws with no heading between. */
+function areOneSet(texts: Cell, heading: Phrase, line: Line): boolean {
+  const away = (text: Phrase, from: Phrase) => Math.abs(middleX(text) - middleX(from))
+  const isNearer = (other: Phrase) => texts.some((text) => away(text, other) < away(text, heading))
+  const breaks = ({ last, figure, rank }: Phrase, next: Phrase) =>
+    next.first > last + 1 || next.figure !== figure || rank < heading.rank !== next.rank < heading.rank
+  return areDistinct(texts) && countPairs(texts, breaks) === 0 && !valuesOf(line).some(isNearer)
 }

@@ -16,23 +16,13 @@ import {
 } from "../geometry.ts"
 import { type Line, phrasesIn } from "../lines.ts"
 import { isMarker } from "../markers.ts"
-import { isAmount, type Phrase, standsOut, textOfAll, wordsOfAll } from "../phrases.ts"
+import { endsInLeader, isAmount, type Phrase, standsOut, textOfAll, wordsOfAll } from "../phrases.ts"
 import { barCharts } from "../picture/bars.ts"
 import type { Word } from "../word.ts"
-import {
-  hasCode,
-  hasMathematics,
-  isMeasured,
-  isNumber,
-  isNumeric,
-  isPeriod,
-  isScale,
-  isStatement,
-  opensMidSentence,
-} from "../wording.ts"
+import { isMeasured, isNumber, isNumeric, isPeriod, isScale, opensMidSentence } from "../wording.ts"
 import { headerLengthOf } from "./header.ts"
 import { OFF_LEVEL } from "./prose.ts"
-import { endsInLeader, hasValues, isWhole, rulesAcross, type Run } from "./run.ts"
+import { hasValues, isWhole, rulesAcross, type Run } from "./run.ts"
 import { type Cell, cellsIn, columnsIn, contentOf, fullRowsIn, hasValueCells, isFilled, type Table } from "./table.ts"
 
 /** The less that marks some lines as a table, the greater the share of cells that must hold text, and be in line. */
@@ -107,7 +97,7 @@ export function judgeRun(table: Table, run: Run, hasCaption: boolean, art: Art):
   if (shareInLine(run, headerLength) < demands.inLine) return refuse("out of line")
   if (isChart(table, art, false)) return refuse("chart")
   if (isRuled && hasCaption) return accept("ruled and captioned")
-  if (!isRuled && !hasCaption && areCards(run)) return refuse("cards")
+  if (!isRuled && !hasCaption && columnsOf(phrasesIn(run.lines)).every(isCard)) return refuse("cards")
   if (isList(columns)) return refuse("list")
   if (isContents(rows, columns)) return refuse("contents")
   if (isFormula(columns.flat())) return refuse("formula")
@@ -128,6 +118,8 @@ export function judgeRun(table: Table, run: Run, hasCaption: boolean, art: Art):
   return isRuled && columns.length > 2 && headerLength > 0 ? accept("ruled header and row") : refuse("two lines")
 }
 
+const columnsOf = (phrases: Cell): Array<Cell> => [...Map.groupBy(phrases, ({ first }) => first).values()]
+
 const hasSeveralPhrases = ({ phrases }: Line): boolean => phrases.length > 1
 
 /** Unlike the columns of a page, whose lines meet only by chance. */
@@ -146,7 +138,7 @@ function shareInLine({ lines }: Run, headerLength: number): number {
   if (headerLength > 0 && row && !second && isWhole(row) && count(row.phrases, isAmount) > 2) return 1
   const body = lines.slice(headerLength).filter(hasSeveralPhrases)
   const phrases = phrasesIn(body.length > 1 ? body : lines.filter(hasSeveralPhrases))
-  const columns = [...Map.groupBy(phrases, ({ first }) => first).values()]
+  const columns = columnsOf(phrases)
   let inLine = 0
   for (const column of columns) {
     let best = 1
@@ -222,12 +214,17 @@ function isDirectory({ rows }: Table): boolean {
   return isFull && count(entries, (each) => each > 1) > 1
 }
 
-/** Blocks side by side that the file draws one after another, each with a heading and then its own text. */
-const areCards = ({ lines }: Run): boolean =>
-  [...Map.groupBy(phrasesIn(lines), ({ first }) => first).values()].every(
-    ([head, text]) =>
-      head && text && !text.figure && text.rank === head.rank + head.words.length && standsOut(head, text),
-  )
+/** A heading, and then its own text, which the file draws before anything beside them. */
+const isCard = ([head, ...rest]: Cell): boolean =>
+  !!head && rest[0]?.rank === head.rank + head.words.length && standsOut(head, rest[0]) && !most(rest, isAmount)
+
+const hasMathematics = (text: string): boolean => /[=∑∫∏√∂∈⎛-⎭{}]/u.test(text)
+
+/** A prompt, a typed drawing's upright, or signs paired as only programs pair them. */
+const hasCode = (text: string): boolean => />>>|\||::|==|[[(]\[|\][\]),]|\(\)/.test(text)
+
+/** A line of a program: it has a comment, a directive or a quoted key, or ends a statement. */
+const isStatement = (line: string): boolean => /(?:^| )\/[/*] |^#[a-z]{2}|^"[^"]+":|[;{]$/.test(line)
 
 /** Equations, with or without their numbers, or a program's expressions. */
 const isFormula = (texts: Texts): boolean =>

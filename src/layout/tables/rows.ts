@@ -2,22 +2,10 @@
 import { ascending, count, countPairs, groupsOf, mapPairs, median, share } from "../../internal/collections.ts"
 import { type Extent, width } from "../geometry.ts"
 import { gapBetween, type Line, type Lines, phrasesIn } from "../lines.ts"
-import type { Phrase } from "../phrases.ts"
+import { endsInLeader, type Phrase } from "../phrases.ts"
 import { startsInUpperCase } from "../scripts.ts"
 import { endsOpen, isBracketed, isNumber, opensMidSentence } from "../wording.ts"
-import {
-  type Columns,
-  endsInLeader,
-  hasValues,
-  interleave,
-  isData,
-  isDrawnByRows,
-  isWhole,
-  LEADING,
-  shareColumns,
-  startsBeforeEndOf,
-  stubOf,
-} from "./run.ts"
+import { type Columns, hasValues, interleave, isData, isWhole, LEADING, shareColumns, stubOf } from "./run.ts"
 
 // In ems.
 const MAX_LEADING = 0.75
@@ -37,9 +25,16 @@ const isMidSentence = ({ text }: Phrase): boolean => opensMidSentence(text)
 
 export const isLabelled = (row: Lines): boolean => row.some(stubOf)
 
+const startsBefore = (line: Line, above: Line): boolean => above.phrases.some(({ rank }) => line.phrases[0].rank < rank)
+
+/** The rest of a wrapped cell is drawn ahead of its row's figures, unless the file draws a column at a time. */
+export const isDrawnInRow = (line: Line, row: Lines, lines: Lines): boolean =>
+  row.some((above) => startsBefore(line, above) && isData(above)) &&
+  countPairs(lines.filter(isData), (above, next) => startsBefore(next, above)) === 0
+
 /** Goes by what each line says, and by how it stands to the row so far. */
 export function rowsByText(lines: Lines, columns: Columns): Array<Lines> {
-  const [rowGap, isInOrder] = [usualRowGap(lines), isDrawnByRows(lines)]
+  const rowGap = usualRowGap(lines)
   return groupsOf(lines, (line, above, whole, index) => {
     const next = lines[index + 1]
     const row = whole.length > LOOK_BACK ? whole.slice(-LOOK_BACK) : whole
@@ -47,7 +42,7 @@ export function rowsByText(lines: Lines, columns: Columns): Array<Lines> {
     if (interleave(above, line)) return false
     const gap = gapBetween(above, line)
     if (gap > MAX_LEADING) return true
-    if (isInOrder && row.some(isData) && startsBeforeEndOf(line, row)) return false
+    if (isDrawnInRow(line, row, lines)) return false
     // The first line of a cell whose neighbours are set at its middle or its foot.
     if (next && row.some(hasValues) && isLabelled(row) && (interleave(line, next) || leadsInto(line, next))) return true
     if (row.length === 1 && leadsInto(above, line)) return false
@@ -58,12 +53,11 @@ export function rowsByText(lines: Lines, columns: Columns): Array<Lines> {
   })
 }
 
-/** The room around the lines that most surely make a row: those with a stub and a value, not all in mid-sentence. */
+/** The room above the lines that most surely start a row: those with a stub and a value, not all in mid-sentence. */
 function usualRowGap(lines: Lines): number {
   const starts = (line: Line) => isWhole(line) && !line.phrases.every(isMidSentence)
-  const gapsAt = (side: 0 | 1) => mapPairs(lines, gapBetween).filter((_, index) => starts(lines[index + side] as Line))
-  const [gaps, under] = [gapsAt(1), gapsAt(0)]
-  if (lines.slice(1).some((line) => starts(line) && hasFigures(line))) return Math.max(median(gaps), median(under))
+  const gaps = mapPairs(lines, gapBetween).filter((_, index) => starts(lines[index + 1] as Line))
+  if (lines.slice(1).some((line) => starts(line) && hasFigures(line))) return median(gaps)
   // In a table of text, wrapped lines look whole too, and may outnumber the first lines of rows.
   return gaps.sort(ascending)[Math.floor(gaps.length * 0.75)] ?? 0
 }

@@ -1,8 +1,8 @@
 /** A run is some lines whose phrases have been put in columns. These are the terms in which it is described. */
-import { count, lastOf, share, shareOfPairs } from "../../internal/collections.ts"
+import { count, lastOf, share } from "../../internal/collections.ts"
 import { type Extent, overlapX } from "../geometry.ts"
 import { gapBetween, type Line, type Lines } from "../lines.ts"
-import { isLeader, type Phrase } from "../phrases.ts"
+import type { Phrase } from "../phrases.ts"
 import { floorsBetween, type Stroke, type Strokes } from "../ruling.ts"
 
 export type Columns = ReadonlyArray<Extent>
@@ -49,16 +49,6 @@ export const isWhole = (line: Line): boolean => line.phrases[0].first === 0 && h
 
 /** Half of its values or more are figures other than years. */
 export const isData = (line: Line): boolean => hasValues(line) && share(valuesOf(line), ({ datum }) => datum) >= 1 / 2
-
-/** Whether the file draws each row of figures whole before the next. Some draw a column at a time. */
-export const isDrawnByRows = (lines: Lines): boolean =>
-  shareOfPairs(lines.filter(isData), (above, line) => !startsBeforeEndOf(line, [above])) === 1
-
-/** In a table that is drawn by rows, such a line is the rest of a wrapped cell. */
-export const startsBeforeEndOf = (line: Line, row: Lines): boolean =>
-  row.some(({ phrases }) => line.phrases[0].rank < lastOf(phrases).rank)
-
-export const endsInLeader = ({ words }: Phrase): boolean => isLeader(lastOf(words))
 
 export const interleave = (above: Line, line: Line): boolean =>
   gapBetween(above, line) < -(line.phrases[0].words[0].style.ocr ? INTERLEAVED.scan : INTERLEAVED.print)

@@ -10,7 +10,8 @@ import { isNumeric, isTickBox, opensAside, opensMidSentence } from "../wording.t
 import { place, runOf } from "./columns.ts"
 import { cutsIn, isBetweenRows, isLeadIn, partingOf, TABLE_GAP } from "./cuts.ts"
 import { proseAreas } from "./prose.ts"
-import { isData, isDrawnByRows, isRuledBetween, LEADING, type Run, startsBeforeEndOf, stubOf } from "./run.ts"
+import { isDrawnInRow } from "./rows.ts"
+import { isData, isRuledBetween, LEADING, type Run, stubOf } from "./run.ts"
 
 // In ems.
 /** The most room between two rows, under a heading, and from a line's middle to its own rule. */
@@ -125,6 +126,6 @@ function endsLastRow(line: Line, last: Line, run: Run): boolean {
   if (gap > LEADING || floorsBetween(run.floors, last, line).length > 0) return false
   if (line.size < last.size * NOTE_SIZE || line.phrases.some((phrase) => phrase.last > phrase.first)) return false
   const stub = stubOf(line)
-  if (startsBeforeEndOf(line, run.lines.slice(-1)) && isDrawnByRows(run.lines)) return true
+  if (isDrawnInRow(line, run.lines.slice(-1), run.lines)) return true
   return !stub || gap < -STAGGER || opensMidSentence(stub.text) || hasRule(line, "under", run)
 }
