@@ -17,7 +17,7 @@ describe("a label that wraps flush left", () => {
   ]
 
   /** `lineOf` gives the line of its row on which a figure stands. */
-  const cells = (labels, lineOf, settingOf = (_) => ({})) => {
+  const cells = (labels, lineOf, settingOf = (_row) => ({})) => {
     let line = 1
     const rows = labels.map((label, row) => {
       const top = (line += label.length) - label.length
