@@ -1,5 +1,5 @@
 /** Tells tables from the other things that line up: lists, contents pages, indexes, equations, programs and charts. */
-import { count, countPairs, gather, median, most, share, shareOfPairs } from "../../internal/collections.ts"
+import { count, countPairs, distinct, gather, median, most, share, shareOfPairs } from "../../internal/collections.ts"
 import type { PageContent } from "../content.ts"
 import {
   area,
@@ -97,7 +97,7 @@ export function judgeRun(table: Table, run: Run, hasCaption: boolean, art: Art):
   if (shareInLine(run, headerLength) < demands.inLine) return refuse("out of line")
   if (isChart(table, art, false)) return refuse("chart")
   if (isRuled && hasCaption) return accept("ruled and captioned")
-  if (!isRuled && !hasCaption && columnsOf(phrasesIn(run.lines)).every(isCard)) return refuse("cards")
+  if (!isRuled && !hasCaption && areCards(columnsOf(phrasesIn(run.lines)))) return refuse("cards")
   if (isList(columns)) return refuse("list")
   if (isContents(rows, columns)) return refuse("contents")
   if (isFormula(columns.flat())) return refuse("formula")
@@ -217,6 +217,13 @@ function isDirectory({ rows }: Table): boolean {
 /** A heading, and then its own text, which the file draws before anything beside them. */
 const isCard = ([head, ...rest]: Cell): boolean =>
   !!head && rest[0]?.rank === head.rank + head.words.length && standsOut(head, rest[0]) && !most(rest, isAmount)
+
+/** Lists of one length may be the rows of a table, which cards would part. As a table, they read well either way. */
+const areCards = (columns: ReadonlyArray<Cell>): boolean => {
+  const isItemised = ([head, ...rest]: Cell): boolean =>
+    rest.length > 1 && rest.every((item) => standsOut(head!, item) && !opensMidSentence(item.text))
+  return columns.every(isCard) && !(distinct(columns, ({ length }) => length) === 1 && columns.every(isItemised))
+}
 
 const hasMathematics = (text: string): boolean => /[=∑∫∏√∂∈⎛-⎭{}]/u.test(text)
 

@@ -101,7 +101,7 @@ describe("cards side by side", () => {
   ]
   const PLANS = [
     ["Visitor", "One night", "Showers", "Fresh water"],
-    ["Season", "Six months", "Power", "A locker"],
+    ["Season", "Six months", "Power"],
     ["Resident", "All year", "Post", "Parking"],
   ]
 
@@ -111,5 +111,14 @@ describe("cards side by side", () => {
     ["lists", PLANS, 3],
   ])("are read one by one: %s", (_, cards, across) => {
     expect(read(cards, across)).toBe(cards.flat().join(" "))
+  })
+
+  it("stay a table where each line may be a row", () => {
+    const columns = [
+      ["Boat", "Petrel", "Skua", "Tern"],
+      ["Berth", "North quay", "Inner basin", "Slipway"],
+      ["Master", "On board", "Ashore", "On leave"],
+    ]
+    expect(read(columns, 3)).toContain("| Skua | Inner basin | Ashore |")
   })
 })
