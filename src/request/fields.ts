@@ -5,6 +5,8 @@ import * as Predicate from "effect/Predicate"
 
 /** Each field is given its best pages, and a call has too few pages to serve more fields than this. */
 const MOST_FIELDS = 60
+/** A longer list of values, as of countries, would match pages all over a file. */
+const MOST_VALUES = 12
 
 const wordsOf = (key: string): string => key.replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=\d)|[_-]+/gu, " ")
 
@@ -16,13 +18,18 @@ const OPENINGS = new Map<unknown, string>([
   ["date-time", "when "],
 ])
 
-/** For each field that holds a plain value, a question made of its type and the keys and descriptions that lead to it. */
+const valuesIn = (list: unknown): Array<string> =>
+  Array.isArray(list) && list.length <= MOST_VALUES
+    ? list.filter(Predicate.isString).map((value) => value.replaceAll("_", " "))
+    : []
+
+/** For each field that holds a plain value, a question made of its type, the keys and descriptions that lead to it, and its likely values. */
 export const describeFields = (root: JsonSchema): ReadonlyArray<string> => {
   const fields = new Map<string, string>()
   const visit = (node: unknown, words: ReadonlyArray<unknown>, ancestors: ReadonlyArray<unknown>): void => {
     if (!Predicate.isObject(node) || node.type === "null" || ancestors.includes(node) || fields.size >= MOST_FIELDS)
       return
-    const own = node === root ? words : [...words, node.title, node.description]
+    const own = node === root ? words : [...words, node.title, node.description, ...valuesIn(node.examples)]
     const name = JsonPointer.unescapeToken(decodeURI(String(node.$ref)).replace("#/$defs/", ""))
     const target = Predicate.hasProperty(root.$defs, name) ? root.$defs[name] : []
     const inner = [target, node.items, node.prefixItems, node.anyOf, node.oneOf].flat().filter(Predicate.isObject)
@@ -31,7 +38,8 @@ export const describeFields = (root: JsonSchema): ReadonlyArray<string> => {
     for (const [key, child] of properties) visit(child, [...own, wordsOf(key)], [...ancestors, node])
     const subject = [...new Set(own.filter(Predicate.isString))].join(". ")
     if (inner.length + properties.length > 0 || subject === "" || fields.has(subject)) return
-    fields.set(subject, (OPENINGS.get(node.format) ?? OPENINGS.get(node.type) ?? "") + subject)
+    const opening = OPENINGS.get(node.format) ?? OPENINGS.get(node.type) ?? ""
+    fields.set(subject, [opening + subject, ...valuesIn(node.enum)].join(". "))
   }
   visit(root, [], [])
   return [...fields.values()]

@@ -25,3 +25,12 @@ it("opens a field's question by its type, once for a number that may also be wri
   }
   expect(describeFields({ properties })).toEqual(["how much toll", "how many ferries", "when opened"])
 })
+
+it("adds the examples of a field, and its allowed values unless they are many", () => {
+  const properties = {
+    fuel: { type: "string", enum: ["diesel", "natural_gas"] },
+    hull: { anyOf: [{ type: "string" }, { type: "null" }], examples: ["catamaran", null] },
+    port: { type: "string", enum: Array.from({ length: 40 }, (_, index) => `Pier ${index}`) },
+  }
+  expect(describeFields({ properties })).toEqual(["fuel. diesel. natural gas", "hull. catamaran", "port"])
+})
