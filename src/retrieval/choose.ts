@@ -32,6 +32,8 @@ const ODDS = { match: 8, place: -0.7, firstPage: 2, lastPage: 0.3 }
 const LEAST_ODDS = 0.25
 /** The parts of a prompt get these places each, and the rest go to the prompt as a whole. */
 const PAGES_PER_PART = 3
+/** A schema's fields get these places each before a summary gets any. */
+const PAGES_PER_FIELD = 2
 /** A page with a picture and fewer terms than this says too little to be ranked. */
 const FEWEST_TERMS = 15
 
@@ -131,6 +133,7 @@ const candidatesOf = Effect.fnUntraced(function* <P extends PageText>(
 const fill = <P extends PageText>(
   { pages, outline }: Document<P>,
   { subject, named, sections, forPrompt, forParts }: Candidates<P>,
+  fieldCount: number,
   count: number,
 ): ReadonlySet<P> => {
   const chosen = new Set<P>()
@@ -155,6 +158,7 @@ const fill = <P extends PageText>(
     take(forPrompt.filter(isUnreadable), end - chosen.size)
     take(spread(unchosen(unreadable), end - chosen.size))
   }
+  take(forParts.slice(0, PAGES_PER_FIELD * fieldCount))
   const forSummary = hasSubject(subject) ? Math.floor(count / 2) : count
   if (asksForSummary(subject)) takeOverview(inSections.size > 0 ? inSections : pages, forSummary)
   take(forParts)
@@ -174,7 +178,7 @@ export const choosePages = Effect.fnUntraced(function* <P extends PageText>(
   yield* analyseAll(given.pages)
   const document = { ...given, outline: outlineOf(given) }
   const candidates = yield* candidatesOf(document, question, count)
-  const chosen = fill(document, candidates, count)
+  const chosen = fill(document, candidates, question.fields.length, count)
 
   const { named, sections, forPrompt, forParts } = candidates
   const order = [...new Set([...named, ...(question.fields.length > 0 ? forParts : forPrompt), ...chosen])]

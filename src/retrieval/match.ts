@@ -7,6 +7,7 @@ import { phrasesOf, subjectWords } from "./query.ts"
 import { fragmentsOf, rootOf, spellingsOf } from "./roots.ts"
 import { type Term, termsOf } from "./terms.ts"
 import { synonymsIn } from "./thesaurus.ts"
+import { headingsAskedBy } from "./topics.ts"
 import { valueAskedBy } from "./values.ts"
 
 /** What is ranked: pages or passages, from one document or several. */
@@ -23,9 +24,9 @@ export interface Match {
   readonly found: boolean
 }
 
-const WEIGHT = { root: 0.7, title: 0.8, section: 2, synonyms: 1.1, hasSynonyms: 0.6 }
+const WEIGHT = { root: 0.7, title: 0.8, section: 2, synonyms: 1.4, hasSynonyms: 0.6, topic: 3 }
 /** Beside the score of the whole page, which has 1. */
-const PASSAGE = { best: 0.4, withValue: 0.4 }
+const PASSAGE = { best: 0.4, withValue: 0.6 }
 /** In BM25's units. A best score of `full` is scaled to 1, and a weaker one to less, so that other signals can outweigh it. */
 const STRENGTH = { full: 10, half: 3 }
 /** A title that the prompt has whole counts as this many mentions. */
@@ -149,6 +150,10 @@ export const matchWords = (prompt: string, { pages, sections }: Corpus): Array<M
   const countPattern = (pattern: RegExp): Counts => countEach(pages, ({ markdown }) => Number(pattern.test(markdown)))
   for (const { pattern, weight } of literalsOf(prompt)) markFound(add(weight, countPattern(pattern)))
   for (const { pattern, weight } of hintsOf(prompt)) add(weight, countPattern(pattern))
+  for (const heading of headingsAskedBy(prompt)) {
+    const counts = countEach(analyses, ({ headings }) => Number(headings.some(({ text }) => heading.test(text))))
+    add(WEIGHT.topic, counts)
+  }
 
   const isEnglish = analyses.reduce((sum, { english }) => sum + english, 0) >= 0
   if (!isEnglish || pages.filter(({ ocr }) => ocr).length > pages.length / 2) {

@@ -3,7 +3,7 @@ import { analysisOf, perDocument, type PageText } from "./analysis.ts"
 import { termsOf } from "./terms.ts"
 
 /** Each on the scale on which the best match is 1. */
-const WEIGHT = { mainTable: 1, numbers: 0.1, shown: 0.4 }
+const WEIGHT = { mainTable: 1, numbers: 0.1, kind: 0.4 }
 /** About how many pages count as a document's main tables. */
 const MAIN_TABLES = 5
 const FULL_TABLE = 20
@@ -12,14 +12,19 @@ const FULL_DENSITY = 0.3
 const FULL_MERIT = 2
 /** In characters: room for a running head and a company's name above a title. */
 const TOP = 250
+const CHART_NUMBERS = 6
 
 const STATEMENT =
   /\b(?:balance sheets?|statements? of (?:consolidated )?(?:income|operations|earnings|cash flows?|financial position|profit)|(?:income|cash flows?) statements?)\b/i
 const ASKS_QUANTITY =
   /\b(?:how (?:many|much|big|large|high)|ratios?|rates?|percent\w*|proportion|amounts?|totals?|average|sum|margins?|growth|trend|calculat\w+|compute|decimals?|number of|(?:in|de)creas\w+|fy ?\d\d|q[1-4]|combien|cu[aá]nt[oa]s?|quant[oaie]s?|wie ?viele?)\b|(?<!\d)(?:19|20)\d\d(?!\d)|%|сколько|多少|いくら/i
-const SPEAKS_OF_PICTURE =
-  /\b(?:chart|figure|graph|plot|diagram|picture|image|photo(?:graph)?|map|logo|icon|colou?r|illustration|drawing|screenshot|abbildung|bild|figura|imagen)s?\b|рисун|график|[图圖図]|写真/i
-const SPEAKS_OF_TABLE = /\btables?\b/i
+const ASKS_OF_ACCOUNTS =
+  /\b(?:profit\w*|leverage\w*|liquidity|solven(?:t|cy)|capital|capex|ebit(?:da)?|ro[aei]|ro[ic][ce]|return on|turnover|cash ?flows?)\b/i
+const CHART = /\b(?:chart|graph|plot|histogram)s?\b|график/i
+const PICTURE =
+  /\b(?:diagram|picture|image|photo(?:graph)?|map|logo|icon|illustration|cartoon|screenshot|abbildung|bild|figura|imagen)s?\b|рисун|[图圖図]|写真/i
+/** These may also mean a number, or nothing visual. */
+const MAYBE_PICTURE = /\b(?:figure|colou?r|drawing)s?\b/i
 
 const COMMON_NUMBERS = new Set(termsOf(Array.from({ length: 300 }, (_, n) => (n < 100 ? n : 1800 + n)).join(" ")))
 
@@ -47,11 +52,29 @@ export const mainTablePriors: (pages: ReadonlyArray<PageText>) => ReadonlyArray<
   return priors
 })
 
+const isPictured = ({ picture = "none" }: PageText): boolean => picture !== "none"
+
+/** Every slide or scan is a picture, but a chart has numbers on its axes. Numbers in rows are more likely a table. */
+const likenessToChart = (page: PageText): number => {
+  const { terms, longestTable } = analysisOf(page)
+  const numbers = isPictured(page) ? new Set(terms.filter((term) => term < 0)).size : 0
+  return Math.min(1, numbers / CHART_NUMBERS) / (longestTable > 2 ? 2 : 1)
+}
+
+/** The words that ask for a kind of page, and how well a page fits that kind, up to 1. */
+const KINDS: ReadonlyArray<{ asked: ReadonlyArray<RegExp>; fit: (page: PageText) => number | boolean }> = [
+  { asked: [CHART, PICTURE, MAYBE_PICTURE], fit: isPictured },
+  { asked: [CHART], fit: likenessToChart },
+  { asked: [/\btables?\b/i], fit: (page) => analysisOf(page).hasTable },
+  { asked: [/\bquot(?:e[ds]?|ations?)\b/i], fit: ({ markdown }) => /^[#> ]*[“"]/m.test(markdown) },
+  { asked: [/\b(?:authors?|wrote|written by|publish\w+|publication|title|edition)\b/i], fit: ({ page }) => page === 1 },
+]
+
 export const priorsOf = (pages: ReadonlyArray<PageText>, prompt: string): Array<number> => {
-  const quantity = ASKS_QUANTITY.test(prompt) ? mainTablePriors(pages) : []
-  const [pictures, tables] = [SPEAKS_OF_PICTURE.test(prompt), SPEAKS_OF_TABLE.test(prompt)]
-  return pages.map((page, index) => {
-    const shown = (pictures && (page.picture ?? "none") !== "none") || (tables && analysisOf(page).hasTable)
-    return (quantity[index] ?? 0) + (shown ? WEIGHT.shown : 0)
-  })
+  const says = (words: RegExp): boolean => words.test(prompt)
+  const wantsTables = [ASKS_QUANTITY, ASKS_OF_ACCOUNTS].some(says) && ![CHART, PICTURE].some(says)
+  const [tables, kinds] = [wantsTables ? mainTablePriors(pages) : [], KINDS.filter(({ asked }) => asked.some(says))]
+  return pages.map((page, index) =>
+    kinds.reduce((sum, { fit }) => sum + WEIGHT.kind * Number(fit(page)), tables[index] ?? 0),
+  )
 }

@@ -8,7 +8,7 @@ export interface Phrase {
   readonly weight: number
 }
 
-const WEIGHT = { pair: 0.5, variant: 0.5, abbreviation: 2, outsideQuestion: 0.5 }
+const WEIGHT = { pair: 0.5, variant: 0.5, abbreviation: 2, outsideQuestion: 0.5, form: 0.4 }
 const QUARTERS = ["first", "second", "third", "fourth"]
 const END_LENGTH = 16_000
 const MOST_VARIED_WORDS = 50
@@ -20,6 +20,10 @@ const TASK_TERMS = new Set(
   termsOf(`according analyse analysis analyze answer brief briefly content describe doc document explain file gist give
   key list main one overview page paper pdf please point question read report review say show summarise summarize summary
   takeaway tell text tl dr tldr`),
+)
+/** Words for the form of an answer or of the file. A page seldom prints them with the fact, but they may be the subject. */
+const FORM_TERMS = new Set(
+  termsOf("amount count date deck name number percent percentage presentation slide thing total url"),
 )
 
 /** A prompt's two ends, if it is very long: its question is at one of them, and the middle is pasted material. */
@@ -86,7 +90,8 @@ export const phrasesOf = (prompt: string, abbreviations: ReadonlyArray<Abbreviat
     const weight = asks && !sentence.includes("?") ? WEIGHT.outsideQuestion : 1
     let previous: Term | undefined
     for (const term of termsOf(withPlainDates(sentence))) {
-      if (onlyTask || !TASK_TERMS.has(term)) add({ terms: [term], weight })
+      const share = FORM_TERMS.has(term) ? WEIGHT.form : 1
+      if (onlyTask || !TASK_TERMS.has(term)) add({ terms: [term], weight: weight * share })
       if (previous !== undefined) add({ terms: [previous, term], weight: weight * WEIGHT.pair })
       previous = term
     }

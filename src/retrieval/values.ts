@@ -22,6 +22,7 @@ const KINDS: Record<string, { readonly asked: RegExp; readonly printed: RegExp }
     asked: /^when\b|\bdate\b/i,
     printed: new RegExp(String.raw`${MONTH} \d|\d{4}-\d\d-\d\d|\d[/.]\d\d?[/.]\d\d`, "i"),
   },
+  version: { asked: /\bversion\b/i, printed: /\d\.\d/ },
   person: { asked: /\b(?:whom?|name of)\b/i, printed: /\b[A-Z][a-z]+ [A-Z]\. [A-Z]|\/s\/|\b(?:M[rs]|Dr)\. / },
 }
 

@@ -96,12 +96,33 @@ describe("matching", () => {
     ["Who runs the ferry?", "Ms. Q"],
     ["How long is the ferry?", "40 m"],
     ["ferry website", "http://q"],
+    ["ferry version", "2.4"],
   ])("prefers, for %j, the sentence that holds such a value", (prompt, value) => {
     const special = {
       30: `The ferry: blue. ${FILLER} It is ${value}`,
       60: `The ferry: ${value} ${FILLER.slice(0, 20)}. ${FILLER}`,
     }
     expect(choose(documentOf(100, special), prompt, 1)).toEqual([60])
+  })
+
+  it("prefers the subject to a word for the form of the answer", () => {
+    const document = documentOf(100, { 30: "An amount was agreed.", 60: "A ferry was agreed." })
+    expect(choose(document, "amount by ferry", 2)).toEqual([60, 30])
+  })
+
+  it.each([
+    ["What industry is Quill in?", 20],
+    ["How does Quill make its money?", 20],
+    ["Has Quill been taken to court?", 40],
+    ["Does Quill pay a dividend?", 60],
+  ])("finds, for %j, the standard heading of a company's report", (prompt, page) => {
+    const special = {
+      10: "Quill thanks its staff.",
+      20: "## Item 1. Business\n\nWe bake bread.",
+      40: "## Item 3. Legal Proceedings\n\nNone.",
+      60: "## Item 5. Market for Registrant's Common Equity\n\nWe keep what we earn.",
+    }
+    expect(choose(documentOf(100, special), prompt, 1)).toEqual([page])
   })
 
   it("finds a word that OCR ran into its neighbour", () => {
@@ -213,6 +234,31 @@ describe("the kind of question", () => {
     expect(choose(document, "Which photo has a dog in it?", 2)).toEqual([37, 64])
   })
 
+  it.each(["Is Quill profitable?", "Is Quill too leveraged?", "What is the ROE?"])(
+    "brings the statements for %j, which asks for no number",
+    (prompt) => {
+      const document = documentOf(120, { 83: `## Balance sheet\n\n${tableOf(goods)}` }, { filler })
+      expect(choose(document, prompt, 1)).toEqual([83])
+    },
+  )
+
+  it("takes the slide with numbers on its axes for a chart, before a table", () => {
+    const slide = (markdown) => ({ markdown, picture: "required", ocr: true })
+    const special = { 12: slide(tableOf(goods)), 31: slide(`${FILLER}\n\n0 10 20 30 40 50`) }
+    expect(choose(documentOf(40, special, { filler: () => slide(FILLER) }), "How many charts are there?", 1)).toEqual([
+      31,
+    ])
+  })
+
+  it("brings the pages that quote someone when the prompt asks for a quote", () => {
+    expect(choose(documentOf(100, { 64: "“Mind the tide.”\n\nAnna Quill" }), "Who is quoted?", 1)).toEqual([64])
+  })
+
+  it("brings the first page when the prompt asks who made the document", () => {
+    const document = documentOf(200, {}, { filler: (page) => (page % 10 === 0 ? `${FILLER} Ask an author.` : FILLER) })
+    expect(choose(document, "Who is the author?", 22)).toContain(1)
+  })
+
   it("keeps half the places for an overview when a summary is asked for", () => {
     const document = documentOf(200, {}, { filler: (page) => (page > 60 && page < 90 ? "Plain flour." : FILLER) })
     expect(choose(document, "Summarise this in plain words")).toEqual(expect.arrayContaining([1, 2, 200]))
@@ -268,6 +314,11 @@ describe("several things at once", () => {
     const beyond = (prompt, fields) => choose(document, prompt, 20, fields).filter((page) => page > 150)
     expect(beyond("Analyze this.", ["zeppelin", "walrus"]).length).toBeGreaterThan(2)
     expect(beyond("Summarise this.", ["harbour toll income"]).length).toBeGreaterThan(2)
+  })
+
+  it("serves every field before a summary", () => {
+    const fields = ["harbour toll income", "ferry", "auditor", "employees"]
+    expect(choose(document, "Summarise this.", 4, fields)).toEqual(expect.arrayContaining([31, 77, 120]))
   })
 
   it("lists the other pages, best first", () => {
