@@ -78,7 +78,7 @@ export const openDocument = (library: Library, bytes: Uint8Array, password?: str
     readPage: (page, recognised) => readPage(partWithPage(parts, page), page, recognised),
     imageForOcr: (page, box) => withPage(page, (loaded) => ({ image: imageForOcr(loaded, box) })).image,
     renderPage: (page, pixels, options) => withFonts(page, (loaded) => render(loaded, { ...options, pixels })),
-    pictureOf: (page, view) => withFonts(page, (loaded) => soleImageOf(loaded, bytes) ?? render(loaded, view, true)),
+    pictureOf: (page, view) => withFonts(page, (loaded) => soleImageOf(loaded) ?? render(loaded, view, true)),
     close: () => parts.forEach((part) => part.file.close()),
   }
 }

@@ -49,8 +49,7 @@ const isPlainJpeg = ({ api, memory, handle }: LoadedPage, image: Handle, data: B
   api.FPDFImageObj_GetImageMetadata(image, handle, memory.scratch) !== 0 &&
   PLAIN_COLOUR_SPACES.has(memory.integer(5))
 
-/** `file` is the PDF that the page is in. */
-export const soleImageOf = (page: LoadedPage, file: Uint8Array): SoleImage | undefined => {
+export const soleImageOf = (page: LoadedPage): SoleImage | undefined => {
   const { api, memory } = page
   const objects = objectsOf(page)
   const image = objects.find((object) => !leavesNoMark(page, object))
@@ -63,7 +62,7 @@ export const soleImageOf = (page: LoadedPage, file: Uint8Array): SoleImage | und
   if (!isDrawnPlainly(page, image.handle)) return undefined
   const data = memory.bytes((...out) => api.FPDFImageObj_GetImageDataRaw(image.handle, ...out))
   if (!isPlainJpeg(page, image.handle, asBuffer(data))) return undefined
-  const dictionary = dictionaryOf(asBuffer(file), data)
+  const dictionary = dictionaryOf(page.bytes, data)
   if (dictionary === undefined || SPECIAL.test(dictionary)) return undefined
 
   api.FPDFImageObj_GetImagePixelSize(image.handle, memory.scratch, memory.scratch + 4)
