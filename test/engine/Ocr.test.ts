@@ -93,6 +93,16 @@ layer(PdfTool.layerWith({ pdf: { workers: 1 } }), { excludeTestServices: true })
     }),
   )
 
+  it.effect("tells a heavy quotation mark from footnote 66", () =>
+    Effect.gen(function* () {
+      const small = (size, rise) => `/F ${size} Tf ${rise} Ts (66) Tj /F 24 Tf 0 Ts`
+      // Helvetica's quotes are straight, so digits of a quote's size and place stand in for curly ones.
+      const content = `BT 60 600 Td ${small(12, 8.5)} (The fee is too high) Tj 0 -60 Td (The fee was raised) Tj ${small(16, 8)} ET`
+      const { markdown } = yield* readScan(lines() + content)
+      expect(markdown.match(/.{0,6}⁶⁶/g)).toEqual(["raised⁶⁶"])
+    }),
+  )
+
   it.effect("reads a footnote mark in brackets, and a subscript", () =>
     Effect.gen(function* () {
       const small = (rise, text) => `/F 8 Tf ${rise} Ts (${text}) Tj /F 12 Tf 0 Ts`

@@ -15,6 +15,8 @@ const RAISED = { least: 0.45, most: 1, shift: 0.2 }
 const LOWERED = { least: 0.52, most: 0.8, shift: 0.15 }
 const LEAST_CONFIDENCE = 60
 const NUMBERS = /^\(?[1-9]\d{0,2}(,\d\d?)*\)?$/
+/** Curly quotes have the shape of these digits, and in a heavy font are up to this tall. */
+const QUOTES = { text: /^(?:66?|99?)$/, most: 0.54 }
 
 export const superscriptsOf = (line: Line, read: (line: Line) => ReadonlyArray<ReadWord>): Array<Superscript> => {
   const baseline = baselineOf(line)
@@ -34,6 +36,7 @@ export const superscriptsOf = (line: Line, read: (line: Line) => ReadonlyArray<R
       const group = { ...box, marks: line.marks.filter((mark) => holdsMiddleOf(box, mark)) }
       const words = read(group)
       const text = words.map(({ text }) => text).join("")
+      if (QUOTES.text.test(text) && height(box) <= QUOTES.most * capital) return []
       return confidenceOf(words) >= LEAST_CONFIDENCE && NUMBERS.test(text) ? [{ ...group, text: written(text) }] : []
     })
   }
