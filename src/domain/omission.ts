@@ -16,7 +16,7 @@ const CLAUSES = {
   HiddenText: () => "hidden text that a reader cannot see was left out",
   GarbledText: () => "garbled text was left out, and only a picture shows it",
   Damaged: () => "the content is damaged and cannot be loaded",
-  BrokenContent: () => "the page's content is damaged and breaks off, so the rest of it is missing (get another copy)",
+  BrokenContent: () => "the page's content is damaged, so some of it may be missing or wrong (get another copy)",
   Hatching: () => "characters that only fill a shape with a pattern were left out",
   OverLimit: ({ limit, most }: { limit: PageLimit; most: number }) =>
     `the page is over a limit, so ${LOSSES[limit].replace("#", most.toLocaleString("en"))}`,

@@ -1,5 +1,5 @@
-/** Finds content streams that break off. PDFium draws as much of one as it can unpack, and reports nothing. */
-import { inflateRawSync } from "node:zlib"
+/** Finds content streams that are cut off or changed. PDFium draws as much of one as it can unpack, and reports nothing. */
+import { inflateRawSync, inflateSync } from "node:zlib"
 import { free } from "../../internal/bytes.ts"
 import type { Block } from "./fileAccess.ts"
 
@@ -8,7 +8,9 @@ const DICTIONARY_BYTES = 400
 /** The dictionary of a page's content has these keys alone, unlike that of a font, an image or a colour profile. */
 const CONTENT = /obj\s*<<(?:\s*\/Length\s[\s\dR]+|\s*\/Filter[\s[]*\/FlateDecode[\s\]]*){2}>>\s*stream\s+$/
 const FORM = /^(?=.*\/Subtype\s*\/Form)(?=.*\/Filter[\s[]*\/FlateDecode).*stream\s+$/s
+const OBJECT_NUMBER = /\b(\d+)\s+\d+\s*$/
 const ZLIB_HEADER_BYTES = 2
+const ENDS_EARLY = "Z_BUF_ERROR"
 /** Some writers flush their last block, and never mark it as the last. */
 const FLUSHED = /\0\0\xff\xff\s*$/
 /** A longer stream is taken on trust. */
@@ -16,18 +18,37 @@ const maxOutputLength = 1 << 24
 /** Content seldom packs more tightly, so one buffer is enough. */
 const PACKING = 32
 
-/** `block` is a part of the file that PDFium read in one go while it loaded a page. It reads a stream's data so. */
-export const isBrokenContent = (file: Buffer, { start, end }: Block): boolean => {
+/** zlib's code for what stops it from unpacking the data, if anything does. */
+const faultIn = (packed: Buffer, inflate: typeof inflateSync): string | undefined => {
+  const chunkSize = Math.min(maxOutputLength, Buffer.poolSize + PACKING * packed.length)
+  try {
+    return void free(inflate(packed, { chunkSize, maxOutputLength }))
+  } catch (error) {
+    return error instanceof RangeError ? undefined : (error as NodeJS.ErrnoException).code
+  }
+}
+
+/** Changed bytes often unpack to nonsense with no fault, and then only the checksum tells. A missing one loses nothing. */
+const isDamaged = (packed: Buffer): boolean => {
+  const fault = faultIn(packed, inflateSync)
+  if (fault !== ENDS_EARLY) return fault !== undefined
+  const isFlushed = FLUSHED.test(packed.subarray(-8).toString("latin1"))
+  return !isFlushed && faultIn(packed.subarray(ZLIB_HEADER_BYTES), inflateRawSync) !== undefined
+}
+
+/**
+ * `block` is a part of the file that PDFium read in one go while it loaded a page. It reads a stream's data so.
+ * `decrypted` gives the data of an encrypted stream, by its object's number.
+ */
+export const isBrokenContent = (
+  file: Buffer,
+  { start, end }: Block,
+  decrypted?: (number: number) => Buffer | undefined,
+): boolean => {
   if (!/^\s*endstream/.test(file.toString("latin1", end, end + 16))) return false
   const before = file.toString("latin1", Math.max(0, start - DICTIONARY_BYTES), start)
-  const dictionary = before.slice(Math.max(0, before.lastIndexOf("obj")))
-  if (end - start <= ZLIB_HEADER_BYTES || !(CONTENT.test(dictionary) || FORM.test(dictionary))) return false
-  const chunkSize = Math.min(maxOutputLength, Buffer.poolSize + PACKING * (end - start))
-  try {
-    // Raw, since a wrong or missing checksum loses nothing.
-    free(inflateRawSync(file.subarray(start + ZLIB_HEADER_BYTES, end), { chunkSize, maxOutputLength }))
-    return false
-  } catch (error) {
-    return !(error instanceof RangeError) && !FLUSHED.test(file.toString("latin1", end - 8, end))
-  }
+  const at = Math.max(0, before.lastIndexOf("obj"))
+  if (![CONTENT, FORM].some((kind) => kind.test(before.slice(at)))) return false
+  const packed = decrypted ? decrypted(Number(OBJECT_NUMBER.exec(before.slice(0, at))?.[1])) : file.subarray(start, end)
+  return packed !== undefined && packed.length > ZLIB_HEADER_BYTES && isDamaged(packed)
 }

@@ -5,6 +5,7 @@ import { fromHeader } from "../header.ts"
 import type { Handle, Pointer } from "./api.ts"
 import { isBrokenContent } from "./damage.ts"
 import type { Loan } from "./fileAccess.ts"
+import { decryptedStream } from "./internals.ts"
 import type { Typeface } from "./letters/font.ts"
 import { type Library, STRUCT_VERSION } from "./library.ts"
 import { MAX_ANNOTATIONS } from "./limits.ts"
@@ -25,8 +26,8 @@ export interface LoadedPage extends Library {
   readonly matrix: Matrix
   /** The fonts that the file's pages have used so far. */
   readonly typefaces: Map<Handle, Typeface>
-  /** Some of its content could not be unpacked. This cannot be told in an encrypted file. */
-  readonly breaksOff: boolean
+  /** Some of its content is cut off or changed. */
+  readonly isDamaged: boolean
 }
 
 export interface PdfFile extends Library {
@@ -89,6 +90,7 @@ const fileOf = (library: Library, document: Handle, loan: Loan): PdfFile => {
   const bytes = asBuffer(loan.bytes)
   const typefaces = new Map<Handle, Typeface>()
   const isEncrypted = api.FPDF_GetSecurityHandlerRevision(document) !== -1
+  const decrypted = isEncrypted ? (number: number) => decryptedStream(memory.heap, document, number) : undefined
   // PDFium keeps a stream that it has read, so damage shows only when a page is first loaded.
   const brokenPages = new Set<number>()
   let environment: Handle = 0
@@ -115,15 +117,15 @@ const fileOf = (library: Library, document: Handle, loan: Loan): PdfFile => {
     withPage(index, use) {
       const [handle, blocks] = loan.watch(() => api.FPDF_LoadPage(document, index))
       if (handle === 0) return undefined
-      if (!isEncrypted && blocks.some((block) => isBrokenContent(bytes, block))) brokenPages.add(index)
-      const breaksOff = brokenPages.has(index)
+      if (blocks.some((block) => isBrokenContent(bytes, block, decrypted))) brokenPages.add(index)
+      const isDamaged = brokenPages.has(index)
       const form = formFor(handle)
       const [width, height] = [api.FPDF_GetPageWidthF(handle), api.FPDF_GetPageHeightF(handle)]
       try {
         if (!(Math.max(width, height) <= MAX_PAGE_POINTS))
           throw new RangeError(`it is over ${MAX_PAGE_POINTS} points long`)
         const matrix = shownMatrix(library, handle)
-        return use({ ...library, bytes, document, handle, form, width, height, matrix, typefaces, breaksOff })
+        return use({ ...library, bytes, document, handle, form, width, height, matrix, typefaces, isDamaged })
       } finally {
         if (form !== 0) api.FORM_OnBeforeClosePage(handle, form)
         api.FPDF_ClosePage(handle)

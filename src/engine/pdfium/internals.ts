@@ -10,7 +10,8 @@
  * them. A vector is three pointers in a row (start, end, capacity): one leads to the codes 65, 66, 65, and one to the
  * positions 0, 5, 12. The states follow the first word, in the order of `CPDF_GraphicStates`, and the marks are the
  * word that is 0 in the first two text objects only. At the handle of the page, the number of its objects is the last
- * of the six words of a deque.
+ * of the six words of a deque. A document starts with its last object number and a `std::map` of its objects, whose
+ * nodes have those numbers as keys. In an encrypted file, a stream has a vector of its data, followed by a byte that is 1.
  */
 import type { Api, Handle } from "./api.ts"
 import type { Heap, Memory } from "./memory.ts"
@@ -39,6 +40,25 @@ export const objectAt = ({ words }: Heap, page: Handle, index: number): Handle =
   const place = words[(page >>> 2) + DEQUE.start]! + index
   const block = words[(words[(page >>> 2) + DEQUE.blocks]! >>> 2) + (place >>> BLOCK_BITS)]!
   return words[(block >>> 2) + (place & ((1 << BLOCK_BITS) - 1))]!
+}
+
+/** In words from the start of a `CPDF_Document`, of a node in its tree of objects, and of a `CPDF_Stream`. */
+const OBJECTS = { root: 3, lower: 0, higher: 1, key: 4, value: 5 }
+const STREAM = { number: 2, data: 4, endOfData: 5, isInMemory: 7 }
+
+/** An object that PDFium has parsed, by its number in the file, or 0. */
+const objectNumbered = ({ words }: Heap, document: Handle, number: number): Handle => {
+  let node = words[(document >>> 2) + OBJECTS.root]! >>> 2
+  while (node !== 0 && words[node + OBJECTS.key] !== number)
+    node = words[node + (number < words[node + OBJECTS.key]! ? OBJECTS.lower : OBJECTS.higher)]! >>> 2
+  return node && words[node + OBJECTS.value]!
+}
+
+/** The data of a stream that PDFium has decrypted, still packed. Its API gives that only in a copy of the whole file. */
+export const decryptedStream = (heap: Heap, document: Handle, number: number): Buffer | undefined => {
+  const at = objectNumbered(heap, document, number) >>> 2
+  if (at === 0 || heap.bytes[(at + STREAM.isInMemory) * 4] !== 1) return undefined
+  return heap.bytes.subarray(heap.words[at + STREAM.data], heap.words[at + STREAM.endOfData])
 }
 
 /** The index in `heap.words` of a text object's first code. */
@@ -114,6 +134,7 @@ export const checkInternals = (api: Api, memory: Memory): void => {
     marks: !isMarked(heap, text) && isMarked(heap, clipped),
     states: [1, 2, 3, 4, 5, 6, 7].every((n) => areSetAlike(heap, nth(n - 1), nth(n)) === (n === 1)),
     list: objectAt(heap, page, 7) === path,
+    numbers: [1, 4].every((n) => heap.words[(objectNumbered(heap, document, n) >>> 2) + STREAM.number] === n),
     points: floats(point + WORDS_PER_POINT, 2) === "3,4" && heap.bytes[(point + 2) * 4] === 2,
   }
   api.FPDF_ClosePage(page)

@@ -103,7 +103,7 @@ export const scanPage = (page: LoadedPage): Scan => {
   const omissions = allowance.omissions()
   if (garbledCharacters > 0) omissions.push({ _tag: "GarbledText" })
   if (hatching.length > 0) omissions.push({ _tag: "Hatching" })
-  if (page.breaksOff) omissions.push({ _tag: "BrokenContent" })
+  if (page.isDamaged) omissions.push({ _tag: "BrokenContent" })
   const hasPhoto = images.length > 0 && objects.some((object) => isPhoto(page, object))
   return { content, glyphs, attachments, hasPhoto, omissions }
 }

@@ -1,7 +1,8 @@
+import { PDFDocument } from "@cantoo/pdf-lib"
 import { constants, deflateSync } from "node:zlib"
 import { describe, expect, it } from "vitest"
 import { checkInternals } from "../../../src/engine/pdfium/internals.ts"
-import { font, library, open, stream, text } from "./support.ts"
+import { font, library, open, pdf, stream, text } from "./support.ts"
 
 const CLAUSES = Array.from({ length: 40 }, (_, n) => text(`Clause ${n} costs ${n * 7919}.`, 72, 760 - 14 * n)).join("")
 const packed = (bytes, entries = "") => stream(bytes.toString("latin1"), `${entries} /Filter /FlateDecode`)
@@ -10,7 +11,7 @@ const whole = deflateSync(CLAUSES)
 const half = whole.subarray(0, whole.length >> 1)
 const BROKEN = [{ _tag: "BrokenContent" }]
 
-describe("a content stream that breaks off", () => {
+describe("a damaged content stream", () => {
   it("is read as far as it goes, and is reported each time", () => {
     const document = withContent(half)
     document.renderPage(1, 10_000)
@@ -35,6 +36,27 @@ describe("a content stream that breaks off", () => {
     const form = packed(half, `/Subtype /Form /BBox [0 0 600 800] /Resources << /Font << /F ${font("Helvetica")} >> >>`)
     const document = open({ content: "/X Do", resources: "/XObject << /X @form >>", objects: { form } })
     expect(document.readPage(1).omissions).toEqual(BROKEN)
+  })
+
+  it("is reported when a changed byte unpacks to another figure", () => {
+    const stored = deflateSync(CLAUSES, { level: 0 })
+    stored.write("8", stored.indexOf("7919"))
+    expect(withContent(stored).readPage(1)).toMatchObject({
+      markdown: expect.stringContaining("8919"),
+      omissions: BROKEN,
+    })
+  })
+
+  it.each(["RC4-128", "AES-128", "AES-256"])("is reported under %s, and a whole one is not", async (algorithm) => {
+    const omissionsWith = async (bytes) => {
+      const document = await PDFDocument.load(new Uint8Array(pdf({ objects: { content: packed(bytes) } })))
+      document.encrypt({ userPassword: "key", algorithm, allowWeakCryptography: true })
+      const { markdown, omissions } = open(await document.save(), "key").readPage(1)
+      expect(markdown).toContain("Clause 1 costs 7919.")
+      return omissions
+    }
+    expect(await omissionsWith(half)).toEqual(BROKEN)
+    expect(await omissionsWith(whole)).toEqual([])
   })
 
   it.each(
