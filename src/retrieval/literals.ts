@@ -54,9 +54,9 @@ export const literalsOf = (prompt: string): Array<Literal> =>
     .slice(0, MOST)
     .map((text) => ({ pattern: patternOf(text), weight: 4 * Math.max(1, termsOf(text).length) }))
 
-/** A plural that is to be counted: after "how many" or "number of", or at the start of a field's description. */
+/** A plural that is to be counted: after "how many", "number of" or "total", or at the start of a field's description. */
 const COUNTED =
-  /(?:^(?:how much )?|\b(?:how many|number of|count of) (?:[a-z-]{1,20} ){0,2}?)([a-z]{2,20}[^\W\dsui]s)\b/gi
+  /(?:^(?:how much )?|\b(?:how many|number of|count of|num|total) (?:[a-z-]{1,20} ){0,2}?)([a-z]{2,20}[^\W\dsui]s)\b/gi
 
 const NOT_A_YEAR = String.raw`(?<!\b(?:19|20)\d\d)`
 const LINKING = "(?:(?:was|is|of|totall?ed|approximately|about|around|over|nearly|some) ){0,3}"
@@ -79,8 +79,9 @@ const initialsOf = (initials: string): Literal => ({
 
 /** Patterns that speak for a page, though they do not make it a hit. */
 export const hintsOf = (prompt: string): Array<Literal> => {
+  const spelledOut = prompt.replace(/\b([a-z]{2,20}?)s? count\b/gi, "number of $1s")
   const wordsBy = (pattern: RegExp): Array<string> =>
-    [...new Set(Array.from(prompt.matchAll(pattern), ([, word = ""]) => word))]
+    [...new Set(Array.from(spelledOut.matchAll(pattern), ([, word = ""]) => word))]
       .filter((word) => termsOf(word).length > 0)
       .slice(0, MOST)
   return [...wordsBy(COUNTED).map(countOf), ...wordsBy(/\b([A-Z]{3,5})s?\b/g).map(initialsOf)]

@@ -3,7 +3,9 @@ import { analysisOf, perDocument, type PageText } from "./analysis.ts"
 import { termsOf } from "./terms.ts"
 
 /** Each on the scale on which the best match is 1. */
-const WEIGHT = { mainTable: 1, numbers: 0.1, kind: 0.4 }
+const WEIGHT = { tables: 0.6, kind: 0.4 }
+/** What a page that is full of numbers counts for, where the best main table counts 1. */
+const NUMBERS = 0.1
 /** About how many pages count as a document's main tables. */
 const MAIN_TABLES = 5
 const FULL_TABLE = 20
@@ -17,7 +19,7 @@ const CHART_NUMBERS = 6
 const STATEMENT =
   /\b(?:balance sheets?|statements? of (?:consolidated )?(?:income|operations|earnings|cash flows?|financial position|profit)|(?:income|cash flows?) statements?)\b/i
 const ASKS_QUANTITY =
-  /\b(?:how (?:many|much|big|large|high)|ratios?|rates?|percent\w*|proportion|amounts?|totals?|average|sum|margins?|growth|trend|calculat\w+|compute|decimals?|number of|(?:in|de)creas\w+|fy ?\d\d|q[1-4]|combien|cu[aá]nt[oa]s?|quant[oaie]s?|wie ?viele?)\b|(?<!\d)(?:19|20)\d\d(?!\d)|%|сколько|多少|いくら/i
+  /\b(?:how (?:many|much|big|large|high)|ratios?|rates?|percent\w*|proportion|amounts?|[mb]illions|thousands|totals?|average|sum|margins?|growth|trend|calculat\w+|compute|decimals?|number of|(?:in|de)creas\w+|q[1-4]|combien|cu[aá]nt[oa]s?|quant[oaie]s?|wie ?viele?)\b|%|сколько|多少|いくら/i
 const ASKS_OF_ACCOUNTS =
   /\b(?:profit\w*|leverage\w*|liquidity|solven(?:t|cy)|capital|capex|ebit(?:da)?|ro[aei]|ro[ic][ce]|return on|turnover|cash ?flows?)\b/i
 const CHART = /\b(?:chart|graph|plot|histogram)s?\b|график/i
@@ -40,14 +42,16 @@ export const mainTablePriors: (pages: ReadonlyArray<PageText>) => ReadonlyArray<
   const analyses = pages.map(analysisOf)
   const densities = analyses.map(({ terms }) => Math.min(1, amountsIn(terms) / (terms.length + 50) / FULL_DENSITY))
   const merits = analyses.map((analysis, page) => {
+    // An index or a list of references is dense with numbers too.
+    if (analysis.longestTable < 2) return 0
     const length = Math.min(1, analysis.longestTable / FULL_TABLE)
     return (densities[page] ?? 0) + length * (STATEMENT.test(pages[page]?.markdown.slice(0, TOP) ?? "") ? 3 : 1)
   })
-  const priors = densities.map((density) => WEIGHT.numbers * density)
+  const priors = densities.map((density) => NUMBERS * density)
   const best = [...merits.entries()].sort(([, a], [, b]) => b - a)
   const top = Math.max(FULL_MERIT, best[0]?.[1] ?? 0)
   best.forEach(([page, merit], place) => {
-    priors[page] = (priors[page] ?? 0) + (WEIGHT.mainTable * merit) / top / (1 + (place / MAIN_TABLES) ** 4)
+    priors[page] = (priors[page] ?? 0) + merit / top / (1 + (place / MAIN_TABLES) ** 4)
   })
   return priors
 })
@@ -75,6 +79,6 @@ export const priorsOf = (pages: ReadonlyArray<PageText>, prompt: string): Array<
   const wantsTables = [ASKS_QUANTITY, ASKS_OF_ACCOUNTS].some(says) && ![CHART, PICTURE].some(says)
   const [tables, kinds] = [wantsTables ? mainTablePriors(pages) : [], KINDS.filter(({ asked }) => asked.some(says))]
   return pages.map((page, index) =>
-    kinds.reduce((sum, { fit }) => sum + WEIGHT.kind * Number(fit(page)), tables[index] ?? 0),
+    kinds.reduce((sum, { fit }) => sum + WEIGHT.kind * Number(fit(page)), WEIGHT.tables * (tables[index] ?? 0)),
   )
 }

@@ -3,7 +3,7 @@ import { keyOf } from "./terms.ts"
 
 /** A semicolon or a line's end closes a group. Function words are not compared, so "set up" would mean only "set". */
 const TABLE = `
-employee, workforce, headcount, staff, personnel, worker, people employed, team member, human capital
+employee, workforce, headcount, staff, personnel, worker, people employed, team member, colleague, human capital
 auditor, accounting firm, audit firm, independent accountant; ceo, chief executive, managing director, boss
 cfo, chief financial officer, finance director, finance chief; coo, chief operating officer; chairman, chair, chairperson
 executive, officer, senior management, leadership; board, director, trustee; founded, established, incorporated, formed
@@ -11,9 +11,10 @@ headquarters, head office, principal executive office, headquartered, registered
 company, corporation, firm, registrant, issuer; subsidiary, affiliate; segment, division, business unit, line of business
 shareholder, stockholder, shareowner, holder of record, investor; share, stock, equity; ticker, trading symbol, symbol
 stock exchange, stock market, exchange registered, listed, traded; market cap, market capitalization, market value
-revenue, sales, turnover, top line; profit, net income, earnings, bottom line; loss, deficit; gross profit, gross margin
+revenue, sales, turnover, top line; profit, net income, earnings, bottom line; loss, deficit
+gross profit, gross margin, cost of sales, cost of goods sold, cost of products sold, cost of revenue
 operating income, operating profit, income from operations, ebit; eps, earnings per share, income per share
-cogs, cost of sales, cost of goods sold, cost of revenue; expense, cost, spending, spent, expenditure, outlay
+cogs, cost of sales, cost of goods sold, cost of products sold, cost of revenue; expense, cost, spending, spent, expenditure, outlay
 capex, capital expenditure, capital spending, purchases of property, additions to property
 ppe, fixed assets, property plant and equipment, property and equipment; r&d, research and development
 sg&a, overhead, general and administrative; depreciation, amortization; impairment, write down, write off
@@ -26,7 +27,7 @@ operating cash flow, cash from operations, operating activities; liquidity, cash
 backlog, order book, unfilled orders, remaining performance obligation; deferred revenue, unearned revenue
 acquisition, acquire, takeover, merger, business combination, bought; divestiture, disposal, spin off, sold
 restructuring, reorganization, layoff, job cuts, severance, redundancy; bankruptcy, insolvency, liquidation
-pay, salary, wage, compensation, remuneration; bonus, incentive; pension, retirement plan, defined benefit
+pay, salary, wage, compensation, remuneration; bonus, incentive; pension, retiree, postretirement, retirement plan, defined benefit
 stock compensation, share based, stock based, equity award; union, collective bargaining, organized labor
 forecast, outlook, guidance, projection, expect; budget, appropriation, funding; grant, subsidy; donation, contribution, gift
 customer, client, buyer, purchaser, consumer; supplier, vendor, provider, contractor; competitor, rival, competition, compete
@@ -38,7 +39,7 @@ currency, foreign exchange, exchange rate, fx; hedge, derivative, swap; tax, lev
 fiscal year, financial year, year ended; annual, yearly, per year, per annum; tax id, employer identification, ein
 price, fee, charge, tariff; discount, rebate; refund, reimburse, money back; invoice, bill; deposit, down payment
 rent, lease; landlord, lessor; tenant, lessee; insurance, coverage; deductible, excess; collateral, security interest, pledge
-lawsuit, litigation, legal proceeding, court case, sued, legal action; plaintiff, claimant; defendant, respondent
+legal, lawsuit, litigation, court case, sued, legal action; plaintiff, claimant; defendant, respondent
 lawyer, attorney, counsel, law firm, solicitor; judge, justice; ruling, judgment, verdict, decision, holding
 contract, agreement; clause, provision; party, signatory, counterparty; signed, executed; amend, modify, revise
 governing law, applicable law, choice of law; jurisdiction, venue, forum; dispute, arbitration

@@ -52,6 +52,14 @@ describe("matching", () => {
     },
   )
 
+  it.each(["employee count", "total employees", "num employees"])("takes the key %j to ask for a count", (key) => {
+    const special = {
+      30: "## Employee plans\n\nEmployee plans cost $310.",
+      60: `${FILLER} It has 1,200 employees.`,
+    }
+    expect(choose(documentOf(100, special), "Analyze this.", 1, [`how much ${key}`])).toEqual([60])
+  })
+
   it("takes the pages on either side of a match", () => {
     expect(choose(documentOf(100, { 50: "Steps to bleed a radiator:" }), "How do I bleed a radiator?", 3)).toEqual([
       50, 51, 49,
@@ -209,6 +217,13 @@ describe("the kind of question", () => {
     const document = documentOf(120, { 83: `## Harvest\n\n${tableOf(goods)}` }, { filler })
     expect(choose(document, "What is the cereal to pulse ratio?", 3)).toContain(83)
     expect(choose(document, "Who chairs the meetings?", 3)[0]).toBe(1)
+  })
+
+  it("brings no table for a year alone, and no index for a quantity", () => {
+    const index = goods.map((good, row) => `${good}, ${101 + 3 * row}, ${202 + 7 * row}`).join("\n")
+    const document = documentOf(120, { 50: `${FILLER} Quill was chair.`, 83: tableOf(goods), 119: index })
+    expect(choose(document, "Who was chair in FY2021?", 4)).not.toContain(83)
+    expect(choose(document, "How much did the chair earn?", 4).filter((page) => page > 60)).toEqual([83])
   })
 
   it("knows a main table that was extracted as plain lines", () => {
