@@ -42,7 +42,7 @@ const toMarkdown =
     return against(described(work, bench[kind]), start("Promise", task), peers, AFTER_ONE_PASS)
   }
 
-/** So small that a page costs only the decoding of its images. */
+/** So small that a page costs only what PDFium spends to decode its images and scale them down. */
 const THUMBNAIL_PIXELS = 5000
 
 const toPng = async (bench: Bench, work: string, files: ReadonlyArray<Pictured>): Promise<Lines> => {
