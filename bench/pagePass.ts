@@ -1,5 +1,5 @@
 /**
- * Measures our own time for a page against PDFium's parse of it, on one thread, in CPU time.
+ * Measures our own time for a page against PDFium's parse of it, on one thread.
  *
  *     node bench/pagePass.ts [--passes 3] [--pages 40] [--json] FILE.pdf…
  *
@@ -22,18 +22,13 @@ const { values, positionals } = parseArgs({
 })
 const files = positionals.map((path) => readFileSync(path))
 
-const millis = (): number => {
-  const { user, system } = process.threadCpuUsage()
-  return (user + system) / 1000
-}
-
 let parsing = 0
 const timed =
   <Parameters extends Array<number>, Result>(call: (...parameters: Parameters) => Result) =>
   (...parameters: Parameters): Result => {
-    const start = millis()
+    const start = performance.now()
     const result = call(...parameters)
-    parsing += millis() - start
+    parsing += performance.now() - start
     return result
   }
 
@@ -49,9 +44,9 @@ const pass = (read: (document: OpenDocument, page: number) => unknown) => {
     if (typeof document === "string") continue
     const { pageCount } = document.summary()
     const step = Math.ceil(pageCount / Number(values.pages))
-    const start = millis()
+    const start = performance.now()
     for (let page = 1; page <= pageCount; page += step, pages++) read(document, page)
-    total += millis() - start
+    total += performance.now() - start
     document.close()
   }
   const round = (value: number): number => Number(value.toFixed(2))
