@@ -1,7 +1,7 @@
 /**
  * Measures our own time for a page against PDFium's parse of it, on one thread.
  *
- *     node bench/pagePass.ts [--passes 3] [--pages 40] [--json] FILE.pdf…
+ *     node bench/pagePass.ts [--passes 3] [--json] FILE.pdf…
  *
  * Each pass opens the files anew, so fonts are learned again. The first pass runs cold code. "parse" is
  * `FPDF_LoadPage` with its `FPDF_ClosePage`, and "ours" is all the rest of reading a page, with the calls into PDFium
@@ -17,7 +17,6 @@ const { values, positionals } = parseArgs({
   options: {
     json: { type: "boolean" },
     passes: { type: "string", default: "3" },
-    pages: { type: "string", default: "40" },
   },
 })
 const files = positionals.map((path) => readFileSync(path))
@@ -43,9 +42,8 @@ const pass = (read: (document: OpenDocument, page: number) => unknown) => {
     const document = openDocument(library, bytes)
     if (typeof document === "string") continue
     const { pageCount } = document.summary()
-    const step = Math.ceil(pageCount / Number(values.pages))
     const start = performance.now()
-    for (let page = 1; page <= pageCount; page += step, pages++) read(document, page)
+    for (let page = 1; page <= pageCount; page++, pages++) read(document, page)
     total += performance.now() - start
     document.close()
   }
