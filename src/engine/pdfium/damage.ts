@@ -1,5 +1,5 @@
 /** Finds content streams that are cut off or changed. PDFium draws as much of one as it can unpack, and reports nothing. */
-import { inflateRawSync, inflateSync } from "node:zlib"
+import { deflateSync, inflateRawSync, inflateSync, type Zlib } from "node:zlib"
 import { free } from "../../internal/bytes.ts"
 import type { Block } from "./fileAccess.ts"
 
@@ -10,6 +10,7 @@ const CONTENT = /obj\s*<<(?:\s*\/Length\s[\s\dR]+|\s*\/Filter[\s[]*\/FlateDecode
 const FORM = /^(?=.*\/Subtype\s*\/Form)(?=.*\/Filter[\s[]*\/FlateDecode).*stream\s+$/s
 const OBJECT_NUMBER = /\b(\d+)\s+\d+\s*$/
 const ZLIB_HEADER_BYTES = 2
+const CHECKSUM_BYTES = 4
 const ENDS_EARLY = "Z_BUF_ERROR"
 /** Some writers flush their last block, and never mark it as the last. */
 const FLUSHED = /\0\0\xff\xff\s*$/
@@ -17,6 +18,12 @@ const FLUSHED = /\0\0\xff\xff\s*$/
 const maxOutputLength = 1 << 24
 /** Content seldom packs more tightly, so one buffer is enough. */
 const PACKING = 32
+
+/** What zlib gives with `info`, which Node's types leave out. */
+interface Inflated {
+  readonly buffer: Buffer
+  readonly engine: Zlib
+}
 
 /** zlib's code for what stops it from unpacking the data, if anything does. */
 const faultIn = (packed: Buffer, inflate: typeof inflateSync): string | undefined => {
@@ -28,12 +35,24 @@ const faultIn = (packed: Buffer, inflate: typeof inflateSync): string | undefine
   }
 }
 
-/** Changed bytes often unpack to nonsense with no fault, and then only the checksum tells. A missing one loses nothing. */
+/** Whether the checksum is zero, reversed or cut short, as some writers leave it. Then it says nothing against the data. */
+const hasSloppyChecksum = (packed: Buffer): boolean => {
+  const { buffer, engine } = inflateRawSync(packed.subarray(ZLIB_HEADER_BYTES), { info: true }) as unknown as Inflated
+  const given = packed
+    .subarray(ZLIB_HEADER_BYTES + engine.bytesWritten)
+    .toString("latin1")
+    .replace(/\r?\n?$/, "")
+  const due = deflateSync(buffer, { level: 0 }).subarray(-CHECKSUM_BYTES)
+  const isCutShort = given.length < CHECKSUM_BYTES && due.toString("latin1").startsWith(given)
+  return isCutShort || /^\0+$/.test(given) || due.reverse().toString("latin1").startsWith(given)
+}
+
+/** Changed bytes often unpack to nonsense with no fault, and then only the checksum tells. */
 const isDamaged = (packed: Buffer): boolean => {
-  const fault = faultIn(packed, inflateSync)
-  if (fault !== ENDS_EARLY) return fault !== undefined
-  const isFlushed = FLUSHED.test(packed.subarray(-8).toString("latin1"))
-  return !isFlushed && faultIn(packed.subarray(ZLIB_HEADER_BYTES), inflateRawSync) !== undefined
+  if (faultIn(packed, inflateSync) === undefined) return false
+  const fault = faultIn(packed.subarray(ZLIB_HEADER_BYTES), inflateRawSync)
+  if (fault !== undefined) return fault !== ENDS_EARLY || !FLUSHED.test(packed.subarray(-8).toString("latin1"))
+  return !hasSloppyChecksum(packed)
 }
 
 /**

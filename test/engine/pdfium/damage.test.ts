@@ -63,6 +63,9 @@ describe("a damaged content stream", () => {
     Object.entries({
       whole,
       "without its checksum": whole.subarray(0, -4),
+      "given a checksum of zero": Buffer.concat([whole.subarray(0, -4), Buffer.alloc(4)]),
+      "given a reversed checksum": Buffer.concat([whole.subarray(0, -4), whole.subarray(-4).toReversed()]),
+      "ended by half a checksum and a line's end": Buffer.concat([whole.subarray(0, -2), Buffer.from("\r\n")]),
       "flushed but not finished": deflateSync(CLAUSES, { finishFlush: constants.Z_SYNC_FLUSH }),
     }),
   )("is not reported for a stream that is %s", (_, bytes) => {
