@@ -135,6 +135,8 @@ it.each([
   ["faded as a group", "", "/Half gs /Group Do", false],
   ["blended", "", "/Multiply gs /Large Do", false],
   ["opaque", "", "/Large Do", true],
+  ["opaque under a mask that hides nothing", "/SMask @solid", "/Large Do", true],
+  ["all but opaque", "", "/Nearly gs /Large Do", true],
 ])("tells a watermark of 3 megapixels from a scan when it is %s", (_, mask, draw, ocr) => {
   const grey = (level, entries = "") =>
     stream(
@@ -143,10 +145,12 @@ it.each([
         /Filter [/ASCIIHexDecode /FlateDecode] ${entries}`,
     )
   const { glyphs } = scan(`${WORD} 600 0 0 800 0 0 cm ${draw}`, {
-    resources: `/ExtGState << /Half << /ca 0.5 >> /Multiply << /BM /Multiply >> >> /XObject << /Large @large /Group @group >>`,
+    resources: `/ExtGState << /Half << /ca 0.5 >> /Nearly << /ca 0.99 >> /Multiply << /BM /Multiply >> >>
+      /XObject << /Large @large /Group @group >>`,
     objects: {
       large: grey(200, mask),
       alpha: grey(20),
+      solid: grey(255),
       group: stream("/Large Do", "/Subtype /Form /BBox [0 0 1 1] /Group << /S /Transparency >>"),
     },
   })

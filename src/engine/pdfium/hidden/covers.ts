@@ -6,7 +6,7 @@ import { eachAnnotation, type LoadedPage } from "../file.ts"
 import { mapBox } from "../matrix.ts"
 import { ObjectType, type PageObject } from "../objects.ts"
 import { dictionaryOf } from "../soleImage.ts"
-import { coverageOf } from "./proof.ts"
+import { coverageOf, hidingShareOf } from "./proof.ts"
 import { SCAN_SHARE } from "./visibility.ts"
 
 /** A solid image packs into almost nothing, so any other is passed over without being decoded. */
@@ -37,8 +37,8 @@ const mayBePlain = ({ api, memory }: LoadedPage, { type, handle, container }: Pa
   return !isFax || deflateRawSync(memory.bytes(fill)).length <= SOLID.deflatedFaxBytes
 }
 
-/** Whether an image that could be a scan is faded, blended or masked. Drawing one so large to find out takes long. */
-const isWatermark = (page: LoadedPage, { type, handle, container, bounds }: PageObject): boolean => {
+/** Whether an image that could be a scan is faded, blended or masked. Any other so large is not worth drawing. */
+const mayBeWatermark = (page: LoadedPage, { type, handle, container, bounds }: PageObject): boolean => {
   const { api, memory } = page
   if (type !== ObjectType.image || area(bounds) < SCAN_SHARE * page.width * page.height) return false
   if (container.opacity < 1 || api.FPDFPageObj_HasTransparency(handle)) return true
@@ -68,8 +68,9 @@ export const withImagesMeasured = (
   return paints.map((paint) => {
     const measured = coverage.get(paint)
     if (measured === undefined) {
-      const isOver = paint.kind === "image" && paint.order > firstPainted
-      return isOver && isWatermark(page, objects[paint.order]!) ? { ...paint, opaqueShare: 0 } : paint
+      const object = objects[paint.order]!
+      if (paint.kind !== "image" || paint.order < firstPainted || !mayBeWatermark(page, object)) return paint
+      return { ...paint, opaqueShare: hidingShareOf(page, objects, { object, bounds: paint.box }) }
     }
     const { colour, opaqueShare } = measured
     return colour === undefined

@@ -16,6 +16,7 @@ const MAX_WINDOWS = 16
 /** In points: a strip of the page this tall takes about as long to draw as another window takes to set up. */
 const WINDOW_GAP = 30
 const CLEAR = 0
+const BLACK = 0xff000000
 const DRAW_ANNOTATIONS = 1
 /** In pixels: the rim of a window, which its object may fill only in part, or with a border. */
 const EDGE = 3
@@ -50,7 +51,8 @@ const shoot = <A>(page: LoadedPage, window: Window, paper: number, use: (pixels:
   const flags = window.showsAnnotations ? DRAW_ANNOTATIONS : 0
   return withCanvas(
     page,
-    { columns: width(window), rows: height(window), alpha: paper === CLEAR, paper },
+    // PDFium blends with the paper only on a canvas that has alpha.
+    { columns: width(window), rows: height(window), alpha: paper !== WHITE, paper },
     (bitmap) =>
       page.api.FPDF_RenderPageBitmap(bitmap, page.handle, -window.left, -window.top, pageColumns, pageRows, 0, flags),
     ({ buffer, byteOffset }) => use(new Int32Array(buffer, byteOffset, area(window))),
@@ -127,20 +129,21 @@ interface Sample {
   readonly bounds: Box
 }
 
-/** Draws each sample alone, on clear paper, with no more than `side` pixels along its shorter side. */
+/** Draws each sample alone, with no more than `side` pixels along its shorter side. */
 const eachAlone = <A>(
   page: LoadedPage,
   objects: ReadonlyArray<PageObject>,
   samples: ReadonlyArray<Sample>,
   look: (pixels: Int32Array, window: Window) => A,
   side = Infinity,
+  paper = CLEAR,
 ): Array<A> => {
   if (samples.length === 0) return []
   setActive(page, objects, false)
   const results = samples.map(({ object, bounds }) => {
     const window = windowOn(page, bounds, Math.min(PIXELS_PER_POINT, side / Math.min(width(bounds), height(bounds))))
     setActive(page, [object], true)
-    const result = shoot(page, window, CLEAR, (pixels) => look(pixels, window))
+    const result = shoot(page, window, paper, (pixels) => look(pixels, window))
     setActive(page, [object], false)
     return result
   })
@@ -198,6 +201,13 @@ export const coverageOf = (
   const plain = samples.filter((_, index) => glances[index]!.colour !== undefined)
   const closeLooks = eachAlone(page, objects, plain, look)
   return glances.map((glance) => (glance.colour === undefined ? glance : closeLooks.shift()!))
+}
+
+/** The share of a sample that looks the same on black paper as on white. Unlike alpha, this allows for blending. */
+export const hidingShareOf = (page: LoadedPage, objects: ReadonlyArray<PageObject>, sample: Sample): number => {
+  const on = (paper: number) => eachAlone(page, objects, [sample], (pixels) => pixels.slice(), GLANCE, paper)[0]!
+  const [dark, light] = [on(BLACK), on(WHITE)]
+  return dark.filter((pixel, at) => looksLike(pixel, light[at]!)).length / dark.length
 }
 
 /** Pixels are 0xAARRGGBB. */
