@@ -61,7 +61,8 @@ export function layOut(content: PageContent, earlier?: Earlier): Layout {
     layOutSheet({ ...other, fields: [], comments: [], words: other.words.filter((word) => !placed.has(word)) }, found)
     for (const table of found.tables.slice(tables.length)) tables.push(asShown(boundsOf([table]), other.turn, content))
   }
-  const { blocks, doubts, verdicts } = found
+  const { blocks, verdicts } = found
+  const doubts = found.doubts.concat(gather(verdicts, ({ rule, unsure }) => (unsure ? [rule] : [])))
   const markdown = [...blocks, commentsMarkdown(main)].filter(Boolean).join("\n\n")
   return { markdown, tables, unsure: doubts.length > 0, doubts, verdicts, label, edges }
 }

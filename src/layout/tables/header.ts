@@ -209,14 +209,15 @@ function centredShares(line: Line, next: Line | undefined, columns: Columns): Ar
 
 const yearOf = ({ text }: Phrase): number => Number(/^(?:\D*|.*, ?)((?:19|20)\d\d)\D*$/.exec(text)?.[1])
 
-/** A heading spans the years in sequence that it is centred on, or else the widest set of headings around its middle. */
+/** A heading spans the years in sequence under it, or the two headings that it stands between, or else the widest set around its middle. */
 function groupUnder(heading: Phrase, line: Line, under: Cell, columns: Columns): Span | undefined {
   const years = groupsOf(under, (year, before, series) => {
     const step = yearOf(year) - yearOf(before)
     return Math.abs(step) !== 1 || step * (yearOf(before) - yearOf(series[0])) < 0
   }).find((series) => series.length > 1 && series.some((year) => shareColumns(year, heading)))
   let group = years ?? middleOf(heading, under)
-  for (let start = years ? -1 : under.indexOf(group[0] as Phrase) - 1; start >= 0; start--) {
+  const isSettled = years !== undefined || group.length === 2
+  for (let start = isSettled ? -1 : under.indexOf(group[0] as Phrase) - 1; start >= 0; start--) {
     const wider = under.slice(start, start + group.length + 2)
     if (wider.length < group.length + 2 || !areOneSet(wider, heading, line)) break
     group = wider
@@ -236,7 +237,9 @@ function middleOf(heading: Phrase, under: Cell): Cell {
   if (flanks[1]?.last === (flanks[0]?.first ?? 0) + 1) return flanks
   const own = under.filter((text) => shareColumns(text, heading))
   const { bottom, size } = heading
-  const wraps = (text: Phrase) => offsetOf(heading, text) < size / 4 && text.top - bottom < LEADING * size
+  // A heading that spans columns is centred, so one that is only flush may stand further above its second line.
+  const leadingOver = (text: Phrase) => (Math.abs(middleX(text) - middleX(heading)) < size / 4 ? 1 : 1.5) * LEADING
+  const wraps = (text: Phrase) => offsetOf(heading, text) < size / 4 && text.top - bottom < leadingOver(text) * size
   return own.some((text) => wraps(text) || opensMidSentence(text.text)) ? [] : own
 }
 

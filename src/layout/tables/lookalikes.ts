@@ -53,6 +53,8 @@ const PAGE_COLUMN = { width: 8, lines: 12 }
 export interface Verdict {
   readonly accepted: boolean
   readonly rule: string
+  /** Only a picture can settle it. */
+  readonly unsure?: boolean
 }
 
 /** The text of each filled cell in a column. */
@@ -97,7 +99,9 @@ export function judgeRun(table: Table, run: Run, hasCaption: boolean, art: Art):
   if (shareInLine(run, headerLength) < demands.inLine) return refuse("out of line")
   if (isChart(table, art, false)) return refuse("chart")
   if (isRuled && hasCaption) return accept("ruled and captioned")
-  if (!isRuled && !hasCaption && areCards(columnsOf(phrasesIn(run.lines)))) return refuse("cards")
+  if (!isRuled && !hasCaption && areCards(columnsOf(phrasesIn(run.lines))))
+    // Lists side by side look just like a table of text that is drawn a column at a time.
+    return { ...refuse("cards"), unsure: count(run.lines.filter(hasSeveralPhrases), isOnOneLevel) > 2 }
   if (isList(columns)) return refuse("list")
   if (isContents(rows, columns)) return refuse("contents")
   if (isFormula(columns.flat())) return refuse("formula")
@@ -220,8 +224,7 @@ const isCard = ([head, ...rest]: Cell): boolean =>
 
 /** Lists of one length may be the rows of a table, which cards would part. As a table, they read well either way. */
 const areCards = (columns: ReadonlyArray<Cell>): boolean => {
-  const isItemised = ([head, ...rest]: Cell): boolean =>
-    rest.length > 1 && rest.every((item) => standsOut(head!, item) && !opensMidSentence(item.text))
+  const isItemised = ([head, ...rest]: Cell): boolean => rest.length > 1 && rest.every((item) => standsOut(head!, item))
   return columns.every(isCard) && !(distinct(columns, ({ length }) => length) === 1 && columns.every(isItemised))
 }
 

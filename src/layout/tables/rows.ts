@@ -29,7 +29,7 @@ const startsBefore = (line: Line, above: Line): boolean => above.phrases.some(({
 
 /** The rest of a wrapped cell is drawn ahead of its row's figures, unless the file draws a column at a time. */
 export const isDrawnInRow = (line: Line, row: Lines, lines: Lines): boolean =>
-  row.some((above) => startsBefore(line, above) && isData(above)) &&
+  row.some((above) => startsBefore(line, above) && above.phrases[0].rank < line.phrases[0].rank && isData(above)) &&
   countPairs(lines.filter(isData), (above, next) => startsBefore(next, above)) === 0
 
 /** Goes by what each line says, and by how it stands to the row so far. */

@@ -46,6 +46,14 @@ describe("a label that wraps flush left", () => {
     ])
   })
 
+  it("is not a section's label in a table whose bold text is drawn first", () => {
+    const all = [
+      ...at(["Item                Cost", "", "Boats"], 0, 0, { bold: true }),
+      ...at(["Harbour dues         1.5", "", "Tugs                 2.5", "Ferries              3.5"], 0, 1),
+    ]
+    expect(tablesIn(all)).toEqual([["Item|Cost", "Harbour dues|1.5", "Boats|", "Tugs|2.5", "Ferries|3.5"]])
+  })
+
   it("is not a section's label in a table that is drawn a column at a time", () => {
     const all = [
       ...at(["Item", "Harbour dues", "Boats", "Tugs", "Ferries"], 0, 0),
@@ -81,16 +89,33 @@ describe("a short heading over three columns", () => {
   })
 })
 
+describe("a heading in a row of five", () => {
+  const BODY = ["North       120       340       560       780", "South       130       350       570       790"]
+  const header = (...words) => tablesIn([...words.flat(), ...at(BODY, 0, 3)])[0].slice(0, -2)
+
+  it("heads only the two columns that it stands between", () => {
+    const names = at(["Region      Men      Home      Away       Net"], 0, 1.25)
+    expect(header(at(["Sales"], 25.5, 0), names)).toEqual(["Region|Men|Sales||Net", "||Home|Away|"])
+  })
+
+  it.each([1, 1.25, 1.4])("is the first line of the heading that it is flush with, %d lines below", (line) => {
+    const names = at(["Region      Men       Fee       Day       Net"], 0, line)
+    expect(header(at(["Usual"], 22, 0), names)).toEqual(["Region|Men|Usual Fee|Day|Net"])
+  })
+})
+
 describe("cards side by side", () => {
-  const read = (cards, across) => {
+  const laidOut = (cards, across) => {
     const words = cards.flatMap(([heading, ...text], index) => {
       const [character, line] = [30 * (index % across), 3.2 * Math.floor(index / across)]
       return [...at([heading], character, line, { bold: true }), ...at(text, character, line + 1.2)]
     })
     return layOut(page({ words }))
+  }
+  const read = (cards, across) =>
+    laidOut(cards, across)
       .markdown.replaceAll(/[#\s]+/g, " ")
       .trim()
-  }
   const FIGURES = [
     ["98%", "of boats return"],
     ["4,200", "berths in use"],
@@ -117,8 +142,18 @@ describe("cards side by side", () => {
     const columns = [
       ["Boat", "Petrel", "Skua", "Tern"],
       ["Berth", "North quay", "Inner basin", "Slipway"],
-      ["Master", "On board", "Ashore", "On leave"],
+      ["Master", "On board", "ashore", "On leave"],
     ]
-    expect(read(columns, 3)).toContain("| Skua | Inner basin | Ashore |")
+    expect(read(columns, 3)).toContain("| Skua | Inner basin | ashore |")
+  })
+
+  it("leave layout unsure when they may be a table with an empty cell", () => {
+    expect([
+      laidOut(PLANS, 3).unsure,
+      laidOut(
+        PLANS.map((plan) => plan.slice(0, 2)),
+        3,
+      ).unsure,
+    ]).toEqual([true, false])
   })
 })
