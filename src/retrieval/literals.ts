@@ -63,9 +63,10 @@ const LINKING = "(?:(?:was|is|of|totall?ed|approximately|about|around|over|nearl
 
 /** For "how many ferries", what finds "12 large ferries" or "ferries of about 1,200" among all that is said of ferries. */
 const countOf = (noun: string): Literal => {
-  const names = [noun.slice(0, -1), ...synonymsIn(noun).flat()].join("|")
-  const numberFirst = String.raw`\d${NOT_A_YEAR} (?:[a-z-]+ ){0,2}[a-z]*(?:${names})s\b`
-  const numberLast = String.raw`\b(?:(?:${names})s?|${noun.replace(/e*s$/, "ed")}) ${LINKING}\d[\d,]{2,}\b${NOT_A_YEAR}`
+  const stems = [noun.slice(0, -1), ...synonymsIn(noun).flat()].map((name) => name.replace(/(?:i?e|y)$/, ""))
+  const names = `(?:${stems.join("|")})(?:i?e|y)?`
+  const numberFirst = String.raw`\d${NOT_A_YEAR} (?:[a-z-]+ ){0,2}[a-z]*${names}s\b`
+  const numberLast = String.raw`\b(?:${names}s?|${noun.replace(/e*s$/, "ed")}) ${LINKING}\d[\d,]{2,}\b${NOT_A_YEAR}`
   return { pattern: new RegExp(`${numberFirst}|${numberLast}`, "i"), weight: 8 }
 }
 
@@ -79,7 +80,7 @@ const initialsOf = (initials: string): Literal => ({
 
 /** Patterns that speak for a page, though they do not make it a hit. */
 export const hintsOf = (prompt: string): Array<Literal> => {
-  const spelledOut = prompt.replace(/\b([a-z]{2,20}?)s? count\b/gi, "number of $1s")
+  const spelledOut = prompt.replace(/\b([a-z]{2,20}?)s? count\b(?! of\b)/gi, "number of $1s")
   const wordsBy = (pattern: RegExp): Array<string> =>
     [...new Set(Array.from(spelledOut.matchAll(pattern), ([, word = ""]) => word))]
       .filter((word) => termsOf(word).length > 0)

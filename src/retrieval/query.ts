@@ -21,10 +21,9 @@ const TASK_TERMS = new Set(
   key list main one overview page paper pdf please point question read report review say show summarise summarize summary
   takeaway tell text tl dr tldr`),
 )
-const YEARS = Array.from({ length: 100 }, (_, year) => 2000 + year).join(" ")
-/** Words for the form of an answer, or for the file and its year. A page seldom prints them with the fact, but they may be the subject. */
+/** Words for the form of an answer, or for the file. A page seldom prints them with the fact, but they may be the subject. */
 const FORM_TERMS = new Set(
-  termsOf(`amount count date deck name number percent percentage presentation slide thing total url ${YEARS}`),
+  termsOf("amount count date deck name number percent percentage presentation slide thing total url"),
 )
 
 /** A prompt's two ends, if it is very long: its question is at one of them, and the middle is pasted material. */

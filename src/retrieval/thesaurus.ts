@@ -39,7 +39,7 @@ currency, foreign exchange, exchange rate, fx; hedge, derivative, swap; tax, lev
 fiscal year, financial year, year ended; annual, yearly, per year, per annum; tax id, employer identification, ein
 price, fee, charge, tariff; discount, rebate; refund, reimburse, money back; invoice, bill; deposit, down payment
 rent, lease; landlord, lessor; tenant, lessee; insurance, coverage; deductible, excess; collateral, security interest, pledge
-legal, lawsuit, litigation, court case, sued, legal action; plaintiff, claimant; defendant, respondent
+lawsuit, litigation, court case, sued, legal action, legal proceeding, legal dispute, legal battle; plaintiff, claimant; defendant, respondent
 lawyer, attorney, counsel, law firm, solicitor; judge, justice; ruling, judgment, verdict, decision, holding
 contract, agreement; clause, provision; party, signatory, counterparty; signed, executed; amend, modify, revise
 governing law, applicable law, choice of law; jurisdiction, venue, forum; dispute, arbitration

@@ -6,7 +6,10 @@ const TOPICS: ReadonlyArray<{ readonly asked: RegExp; readonly heading: RegExp }
       /\b(?:industry|sector|products|customers|business model|founded|makes? (?:\w+ )?money|does [\w ]{1,30} (?:do|sell))\b/i,
     heading: /^(?:item 1\W+)?(?:(?:our )?business(?: overview)?|about us|who we are)\.?$/i,
   },
-  { asked: /\b(?:legal|lawsuits?|litigation|courts?|sued)\b/i, heading: /\blegal proceedings\.?$/i },
+  {
+    asked: /\b(?:legal (?:proceeding|action|dispute|battle|matter|case|claim)s?|lawsuits?|litigation|courts?|sued)\b/i,
+    heading: /\blegal proceedings\.?$/i,
+  },
   {
     asked: /\b(?:dividends?|ticker|(?:share|stock)?holders|buybacks?)\b/i,
     heading: /\bmarket for .*common (?:equity|stock)/i,

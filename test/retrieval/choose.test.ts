@@ -60,6 +60,26 @@ describe("matching", () => {
     expect(choose(documentOf(100, special), "Analyze this.", 1, [`how much ${key}`])).toEqual([60])
   })
 
+  it.each([
+    ["branch count", "branches"],
+    ["subsidiary count", "subsidiaries"],
+    ["Give the count of ships", "ships"],
+  ])("takes %j to ask for a count of %s", (prompt, plural) => {
+    const special = {
+      30: `## Our ${plural}\n\nThe ${plural} cost $310.`,
+      60: `${FILLER} It has 1,200 ${plural}.`,
+    }
+    expect(choose(documentOf(100, special), prompt, 1)).toEqual([60])
+  })
+
+  it("tells one year from another as well as any other word", () => {
+    const special = {
+      30: "Tolls rose in 2018, and tolls paid for the quay.",
+      60: `${FILLER} In 2019 they fell, as did tolls.`,
+    }
+    expect(choose(documentOf(100, special), "tolls 2019", 1)).toEqual([60])
+  })
+
   it("takes the pages on either side of a match", () => {
     expect(choose(documentOf(100, { 50: "Steps to bleed a radiator:" }), "How do I bleed a radiator?", 3)).toEqual([
       50, 51, 49,
@@ -122,12 +142,15 @@ describe("matching", () => {
     ["What industry is Quill in?", 20],
     ["How does Quill make its money?", 20],
     ["Has Quill been taken to court?", 40],
+    ["Any legal disputes?", 40],
+    ["legal entity", 50],
     ["Does Quill pay a dividend?", 60],
   ])("finds, for %j, the standard heading of a company's report", (prompt, page) => {
     const special = {
       10: "Quill thanks its staff.",
       20: "## Item 1. Business\n\nWe bake bread.",
       40: "## Item 3. Legal Proceedings\n\nNone.",
+      50: `${FILLER} The entity has a legal form.`,
       60: "## Item 5. Market for Registrant's Common Equity\n\nWe keep what we earn.",
     }
     expect(choose(documentOf(100, special), prompt, 1)).toEqual([page])
