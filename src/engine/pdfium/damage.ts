@@ -29,7 +29,8 @@ interface Inflated {
 const faultIn = (packed: Buffer, inflate: typeof inflateSync): string | undefined => {
   const chunkSize = Math.min(maxOutputLength, Buffer.poolSize + PACKING * packed.length)
   try {
-    return void free(inflate(packed, { chunkSize, maxOutputLength }))
+    free(inflate(packed, { chunkSize, maxOutputLength }))
+    return undefined
   } catch (error) {
     return error instanceof RangeError ? undefined : (error as NodeJS.ErrnoException).code
   }
