@@ -10,6 +10,7 @@ export interface Phrase {
 
 const WEIGHT = { pair: 0.5, variant: 0.5, abbreviation: 2, outsideQuestion: 0.5, form: 0.4 }
 const QUARTERS = ["first", "second", "third", "fourth"]
+const YEAR = /\b(?:19|20)\d\d\b/g
 const END_LENGTH = 16_000
 const MOST_VARIED_WORDS = 50
 /** A prompt with more parts is pasted text, not a list of questions. */
@@ -85,13 +86,15 @@ export const phrasesOf = (prompt: string, abbreviations: ReadonlyArray<Abbreviat
 
   const onlyTask = !hasSubject(prompt)
   const asks = prompt.includes("?")
+  // Several years name one period, and would otherwise outvote the subject on any page that has a column for each.
+  const years = new Set(termsOf(withPlainDates(prompt).match(YEAR)?.join(" ") ?? ""))
+  const shareOf = (term: Term): number => (years.has(term) ? 1 / years.size : FORM_TERMS.has(term) ? WEIGHT.form : 1)
   for (const sentence of sentencesOf(prompt)) {
     // Beside a question, other sentences mostly say how to answer.
     const weight = asks && !sentence.includes("?") ? WEIGHT.outsideQuestion : 1
     let previous: Term | undefined
     for (const term of termsOf(withPlainDates(sentence))) {
-      const share = FORM_TERMS.has(term) ? WEIGHT.form : 1
-      if (onlyTask || !TASK_TERMS.has(term)) add({ terms: [term], weight: weight * share })
+      if (onlyTask || !TASK_TERMS.has(term)) add({ terms: [term], weight: weight * shareOf(term) })
       if (previous !== undefined) add({ terms: [previous, term], weight: weight * WEIGHT.pair })
       previous = term
     }

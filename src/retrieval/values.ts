@@ -1,6 +1,8 @@
 /** The kind of value that a question asks for, and how a page prints one. */
 
 const NOT_A_YEAR = String.raw`\b(?!(?:19|20)\d\d\b)`
+/** An index or a citation prints its page numbers after a comma, as in "ferries, 112–115". */
+const NOT_A_PAGE = "(?<!, |–)"
 const MONTH = String.raw`\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?`
 
 /** The first kind that is asked for is taken, so the narrower ones come first. */
@@ -15,7 +17,7 @@ const KINDS: Record<string, { readonly asked: RegExp; readonly printed: RegExp }
   number: {
     asked: /\b(?:how (?:many|much|big|large|high)|amount|total|number of|(?:head)?count|size of)\b/i,
     printed: new RegExp(
-      String.raw`[$€£] ?\d|\d [mb]illion|${NOT_A_YEAR}\d[\d,]{2}|[a-z] ${NOT_A_YEAR}\d[\d.]* [a-z]|\| \(?\d+\.\d`,
+      String.raw`[$€£] ?\d|\d [mb]illion|${NOT_A_PAGE}${NOT_A_YEAR}\d[\d,]{2}|[a-z] ${NOT_A_YEAR}\d[\d.]* [a-z]|\| \(?\d+\.\d`,
     ),
   },
   date: {

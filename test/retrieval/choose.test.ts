@@ -80,6 +80,22 @@ describe("matching", () => {
     expect(choose(documentOf(100, special), "tolls 2019", 1)).toEqual([60])
   })
 
+  it("does not let a run of years outvote the subject", () => {
+    const special = {
+      30: "| | 2019 | 2020 | 2021 |\n| --- | --- | --- | --- |\n| Fares | 4 | 5 | 6 |",
+      60: `${FILLER} A storm shut the quay.`,
+    }
+    expect(choose(documentOf(100, special), "Was the quay shut in 2021, 2019 or 2020?", 1)).toEqual([60])
+  })
+
+  it("does not take the page numbers of an index for the amount that is asked for", () => {
+    const special = {
+      30: "The yard bought rope for the fleet, at a cost of $400.",
+      90: "rope, 112–115",
+    }
+    expect(choose(documentOf(100, special), "How much was the rope?", 1)).toEqual([30])
+  })
+
   it("takes the pages on either side of a match", () => {
     expect(choose(documentOf(100, { 50: "Steps to bleed a radiator:" }), "How do I bleed a radiator?", 3)).toEqual([
       50, 51, 49,
