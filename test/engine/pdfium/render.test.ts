@@ -141,6 +141,16 @@ describe("colour", () => {
     expect([1, 2, 3].map((page) => fixture("mixed").renderPage(page, PIXELS).channels)).toEqual([1, 1, 3])
   })
 
+  it.each([
+    ["1 0 0", 3],
+    ["0 1 0", 3],
+    ["0 0 1", 3],
+    ["0.5 0.5 0.52", 1],
+  ])("gives a thin line of %s on a black page %i channels", (colour, channels) => {
+    const content = `${block(50, 100, 500, 600)}${colour} rg ${block(300, 400, 2, 40)}`
+    expect(render({ content }).channels).toBe(channels)
+  })
+
   it("comes as red, green, blue", () => {
     const { data } = render({ content: `1 0.6 0.2 rg ${block(0, 0, 600, 800)}` })
     expect([...data.subarray(0, 3)]).toEqual([255, 153, 51])
