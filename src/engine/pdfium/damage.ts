@@ -11,7 +11,8 @@ const FORM = /^(?=.*\/Subtype\s*\/Form)(?=.*\/Filter[\s[]*\/FlateDecode).*stream
 const OBJECT_NUMBER = /\b(\d+)\s+\d+\s*$/
 const ZLIB_HEADER_BYTES = 2
 const CHECKSUM_BYTES = 4
-const ENDS_EARLY = "Z_BUF_ERROR"
+/** zlib's words for the faults that a poor ending alone can cause. Its codes do not tell a checksum from a header. */
+const FAULTS_AT_END = new Set(["unexpected end of file", "incorrect data check"])
 /** Some writers flush their last block, and never mark it as the last. */
 const FLUSHED = /\0\0\xff\xff\s*$/
 /** A longer stream is taken on trust. */
@@ -25,18 +26,18 @@ interface Inflated {
   readonly engine: Zlib
 }
 
-/** zlib's code for what stops it from unpacking the data, if anything does. */
-const faultIn = (packed: Buffer, inflate: typeof inflateSync): string | undefined => {
+/** zlib's words for what stops it from unpacking the data, if anything does. */
+const faultIn = (packed: Buffer): string | undefined => {
   const chunkSize = Math.min(maxOutputLength, Buffer.poolSize + PACKING * packed.length)
   try {
-    free(inflate(packed, { chunkSize, maxOutputLength }))
+    free(inflateSync(packed, { chunkSize, maxOutputLength }))
     return undefined
   } catch (error) {
-    return error instanceof RangeError ? undefined : (error as NodeJS.ErrnoException).code
+    return error instanceof RangeError ? undefined : (error as Error).message
   }
 }
 
-/** Whether the checksum is zero, reversed or cut short, as some writers leave it. Then it says nothing against the data. */
+/** Whether the checksum is zero, reversed or cut short, as some writers leave it. Throws if the data ends early. */
 const hasSloppyChecksum = (packed: Buffer): boolean => {
   const { buffer, engine } = inflateRawSync(packed.subarray(ZLIB_HEADER_BYTES), { info: true }) as unknown as Inflated
   const given = packed
@@ -50,10 +51,15 @@ const hasSloppyChecksum = (packed: Buffer): boolean => {
 
 /** Changed bytes often unpack to nonsense with no fault, and then only the checksum tells. */
 const isDamaged = (packed: Buffer): boolean => {
-  if (faultIn(packed, inflateSync) === undefined) return false
-  const fault = faultIn(packed.subarray(ZLIB_HEADER_BYTES), inflateRawSync)
-  if (fault !== undefined) return fault !== ENDS_EARLY || !FLUSHED.test(packed.subarray(-8).toString("latin1"))
-  return !hasSloppyChecksum(packed)
+  const fault = faultIn(packed)
+  if (fault === undefined) return false
+  if (!FAULTS_AT_END.has(fault)) return true
+  try {
+    // zlib has reached the end within `maxOutputLength`, so unpacking again is bounded too.
+    return !hasSloppyChecksum(packed)
+  } catch {
+    return !FLUSHED.test(packed.subarray(-8).toString("latin1"))
+  }
 }
 
 /**

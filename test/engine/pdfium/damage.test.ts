@@ -47,6 +47,16 @@ describe("a damaged content stream", () => {
     })
   })
 
+  it.each(
+    Object.entries({
+      "has no checksum": whole.subarray(0, -4),
+      "would unpack to 20 MB before it breaks off": deflateSync(Buffer.alloc(20e6, " ")).subarray(0, -20),
+    }),
+  )("is reported when its header is wrong and it %s", (_, bytes) => {
+    const page = withContent(Buffer.concat([Buffer.from("??"), bytes.subarray(2)])).readPage(1)
+    expect(page).toMatchObject({ markdown: "", omissions: BROKEN })
+  })
+
   it.each(["RC4-128", "AES-128", "AES-256"])("is reported under %s, and a whole one is not", async (algorithm) => {
     const omissionsWith = async (bytes) => {
       const document = await PDFDocument.load(new Uint8Array(pdf({ objects: { content: packed(bytes) } })))
