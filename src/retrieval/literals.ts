@@ -78,12 +78,21 @@ const initialsOf = (initials: string): Literal => ({
   weight: 2,
 })
 
+/** Only their capitals tell these from function words, which have no term. */
+const NAMES = [/\b(?:USA?|U\.S|United States)\b/, /\bIT\b/, /\bWHO\b/]
+
 /** Patterns that speak for a page, though they do not make it a hit. */
 export const hintsOf = (prompt: string): Array<Literal> => {
-  const spelledOut = prompt.replace(/\b([a-z]{2,20}?)s? count\b(?! of\b)/gi, "number of $1s")
+  const spelledOut = prompt.replace(/\b([a-z]{2,20}?)s? count\b(?! of\b)/gi, (whole, noun: string) =>
+    termsOf(whole).length > 1 ? `number of ${noun}s` : whole,
+  )
   const wordsBy = (pattern: RegExp): Array<string> =>
     [...new Set(Array.from(spelledOut.matchAll(pattern), ([, word = ""]) => word))]
       .filter((word) => termsOf(word).length > 0)
       .slice(0, MOST)
-  return [...wordsBy(COUNTED).map(countOf), ...wordsBy(/\b([A-Z]{3,5})s?\b/g).map(initialsOf)]
+  return [
+    ...wordsBy(COUNTED).map(countOf),
+    ...wordsBy(/\b([A-Z]{3,5})s?\b/g).map(initialsOf),
+    ...NAMES.filter((pattern) => pattern.test(prompt)).map((pattern) => ({ pattern, weight: 1 })),
+  ]
 }

@@ -2,11 +2,12 @@
 import { type Analysis, analysisOf, type PageText } from "./analysis.ts"
 import { addTo, type Counts, countsOf, finderOf, type Place, raiseTo, rarityOf, type Scores, scorerOf } from "./bm25.ts"
 import { hintsOf, literalsOf } from "./literals.ts"
+import { lineItemsIn } from "./metrics.ts"
 import { type Clue, scorePassages } from "./passages.ts"
 import { phrasesOf, subjectWords } from "./query.ts"
 import { fragmentsOf, rootOf, spellingsOf } from "./roots.ts"
 import { type Term, termsOf } from "./terms.ts"
-import { synonymsIn } from "./thesaurus.ts"
+import { synonymsIn, verbFormsIn } from "./thesaurus.ts"
 import { headingsAskedBy } from "./topics.ts"
 import { valueAskedBy } from "./values.ts"
 
@@ -24,7 +25,16 @@ export interface Match {
   readonly found: boolean
 }
 
-const WEIGHT = { root: 0.7, title: 0.8, section: 2, synonyms: 1.4, hasSynonyms: 0.6, topic: 3 }
+const WEIGHT = {
+  root: 0.7,
+  title: 0.8,
+  section: 2,
+  synonyms: 1.4,
+  hasSynonyms: 0.6,
+  verbForms: 0.7,
+  lineItem: 1.5,
+  topic: 3,
+}
 /** Beside the score of the whole page, which has 1. */
 const PASSAGE = { best: 0.4, withValue: 0.6 }
 /** In BM25's units. A best score of `full` is scaled to 1, and a weaker one to less, so that other signals can outweigh it. */
@@ -53,6 +63,8 @@ const countEach = <A>(items: ReadonlyArray<A>, count: (item: A, index: number) =
   return counts
 }
 
+const isInTitle = ({ passage, position }: Place): boolean => position < passage.titleEnd
+
 /** A heading or a row's label counts by the share of its words that the prompt has: the whole of one marks the very place. */
 const countTitles = (
   analyses: ReadonlyArray<Analysis>,
@@ -60,8 +72,7 @@ const countTitles = (
   said: ReadonlySet<Term>,
 ): Counts => {
   const counts: Counts = new Map()
-  for (const { page, passage, position } of places) {
-    if (position >= passage.titleEnd) continue
+  for (const { page, passage } of places.filter(isInTitle)) {
     const title = (analyses[page] as Analysis).terms.subarray(passage.start, passage.titleEnd)
     let [shared, others] = [0, 0]
     for (const term of title) {
@@ -99,8 +110,11 @@ export const matchWords = (prompt: string, { pages, sections }: Corpus): Array<M
     analyses.flatMap(({ abbreviations }) => abbreviations),
   )
   const said = new Set(phrases.flatMap(({ terms }) => terms))
-  const synonyms = synonymsIn(prompt).map((group) => group.map(termsOf))
-  const [find, score] = [finderOf(analyses, [...said, ...synonyms.flat(2)]), scorerOf(analyses)]
+  const [synonyms = [], verbForms = [], lineItems = []] = [synonymsIn, verbFormsIn, lineItemsIn].map((groupsIn) =>
+    groupsIn(prompt).map((group) => group.map(termsOf)),
+  )
+  const find = finderOf(analyses, [...said, ...[synonyms, verbForms, lineItems].flat(3)])
+  const score = scorerOf(analyses)
   const titled = Map.groupBy(
     sections.flatMap((section) =>
       termsOf(section.title).flatMap((term) => (said.has(term) ? { ...section, term } : [])),
@@ -146,6 +160,8 @@ export const matchWords = (prompt: string, { pages, sections }: Corpus): Array<M
   }
   for (const { weight, places } of longer.slice(0, MOST_PHRASES)) markFound(addClue(weight, places))
   for (const group of synonyms) addClue(WEIGHT.synonyms, group.flatMap(find))
+  for (const forms of verbForms) addClue(WEIGHT.verbForms, forms.filter(([term = 0]) => !said.has(term)).flatMap(find))
+  for (const group of lineItems) addClue(WEIGHT.lineItem, group.flatMap(find).filter(isInTitle))
 
   const countPattern = (pattern: RegExp): Counts => countEach(pages, ({ markdown }) => Number(pattern.test(markdown)))
   for (const { pattern, weight } of literalsOf(prompt)) markFound(add(weight, countPattern(pattern)))

@@ -1,9 +1,10 @@
 /** What the kind of question says for a page, apart from the words that the two share. */
 import { analysisOf, perDocument, type PageText } from "./analysis.ts"
+import { lineItemsIn } from "./metrics.ts"
 import { termsOf } from "./terms.ts"
 
 /** Each on the scale on which the best match is 1. */
-const WEIGHT = { tables: 0.6, kind: 0.4 }
+const WEIGHT = { tables: 0.5, kind: 0.4 }
 /** What a page that is full of numbers counts for, where the best main table counts 1. */
 const NUMBERS = 0.1
 /** About how many pages count as a document's main tables. */
@@ -20,8 +21,7 @@ const STATEMENT =
   /\b(?:balance sheets?|statements? of (?:consolidated )?(?:income|operations|earnings|cash flows?|financial position|profit)|(?:income|cash flows?) statements?)\b/i
 const ASKS_QUANTITY =
   /\b(?:how (?:many|much|big|large|high)|ratios?|rates?|percent\w*|proportion|amounts?|[mb]illions|thousands|totals?|average|sum|margins?|growth|trend|calculat\w+|compute|decimals?|number of|(?:in|de)creas\w+|q[1-4]|combien|cu[aá]nt[oa]s?|quant[oaie]s?|wie ?viele?)\b|%|сколько|多少|いくら/i
-const ASKS_OF_ACCOUNTS =
-  /\b(?:profit\w*|leverage\w*|liquidity|solven(?:t|cy)|capital|capex|ebit(?:da)?|ro[aei]|ro[ic][ce]|return on|turnover|cash ?flows?)\b/i
+const ASKS_OF_ACCOUNTS = /\b(?:profit\w*|liquidity|solven(?:t|cy)|capital|capex|roi|return on|turnover|cash ?flows?)\b/i
 const CHART = /\b(?:chart|graph|plot|histogram)s?\b|график/i
 const PICTURE =
   /\b(?:diagram|picture|image|photo(?:graph)?|map|logo|icon|illustration|cartoon|screenshot|abbildung|bild|figura|imagen)s?\b|рисун|[图圖図]|写真/i
@@ -76,7 +76,8 @@ const KINDS: ReadonlyArray<{ asked: ReadonlyArray<RegExp>; fit: (page: PageText)
 
 export const priorsOf = (pages: ReadonlyArray<PageText>, prompt: string): Array<number> => {
   const says = (words: RegExp): boolean => words.test(prompt)
-  const wantsTables = [ASKS_QUANTITY, ASKS_OF_ACCOUNTS].some(says) && ![CHART, PICTURE].some(says)
+  const asksFigure = [ASKS_QUANTITY, ASKS_OF_ACCOUNTS].some(says) || lineItemsIn(prompt).length > 0
+  const wantsTables = asksFigure && ![CHART, PICTURE].some(says)
   const [tables, kinds] = [wantsTables ? mainTablePriors(pages) : [], KINDS.filter(({ asked }) => asked.some(says))]
   return pages.map((page, index) =>
     kinds.reduce((sum, { fit }) => sum + WEIGHT.kind * Number(fit(page)), WEIGHT.tables * (tables[index] ?? 0)),

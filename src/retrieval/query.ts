@@ -8,7 +8,7 @@ export interface Phrase {
   readonly weight: number
 }
 
-const WEIGHT = { pair: 0.5, variant: 0.5, abbreviation: 2, outsideQuestion: 0.5, form: 0.4 }
+const WEIGHT = { pair: 0.5, variant: 0.5, shortForm: 2, longForm: 1, outsideQuestion: 0.5, form: 0.4 }
 const QUARTERS = ["first", "second", "third", "fourth"]
 const YEAR = /\b(?:19|20)\d\d\b/g
 const END_LENGTH = 16_000
@@ -22,9 +22,16 @@ const TASK_TERMS = new Set(
   key list main one overview page paper pdf please point question read report review say show summarise summarize summary
   takeaway tell text tl dr tldr`),
 )
-/** Words for the form of an answer, or for the file. A page seldom prints them with the fact, but they may be the subject. */
+/**
+ * Words for the file, the form of an answer or the frame of a question, and lone letters. A page seldom prints them with
+ * the fact, but they may be the subject.
+ */
 const FORM_TERMS = new Set(
-  termsOf("amount count date deck name number percent percentage presentation slide thing total url"),
+  termsOf(`amount count date deck name number percent percentage presentation slide thing total url chart diagram figure
+  graph picture appear based compare contain enumerate given identify illustrate include mention provide versus vs
+  different kind major primary two three come find get go got know look need put see take use want anything someone
+  something he her him his she across against during through via within whether whom whose being doing done having might
+  must ever every here just like often only really still too very yet b c d e f g h j k l m n o p q r u v w x y z`),
 )
 
 /** A prompt's two ends, if it is very long: its question is at one of them, and the middle is pasted material. */
@@ -100,7 +107,8 @@ export const phrasesOf = (prompt: string, abbreviations: ReadonlyArray<Abbreviat
     }
   }
 
-  for (const form of otherFormsIn(prompt, abbreviations)) add({ terms: termsOf(form), weight: WEIGHT.abbreviation })
+  for (const terms of otherFormsIn(prompt, abbreviations).map(termsOf))
+    add({ terms, weight: terms.length > 1 ? WEIGHT.longForm : WEIGHT.shortForm })
   for (const terms of variantsOf(subjectWords(prompt).slice(0, MOST_VARIED_WORDS)))
     add({ terms, weight: WEIGHT.variant })
   return [...phrases.values()]

@@ -2,7 +2,7 @@
 import { keyOf } from "./terms.ts"
 
 /** A semicolon or a line's end closes a group. Function words are not compared, so "set up" would mean only "set". */
-const TABLE = `
+const SYNONYMS = `
 employee, workforce, headcount, staff, personnel, worker, people employed, team member, colleague, human capital
 auditor, accounting firm, audit firm, independent accountant; ceo, chief executive, managing director, boss
 cfo, chief financial officer, finance director, finance chief; coo, chief operating officer; chairman, chair, chairperson
@@ -39,7 +39,8 @@ currency, foreign exchange, exchange rate, fx; hedge, derivative, swap; tax, lev
 fiscal year, financial year, year ended; annual, yearly, per year, per annum; tax id, employer identification, ein
 price, fee, charge, tariff; discount, rebate; refund, reimburse, money back; invoice, bill; deposit, down payment
 rent, lease; landlord, lessor; tenant, lessee; insurance, coverage; deductible, excess; collateral, security interest, pledge
-lawsuit, litigation, court case, sued, legal action, legal proceeding, legal dispute, legal battle; plaintiff, claimant; defendant, respondent
+lawsuit, litigation, court case, sued, legal action, legal proceeding, legal dispute, legal battle, legal matter, legal case, legal claim
+plaintiff, claimant; defendant, respondent
 lawyer, attorney, counsel, law firm, solicitor; judge, justice; ruling, judgment, verdict, decision, holding
 contract, agreement; clause, provision; party, signatory, counterparty; signed, executed; amend, modify, revise
 governing law, applicable law, choice of law; jurisdiction, venue, forum; dispute, arbitration
@@ -85,19 +86,32 @@ home, house, household, dwelling; city, town, municipality; student, pupil, lear
 university, college, institution; course, class, module; exam, test, assessment; grade, score, mark; job, employment, occupation
 hire, recruit, appoint; resign, quit, step down, retire; vacation, holiday, leave, time off; meeting, conference, session
 vote, ballot, election; opinion, view, attitude; choose, select, pick; need, require; help, assist, aid; type, kind, category
+`
+const VERB_FORMS = `
 pay, paid, payment; sell, sold; buy, bought; spend, spent; hold, held; build, built; make, made; lend, lent
 grow, grew, grown; rise, rose, risen; fall, fell, fallen; lead, led; lose, lost; win, won; write, wrote, written
 begin, began, begun; give, gave, given; take, took, taken; send, sent; drive, drove, driven; draw, drew, drawn
 `
 
-const GROUPS = TABLE.trim()
-  .split(/; |\n/)
-  .map((group) => group.split(", ").map((text) => ({ text, key: keyOf(text) })))
-
-/** The groups that have a term of `text`. */
-export const synonymsIn = (text: string): Array<Array<string>> => {
-  const said = keyOf(text)
-  return GROUPS.filter((group) => group.some(({ key }) => said.includes(key))).map((group) =>
-    group.map(({ text }) => text),
-  )
+/**
+ * Gives a group for each term of the table that a text has. The groups of a word with several meanings become one, so
+ * that it counts once, and the "cost" in "cost of sales" is not looked up alone.
+ */
+const lookUpIn = (table: string): ((text: string) => Array<Array<string>>) => {
+  const groups = table
+    .trim()
+    .split(/; |\n/)
+    .map((group) => new Map(group.split(", ").map((term) => [keyOf(term), term])))
+  const keys = [...new Set(groups.flatMap((group) => [...group.keys()]))]
+  return (text) => {
+    const said = keyOf(text)
+    const found = keys.filter((key) => said.includes(key))
+    const merged = found
+      .filter((key) => !found.some((longer) => longer !== key && longer.includes(key)))
+      .map((key) => [...new Map(groups.flatMap((group) => (group.has(key) ? [...group] : []))).values()])
+    return [...new Map(merged.map((group) => [group.join(), group])).values()]
+  }
 }
+
+export const synonymsIn: (text: string) => Array<Array<string>> = lookUpIn(SYNONYMS)
+export const verbFormsIn: (text: string) => Array<Array<string>> = lookUpIn(VERB_FORMS)

@@ -1,4 +1,5 @@
 /** A company's report treats some subjects under standard headings, which share few words with a question about them. */
+import { synonymsIn } from "./thesaurus.ts"
 
 const TOPICS: ReadonlyArray<{ readonly asked: RegExp; readonly heading: RegExp }> = [
   {
@@ -7,7 +8,7 @@ const TOPICS: ReadonlyArray<{ readonly asked: RegExp; readonly heading: RegExp }
     heading: /^(?:item 1\W+)?(?:(?:our )?business(?: overview)?|about us|who we are)\.?$/i,
   },
   {
-    asked: /\b(?:legal (?:proceeding|action|dispute|battle|matter|case|claim)s?|lawsuits?|litigation|courts?|sued)\b/i,
+    asked: /\b(?:lawsuit|courts?)\b/i,
     heading: /\blegal proceedings\.?$/i,
   },
   {
@@ -16,5 +17,7 @@ const TOPICS: ReadonlyArray<{ readonly asked: RegExp; readonly heading: RegExp }
   },
 ]
 
-export const headingsAskedBy = (prompt: string): Array<RegExp> =>
-  TOPICS.flatMap(({ asked, heading }) => (asked.test(prompt) ? heading : []))
+export const headingsAskedBy = (prompt: string): Array<RegExp> => {
+  const said = [prompt, ...synonymsIn(prompt).flat()].join(", ")
+  return TOPICS.flatMap(({ asked, heading }) => (asked.test(said) ? heading : []))
+}

@@ -191,6 +191,46 @@ describe("matching", () => {
     expect(choose(documentOf(100, { 40: "Our accounting firm is Quill." }), "auditor", 1)).toEqual([40])
   })
 
+  it("counts a word once, though it is in several groups of synonyms", () => {
+    const document = documentOf(100, { 30: "A permit was lost.", 60: "A cable and a cable." })
+    expect(choose(document, "Which permit or cable?", 1)).toEqual([60])
+  })
+
+  it("does not let a verb with irregular forms outweigh a name", () => {
+    const filler = (page) => (page % 25 === 5 ? "We drive there." : FILLER)
+    const document = documentOf(100, { 60: "Quillon is small." }, { filler })
+    expect(choose(document, "Who will drive to Quillon?", 1)).toEqual([60])
+  })
+
+  it("looks up a phrase's synonyms, and not those of its words", () => {
+    const special = { 30: "Revenue and turnover rose.", 60: `${FILLER} ${FILLER} COGS rose.` }
+    const pages = choose(documentOf(100, special), "cost of sales", 3)
+    expect(pages).toContain(60)
+    expect(pages).not.toContain(30)
+  })
+
+  it("does not take the verb 'count' for a number of things", () => {
+    const document = documentOf(100, { 30: "See the 12 notes.", 60: "The ferry was late." })
+    expect(choose(document, "Why can we not count on the ferry?", 2)).toEqual([60, 61])
+  })
+
+  it.each([
+    ["in the US", "U.S. tolls rose.", "Our tolls rose for us."],
+    ["in the U.S.", "US tolls rose.", "Our tolls rose for us."],
+    ["for IT", "IT tolls rose.", "It and tolls rose."],
+  ])("reads the capitals of %j as a name", (words, fact, other) => {
+    const document = documentOf(100, { 30: other, 60: `${fact} The mill stood.` })
+    expect(choose(document, `What were the tolls ${words}?`, 1)).toEqual([60])
+  })
+
+  it.each(["Enumerate the ferries", "Which ferries are only blue?"])(
+    "prefers the subject of %j to the words that frame it",
+    (prompt) => {
+      const document = documentOf(100, { 30: "Enumerate only.", 60: "Old ferries sail.", 80: "Ferries sail." })
+      expect(choose(document, prompt, 1)).toEqual([80])
+    },
+  )
+
   it.each(["Our workforce was about 1,200.", "We employed nearly 1,200 of them.", "It has 90 workers."])(
     "finds the count of employees in %j, and not in a clause's number",
     (count) => {
@@ -269,6 +309,15 @@ describe("the kind of question", () => {
     const lines = goods.map((label, row) => `${label}  $ ${3101 + row}  (${4202 + row})`).join("\n")
     const document = documentOf(120, { 40: tableOf(goods.slice(0, 4)), 83: `## Harvest\n\n${lines}` }, { filler })
     expect(choose(document, "What is the cereal to pulse ratio?", 1)).toEqual([83])
+  })
+
+  it.each([
+    ["What is the DPO?", "Accounts payable"],
+    ["What is the days payable outstanding?", "Cost of goods sold"],
+    ["Work out the return on equity", "Net income"],
+  ])("brings, for %j, the row with the line item %j", (prompt, item) => {
+    const special = { 20: tableOf(goods), 40: `We watch ${item} closely.`, 70: tableOf([item]) }
+    expect(choose(documentOf(100, special), prompt, 1)).toEqual([70])
   })
 
   it("prefers the financial statements to other long tables", () => {
