@@ -1,8 +1,8 @@
 /**
- * Scores the built package on a folder of PDFs, whose labels are in `<measure>.jsonl` beside them:
+ * Scores the built package on a folder of PDFs, whose labels are in `<measure>.jsonl`, beside them or in `--labels`:
  *
- *     npm run build && node bench/score.ts facts|hard|tables|questions|fields <folder> [--failures]
- *     node bench/score.ts more <folder> --settings <file that names a real model> [--failures]
+ *     npm run build && node bench/score.ts facts|hard|tables|questions|fields <folder> [--labels <folder>] [--failures]
+ *     node bench/score.ts more <folder> --settings <file that names a real model> [--labels <folder>] [--failures]
  */
 import { readFile } from "node:fs/promises"
 import { join } from "node:path"
@@ -33,7 +33,7 @@ const PAGE_LIMIT = 20
 
 const { positionals, values } = parseArgs({
   allowPositionals: true,
-  options: { failures: { type: "boolean" }, settings: { type: "string" } },
+  options: { failures: { type: "boolean" }, settings: { type: "string" }, labels: { type: "string" } },
 })
 const [measure = "", folder] = positionals
 const measures: Record<string, () => Promise<number>> = { facts: checks, hard: checks, tables, questions, more, fields }
@@ -44,7 +44,7 @@ const pathOf = (file: string): string => join(folder, file)
 const tool = await createPdfTool(settingsFor(await startModel(measure === "fields" ? "{}" : undefined), {}))
 
 const labels = async <Label>(): Promise<Array<Label>> =>
-  (await readFile(pathOf(`${measure === "more" ? "questions" : measure}.jsonl`), "utf8"))
+  (await readFile(join(values.labels ?? folder, `${measure === "more" ? "questions" : measure}.jsonl`), "utf8"))
     .split("\n")
     .filter((line) => line.trim() !== "")
     .map((line) => JSON.parse(line) as Label)
