@@ -39,6 +39,11 @@ const isRagged = (above: Row, row: Row): boolean =>
     ? /^\p{Ll}{2,} \p{Ll}/u.test(stubText(row)) && startsInUpperCase(stubText(above)) && isRecord(above)
     : !hasLabel(row)) && isRecord(row)
 
+/** A cell too narrow for its figure breaks it, and the end falls in a row of its own, under the rest of the label. */
+const wrapsFigure = (above: Row, row: Row): boolean =>
+  /^\p{Ll}/u.test(stubText(row)) &&
+  row.some((cell, column) => /^\d{0,2}%$/.test(textOfAll(cell)) && /^[\d.,]{7,}$/.test(textOfAll(above[column] ?? [])))
+
 /** A long text in a column of amounts is probably another table's header, or a note that was taken in. */
 const hasStrayText = (column: ReadonlyArray<Cell>): boolean =>
   most(column, isAmountCell) &&
@@ -56,6 +61,7 @@ function hasNamesakes(header: Table["rows"]): boolean {
 /** The first reason found, if there is any. */
 export function doubtOfTable(table: Table): string | undefined {
   if (table.rows.some((row) => row.some(isCrowded))) return "several figures in a cell"
+  if (countPairs(table.rows, wrapsFigure) > 0) return "a figure on two lines"
   const records = table.rows.filter(isRecord)
   if (records.length === 0) return undefined
   const unlabelled = count(records, (row) => !hasLabel(row))

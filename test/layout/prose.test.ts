@@ -43,6 +43,19 @@ describe("paragraphs", () => {
     expect(output).toContain("````\n# ``` loop\n  go(x)\n````")
   })
 
+  it("reads a listing whose tokens are each spread over a grid wider than the font", () => {
+    const cell = 5.75
+    const listed = (line, top) =>
+      Array.from(line.matchAll(/\w+|[^\w ]+/g)).flatMap(({ 0: token, index }) => {
+        const tracking = ((cell - 5) * token.length) / (token.length + 1)
+        return text(token, 100 + cell * index + tracking, top, { monospace: true, tracking })
+      })
+    const code = ["unpack harbour-charts.tar.gz a", "moorings = count(berths, tides)"]
+    expect(markdown([body(200), listed(code[0], 240), listed(code[1], 252)])).toContain(
+      ["```", ...code, "```"].join("\n"),
+    )
+  })
+
   it("joins Japanese lines with no space", () => {
     expect(set("港は冬のあいだ日が暮れると閉じ", "朝になるとまた開きます。")).toBe(
       "港は冬のあいだ日が暮れると閉じ朝になるとまた開きます。",
@@ -66,6 +79,7 @@ describe("hyphens at the end of a line", () => {
     ["COVID-", "19", "", "COVID-19"],
     ["short-", "and long-term", "", "short- and long-term"],
     ["example.org/annu-", "al", "", "example.org/annu-al"],
+    ["files.eu-", "west.example", "", "files.eu-west.example"],
     ["a dash -", "then", "", "a dash - then"],
   ])("%s %s", (line, next, elsewhere, joined) => {
     expect(

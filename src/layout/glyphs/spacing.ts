@@ -15,6 +15,8 @@ const UNSPACED_GAP = 0.4
 /** Their stops and brackets may be set half as wide as other characters, with the other half left as a gap. */
 const GAP_BY_HALF_WIDTH_STOP = 0.6
 const WIDEST_TRACKING = 0.7
+/** The room that a grid leaves between two characters. */
+const GRID = { least: 0.02, most: 0.15 }
 
 /** As a share of the usual space in its line. */
 const NARROWEST_SPACE = 0.75
@@ -24,8 +26,18 @@ const FEWEST_TRACKED_GAPS = 3
 /** A piece is not letter-spaced once its tight pairs lead by this many. */
 const TIGHT_START = 4
 
+/** A listing may spread each token of a fixed-pitch font over a wider grid, so that no two characters touch. */
+const isOnGrid = ({ start, end }: Span): boolean => {
+  for (let index = start; index < end; index++) {
+    const { monospace, size } = store.styleAt(index)
+    if (!monospace || (index > start && store.left[index]! - store.right[index - 1]! < GRID.least * size)) return false
+  }
+  // Capitals that stand apart are more likely a letter-spaced heading.
+  return end - start > FEWEST_TRACKED_GAPS && store.list({ start, end }).some(({ text }) => /\p{Ll}/u.test(text))
+}
+
 /** The even spacing between the letters of a letter-spaced piece, in points; 0 for any other. */
-export const trackingOf = (piece: Span): number => {
+const letterSpacingOf = (piece: Span): number => {
   const { left, right, code } = store
   const gaps: Array<number> = []
   let tight = 0
@@ -40,6 +52,10 @@ export const trackingOf = (piece: Span): number => {
   // Single digits and symbols in a row are a formula or a scale.
   return store.list(piece).filter(({ text }) => /\p{L}/u.test(text)).length * 3 > gaps.length * 2 ? median(gaps) : 0
 }
+
+/** The room between two characters of a piece that is no part of a space, in points. */
+export const trackingOf = (piece: Span): number =>
+  Math.max(letterSpacingOf(piece), isOnGrid(piece) ? GRID.most * store.styleAt(piece.start).size : 0)
 
 const rightToLeftGaps = new WeakMap<Span, number>()
 

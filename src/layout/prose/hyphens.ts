@@ -63,7 +63,7 @@ export const leadingInto = (line: string, next: string, has: Vocabulary): string
   if (word === "" || word.endsWith("-") || CONJUNCTION.test(next)) return `${line} `
   const [first] = /\p{L}+$/u.exec(word) ?? []
   const [, last, hyphenAfter] = /^(\p{L}+)(-?)/u.exec(next) ?? []
-  if (first === undefined || last === undefined || /[/@]|^www\./.test(word)) return line
+  if (first === undefined || last === undefined || /[/@]|\p{L}{2}\.\p{L}/u.test(word)) return line
   const inCapitals = first === first.toUpperCase()
   const changesCase = inCapitals ? last !== last.toUpperCase() : !startsInLowerCase(last)
   const keeps = changesCase

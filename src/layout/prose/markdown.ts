@@ -16,13 +16,16 @@ import type { Paragraph } from "./paragraphs.ts"
 const NESTING = 0.6
 const OTHER_COLUMN = 8
 const DEEPEST_INDENT = 40
+/** In a listing that is set on a grid wider than its font, a long word has a wider pitch than a short one. */
+const UNEVENNESS = 0.05
 
 /** Fonts claim a fixed pitch that they do not have, so the words must bear it out. */
 function isCode({ monospace, style, text, phrases }: TextLine): boolean {
   if (!monospace || style.ocr || hasUnspaced(text) || hasRightToLeft(text)) return false
   const words = wordsOfAll(phrases)
-  const pitch = median(words.map(pitchOf))
-  const isEven = share(words, (word) => Math.abs(pitchOf(word) - pitch) < pitch / 50) > 0.8
+  const pitches = words.filter((word) => word.text.length > 1).map(pitchOf)
+  const pitch = median(pitches)
+  const isEven = share(pitches, (own) => Math.abs(own - pitch) >= UNEVENNESS * pitch) < 0.2
   return isEven && words.every((word) => !word.url && !word.struck)
 }
 

@@ -241,9 +241,15 @@ const isFormula = (texts: Texts): boolean =>
   share(texts, hasCode) > CODED ||
   (share(texts, hasMathematics) > MATHEMATICAL && !most(texts, (text) => /\p{L}{4}/u.test(text)))
 
-/** A program's lines, set in a fixed pitch with their values or comments in line. */
-const isListing = (table: Table): boolean =>
-  contentOf(table).every(({ monospace }) => monospace) && most(table.rows, (row) => isStatement(textOfAll(row.flat())))
+/** A program's lines with their values or comments in line, or a command with its output, in a fixed pitch. */
+const isListing = (table: Table): boolean => {
+  if (!most(contentOf(table), ({ monospace }) => monospace)) return false
+  const lines = table.rows.map((row) => textOfAll(row.flat()))
+  return (
+    /^\$ [a-z]/.test(lines[0] ?? "") ||
+    (contentOf(table).every(({ monospace }) => monospace) && most(lines, isStatement))
+  )
+}
 
 function isChart(table: Table, { fills, drawings, images }: Art, isGrid: boolean): boolean {
   const { rows } = table

@@ -81,6 +81,8 @@ function carriesOnLabel(line: Line, next: Line | undefined, row: Lines, columns:
   const label = phraseOver(stub, row)
   if (!label) return isClose
   if (label.bold !== stub.bold || label.text.endsWith(":") || endsInLeader(label)) return false
+  // A wrapped label leaves no empty line.
+  if (stub.top - label.bottom > MAX_LEADING * stub.size && hasValues(line) && row.some(hasValues)) return false
   const readsOn = endsOpen(label.text) || (isMidSentence(stub) && !isMidSentence(row.find(stubOf)?.phrases[0] ?? label))
   const hangs = stub.left - label.left > INDENT * stub.size
   // An indent under a label marks a section's rows, but one line alone is more likely the label's end.

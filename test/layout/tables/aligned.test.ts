@@ -21,6 +21,22 @@ describe("a table without a grid", () => {
     expect(tablesIn(all)).toEqual([["Entry|Debit|Credit", "Rent|1,200.00|", "Wages||3,400.50", "Stamps|4.25|"]])
   })
 
+  it("starts a row at a label in small letters, if the label above ended a line earlier", () => {
+    const all = typed([
+      "Signal    Flag     Meaning",
+      "Alpha     Blue     A diver is down",
+      "                   beside the hull.",
+      "Bravo     Red      The cargo is of",
+      "                   a dangerous kind.",
+      "none      White    The boat asks for",
+      "                   a berth at once.",
+    ])
+    expect(tablesIn(all)[0].slice(2)).toEqual([
+      "Bravo|Red|The cargo is of a dangerous kind.",
+      "none|White|The boat asks for a berth at once.",
+    ])
+  })
+
   it("reads figures that line up on the decimal point", () => {
     const all = typed(["Ore        Grade", "Tin        0.125", "Lead     110.5", "Zinc      12"])
     expect(tablesIn(all)).toEqual([["Ore|Grade", "Tin|0.125", "Lead|110.5", "Zinc|12"]])

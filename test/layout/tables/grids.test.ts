@@ -1,5 +1,6 @@
 import { describe, expect, it } from "@effect/vitest"
-import { box, grid } from "../support.ts"
+import { layOut } from "../../../src/layout/page.ts"
+import { box, grid, page } from "../support.ts"
 import { floor, tablesIn, typed, wall, x, y } from "./support.ts"
 
 const ruled = (characters: number[], lines: number[]) => grid(characters.map(x), lines.map(y))
@@ -18,6 +19,19 @@ describe("a table in a grid", () => {
     )
     const doubled = grid([x(0) - 2, x(26) + 2], [y(0) - 2, y(3) + 2])
     expect(tablesIn(birds, { rules: [...pieces, ...doubled] })).toEqual([birdRows])
+  })
+
+  it("is in doubt where a narrow cell breaks a figure over two lines", () => {
+    const doubtsOf = (end) => {
+      const words = typed([
+        " Measure   Winter    Summer",
+        " Planned   99.99999  99.99999",
+        ` uptime    ${end}       ${end}`,
+        " Delays    1.5       2.5",
+      ])
+      return layOut(page({ words, rules: ruled([0, 10, 20, 30], [0, 1, 3, 4]) })).doubts
+    }
+    expect([doubtsOf("99%"), doubtsOf("1.5")]).toEqual([["a figure on two lines"], []])
   })
 
   it("needs no rules at its sides", () => {

@@ -35,6 +35,12 @@ describe("what is not a table", () => {
       ),
     ],
     [
+      "a command and its output",
+      typed(["$ berths   -a", "Name:      Petrel", "Quay:      North", "Master:    Aboard"], 100, 100, {
+        monospace: true,
+      }),
+    ],
+    [
       "a program's directives",
       typed(["#define WIDTH    640", "#define DEPTH     24", "#define RATE      60"], 100, 100, { monospace: true }),
     ],
