@@ -39,7 +39,7 @@ export const offerMore = (job: Job, { candidate }: Target, question: Question): 
   const incomplete = (job.selections ?? []).filter((selection) => unsentOf(selection).length > 0)
   const left = Math.max(0, ...incomplete.map((selection) => pagesLeft(job, selection)))
   if (left === 0 || !mayAskAgain(job) || candidate.extractive) {
-    return job.rounds > 0 ? { ...question, instructions: NO_MORE_INSTRUCTIONS } : question
+    return job.rounds > 0 && incomplete.length > 0 ? { ...question, instructions: NO_MORE_INSTRUCTIONS } : question
   }
   const schema = question.options?.schema
   return {

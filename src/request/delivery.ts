@@ -1,4 +1,5 @@
 /** The account of what a request gives a model of each PDF, and of what it lacks. */
+import * as Predicate from "effect/Predicate"
 import type { Candidate } from "../domain/model.ts"
 import type { Omission } from "../domain/omission.ts"
 import type { OutputLimit } from "../domain/outputLimit.ts"
@@ -94,8 +95,12 @@ export const gapsBeyond = (
 }
 
 const reasonsWithin = (page: Page, drawn: Drawn | undefined, because: PictureLimit): Array<GapReason> => {
-  const omitted = omissionsOf(page, drawn).map((omission): GapReason => ({ _tag: "Omitted", omission }))
-  if (drawn?._tag === "Drawn") return drawn.reduced ? [{ _tag: "SmallPicture", because }, ...omitted] : omitted
+  const isShown = drawn?._tag === "Drawn" && !drawn.reduced
+  const omitted = omissionsOf(page, drawn)
+    // The picture shows the writing that OCR could not read.
+    .filter((omission) => !(isShown && Predicate.isTagged(omission, "OcrIllegible")))
+    .map((omission): GapReason => ({ _tag: "Omitted", omission }))
+  if (drawn?._tag === "Drawn") return isShown ? omitted : [{ _tag: "SmallPicture", because }, ...omitted]
   if (page.unsure) return [{ _tag: "UnsureLayout", because }, ...omitted]
   if (drawn !== undefined || page.picture === "none") return omitted
   return [{ _tag: "NoPicture", hasText: page.markdown !== "", because }, ...omitted]

@@ -37,6 +37,8 @@ const showsOf = (page: PageText, title: string): Array<string> => {
   return [...shows, title === "" ? "picture, no text" : "picture"]
 }
 
+const isBlank = ({ shows }: Entry): boolean => shows.includes("blank")
+
 /** A page is known by its headings, or else by its first words. */
 const entriesOf = (pages: ReadonlyArray<PageText>): Array<Entry> => {
   const lines = pages.map(({ markdown }) =>
@@ -100,7 +102,11 @@ export const pageMap = (
         const { title = "", section = "" } = run[0] ?? {}
         const name = run.every((place) => place.title === title) ? title || section : section || title
         const shows = [...new Set(run.flatMap((place) => place.shows))].join(", ")
-        return [format(run.map(({ page }) => page)), oneLine(name, length), shows && `[${shows}]`]
+        return [
+          format(run.map(({ page }) => page)),
+          !run.every(isBlank) && oneLine(name, length),
+          shows && `[${shows}]`,
+        ]
           .filter(Boolean)
           .join(" ")
       })

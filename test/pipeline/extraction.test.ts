@@ -16,6 +16,18 @@ const scans = (count) => Array(count).fill(SCAN)
 const ask = (pages, provider, input = {}, settings?) =>
   patiently(Effect.provide(PdfTool.ask({ pdf: "/a.pdf", ...input }), toolOver({ "a.pdf": pages }, provider, settings)))
 
+it.effect.each([
+  [["text", "image"], false],
+  [["text"], true],
+] as const)("reports writing that OCR cannot read to a model of %j only if it has no picture", ([input, isReported]) =>
+  Effect.gen(function* () {
+    const page = { markdown: "Harbour dues.", picture: "required", omissions: [{ _tag: "OcrIllegible" }] } as const
+    const tool = toolOver({ "a.pdf": [page] }, scriptedProvider("Yes."), ownModels({ id: "a", input }))
+    const { details } = yield* Effect.provide(PdfTool.ask({ pdf: "/a.pdf", prompt: "What is due?" }), tool)
+    expect(details.text.includes("OCR cannot read")).toBe(isReported)
+  }),
+)
+
 describe("reading in windows", () => {
   it.effect('sends every page exactly once with scope "all", and answers from labelled notes', () =>
     Effect.gen(function* () {

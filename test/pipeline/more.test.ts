@@ -86,6 +86,17 @@ describe("a model that asks for more", () => {
     }),
   )
 
+  it.effect.each([
+    ["/a.pdf", false],
+    ["/b.pdf", true],
+  ] as const)("is told that pages of %s are out of reach only if some are", ([pdf, isTold]) =>
+    Effect.gen(function* () {
+      const provider = scriptedProvider('<pdf_more pages="all"/>', "Yes.")
+      yield* ask(provider, { pdf })
+      expect(provider.calls[1].instructions.includes("No further pages")).toBe(isTold)
+    }),
+  )
+
   it.effect("gets no more than the budget, and the last line names the rest", () =>
     Effect.gen(function* () {
       const provider = scriptedProvider('<pdf_more pages="21-150"/>', "Yes.")

@@ -29,6 +29,11 @@ describe("pageMap", () => {
     ])
   })
 
+  it("does not give a blank page the title of its section", () => {
+    const { pages } = documentOf(2, { 1: "## Tolls", 2: "" })
+    expect(pageMap(pages, [{ title: "Tolls", level: 1, page: 1 }], 1000, length)).toBe("1 Tolls\n2 [blank]")
+  })
+
   const name = (page) =>
     String(page)
       .split("")
