@@ -208,10 +208,13 @@ function isOneCell(stack: ReadonlyArray<Band>, column: number): boolean {
   const labelsRows = ({ lines }: Band) => holdsSeveralRows(lines.filter(({ phrases }) => phrases.some(isOwn)))
   const isShort = parts.length <= MAX_PARTS
   const straddles = (text: Phrase) => stack.some(({ top }) => Math.abs(middleY(text) - top) < text.size / 4)
+  // OCR misses a rule that is faint or lies on a dark fill, so there the words must show that they run on.
+  const runsOn = (above: Phrase, text: Phrase) =>
+    text.words[0].style.ocr
+      ? !above.figure && opensMidSentence(text.text)
+      : !(above.figure && text.figure) && (isShort || opensMidSentence(text.text))
   const areApart = (above: Phrase, text: Phrase) =>
-    (text.figure && above.figure) ||
-    text.top - above.bottom > CELL_GAP * text.size ||
-    !(isShort || opensMidSentence(text.text))
+    text.top - above.bottom > CELL_GAP * text.size || !runsOn(above, text)
   const breaks = shareOfPairs(parts, (upper, lower) => areApart(upper.at(-1) as Phrase, lower[0] as Phrase))
   return parts.length > 0 && (breaks < 1 / 2 || (isShort && parts.flat().some(straddles))) && !stack.some(labelsRows)
 }

@@ -34,6 +34,18 @@ describe("a table in a grid", () => {
     expect([doubtsOf("99%"), doubtsOf("1.5")]).toEqual([["a figure on two lines"], []])
   })
 
+  it.each([
+    ["Closed to all", "Open to all", ["Closed to all", "Open to all"]],
+    ["23", "n", ["23", "n"]],
+    ["Closed", "in winter", ["Closed in winter", ""]],
+  ])("reads %j over %j in a scan, which may have lost the rule between them", (upper, lower, [first, second]) => {
+    const lines = [" Path      Access", " Dune      None", ` Marsh     ${upper}`, ` Ridge     ${lower}`]
+    const rules = [...ruled([0, 10, 26], [0, 1, 2, 4]), floor(3, 0, 10)]
+    expect(tablesIn(typed(lines, 100, 100, { ocr: true }), { rules })).toEqual([
+      ["Path|Access", "Dune|None", `Marsh|${first}`, `Ridge|${second}`],
+    ])
+  })
+
   it("needs no rules at its sides", () => {
     const rules = [wall(10, 0, 3), wall(18, 0, 3), ...[0, 1, 2, 3].map((line) => floor(line, 0, 26))]
     expect(tablesIn(birds, { rules })).toEqual([birdRows])
