@@ -57,7 +57,7 @@ describe("reading in windows", () => {
       expect(lastLine(result)).toBe(
         'Note: a.pdf: pages 8-9 of 9 not read, over the limit of 6 a call (ask with pages "8-9").',
       )
-      expect(documentText(provider.calls.at(-1))).toContain("- pages 8-9 of 9 not read")
+      expect(documentText(provider.calls.at(-1))).toContain("- pages 8-9 of 9 not read\n")
     }),
   )
 
