@@ -2,7 +2,7 @@
 import { count, countPairs, gather, most } from "../internal/collections.ts"
 import type { Lines } from "./lines.ts"
 import { isAmount, textOfAll, wordsOfAll } from "./phrases.ts"
-import { startsInUpperCase } from "./scripts.ts"
+import { startsInLowerCase, startsInUpperCase } from "./scripts.ts"
 import {
   type Cell,
   columnsIn,
@@ -41,7 +41,7 @@ const isRagged = (above: Row, row: Row): boolean =>
 
 /** A cell too narrow for its figure breaks it, and the end falls in a row of its own, under the rest of the label. */
 const wrapsFigure = (above: Row, row: Row): boolean =>
-  /^\p{Ll}/u.test(stubText(row)) &&
+  startsInLowerCase(stubText(row)) &&
   row.some((cell, column) => /^\d{0,2}%$/.test(textOfAll(cell)) && /^[\d.,]{7,}$/.test(textOfAll(above[column] ?? [])))
 
 /** A long text in a column of amounts is probably another table's header, or a note that was taken in. */

@@ -95,12 +95,12 @@ export const gapsBeyond = (
 }
 
 const reasonsWithin = (page: Page, drawn: Drawn | undefined, because: PictureLimit): Array<GapReason> => {
-  const isShown = drawn?._tag === "Drawn" && !drawn.reduced
+  const isFullSize = drawn?._tag === "Drawn" && !drawn.reduced
   const omitted = omissionsOf(page, drawn)
     // The picture shows the writing that OCR could not read.
-    .filter((omission) => !(isShown && Predicate.isTagged(omission, "OcrIllegible")))
+    .filter((omission) => !(isFullSize && Predicate.isTagged(omission, "OcrIllegible")))
     .map((omission): GapReason => ({ _tag: "Omitted", omission }))
-  if (drawn?._tag === "Drawn") return isShown ? omitted : [{ _tag: "SmallPicture", because }, ...omitted]
+  if (drawn?._tag === "Drawn") return isFullSize ? omitted : [{ _tag: "SmallPicture", because }, ...omitted]
   if (page.unsure) return [{ _tag: "UnsureLayout", because }, ...omitted]
   if (drawn !== undefined || page.picture === "none") return omitted
   return [{ _tag: "NoPicture", hasText: page.markdown !== "", because }, ...omitted]

@@ -243,12 +243,10 @@ const isFormula = (texts: Texts): boolean =>
 
 /** A program's lines with their values or comments in line, or a command with its output, in a fixed pitch. */
 const isListing = (table: Table): boolean => {
-  if (!most(contentOf(table), ({ monospace }) => monospace)) return false
+  const fixedPitch = share(contentOf(table), ({ monospace }) => monospace)
+  if (fixedPitch <= 1 / 2) return false
   const lines = table.rows.map((row) => textOfAll(row.flat()))
-  return (
-    /^\$ [a-z]/.test(lines[0] ?? "") ||
-    (contentOf(table).every(({ monospace }) => monospace) && most(lines, isStatement))
-  )
+  return /^\$ [a-z]/.test(lines[0] ?? "") || (fixedPitch === 1 && most(lines, isStatement))
 }
 
 function isChart(table: Table, { fills, drawings, images }: Art, isGrid: boolean): boolean {
